@@ -1,0 +1,15 @@
+; The 8 KB EXROM. It runs in chunk 0, and knows the HOME ROM by its symbols.
+
+        include "macros.inc"
+        include "home.sym"
+
+        include "exrom/restarts.asm"
+        include "exrom/pulses.asm"
+
+end_of_sections:
+        entry X_SAVE, save_bytes
+        entry X_TAPE_EXIT, leave_tape
+        entry X_LOAD, load_bytes
+        entry $0189, time_two_edges
+        entry $018D, time_edge
+        entry X_VIDEO_MODE, set_video_mode

@@ -1,0 +1,166 @@
+; The top level: edit a line, check it, store or run it, and report.
+;
+; The machine stack is empty here, so the return address of each call is the one at ERR_SP.
+
+command_loop: section
+        call auto_list
+; Starts on an empty line.
+new_command:
+        call clear_edit_line
+_edit:  call select_keyboard
+        call editor
+        call check_edit_line
+        ld a,(ERR_NR)
+        inc a
+        jr z,_checked
+        ld hl,(E_LINE)
+        call strip_hidden_numbers
+        jr _edit
+
+_checked:
+        call read_line_number
+        ld a,b
+        or c
+        jr nz,_store
+        this_char
+        cp CR
+        jr z,command_loop
+        testf LISTING_SHOWN
+        call nz,clear_screen
+        call clear_lower
+        ld bc,(S_POSN)
+        call restart_scroll_count
+        setf RUNNING
+        ld (iy + NSPPC - SYS),1
+        call run_edit_line
+        jr program_stopped
+
+_store: ld hl,store_edit_line
+        call try
+        jr z,command_loop
+        ld (iy + ERR_NR - SYS),R_NO_ROOM - 1
+        jr report
+
+; Runs from NEWPPC and NSPPC, as a typed GO TO does.
+run_program:
+        setf RUNNING
+        call take_jump
+program_stopped:
+        ei
+        ld hl,0
+        ld (DEFADD),hl
+        ld (X_PTR),hl
+        ld (iy + FLAGX - SYS),l
+        call spring_trap
+        jr nz,run_program
+report: call show_report
+        jr new_command
+
+; Puts the edit line into the program, or removes the line if only its number was typed.
+; In: BC the number, CH_ADD after it.
+store_edit_line: section
+        ld (E_PPC),bc
+        ld h,b
+        ld l,c
+        call find_line
+        push hl
+        push af
+        ld hl,(CH_ADD)
+        ld de,(WORKSP)
+        dec de
+        call distance
+        ld a,(hl)
+        cp CR
+        jr z,_only_remove
+        pop af
+        pop hl
+        push bc
+        push af
+        REPT LINE_HEADER
+        inc bc
+        ENDM
+        call check_room         ; before the old line goes
+        pop af
+        push bc
+        call z,remove_record
+        pop bc
+        call make_program_room
+        ld de,(E_PPC)
+        pop bc
+        ld (hl),d
+        inc hl
+        ld (hl),e
+        inc hl
+        ld (hl),c
+        inc hl
+        ld (hl),b
+        inc hl
+        ex de,hl
+        ld hl,(CH_ADD)
+        ldir
+        ret
+_only_remove:
+        pop af
+        pop hl
+        jp z,remove_record
+        ret
+
+; Shows the report in ERR_NR, and notes where CONTINUE is to go on.
+show_report: section
+        ld a,AY_MIXER
+        call fill_ay_register   ; silence
+        testf PRINTER_USED
+        call nz,flush_printer
+        ld hl,CHANNEL_OF_K
+        ld (STRMS - 2 * STREAM_KEYBOARD),hl
+        resf AUTO_LISTING
+        call clear_lower
+        ld a,(ERR_NR)
+        inc a
+        ld c,a
+        add a,'0'
+        cp '9' + 1
+        jr c,_code
+        add a,'A' - ('9' + 1)
+_code:  print_a
+        call print_space
+        ld a,c
+        push af
+        ld de,reports
+        call print_message
+        ld a,','
+        print_a
+        call print_space
+        ld bc,(PPC)
+        bit 7,b
+        jr z,_line
+        ld bc,0
+_line:  call print_small_number
+        ld a,':'
+        print_a
+        ld c,(iy + SUBPPC - SYS)
+        ld b,0
+        call print_small_number
+
+        pop af
+        and a
+        jr z,_wait
+        ld hl,NEWPPC
+        testf NO_JUMP
+        jr z,_remember
+        ld hl,PPC
+        cp R_STOP               ; these two come between statements
+        jr z,_after
+        cp R_BREAK
+        jr nz,_remember
+_after: inc (iy + SUBPPC - SYS)
+_remember:
+        ld de,OLDPPC
+        ld bc,3
+        ldir
+_wait:  ld (iy + NSPPC - SYS),$FF
+; Leaves the lower screen as it is until a key is pressed, which will be at a K cursor.
+keep_lower_screen:
+        resf L_CURSOR
+        setf CLEAR_AT_KEY
+        ret

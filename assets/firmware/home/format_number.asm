@@ -1,0 +1,242 @@
+; Numbers to text.
+
+; A number is converted exactly, in a decimal register: 0.DIGITS times a power of ten.
+NUMBER_TEXT     equ MEMBOT
+DIGITS          equ MEMBOT + 15
+DIGIT_COUNT     equ 13
+MANTISSA_DIGITS equ 10
+SHOWN_DIGITS    equ 8
+POWER           equ DIGITS + DIGIT_COUNT + 1    ; after one spare digit, which stays 0
+MOST_ZEROS      equ 4                           ; after the point, before E is used
+
+print_number: section
+        call format_number
+        jp print_text
+
+; Pops a number. Out: DE its text, BC the length.
+format_number: section
+        call pop_number
+        ld de,NUMBER_TEXT
+        ld a,'0'
+        push af
+        call is_zero
+        jr z,_last
+        pop af
+        call is_negative
+        ld a,'-'
+        call c,_put
+        push de
+        call to_decimal
+        call round_digits
+        pop de
+
+        ld hl,DIGITS
+        ld a,(POWER)
+        add a,MOST_ZEROS
+        cp MOST_ZEROS + SHOWN_DIGITS + 1
+        jr nc,_scientific
+        sub MOST_ZEROS
+        ld b,a
+        jr c,_small
+        jr nz,_whole
+        ld a,'0'
+        call _put
+        jr _point
+_small: ld a,'.'
+_zero:  call _put
+        ld a,'0'
+        inc b
+        jr nz,_zero
+        call _put
+        call _rest
+        jr _done
+_whole: call _digit
+        djnz _whole
+_point: call _fraction
+        jr _done
+
+_scientific:
+        call _digit
+        call _fraction
+        ld a,'E'
+        call _put
+        ld a,(POWER)
+        dec a
+        ld b,'+'
+        jp p,_sign
+        ld b,'-'
+        neg
+_sign:  ld c,a
+        ld a,b
+        call _put
+        ld a,c
+        ld b,'0' - 1
+_tens:  inc b
+        sub 10
+        jr nc,_tens
+        add a,'0' + 10
+        push af
+        ld a,b
+        cp '0'
+        call nz,_put
+_last:  pop af
+        call _put
+_done:  ld hl,NUMBER_TEXT
+        call distance
+        ex de,hl
+        ret
+
+; C counts the significant digits that are left.
+_fraction:
+        dec c
+        ret m
+        inc c
+        ld a,'.'
+        call _put
+_rest:  call _digit
+        inc c
+        dec c
+        jr nz,_rest
+        ret
+_digit: dec c
+        ld a,(hl)
+        inc hl
+        add a,'0'
+_put:   ld (de),a
+        inc de
+        ret
+
+; Fills DIGITS and POWER. In: HL a number that is not 0.
+to_decimal: section
+        push hl
+        ld hl,DIGITS
+        ld b,DIGIT_COUNT + 1
+        xor a
+        call fill
+        ld (hl),MANTISSA_DIGITS
+        pop hl
+        call to_float
+        ld c,(hl)
+        inc hl
+        push hl
+        exx
+        pop hl
+        ld d,(hl)
+        set 7,d
+        inc hl
+        ld e,(hl)
+        inc hl
+        ld a,(hl)
+        inc hl
+        ld l,(hl)
+        ld h,a
+        exx
+
+        ld b,0                  ; BC is the exponent, less the bits that are in the register
+_load:  exx
+        add hl,hl
+        rl e
+        rl d
+        exx
+        ld e,MANTISSA_DIGITS
+        call double_digits
+        dec bc
+        exx
+        ld a,d
+        or e
+        or h
+        or l
+        exx
+        jr nz,_load
+
+_scale: call drop_leading_zeros
+        ld hl,-EXPONENT_BIAS
+        and a
+        adc hl,bc
+        ret z
+        jp m,_halve
+        dec bc
+        ld e,DIGIT_COUNT
+        and a
+        call double_digits
+        call c,put_one_in_front
+        jr _scale
+_halve: inc bc
+        ld hl,DIGITS
+        ld e,DIGIT_COUNT
+        and a
+_digit: ld a,(hl)
+        jr nc,_even
+        add a,10
+_even:  rra
+        ld (hl),a
+        inc hl
+        dec e
+        jr nz,_digit
+        jr _scale
+
+; Doubles the first E digits and adds the carry. Out: the carry from the top. Keeps BC.
+double_digits: section
+        push af
+        ld d,0
+        ld hl,DIGITS
+        add hl,de
+        pop af
+_digit: dec hl
+        ld a,(hl)
+        adc a,a
+        cp 10
+        jr c,_store
+        sub 10
+_store: ld (hl),a
+        ccf
+        dec e
+        jr nz,_digit
+        ret
+
+; Keeps BC.
+drop_leading_zeros: section
+        ld a,(DIGITS)
+        and a
+        ret nz
+        push bc
+        ld hl,DIGITS + 1
+        ld de,DIGITS
+        ld bc,DIGIT_COUNT
+        ldir
+        dec (hl)
+        pop bc
+        jr drop_leading_zeros
+
+; Takes up a carry from the top digit. Keeps BC.
+put_one_in_front: section
+        push bc
+        ld hl,DIGITS + DIGIT_COUNT - 2
+        ld de,DIGITS + DIGIT_COUNT - 1
+        ld bc,DIGIT_COUNT - 1
+        lddr
+        ld a,1
+        ld (de),a
+        inc (iy + POWER - SYS)
+        pop bc
+        ret
+
+; Rounds DIGITS to those that are shown. Out: C how many, without the zeros at the end.
+round_digits: section
+        ld hl,DIGITS + SHOWN_DIGITS
+        ld a,4
+        cp (hl)
+        ld c,SHOWN_DIGITS
+_digit: dec hl
+        ld a,(hl)
+        adc a,0
+        ld (hl),a
+        jr z,_drop
+        sub 10
+        ret nz
+        ld (hl),a
+        scf
+_drop:  dec c
+        jr nz,_digit
+        inc c
+        jp put_one_in_front

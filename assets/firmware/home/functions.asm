@@ -1,0 +1,57 @@
+; Functions that reach into the machine, and RND.
+
+op_peek: section
+        call pop_word
+        ld a,(bc)
+        jp push_a
+
+op_in:  section
+        call pop_word
+        in a,(c)
+        jp push_a
+
+; The routine is entered with its own address in BC, and gives its result there.
+op_usr: section
+        call pop_word
+        ld hl,usr_return
+        push hl
+        push bc
+        ret
+
+usr_return: section
+        ld iy,SYS
+        jp push_bc
+
+push_pi: section
+        calc
+        db OP_HALF_PI, OP_END
+        inc (hl)
+        ret
+
+RND_MULTIPLIER  equ 75
+
+; SEED + 1 is multiplied by 75 modulo 65537, and the result is the new SEED / 65536.
+push_rnd: section
+        ld de,(SEED)
+        ld hl,RND_MULTIPLIER - 1
+        xor a
+        ld b,RND_MULTIPLIER
+_add:   add hl,de               ; AHL becomes 75 * (SEED + 1) - 1
+        adc a,0
+        djnz _add
+        ld c,a                  ; 65536 counts as -1
+        sbc hl,bc
+        jr nc,_reduced
+        inc hl
+_reduced:
+        ld (SEED),hl
+        ld b,h
+        ld c,l
+        call push_bc
+        call top_value
+        call to_float
+        ld a,(hl)
+        sub 16
+        ret c
+        ld (hl),a
+        ret

@@ -1,0 +1,227 @@
+; The statement loop, and the table of statements.
+
+; Checks the edit line's syntax, giving its literals their hidden numbers.
+check_edit_line: section
+        resf RUNNING
+        call read_line_number
+        ld (iy + ERR_NR - SYS),R_OK - 1
+        ld (iy + SUBPPC - SYS),0
+        jp begin_statement
+
+; Reads the number that the edit line starts with. Out: BC, 0 if none; CH_ADD after it.
+read_line_number: section
+        ld hl,(E_LINE)
+        call char_at
+        call read_integer
+        call pop_rounded
+        jp c,nonsense
+        ld hl,LAST_LINE
+        sbc hl,bc
+        jp c,nonsense
+        ret
+
+; Runs until the end of the program. Starts at statement NSPPC of the edit line.
+run_edit_line: section
+        ld hl,DIRECT_LINE
+        ld (NEWPPC),hl
+; The same, from line NEWPPC. If NSPPC is 0, a later line will do.
+take_jump:
+        ld hl,(NEWPPC)
+        bit 7,h
+        jr nz,_direct
+        call find_line
+        ld a,(NSPPC)
+        jr z,enter_line
+        and a
+        jr z,enter_line
+        fail R_LOST
+_direct:
+        ld hl,DIRECT_LINE
+        ld (PPC),hl
+        ld hl,(WORKSP)
+        dec hl
+        ld de,(E_LINE)
+        ld a,(NSPPC)
+        and a
+        jr nz,enter_text
+        ld (iy + SUBPPC - SYS),$FF      ; GO TO a line number of 32768 or more
+        fail R_LOST
+
+end_line:
+        call running_only
+        ld hl,(NXTLIN)
+        xor a
+; In: HL a line, or the end of the program; A the statement to start at.
+enter_line:
+        ld d,(hl)
+        ld e,a
+        ld a,d
+        cp NOT_A_LINE
+        ret nc
+        ld a,e
+        inc hl
+        ld e,(hl)
+        ld (PPC),de
+        inc hl
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        ex de,hl
+        add hl,de
+; In: DE a line's text, HL the line after it, A the statement to start at.
+enter_text:
+        ld (NXTLIN),hl
+        ex de,hl
+        ld (CH_ADD),hl
+        ld (iy + NSPPC - SYS),$FF
+        sub 1
+        adc a,0
+        ld (SUBPPC),a
+        jr z,begin_statement
+        ld b,a
+_skip:  call skip_statement
+        ld (CH_ADD),hl
+        inc hl
+        dec b
+        jr z,_skipped
+        cp CR
+        jr nz,_skip
+        fail R_LOST
+_skipped:
+        cp CR
+        jr z,end_line
+
+next_statement:
+        next_char
+begin_statement:
+        call clear_workspace
+        inc (iy + SUBPPC - SYS)
+        jp m,nonsense
+        call at_statement_end
+        jr z,_separator
+        call do_statement
+        testf RUNNING
+        jr z,_finished
+        call test_break
+        jr nc,_break
+        testf NO_JUMP
+        jp z,take_jump
+_finished:
+        call at_statement_end
+        jp nz,nonsense
+_separator:
+        cp CR
+        jr nz,next_statement
+        jr end_line
+_break: fail R_BREAK
+
+; How a statement's arguments are read before its routine is called.
+OWN_SYNTAX      equ 0           ; the routine reads them, and is called when checking too
+NO_ARGUMENT     equ 1
+OPTIONAL_NUMBER equ 2           ; 0 if it is left out
+ONE_NUMBER      equ 3
+TWO_NUMBERS     equ 4
+
+; In: A the keyword at CH_ADD. The routine gets it in C, with CH_ADD after it.
+do_statement: section
+        ld c,a
+        sub T_DEF_FN
+        jr c,_timex
+        ld e,a
+        ld d,0
+        ld hl,statements
+        add hl,de
+        add hl,de
+        add hl,de
+        ld b,(hl)
+        inc hl
+        ld a,(hl)
+        inc hl
+        ld h,(hl)
+        ld l,a
+        jr _arguments
+_timex: ld a,c
+        ld hl,timex_statements
+        call look_up
+        jp nc,nonsense
+        ld b,OWN_SYNTAX
+_arguments:
+        push hl
+        next_char
+        ld a,b
+        and a
+        ret z
+        call _read
+        call at_statement_end
+        jp nz,nonsense
+        pop hl
+        call running_only
+        jp (hl)
+_read:  cp OPTIONAL_NUMBER
+        ret c
+        jp z,optional_number
+        cp TWO_NUMBERS
+        jp z,two_numbers
+        jp number_expression
+
+; From T_DEF_FN up.
+statements: section
+        case OWN_SYNTAX, do_def_fn
+        case OWN_SYNTAX, do_device_statement    ; CAT
+        case OWN_SYNTAX, do_device_statement    ; FORMAT
+        case OWN_SYNTAX, do_device_statement    ; MOVE
+        case OWN_SYNTAX, do_device_statement    ; ERASE
+        case OWN_SYNTAX, do_open
+        case ONE_NUMBER, close_stream
+        case OWN_SYNTAX, do_tape_statement      ; MERGE
+        case OWN_SYNTAX, do_tape_statement      ; VERIFY
+        case TWO_NUMBERS, do_beep
+        case OWN_SYNTAX, do_circle
+        case OWN_SYNTAX, do_colour              ; INK
+        case OWN_SYNTAX, do_colour              ; PAPER
+        case OWN_SYNTAX, do_colour              ; FLASH
+        case OWN_SYNTAX, do_colour              ; BRIGHT
+        case OWN_SYNTAX, do_colour              ; INVERSE
+        case OWN_SYNTAX, do_colour              ; OVER
+        case TWO_NUMBERS, do_out
+        case OWN_SYNTAX, do_lprint
+        case OWN_SYNTAX, do_llist
+        case NO_ARGUMENT, do_stop
+        case OWN_SYNTAX, do_read
+        case OWN_SYNTAX, do_data
+        case OPTIONAL_NUMBER, do_restore
+        case NO_ARGUMENT, do_new
+        case ONE_NUMBER, do_border
+        case NO_ARGUMENT, do_continue
+        case OWN_SYNTAX, do_dim
+        case OWN_SYNTAX, do_rem
+        case OWN_SYNTAX, do_for
+        case ONE_NUMBER, do_go_to
+        case ONE_NUMBER, do_go_sub
+        case OWN_SYNTAX, do_input
+        case OWN_SYNTAX, do_tape_statement      ; LOAD
+        case OWN_SYNTAX, do_list
+        case OWN_SYNTAX, do_let
+        case ONE_NUMBER, do_pause
+        case OWN_SYNTAX, do_next
+        case TWO_NUMBERS, do_poke
+        case OWN_SYNTAX, do_print
+        case OWN_SYNTAX, do_plot
+        case OPTIONAL_NUMBER, do_run
+        case OWN_SYNTAX, do_tape_statement      ; SAVE
+        case OPTIONAL_NUMBER, do_randomize
+        case OWN_SYNTAX, do_if
+        case NO_ARGUMENT, do_cls
+        case OWN_SYNTAX, do_draw
+        case OPTIONAL_NUMBER, do_clear
+        case NO_ARGUMENT, do_return
+        case NO_ARGUMENT, do_copy
+        assert $ - statements = 3 * (T_COPY + 1 - T_DEF_FN)
+
+timex_statements: section
+        case T_DELETE, do_delete
+        case T_ON_ERR, do_on_err
+        case T_SOUND, do_sound
+        case T_RESET, do_reset
+        db 0

@@ -1,0 +1,80 @@
+; MERGE: a file's lines and variables join those in memory, and replace any namesakes.
+
+; The file is loaded into the workspace, and X_PTR follows it as its records move out.
+; In: BC the length on the tape.
+merge_program: section
+        inc bc
+        call reserve
+        ld (hl),END_MARK
+        dec bc
+        ex de,hl
+        push hl
+        call load_data
+        pop hl
+_record:
+        ld (X_PTR),hl
+        ld a,(hl)
+        cp END_MARK
+        jr z,_done
+        call line_number_at
+        jr nc,_variable
+        ex de,hl
+        call find_line
+        call z,remove_record
+        push hl
+        call _measure
+        pop hl
+        push bc
+        call make_program_room
+        pop bc
+        jr _move
+_variable:
+        call remove_namesake
+        call _measure
+        call make_variable_room
+_move:  ex de,hl
+        ld hl,(X_PTR)
+        push hl
+        ldir
+        ex de,hl
+        pop hl
+        call remove_between
+        jr _record
+_done:  ld (iy + X_PTR + 1 - SYS),0
+        ret
+_measure:
+        ld hl,(X_PTR)
+        jp measure_record
+
+; Removes the variable, if any, that has the same name as the one at X_PTR.
+remove_namesake: section
+        ld hl,(VARS)
+_variable:
+        ld a,(hl)
+        cp END_MARK
+        ret z
+        push hl
+        ld de,(X_PTR)
+        ld a,(de)
+        xor (hl)
+        add a,a
+        jr nz,_compared
+        ld a,(hl)
+        and KIND_BITS
+        cp V_LONG_NAME
+        jr nz,_same
+_letter:
+        inc de
+        inc hl
+        ld a,(de)
+        cp (hl)
+        jr nz,_compared
+        rla
+        jr nc,_letter
+_same:  xor a
+_compared:
+        pop hl
+        jp z,remove_record
+        call measure_record
+        ex de,hl
+        jr _variable

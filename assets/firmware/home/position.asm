@@ -1,0 +1,157 @@
+; The print position, on either part of the screen or on the printer.
+; It is held as B = 24 - row and C = 33 - column, with HL its address.
+
+ROW_START       equ COLUMNS + 1
+LAST_AT_ROW     equ 22
+
+; Out: BC and HL. Keeps A, DE.
+get_position: section
+        testf TO_PRINTER
+        jr nz,_printer
+        ld bc,(S_POSN)
+        ld hl,(DF_CC)
+        testf LOWER_SCREEN
+        ret z
+        ld bc,(SPOSNL)
+        ld hl,(DFCCL)
+        ret
+_printer:
+        ld c,(iy + P_POSN - SYS)
+        ld hl,(PR_CC)
+        ret
+
+; Out: A the column, from 0 to 32. Keeps BC, DE.
+get_column: section
+        push bc
+        call get_position
+        ld a,ROW_START
+        sub c
+        pop bc
+        ret
+
+; Moves to row B and column C, both counted from 0.
+print_at: section
+        ld a,COLUMNS - 1
+        sub c
+        jp c,out_of_range
+        add a,ROW_START - (COLUMNS - 1)
+        ld c,a
+        testf TO_PRINTER
+        jr nz,set_position
+        ld a,LAST_AT_ROW
+        sub b
+        jp c,out_of_range
+        add a,ROWS - LAST_AT_ROW
+        ld b,a
+        testf LOWER_SCREEN
+        jr nz,start_row
+        ld a,(DF_SZ)
+        cp b
+        jp nc,off_screen
+        jr set_position
+
+new_line:
+        call get_position
+        testf TO_PRINTER
+        jp nz,flush_printer
+        call reveal_row
+        dec b
+        ld c,ROW_START
+        jr set_position
+
+; Brings row B onto the screen, scrolling if need be, and moves to BC there.
+start_row:
+        call reveal_row
+; In: BC. Out: HL. Keeps BC, DE.
+set_position:
+        ld hl,PRINTER_BUFFER
+        testf TO_PRINTER
+        jr nz,_column
+        ld a,ROWS
+        testf LOWER_SCREEN
+        jr z,_row
+        add a,a
+        sub (iy + DF_SZ - SYS)
+_row:   sub b
+        call row_address
+_column:
+        ld a,ROW_START
+        sub c
+        add a,l
+        ld l,a
+; In: BC and HL. Keeps them, and DE.
+store_position:
+        testf TO_PRINTER
+        jr nz,_printer
+        testf LOWER_SCREEN
+        jr nz,_lower
+        ld (S_POSN),bc
+        ld (DF_CC),hl
+        ret
+_lower: ld (SPOSNL),bc
+        ld (ECHO_E),bc
+        ld (DFCCL),hl
+        ret
+_printer:
+        ld (iy + P_POSN - SYS),c
+        ld (PR_CC),hl
+        ret
+
+move_left:
+        call get_position
+        inc c
+        ld a,ROW_START
+        cp c
+        jr nc,set_position
+        testf TO_PRINTER
+        ret nz
+        ld a,b
+        cp ROWS
+        ret nc
+        inc b
+        ld c,ROW_START - (COLUMNS - 1)
+        jr set_position
+
+; Moves right by printing a space over what is there.
+move_right: section
+        ld a,(P_FLAG)
+        push af
+        ld (iy + P_FLAG - SYS),1 << (OVER_ON & 7)
+        ld a,' '
+        call print_glyph
+        pop af
+        ld (P_FLAG),a
+        ret
+
+; Leaves a full row. In: B. Out: BC at the start of the next.
+wrap_row: section
+        testf TO_PRINTER
+        jp nz,flush_printer
+        dec b
+        ld c,ROW_START
+        ret
+
+; In: A a row. Out: HL the address of its top left byte. Keeps BC, DE.
+row_address: section
+        ld l,a
+        and %00011000
+        or DISPLAY >> 8
+        ld h,a
+        ld a,l
+        and %00000111
+        rrca
+        rrca
+        rrca
+        ld l,a
+        ret
+
+; In: HL in the display file. Out: HL the attribute of that cell. Keeps BC, DE.
+attribute_address: section
+        ld a,h
+        and %00011000
+        rra
+        rra
+        rra
+        add a,ATTRIBUTES >> 8
+        ld h,a
+        ret

@@ -1,0 +1,77 @@
+; The restarts and interrupts, at the addresses that the Z80 fixes.
+
+reset:  section $0000
+        di
+        jp power_on
+
+; The byte after the call is the report's number less one.
+restart_fail: section $0008
+        pop hl
+        ld a,(hl)
+        jp raise
+
+; Sends A to the current channel. Keeps BC, DE, HL.
+restart_print: section $0010
+        jp print_char
+version:
+        db $FF
+
+; Out: A the character at CH_ADD, past any spaces and colours; HL its address. Keeps BC, DE.
+restart_this_char: section $0018
+        ld hl,(CH_ADD)
+        jp char_at
+
+; The same, for the character after it.
+restart_next_char: section $0020
+        ld hl,(CH_ADD)
+        inc hl
+        jp char_at
+
+restart_calc: section $0028
+        jp calculate
+
+restart_reserve: section $0030
+        jp reserve
+
+interrupt: section $0038
+        call tick
+        ei
+        ret
+
+; Machine code calls this to find out its own address.
+just_return: section $0052
+        ret
+
+nmi:    section $0066
+        push af
+        push hl
+        ld hl,(NMIADD)
+        ld a,h
+        or l
+        jp z,reset
+        pop hl
+        pop af
+        retn
+
+; The work of the frame interrupt. Keeps every register, and does not rely on IY.
+tick:   section
+        push af
+        push bc
+        push de
+        push hl
+        ld hl,FRAMES
+        ld b,3
+_carry: inc (hl)
+        jr nz,_counted
+        inc hl
+        djnz _carry
+_counted:
+        call update_keys
+        pop hl
+        pop de
+        pop bc
+        pop af
+        ret
+
+call_hl: section
+        jp (hl)

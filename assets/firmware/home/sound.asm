@@ -1,0 +1,182 @@
+; BEEP, and the AY chip's SOUND and STICK.
+
+LOWEST_PITCH    equ 60          ; semitones below middle C
+HIGHEST_PITCH   equ 69
+LONGEST_BEEP    equ 10          ; seconds
+
+; In: the duration and the pitch on the calculator stack.
+do_beep: section
+        calc
+        db OP_DUP, OP_INT, OP_END
+        call pop_rounded_byte
+        jp c,out_of_range
+        ld b,HIGHEST_PITCH
+        jr z,_limit
+        ld b,LOWEST_PITCH
+_limit: ld a,b
+        cp c
+        jp c,out_of_range
+        calc
+        db OP_LITERAL, $EC, $6C, $98, $1F, $F5          ; LN 2 / 12
+        db OP_MULTIPLY, OP_EXP
+        db OP_LITERAL, $F9, $02, $D0, $12, $86          ; middle C, in Hz
+        db OP_MULTIPLY, OP_SWAP, OP_DUP, OP_END
+        call pop_byte
+        cp LONGEST_BEEP + 1
+        jp nc,out_of_range
+        calc
+        db OP_SWAP, OP_STORE + 1, OP_MULTIPLY
+        db OP_LITERAL, $40, $43, $57, $55               ; the clock's Hz / 8
+        db OP_RECALL + 1, OP_DIVIDE
+        db OP_LITERAL, $35, $6C                         ; 236 / 8
+        db OP_SUBTRACT, OP_END
+        call pop_word
+        push bc
+        call pop_word
+        pop hl
+        or b
+        ret z
+        ld d,b
+        ld e,c
+        dec de
+        jp tone
+
+TONE_STEP       equ 7           ; a turn of the delay loop is as long as this many NOPs
+
+; Sounds DE + 1 cycles of 8 * HL + 236 T-states, with interrupts off.
+; A half cycle is 118 T-states besides its delay. Keeps the alternate registers.
+tone:   section
+        di
+        exx
+        push hl
+        push de
+        exx
+        push de
+        ex de,hl
+        ld hl,TONE_STEP - 1     ; the NOPs below add this much to any count
+        and a
+        sbc hl,de
+        jr c,_countable
+        ld hl,-1                ; too high to make, or to hear
+_countable:
+        ld b,h
+        ld c,l
+        call border_colour
+        or MIC
+        exx
+        pop hl                  ; the alternate HL counts cycles and E holds the port's value
+        ld e,a
+
+_half:  ld a,e
+        xor SPEAKER
+        out (PORT_IO),a
+        ld e,a
+        exx
+        ld h,b
+        ld l,c
+        ld de,TONE_STEP
+_delay: add hl,de
+        ld d,0
+        jp nc,_delay
+        ld de,_remainder        ; skip as many NOPs as the last turn went over by
+        add hl,de
+        jp (hl)
+_remainder:
+        REPT TONE_STEP - 1
+        nop
+        ENDM
+        exx
+        bit 4,e                 ; SPEAKER
+        jr nz,_high
+        ld a,h
+        or l
+        dec hl
+        jr nz,_half
+        pop de
+        pop hl
+        exx
+        ei
+        ret
+_high:  ld a,r                  ; these take as long as the other way round does
+        jr _half
+
+CLICK_TONE      equ 200
+BUZZ_TONE       equ 6800
+
+; The sound of a key. Keeps A.
+click:  section
+        push af
+        ld a,(PIP)
+        ld hl,CLICK_TONE
+        call short_tone
+        pop af
+        ret
+
+; The editor's complaint.
+buzz:   section
+        ld a,(RASP)
+        ld hl,BUZZ_TONE
+; As tone, for A + 1 cycles.
+short_tone:
+        ld e,a
+        ld d,0
+        jp tone
+
+LAST_AY_REGISTER equ 16
+
+; SOUND register,value;register,value...
+do_sound: section
+        call two_numbers
+        testf RUNNING
+        call nz,_write
+        this_char
+        cp ';'
+        ret nz
+        next_char
+        jr do_sound
+_write: call pop_rounded
+        push af
+        call pop_rounded
+        cp LAST_AY_REGISTER + 1
+        jp nc,nonsense
+        out (PORT_AY_SELECT),a
+        pop af
+        out (PORT_AY_DATA),a
+        ret
+
+; Sets AY register A to all ones. Keeps BC, DE, HL.
+fill_ay_register: section
+        out (PORT_AY_SELECT),a
+        ld a,$FF
+        out (PORT_AY_DATA),a
+        ret
+
+STICK_DIRECTIONS equ %1111
+
+; Replaces k and p with the directions (k = 1) or the button (k = 2) of player p.
+push_stick: section
+        call _one_or_two
+        push af
+        call _one_or_two
+        ld a,AY_STICKS
+        out (PORT_AY_SELECT),a
+        pop af
+        in a,(PORT_AY_DATA)     ; address line 8 or 9 chooses the player
+        cpl
+        dec c
+        jr nz,_button
+        and STICK_DIRECTIONS
+        cp STICK_DIRECTIONS
+        jp nz,push_a
+        xor a                   ; no stick can point every way
+_button:
+        rlca
+        and 1
+        jp push_a
+_one_or_two:
+        call pop_rounded
+        dec a
+        cp 2
+        jp nc,bad_argument
+        ld a,c
+        ret

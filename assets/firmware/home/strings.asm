@@ -1,0 +1,109 @@
+; Calculator operations that take or give strings.
+
+; For a binary operation. In: DE the second operand.
+; Out: DE and BC the first string, and the alternate DE and BC the second.
+pop_both_strings: section
+        ld hl,NUMBER_SIZE
+        add hl,de
+        ld (STKEND),hl
+        call pop_string
+        exx
+        jp pop_string
+
+op_join: section
+        call pop_both_strings
+        exx
+        push de
+        push bc
+        push bc
+        exx
+        pop hl
+        push de
+        push bc
+        add hl,bc
+        jp c,no_memory
+        ld b,h
+        ld c,l
+        call reserve
+        call push_string
+        pop bc
+        pop hl
+        call append_bytes
+        pop bc
+        pop hl
+; Copies BC bytes, which may be none, from HL to DE. Out: DE after them.
+append_bytes:
+        ld a,b
+        or c
+        ret z
+        ldir
+        ret
+
+op_len: section
+        call pop_string
+        jp push_bc
+
+op_code: section
+        call pop_string
+        ld a,b
+        or c
+        jp z,push_a
+        ld a,(de)
+        jp push_a
+
+op_chr: section
+        call pop_byte
+        jp push_character
+
+op_str: section
+        call format_number
+        push de
+        call reserve
+        call push_string
+        pop hl
+        ldir
+        ret
+
+op_val: section
+        setf NUMERIC
+        jr evaluate_string
+op_val_string:
+        resf NUMERIC
+evaluate_string:
+        call pop_string
+        push de
+        inc bc
+        call reserve
+        ld (hl),CR
+        dec bc
+        pop hl
+        push de
+        call append_bytes
+        pop hl
+        jp evaluate_text
+
+; The address of a UDG, named by its letter or by itself.
+op_usr_string: section
+        call pop_string
+        dec bc
+        ld a,b
+        or c
+        jp nz,bad_argument
+        ld a,(de)
+        call upper_case
+        call is_letter
+        jr c,_letter
+        sub FIRST_UDG - 'A'
+_letter:
+        sub 'A'
+        cp UDG_SIZE / 8
+        jp nc,bad_argument
+        add a,a
+        add a,a
+        add a,a
+        ld c,a
+        ld hl,(UDG)
+        add hl,bc
+        ld b,h
+        ld c,l
+        jp push_bc

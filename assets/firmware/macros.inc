@@ -1,0 +1,77 @@
+; Macros shared by both ROMs.
+;
+; Conventions: IY always holds SYS. A routine may change AF, BC, DE, HL and the
+; alternate BC, DE and HL, unless its header says that it keeps them. Labels that
+; start with _ are local to the label above them.
+
+; `name: section` starts a run of code or data that scripts/build-firmware puts
+; wherever it fits, and `name: section $1234` one that it puts at that address.
+; So code must never fall, or jump with JR, from one section into another.
+section MACRO address
+        ENDM
+
+assert  MACRO condition
+        IF !(condition)
+        .ERROR an assertion failed
+        ENDIF
+        ENDM
+
+; A documented address, which leads to the routine that serves it.
+entry   MACRO address, routine
+        org address
+        jp routine
+        ENDM
+
+; Stops with one of the R_ reports.
+fail    MACRO code
+        rst $08
+        db code - 1
+        ENDM
+
+print_a MACRO
+        rst $10
+        ENDM
+
+; A = the character at CH_ADD, or the one after it; HL = its address. Keeps BC, DE.
+this_char MACRO
+        rst $18
+        ENDM
+
+next_char MACRO
+        rst $20
+        ENDM
+
+; Runs the OP_ bytes that follow, up to OP_END.
+calc    MACRO
+        rst $28
+        ENDM
+
+; Each flag in system.inc is named by its variable and bit together.
+testf   MACRO flag
+        bit flag & 7,(iy + flag / 8)
+        ENDM
+
+setf    MACRO flag
+        set flag & 7,(iy + flag / 8)
+        ENDM
+
+resf    MACRO flag
+        res flag & 7,(iy + flag / 8)
+        ENDM
+
+; A text whose last character is marked by bit 7.
+text    MACRO start, last
+        db start, last + $80
+        ENDM
+
+; A row of a table for look_up.
+case    MACRO key, routine
+        db key
+        dw routine
+        ENDM
+
+; Spends this many hundreds of T-states (2 or more), keeping every register. See home/pace.asm.
+pace    MACRO hundreds
+        call dawdle
+        dw hundreds
+        ENDM

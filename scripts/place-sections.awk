@@ -1,0 +1,79 @@
+# Gives every section of a ROM its address, as a sed script that turns `section` into `org`.
+# Input: "name address" for each symbol when the ROM is assembled end to end, then its source.
+# Sections without an address go, largest first, into the smallest gap that takes them.
+
+function fail(message) {
+    print rom ": " message >"/dev/stderr"
+    exit 1
+}
+
+function number(text,    value, i) {
+    if (text in symbol) return symbol[text]
+    for (i = 2; i <= length(text); i++) value = value * 16 + index("0123456789ABCDEF", substr(text, i, 1)) - 1
+    return value
+}
+
+function occupy(name, start, bytes,    at) {
+    for (at = start; at < start + bytes; at++) {
+        if (at >= size) fail(name " runs past the end")
+        if (at in owner) fail(name " overlaps " owner[at])
+        owner[at] = name
+    }
+    used += bytes
+}
+
+function place(name, address) {
+    occupy(name, address, length_of[name])
+    printf "s/^%s: *section.*/%s: org %d/\n", name, name, address
+}
+
+NR == FNR { symbol[$1] = $2; next }
+
+$1 == "entry" {
+    sub(/,/, "", $2)
+    occupy("entry " $2, number($2), 3)
+}
+
+$1 ~ /:$/ && $2 == "section" {
+    sub(/:/, "", $1)
+    section[++sections] = $1
+    if ($3 ~ /^\$/) pinned[$1] = number($3)
+}
+
+END {
+    for (i = 1; i <= sections; i++) {
+        start = symbol[section[i]]
+        end = symbol["end_of_sections"]
+        for (j = 1; j <= sections; j++) {
+            other = symbol[section[j]]
+            if (other > start && other < end) end = other
+        }
+        length_of[section[i]] = end - start
+        if (section[i] in pinned) place(section[i], pinned[section[i]])
+        else waiting[i] = section[i]
+    }
+
+    for (at = 0; at < size; at++) {
+        if (at in owner) continue
+        if (at == 0 || (at - 1) in owner) gap_start[++gaps] = at
+        gap_size[gaps]++
+    }
+
+    for (;;) {
+        largest = 0
+        for (i = 1; i <= sections; i++)
+            if (i in waiting && (!largest || length_of[section[i]] > length_of[section[largest]])) largest = i
+        if (!largest) break
+        delete waiting[largest]
+        name = section[largest]
+
+        best = 0
+        for (i = 1; i <= gaps; i++)
+            if (gap_size[i] >= length_of[name] && (!best || gap_size[i] < gap_size[best])) best = i
+        if (!best) fail("no gap is left for the " length_of[name] " bytes of " name)
+        place(name, gap_start[best])
+        gap_start[best] += length_of[name]
+        gap_size[best] -= length_of[name]
+    }
+    print rom ": " used " bytes used, " size - used " free" >"/dev/stderr"
+}

@@ -1,0 +1,297 @@
+//! One line's text becomes tokens, names, strings and numbers.
+//!
+//! On the machine a keyword is a single key, so a name may be spelled like one. In text
+//! the two are told apart by where the word stands, and by the names that get assigned.
+
+use std::collections::HashSet;
+
+use super::escapes::Symbol;
+use super::tokens::{self, BIN, DEF_FN, DIM, FOR, LET, NEXT, ON_ERR, REM, THEN, VAL, VAL_STRING};
+use super::{ListingError, number};
+
+const NUMBER_MARK: u8 = 0x0E;
+
+/// The words seen after LET, FOR, NEXT and DIM, exactly as spelled.
+pub type Names = HashSet<String>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Due {
+    Statement,
+    Name,
+    Operand,
+    Operator,
+}
+
+struct Tokenizer<'a> {
+    rest: &'a [Symbol],
+    names: &'a mut Names,
+    bytes: Vec<u8>,
+    due: Due,
+    statement: u8,
+}
+
+pub fn tokenize(text: &[Symbol], names: &mut Names) -> Result<Vec<u8>, ListingError> {
+    let mut tokenizer = Tokenizer {
+        rest: text,
+        names,
+        bytes: Vec::new(),
+        due: Due::Statement,
+        statement: 0,
+    };
+    loop {
+        tokenizer.rest = skip_blanks(tokenizer.rest);
+        if tokenizer.rest.is_empty() {
+            return Ok(tokenizer.bytes);
+        }
+        tokenizer.item()?;
+    }
+}
+
+pub fn skip_blanks(symbols: &[Symbol]) -> &[Symbol] {
+    &symbols[run_of(symbols, |code| matches!(code, b' ' | b'\t')).len()..]
+}
+
+/// The unescaped characters at the start that pass `test`.
+pub fn run_of(symbols: &[Symbol], test: impl Fn(&u8) -> bool) -> String {
+    symbols
+        .iter()
+        .map_while(|symbol| symbol.plain().filter(&test))
+        .map(char::from)
+        .collect()
+}
+
+/// Gives what follows `spelling`, if `symbols` start with it.
+fn after_spelling<'a>(symbols: &'a [Symbol], spelling: &str) -> Option<&'a [Symbol]> {
+    spelling
+        .bytes()
+        .try_fold(symbols, |rest, letter| match rest {
+            _ if letter == b' ' => Some(skip_blanks(rest)),
+            [first, rest @ ..] if first.plain()?.eq_ignore_ascii_case(&letter) => Some(rest),
+            _ => None,
+        })
+}
+
+impl<'a> Tokenizer<'a> {
+    fn peek(&self, offset: usize) -> Option<u8> {
+        self.rest.get(offset)?.plain()
+    }
+
+    fn copy(&mut self, count: usize) {
+        self.bytes
+            .extend(self.rest[..count].iter().map(|symbol| symbol.code));
+        self.rest = &self.rest[count..];
+    }
+
+    fn item(&mut self) -> Result<(), ListingError> {
+        if let Some((token, rest)) = self.keyword() {
+            self.bytes.push(token);
+            self.rest = rest;
+            return self.after_token(token);
+        }
+        let first = self.rest[0];
+        match (first.plain(), self.peek(1)) {
+            (Some(b'"'), _) => self.string()?,
+            (Some(b'0'..=b'9'), _) | (Some(b'.'), Some(b'0'..=b'9')) => self.decimal()?,
+            (Some(b'a'..=b'z' | b'A'..=b'Z'), _) => self.name(),
+            (None, _) if first.code >= tokens::RND || tokens::is_statement(first.code) => {
+                self.copy(1);
+                self.after_token(first.code)?;
+            }
+            (plain, _) => {
+                self.copy(1);
+                self.due = match plain {
+                    Some(b':') => Due::Statement,
+                    Some(b')' | b'$') => Due::Operator,
+                    Some(_) => Due::Operand,
+                    None => self.due,
+                };
+            }
+        }
+        Ok(())
+    }
+
+    /// The longest keyword that starts here and may stand here, and what follows it.
+    fn keyword(&self) -> Option<(u8, &'a [Symbol])> {
+        let is_name = self
+            .names
+            .contains(&run_of(self.rest, u8::is_ascii_alphanumeric));
+        if self.due == Due::Name || self.due == Due::Operand && is_name {
+            return None;
+        }
+        let may_stand = |token: u8| {
+            !tokens::is_statement(token)
+                || self.due == Due::Statement
+                || tokens::is_item_of(token, self.statement)
+        };
+        let matches = tokens::spellings().filter_map(|(token, spelling)| {
+            let rest = after_spelling(self.rest, spelling)?;
+            let runs_on = spelling.ends_with(char::is_alphabetic)
+                && !run_of(rest, u8::is_ascii_alphabetic).is_empty();
+            (!runs_on && may_stand(token)).then_some((token, rest))
+        });
+        matches.min_by_key(|(_, rest)| rest.len())
+    }
+
+    fn after_token(&mut self, token: u8) -> Result<(), ListingError> {
+        if self.due == Due::Statement {
+            self.statement = token;
+        }
+        self.due = match token {
+            THEN | ON_ERR => Due::Statement,
+            LET | FOR | NEXT | DIM => Due::Name,
+            _ if tokens::is_value(token) => Due::Operator,
+            _ => Due::Operand,
+        };
+        match token {
+            REM => self.remark(),
+            BIN => self.binary()?,
+            DEF_FN => self.parameters(),
+            VAL | VAL_STRING => self.evaluated_string()?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn remark(&mut self) {
+        if self.peek(0) == Some(b' ') {
+            self.rest = &self.rest[1..];
+        }
+        self.copy(self.rest.len());
+    }
+
+    fn name(&mut self) {
+        let name = run_of(self.rest, u8::is_ascii_alphanumeric);
+        self.copy(name.len());
+        if self.due == Due::Name {
+            self.names.insert(name);
+        }
+        self.due = Due::Operator;
+    }
+
+    /// Each parameter of DEF FN is followed by a slot for its value.
+    fn parameters(&mut self) {
+        let mut inside_brackets = false;
+        loop {
+            self.rest = skip_blanks(self.rest);
+            match self.peek(0) {
+                Some(b'(') => inside_brackets = true,
+                Some(b',' | b')') if inside_brackets && self.bytes.last() != Some(&b'(') => {
+                    self.hide([0; 5])
+                }
+                _ => {}
+            }
+            match self.peek(0) {
+                Some(b'a'..=b'z' | b'A'..=b'Z' | b'$' | b'(' | b',') => self.copy(1),
+                _ => return,
+            }
+        }
+    }
+
+    /// The length of the string literal that starts here. A doubled quote stays inside it.
+    fn string_length(&self) -> Result<usize, ListingError> {
+        let mut length = 0;
+        while self.peek(length) == Some(b'"') {
+            let inside = self.rest[length + 1..]
+                .iter()
+                .position(|symbol| symbol.plain() == Some(b'"'));
+            length += inside
+                .ok_or_else(|| self.rest[0].place.error("this string has no closing quote"))?
+                + 2;
+        }
+        Ok(length)
+    }
+
+    fn string(&mut self) -> Result<(), ListingError> {
+        self.copy(self.string_length()?);
+        self.due = Due::Operator;
+        Ok(())
+    }
+
+    /// The machine evaluates a literal straight after VAL or VAL$, so its keywords are tokens.
+    fn evaluated_string(&mut self) -> Result<(), ListingError> {
+        self.rest = skip_blanks(self.rest);
+        let length = self.string_length()?;
+        if length == 0 {
+            return Ok(());
+        }
+        let (literal, after) = self.rest.split_at(length);
+        self.rest = literal;
+        self.copy(1);
+        let mut in_inner_string = false;
+        while !self.rest.is_empty() {
+            if self.peek(0) == Some(b'"') {
+                in_inner_string = !in_inner_string;
+                self.copy(self.rest.len().min(2));
+            } else if !in_inner_string && let Some((token, rest)) = self.keyword() {
+                self.bytes.pop_if(|byte| *byte == b' ');
+                self.bytes.push(token);
+                self.rest = skip_blanks(rest);
+            } else {
+                let is_name = self.peek(0).is_some_and(|code| code.is_ascii_alphabetic());
+                self.copy(if is_name {
+                    run_of(self.rest, u8::is_ascii_alphanumeric).len()
+                } else {
+                    1
+                });
+            }
+        }
+        self.rest = after;
+        self.due = Due::Operator;
+        Ok(())
+    }
+
+    fn decimal(&mut self) -> Result<(), ListingError> {
+        let digits_end =
+            |start: usize| start + run_of(&self.rest[start..], u8::is_ascii_digit).len();
+        let mut length = digits_end(0);
+        if self.peek(length) == Some(b'.') {
+            length = digits_end(length + 1);
+        }
+        if matches!(self.peek(length), Some(b'e' | b'E')) {
+            let exponent =
+                length + 1 + usize::from(matches!(self.peek(length + 1), Some(b'+' | b'-')));
+            if digits_end(exponent) > exponent {
+                length = digits_end(exponent);
+            }
+        }
+        let text = run_of(&self.rest[..length], |_| true);
+        let value = text.parse().ok().and_then(number::encode);
+        self.number(length, value, "1.7E38")
+    }
+
+    fn binary(&mut self) -> Result<(), ListingError> {
+        self.rest = skip_blanks(self.rest);
+        let (prefix, digits, radix) = match after_spelling(self.rest, "0X") {
+            Some(rest) => (2, run_of(rest, u8::is_ascii_hexdigit), 16),
+            None => (0, run_of(self.rest, |code| matches!(code, b'0' | b'1')), 2),
+        };
+        let value = u16::from_str_radix(&format!("0{digits}"), radix).ok();
+        self.number(
+            prefix + digits.len(),
+            value.and_then(|value| number::encode(value.into())),
+            "65535",
+        )
+    }
+
+    fn number(
+        &mut self,
+        length: usize,
+        value: Option<[u8; 5]>,
+        limit: &str,
+    ) -> Result<(), ListingError> {
+        let value = value.ok_or_else(|| {
+            self.rest[0]
+                .place
+                .error(format!("this number is over {limit}"))
+        })?;
+        self.copy(length);
+        self.hide(value);
+        self.due = Due::Operator;
+        Ok(())
+    }
+
+    fn hide(&mut self, value: [u8; 5]) {
+        self.bytes.push(NUMBER_MARK);
+        self.bytes.extend(value);
+    }
+}

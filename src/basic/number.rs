@@ -1,0 +1,22 @@
+//! The machine's five-byte numbers.
+
+const EXPONENT_BIAS: i32 = 128;
+
+/// Encodes a literal, which is never negative. Gives `None` if it is too big.
+///
+/// A whole number up to 65535 is `00 00 low high 00`. Any other is a biased exponent and a
+/// 32-bit mantissa in [0.5, 1), whose top bit gives way to the sign.
+pub fn encode(value: f64) -> Option<[u8; 5]> {
+    if value.fract() == 0.0 && value <= f64::from(u16::MAX) {
+        let [low, high] = (value as u16).to_le_bytes();
+        return Some([0, 0, low, high, 0]);
+    }
+    // Round the double's 53 bits to 32. A carry runs on into its exponent, as it should.
+    let bits = (value.to_bits() + (1 << 20)) >> 21;
+    let exponent = (bits >> 31) as i32 - 1022 + EXPONENT_BIAS;
+    if exponent < 1 {
+        return Some([0; 5]);
+    }
+    let [m0, m1, m2, m3] = (bits as u32 & 0x7FFF_FFFF).to_be_bytes();
+    Some([u8::try_from(exponent).ok()?, m0, m1, m2, m3])
+}

@@ -1,0 +1,88 @@
+//! The keywords and their codes.
+
+pub const DELETE: u8 = 12;
+pub const ON_ERR: u8 = 123;
+pub const STICK: u8 = 124;
+pub const SOUND: u8 = 125;
+pub const FREE: u8 = 126;
+pub const RESET: u8 = 127;
+pub const RND: u8 = 165;
+pub const PI: u8 = 167;
+pub const VAL_STRING: u8 = 174;
+pub const VAL: u8 = 176;
+pub const BIN: u8 = 196;
+pub const THEN: u8 = 203;
+pub const DEF_FN: u8 = 206;
+pub const MERGE: u8 = 213;
+pub const VERIFY: u8 = 214;
+pub const CIRCLE: u8 = 216;
+pub const INK: u8 = 217;
+pub const OVER: u8 = 222;
+pub const LPRINT: u8 = 224;
+pub const DATA: u8 = 228;
+pub const CONTINUE: u8 = 232;
+pub const DIM: u8 = 233;
+pub const REM: u8 = 234;
+pub const FOR: u8 = 235;
+pub const INPUT: u8 = 238;
+pub const LOAD: u8 = 239;
+pub const LET: u8 = 241;
+pub const NEXT: u8 = 243;
+pub const PRINT: u8 = 245;
+pub const PLOT: u8 = 246;
+pub const SAVE: u8 = 248;
+pub const RANDOMIZE: u8 = 249;
+pub const DRAW: u8 = 252;
+
+/// The keywords from `RND` up, in order of their codes.
+#[rustfmt::skip]
+const SINCLAIR: [&str; 91] = [
+    "RND", "INKEY$", "PI", "FN", "POINT", "SCREEN$", "ATTR", "AT", "TAB", "VAL$", "CODE", "VAL", "LEN", "SIN", "COS",
+    "TAN", "ASN", "ACS", "ATN", "LN", "EXP", "INT", "SQR", "SGN", "ABS", "PEEK", "IN", "USR", "STR$", "CHR$", "NOT",
+    "BIN", "OR", "AND", "<=", ">=", "<>", "LINE", "THEN", "TO", "STEP", "DEF FN", "CAT", "FORMAT", "MOVE", "ERASE",
+    "OPEN #", "CLOSE #", "MERGE", "VERIFY", "BEEP", "CIRCLE", "INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER",
+    "OUT", "LPRINT", "LLIST", "STOP", "READ", "DATA", "RESTORE", "NEW", "BORDER", "CONTINUE", "DIM", "REM", "FOR",
+    "GO TO", "GO SUB", "INPUT", "LOAD", "LIST", "LET", "PAUSE", "NEXT", "POKE", "PRINT", "PLOT", "RUN", "SAVE",
+    "RANDOMIZE", "IF", "CLS", "DRAW", "CLEAR", "RETURN", "COPY",
+];
+
+const TIMEX: [(u8, &str); 6] = [
+    (DELETE, "DELETE"),
+    (ON_ERR, "ON ERR"),
+    (STICK, "STICK"),
+    (SOUND, "SOUND"),
+    (FREE, "FREE"),
+    (RESET, "RESET"),
+];
+
+const OTHER_SPELLINGS: [(u8, &str); 3] = [
+    (RANDOMIZE, "RANDOMISE"),
+    (RANDOMIZE, "RAND"),
+    (CONTINUE, "CONT"),
+];
+
+/// Every spelling with its code. A space in a spelling is optional.
+pub fn spellings() -> impl Iterator<Item = (u8, &'static str)> {
+    (RND..=u8::MAX)
+        .zip(SINCLAIR)
+        .chain(TIMEX)
+        .chain(OTHER_SPELLINGS)
+}
+
+pub fn is_statement(token: u8) -> bool {
+    matches!(token, DEF_FN..|DELETE| ON_ERR | SOUND | RESET)
+}
+
+/// Whether a statement's keyword may also stand inside `statement`.
+pub fn is_item_of(token: u8, statement: u8) -> bool {
+    match token {
+        INK..=OVER => matches!(statement, PRINT | LPRINT | INPUT | PLOT | DRAW | CIRCLE),
+        DATA => matches!(statement, SAVE | LOAD | VERIFY | MERGE),
+        _ => false,
+    }
+}
+
+/// The functions that take no argument.
+pub fn is_value(token: u8) -> bool {
+    matches!(token, RND..=PI | FREE)
+}

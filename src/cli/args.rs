@@ -1,0 +1,90 @@
+//! The command line's shape.
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args, Parser, Subcommand, value_parser};
+
+use crate::basic::LAST_LINE;
+use crate::formats::tap::NAME_SIZE;
+
+/// A Timex/Sinclair TS 2068 emulator. With no arguments it opens a window and plays ABASHI.
+#[derive(Parser)]
+#[command(name = "ts2068", version, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    #[command(flatten)]
+    pub machine: MachineArguments,
+
+    /// Open the window at the BASIC prompt
+    #[arg(long, conflicts_with = "file")]
+    pub basic: bool,
+}
+
+#[derive(Args)]
+pub struct MachineArguments {
+    /// A TAP tape or a BASIC listing to load and start; `abashi` is built in
+    pub file: Option<PathBuf>,
+
+    /// A 24 KB ROM in place of the built-in firmware; given twice, its 16 KB and 8 KB halves
+    #[arg(long, value_name = "F")]
+    pub rom: Vec<PathBuf>,
+
+    /// The tape that SAVE appends to, which is created if need be
+    #[arg(long, value_name = "F.tap")]
+    pub save_to: Option<PathBuf>,
+
+    /// Record the sound
+    #[arg(long, value_name = "F.wav")]
+    pub wav: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a script flat out, with no window or sound device
+    #[command(group = ArgGroup::new("what to do").required(true).args(["script", "commands"]))]
+    Run {
+        #[command(flatten)]
+        machine: MachineArguments,
+
+        /// A file of script commands
+        #[arg(long, value_name = "F")]
+        script: Option<PathBuf>,
+
+        /// One script command; may be repeated
+        #[arg(short = 'e', value_name = "COMMAND")]
+        commands: Vec<String>,
+    },
+
+    /// Turn a BASIC listing into a tape
+    Tokenize {
+        #[arg(value_name = "IN.bas")]
+        listing: PathBuf,
+
+        #[arg(short, long, value_name = "OUT.tap")]
+        output: PathBuf,
+
+        /// The program's name on the tape [default: the listing's file name]
+        #[arg(long, value_parser = tape_name)]
+        name: Option<String>,
+
+        /// The line at which the program starts once it has loaded
+        #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..=i64::from(LAST_LINE)))]
+        line: Option<u16>,
+    },
+
+    /// Write out the built-in 24 KB firmware, for other emulators and for EPROMs
+    Firmware {
+        #[arg(short, long, value_name = "OUT.rom")]
+        output: PathBuf,
+    },
+}
+
+fn tape_name(name: &str) -> Result<String, String> {
+    if name.chars().count() <= NAME_SIZE {
+        Ok(name.to_string())
+    } else {
+        Err(format!("a name on tape has at most {NAME_SIZE} characters"))
+    }
+}

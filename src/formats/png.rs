@@ -1,0 +1,47 @@
+//! Pictures as PNG files.
+
+use std::io::Cursor;
+
+use ::png::{BitDepth, ColorType, Decoder, DecodingError, Encoder, EncodingError, Transformations};
+use thiserror::Error;
+
+#[derive(Debug, Error)]
+pub enum PngError {
+    #[error("not a readable PNG picture ({0})")]
+    Unreadable(#[from] DecodingError),
+    #[error("the picture is {0}x{1}")]
+    OtherSize(u32, u32),
+}
+
+pub fn encode(pixels: &[[u8; 3]], width: usize) -> Result<Vec<u8>, EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = Encoder::new(&mut bytes, width as u32, (pixels.len() / width) as u32);
+    encoder.set_color(ColorType::Rgb);
+    encoder.set_depth(BitDepth::Eight);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels.as_flattened())?;
+    writer.finish()?;
+    Ok(bytes)
+}
+
+/// Reads a picture of the given size. Any colour type will do, since optimisers change it.
+pub fn decode(bytes: &[u8], width: usize, height: usize) -> Result<Vec<[u8; 3]>, PngError> {
+    let mut decoder = Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info()?;
+    let size = reader.info().size();
+    if size != (width as u32, height as u32) {
+        return Err(PngError::OtherSize(size.0, size.1));
+    }
+    let channels = reader.output_color_type().0.samples();
+    let mut samples = vec![0; width * height * channels];
+    reader.next_frame(&mut samples)?;
+    let rgb = |pixel: &[u8]| {
+        if channels < 3 {
+            [pixel[0]; 3]
+        } else {
+            [pixel[0], pixel[1], pixel[2]]
+        }
+    };
+    Ok(samples.chunks(channels).map(rgb).collect())
+}

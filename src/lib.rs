@@ -1,0 +1,18 @@
+//! A Timex/Sinclair TS 2068 emulator that brings its own firmware.
+//!
+//! `docs/architecture.md` is the map. The command line is the public interface.
+
+// Parts of the machine and operator serve only the window.
+#![cfg_attr(not(feature = "window"), allow(dead_code))]
+
+mod basic;
+mod cli;
+mod console;
+mod formats;
+mod machine;
+mod operator;
+mod script;
+#[cfg(feature = "window")]
+mod window;
+
+pub use cli::main;

@@ -1,0 +1,156 @@
+//! Everything but the CPU, and the wiring between them.
+
+use super::beeper::Beeper;
+use super::cpu::Bus;
+use super::keyboard::Keys;
+use super::memory::{Bank, Memory, Rom};
+use super::scld::Scld;
+use super::sound::Step;
+use super::timing::{self, TStates};
+
+// Ports are decoded on all of A0-A7.
+const PORT_CHUNKS: u8 = 0xF4;
+const PORT_KEYS_AND_BORDER: u8 = 0xFE;
+const PORT_CONTROL: u8 = 0xFF;
+
+const BORDER_BITS: u8 = 0x07;
+const SPEAKER_BIT: u8 = 0x10;
+const EXROM_BIT: u8 = 0x80;
+/// What the CPU reads when nothing drives the data bus.
+const UNATTACHED: u8 = 0xFF;
+
+#[derive(Clone)]
+pub struct Board {
+    /// The time since the frame began.
+    pub now: TStates,
+    pub memory: Memory,
+    pub scld: Scld,
+    pub keys: Keys,
+    beeper: Beeper,
+    /// The sound of this frame so far.
+    pub sound: Vec<Step>,
+}
+
+/// Addresses 4000-7FFF share their RAM chips with the video, whichever bank is switched in.
+fn is_contended(address: u16) -> bool {
+    address & 0xC000 == 0x4000
+}
+
+impl Board {
+    pub fn new(rom: Rom) -> Self {
+        Self {
+            now: 0,
+            memory: Memory::new(rom),
+            scld: Scld::new(),
+            keys: Keys::NONE,
+            beeper: Beeper::default(),
+            sound: Vec::new(),
+        }
+    }
+
+    pub fn store(&mut self, address: u16, value: u8) {
+        if self.scld.shows(address) {
+            self.draw_up_to_now();
+        }
+        self.memory.write(address, value);
+    }
+
+    pub fn end_frame(&mut self) {
+        self.scld.end_frame(self.memory.video_ram());
+        self.now -= timing::FRAME;
+    }
+
+    fn draw_up_to_now(&mut self) {
+        self.scld.catch_up(self.now, self.memory.video_ram());
+    }
+
+    fn cycle(&mut self, contended: bool, t_states: TStates) {
+        if contended {
+            self.now += timing::contention(self.now);
+        }
+        self.now += t_states;
+    }
+
+    /// The three T-states of a port cycle that follow its first.
+    fn finish_port_cycle(&mut self, port: u16) {
+        if matches!(
+            port as u8,
+            PORT_CHUNKS | PORT_KEYS_AND_BORDER | PORT_CONTROL
+        ) {
+            self.cycle(true, 3);
+        } else {
+            self.idle(port, 3);
+        }
+    }
+}
+
+impl Bus for Board {
+    fn peek(&self, address: u16) -> u8 {
+        self.memory.read(address)
+    }
+
+    fn fetch(&mut self, address: u16) -> u8 {
+        self.cycle(is_contended(address), 4);
+        self.memory.read(address)
+    }
+
+    fn read(&mut self, address: u16) -> u8 {
+        self.cycle(is_contended(address), 3);
+        self.memory.read(address)
+    }
+
+    fn write(&mut self, address: u16, value: u8) {
+        self.cycle(is_contended(address), 3);
+        self.store(address, value);
+    }
+
+    fn idle(&mut self, address: u16, t_states: TStates) {
+        if is_contended(address) {
+            (0..t_states).for_each(|_| self.cycle(true, 1));
+        } else {
+            self.now += t_states;
+        }
+    }
+
+    fn input(&mut self, port: u16) -> u8 {
+        self.idle(port, 1);
+        self.finish_port_cycle(port);
+        let [high, low] = port.to_be_bytes();
+        match low {
+            PORT_CHUNKS => self.memory.switched_chunks,
+            // Bits 5 and 7 read 0, as does EAR (bit 6) while no tape plays.
+            PORT_KEYS_AND_BORDER => self.keys.read(high),
+            PORT_CONTROL => self.scld.control,
+            _ => UNATTACHED,
+        }
+    }
+
+    fn output(&mut self, port: u16, value: u8) {
+        self.idle(port, 1);
+        match port as u8 {
+            PORT_CHUNKS => self.memory.switched_chunks = value,
+            PORT_KEYS_AND_BORDER => {
+                self.draw_up_to_now();
+                self.scld.border = value & BORDER_BITS;
+                self.sound
+                    .extend(self.beeper.set(value & SPEAKER_BIT != 0, self.now));
+            }
+            PORT_CONTROL => {
+                self.draw_up_to_now();
+                self.scld.control = value;
+                self.memory.other_bank = if value & EXROM_BIT == 0 {
+                    Bank::Dock
+                } else {
+                    Bank::Exrom
+                };
+            }
+            _ => {}
+        }
+        self.finish_port_cycle(port);
+    }
+
+    fn acknowledge(&mut self) -> u8 {
+        self.now += 7;
+        UNATTACHED
+    }
+}

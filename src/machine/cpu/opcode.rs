@@ -1,0 +1,67 @@
+//! An opcode, and the few things about it that outlast its instruction.
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Page {
+    Plain,
+    /// After CB.
+    Bits,
+    /// After ED.
+    Extended,
+    /// After DD or FD.
+    Indexed,
+}
+
+#[derive(Clone, Copy)]
+pub struct Opcode {
+    pub page: Page,
+    pub byte: u8,
+}
+
+impl Opcode {
+    pub const NOP: Self = Self {
+        page: Page::Plain,
+        byte: 0,
+    };
+
+    /// EI, or a prefix whose instruction is still to come.
+    pub fn defers_interrupt(self) -> bool {
+        matches!(
+            (self.page, self.byte),
+            (Page::Plain | Page::Indexed, 0xFB | 0xDD | 0xFD)
+        )
+    }
+
+    /// LD A,I and LD A,R.
+    pub fn copies_iff2(self) -> bool {
+        matches!((self.page, self.byte), (Page::Extended, 0x57 | 0x5F))
+    }
+
+    /// OUTI, OUTD, OTIR and OTDR.
+    pub fn is_block_output(self) -> bool {
+        matches!(
+            (self.page, self.byte),
+            (Page::Extended, 0xA3 | 0xAB | 0xB3 | 0xBB)
+        )
+    }
+
+    /// Whether the instruction computes flags. POP AF and EX AF,AF' only move them.
+    /// DD CB opcodes all count, though their RES and SET do not compute any.
+    pub fn computes_flags(self) -> bool {
+        let (group, column) = (self.byte >> 6, self.byte & 7);
+        match self.page {
+            Page::Plain | Page::Indexed => match group {
+                0 => matches!(column, 4 | 5 | 7) || self.byte & 0x0F == 0x09,
+                1 => false,
+                2 => true,
+                _ => column == 6 || self.byte == 0xCB,
+            },
+            Page::Bits => group < 2,
+            Page::Extended => match self.byte {
+                0x57 | 0x5F | 0x67 | 0x6F => true,
+                0x40..=0x7F => matches!(column, 0 | 2 | 4),
+                0xA0..=0xBF => column < 4,
+                _ => false,
+            },
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The registers as plain values.
+//!
+//! The crate keeps AF, BC, DE, HL and their alternates private, so they are reached by
+//! running PUSH, POP and the exchanges over a scratch bus.
+
+use z80::{Z80, Z80_io};
+
+use super::Cpu;
+
+pub const CARRY: u8 = 0x01;
+pub const PARITY: u8 = 0x04;
+pub const HALF_CARRY: u8 = 0x10;
+/// Bits 3 and 5, which copy whatever an instruction last handled.
+pub const UNDOCUMENTED: u8 = 0x28;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Registers {
+    pub af: u16,
+    pub bc: u16,
+    pub de: u16,
+    pub hl: u16,
+    /// AF', BC', DE' and HL'.
+    pub alternates: [u16; 4],
+    pub ix: u16,
+    pub iy: u16,
+    pub sp: u16,
+    /// Points past the HALT while the CPU is halted.
+    pub pc: u16,
+    pub memptr: u16,
+    pub i: u8,
+    pub r: u8,
+    pub iff1: bool,
+    pub iff2: bool,
+    pub interrupt_mode: u8,
+    pub halted: bool,
+}
+
+/// A register pair, as its bits in PUSH and POP.
+#[derive(Clone, Copy)]
+enum Pair {
+    Bc = 0x00,
+    De = 0x10,
+    Hl = 0x20,
+    Af = 0x30,
+}
+
+const PAIRS: [Pair; 4] = [Pair::Af, Pair::Bc, Pair::De, Pair::Hl];
+const PUSH: u8 = 0xC5;
+const POP: u8 = 0xC1;
+const EX_AF: u8 = 0x08;
+const EXX: u8 = 0xD9;
+
+/// An opcode at address 0, and a one-word stack above it.
+struct Scratch([u8; 3]);
+
+impl Z80_io for Scratch {
+    fn read_byte(&self, address: u16) -> u8 {
+        self.0[usize::from(address)]
+    }
+
+    fn write_byte(&mut self, address: u16, value: u8) {
+        self.0[usize::from(address)] = value;
+    }
+}
+
+/// Runs one opcode, leaving no mark but its own effect. Gives the word on the scratch stack.
+fn run_aside(core: &mut Z80, opcode: u8, sp: u16, word: u16) -> u16 {
+    let kept = (core.pc, core.sp, core.r, core.halted);
+    let [low, high] = word.to_le_bytes();
+    let mut scratch = Scratch([opcode, low, high]);
+    (core.pc, core.sp, core.halted) = (0, sp, false);
+    core.step(&mut scratch);
+    (core.pc, core.sp, core.r, core.halted) = kept;
+    u16::from_le_bytes([scratch.0[1], scratch.0[2]])
+}
+
+fn get(core: &mut Z80, pair: Pair) -> u16 {
+    run_aside(core, PUSH | pair as u8, 3, 0)
+}
+
+fn set(core: &mut Z80, pair: Pair, value: u16) {
+    run_aside(core, POP | pair as u8, 1, value);
+}
+
+fn exchange(core: &mut Z80) {
+    run_aside(core, EX_AF, 0, 0);
+    run_aside(core, EXX, 0, 0);
+}
+
+impl Cpu {
+    pub fn registers(&self) -> Registers {
+        let core = &mut *self.core.borrow_mut();
+        let [af, bc, de, hl] = PAIRS.map(|pair| get(core, pair));
+        exchange(core);
+        let alternates = PAIRS.map(|pair| get(core, pair));
+        exchange(core);
+        Registers {
+            af,
+            bc,
+            de,
+            hl,
+            alternates,
+            ix: core.ix,
+            iy: core.iy,
+            sp: core.sp,
+            pc: core.pc,
+            memptr: core.mem_ptr,
+            i: core.i,
+            r: core.r,
+            iff1: core.iff1,
+            iff2: core.iff2,
+            interrupt_mode: core.interrupt_mode,
+            halted: core.halted,
+        }
+    }
+
+    pub fn set_registers(&mut self, registers: &Registers) {
+        let core = self.core.get_mut();
+        for values in [
+            [registers.af, registers.bc, registers.de, registers.hl],
+            registers.alternates,
+        ] {
+            for (pair, value) in PAIRS.into_iter().zip(values) {
+                set(core, pair, value);
+            }
+            exchange(core);
+        }
+        core.ix = registers.ix;
+        core.iy = registers.iy;
+        core.sp = registers.sp;
+        core.pc = registers.pc;
+        core.mem_ptr = registers.memptr;
+        core.i = registers.i;
+        core.r = registers.r;
+        core.iff1 = registers.iff1;
+        core.iff2 = registers.iff2;
+        core.interrupt_mode = registers.interrupt_mode;
+        core.halted = registers.halted;
+    }
+
+    /// Gives A and F.
+    pub(super) fn accumulator_and_flags(&mut self) -> [u8; 2] {
+        get(self.core.get_mut(), Pair::Af).to_be_bytes()
+    }
+
+    /// Gives the flags in `mask` the values that they have in `bits`.
+    pub(super) fn replace_flags(&mut self, mask: u8, bits: u8) {
+        let [a, f] = self.accumulator_and_flags();
+        set(
+            self.core.get_mut(),
+            Pair::Af,
+            u16::from_be_bytes([a, f & !mask | bits & mask]),
+        );
+    }
+}

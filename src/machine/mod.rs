@@ -1,0 +1,112 @@
+//! The hardware, as one plain value: keys and tape blocks in; pictures, sound and blocks out.
+
+mod beeper;
+mod board;
+mod cpu;
+mod deck;
+mod instant_tape;
+mod keyboard;
+mod memory;
+pub mod picture;
+pub mod scld;
+pub mod sound;
+#[cfg(test)]
+mod tests;
+pub mod timing;
+
+use board::Board;
+use cpu::Cpu;
+use picture::Picture;
+use sound::Step;
+
+pub use deck::{Block, Deck};
+pub use keyboard::Keys;
+pub use memory::Rom;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TapeEvent {
+    Saved(Block),
+    /// The machine asked for a block after the last one.
+    RanOut,
+}
+
+#[derive(Clone)]
+pub struct Machine {
+    cpu: Cpu,
+    board: Board,
+    pub deck: Deck,
+    tape_events: Vec<TapeEvent>,
+    frames: u64,
+}
+
+impl Machine {
+    /// A machine that has just been switched on.
+    pub fn new(rom: Rom) -> Self {
+        Self {
+            cpu: Cpu::new(),
+            board: Board::new(rom),
+            deck: Deck::default(),
+            tape_events: Vec::new(),
+            frames: 0,
+        }
+    }
+
+    /// Runs one frame with `keys` held, and tells what happened at the tape deck.
+    pub fn run_frame(&mut self, keys: Keys) -> Vec<TapeEvent> {
+        self.board.keys = keys;
+        self.board.sound.clear();
+        while self.board.now < timing::FRAME {
+            if self.board.scld.interrupts(self.board.now) {
+                self.cpu.interrupt(&mut self.board);
+            }
+            self.take_tape_shortcut();
+            self.cpu.step(&mut self.board);
+        }
+        self.board.end_frame();
+        self.frames += 1;
+        std::mem::take(&mut self.tape_events)
+    }
+
+    /// The frames run since power-on.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// The last frame's picture.
+    pub fn picture(&self) -> &Picture {
+        self.board.scld.picture()
+    }
+
+    /// Whether flashing cells now show ink and paper swapped.
+    pub fn flash_swapped(&self) -> bool {
+        self.frames / timing::FRAMES_PER_FLASH % 2 == 1
+    }
+
+    /// The last frame's sound.
+    pub fn sound(&self) -> &[Step] {
+        &self.board.sound
+    }
+
+    pub fn rom(&self) -> &Rom {
+        self.board.memory.rom()
+    }
+
+    /// The bitmap and attributes of the standard screen.
+    pub fn display_file(&self) -> &[u8] {
+        &self.board.memory.video_ram()[..scld::DISPLAY_FILE_SIZE]
+    }
+
+    /// Reads memory as the CPU now sees it.
+    pub fn peek(&self, address: u16) -> u8 {
+        self.board.memory.read(address)
+    }
+
+    pub fn peek_word(&self, address: u16) -> u16 {
+        u16::from_le_bytes([self.peek(address), self.peek(address.wrapping_add(1))])
+    }
+
+    /// Writes memory as the CPU now sees it.
+    pub fn poke(&mut self, address: u16, value: u8) {
+        self.board.store(address, value);
+    }
+}

@@ -1,0 +1,84 @@
+//! A frame as the beam drew it, and its conversion to colours.
+
+/// The visible part of the border, in cells across and lines down.
+pub const BORDER_COLUMNS: usize = 4;
+pub const BORDER_LINES: usize = 24;
+pub const SCREEN_COLUMNS: usize = 32;
+pub const SCREEN_LINES: usize = 192;
+pub const COLUMNS: usize = SCREEN_COLUMNS + 2 * BORDER_COLUMNS;
+pub const LINES: usize = SCREEN_LINES + 2 * BORDER_LINES;
+
+/// The rendered size. A standard pixel is 2 by 2, which leaves room for the 512-column mode.
+pub const WIDTH: usize = COLUMNS * CELL_WIDTH;
+pub const HEIGHT: usize = LINES * 2;
+const CELL_WIDTH: usize = 16;
+
+const BRIGHT: u8 = 0x40;
+const FLASH: u8 = 0x80;
+/// Fuse's levels; no measured palette is known.
+const NORMAL_LEVEL: u8 = 0xC0;
+const BRIGHT_LEVEL: u8 = 0xFF;
+
+pub type Rgb = [u8; 3];
+
+/// Eight pixels, bit 7 leftmost, and their attribute: FLASH, BRIGHT, paper (3 bits), ink (3 bits).
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Cell {
+    pub pixels: u8,
+    pub attribute: u8,
+}
+
+impl Cell {
+    pub fn border(colour: u8) -> Self {
+        Self {
+            pixels: 0,
+            attribute: colour << 3,
+        }
+    }
+
+    /// Gives the paper and the ink.
+    fn colours(self, flash_swapped: bool) -> [Rgb; 2] {
+        let level = if self.attribute & BRIGHT == 0 {
+            NORMAL_LEVEL
+        } else {
+            BRIGHT_LEVEL
+        };
+        // A colour's bits are green, red, blue.
+        let rgb = |colour: u8| [1, 2, 0].map(|bit| (colour >> bit & 1) * level);
+        let (paper, ink) = (rgb(self.attribute >> 3), rgb(self.attribute));
+        if flash_swapped && self.attribute & FLASH != 0 {
+            [ink, paper]
+        } else {
+            [paper, ink]
+        }
+    }
+}
+
+/// FLASH is left unresolved, so that a screenshot need not depend on the moment.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Picture {
+    pub(super) cells: Vec<Cell>,
+}
+
+impl Picture {
+    pub(super) fn new() -> Self {
+        Self {
+            cells: vec![Cell::default(); COLUMNS * LINES],
+        }
+    }
+
+    /// Gives `WIDTH` by `HEIGHT` pixels, row by row.
+    pub fn render(&self, flash_swapped: bool) -> Vec<Rgb> {
+        let mut image = Vec::with_capacity(WIDTH * HEIGHT);
+        for line in self.cells.chunks(COLUMNS) {
+            for cell in line {
+                let colours = cell.colours(flash_swapped);
+                image.extend(
+                    (0..CELL_WIDTH).map(|x| colours[usize::from(cell.pixels >> (7 - x / 2) & 1)]),
+                );
+            }
+            image.extend_from_within(image.len() - WIDTH..);
+        }
+        image
+    }
+}

@@ -1,0 +1,34 @@
+//! The NTSC TS 2068's timings, in T-states: cycles of the CPU's clock.
+//!
+//! The clock, line and frame are from Timex's Technical Manual. The rest are Fuse's
+//! figures, which have not been checked against a real machine.
+
+pub type TStates = u32;
+
+pub const CLOCK_HZ: u32 = 3_528_000;
+pub const LINE: TStates = 224;
+pub const FRAME: TStates = 262 * LINE;
+pub const FRAMES_PER_SECOND: f64 = CLOCK_HZ as f64 / FRAME as f64;
+
+/// INT is held from the start of the frame until this time.
+pub const INTERRUPT_END: TStates = 32;
+/// The top left pixel inside the border.
+pub const FIRST_PIXEL: TStates = 9169;
+/// The beam crosses a cell of 8 pixels in this time.
+pub const CELL: TStates = 4;
+pub const FRAMES_PER_FLASH: u64 = 16;
+
+const FIRST_CONTENDED: TStates = FIRST_PIXEL - 1;
+const CONTENDED_LINES: TStates = 192;
+const CONTENDED_PART_OF_LINE: TStates = 128;
+const WAITS: [TStates; 8] = [6, 5, 4, 3, 2, 1, 0, 0];
+
+/// How long the SCLD stops the CPU, when a cycle that wants the video RAM starts at `now`.
+pub fn contention(now: TStates) -> TStates {
+    let since_first = now.wrapping_sub(FIRST_CONTENDED);
+    if since_first < CONTENDED_LINES * LINE && since_first % LINE < CONTENDED_PART_OF_LINE {
+        WAITS[since_first as usize % WAITS.len()]
+    } else {
+        0
+    }
+}

@@ -1,0 +1,8 @@
+//! The firmware and tapes that are built into the binary.
+
+use crate::machine::Rom;
+
+pub const FIRMWARE: &[u8; Rom::SIZE] = include_bytes!("../../assets/firmware/firmware.rom");
+
+/// The first is what the window starts when it is given no file.
+pub const TAPES: [(&str, &[u8]); 1] = [("abashi", include_bytes!("../../tapes/abashi.tap"))];

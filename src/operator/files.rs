@@ -1,0 +1,113 @@
+//! Reading and writing the user's files, with errors that name them.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use crate::machine::Rom;
+
+/// Far above any tape or listing, but a stop to reading an endless device.
+const MAX_FILE_MEGABYTES: u64 = 64;
+
+/// An I/O error in plain words, without the system's error number.
+pub fn cause(error: io::Error) -> anyhow::Error {
+    let text = error.to_string();
+    anyhow!(
+        text.split(" (os error")
+            .next()
+            .unwrap_or(&text)
+            .split(" at path ")
+            .next()
+            .unwrap_or(&text)
+            .to_lowercase()
+    )
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let limit = MAX_FILE_MEGABYTES << 20;
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(cause)
+        .with_context(|| format!("{}: cannot read it", path.display()))?;
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "{}: the file is over {MAX_FILE_MEGABYTES} MB",
+        path.display()
+    );
+    Ok(bytes)
+}
+
+/// Replaces a file in one step, so that it is only ever the old one or the new one.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace(path, bytes)
+        .map_err(cause)
+        .with_context(|| format!("{}: cannot write it", path.display()))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    if existing
+        .as_ref()
+        .is_some_and(|metadata| !metadata.is_file())
+    {
+        // A device or pipe cannot be replaced.
+        return fs::write(path, bytes);
+    }
+    let permissions = existing.map(|metadata| metadata.permissions());
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::new(
+            ErrorKind::PermissionDenied,
+            "the file is read-only",
+        ));
+    }
+    // Replace what a link points to, not the link.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    let mut file = tempfile::Builder::new()
+        .prefix(".ts2068-")
+        .make_in(folder, |path| File::create_new(path))?;
+    file.write_all(bytes)?;
+    if let Some(permissions) = permissions {
+        file.as_file().set_permissions(permissions)?;
+    }
+    file.as_file().sync_all()?;
+    file.persist(&path)?;
+    Ok(())
+}
+
+/// Reads a ROM from one file, or from its HOME and EXROM halves in either order.
+pub fn read_rom(paths: &[PathBuf]) -> Result<Rom> {
+    let mut parts: Vec<(&PathBuf, Vec<u8>)> = paths
+        .iter()
+        .map(|path| Ok((path, read(path)?)))
+        .collect::<Result<_>>()?;
+    let sizes: &[(usize, &str)] = match parts.len() {
+        1 => &[(Rom::SIZE, "a whole ROM")],
+        2 => &[
+            (Rom::HOME_SIZE, "the HOME half of a ROM"),
+            (Rom::EXROM_SIZE, "the EXROM half of a ROM"),
+        ],
+        count => bail!("--rom is given {count} times; give one 24 KB image, or its two halves"),
+    };
+    if parts
+        .iter()
+        .map(|(_, bytes)| bytes.len())
+        .eq([Rom::EXROM_SIZE, Rom::HOME_SIZE])
+    {
+        parts.reverse();
+    }
+    let mut image = Vec::new();
+    for ((path, bytes), (size, what)) in parts.iter().zip(sizes) {
+        ensure!(
+            bytes.len() == *size,
+            "{}: {what} is {size} bytes, but this is {}",
+            path.display(),
+            bytes.len()
+        );
+        image.extend(bytes);
+    }
+    Ok(Rom::new(image[..].try_into()?))
+}

@@ -1,0 +1,132 @@
+//! What a person at the machine does: open and start a file, read the screen, keep saves.
+//!
+//! The window, scripts and tests all drive the machine through an [`Operator`].
+
+pub mod builtin;
+pub mod files;
+pub mod fingers;
+mod opening;
+pub mod program;
+mod recording;
+mod saves;
+pub mod screen_text;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::machine::picture::Rgb;
+use crate::machine::{Keys, Machine, Rom, TapeEvent};
+use recording::Recording;
+use saves::Saves;
+
+/// Something that the user should be told.
+pub enum Notice {
+    Saved {
+        name: Option<String>,
+        path: PathBuf,
+    },
+    Warning(String),
+    /// Something asked for could not be done. The machine carries on.
+    Failure(anyhow::Error),
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Saved {
+                name: Some(name),
+                path,
+            } => write!(formatter, "saved \"{name}\" to {}", path.display()),
+            Self::Saved { name: None, path } => write!(formatter, "saved to {}", path.display()),
+            Self::Warning(text) => write!(formatter, "warning: {text}"),
+            Self::Failure(error) => write!(formatter, "{error:#}"),
+        }
+    }
+}
+
+pub struct Operator {
+    machine: Machine,
+    saves: Saves,
+    recording: Option<Recording>,
+    notices: Vec<Notice>,
+    /// Whether the user knows that the machine is waiting at the end of the tape.
+    told_of_tape_end: bool,
+}
+
+impl Operator {
+    /// Switches a machine on. SAVE appends to `save_to`, and the sound is recorded in `wav`.
+    pub fn new(rom: Rom, save_to: Option<PathBuf>, wav: Option<&Path>) -> Result<Self> {
+        Ok(Self {
+            machine: Machine::new(rom),
+            saves: Saves::new(save_to),
+            recording: wav.map(Recording::create).transpose()?,
+            notices: Vec::new(),
+            told_of_tape_end: false,
+        })
+    }
+
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    pub fn poke(&mut self, address: u16, value: u8) {
+        self.machine.poke(address, value);
+    }
+
+    /// Runs one frame with `keys` held.
+    pub fn run_frame(&mut self, keys: Keys) {
+        for event in self.machine.run_frame(keys) {
+            match event {
+                TapeEvent::Saved(block) => {
+                    self.told_of_tape_end = false;
+                    self.notices.extend(self.saves.keep(block));
+                }
+                TapeEvent::RanOut if self.told_of_tape_end => {}
+                TapeEvent::RanOut => {
+                    self.told_of_tape_end = true;
+                    let text = "the machine is waiting for more of the tape, which has ended; BREAK stops it";
+                    self.notices.push(Notice::Warning(text.to_string()));
+                }
+            }
+        }
+        self.notices.extend(self.saves.tick());
+        if let Some(recording) = &mut self.recording
+            && let Err(error) = recording.add_frame(self.machine.sound())
+        {
+            self.recording = None;
+            self.notices.push(Notice::Failure(error));
+        }
+    }
+
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
+    }
+
+    /// The picture that the beam is about to draw, with FLASH in its first phase.
+    ///
+    /// The last frame's picture would lack whatever was printed or poked behind the beam.
+    pub fn screenshot(&self) -> Vec<Rgb> {
+        let mut ahead = self.machine.clone();
+        ahead.run_frame(Keys::NONE);
+        ahead.picture().render(false)
+    }
+
+    /// Writes out whatever is still in hand. Notices tell how that went.
+    pub fn finish(&mut self) {
+        self.notices.extend(self.saves.write());
+        if let Some(Err(error)) = self.recording.take().map(Recording::finish) {
+            self.notices.push(Notice::Failure(error));
+        }
+    }
+
+    pub fn has_unsaved_blocks(&self) -> bool {
+        self.saves.has_unsaved_blocks()
+    }
+
+    /// Sends later saves to `path`, and any that are still unsaved too.
+    pub fn save_to(&mut self, path: PathBuf) {
+        self.notices.extend(self.saves.redirect(path));
+    }
+}

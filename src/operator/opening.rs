@@ -1,0 +1,98 @@
+//! Starting a program as a person would: switch on, wait, and type `LOAD ""`.
+
+use anyhow::{Result, anyhow, bail};
+
+use super::program::Program;
+use super::{Notice, Operator, screen_text};
+use crate::machine::{Deck, Keys, Machine};
+
+/// The system variable that the interrupt counts up, as it scans the keyboard.
+const FRAMES: u16 = 0x5C78;
+/// A ROM has started up once it has counted this many interrupts in a row.
+const SETTLED_FRAMES: u32 = 12;
+const START_UP_LIMIT: u32 = 600;
+
+/// The keyword LOAD is on J.
+const LOAD_COMMAND: [&str; 3] = ["J", "SYMBOL+P", "SYMBOL+P"];
+const HOLD_FRAMES: u32 = 2;
+/// The same key is new to the ROM only after five frames without it.
+const RELEASE_FRAMES: u32 = 6;
+/// Loading has stopped if the tape has not moved for this long.
+const STALL_LIMIT: u32 = 300;
+
+impl Operator {
+    /// Restarts the machine and loads `program`. On failure the old machine carries on.
+    pub fn open(&mut self, program: &Program) -> Result<()> {
+        let mut fresh = Machine::new(self.machine.rom().clone());
+        fresh.deck = Deck::new(program.blocks.clone());
+        let previous = std::mem::replace(&mut self.machine, fresh);
+        self.told_of_tape_end = false;
+        if let Err(error) = self.load(program.loaded_after) {
+            self.machine = previous;
+            return Err(error.context(program.source.clone()));
+        }
+        self.notices
+            .extend(program.warning.clone().map(Notice::Warning));
+        Ok(())
+    }
+
+    fn load(&mut self, loaded_after: usize) -> Result<()> {
+        let keys = |names: &str| Keys::parse(names).map_err(|name| anyhow!("no key {name}"));
+        self.wait_for_start_up()?;
+        for names in LOAD_COMMAND {
+            self.hold(keys(names)?, HOLD_FRAMES);
+            self.hold(Keys::NONE, RELEASE_FRAMES);
+        }
+        self.hold(keys("ENTER")?, 1);
+
+        let mut stalled = 0;
+        while self.machine.deck.position() < loaded_after {
+            let position = self.machine.deck.position();
+            self.run_frame(Keys::NONE);
+            stalled = if self.machine.deck.position() == position {
+                stalled + 1
+            } else {
+                0
+            };
+            if stalled == STALL_LIMIT {
+                let rows = screen_text::read(&self.machine);
+                match rows
+                    .iter()
+                    .rev()
+                    .map(|row| row.trim())
+                    .find(|row| !row.is_empty())
+                {
+                    Some(row) => {
+                        bail!("the machine stopped loading at block {position}, showing \"{row}\"")
+                    }
+                    None => bail!("the machine stopped loading at block {position}"),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn wait_for_start_up(&mut self) -> Result<()> {
+        let mut counted = 0;
+        for _ in 0..START_UP_LIMIT {
+            let before = self.machine.peek(FRAMES);
+            self.run_frame(Keys::NONE);
+            counted = if self.machine.peek(FRAMES) == before.wrapping_add(1) {
+                counted + 1
+            } else {
+                0
+            };
+            if counted == SETTLED_FRAMES {
+                return Ok(());
+            }
+        }
+        bail!("cannot load it: the ROM does not start up into BASIC")
+    }
+
+    /// Runs `frames` frames with `keys` held.
+    pub fn hold(&mut self, keys: Keys, frames: u32) {
+        for _ in 0..frames {
+            self.run_frame(keys);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The machine's sound, written to a WAV file as it is made.
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use hound::{SampleFormat, WavSpec, WavWriter};
+
+use super::files;
+use crate::machine::sound::{Sampler, Step};
+
+const FORMAT: WavSpec = WavSpec {
+    channels: 1,
+    sample_rate: 44_100,
+    bits_per_sample: 16,
+    sample_format: SampleFormat::Int,
+};
+/// A WAV file counts its bytes in 32 bits.
+const MAX_SAMPLES: u32 = u32::MAX / 2 - FORMAT.sample_rate;
+
+pub struct Recording {
+    path: PathBuf,
+    sampler: Sampler,
+    writer: WavWriter<BufWriter<File>>,
+}
+
+fn failure(path: &Path, error: hound::Error) -> anyhow::Error {
+    let cause = match error {
+        hound::Error::IoError(error) => files::cause(error),
+        other => other.into(),
+    };
+    cause.context(format!("{}: cannot record the sound", path.display()))
+}
+
+impl Recording {
+    pub fn create(path: &Path) -> Result<Self> {
+        let writer = WavWriter::create(path, FORMAT).map_err(|error| failure(path, error))?;
+        Ok(Self {
+            path: path.to_path_buf(),
+            sampler: Sampler::new(FORMAT.sample_rate.into()),
+            writer,
+        })
+    }
+
+    pub fn add_frame(&mut self, steps: &[Step]) -> Result<()> {
+        anyhow::ensure!(
+            self.writer.len() < MAX_SAMPLES,
+            "{}: a WAV file holds no more than 4 GB",
+            self.path.display()
+        );
+        let samples = self.sampler.sample_frame(steps);
+        let written = samples
+            .into_iter()
+            .try_for_each(|sample| self.writer.write_sample(sample));
+        written.map_err(|error| failure(&self.path, error))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.writer
+            .finalize()
+            .map_err(|error| failure(&self.path, error))
+    }
+}
