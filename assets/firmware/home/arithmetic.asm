@@ -110,12 +110,9 @@ _floating:
         jp pack
 
 _difference:
-        exx
-        sbc hl,de
-        exx
-        sbc hl,de
+        call subtract_mantissas
         jr nc,_subtracted
-        ex de,hl
+        ex de,hl                ; the second was the larger: negate, and take its sign
         ld hl,0
         exx
         ex de,hl
@@ -124,8 +121,7 @@ _difference:
         cpl
         ld c,a
         exx
-        and a
-        jr _difference
+        call subtract_mantissas
 _subtracted:
         ld e,b
         xor a
@@ -275,7 +271,7 @@ divide: section
         ld c,5                  ; bytes of quotient, which go on the machine stack
 _byte:  ld b,8
 _bit:   jr c,_overflowed
-        call _subtract
+        call subtract_mantissas
         jr nc,_record
         exx
         add hl,de
@@ -283,8 +279,7 @@ _bit:   jr c,_overflowed
         adc hl,de
         jr _record
 _overflowed:
-        and a
-        call _subtract
+        call subtract_mantissas
         and a
 _record:
         ccf
@@ -309,7 +304,10 @@ _record:
         ld l,b
         ld bc,EXPONENT_BIAS + 1
         jp pack_product
-_subtract:
+
+; Takes the mantissa in DE from the one in HL. Out: carry if it borrows. Keeps A, BC, DE.
+subtract_mantissas: section
+        and a
         exx
         sbc hl,de
         exx

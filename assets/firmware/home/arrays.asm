@@ -86,6 +86,7 @@ _subscript:
         push de
         call next_number
         call pop_word
+        pace 22
         dec bc
         pop de
         pop af

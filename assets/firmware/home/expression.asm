@@ -18,6 +18,7 @@ STACK_PAGES     equ 4
 
 ; Out: A the character after it.
 expression: section
+        pace 8
         ld b,P_NONE
 ; The same, stopping at an operator of precedence B or less.
 expression_above:

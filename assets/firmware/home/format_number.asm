@@ -2,8 +2,8 @@
 
 ; A number is converted exactly, in a decimal register: 0.DIGITS times a power of ten.
 NUMBER_TEXT     equ MEMBOT
-DIGITS          equ MEMBOT + 15
-DIGIT_COUNT     equ 13
+DIGITS          equ MEMBOT + 14
+DIGIT_COUNT     equ 14
 MANTISSA_DIGITS equ 10
 SHOWN_DIGITS    equ 8
 POWER           equ DIGITS + DIGIT_COUNT + 1    ; after one spare digit, which stays 0
@@ -115,6 +115,11 @@ to_decimal: section
         call fill
         ld (hl),MANTISSA_DIGITS
         pop hl
+        ld a,(hl)
+        and a
+        jr nz,_floating
+        pace 230
+_floating:
         call to_float
         ld c,(hl)
         inc hl
@@ -154,22 +159,29 @@ _scale: call drop_leading_zeros
         and a
         adc hl,bc
         ret z
-        jp m,_halve
+        jp m,_divide
         dec bc
         ld e,DIGIT_COUNT
         and a
         call double_digits
         call c,put_one_in_front
         jr _scale
-_halve: inc bc
+_divide:
+        REPT 4                  ; by 16, which is quicker than halving, and doubling mends any excess
+        inc bc
+        ENDM
         ld hl,DIGITS
         ld e,DIGIT_COUNT
-        and a
-_digit: ld a,(hl)
-        jr nc,_even
-        add a,10
-_even:  rra
+        xor a
+_digit: add a,a
+        ld d,a
+        add a,a
+        add a,a
+        add a,d
+        add a,(hl)
         ld (hl),a
+        xor a
+        rrd
         inc hl
         dec e
         jr nz,_digit

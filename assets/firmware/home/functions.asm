@@ -32,6 +32,7 @@ RND_MULTIPLIER  equ 75
 
 ; SEED + 1 is multiplied by 75 modulo 65537, and the result is the new SEED / 65536.
 push_rnd: section
+        pace 440
         ld de,(SEED)
         ld hl,RND_MULTIPLIER - 1
         xor a

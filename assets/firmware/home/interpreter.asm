@@ -100,6 +100,7 @@ begin_statement:
         jp m,nonsense
         call at_statement_end
         jr z,_separator
+        pace 7
         call do_statement
         testf RUNNING
         jr z,_finished

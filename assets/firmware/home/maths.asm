@@ -38,6 +38,7 @@ _term:  push bc
 ; Replaces an angle with w from -1 to 1, such that its sine is that of w * PI / 2.
 ; Memory 0 becomes true if its cosine is negative.
 op_reduce: section
+        pace 440
         calc
         db OP_LITERAL, $EE, $22, $F9, $83, $6E          ; 1 / (2 * PI)
         db OP_MULTIPLY, OP_HALF, OP_SWAP, OP_STORE + 1, OP_ADD, OP_INT
@@ -72,6 +73,7 @@ op_tan: section
         ret
 
 op_atn: section
+        pace 750
         call to_float
         ld a,(hl)
         cp EXPONENT_OF_ONE
@@ -98,6 +100,7 @@ op_acs: section
         ret
 
 op_exp: section
+        pace 620
         calc
         db OP_LITERAL, $F1, $38, $AA, $3B, $29          ; 1 / LN 2
         db OP_MULTIPLY, OP_STORE + 1, OP_INT, OP_RECALL + 1, OP_SWAP, OP_STORE + 1, OP_SUBTRACT
@@ -125,6 +128,7 @@ _negative:
 ROOT_HALF_BYTE  equ $35         ; the first byte of the mantissa of SQR .5
 
 op_ln:  section
+        pace 1450
         call to_float
         call is_negative
         jp c,bad_argument

@@ -7,20 +7,35 @@ LONGEST_BEEP    equ 10          ; seconds
 ; In: the duration and the pitch on the calculator stack.
 do_beep: section
         calc
-        db OP_DUP, OP_INT, OP_END
+        db OP_DUP, OP_INT, OP_STORE + 1, OP_SUBTRACT, OP_RECALL + 1, OP_END
         call pop_rounded_byte
         jp c,out_of_range
-        ld b,HIGHEST_PITCH
-        jr z,_limit
-        ld b,LOWEST_PITCH
-_limit: ld a,b
-        cp c
+        ld a,LOWEST_PITCH
+        jr z,_above
+        sub c
+        jr _from_lowest
+_above: add a,c
+_from_lowest:
         jp c,out_of_range
-        calc
-        db OP_LITERAL, $EC, $6C, $98, $1F, $F5          ; LN 2 / 12
-        db OP_MULTIPLY, OP_EXP
-        db OP_LITERAL, $F9, $02, $D0, $12, $86          ; middle C, in Hz
-        db OP_MULTIPLY, OP_SWAP, OP_DUP, OP_END
+        cp LOWEST_PITCH + HIGHEST_PITCH + 1
+        jp nc,out_of_range
+        ld c,-1
+_octave:
+        inc c
+        sub 12
+        jr nc,_octave
+        add a,12
+        ld b,a
+        ld hl,lowest_octave
+        call number_b
+        call push_number
+        call top_value
+        ld a,(hl)
+        add a,c
+        ld (hl),a
+        calc                    ; within a semitone, a straight line is near enough
+        db OP_SWAP, OP_LITERAL, $6C, $6C, $98           ; LN 2 / 12
+        db OP_MULTIPLY, OP_ONE, OP_ADD, OP_MULTIPLY, OP_SWAP, OP_DUP, OP_END
         call pop_byte
         cp LONGEST_BEEP + 1
         jp nc,out_of_range
@@ -40,6 +55,21 @@ _limit: ld a,b
         ld e,c
         dec de
         jp tone
+
+; In Hz, five octaves below middle C, with A at 440.
+lowest_octave: section
+        db $84, $02, $D0, $12, $86      ; C
+        db $84, $0A, $97, $60, $74      ; C#
+        db $84, $12, $D5, $17, $1D      ; D
+        db $84, $1B, $90, $41, $01      ; D#
+        db $84, $24, $D0, $53, $C9      ; E
+        db $84, $2E, $9D, $36, $B0      ; F
+        db $84, $38, $FF, $49, $3E      ; F#
+        db $84, $43, $FF, $6A, $72      ; G
+        db $84, $4F, $A7, $00, $55      ; G#
+        db $84, $5C, $00, $00, $00      ; A
+        db $84, $69, $14, $F6, $23      ; A#
+        db $84, $76, $F1, $10, $04      ; B
 
 TONE_STEP       equ 7           ; a turn of the delay loop is as long as this many NOPs
 

@@ -70,6 +70,7 @@ op_val: section
 op_val_string:
         resf NUMERIC
 evaluate_string:
+        pace 90
         call pop_string
         push de
         inc bc

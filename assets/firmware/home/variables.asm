@@ -193,6 +193,7 @@ _named: inc hl
 STRING_HEADER   equ 3           ; a letter and a length
 
 assign_string: section
+        pace 25
         ld a,(STRLEN)
         testf NEW_VARIABLE
         jr nz,_create
