@@ -125,6 +125,15 @@ impl Operator {
         self.saves.has_unsaved_blocks()
     }
 
+    /// Tries again to write any unsaved blocks, and tells whether none is left.
+    /// Only success gives a notice, since the user has heard of the failure.
+    pub fn retry_saves(&mut self) -> bool {
+        let outcome = self.saves.write();
+        self.notices
+            .extend(outcome.filter(|notice| matches!(notice, Notice::Saved { .. })));
+        !self.has_unsaved_blocks()
+    }
+
     /// Sends later saves to `path`, and any that are still unsaved too.
     pub fn save_to(&mut self, path: PathBuf) {
         self.notices.extend(self.saves.redirect(path));

@@ -49,11 +49,20 @@ impl Recording {
             "{}: a WAV file holds no more than 4 GB",
             self.path.display()
         );
-        let samples = self.sampler.sample_frame(steps);
-        let written = samples
-            .into_iter()
-            .try_for_each(|sample| self.writer.write_sample(sample));
-        written.map_err(|error| failure(&self.path, error))
+        self.write(steps)
+            .map_err(|error| failure(&self.path, error))
+    }
+
+    fn write(&mut self, steps: &[Step]) -> hound::Result<()> {
+        let seconds = self.writer.len() / FORMAT.sample_rate;
+        for sample in self.sampler.sample_frame(steps) {
+            self.writer.write_sample(sample)?;
+        }
+        // Each second the header is brought up to date, in case the process is killed.
+        if self.writer.len() / FORMAT.sample_rate > seconds {
+            self.writer.flush()?;
+        }
+        Ok(())
     }
 
     pub fn finish(self) -> Result<()> {

@@ -1,0 +1,63 @@
+//! When frames are due. The clock decides, so the monitor's refresh rate does not matter.
+
+use std::time::{Duration, Instant};
+
+use crate::machine::timing;
+
+const FRAME_TIME: Duration = Duration::from_nanos((1e9 / timing::FRAMES_PER_SECOND) as u64);
+/// After a longer stall the lost time is let go, so that the machine does not race.
+const MOST_CATCH_UP: u32 = 12;
+
+pub struct Pacer {
+    next_frame_at: Instant,
+}
+
+impl Pacer {
+    pub fn new(now: Instant) -> Self {
+        Self { next_frame_at: now }
+    }
+
+    pub fn next_frame_at(&self) -> Instant {
+        self.next_frame_at
+    }
+
+    pub fn frames_due(&mut self, now: Instant) -> u32 {
+        let mut due = 0;
+        while self.next_frame_at <= now {
+            due += 1;
+            self.next_frame_at = if due < MOST_CATCH_UP {
+                self.next_frame_at
+            } else {
+                now
+            } + FRAME_TIME;
+        }
+        due
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_minute_is_3607_frames_on_any_monitor() {
+        for refresh_rate in [30, 50, 60, 144] {
+            let start = Instant::now();
+            let mut pacer = Pacer::new(start);
+            let refreshes = (0..=60 * refresh_rate)
+                .map(|count| start + Duration::from_secs(1) * count / refresh_rate);
+            assert_eq!(
+                refreshes.map(|now| pacer.frames_due(now)).sum::<u32>(),
+                3607
+            );
+        }
+    }
+
+    #[test]
+    fn an_hour_asleep_is_not_made_up() {
+        let start = Instant::now();
+        let (mut pacer, woken) = (Pacer::new(start), start + Duration::from_secs(3600));
+        assert_eq!(pacer.frames_due(woken), MOST_CATCH_UP);
+        assert_eq!(pacer.frames_due(woken + FRAME_TIME), 1);
+    }
+}

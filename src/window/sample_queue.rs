@@ -1,0 +1,104 @@
+//! Samples on their way from the machine to the sound device.
+//!
+//! The two run on different clocks. So the machine's sampling rate is nudged to keep the
+//! queue at one length, and the sound neither runs dry nor falls behind.
+
+use std::collections::VecDeque;
+
+/// Beyond what the device takes at a time, enough to ride out a late frame or two.
+const RESERVE_SECONDS: f64 = 0.05;
+/// Half a percent is too little to hear.
+const MOST_NUDGE: f64 = 0.005;
+/// The weight of each new look at the length, which jumps with every frame and every gulp.
+const SMOOTHING: f64 = 0.02;
+
+pub struct SampleQueue {
+    samples: VecDeque<i16>,
+    device_rate: f64,
+    gulp: usize,
+    /// While false the queue is filling, after a start or a stall.
+    flowing: bool,
+    smoothed_excess: f64,
+}
+
+impl SampleQueue {
+    pub fn new(device_rate: f64) -> Self {
+        Self {
+            samples: VecDeque::new(),
+            device_rate,
+            gulp: 0,
+            flowing: false,
+            smoothed_excess: 0.0,
+        }
+    }
+
+    fn target(&self) -> usize {
+        self.gulp + (self.device_rate * RESERVE_SECONDS) as usize
+    }
+
+    /// Adds a frame's samples, and gives the rate at which to make the next.
+    pub fn push(&mut self, samples: &[i16]) -> f64 {
+        let target = self.target();
+        self.samples.extend(samples);
+        if self.samples.len() > 3 * target {
+            self.samples.drain(..self.samples.len() - target);
+        }
+        let excess = if self.flowing {
+            self.samples.len() as f64 / target as f64 - 1.0
+        } else {
+            0.0
+        };
+        self.smoothed_excess += (excess - self.smoothed_excess) * SMOOTHING;
+        self.device_rate * (1.0 - (self.smoothed_excess * 4.0).clamp(-1.0, 1.0) * MOST_NUDGE)
+    }
+
+    /// Gives the device `count` samples, or silence until there are enough.
+    pub fn take(&mut self, count: usize) -> impl Iterator<Item = i16> {
+        self.gulp = count;
+        self.flowing = self.samples.len() >= if self.flowing { count } else { self.target() };
+        let taken = if self.flowing { count } else { 0 };
+        self.samples
+            .drain(..taken)
+            .chain(std::iter::repeat_n(0, count - taken))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::timing::FRAMES_PER_SECOND;
+
+    const RATE: f64 = 48_000.0;
+
+    /// Plays ten minutes of numbered samples, with frames up to 20 ms late. Gives those heard.
+    fn heard(device_clock: f64, gulp: usize) -> Vec<i16> {
+        let mut random = fastrand::Rng::with_seed(60);
+        let mut queue = SampleQueue::new(RATE);
+        let mut numbers = (1..=i16::MAX).cycle();
+        let (mut rate, mut owed, mut heard) = (RATE, 0.0, Vec::new());
+        for frame in 0..36_000 {
+            let now = f64::from(frame) / FRAMES_PER_SECOND + random.f64() * 0.02;
+            while (heard.len() as f64) < now * RATE * device_clock {
+                heard.extend(queue.take(gulp));
+            }
+            owed += rate / FRAMES_PER_SECOND;
+            rate = queue.push(&numbers.by_ref().take(owed as usize).collect::<Vec<_>>());
+            owed = owed.fract();
+            assert!(queue.samples.len() < 2 * queue.target(), "the sound lags");
+        }
+        heard
+    }
+
+    #[test]
+    fn no_sample_is_lost_or_late_though_the_clocks_differ() {
+        for (device_clock, gulp) in [(1.003, 512), (0.997, 4096)] {
+            let heard = heard(device_clock, gulp);
+            let first = heard.iter().position(|&sample| sample != 0).unwrap();
+            assert!(
+                heard[first..]
+                    .windows(2)
+                    .all(|pair| pair[1] == pair[0] % i16::MAX + 1)
+            );
+        }
+    }
+}

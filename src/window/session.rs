@@ -1,0 +1,211 @@
+//! The operator in real time: keys in, picture, sound and messages out.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+use std::{env, fs};
+
+use anyhow::{Result, ensure};
+use directories::ProjectDirs;
+use winit::keyboard::{Key, PhysicalKey};
+
+use super::banner::Banner;
+use super::host_keys::HostKeys;
+use super::pacer::Pacer;
+use super::speaker::Speaker;
+use crate::console;
+use crate::machine::picture::{Picture, Rgb};
+use crate::operator::fingers::Fingers;
+use crate::operator::program::Program;
+use crate::operator::{Notice, Operator};
+
+const SHORTCUTS: &str = "F3 open, F2 save to, F11 full screen";
+
+pub struct Session {
+    operator: Operator,
+    host_keys: HostKeys,
+    fingers: Fingers,
+    pacer: Pacer,
+    speaker: Option<Speaker>,
+    banner: Banner,
+    /// What was last sent to be drawn, with its phase of FLASH.
+    shown: Option<(Picture, bool)>,
+    new_title: Option<String>,
+    warned_of_loss: bool,
+}
+
+/// The tape in the user's data folder, or else in the temporary one.
+fn default_tape() -> PathBuf {
+    let data = ProjectDirs::from("", "", "ts2068").map(|folders| folders.data_dir().to_path_buf());
+    match data.filter(|folder| fs::create_dir_all(folder).is_ok()) {
+        Some(folder) => folder.join("saves.tap"),
+        None => env::temp_dir().join("ts2068-saves.tap"),
+    }
+}
+
+impl Session {
+    pub fn new(mut operator: Operator, default_saves: bool) -> Self {
+        if default_saves {
+            operator.save_to(default_tape());
+        }
+        Self {
+            operator,
+            host_keys: HostKeys::default(),
+            fingers: Fingers::default(),
+            pacer: Pacer::new(Instant::now()),
+            speaker: None,
+            banner: Banner::default(),
+            shown: None,
+            new_title: Some(format!("ts2068 ({SHORTCUTS})")),
+            warned_of_loss: false,
+        }
+    }
+
+    pub fn start(&mut self, file: Option<&Path>) {
+        match Speaker::open() {
+            Ok(speaker) => self.speaker = Some(speaker),
+            Err(_) => self.say("there is no sound device to use, so it plays silently"),
+        }
+        file.inspect(|file| self.open(file));
+        self.pacer = Pacer::new(Instant::now());
+    }
+
+    pub fn open(&mut self, path: &Path) {
+        match Program::read(path).and_then(|program| self.operator.open(&program)) {
+            Ok(()) => {
+                let name = console::printable(path.file_name().unwrap_or_default().display());
+                self.new_title = Some(format!("{name} - ts2068 ({SHORTCUTS})"));
+                self.banner.resolve_trouble();
+                self.release_all();
+            }
+            Err(error) => self.complain(format_args!("{error:#}")),
+        }
+    }
+
+    pub fn save_to(&mut self, path: PathBuf) {
+        if !self.operator.has_unsaved_blocks() {
+            self.say(format_args!("SAVE now goes to {}", path.display()));
+        }
+        self.operator.save_to(path);
+    }
+
+    pub fn press(&mut self, position: PhysicalKey, meaning: &Key) {
+        self.host_keys.press(position, meaning);
+        self.fingers.set(self.host_keys.matrix());
+        if !self.operator.has_unsaved_blocks() {
+            self.banner.resolve_trouble();
+        }
+    }
+
+    pub fn release(&mut self, position: PhysicalKey) {
+        self.host_keys.release(position);
+        self.fingers.set(self.host_keys.matrix());
+    }
+
+    pub fn release_all(&mut self) {
+        self.host_keys = HostKeys::default();
+        self.fingers.set(self.host_keys.matrix());
+    }
+
+    pub fn next_frame_at(&self) -> Instant {
+        self.pacer.next_frame_at()
+    }
+
+    /// Runs the frames that are due by `now`, and tells whether the window needs redrawing.
+    pub fn run_until(&mut self, now: Instant) -> bool {
+        for _ in 0..self.pacer.frames_due(now) {
+            self.operator.run_frame(self.fingers.next_frame());
+            if let Some(speaker) = &mut self.speaker {
+                speaker.play_frame(self.operator.machine().sound());
+            }
+        }
+        if self.speaker.take_if(|speaker| speaker.is_lost()).is_some() {
+            self.say("the sound device has gone, so it plays silently");
+        }
+        self.pass_on_notices();
+
+        let machine = self.operator.machine();
+        let is_shown = |(picture, flash): &(Picture, bool)| {
+            picture == machine.picture() && *flash == machine.flash_swapped()
+        };
+        let is_new = !self.shown.as_ref().is_some_and(is_shown);
+        if is_new {
+            self.shown = Some((machine.picture().clone(), machine.flash_swapped()));
+        }
+        self.banner.has_changed_by(now) || is_new
+    }
+
+    pub fn image(&self) -> Vec<Rgb> {
+        let machine = self.operator.machine();
+        let mut image = machine.picture().render(machine.flash_swapped());
+        self.banner.draw(&mut image);
+        image
+    }
+
+    pub fn take_title(&mut self) -> Option<String> {
+        self.new_title.take()
+    }
+
+    /// Refuses once if closing would lose a SAVE.
+    pub fn may_close(&mut self) -> bool {
+        self.rescue_saves();
+        if !self.operator.has_unsaved_blocks() || std::mem::replace(&mut self.warned_of_loss, true)
+        {
+            return true;
+        }
+        self.complain(
+            "a SAVE is not on disk yet: F2 chooses a file for it, and closing again discards it",
+        );
+        false
+    }
+
+    pub fn finish(&mut self) -> Result<()> {
+        self.rescue_saves();
+        self.operator.finish();
+        self.pass_on_notices();
+        ensure!(
+            !self.operator.has_unsaved_blocks(),
+            "a SAVE was never written to disk"
+        );
+        Ok(())
+    }
+
+    /// Tries the chosen tape once more, then the default one.
+    fn rescue_saves(&mut self) {
+        if !self.operator.retry_saves() {
+            self.operator.save_to(default_tape());
+        }
+        self.pass_on_notices();
+    }
+
+    fn pass_on_notices(&mut self) {
+        for notice in self.operator.take_notices() {
+            match notice {
+                Notice::Failure(_) if self.operator.has_unsaved_blocks() => {
+                    self.complain(format_args!(
+                        "{notice}. It is kept: F2 chooses another file"
+                    ));
+                }
+                Notice::Failure(_) => self.complain(notice),
+                Notice::Saved { .. } => {
+                    self.banner.resolve_trouble();
+                    self.say(notice);
+                }
+                Notice::Warning(_) => self.say(notice),
+            }
+        }
+    }
+
+    /// Shows a message for a while.
+    pub fn say(&mut self, message: impl Display) {
+        console::tell(&message);
+        self.banner
+            .show_news(console::printable(message), Instant::now());
+    }
+
+    /// Shows a message until the user has dealt with it.
+    fn complain(&mut self, message: impl Display) {
+        console::tell(&message);
+        self.banner.show_trouble(console::printable(message));
+    }
+}

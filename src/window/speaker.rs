@@ -1,0 +1,100 @@
+//! The host's sound device.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result, bail};
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
+
+use super::sample_queue::SampleQueue;
+use crate::machine::sound::{Sampler, Step};
+
+/// What the device's thread and ours both reach.
+struct Shared {
+    queue: Mutex<SampleQueue>,
+    lost: AtomicBool,
+}
+
+pub struct Speaker {
+    sampler: Sampler,
+    shared: Arc<Shared>,
+    /// It plays for as long as it is kept.
+    _stream: Stream,
+}
+
+impl Shared {
+    fn queue(&self) -> MutexGuard<'_, SampleQueue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Speaker {
+    pub fn open() -> Result<Self> {
+        // Without a sound card ALSA would print a page of its own.
+        #[cfg(target_os = "linux")]
+        let _quiet = alsa::Output::local_error_handler();
+
+        let device = cpal::default_host()
+            .default_output_device()
+            .context("no sound device")?;
+        let supported = device.default_output_config()?;
+        let rate = f64::from(supported.sample_rate());
+        let shared = Arc::new(Shared {
+            queue: Mutex::new(SampleQueue::new(rate)),
+            lost: AtomicBool::new(false),
+        });
+        let build = match supported.sample_format() {
+            SampleFormat::U8 => stream::<u8>,
+            SampleFormat::I16 => stream::<i16>,
+            SampleFormat::U16 => stream::<u16>,
+            SampleFormat::I24 => stream::<cpal::I24>,
+            SampleFormat::I32 => stream::<i32>,
+            SampleFormat::F32 => stream::<f32>,
+            SampleFormat::F64 => stream::<f64>,
+            other => bail!("the sound device wants {other} samples"),
+        };
+        let stream = build(&device, supported.into(), &shared)?;
+        stream.play()?;
+        Ok(Self {
+            sampler: Sampler::new(rate),
+            shared,
+            _stream: stream,
+        })
+    }
+
+    pub fn play_frame(&mut self, steps: &[Step]) {
+        let samples = self.sampler.sample_frame(steps);
+        let rate = self.shared.queue().push(&samples);
+        self.sampler.set_rate(rate);
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.shared.lost.load(Ordering::Relaxed)
+    }
+}
+
+fn stream<T: SizedSample + FromSample<i16>>(
+    device: &Device,
+    config: StreamConfig,
+    shared: &Arc<Shared>,
+) -> Result<Stream, cpal::Error> {
+    let channels = usize::from(config.channels);
+    let (for_samples, for_errors) = (shared.clone(), shared.clone());
+    let fill = move |output: &mut [T], _: &cpal::OutputCallbackInfo| {
+        let mut queue = for_samples.queue();
+        let samples = queue.take(output.len() / channels);
+        for (frame, sample) in output.chunks_mut(channels).zip(samples) {
+            frame.fill(T::from_sample(sample));
+        }
+    };
+    let note_error = move |error: cpal::Error| {
+        if !matches!(
+            error.kind(),
+            ErrorKind::DeviceChanged | ErrorKind::Xrun | ErrorKind::RealtimeDenied
+        ) {
+            for_errors.lost.store(true, Ordering::Relaxed);
+        }
+    };
+    device.build_output_stream(config, fill, note_error, None)
+}
