@@ -177,7 +177,7 @@ fn difference(start: &[&str], expected: &[&str]) -> Option<String> {
 
 #[test]
 #[ignore = "needs TS2068_Z80_VECTORS"]
-fn every_vector_matches_in_registers_memory_and_bus_timing() {
+fn every_z80_vector_matches_in_registers_memory_and_bus_timing() {
     let folder =
         PathBuf::from(env::var_os("TS2068_Z80_VECTORS").expect("TS2068_Z80_VECTORS is not set"));
     let [starts, ends] =
