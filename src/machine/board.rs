@@ -1,5 +1,6 @@
 //! Everything but the CPU, and the wiring between them.
 
+use super::ay::Ay;
 use super::beeper::Beeper;
 use super::cpu::Bus;
 use super::keyboard::Keys;
@@ -10,6 +11,8 @@ use super::timing::{self, TStates};
 
 // Ports are decoded on all of A0-A7.
 const PORT_CHUNKS: u8 = 0xF4;
+const PORT_AY_SELECT: u8 = 0xF5;
+const PORT_AY_DATA: u8 = 0xF6;
 const PORT_KEYS_AND_BORDER: u8 = 0xFE;
 const PORT_CONTROL: u8 = 0xFF;
 
@@ -27,6 +30,7 @@ pub struct Board {
     pub scld: Scld,
     pub keys: Keys,
     beeper: Beeper,
+    ay: Ay,
     /// The sound of this frame so far.
     pub sound: Vec<Step>,
 }
@@ -44,6 +48,7 @@ impl Board {
             scld: Scld::new(),
             keys: Keys::NONE,
             beeper: Beeper::default(),
+            ay: Ay::default(),
             sound: Vec::new(),
         }
     }
@@ -118,6 +123,7 @@ impl Bus for Board {
         let [high, low] = port.to_be_bytes();
         match low {
             PORT_CHUNKS => self.memory.switched_chunks,
+            PORT_AY_DATA => self.ay.read(),
             // Bits 5 and 7 read 0, as does EAR (bit 6) while no tape plays.
             PORT_KEYS_AND_BORDER => self.keys.read(high),
             PORT_CONTROL => self.scld.control,
@@ -129,6 +135,8 @@ impl Bus for Board {
         self.idle(port, 1);
         match port as u8 {
             PORT_CHUNKS => self.memory.switched_chunks = value,
+            PORT_AY_SELECT => self.ay.select(value),
+            PORT_AY_DATA => self.ay.write(value),
             PORT_KEYS_AND_BORDER => {
                 self.draw_up_to_now();
                 self.scld.border = value & BORDER_BITS;

@@ -1,5 +1,6 @@
 //! The hardware, as one plain value: keys and tape blocks in; pictures, sound and blocks out.
 
+mod ay;
 mod beeper;
 mod board;
 mod cpu;
