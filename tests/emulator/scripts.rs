@@ -1,0 +1,91 @@
+//! The script commands and the other subcommands, as `docs/scripts.md` and the README give them.
+
+use crate::support::Desk;
+
+const HELLO: &str = "10 PRINT AT 2,3;\"hello £\"; INVERSE 1;\"!\"\n";
+const ENDED: &str = "until \"0 OK\"\n";
+
+#[test]
+fn text_prints_24_rows_and_reads_inverse_cells() {
+    let screen = Desk::new().run_listing(HELLO, &[], &format!("{ENDED}text"));
+    let rows: Vec<&str> = screen.lines().collect();
+    assert_eq!(
+        (rows.len(), rows[2], rows[23]),
+        (24, "   hello £!", "0 OK, 10:1")
+    );
+}
+
+#[test]
+fn time_starts_at_power_on_and_a_key_takes_twelve_frames() {
+    let script = "frames\nwait 5\nframes\nkey A\nframes\nkey CAPS+A 20\nframes";
+    assert_eq!(Desk::new().run(&[], script).succeeded(), "0\n5\n17\n45\n");
+}
+
+#[test]
+fn poke_changes_ram_but_not_rom() {
+    let script = "poke 0x8000 1 0xAB\npeek 32768 3\npoke 0x13 0\npeek 0x13";
+    assert_eq!(Desk::new().run(&[], script).succeeded(), "01ab00\nff\n");
+}
+
+#[test]
+fn a_command_typed_at_the_prompt_runs() {
+    let script = "until \"BASIC\"\nkey P\nkey 6\nkey SYMBOL+B\nkey 7\nkey ENTER\nuntil \"42\"";
+    Desk::new().run(&[], script).succeeded();
+}
+
+#[test]
+fn text_that_never_comes_fails_and_shows_the_screen() {
+    let desk = Desk::new();
+    desk.write("hello.bas", HELLO);
+    let outcome = desk.run(&["hello.bas"], "until \"goodbye\" 50");
+    assert_eq!((outcome.status, &outcome.output[..]), (1, ""));
+    assert!(outcome.messages.contains("test.script:1") && outcome.messages.contains("hello"));
+}
+
+#[test]
+fn one_wrong_pixel_fails_a_picture_but_the_phase_of_flash_does_not() {
+    let desk = Desk::new();
+    let record = format!("{ENDED}screenshot a.png\nwait 16\nexpect-screenshot a.png\n");
+    desk.run_listing("10 PRINT FLASH 1;\"on\"\n", &[], &record);
+    let spoil = format!("{ENDED}poke 0x4810 1\nexpect-screenshot a.png");
+    let outcome = desk.run(&["test.bas"], &spoil);
+    assert_eq!(outcome.status, 1);
+    assert!(outcome.messages.contains("4 pixels"), "{outcome:?}");
+}
+
+#[test]
+fn paths_in_a_script_are_relative_to_it() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("sub")).unwrap();
+    desk.write("sub/hello.bas", HELLO);
+    desk.write(
+        "sub/a.script",
+        "\u{FEFF}open hello.bas\r\nuntil \"hello\"\r\nscreenshot a.scr\r\n",
+    );
+    desk.ts2068(&["run", "--script", "sub/a.script"])
+        .succeeded();
+    assert_eq!(desk.read("sub/a.scr").len(), 6912);
+}
+
+#[test]
+fn tokenize_sets_the_name_and_the_start_line() {
+    let desk = Desk::new();
+    desk.write("a.bas", "10 STOP\n20 PRINT \"second\"\n");
+    desk.ts2068(&[
+        "tokenize", "a.bas", "-o", "a.tap", "--name", "mine", "--line", "20",
+    ])
+    .succeeded();
+    desk.run(&["a.tap"], "until \"second\"\nexpect \"Program: mine\"")
+        .succeeded();
+}
+
+#[test]
+fn the_firmware_written_out_works_whole_or_in_halves() {
+    let desk = Desk::new();
+    desk.ts2068(&["firmware", "-o", "all.rom"]).succeeded();
+    let image = desk.read("all.rom");
+    desk.write("home.rom", &image[..16_384]);
+    desk.write("ex.rom", &image[16_384..]);
+    desk.run_listing(HELLO, &["--rom", "all.rom"], ENDED);
+    desk.run_listing(HELLO, &["--rom", "home.rom", "--rom", "ex.rom"], ENDED);
+}

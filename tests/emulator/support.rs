@@ -1,0 +1,109 @@
+//! A folder to work in, and the binary run inside it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_ts2068");
+
+pub fn in_project(path: &str) -> String {
+    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A path that must be given from outside the project.
+pub fn outside(variable: &str) -> String {
+    env::var(variable).unwrap_or_else(|_| panic!("this test needs {variable} to be set"))
+}
+
+pub struct Desk(TempDir);
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub status: i32,
+    pub output: String,
+    pub messages: String,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path());
+        command
+    }
+
+    pub fn ts2068(&self, arguments: &[&str]) -> Outcome {
+        Outcome::of(self.command(BINARY).args(arguments))
+    }
+
+    /// `ts2068 run` with these arguments, and `script` as its script file.
+    pub fn run(&self, arguments: &[&str], script: &str) -> Outcome {
+        self.write("test.script", script);
+        self.ts2068(&[&["run", "--script", "test.script"], arguments].concat())
+    }
+
+    /// Runs a listing under a script that must succeed, and gives what the script printed.
+    pub fn run_listing(&self, listing: &str, arguments: &[&str], script: &str) -> String {
+        self.write("test.bas", listing);
+        self.run(&[&["test.bas"], arguments].concat(), script)
+            .succeeded()
+    }
+
+    /// Tokenizes a listing into NAME.tap, and gives the tape's bytes.
+    pub fn make_tape(&self, name: &str, listing: &str) -> Vec<u8> {
+        let (source, tape) = (format!("{name}.bas"), format!("{name}.tap"));
+        self.write(&source, listing);
+        self.ts2068(&["tokenize", &source, "-o", &tape]).succeeded();
+        self.read(&tape)
+    }
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
+            status: output.status.code().expect("it was not killed"),
+            output: String::from_utf8(output.stdout).unwrap(),
+            messages: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    /// Asserts success without a word on standard error, and gives the standard output.
+    #[track_caller]
+    pub fn succeeded(self) -> String {
+        assert!(
+            self.status == 0 && self.messages.is_empty(),
+            "status {}\n{}",
+            self.status,
+            self.messages
+        );
+        self.output
+    }
+
+    /// Asserts this status, and a single line of message that has all of `words`.
+    #[track_caller]
+    pub fn said_once(&self, status: i32, words: &[&str]) {
+        let has_words = words.iter().all(|word| self.messages.contains(word));
+        assert!(
+            self.status == status && self.messages.lines().count() == 1 && has_words,
+            "wanted status {status} and {words:?}, got {self:?}"
+        );
+    }
+}
