@@ -8,6 +8,9 @@ use crate::machine::{Deck, Keys, Machine};
 
 /// The system variable that the interrupt counts up, as it scans the keyboard.
 const FRAMES: u16 = 0x5C78;
+/// Where the ROM remembers the last two keys.
+const KEY_SLOTS: [u16; 2] = [0x5C00, 0x5C04];
+const NO_KEY: u8 = 0xFF;
 /// A ROM has started up once it has counted this many interrupts in a row.
 const SETTLED_FRAMES: u32 = 12;
 const START_UP_LIMIT: u32 = 600;
@@ -68,6 +71,10 @@ impl Operator {
                     None => bail!("the machine stopped loading at block {position}"),
                 }
             }
+        }
+        // Loading took so little time that a new press of ENTER would pass for the old one.
+        for slot in KEY_SLOTS {
+            self.machine.poke(slot, NO_KEY);
         }
         Ok(())
     }

@@ -4,17 +4,18 @@
 
 command_loop: section
         call auto_list
-; Starts on an empty line.
+        call select_keyboard
+; Starts on an empty line. Channel K is selected, and a key may be waiting already.
 new_command:
         call clear_edit_line
-_edit:  call select_keyboard
-        call editor
+_edit:  call editor
         call check_edit_line
         ld a,(ERR_NR)
         inc a
         jr z,_checked
         ld hl,(E_LINE)
         call strip_hidden_numbers
+        call select_keyboard
         jr _edit
 
 _checked:
@@ -114,7 +115,7 @@ show_report: section
         ld hl,CHANNEL_OF_K
         ld (STRMS - 2 * STREAM_KEYBOARD),hl
         resf AUTO_LISTING
-        call clear_lower
+        call start_lower_message
         ld a,(ERR_NR)
         inc a
         ld c,a
@@ -159,8 +160,11 @@ _remember:
         ld bc,3
         ldir
 _wait:  ld (iy + NSPPC - SYS),$FF
-; Leaves the lower screen as it is until a key is pressed, which will be at a K cursor.
-keep_lower_screen:
+        ret
+
+; Empties the lower screen for a message that stays until the next key, which is at a K cursor.
+start_lower_message: section
         resf L_CURSOR
+        call clear_lower
         setf CLEAR_AT_KEY
         ret

@@ -186,12 +186,11 @@ ask_to_scroll: section
 ; Shows message A in the lower screen until a key is pressed. Out: A the key.
 prompt_for_key: section
         push af
+        setf L_CURSOR
         call select_keyboard
         pop af
         call print_own_message
         setf CLEAR_AT_KEY
-        setf L_CURSOR
-        resf NEW_KEY
         jp wait_for_char
 
 ; In: BC a position in the lower screen. Keeps BC.

@@ -65,11 +65,10 @@ do_new: di
         call fill_ay_register   ; or the sticks would read as pressed once a report has been given
         call clear_printer_buffer
         call do_cls
+        call start_lower_message
         ei
-
         ld a,M_BANNER
         call print_own_message
-        call keep_lower_screen
         jp new_command
 
 set_up_variables: section
