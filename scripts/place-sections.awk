@@ -1,6 +1,7 @@
 # Gives every section of a ROM its address, as a sed script that turns `section` into `org`.
 # Input: "name address" for each symbol when the ROM is assembled end to end, then its source.
 # Sections without an address go, largest first, into the smallest gap that takes them.
+# The addresses that programs may enter are listed in a file named after the ROM.
 
 function fail(message) {
     print rom ": " message >"/dev/stderr"
@@ -32,12 +33,15 @@ NR == FNR { symbol[$1] = $2; next }
 $1 == "entry" {
     sub(/,/, "", $2)
     occupy("entry " $2, number($2), 3)
+    print "(entry)", number($2) >(rom ".entries")
 }
 
 $1 ~ /:$/ && $2 == "section" {
     sub(/:/, "", $1)
     section[++sections] = $1
-    if ($3 ~ /^\$/) pinned[$1] = number($3)
+    if ($3 !~ /^\$/) next
+    pinned[$1] = number($3)
+    print "(entry)", pinned[$1] >(rom ".entries")
 }
 
 END {

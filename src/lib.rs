@@ -7,6 +7,8 @@
 
 mod basic;
 mod cli;
+#[cfg(feature = "compare")]
+mod compare;
 mod console;
 mod formats;
 mod machine;

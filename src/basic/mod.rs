@@ -6,7 +6,7 @@ mod listing;
 mod number;
 #[cfg(test)]
 mod tests;
-mod tokens;
+pub mod tokens;
 
 use thiserror::Error;
 

@@ -24,7 +24,7 @@ pub struct Arguments {
 
 #[derive(Args)]
 pub struct MachineArguments {
-    /// A TAP tape or a BASIC listing to load and start; `abashi` is built in
+    /// A TAP or TZX tape, or a BASIC listing, to load and start; `abashi` is built in
     pub file: Option<PathBuf>,
 
     /// A 24 KB ROM in place of the built-in firmware; given twice, its 16 KB and 8 KB halves
@@ -79,6 +79,11 @@ pub enum Command {
         #[arg(short, long, value_name = "OUT.rom")]
         output: PathBuf,
     },
+
+    /// Run the same input on the built-in firmware and on the genuine ROM
+    #[cfg(feature = "compare")]
+    #[command(subcommand)]
+    Compare(crate::compare::Subject),
 }
 
 fn tape_name(name: &str) -> Result<String, String> {

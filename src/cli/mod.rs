@@ -58,6 +58,8 @@ fn dispatch(arguments: Arguments) -> Result<()> {
             line,
         }) => tokenize(&listing, &output, name.as_deref(), line),
         Some(Command::Firmware { output }) => files::write(&output, builtin::FIRMWARE),
+        #[cfg(feature = "compare")]
+        Some(Command::Compare(subject)) => crate::compare::run(&subject),
     }
 }
 

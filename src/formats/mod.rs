@@ -3,20 +3,21 @@
 pub mod png;
 pub mod tap;
 pub mod text;
+pub mod tzx;
 
 /// What a file holds, told by its content.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Kind {
     Empty,
     Tap,
+    Tzx,
     Text,
     /// A format that is recognised but cannot be opened, by name.
     Unsupported(&'static str),
     Unknown,
 }
 
-const SIGNATURES: [(&[u8], &str); 8] = [
-    (b"ZXTape!\x1A", "a TZX tape"),
+const SIGNATURES: [(&[u8], &str); 7] = [
     (b"PZXT", "a PZX tape"),
     (b"Compressed Square Wave", "a CSW recording"),
     (b"RIFF", "a WAV recording"),
@@ -29,6 +30,8 @@ const SIGNATURES: [(&[u8], &str); 8] = [
 pub fn identify(bytes: &[u8]) -> Kind {
     if bytes.is_empty() {
         Kind::Empty
+    } else if bytes.starts_with(tzx::SIGNATURE) {
+        Kind::Tzx
     } else if let Some((_, name)) = SIGNATURES
         .iter()
         .find(|(signature, _)| bytes.starts_with(signature))

@@ -31,6 +31,15 @@ pub enum Fault {
     CutShort { length: usize, missing: usize },
     #[error("is cut short within its length")]
     NoLength,
+    #[error("holds pulses, not bytes, and is passed over")]
+    Pulses,
+}
+
+impl Fault {
+    pub(super) fn cut_short(found: &[u8], length: usize) -> Option<Self> {
+        let missing = length - found.len();
+        (missing > 0).then_some(Self::CutShort { length, missing })
+    }
 }
 
 #[derive(Debug, Error, PartialEq, Eq)]
@@ -42,6 +51,16 @@ pub struct BlockTooLong(usize);
 pub struct Tape {
     pub blocks: Vec<Block>,
     pub damage: Vec<Damage>,
+}
+
+impl Tape {
+    /// Adds as much of a block of `length` bytes as was found, and tells what is wrong with it.
+    pub(super) fn add(&mut self, found: &[u8], length: usize) -> Option<Fault> {
+        if !found.is_empty() {
+            self.blocks.push(found.into());
+        }
+        Fault::cut_short(found, length).or((checksum(found) != 0).then_some(Fault::Checksum))
+    }
 }
 
 pub fn read(bytes: &[u8]) -> Tape {
@@ -62,26 +81,12 @@ pub fn read(bytes: &[u8]) -> Tape {
         let length = usize::from(u16::from_le_bytes(*length));
         let block;
         (block, rest) = after_length.split_at(length.min(after_length.len()));
-        if block.len() < length {
-            let fault = Fault::CutShort {
-                length,
-                missing: length - block.len(),
-            };
-            tape.damage.push(Damage {
-                number,
-                offset,
-                fault,
-            });
-        } else if checksum(block) != 0 {
-            tape.damage.push(Damage {
-                number,
-                offset,
-                fault: Fault::Checksum,
-            });
-        }
-        if !block.is_empty() {
-            tape.blocks.push(block.into());
-        }
+        let fault = tape.add(block, length);
+        tape.damage.extend(fault.map(|fault| Damage {
+            number,
+            offset,
+            fault,
+        }));
     }
     tape
 }

@@ -6,7 +6,7 @@
 use super::cpu::{CARRY, Registers};
 use super::deck::Block;
 use super::memory::Bank;
-use super::{Machine, TapeEvent};
+use super::{Event, Machine};
 
 pub const SAVE_ENTRY: u16 = 0x0068;
 pub const LOAD_ENTRY: u16 = 0x00FC;
@@ -23,13 +23,13 @@ impl Machine {
         let succeeded = if pc == SAVE_ENTRY {
             let block = self.save(&mut registers);
             self.deck.record(block.clone());
-            self.tape_events.push(TapeEvent::Saved(block));
+            self.events.push(Event::Saved(block));
             true
         } else if let Some(block) = self.deck.play() {
             self.load(&block, &mut registers)
         } else {
             // The ROM's own routine now listens to silence, and answers BREAK.
-            self.tape_events.push(TapeEvent::RanOut);
+            self.events.push(Event::RanOut);
             return;
         };
         registers.af = if succeeded { u16::from(CARRY) } else { 0 };

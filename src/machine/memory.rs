@@ -20,12 +20,16 @@ impl Rom {
         Self(Arc::new(*image))
     }
 
+    pub fn image(&self) -> &[u8; Self::SIZE] {
+        &self.0
+    }
+
     pub fn home(&self) -> &[u8] {
         &self.0[..Self::HOME_SIZE]
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bank {
     Home,
     Exrom,

@@ -5,10 +5,13 @@ mod beeper;
 mod board;
 mod cpu;
 mod deck;
+mod entrance;
 mod instant_tape;
 mod keyboard;
 mod memory;
 pub mod picture;
+#[cfg(feature = "compare")]
+mod probe;
 pub mod scld;
 pub mod sound;
 #[cfg(test)]
@@ -21,14 +24,16 @@ use picture::Picture;
 use sound::Step;
 
 pub use deck::{Block, Deck};
+pub use entrance::Entrance;
 pub use keyboard::Keys;
-pub use memory::Rom;
+pub use memory::{Bank, Rom};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum TapeEvent {
+pub enum Event {
     Saved(Block),
     /// The machine asked for a block after the last one.
     RanOut,
+    EnteredRom(Entrance),
 }
 
 #[derive(Clone)]
@@ -36,8 +41,12 @@ pub struct Machine {
     cpu: Cpu,
     board: Board,
     pub deck: Deck,
-    tape_events: Vec<TapeEvent>,
+    events: Vec<Event>,
     frames: u64,
+    /// An instruction in the ROM whose jump counts as a program's.
+    pub usr_jump: Option<u16>,
+    /// Where the last interrupt will return to.
+    interrupted_at: u16,
 }
 
 impl Machine {
@@ -47,25 +56,38 @@ impl Machine {
             cpu: Cpu::new(),
             board: Board::new(rom),
             deck: Deck::default(),
-            tape_events: Vec::new(),
+            events: Vec::new(),
             frames: 0,
+            usr_jump: None,
+            interrupted_at: 0,
         }
     }
 
-    /// Runs one frame with `keys` held, and tells what happened at the tape deck.
-    pub fn run_frame(&mut self, keys: Keys) -> Vec<TapeEvent> {
+    /// Runs one frame with `keys` held, and tells what happened.
+    pub fn run_frame(&mut self, keys: Keys) -> Vec<Event> {
         self.board.keys = keys;
         self.board.sound.clear();
         while self.board.now < timing::FRAME {
-            if self.board.scld.interrupts(self.board.now) {
-                self.cpu.interrupt(&mut self.board);
-            }
-            self.take_tape_shortcut();
-            self.cpu.step(&mut self.board);
+            self.step();
         }
+        self.end_frame();
+        std::mem::take(&mut self.events)
+    }
+
+    fn step(&mut self) {
+        let pc = self.cpu.pc();
+        if self.board.scld.interrupts(self.board.now) && self.cpu.interrupt(&mut self.board) {
+            self.interrupted_at = pc;
+            return;
+        }
+        self.take_tape_shortcut();
+        self.cpu.step(&mut self.board);
+        self.notice_entrance(pc);
+    }
+
+    fn end_frame(&mut self) {
         self.board.end_frame();
         self.frames += 1;
-        std::mem::take(&mut self.tape_events)
     }
 
     /// The frames run since power-on.

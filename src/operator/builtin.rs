@@ -3,6 +3,7 @@
 use crate::machine::Rom;
 
 pub const FIRMWARE: &[u8; Rom::SIZE] = include_bytes!("../../assets/firmware/firmware.rom");
+pub const SYMBOLS: &str = include_str!("../../assets/firmware/firmware.sym");
 
 /// The first is what the window starts when it is given no file.
 pub const TAPES: [(&str, &[u8]); 1] = [("abashi", include_bytes!("../../tapes/abashi.tap"))];

@@ -5,6 +5,7 @@
 pub mod builtin;
 pub mod files;
 pub mod fingers;
+pub mod firmware_map;
 mod opening;
 pub mod program;
 mod recording;
@@ -17,7 +18,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::machine::picture::Rgb;
-use crate::machine::{Keys, Machine, Rom, TapeEvent};
+use crate::machine::{Event, Keys, Machine, Rom};
 use recording::Recording;
 use saves::Saves;
 
@@ -53,13 +54,26 @@ pub struct Operator {
     notices: Vec<Notice>,
     /// Whether the user knows that the machine is waiting at the end of the tape.
     told_of_tape_end: bool,
+    /// Whether a jump to an address that the firmware lacks is still to be reported.
+    watches_entrances: bool,
+}
+
+fn is_built_in(rom: &Rom) -> bool {
+    rom.image() == builtin::FIRMWARE
+}
+
+fn switch_on(rom: Rom) -> Machine {
+    let mut machine = Machine::new(rom);
+    machine.usr_jump = firmware_map::usr_jump().filter(|_| is_built_in(machine.rom()));
+    machine
 }
 
 impl Operator {
     /// Switches a machine on. SAVE appends to `save_to`, and the sound is recorded in `wav`.
     pub fn new(rom: Rom, save_to: Option<PathBuf>, wav: Option<&Path>) -> Result<Self> {
         Ok(Self {
-            machine: Machine::new(rom),
+            watches_entrances: is_built_in(&rom),
+            machine: switch_on(rom),
             saves: Saves::new(save_to),
             recording: wav.map(Recording::create).transpose()?,
             notices: Vec::new(),
@@ -79,12 +93,20 @@ impl Operator {
     pub fn run_frame(&mut self, keys: Keys) {
         for event in self.machine.run_frame(keys) {
             match event {
-                TapeEvent::Saved(block) => {
+                Event::Saved(block) => {
                     self.told_of_tape_end = false;
                     self.notices.extend(self.saves.keep(block));
                 }
-                TapeEvent::RanOut if self.told_of_tape_end => {}
-                TapeEvent::RanOut => {
+                Event::EnteredRom(entrance) => {
+                    // What follows such a jump is chaos, so only the first is worth telling.
+                    if self.watches_entrances && !firmware_map::provides(entrance) {
+                        self.watches_entrances = false;
+                        self.notices
+                            .push(Notice::Warning(firmware_map::warning(entrance)));
+                    }
+                }
+                Event::RanOut if self.told_of_tape_end => {}
+                Event::RanOut => {
                     self.told_of_tape_end = true;
                     let text = "the machine is waiting for more of the tape, which has ended; BREAK stops it";
                     self.notices.push(Notice::Warning(text.to_string()));

@@ -3,8 +3,8 @@
 use anyhow::{Result, anyhow, bail};
 
 use super::program::Program;
-use super::{Notice, Operator, screen_text};
-use crate::machine::{Deck, Keys, Machine};
+use super::{Notice, Operator, is_built_in, screen_text, switch_on};
+use crate::machine::{Deck, Keys};
 
 /// The system variable that the interrupt counts up, as it scans the keyboard.
 const FRAMES: u16 = 0x5C78;
@@ -26,10 +26,11 @@ const STALL_LIMIT: u32 = 300;
 impl Operator {
     /// Restarts the machine and loads `program`. On failure the old machine carries on.
     pub fn open(&mut self, program: &Program) -> Result<()> {
-        let mut fresh = Machine::new(self.machine.rom().clone());
+        let mut fresh = switch_on(self.machine.rom().clone());
         fresh.deck = Deck::new(program.blocks.clone());
         let previous = std::mem::replace(&mut self.machine, fresh);
         self.told_of_tape_end = false;
+        self.watches_entrances = is_built_in(self.machine.rom());
         if let Err(error) = self.load(program.loaded_after) {
             self.machine = previous;
             return Err(error.context(program.source.clone()));

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail};
 use super::{builtin, files};
 use crate::basic;
 use crate::formats::tap::{self, Block, ProgramHeader, Tape};
-use crate::formats::{self, Kind, text};
+use crate::formats::{self, Kind, text, tzx};
 
 pub struct Program {
     /// The file's name, for messages.
@@ -28,6 +28,7 @@ impl Program {
         let source = path.display().to_string();
         let tape = match formats::identify(&bytes) {
             Kind::Tap => tap::read(&bytes),
+            Kind::Tzx => tzx::read(&bytes),
             _ => Tape {
                 blocks: tokenize(path, &bytes, None, None)?,
                 damage: Vec::new(),
@@ -102,11 +103,11 @@ pub fn tokenize(
     match formats::identify(bytes) {
         Kind::Text => {}
         Kind::Empty => bail!("{source}: the file is empty"),
-        Kind::Tap => bail!("{source}: this is a tape, not a listing"),
+        Kind::Tap | Kind::Tzx => bail!("{source}: this is a tape, not a listing"),
         Kind::Unsupported(what) => {
-            bail!("{source}: this is {what}; only TAP tapes and listings can be opened")
+            bail!("{source}: this is {what}; only TAP and TZX tapes and listings can be opened")
         }
-        Kind::Unknown => bail!("{source}: this is neither a TAP tape nor a listing"),
+        Kind::Unknown => bail!("{source}: this is neither a tape nor a listing"),
     }
     let program =
         basic::tokenize(&text::decode(bytes)).map_err(|error| anyhow!("{source}:{error}"))?;

@@ -20,7 +20,7 @@ const RELEASE_FRAMES: u32 = 8;
 #[derive(Debug, Error)]
 #[error("{cause}")]
 pub struct Unmet {
-    cause: String,
+    pub cause: String,
     /// The screen at the time, as text.
     pub screen: Vec<String>,
 }

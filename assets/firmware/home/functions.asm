@@ -16,6 +16,8 @@ op_usr: section
         ld hl,usr_return
         push hl
         push bc
+; The emulator watches where this goes.
+usr_jump:
         ret
 
 usr_return: section

@@ -69,6 +69,16 @@ impl Cpu {
         self.core.borrow().pc
     }
 
+    #[cfg(feature = "compare")]
+    pub fn refresh(&self) -> u8 {
+        self.core.borrow().r
+    }
+
+    #[cfg(feature = "compare")]
+    pub fn set_refresh(&mut self, value: u8) {
+        self.core.get_mut().r = value;
+    }
+
     /// Runs one instruction, or one idle fetch while halted.
     pub fn step(&mut self, bus: &mut impl Bus) {
         let core = self.core.get_mut();
@@ -121,10 +131,10 @@ impl Cpu {
         self.previous = opcode;
     }
 
-    /// Takes the maskable interrupt, if the CPU will have it now.
-    pub fn interrupt(&mut self, bus: &mut impl Bus) {
+    /// Takes the maskable interrupt, if the CPU will have it now, and tells whether it did.
+    pub fn interrupt(&mut self, bus: &mut impl Bus) -> bool {
         if !self.core.get_mut().iff1 || self.previous.defers_interrupt() {
-            return;
+            return false;
         }
         if self.previous.copies_iff2() {
             // On an NMOS Z80 the flag sees IFF2 after the interrupt has cleared it.
@@ -152,6 +162,7 @@ impl Cpu {
             }
         };
         core.mem_ptr = core.pc;
+        true
     }
 }
 

@@ -1,0 +1,74 @@
+//! Seeded random listings, from the rules in `grammar.txt`.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use fastrand::Rng;
+
+/// Below this many rules within rules, only a rule's first choice is taken.
+const DEEPEST: u32 = 9;
+pub const LINES: u16 = 8;
+
+/// Each rule's choices, repeated according to their weight.
+static RULES: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
+    let mut rules: HashMap<&str, Vec<&str>> = HashMap::new();
+    let mut name = "";
+    for line in include_str!("grammar.txt").lines() {
+        let Some(choices) = line.strip_prefix("    ") else {
+            name = line;
+            continue;
+        };
+        for choice in choices.split(" | ") {
+            let weighted = choice
+                .split_once("× ")
+                .and_then(|(weight, text)| Some((weight.parse().ok()?, text)));
+            let (weight, text): (usize, &str) = weighted.unwrap_or((1, choice));
+            rules.entry(name).or_default().extend([text].repeat(weight));
+        }
+    }
+    rules
+});
+
+/// One text that the rule `name` describes.
+pub fn expand(name: &str, random: &mut Rng) -> String {
+    expand_at(name, random, 0)
+}
+
+fn expand_at(name: &str, random: &mut Rng, depth: u32) -> String {
+    if let Some((low, high)) = name.split_once("..")
+        && let (Ok(low), Ok(high)) = (low.parse::<i32>(), high.parse())
+    {
+        return random.i32(low..=high).to_string();
+    }
+    let choices = &RULES[name];
+    let mut rest = choices[if depth < DEEPEST {
+        random.usize(..choices.len())
+    } else {
+        0
+    }];
+    let mut text = String::new();
+    while let Some((before, after)) = rest.split_once('‹')
+        && let Some((inner, after)) = after.split_once('›')
+    {
+        text += before;
+        text += &expand_at(inner, random, depth + 1);
+        rest = after;
+    }
+    text + rest
+}
+
+/// Line 1 gives the variables their values, lines 10 to 80 are random, and the rest serve them.
+pub fn program(seed: u64) -> String {
+    let random = &mut Rng::with_seed(seed);
+    let mut lines = vec![format!("1 {}", expand("opening", random))];
+    lines.extend((1..=LINES).map(|line| format!("{line}0 {}", expand("line", random))));
+    for (number, rule) in [
+        (90, "ending"),
+        (100, "subroutine"),
+        (200, "handler"),
+        (300, "definitions"),
+    ] {
+        lines.push(format!("{number} {}", expand(rule, random)));
+    }
+    lines.join("\n")
+}

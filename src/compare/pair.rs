@@ -1,0 +1,217 @@
+//! Both machines, held in step beat by beat, so that their different speeds do not matter.
+
+use std::collections::BTreeMap;
+
+use super::difference::{self, Difference, Kind};
+use super::side::{Beat, Screen, Side};
+use crate::basic::tokens;
+use crate::machine::timing::FRAME;
+use crate::machine::{Block, Deck, Keys, Rom};
+use crate::operator::{builtin, screen_text};
+
+const START_UP_FRAMES: u32 = 200;
+pub const ENTER: u8 = 13;
+/// With no beat and no change of screen for this long, a machine is taken to be waiting.
+const STILL_FRAMES: u32 = 45;
+/// Or for this long, if it shows a report.
+const REPORT_FRAMES: u32 = 3;
+/// How long one machine waits at a beat for the other.
+const PATIENCE_FRAMES: u32 = 1500;
+const HOLD_FRAMES: u64 = 5;
+const RELEASE_FRAMES: u64 = 8;
+
+#[derive(Clone)]
+pub struct Pair {
+    pub genuine: Side,
+    pub ours: Side,
+    pub beat: Option<Beat>,
+    /// The first of each kind.
+    pub differences: Vec<Difference>,
+    /// The T-states that each BASIC line took on the genuine ROM and on ours.
+    pub line_times: BTreeMap<u16, [u64; 2]>,
+    /// Frames for which nothing has happened on either machine.
+    still: u32,
+}
+
+impl Pair {
+    /// Two machines on which `LOAD ""` has been typed, all but the ENTER.
+    pub fn new(genuine: &Rom) -> Self {
+        // With our font in both, equal text is equal pixels.
+        let mut image = *genuine.image();
+        let font = screen_text::rom_font(builtin::FIRMWARE);
+        image[Rom::HOME_SIZE - font.len()..Rom::HOME_SIZE].copy_from_slice(font);
+
+        let [genuine, mut ours] = [&image, builtin::FIRMWARE].map(|image| {
+            let mut side = Side::new(Rom::new(image));
+            let wait = |side: &mut Side, frames: u32| {
+                (0..frames).for_each(|_| drop(side.machine.run_frame(Keys::NONE)));
+            };
+            wait(&mut side, START_UP_FRAMES);
+            for code in [tokens::LOAD, b'"', b'"'] {
+                side.type_code(code);
+                wait(&mut side, STILL_FRAMES);
+            }
+            side
+        });
+        ours.machine.usr_jump = crate::operator::firmware_map::usr_jump();
+        Self {
+            genuine,
+            ours,
+            beat: None,
+            differences: Vec::new(),
+            line_times: BTreeMap::new(),
+            still: 0,
+        }
+    }
+
+    pub fn loading(&self, blocks: &[Block]) -> Self {
+        let mut pair = self.clone();
+        pair.genuine.machine.deck = Deck::new(blocks.to_vec());
+        pair.ours.machine.deck = Deck::new(blocks.to_vec());
+        pair.type_code(ENTER);
+        pair
+    }
+
+    pub fn type_code(&mut self, code: u8) {
+        self.genuine.type_code(code);
+        self.ours.type_code(code);
+        self.still = 0;
+    }
+
+    /// Types a code, and runs until both machines have taken it.
+    pub fn type_and_wait(&mut self, code: u8) {
+        self.type_code(code);
+        for _ in 0..STILL_FRAMES {
+            if self.has_parted() || !(self.genuine.has_key_waiting() || self.ours.has_key_waiting())
+            {
+                return;
+            }
+            self.advance(Keys::NONE);
+        }
+    }
+
+    /// The genuine machine's time.
+    pub fn frames(&self) -> u64 {
+        self.genuine.time / u64::from(FRAME)
+    }
+
+    /// Whether what the user sees has differed, after which there is no sense in going on.
+    pub fn has_parted(&self) -> bool {
+        self.differences
+            .iter()
+            .any(|difference| difference.kind.is_visible())
+    }
+
+    /// Runs until both machines wait, or else to the first beat after `frames`.
+    /// Tells whether they wait.
+    pub fn settle(&mut self, frames: u64) -> bool {
+        let end = self.frames() + frames;
+        let limit = end + u64::from(PATIENCE_FRAMES);
+        while !self.has_parted() && self.frames() < limit {
+            if self.advance(Keys::NONE) && self.frames() >= end {
+                return false;
+            }
+            if self.still >= STILL_FRAMES || self.still == REPORT_FRAMES && self.both_report() {
+                self.compare();
+                return true;
+            }
+        }
+        false
+    }
+
+    fn both_report(&self) -> bool {
+        self.genuine.report().is_some() && self.ours.report().is_some()
+    }
+
+    pub fn press(&mut self, keys: Keys) {
+        for (keys, frames) in [(keys, HOLD_FRAMES), (Keys::NONE, RELEASE_FRAMES)] {
+            let end = self.frames() + frames;
+            while !self.has_parted() && self.frames() < end {
+                self.advance(keys);
+            }
+        }
+        self.still = 0;
+    }
+
+    /// Runs both for a frame, or to their next beat. Tells whether that came.
+    fn advance(&mut self, keys: Keys) -> bool {
+        let screens: [Screen; 2] = [self.genuine.screen(), self.ours.screen()];
+        let start = [self.genuine.time, self.ours.time];
+        let mut beats = [self.genuine.advance(keys), self.ours.advance(keys)];
+        for _ in 0..PATIENCE_FRAMES {
+            match beats {
+                [None, Some(_)] => beats[0] = self.genuine.advance(keys),
+                [Some(_), None] => beats[1] = self.ours.advance(keys),
+                _ => break,
+            }
+        }
+        if let Some(Beat::Statement { line, .. }) = self.beat {
+            let times = self.line_times.entry(line).or_default();
+            times[0] += self.genuine.time - start[0];
+            times[1] += self.ours.time - start[1];
+        }
+        if beats == [None, None] {
+            let is_still = screens == [self.genuine.screen(), self.ours.screen()];
+            self.still = if is_still { self.still + 1 } else { 0 };
+            return false;
+        }
+
+        if beats[0] != beats[1] {
+            let [genuine, ours] = beats.map(difference::place);
+            self.note(
+                Kind::Course,
+                format!("genuine goes to {genuine}, ours to {ours}"),
+            );
+        }
+        self.compare();
+        self.ours.keep_time_with(&self.genuine);
+        self.beat = beats[0];
+        self.still = 0;
+        true
+    }
+
+    fn compare(&mut self) {
+        let (genuine, ours) = (&self.genuine, &self.ours);
+        if let Some((kind, what)) = difference::on_screen(genuine, ours) {
+            self.note(kind, what);
+        }
+        if !self.has(Kind::Variables)
+            && let Some(what) =
+                difference::in_bytes(&self.genuine.variables(), &self.ours.variables())
+        {
+            self.note(Kind::Variables, what);
+        }
+    }
+
+    /// Compares what is too slow to look at on every beat.
+    pub fn finish(&mut self) {
+        if self.has_parted() {
+            return;
+        }
+        let stored = |side: &Side| [side.program(), side.saved.concat()].concat();
+        if let Some(what) = difference::in_bytes(&stored(&self.genuine), &stored(&self.ours)) {
+            self.note(Kind::Program, what);
+        }
+        if let Some(what) = difference::in_time(self.genuine.time, self.ours.time) {
+            self.note(Kind::Time, what);
+        }
+    }
+
+    fn has(&self, kind: Kind) -> bool {
+        self.differences
+            .iter()
+            .any(|difference| difference.kind == kind)
+    }
+
+    fn note(&mut self, kind: Kind, what: String) {
+        if !self.has(kind) {
+            let (after, frame) = (self.beat, self.frames());
+            self.differences.push(Difference {
+                kind,
+                after,
+                frame,
+                what,
+            });
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! One of the two machines, seen only as a program could see it.
+
+use std::ops::Range;
+
+use crate::machine::scld::DISPLAY_FILE_SIZE;
+use crate::machine::timing::FRAME;
+use crate::machine::{Block, Entrance, Event, Keys, Machine, Rom};
+use crate::operator::screen_text;
+
+const KSTATE_AND_LAST_K: Range<u16> = 0x5C00..0x5C09;
+const LAST_K: u16 = 0x5C08;
+const FLAGS: u16 = 0x5C3B;
+const NEW_KEY: u8 = 0x20;
+const RUNNING: u8 = 0x80;
+const PPC: u16 = 0x5C45;
+const SUBPPC: u16 = 0x5C47;
+const VARS: u16 = 0x5C4B;
+const PROG: u16 = 0x5C53;
+const E_LINE: u16 = 0x5C59;
+const FRAMES: Range<u16> = 0x5C78..0x5C7B;
+/// Points to the routines that the firmware keeps in RAM.
+const MSTBOT: u16 = 0x5CC0;
+const RESIDENT_SIZE: u16 = 0x640;
+const SECOND_DISPLAY_FILE: usize = 0x2000;
+const VIDEO_MODE_BITS: u8 = 0x3F;
+
+/// A moment that both machines must come to, in the same order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Beat {
+    Statement {
+        line: u16,
+        number: u8,
+    },
+    /// The firmware calls machine code, or returns to it.
+    Code(u16),
+}
+
+#[derive(Clone)]
+pub struct Side {
+    pub machine: Machine,
+    /// T-states run.
+    pub time: u64,
+    pub saved: Vec<Block>,
+    pub entrances: Vec<Entrance>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Screen {
+    pub border: u8,
+    pub mode: u8,
+    pub bytes: Vec<u8>,
+}
+
+impl Side {
+    pub fn new(rom: Rom) -> Self {
+        Self {
+            machine: Machine::new(rom),
+            time: 0,
+            saved: Vec::new(),
+            entrances: Vec::new(),
+        }
+    }
+
+    /// Runs to the next beat, or for a frame's time if none comes.
+    pub fn advance(&mut self, keys: Keys) -> Option<Beat> {
+        let end = self.time + u64::from(FRAME);
+        let mut beat = None;
+        let mut was_in_firmware = self.is_in_firmware();
+        while beat.is_none() && self.time < end {
+            let before = self.machine.peek(SUBPPC);
+            self.time += u64::from(self.machine.run_instruction(keys));
+            let number = self.machine.peek(SUBPPC);
+            let in_firmware = self.is_in_firmware();
+            if was_in_firmware && !in_firmware {
+                beat = Some(Beat::Code(self.machine.pc()));
+            } else if in_firmware
+                && number == before.wrapping_add(1)
+                && self.machine.peek(FLAGS) & RUNNING != 0
+            {
+                beat = Some(Beat::Statement {
+                    line: self.machine.peek_word(PPC),
+                    number,
+                });
+            }
+            was_in_firmware = in_firmware;
+        }
+        for event in self.machine.take_events() {
+            match event {
+                Event::Saved(block) => self.saved.push(block),
+                Event::EnteredRom(entrance) if !self.entrances.contains(&entrance) => {
+                    self.entrances.push(entrance);
+                }
+                _ => {}
+            }
+        }
+        beat
+    }
+
+    fn is_in_firmware(&self) -> bool {
+        let pc = self.machine.pc();
+        usize::from(pc) < Rom::HOME_SIZE
+            || pc.wrapping_sub(self.machine.peek_word(MSTBOT)) < RESIDENT_SIZE
+    }
+
+    /// Takes over all that depends on time alone, so that RANDOMIZE and key presses agree.
+    pub fn keep_time_with(&mut self, other: &Self) {
+        let (machine, other) = (&mut self.machine, &other.machine);
+        machine.keep_time_with(other);
+        for address in KSTATE_AND_LAST_K.chain(FRAMES) {
+            machine.poke(address, other.peek(address));
+        }
+        machine.poke(
+            FLAGS,
+            machine.peek(FLAGS) & !NEW_KEY | other.peek(FLAGS) & NEW_KEY,
+        );
+    }
+
+    /// Hands over a key's code, as the interrupt would.
+    pub fn type_code(&mut self, code: u8) {
+        self.machine.poke(LAST_K, code);
+        self.machine.poke(FLAGS, self.machine.peek(FLAGS) | NEW_KEY);
+    }
+
+    pub fn has_key_waiting(&self) -> bool {
+        self.machine.peek(FLAGS) & NEW_KEY != 0
+    }
+
+    pub fn screen(&self) -> Screen {
+        let (border, control, ram) = self.machine.video();
+        let mode = control & VIDEO_MODE_BITS;
+        let mut bytes = ram[..DISPLAY_FILE_SIZE].to_vec();
+        if mode != 0 {
+            bytes.extend(&ram[SECOND_DISPLAY_FILE..][..DISPLAY_FILE_SIZE]);
+        }
+        Screen {
+            border,
+            mode,
+            bytes,
+        }
+    }
+
+    pub fn variables(&self) -> Vec<u8> {
+        self.between(VARS, E_LINE)
+    }
+
+    pub fn program(&self) -> Vec<u8> {
+        self.between(PROG, VARS)
+    }
+
+    fn between(&self, start: u16, end: u16) -> Vec<u8> {
+        let addresses = self.machine.peek_word(start)..self.machine.peek_word(end);
+        addresses
+            .map(|address| self.machine.peek(address))
+            .collect()
+    }
+
+    /// The report in the lower screen, such as `9 STOP statement, 10:1`.
+    pub fn report(&self) -> Option<String> {
+        let text = screen_text::read(&self.machine)[22..].concat();
+        let (line, statement) = text.rsplit_once(", ")?.1.trim().split_once(':')?;
+        let is_report = line.parse::<u16>().is_ok() && statement.parse::<u8>().is_ok();
+        is_report.then(|| text.trim().to_string())
+    }
+}

@@ -1,0 +1,127 @@
+//! What is done to a pair of machines: running a program, playing a tape, or typing.
+
+use anyhow::{Result, anyhow};
+use fastrand::Rng;
+
+use super::grammar;
+use super::pair::{ENTER, Pair};
+use crate::basic;
+use crate::formats::tap;
+use crate::machine::Keys;
+
+const PROGRAM_FRAMES: u64 = 1500;
+const FRAMES_BETWEEN_KEYS: u64 = 50;
+/// Answers that suit both INPUT and `scroll?`.
+const ANSWERS: [&str; 4] = ["1", "7", "ENTER", "ENTER"];
+/// What menus ask for most, and what games are steered with.
+const PLAYING_KEYS: &str =
+    "ENTER ENTER ENTER ENTER ENTER ENTER SPACE 1 1 1 2 2 3 4 5 6 7 8 0 Y Y N S P A C Q O M Z";
+const EDITING_KEYS: &str = "CAPS+1 CAPS+1 CAPS+2 CAPS+3 CAPS+4 CAPS+5 CAPS+5 CAPS+5 CAPS+6 CAPS+6 CAPS+7 CAPS+7 \
+    CAPS+8 CAPS+8 CAPS+9 CAPS+0 CAPS+0 CAPS+0 CAPS+SYMBOL CAPS+SYMBOL CAPS+SPACE ENTER ENTER ENTER SPACE";
+const TYPING_STEPS: u32 = 12;
+/// NEW is left out, since the two banners differ.
+const LETTERS_AND_DIGITS: &str = "BCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+
+fn keys(names: &str) -> Keys {
+    Keys::parse(names).unwrap_or(Keys::NONE)
+}
+
+fn one_of(names: &str, random: &mut Rng) -> Keys {
+    let names: Vec<&str> = names.split_whitespace().collect();
+    keys(names[random.usize(..names.len())])
+}
+
+fn tokenize(listing: &str) -> Result<Vec<u8>> {
+    basic::tokenize(listing).map_err(|error| anyhow!("{error} in\n{listing}"))
+}
+
+fn load_generated(start: &Pair, seed: u64, line: Option<u16>) -> Result<Pair> {
+    let program = tokenize(&grammar::program(seed))?;
+    Ok(start.loading(&tap::program_blocks(b"generated", line, &program)))
+}
+
+pub fn generated_program(start: &Pair, seed: u64) -> Result<Pair> {
+    let mut pair = load_generated(start, seed, Some(0))?;
+    run_to_report(&mut pair, PROGRAM_FRAMES);
+    Ok(pair)
+}
+
+/// Answers each prompt until there is a report, or the time is up.
+pub fn run_to_report(pair: &mut Pair, frames: u64) {
+    let end = pair.frames() + frames;
+    for answer in ANSWERS.iter().cycle() {
+        let is_waiting = pair.settle(end.saturating_sub(pair.frames()));
+        if !is_waiting || pair.frames() >= end || pair.genuine.report().is_some() {
+            return;
+        }
+        pair.press(keys(answer));
+    }
+}
+
+/// Presses a likely key whenever the program waits, and about once a second while it is busy.
+pub fn play(pair: &mut Pair, seed: u64, frames: u64) {
+    let random = &mut Rng::with_seed(seed);
+    while !pair.has_parted() && pair.frames() < frames {
+        pair.settle(FRAMES_BETWEEN_KEYS);
+        pair.press(one_of(PLAYING_KEYS, random));
+    }
+}
+
+/// Edits a generated program with whole lines, faulty ones and stray keys. Tells what was typed.
+pub fn typing(start: &Pair, seed: u64) -> Result<(Pair, String)> {
+    let mut pair = load_generated(start, seed, None)?;
+    let random = &mut Rng::with_seed(seed);
+    let mut typed = String::new();
+    for _ in 0..TYPING_STEPS {
+        if !pair.settle(PROGRAM_FRAMES) || pair.has_parted() {
+            break;
+        }
+        if random.u8(..4) == 0 {
+            let line = grammar::expand("line", random);
+            let codes = line_to_type(&line, random)?;
+            typed += &format!(" [{line} as {}]", codes.escape_ascii());
+            codes.into_iter().for_each(|code| pair.type_and_wait(code));
+        } else {
+            let names = stray_key(random);
+            typed += &format!(" {names}");
+            pair.press(keys(&names));
+        }
+    }
+    pair.settle(PROGRAM_FRAMES);
+    Ok((pair, typed))
+}
+
+fn stray_key(random: &mut Rng) -> String {
+    let editing: Vec<&str> = EDITING_KEYS.split_whitespace().collect();
+    if random.u8(..3) > 0 {
+        return editing[random.usize(..editing.len())].to_string();
+    }
+    let shift = ["", "", "CAPS+", "SYMBOL+"][random.usize(..4)];
+    let key = &LETTERS_AND_DIGITS[random.usize(..LETTERS_AND_DIGITS.len())..][..1];
+    format!("{shift}{key}")
+}
+
+/// The codes of a line, with or without a number, and perhaps with one of them missing.
+fn line_to_type(line: &str, random: &mut Rng) -> Result<Vec<u8>> {
+    const LINE_HEADER: usize = 4;
+    const HIDDEN_NUMBER: u8 = 0x0E;
+    let mut stored = tokenize(&format!("1 {line}"))?
+        .into_iter()
+        .skip(LINE_HEADER);
+    let mut codes = Vec::new();
+    while let Some(code) = stored.next() {
+        match code {
+            HIDDEN_NUMBER => drop(stored.nth(4)),
+            b' '.. => codes.push(code),
+            _ => {}
+        }
+    }
+    if random.bool() {
+        codes.remove(random.usize(..codes.len()));
+    }
+    if random.bool() {
+        codes.splice(..0, random.u16(1..=grammar::LINES * 12).to_string().bytes());
+    }
+    codes.push(ENTER);
+    Ok(codes)
+}

@@ -1,0 +1,85 @@
+//! Which addresses of the built-in firmware a program may enter.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use super::builtin::{FIRMWARE, SYMBOLS};
+use crate::machine::{Bank, Entrance, Rom};
+
+/// The name that the symbol file gives to each address that is kept for programs.
+const ENTRY: &str = "(entry)";
+
+struct Symbol {
+    /// In the image, where the EXROM follows HOME.
+    offset: usize,
+    name: &'static str,
+}
+
+fn symbols() -> impl Iterator<Item = Symbol> {
+    SYMBOLS.lines().filter_map(|line| {
+        let mut fields = line.split(' ');
+        let start = match fields.next()? {
+            "home" => 0,
+            "exrom" => Rom::HOME_SIZE,
+            _ => return None,
+        };
+        let offset = start + usize::from_str_radix(fields.next()?, 16).ok()?;
+        Some(Symbol {
+            offset,
+            name: fields.next()?,
+        })
+    })
+}
+
+/// The instruction by which USR goes to a program's address.
+pub fn usr_jump() -> Option<u16> {
+    symbols()
+        .find(|symbol| symbol.name == "usr_jump")
+        .map(|symbol| symbol.offset as u16)
+}
+
+pub fn provides(entrance: Entrance) -> bool {
+    static ENTRIES: LazyLock<HashSet<usize>> = LazyLock::new(|| {
+        symbols()
+            .filter(|symbol| symbol.name == ENTRY)
+            .map(|symbol| symbol.offset)
+            .collect()
+    });
+    static LABELS: LazyLock<HashSet<usize>> =
+        LazyLock::new(|| symbols().map(|symbol| symbol.offset).collect());
+
+    let address = usize::from(entrance.address);
+    let offset = match entrance.bank {
+        Bank::Home => address,
+        Bank::Exrom => Rom::HOME_SIZE + address % Rom::EXROM_SIZE,
+        Bank::Dock => return true,
+    };
+    ENTRIES.contains(&offset)
+        || entrance.indirect && (follows_a_call(offset) || LABELS.contains(&offset))
+}
+
+fn follows_a_call(offset: usize) -> bool {
+    let is_call = |opcode: u8| opcode == 0xCD || opcode & 0xC7 == 0xC4;
+    matches!(FIRMWARE[..offset], [.., opcode, _, _] if is_call(opcode))
+}
+
+/// What to tell the user of an entrance that is not provided.
+pub fn warning(entrance: Entrance) -> String {
+    let rom = if entrance.bank == Bank::Exrom {
+        "EXROM"
+    } else {
+        "ROM"
+    };
+    format!(
+        "the program jumped to {rom} address 0x{0:04X} ({0}), which the built-in firmware \
+         does not provide; --rom takes the original ROM",
+        entrance.address
+    )
+}
+
+/// The last label at or before this offset in the image.
+#[cfg(feature = "compare")]
+pub fn label_at(offset: usize) -> &'static str {
+    let earlier = symbols().filter(|symbol| symbol.offset <= offset);
+    earlier.last().map_or("", |symbol| symbol.name)
+}
