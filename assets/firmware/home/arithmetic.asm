@@ -88,10 +88,7 @@ _floating:
         exx
         jp m,_difference
 
-        exx
-        add hl,de
-        exx
-        adc hl,de
+        call add_mantissas
         ld e,b
         ld d,0
         ld a,d
@@ -212,41 +209,42 @@ _floating:
         ld b,0
         rl b
         push bc                 ; the sum of the exponents
-        call _take_multiplier
+        exx
         ld a,b
         xor c
         push af                 ; the sign
-        call _take_multiplier
-        ld a,MANTISSA_BITS + 1
-        jr _next_bit
-_bit:   jr nc,_shift
+        push hl                 ; the multiplier's low word
+        ld hl,0
         exx
-        add hl,de
-        exx
-        adc hl,de
-_shift: rr h
+        ex (sp),hl
+        ld b,h
+        ld c,l
+        ld hl,0
+        call _by_word
+        pop bc
+        call _by_word
+        ld bc,-EXPONENT_BIAS
+        jp pack_product
+
+; Adds BC times the multiplicand to the product, which moves down 16 places.
+; Out: A the last eight bits that fell out.
+_by_word:
+        ld a,c
+        ld c,b
+        call _by_byte
+        ld a,c
+_by_byte:
+        ld b,8
+        rra
+_bit:   call c,add_mantissas
+        rr h
         rr l
         exx
         rr h
         rr l
         exx
-_next_bit:
-        rr b                    ; the multiplier leaves at the bottom as the product comes in
-        rr c
-        exx
-        rr b
-        rr c
-        exx
-        dec a
-        jr nz,_bit
-        ld a,b
-        ld bc,-EXPONENT_BIAS
-        jp pack_product
-_take_multiplier:
-        ld b,h
-        ld c,l
-        ld hl,0
-        exx
+        rra
+        djnz _bit
         ret
 
 divide: section
@@ -273,10 +271,7 @@ _byte:  ld b,8
 _bit:   jr c,_overflowed
         call subtract_mantissas
         jr nc,_record
-        exx
-        add hl,de
-        exx
-        adc hl,de
+        call add_mantissas
         jr _record
 _overflowed:
         call subtract_mantissas
@@ -304,6 +299,14 @@ _record:
         ld l,b
         ld bc,EXPONENT_BIAS + 1
         jp pack_product
+
+; Adds the mantissa in DE to the one in HL. Out: carry if it overflows. Keeps A, BC, DE.
+add_mantissas: section
+        exx
+        add hl,de
+        exx
+        adc hl,de
+        ret
 
 ; Takes the mantissa in DE from the one in HL. Out: carry if it borrows. Keeps A, BC, DE.
 subtract_mantissas: section

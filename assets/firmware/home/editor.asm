@@ -205,15 +205,14 @@ _text:  call edit_text
 keyboard_input: section
         testf REDRAW_LINE
         call nz,show_edit_line
-        and a
-        testf NEW_KEY
-        ret z
-        ld a,(LAST_K)
-        resf NEW_KEY
-        push af
+        call take_key
+        ret nc
+        ld c,a
         testf CLEAR_AT_KEY
+        push bc
         call nz,clear_lower
-        pop af
+        pop bc
+        ld a,c
         cp ' '
         ccf
         ret c

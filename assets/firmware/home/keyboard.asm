@@ -294,3 +294,14 @@ graphic_digits: section
         db FIRST_BLOCK + block
         ENDM
         db FIRST_BLOCK, C_GRAPHICS
+
+; Out: carry and A the latest key, if it has not been taken yet; else Z. Keeps BC, DE.
+take_key: section
+        ld hl,FLAGS
+        ld a,(hl)
+        and 1 << (NEW_KEY & 7)
+        ret z
+        res NEW_KEY & 7,(hl)
+        ld a,(LAST_K)
+        scf
+        ret

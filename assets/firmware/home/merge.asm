@@ -20,7 +20,10 @@ _record:
         jr nc,_variable
         ex de,hl
         call find_line
-        call z,remove_record
+        jr nz,_new_line
+        call resize_line
+        jr _move
+_new_line:
         push hl
         call _measure
         pop hl
@@ -45,6 +48,35 @@ _done:  ld (iy + X_PTR + 1 - SYS),0
 _measure:
         ld hl,(X_PTR)
         jp measure_record
+
+; Gives the line at HL the length of the one at X_PTR. It changes at its end, so that a
+; running line may be replaced by itself. Out: BC the length. Keeps HL.
+resize_line: section
+        push hl
+        call measure_record
+        ld hl,(X_PTR)
+        push de
+        call measure_record
+        pop de
+        pop hl
+        push hl
+        push bc
+        add hl,bc
+        call compare_hl_de
+        jr z,_resized
+        jr c,_shorter
+        ex de,hl
+        call distance
+        call make_program_room
+        jr _resized
+_shorter:
+        dec hl
+        dec de
+        call remove_between
+_resized:
+        pop bc
+        pop hl
+        ret
 
 ; Removes the variable, if any, that has the same name as the one at X_PTR.
 remove_namesake: section

@@ -4,20 +4,34 @@
 ROW_START       equ COLUMNS + 1
 LAST_AT_ROW     equ 22
 
-; Out: BC and HL. Keeps A, DE.
-get_position: section
+; Out: HL and DE, the variables for the position and for its address. Keeps A, BC.
+; The printer has no row: that byte of its position is the first of its address.
+position_variables: section
+        ld hl,P_POSN
+        ld de,PR_CC
         testf TO_PRINTER
-        jr nz,_printer
-        ld bc,(S_POSN)
-        ld hl,(DF_CC)
+        ret nz
+        ld l,low S_POSN
+        ld e,low DF_CC
         testf LOWER_SCREEN
         ret z
-        ld bc,(SPOSNL)
-        ld hl,(DFCCL)
+        ld l,low SPOSNL
+        ld e,low DFCCL
         ret
-_printer:
-        ld c,(iy + P_POSN - SYS)
-        ld hl,(PR_CC)
+
+; Out: BC and HL. Keeps A, DE.
+get_position: section
+        push de
+        call position_variables
+        ld c,(hl)
+        inc hl
+        ld b,(hl)
+        ex de,hl
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        ex de,hl
+        pop de
         ret
 
 ; Out: A the column, from 0 to 32. Keeps BC, DE.
@@ -81,20 +95,23 @@ _column:
         ld l,a
 ; In: BC and HL. Keeps them, and DE.
 store_position:
-        testf TO_PRINTER
-        jr nz,_printer
-        testf LOWER_SCREEN
-        jr nz,_lower
-        ld (S_POSN),bc
-        ld (DF_CC),hl
-        ret
-_lower: ld (SPOSNL),bc
+        push de
+        push hl
+        call position_variables
+        ld (hl),c
+        inc hl
+        ld (hl),b
+        ld a,e
+        ex de,hl
+        pop de
+        ld (hl),e
+        inc hl
+        ld (hl),d
+        ex de,hl
+        pop de
+        cp low DFCCL
+        ret nz
         ld (ECHO_E),bc
-        ld (DFCCL),hl
-        ret
-_printer:
-        ld (iy + P_POSN - SYS),c
-        ld (PR_CC),hl
         ret
 
 move_left:
