@@ -32,9 +32,9 @@
  410 INPUT "": POKE lastkey,0: RETURN
 
  500 REM Wait for ENTER
- 510 PRINT #0;AT 1,0;"Press ENTER to Continue";
+ 510 PRINT #0;AT 1,0;p$;
  520 GO SUB 100: IF k$<>e$ THEN GO TO 520
- 530 GO TO 400
+ 530 RETURN
 
 1000 REM Player p rolls up to three times
 1010 PRINT BRIGHT 1;AT 0,0;"Round ";t;TAB 13;AT 0,15; FLASH p=1;"#1";AT 0,21; FLASH p=2;"#2"
@@ -50,8 +50,8 @@
 1110 GO TO 1060
 1120 GO SUB 400: GO SUB 200
 1130 NEXT r
-1140 POKE lastkey,0: PRINT #0;AT 0,0;"Third Roll!";
-1150 GO TO 500
+1140 POKE lastkey,0: PRINT #0;AT 0,0;"Third Roll!"'p$;
+1150 GO SUB 520: GO TO 400
 
 1500 REM Choose an empty box with the cursor: its line of the card, in box
 1510 PRINT #0;AT 0,0;"SPACE to choose a box";AT 1,0;"ENTER to Register Score";
@@ -116,29 +116,27 @@
 3530 IF k$="P" THEN GO TO 3000
 3540 IF k$="S" THEN GO SUB 400: SAVE "abashi" LINE 1: GO TO 3500
 3550 IF k$<>"Q" THEN GO TO 3520
-3560 GO SUB 6000: GO TO 9999
+3560 GO SUB 6000: GO SUB 6100: GO TO 9999
 
 4000 REM Draw the empty card. The rules keep clear of the cells that hold text
-4010 CLS : PRINT BRIGHT 1;TAB 31;" "
-4020 FOR i=1 TO 19
-4030 PRINT AT y(i),0; BRIGHT i=upper OR i>=lower;n$(i);TAB 25
-4040 NEXT i
-4050 FOR i=0 TO 2: PLOT 108+46*i-(i=2),0: DRAW 0,175: NEXT i
-4060 PLOT 0,107: DRAW 199,0: PLOT 0,27: DRAW 199,0
-4070 FOR i=6 TO 134 STEP 32: PLOT 215,i: DRAW 25,0: DRAW 1,1: DRAW 0,25: DRAW -1,1: DRAW -25,0: DRAW -1,-1: DRAW 0,-25: NEXT i
-4080 RETURN
+4010 CLS : PRINT BRIGHT 1,,l$;
+4020 PLOT 108,0: DRAW 0,175: PLOT 154,0: DRAW 0,175: PLOT 199,0: DRAW 0,175
+4030 PLOT 0,107: DRAW 199,0: PLOT 0,27: DRAW 199,0
+4040 FOR i=6 TO 134 STEP 32: PLOT 215,i: DRAW 25,0: DRAW 1,1: DRAW 0,25: DRAW -1,1: DRAW -25,0: DRAW -1,-1: DRAW 0,-25: NEXT i
+4050 RETURN
 
 5000 REM Start here: set up, show the title and the rules, then play
 5010 BORDER 6: PAPER 7: INK 0: CLEAR
 5015 REM The variables made first are found soonest
 5020 LET face=0: LET row=0: LET j=0: LET lastkey=23560: LET e$=CHR$ 13
+5025 LET p$="Press ENTER to Continue": GO SUB 6000
 5030 REM The pip is graphic A, and a$(), b$() and c$() are the rows of each face
 5040 RESTORE 5050: FOR i=0 TO 7: READ n: POKE USR "a"+i,n: NEXT i
 5050 DATA 0,60,126,126,126,126,60,0
 5060 DIM a$(6,3): DIM b$(6,3): DIM c$(6,3): FOR i=1 TO 6: READ a$(i),b$(i),c$(i): NEXT i
 5065 DATA ""," \a","","  \a","","\a","  \a"," \a","\a"
 5070 DATA "\a \a","","\a \a","\a \a"," \a","\a \a","\a \a","\a \a","\a \a"
-5080 GO SUB 6000
+5080 GO SUB 6100
 5090 REM The lines of the card: n$() their names and y() their rows
 5100 DIM n$(19,13): DIM y(19)
 5110 FOR i=1 TO 19: READ n$(i): LET y(i)=i+(i>7)+(i>16): NEXT i
@@ -147,29 +145,35 @@
 5140 DATA "Total Lower","Total Upper","Grand Total"
 5150 READ upper,bonus,threekind,fourkind,house,lowrun,highrun,abashi,chance,extra,lower,upperagain,grand
 5160 DATA 7,8,9,10,11,12,13,14,15,16,17,18,19
-5170 PAUSE 150: GO SUB 7000: GO TO 3000
+5162 REM l$ is all of those lines, with AT and BRIGHT codes, so that one PRINT draws them
+5164 LET l$="": FOR i=1 TO 19: LET total=i=upper OR i>=lower
+5166 LET l$=l$+CHR$ 22+CHR$ y(i)+CHR$ 0+CHR$ 19+CHR$ total+n$(i)+("            " AND total): NEXT i
+5170 PAUSE 60: GO SUB 7000: GO TO 3000
 
-6000 REM The title
+6000 REM The top of the title
 6010 CLS : PRINT AT 3,6;"The Ancient Game of";AT 5,12; INVERSE 1;" ABASHI "
-6020 FOR i=1 TO 5: PRINT AT 9,5*i-1;a$(i);AT 10,5*i-1;b$(i);AT 11,5*i-1;c$(i)
-6030 PLOT 40*i-11,77: DRAW 29,0: DRAW 0,29: DRAW -29,0: DRAW 0,-29: NEXT i
-6040 PRINT AT 15,2;"A game by Herb Bowers, 1988";AT 18,4;"This edition was written";AT 19,5;"by the ts2068 project"
-6050 RETURN
+6020 RETURN
+
+6100 REM Its dice and credits
+6110 FOR i=1 TO 5: PRINT AT 9,5*i-1;a$(i);AT 10,5*i-1;b$(i);AT 11,5*i-1;c$(i)
+6120 PLOT 40*i-11,77: DRAW 29,0: DRAW 0,29: DRAW -29,0: DRAW 0,-29: NEXT i
+6130 PRINT AT 15,2;"A game by Herb Bowers, 1988";AT 18,4;"This edition was written";AT 19,5;"by the ts2068 project"
+6140 RETURN
 
 7000 REM Three pages of rules
 7010 CLS : PRINT INVERSE 1;" TAKING A TURN ";TAB 28;"1/3 "
 7020 PRINT '"Two players share the keyboard"'"for 13 rounds. On your turn you"'"roll five dice up to three"'"times, then fill one empty box."
 7030 PRINT '"R      rolls the dice"''"1 to 5 hold a die for one roll"''"0      releases them all"''"T      stops rolling early, if"'"       no die is held"
-7040 PRINT '"SPACE  moves to the next box"''"ENTER  fills it";
-7050 GO SUB 400: GO SUB 500
+7040 PRINT '"SPACE  moves to the next box"''"ENTER  fills it, with 0 if the"'"       dice do not fit";
+7050 POKE lastkey,0: GO SUB 500
 7060 CLS : PRINT INVERSE 1;" THE BOXES ";TAB 28;"2/3 "
 7070 PRINT '"Aces to Sixes  Add up that face"''"3 of a Kind    Add up all five,"'"4 of a Kind    if so many match"
-7080 PRINT '"Full House     25 for three and"'TAB 15;"two alike"''"Low Straight   30 for 1-2-3-4-5"'"High Straight  40 for 2-3-4-5-6"
-7090 PRINT '"ABASHI         50 for five alike"''"Chance         Add up all five"''"Dice that do not fit score 0."
+7080 PRINT '"Full House     25 for 3+2 alike"''"Low Straight   30 for 1-2-3-4-5"'"High Straight  40 for 2-3-4-5-6"
+7090 PRINT '"ABASHI         50 for five alike"''"Chance         Add up all five"
 7100 GO SUB 500
 7110 CLS : PRINT INVERSE 1;" BONUSES ";TAB 28;"3/3 "
-7120 PRINT '"Reach 63 in the top six boxes"'"and you earn 35 more."
+7120 PRINT '"63 in the top six boxes earns 35"
 7130 PRINT '"Once you have the 50 for ABASHI,"'"every further five alike earns"'"100, wherever you put it."
 7140 PRINT '"If your top box for that face is"'"already used, it is a joker too:"'"Full House and either Straight"'"then pay in full."
-7150 PRINT '"The higher Grand Total wins, and"'"a tie goes to player 1."
+7150 PRINT '"The higher Grand Total wins."'"A tie goes to #1."
 7160 GO TO 500
