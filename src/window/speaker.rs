@@ -1,19 +1,23 @@
 //! The host's sound device.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
+use cpal::{Device, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 
 use super::sample_queue::SampleQueue;
 use crate::machine::sound::{Sampler, Step};
 
+/// A stream reports errors that it then gets over, so only this much silence means that it is lost.
+const MOST_UNHEARD_FRAMES: u32 = 300;
+
 /// What the device's thread and ours both reach.
 struct Shared {
     queue: Mutex<SampleQueue>,
-    lost: AtomicBool,
+    /// Frames played since the device last took samples.
+    unheard_frames: AtomicU32,
 }
 
 pub struct Speaker {
@@ -42,7 +46,7 @@ impl Speaker {
         let rate = f64::from(supported.sample_rate());
         let shared = Arc::new(Shared {
             queue: Mutex::new(SampleQueue::new(rate)),
-            lost: AtomicBool::new(false),
+            unheard_frames: AtomicU32::new(0),
         });
         let build = match supported.sample_format() {
             SampleFormat::U8 => stream::<u8>,
@@ -67,10 +71,11 @@ impl Speaker {
         let samples = self.sampler.sample_frame(steps);
         let rate = self.shared.queue().push(&samples);
         self.sampler.set_rate(rate);
+        self.shared.unheard_frames.fetch_add(1, Ordering::Relaxed);
     }
 
     pub fn is_lost(&self) -> bool {
-        self.shared.lost.load(Ordering::Relaxed)
+        self.shared.unheard_frames.load(Ordering::Relaxed) > MOST_UNHEARD_FRAMES
     }
 }
 
@@ -80,21 +85,14 @@ fn stream<T: SizedSample + FromSample<i16>>(
     shared: &Arc<Shared>,
 ) -> Result<Stream, cpal::Error> {
     let channels = usize::from(config.channels);
-    let (for_samples, for_errors) = (shared.clone(), shared.clone());
+    let shared = shared.clone();
     let fill = move |output: &mut [T], _: &cpal::OutputCallbackInfo| {
-        let mut queue = for_samples.queue();
+        shared.unheard_frames.store(0, Ordering::Relaxed);
+        let mut queue = shared.queue();
         let samples = queue.take(output.len() / channels);
         for (frame, sample) in output.chunks_mut(channels).zip(samples) {
             frame.fill(T::from_sample(sample));
         }
     };
-    let note_error = move |error: cpal::Error| {
-        if !matches!(
-            error.kind(),
-            ErrorKind::DeviceChanged | ErrorKind::Xrun | ErrorKind::RealtimeDenied
-        ) {
-            for_errors.lost.store(true, Ordering::Relaxed);
-        }
-    };
-    device.build_output_stream(config, fill, note_error, None)
+    device.build_output_stream(config, fill, drop, None)
 }

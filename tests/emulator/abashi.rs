@@ -59,7 +59,7 @@ impl Table {
     /// Plays both games. After the first it saves the program and quits.
     fn plays_saves_and_quits(&self, last_report: &str) {
         let save_and_quit = format!(
-            "until \"(S)ave\"\nwait 60\nkey S\nuntil \"Start tape\"\nwait 10\nkey ENTER\n\
+            "until \"(S)ave\"\nwait 60\nkey S\nuntil \"Start tape\"\nwait 30\nkey ENTER\n\
              until \"(S)ave\"\nwait 60\nkey Q\nuntil \"{last_report}\"\n\
              expect \"The Ancient Game of\"\n"
         );
