@@ -5,6 +5,8 @@
 
         include "exrom/restarts.asm"
         include "exrom/pulses.asm"
+        include "exrom/video_mode.asm"
+        include "exrom/cartridges.asm"
 
 end_of_sections:
         entry X_SAVE, save_bytes
@@ -13,3 +15,5 @@ end_of_sections:
         entry $0189, time_two_edges
         entry $018D, time_edge
         entry X_VIDEO_MODE, set_video_mode
+        entry X_INSTALL, install_resident
+        entry X_CARTRIDGE, start_cartridge

@@ -53,12 +53,15 @@
         include "home/curves.asm"
         include "home/tape.asm"
         include "home/merge.asm"
+        include "home/cartridge_basic.asm"
 
 ; The top level
         include "home/listing.asm"
         include "home/editor.asm"
         include "home/command_loop.asm"
         include "home/start.asm"
+
+        include "home/adapters.asm"
 
 end_of_sections:
         include "home/entries.asm"

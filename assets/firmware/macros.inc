@@ -75,3 +75,9 @@ pace    MACRO hundreds
         call dawdle
         dw hundreds
         ENDM
+
+; Calls a routine of the HOME ROM from the EXROM. Passes BC, DE and HL both ways.
+in_home MACRO routine
+        ld ix,routine
+        call call_home
+        ENDM

@@ -22,6 +22,31 @@ STACK_BASE      equ $6200
 STACK_SIZE      equ $200
 FIRST_CHANNEL   equ $6840
 UDG_SIZE        equ 21 * 8
+
+; The routines that are kept in RAM start at MSTBOT. These are sizes and offsets.
+RESIDENT_SIZE   equ FIRST_CHANNEL - STACK_BASE
+RESIDENT_CODE_SIZE equ $56B
+RESIDENT_JUMP   equ $372
+RESIDENT_COPY   equ $522
+
+; While the second display file is open, the stack and those routines are at the top of RAM.
+SECOND_DISPLAY  equ $6000
+SECOND_DISPLAY_END equ $7B00
+HIGH_STACK_BASE equ $F9C0
+
+HOME_BANK       equ $FF
+EXROM_BANK      equ $FE
+DOCK_BANK       equ $00
+
+; The headers of cartridges, as copied to the SYSCON table
+AROS_HEADER     equ SYSCON_TABLE
+AROS_START      equ AROS_HEADER + 2
+AROS_MASK       equ AROS_HEADER + 4
+AROS_AUTOSTART  equ AROS_HEADER + 5
+AROS_RESERVE    equ AROS_HEADER + 6
+LROS_HEADER     equ AROS_HEADER + 8 ; without its first byte
+LROS_START      equ LROS_HEADER + 1
+LROS_MASK       equ LROS_HEADER + 3
 ROWS            equ 24
 COLUMNS         equ 32
 PLOT_HEIGHT     equ 176
@@ -106,8 +131,8 @@ MSTBOT          equ $5CC0
 VIDMOD          equ $5CC2
 ARSBUF          equ $5CC4
 ARSFLG          equ $5CC6
-ADATLN          equ $5CC7
-DTLNLN          equ $5CC9
+ADATLN          equ $5CC7       ; for BASIC in a cartridge, in place of DATADD
+DTLNLN          equ $5CC9       ; and of NXTLIN
 STRMNM          equ $5CCB
 
 SYS             equ ERR_NR
@@ -144,6 +169,7 @@ PAPER_9         equ (P_FLAG - SYS) * 8 + 6
 TRAP_HANDLING   equ (ERRLN + 1 - SYS) * 8 + 6
 TRAP_ARMED      equ (ERRLN + 1 - SYS) * 8 + 7
 
+BASIC_AROS      equ $80         ; in ARSFLG
 NUMERIC_BIT     equ 1 << (NUMERIC & 7)
 TEMPORARY_BITS  equ %01010101   ; of P_FLAG; the permanent bit is above each
 INK_BITS        equ %00000111
@@ -239,3 +265,7 @@ X_SAVE          equ $0068
 X_TAPE_EXIT     equ $00E5
 X_LOAD          equ $00FC
 X_VIDEO_MODE    equ $0E8E
+
+; And those at which the HOME ROM calls it
+X_INSTALL       equ $1F00
+X_CARTRIDGE     equ $1F03

@@ -12,7 +12,8 @@ use clap::Parser;
 use crate::console::tell;
 use crate::formats::tap;
 use crate::machine::Rom;
-use crate::operator::program::{self, Program};
+use crate::operator::program;
+use crate::operator::software::Software;
 use crate::operator::{Operator, builtin, files};
 use crate::script::{Script, Unmet};
 use args::{Arguments, Command, MachineArguments};
@@ -73,10 +74,10 @@ fn switch_on(arguments: &MachineArguments) -> Result<Operator> {
 }
 
 fn run(arguments: MachineArguments, script: &Script) -> Result<()> {
-    let program = arguments.file.as_deref().map(Program::read).transpose()?;
+    let software = arguments.file.as_deref().map(Software::read).transpose()?;
     let mut operator = switch_on(&arguments)?;
-    if let Some(program) = program {
-        operator.open(&program)?;
+    if let Some(software) = software {
+        operator.open(&software)?;
     }
     script.run(&mut operator, &mut io::stdout().lock(), &mut |notice| {
         tell(notice)

@@ -11,12 +11,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, fs, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::{Args, Subcommand};
 
 use crate::console::{printable, tell};
+use crate::machine::Block;
 use crate::machine::timing::FRAMES_PER_SECOND;
-use crate::operator::program::Program;
+use crate::operator::software::Software;
 use crate::operator::{files, firmware_map};
 use crate::script::Unmet;
 use difference::{FAIR_PACE, Kind};
@@ -136,7 +137,7 @@ fn typing(start: &Pair, &seed: &u64) -> Result<Outcome> {
 }
 
 fn tape(start: &Pair, path: &Path, seed: u64, frames: u64) -> Result<Outcome> {
-    let mut pair = start.loading(&Program::read(path)?.blocks);
+    let mut pair = start.loading(&read_blocks(path)?);
     trials::play(&mut pair, seed, frames);
     let lacking = pair
         .ours
@@ -151,6 +152,13 @@ fn tape(start: &Pair, path: &Path, seed: u64, frames: u64) -> Result<Outcome> {
         pair,
         context,
     })
+}
+
+fn read_blocks(path: &Path) -> Result<Vec<Block>> {
+    match Software::read(path)? {
+        Software::Program(program) => Ok(program.blocks),
+        Software::Cartridge(_) => bail!("{}: this is not a tape", path.display()),
+    }
 }
 
 fn find_tapes(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
@@ -248,7 +256,7 @@ fn print(
 }
 
 fn pace(start: &Pair, listing: &Path) -> Result<bool> {
-    let mut pair = start.loading(&Program::read(listing)?.blocks);
+    let mut pair = start.loading(&read_blocks(listing)?);
     trials::run_to_report(&mut pair, PACE_FRAMES);
     pair.differences
         .iter()

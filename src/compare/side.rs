@@ -54,7 +54,7 @@ pub struct Screen {
 impl Side {
     pub fn new(rom: Rom) -> Self {
         Self {
-            machine: Machine::new(rom),
+            machine: Machine::new(&rom),
             time: 0,
             saved: Vec::new(),
             entrances: Vec::new(),

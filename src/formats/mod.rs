@@ -1,5 +1,6 @@
 //! Bytes to values and back.
 
+pub mod cartridge;
 pub mod png;
 pub mod tap;
 pub mod text;
@@ -11,6 +12,9 @@ pub enum Kind {
     Empty,
     Tap,
     Tzx,
+    Dck,
+    /// A raw cartridge, with the address that it belongs at.
+    Dump(usize),
     Text,
     /// A format that is recognised but cannot be opened, by name.
     Unsupported(&'static str),
@@ -27,7 +31,13 @@ const SIGNATURES: [(&[u8], &str); 7] = [
     (b"\x89PNG", "a PNG picture"),
 ];
 
+/// A dump of whole ROM chips is a multiple of this size.
+const SMALLEST_CHIP: usize = 1024;
+
+/// The surer signs are tried first.
 pub fn identify(bytes: &[u8]) -> Kind {
+    let dck_faults = cartridge::dck_header_faults(bytes);
+    let dump = cartridge::dump_address(bytes);
     if bytes.is_empty() {
         Kind::Empty
     } else if bytes.starts_with(tzx::SIGNATURE) {
@@ -37,11 +47,17 @@ pub fn identify(bytes: &[u8]) -> Kind {
         .find(|(signature, _)| bytes.starts_with(signature))
     {
         Kind::Unsupported(name)
+    } else if dck_faults == Some(0) {
+        Kind::Dck
     } else if text::is_text(bytes) {
         Kind::Text
+    } else if let Some(address) = dump.filter(|_| bytes.len().is_multiple_of(SMALLEST_CHIP)) {
+        Kind::Dump(address)
     } else if tap::is_tap(bytes) {
         Kind::Tap
+    } else if dck_faults == Some(1) || cartridge::has_dck_size(bytes) {
+        Kind::Dck
     } else {
-        Kind::Unknown
+        dump.map_or(Kind::Unknown, Kind::Dump)
     }
 }

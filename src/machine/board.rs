@@ -41,7 +41,7 @@ fn is_contended(address: u16) -> bool {
 }
 
 impl Board {
-    pub fn new(rom: Rom) -> Self {
+    pub fn new(rom: &Rom) -> Self {
         Self {
             now: 0,
             memory: Memory::new(rom),

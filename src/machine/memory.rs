@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-const CHUNK_SIZE: usize = 0x2000;
-const RAM_START: usize = Rom::HOME_SIZE;
-const RAM_SIZE: usize = 0x10000 - RAM_START;
+pub const CHUNK_SIZE: usize = 0x2000;
+pub const CHUNKS: usize = 8;
+const BANK_SIZE: usize = CHUNKS * CHUNK_SIZE;
+/// A bit for each chunk of HOME that is RAM.
+const HOME_RAM: u8 = 0b1111_1100;
+
 const EMPTY_DOCK: u8 = 0xFF;
 
 /// The 16 KB HOME ROM followed by the 8 KB EXROM. Clones share the bytes.
@@ -36,38 +39,66 @@ pub enum Bank {
     Dock,
 }
 
+/// What a cartridge puts in one chunk of a bank.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chunk {
+    pub bank: Bank,
+    pub index: usize,
+    pub is_ram: bool,
+    pub bytes: Box<[u8; CHUNK_SIZE]>,
+}
+
 #[derive(Clone)]
 pub struct Memory {
-    rom: Rom,
-    ram: Box<[u8; RAM_SIZE]>,
+    /// Indexed by bank.
+    banks: Box<[[u8; BANK_SIZE]; 3]>,
+    /// For each bank, bit n is set if chunk n is RAM.
+    ram_chunks: [u8; 3],
     /// Port F4: bit n takes chunk n away from HOME.
     pub switched_chunks: u8,
     /// Port FF bit 7 chooses the bank that the switched chunks show.
     pub other_bank: Bank,
 }
 
+fn chunk_of(address: u16) -> usize {
+    usize::from(address) / CHUNK_SIZE
+}
+
 impl Memory {
-    pub fn new(rom: Rom) -> Self {
+    pub fn new(rom: &Rom) -> Self {
+        let mut banks = Box::new([[0; BANK_SIZE]; 3]);
+        let [home, exrom, dock] = &mut *banks;
+        home[..Rom::HOME_SIZE].copy_from_slice(rom.home());
+        // The EXROM ignores the top address lines, so it repeats in every chunk.
+        exrom.copy_from_slice(&rom.0[Rom::HOME_SIZE..].repeat(CHUNKS));
+        dock.fill(EMPTY_DOCK);
         Self {
-            rom,
-            ram: Box::new([0; RAM_SIZE]),
+            banks,
+            ram_chunks: [HOME_RAM, 0, 0],
             switched_chunks: 0,
             other_bank: Bank::Dock,
         }
     }
 
-    pub fn rom(&self) -> &Rom {
-        &self.rom
+    pub fn insert(&mut self, chunk: &Chunk) {
+        let bank = chunk.bank as usize;
+        self.banks[bank][chunk.index * CHUNK_SIZE..][..CHUNK_SIZE].copy_from_slice(&*chunk.bytes);
+        self.ram_chunks[bank] &= !(1 << chunk.index);
+        self.ram_chunks[bank] |= u8::from(chunk.is_ram) << chunk.index;
+    }
+
+    /// The HOME ROM, or what a cartridge has put in its place.
+    pub fn home_rom(&self) -> &[u8] {
+        &self.banks[Bank::Home as usize][..Rom::HOME_SIZE]
     }
 
     /// HOME RAM from address 4000, which the SCLD shows whatever the CPU has switched in.
     pub fn video_ram(&self) -> &[u8] {
-        &self.ram[..2 * CHUNK_SIZE]
+        &self.banks[Bank::Home as usize][Rom::HOME_SIZE..][..2 * CHUNK_SIZE]
     }
 
     pub fn bank_at(&self, address: u16) -> Bank {
-        let chunk = usize::from(address) / CHUNK_SIZE;
-        if self.switched_chunks >> chunk & 1 == 0 {
+        if self.switched_chunks >> chunk_of(address) & 1 == 0 {
             Bank::Home
         } else {
             self.other_bank
@@ -75,21 +106,14 @@ impl Memory {
     }
 
     pub fn read(&self, address: u16) -> u8 {
-        let index = usize::from(address);
-        match self.bank_at(address) {
-            Bank::Home if index < RAM_START => self.rom.0[index],
-            Bank::Home => self.ram[index - RAM_START],
-            // The EXROM ignores the top address lines, so it repeats in every chunk.
-            Bank::Exrom => self.rom.0[Rom::HOME_SIZE + index % CHUNK_SIZE],
-            Bank::Dock => EMPTY_DOCK,
-        }
+        self.banks[self.bank_at(address) as usize][usize::from(address)]
     }
 
     /// A write to ROM or an empty chunk is lost; it does not reach the RAM beneath.
     pub fn write(&mut self, address: u16, value: u8) {
-        let index = usize::from(address);
-        if index >= RAM_START && self.bank_at(address) == Bank::Home {
-            self.ram[index - RAM_START] = value;
+        let bank = self.bank_at(address) as usize;
+        if self.ram_chunks[bank] >> chunk_of(address) & 1 != 0 {
+            self.banks[bank][usize::from(address)] = value;
         }
     }
 }

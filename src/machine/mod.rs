@@ -26,7 +26,7 @@ use sound::Step;
 pub use deck::{Block, Deck};
 pub use entrance::Entrance;
 pub use keyboard::Keys;
-pub use memory::{Bank, Rom};
+pub use memory::{Bank, CHUNK_SIZE, CHUNKS, Chunk, Rom};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
@@ -51,7 +51,7 @@ pub struct Machine {
 
 impl Machine {
     /// A machine that has just been switched on.
-    pub fn new(rom: Rom) -> Self {
+    pub fn new(rom: &Rom) -> Self {
         Self {
             cpu: Cpu::new(),
             board: Board::new(rom),
@@ -61,6 +61,12 @@ impl Machine {
             usr_jump: None,
             interrupted_at: 0,
         }
+    }
+
+    pub fn insert_cartridge(&mut self, chunks: &[Chunk]) {
+        chunks
+            .iter()
+            .for_each(|chunk| self.board.memory.insert(chunk));
     }
 
     /// Runs one frame with `keys` held, and tells what happened.
@@ -110,8 +116,8 @@ impl Machine {
         &self.board.sound
     }
 
-    pub fn rom(&self) -> &Rom {
-        self.board.memory.rom()
+    pub fn home_rom(&self) -> &[u8] {
+        self.board.memory.home_rom()
     }
 
     /// The bitmap and attributes of the standard screen.

@@ -16,7 +16,7 @@ fn machine_with(program: &[u8]) -> Machine {
     let mut image = [HALT; Rom::SIZE];
     image[..program.len()].copy_from_slice(program);
     image[Rom::HOME_SIZE..].fill(EXROM_FILL);
-    Machine::new(Rom::new(&image))
+    Machine::new(&Rom::new(&image))
 }
 
 /// LD A,value; OUT (port),A
@@ -146,7 +146,7 @@ fn the_keyboard_answers_on_the_selected_rows() {
 #[test]
 fn a_clone_goes_the_same_way_as_its_original() {
     let mut random = fastrand::Rng::with_seed(2068);
-    let mut original = Machine::new(Rom::new(FIRMWARE));
+    let mut original = Machine::new(&Rom::new(FIRMWARE));
     (0..60).for_each(|_| drop(original.run_frame(Keys::NONE)));
     let mut clone = original.clone();
     for _ in 0..200 {

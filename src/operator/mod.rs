@@ -11,6 +11,7 @@ pub mod program;
 mod recording;
 mod saves;
 pub mod screen_text;
+pub mod software;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -48,6 +49,7 @@ impl fmt::Display for Notice {
 }
 
 pub struct Operator {
+    rom: Rom,
     machine: Machine,
     saves: Saves,
     recording: Option<Recording>,
@@ -62,9 +64,9 @@ fn is_built_in(rom: &Rom) -> bool {
     rom.image() == builtin::FIRMWARE
 }
 
-fn switch_on(rom: Rom) -> Machine {
+fn switch_on(rom: &Rom) -> Machine {
     let mut machine = Machine::new(rom);
-    machine.usr_jump = firmware_map::usr_jump().filter(|_| is_built_in(machine.rom()));
+    machine.usr_jump = firmware_map::usr_jump().filter(|_| is_built_in(rom));
     machine
 }
 
@@ -73,7 +75,8 @@ impl Operator {
     pub fn new(rom: Rom, save_to: Option<PathBuf>, wav: Option<&Path>) -> Result<Self> {
         Ok(Self {
             watches_entrances: is_built_in(&rom),
-            machine: switch_on(rom),
+            machine: switch_on(&rom),
+            rom,
             saves: Saves::new(save_to),
             recording: wav.map(Recording::create).transpose()?,
             notices: Vec::new(),

@@ -3,12 +3,13 @@
 use anyhow::{Result, anyhow, bail};
 
 use super::program::Program;
+use super::software::Software;
 use super::{Notice, Operator, is_built_in, screen_text, switch_on};
-use crate::machine::{Deck, Keys};
+use crate::machine::{Bank, Chunk, Deck, Keys};
 
 /// The system variable that the interrupt counts up, as it scans the keyboard.
 const FRAMES: u16 = 0x5C78;
-/// Where the ROM remembers the last two keys.
+/// Where the ROM remembers the last two keys, each with the frames until it is forgotten.
 const KEY_SLOTS: [u16; 2] = [0x5C00, 0x5C04];
 const NO_KEY: u8 = 0xFF;
 /// A ROM has started up once it has counted this many interrupts in a row.
@@ -24,13 +25,28 @@ const RELEASE_FRAMES: u32 = 6;
 const STALL_LIMIT: u32 = 300;
 
 impl Operator {
-    /// Restarts the machine and loads `program`. On failure the old machine carries on.
-    pub fn open(&mut self, program: &Program) -> Result<()> {
-        let mut fresh = switch_on(self.machine.rom().clone());
+    /// Restarts the machine with `software`. On failure the old machine carries on.
+    pub fn open(&mut self, software: &Software) -> Result<()> {
+        self.told_of_tape_end = false;
+        self.watches_entrances = is_built_in(&self.rom);
+        match software {
+            Software::Program(program) => return self.open_program(program),
+            Software::Cartridge(chunks) => self.open_cartridge(chunks),
+        }
+        Ok(())
+    }
+
+    fn open_cartridge(&mut self, chunks: &[Chunk]) {
+        self.machine = switch_on(&self.rom);
+        self.machine.insert_cartridge(chunks);
+        // Its chunks in the other banks may stand in for the firmware.
+        self.watches_entrances &= chunks.iter().all(|chunk| chunk.bank == Bank::Dock);
+    }
+
+    fn open_program(&mut self, program: &Program) -> Result<()> {
+        let mut fresh = switch_on(&self.rom);
         fresh.deck = Deck::new(program.blocks.clone());
         let previous = std::mem::replace(&mut self.machine, fresh);
-        self.told_of_tape_end = false;
-        self.watches_entrances = is_built_in(self.machine.rom());
         if let Err(error) = self.load(program.loaded_after) {
             self.machine = previous;
             return Err(error.context(program.source.clone()));
@@ -76,6 +92,7 @@ impl Operator {
         // Loading took so little time that a new press of ENTER would pass for the old one.
         for slot in KEY_SLOTS {
             self.machine.poke(slot, NO_KEY);
+self.machine.poke(slot + 1, 0);
         }
         Ok(())
     }

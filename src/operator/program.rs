@@ -1,13 +1,12 @@
-//! From a file to a tape that is wound to its first program, which will start by itself.
+//! A tape that is wound to its first program, which will start by itself.
 
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{builtin, files};
 use crate::basic;
 use crate::formats::tap::{self, Block, ProgramHeader, Tape};
-use crate::formats::{self, Kind, text, tzx};
+use crate::formats::{self, Kind, text};
 
 pub struct Program {
     /// The file's name, for messages.
@@ -19,25 +18,7 @@ pub struct Program {
 }
 
 impl Program {
-    /// Reads a tape or listing, or the built-in tape of that name if there is no such file.
-    pub fn read(path: &Path) -> Result<Self> {
-        let built_in = builtin::TAPES
-            .iter()
-            .find(|(name, _)| path.as_os_str() == *name && !path.is_file());
-        let bytes = built_in.map_or_else(|| files::read(path), |(_, bytes)| Ok(bytes.to_vec()))?;
-        let source = path.display().to_string();
-        let tape = match formats::identify(&bytes) {
-            Kind::Tap => tap::read(&bytes),
-            Kind::Tzx => tzx::read(&bytes),
-            _ => Tape {
-                blocks: tokenize(path, &bytes, None, None)?,
-                damage: Vec::new(),
-            },
-        };
-        Self::first_on(tape, source)
-    }
-
-    fn first_on(Tape { mut blocks, damage }: Tape, source: String) -> Result<Self> {
+    pub fn first_on(Tape { mut blocks, damage }: Tape, source: String) -> Result<Self> {
         let headers: Vec<(usize, ProgramHeader)> = blocks
             .iter()
             .enumerate()
@@ -104,10 +85,13 @@ pub fn tokenize(
         Kind::Text => {}
         Kind::Empty => bail!("{source}: the file is empty"),
         Kind::Tap | Kind::Tzx => bail!("{source}: this is a tape, not a listing"),
+        Kind::Dck | Kind::Dump(_) => bail!("{source}: this is a cartridge, not a listing"),
         Kind::Unsupported(what) => {
-            bail!("{source}: this is {what}; only TAP and TZX tapes and listings can be opened")
+            bail!(
+                "{source}: this is {what}; only TAP and TZX tapes, listings and cartridges can be opened"
+            )
         }
-        Kind::Unknown => bail!("{source}: this is neither a tape nor a listing"),
+        Kind::Unknown => bail!("{source}: this is not a tape, a listing or a cartridge"),
     }
     let program =
         basic::tokenize(&text::decode(bytes)).map_err(|error| anyhow!("{source}:{error}"))?;

@@ -44,7 +44,7 @@ impl Glance {
 pub fn read(machine: &Machine) -> Vec<String> {
     let Glance { bitmap, font } = Glance::at(machine);
     let mut characters: HashMap<u64, char> = HashMap::new();
-    for font in [&font, rom_font(machine.rom().home())] {
+    for font in [&font, rom_font(machine.home_rom())] {
         for inversion in [0, u64::MAX] {
             for (glyph, code) in font.as_chunks().0.iter().zip(FIRST_CODE..) {
                 characters

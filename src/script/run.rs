@@ -10,8 +10,8 @@ use super::{Command, Script};
 use crate::formats::png::{self, PngError};
 use crate::machine::Keys;
 use crate::machine::picture::{HEIGHT, WIDTH};
-use crate::operator::program::Program;
 use crate::operator::screen_text::{self, Glance};
+use crate::operator::software::Software;
 use crate::operator::{Notice, Operator, files};
 
 const RELEASE_FRAMES: u32 = 8;
@@ -58,7 +58,7 @@ impl Run<'_> {
     fn command(&mut self, command: &Command) -> Result<()> {
         match command {
             Command::Open(path) => {
-                self.operator.open(&Program::read(path)?)?;
+                self.operator.open(&Software::read(path)?)?;
                 self.heed_notices()
             }
             Command::Wait(frames) => self.hold(Keys::NONE, *frames),

@@ -16,7 +16,7 @@ use super::speaker::Speaker;
 use crate::console;
 use crate::machine::picture::{Picture, Rgb};
 use crate::operator::fingers::Fingers;
-use crate::operator::program::Program;
+use crate::operator::software::Software;
 use crate::operator::{Notice, Operator};
 
 const SHORTCUTS: &str = "F3 open, F2 save to, F11 full screen";
@@ -71,7 +71,7 @@ impl Session {
     }
 
     pub fn open(&mut self, path: &Path) {
-        match Program::read(path).and_then(|program| self.operator.open(&program)) {
+        match Software::read(path).and_then(|software| self.operator.open(&software)) {
             Ok(()) => {
                 let name = console::printable(path.file_name().unwrap_or_default().display());
                 self.new_title = Some(format!("{name} - ts2068 ({SHORTCUTS})"));

@@ -15,6 +15,3 @@ exrom_fail: section $0008
 
 exrom_interrupt: section $0038
         jp interrupt_from_exrom
-
-set_video_mode: section
-        fail R_DEVICE

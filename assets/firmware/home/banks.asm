@@ -1,7 +1,7 @@
 ; Between HOME and the EXROM. These lie in chunk 1, which stays in place while chunk 0 changes.
 
 ; Calls the EXROM at HL. Passes AF, DE and IX both ways.
-call_exrom: section $3CA0
+call_exrom: section $3C70
         ld b,a
         in a,(PORT_CONTROL)
         set 7,a
@@ -44,3 +44,13 @@ interrupt_from_exrom:
 
 enter_exrom:
         jp (hl)
+
+; Calls the HOME ROM at IX for the EXROM.
+call_home:
+        xor a
+        out (PORT_CHUNKS),a
+        call _enter
+        ld a,1
+        out (PORT_CHUNKS),a
+        ret
+_enter: jp (ix)

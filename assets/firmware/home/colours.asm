@@ -166,6 +166,8 @@ do_colour: section
         call nz,select_screen
         call colour_argument
         call running_only
+; Makes the temporary colours permanent.
+keep_colours:
         ld hl,(ATTR_T)
         ld (ATTR_P),hl
         ld a,(P_FLAG)
@@ -179,8 +181,11 @@ do_colour: section
 ; In: the colour on the calculator stack.
 do_border: section
         call pop_byte
+; In: A the colour.
+set_border:
         cp 8
         jp nc,bad_colour
+set_valid_border:
         out (PORT_IO),a
         add a,a
         add a,a

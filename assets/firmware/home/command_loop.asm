@@ -8,7 +8,8 @@ command_loop: section
 ; Starts on an empty line. Channel K is selected, and a key may be waiting already.
 new_command:
         call clear_edit_line
-_edit:  call editor
+edit_command:
+        call editor
         call check_edit_line
         ld a,(ERR_NR)
         inc a
@@ -16,7 +17,7 @@ _edit:  call editor
         ld hl,(E_LINE)
         call strip_hidden_numbers
         call select_keyboard
-        jr _edit
+        jr edit_command
 
 _checked:
         call read_line_number

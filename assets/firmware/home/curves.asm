@@ -15,7 +15,9 @@ do_circle: section
         jp nz,nonsense
         call next_number
         call running_only
-        calc                    ; x, y, r
+; In: x, y and the radius on the calculator stack.
+draw_circle:
+        calc
         db OP_ABS, OP_DUP, OP_ONE, OP_LESS, OP_JUMP_IF
         db _dot - $
         db OP_DUP, OP_HALF_PI, OP_DUP, OP_ADD, OP_DUP, OP_ADD, OP_END

@@ -23,23 +23,34 @@ do_read: section
 read_item: section
         ld hl,(CH_ADD)
         push hl
+        call is_cartridge
+        jr nz,_cartridge
         ld hl,(DATADD)
+        call seek_item
+        call matching_expression
+        this_char
+        ld (DATADD),hl
+_assign:
+        pop hl
+        ld (CH_ADD),hl
+        jp assign
+_cartridge:
+        call read_cartridge_item
+        jr _assign
+
+; In: HL at the end of an item. Out: HL and CH_ADD at the next.
+seek_item: section
         ld a,(hl)
         cp ','
         jr z,_same_statement
         ld e,T_DATA
         call seek_statement
-        jr nc,_item
+        ret nc
+        call hide_cartridge
         fail R_NO_DATA
 _same_statement:
         inc hl
-        call char_at
-_item:  call matching_expression
-        this_char
-        ld (DATADD),hl
-        pop hl
-        ld (CH_ADD),hl
-        jp assign
+        jp char_at
 
 do_restore: section
         call pop_word
@@ -47,7 +58,12 @@ do_restore: section
 restore_to:
         ld h,b
         ld l,c
-        call find_line
+        call find_running_line
         dec hl
+        call is_cartridge
+        jr nz,_cartridge
         ld (DATADD),hl
+        ret
+_cartridge:
+        ld (ADATLN),hl
         ret

@@ -205,6 +205,8 @@ _text:  call edit_text
 keyboard_input: section
         testf REDRAW_LINE
         call nz,show_edit_line
+; The same, without redrawing the line.
+read_keyboard:
         call take_key
         ret nc
         ld c,a

@@ -19,85 +19,118 @@ E_NO_INPUT      equ $11BF
         entry $05B2, print_at
         entry $0710, colour_cell
         entry $073F, print_message
+        entry $077C, find_keyword
         entry $0888, reset_colours
         entry $08A6, do_cls
         entry $08A9, clear_lower
         entry $08EA, clear_screen
+        entry $0911, home_position
         entry $0914, set_position
-        entry $0939, scroll_screen
+        entry $093B, scroll_rows
         entry $097F, clear_rows
+        entry $09D6, address_of_row
         entry $0A02, do_copy
+        entry $0A05, copy_lines
+        entry $0A08, copy_lines_from
         entry $0A23, flush_printer
+        entry $0A35, clear_printer_buffer
         entry $0A4A, print_dot_row
         entry $0A82, editor
         entry $0AE7, insert_char
+        entry $0AEE, insert_char
         entry $0C0E, keyboard_input
+        entry $0C15, read_keyboard
+        entry $0C83, show_edit_line
+        entry $0D0D, strip_hidden_numbers
         entry $0D1D, do_new
         entry $0D31, restart
+        entry $0E28, command_loop
+        entry $0E32, edit_command
         entry $11BF, bad_device
         entry $11CF, wait_for_char
         entry $11E1, poll_channel
         entry $11ED, print_char
         entry $1230, select_stream
-        entry $1264, not_provided
+        entry $1264, call_hl
         entry $12BB, make_room
+        entry $12C0, make_room
         entry $133F, clear_edit_line
         entry $134E, clear_workspace
         entry $1354, clear_stack
+        entry $136B, look_up_byte
         entry $139F, close_stream
         entry $142A, open_stream
-        entry $1601, not_provided
+        entry $15A1, list_line
+        entry $1601, just_return
         entry $160D, print_flashing
         entry $16D6, find_line
         entry $1720, measure_record
+        entry $1745, distance_from_de
+        entry $174D, remove_from_de
         entry $1750, remove_bytes
         entry $1788, print_small_number
         entry $1795, print_line_number
         entry $1A27, check_edit_line
         entry $1AD8, run_edit_line
-        entry $1BDC, next_two_numbers
+        entry $1BDD, two_numbers
+        entry $1BE5, number_expression
         entry $1BEF, string_expression
-        entry $1C18, not_provided
+        entry $1C18, keep_colours
+        entry $1C51, push_zero
         entry $1ECA, restore_to
-        entry $1ED7, not_provided
+        entry $1ED7, randomize
         entry $1F1E, pop_byte
         entry $1F23, pop_word
         entry $1F39, clear_to
         entry $1FBB, check_room
-        entry $1FF2, not_provided
+        entry $1FF2, pause
         entry $2009, test_break
-        entry $21DB, not_provided
+        entry $2013, test_break
+        entry $2155, do_lprint
+        entry $21D8, print_text
+        entry $21DB, print_text
+        entry $21E4, ends_items
+        entry $21E7, ends_statement
+        entry $224A, end_input
         entry $2380, channel_letter
-        entry $239C, not_provided
-        entry $23BB, not_provided
+        entry $239C, colour_item
+        entry $23BB, set_colour
         entry $23DE, set_ink_or_paper
         entry $241D, set_flash_or_bright
         entry $243E, do_border
-        entry $2441, not_provided
-        entry $2445, not_provided
-        entry $24AA, not_provided
+        entry $2441, set_border
+        entry $2445, set_valid_border
+        entry $24AA, just_return
         entry $2603, pixel_address
         entry $2624, push_point
         entry $2635, plot_popped
+        entry $2638, plot_and_reset
         entry $263E, plot
         entry $2660, pop_pair
-        entry $2686, not_provided
-        entry $26ED, not_provided
+        entry $2686, draw_circle
+        entry $26ED, draw_popped_arc
         entry $2810, draw_popped
         entry $2813, draw_line
         entry $2854, expression
         entry $288E, push_screen_character
+        entry $2891, push_character_at
         entry $28D7, push_attr
         entry $29F2, push_inkey
         entry $2C70, find_variable
-        entry $2E70, push_string
+        entry $2E70, push_string_value
         entry $2E74, push_registers
-        entry $2EB6, not_provided
+        entry $2EB6, multiply_size
         entry $2EBD, assign
+        entry $2F3D, overwrite_at
         entry $2FAF, pop_string
         entry $3046, is_alphanumeric
+        entry $304B, is_letter
+        entry $3059, read_number
+        entry $30D9, is_not_digit
         entry $30E6, push_a
         entry $30E9, push_bc
+        entry $30F9, read_integer
+        entry $313D, get_integer
         entry $3160, pop_rounded
         entry $3193, pop_rounded_byte
         entry $31A1, print_number
@@ -109,7 +142,19 @@ E_NO_INPUT      equ $11BF
         entry $35D3, truncate
         entry $3656, to_float
         entry $3773, push_number
-        entry $39DA, not_provided
+        entry $37FB, op_swap
+        entry $3829, op_abs
+        entry $382D, negate
+        entry $3851, op_sgn
+        entry $38D7, op_usr_string
+        entry $3904, carry_if_zero
+        entry $3926, set_truth
+        entry $3936, op_or
+        entry $393F, op_and
+        entry $3948, op_string_and
+        entry $39B7, join_strings
+        entry $39DA, top_value
+        entry $39F9, evaluate_popped
         entry $3ABB, op_modulo
         entry $3ACA, op_int
         entry $3ADF, op_exp

@@ -34,11 +34,11 @@ no_memory: section
         fail R_NO_MEMORY
 off_screen: section
         fail R_OFF_SCREEN
-too_big: section
+too_big: section $356C
         fail R_TOO_BIG
 bad_argument: section
         fail R_ARGUMENT
-out_of_range: section
+out_of_range: section $39F7
         fail R_RANGE
 nonsense: section
         fail R_NONSENSE
@@ -54,7 +54,3 @@ bad_parameter: section
         fail R_PARAMETER
 tape_error: section
         fail R_TAPE
-
-; Where a call to something that this firmware lacks ends up.
-not_provided: section
-        fail R_DEVICE

@@ -189,6 +189,7 @@ _has_room:
         ld d,(iy + SUBPPC - SYS)
         ld e,T_NEXT
         this_char
+        call place_in_program
 _seek:  push bc
         call seek_statement
         pop bc
@@ -201,8 +202,9 @@ _seek:  push bc
         jr nz,_seek
         inc d
         ld (iy + NSPPC - SYS),d
-        ret
+        jp hide_cartridge
 _no_next:
+        call hide_cartridge
         fail R_FOR_WITHOUT_NEXT
 
 do_next: section

@@ -13,6 +13,7 @@ op_in:  section
 ; The routine is entered with its own address in BC, and gives its result there.
 op_usr: section
         call pop_word
+        call show_cartridge
         ld hl,usr_return
         push hl
         push bc
@@ -22,6 +23,7 @@ usr_jump:
 
 usr_return: section
         ld iy,SYS
+        call hide_cartridge
         jp push_bc
 
 push_pi: section

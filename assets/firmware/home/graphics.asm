@@ -31,6 +31,8 @@ do_plot: section
 ; In: x and y on the calculator stack.
 plot_popped:
         call pop_pair
+; In: C = x, B = y.
+plot_and_reset:
         call plot
         jp reset_colours
 
@@ -96,6 +98,8 @@ do_draw: section
         jp reset_colours
 _arc:   call next_number
         call running_only
+; In: x, y and an angle on the calculator stack.
+draw_popped_arc:
         call draw_arc
         jp reset_colours
 
@@ -165,6 +169,8 @@ push_point: section
 ; Pops a row and a column. Out: HL that cell's top byte.
 pop_cell: section
         call pop_pair
+; In: C a row, B a column.
+cell_address:
         ld a,c
         call row_address
         ld a,b
@@ -180,7 +186,10 @@ push_attr: section
 
 ; Replaces a row and a column with the character there, plain or inverted, or an empty string.
 push_screen_character: section
-        call pop_cell
+        call pop_pair
+; The same, for row C and column B.
+push_character_at:
+        call cell_address
         ld de,(CHARS)
         inc d
         ld c,' '

@@ -2,20 +2,23 @@
 
 do_input: section
         testf RUNNING
-        jr z,_item
+        jr z,input_items
         call clear_lower
         ld a,STREAM_INPUT
         call select_stream
         ld (iy + TV_FLAG - SYS),1 << (LOWER_SCREEN & 7)
-_item:  call print_separator
+input_items:
+        call print_separator
         jr z,_separated
         call input_item
         call print_separator
         jr nz,_done
 _separated:
         call at_statement_end
-        jr nz,_item
+        jr nz,input_items
 _done:  call running_only
+; Clears the lower screen, and goes back to the upper.
+end_input:
 
         ld bc,(S_POSN)          ; the lower screen may have grown over the print position
         ld a,(DF_SZ)

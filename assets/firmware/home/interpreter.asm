@@ -4,6 +4,10 @@
 check_edit_line: section
         resf RUNNING
         call read_line_number
+        ld a,b
+        or c
+        call nz,is_cartridge
+        jp nz,nonsense          ; a line would never be run
         ld (iy + ERR_NR - SYS),R_OK - 1
         ld (iy + SUBPPC - SYS),0
         jp begin_statement
@@ -29,7 +33,7 @@ take_jump:
         ld hl,(NEWPPC)
         bit 7,h
         jr nz,_direct
-        call find_line
+        call find_running_line
         ld a,(NSPPC)
         jr z,enter_line
         and a
@@ -49,10 +53,17 @@ _direct:
 
 end_line:
         call running_only
+        bit 7,(iy + PPC + 1 - SYS)
+        ret nz                  ; a typed line has none after it
+        ld hl,(DTLNLN)
+        call is_cartridge
+        jr nz,_next
         ld hl,(NXTLIN)
-        xor a
+_next:  xor a
 ; In: HL a line, or the end of the program; A the statement to start at.
 enter_line:
+        call is_cartridge
+        call nz,fetch_line
         ld d,(hl)
         ld e,a
         ld a,d
@@ -114,7 +125,7 @@ _finished:
 _separator:
         cp CR
         jr nz,next_statement
-        jr end_line
+        jp end_line
 _break: fail R_BREAK
 
 ; How a statement's arguments are read before its routine is called.

@@ -232,6 +232,8 @@ find_line: section
         ld b,h
         ld c,l
         ld hl,(PROG)
+; The same, for line BC of the program at HL.
+find_line_from:
         ld d,h
         ld e,l
 _line:  ld a,(hl)

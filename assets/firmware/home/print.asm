@@ -34,10 +34,12 @@ print_if_running:
 
 ; Out: A the character at CH_ADD; Z if it ends a list of items.
 at_items_end: section
-        call at_statement_end
-        ret z
+        this_char
+; The same, for the character in A. Keeps every register.
+ends_items:
         cp ')'
-        ret
+        ret z
+        jp ends_statement
 
 ; Obeys a semicolon, comma or apostrophe. Out: Z if there was one; else A the character.
 print_separator: section

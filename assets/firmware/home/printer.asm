@@ -9,15 +9,28 @@ MOTOR_OFF       equ %100
 do_copy: section
         di
         ld b,PLOT_HEIGHT
-_row:   push bc
-        dec b
-        ld c,0
-        call pixel_address
-        pop bc
+; Prints the top B lines of the screen.
+copy_lines:
+        ld hl,DISPLAY
+; The same, from the line at HL.
+copy_lines_from:
         push bc
+        push hl
         call print_dot_row
+        pop hl
         pop bc
-        djnz _row
+        inc h
+        ld a,h
+        and 7
+        jr nz,_next
+        ld a,l                  ; on to the next row, which is in the next third if L runs over
+        add a,COLUMNS
+        ld l,a
+        jr c,_next
+        ld a,h
+        sub 8
+        ld h,a
+_next:  djnz copy_lines_from
         jr stop_printer
 
 ; Prints the buffer's row of text and starts another. Out: C and HL, the position.

@@ -56,6 +56,8 @@ expect: this_char
 ; Out: A the character at CH_ADD; Z if it ends a statement. Keeps BC, DE.
 at_statement_end: section
         this_char
+; The same, for the character in A.
+ends_statement:
         cp CR
         ret z
         cp ':'

@@ -69,7 +69,23 @@ do_new: di
         ei
         ld a,M_BANNER
         call print_own_message
-        jp new_command
+        call _cartridge
+        jp report
+
+; An error here is reported like a program's.
+_cartridge:
+        ld hl,X_INSTALL
+        call call_exrom
+        ld hl,X_CARTRIDGE
+        call call_exrom
+        pop hl
+        jp nc,new_command
+        call do_cls
+        ld hl,0
+        xor a
+        call jump_to
+        ld (iy + ERR_NR - SYS),R_OK - 1
+        jp run_program
 
 set_up_variables: section
         ld hl,_words

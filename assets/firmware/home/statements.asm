@@ -31,7 +31,10 @@ _positive:
 
 do_randomize: section
         call pop_word
-        or b
+; In: BC the seed, or 0 to take it from the clock.
+randomize:
+        ld a,b
+        or c
         jr nz,_seed
         ld bc,(FRAMES)
 _seed:  ld (SEED),bc
@@ -41,16 +44,17 @@ _seed:  ld (SEED),bc
 do_pause: section
         call pop_word
         resf NEW_KEY
-_frame: halt
+; In: BC the frames.
+pause:  halt
         testf NEW_KEY
         jr nz,_done
         ld a,b
         or c
-        jr z,_frame
+        jr z,pause
         dec bc
         ld a,b
         or c
-        jr nz,_frame
+        jr nz,pause
 _done:  resf NEW_KEY
         ret
 

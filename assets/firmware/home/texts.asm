@@ -1,8 +1,8 @@
 ; Keywords, reports and prompts, whose spelling programs and people rely on.
 ; Each table opens with a marked byte, as print_message expects.
 
-; From T_RND up, then Timex's in order of their codes.
-keywords: section
+; From T_RND up, then Timex's in order of their codes. Programs read it at this address.
+keywords: section $0098
         db $80
         text "RN", 'D'
         text "INKEY", '$'

@@ -198,7 +198,7 @@ assign_string: section
         testf NEW_VARIABLE
         jr nz,_create
         testf WHOLE_STRING
-        jr z,_overwrite
+        jr z,overwrite_string
         call _old_string
         ld a,(hl)
         call _create            ; first, since the value may be part of the old string
@@ -231,7 +231,7 @@ _source:
         jp copy_bytes
 
 ; A slice or an array's element keeps its length: the value is cut, or padded with spaces.
-_overwrite:
+overwrite_string:
         call pop_string
         ld hl,(STRLEN)
         and a

@@ -1,0 +1,130 @@
+//! Cartridges: DCK files, and raw dumps that their own header places.
+
+use thiserror::Error;
+
+use crate::machine::{Bank, CHUNK_SIZE, CHUNKS, Chunk};
+
+const RECORD_HEADER: usize = 1 + CHUNKS;
+const ABSENT: u8 = 0;
+const BLANK_RAM: u8 = 1;
+const ROM: u8 = 2;
+const STORED_RAM: u8 = 3;
+
+const LROS: u8 = 1;
+const AROS: u8 = 2;
+const AROS_START: usize = 0x8000;
+const BANK_SIZE: usize = CHUNKS * CHUNK_SIZE;
+const ERASED: u8 = 0xFF;
+
+#[derive(Debug, Error, PartialEq, Eq)]
+pub enum CartridgeError {
+    #[error(
+        "the cartridge is cut short: the record at byte {0} has only {1} of its 9 header bytes"
+    )]
+    CutHeader(usize, usize),
+    #[error("the cartridge is cut short: chunk {0}, at byte {1}, has only {2} of its 8192 bytes")]
+    CutChunk(usize, usize, usize),
+    #[error(
+        "byte {0} of the cartridge names bank {1}, and the machine has only 0 (DOCK), 254 (EXROM) and 255 (HOME)"
+    )]
+    NoSuchBank(usize, u8),
+    #[error("byte {0} of the cartridge gives chunk {1} type {2}, and the types are 0 to 3")]
+    NoSuchType(usize, usize, u8),
+    #[error("the cartridge has {0} bytes, and from address {1} there is room for only {2}")]
+    TooLong(usize, usize, usize),
+}
+
+fn bank(number: u8) -> Option<Bank> {
+    match number {
+        0x00 => Some(Bank::Dock),
+        0xFE => Some(Bank::Exrom),
+        0xFF => Some(Bank::Home),
+        _ => None,
+    }
+}
+
+/// DCK has no signature, so a file is told by the faults in its first header.
+/// There is no answer for one that is too short to tell, or that starts with mere padding.
+pub fn dck_header_faults(bytes: &[u8]) -> Option<usize> {
+    let (&number, types) = bytes.split_first()?;
+    let types = &types[..types.len().min(CHUNKS)];
+    let is_padding = types.iter().all(|&kind| kind == ABSENT) && bytes.len() != RECORD_HEADER;
+    let bad_types = types.iter().filter(|&&kind| kind > STORED_RAM).count();
+    (!is_padding).then_some(usize::from(bank(number).is_none()) + bad_types)
+}
+
+/// Whether the file is as long as a DCK of one record.
+pub fn has_dck_size(bytes: &[u8]) -> bool {
+    bytes.len() % CHUNK_SIZE == RECORD_HEADER
+}
+
+pub fn read_dck(bytes: &[u8]) -> Result<Vec<Chunk>, CartridgeError> {
+    let mut chunks = Vec::new();
+    let mut at = 0;
+    while at < bytes.len() {
+        let record = at;
+        let header = bytes
+            .get(at..at + RECORD_HEADER)
+            .ok_or(CartridgeError::CutHeader(at, bytes.len() - at))?;
+        let bank = bank(header[0]).ok_or(CartridgeError::NoSuchBank(at, header[0]))?;
+        at += RECORD_HEADER;
+        for (index, &kind) in header[1..].iter().enumerate() {
+            let content = match kind {
+                ABSENT => continue,
+                BLANK_RAM => &[0; CHUNK_SIZE],
+                ROM | STORED_RAM => {
+                    let rest = &bytes[at..];
+                    let stored = rest.first_chunk().ok_or(CartridgeError::CutChunk(
+                        index,
+                        at,
+                        rest.len(),
+                    ))?;
+                    at += CHUNK_SIZE;
+                    stored
+                }
+                _ => return Err(CartridgeError::NoSuchType(record + 1 + index, index, kind)),
+            };
+            chunks.push(Chunk {
+                bank,
+                index,
+                is_ram: kind != ROM,
+                bytes: Box::new(*content),
+            });
+        }
+    }
+    Ok(chunks)
+}
+
+/// Where a raw dump belongs in the DOCK bank, if it has the header of an LROS or an AROS.
+pub fn dump_address(bytes: &[u8]) -> Option<usize> {
+    let is_aros = |bytes: &[u8]| matches!(bytes, [1 | 2, AROS, _, 0x80..=0xFF, _, 0 | 1, _, _, ..]);
+    // An LROS must leave chunk 3, where the firmware is running, to HOME.
+    let is_lros = matches!(bytes, [_, LROS, _, _, chunks, ..] if chunks & 0x08 != 0);
+    if is_aros(bytes) {
+        Some(AROS_START)
+    } else {
+        (is_lros || bytes.get(AROS_START..).is_some_and(is_aros)).then_some(0)
+    }
+}
+
+pub fn read_dump(bytes: &[u8], address: usize) -> Result<Vec<Chunk>, CartridgeError> {
+    let room = BANK_SIZE - address;
+    if bytes.len() > room {
+        return Err(CartridgeError::TooLong(bytes.len(), address, room));
+    }
+    let chunk = |(part, index): (&[u8], usize)| {
+        let mut bytes = Box::new([ERASED; CHUNK_SIZE]);
+        bytes[..part.len()].copy_from_slice(part);
+        Chunk {
+            bank: Bank::Dock,
+            index,
+            is_ram: false,
+            bytes,
+        }
+    };
+    Ok(bytes
+        .chunks(CHUNK_SIZE)
+        .zip(address / CHUNK_SIZE..)
+        .map(chunk)
+        .collect())
+}
