@@ -471,17 +471,17 @@ services:
         dw do_print, print_items, do_input, input_items, channel_letter ; from 80
         dw set_ink_or_paper, set_flash_or_bright, pixel_address, plot_popped, plot ; from 85
         dw pop_pair, do_circle, do_draw, draw_popped, expression ; from 90
-        dw push_screen_character, push_attr, push_rnd, push_pi, push_inkey ; from 95
-        dw find_variable, push_string_value, push_registers, assign, pop_string ; from 100
+        dw screen_character, push_attr, push_rnd, push_pi, push_inkey ; from 95
+        dw find_variable_and_kind, push_string_value, push_registers, assign, pop_string ; from 100
         dw do_dim, read_number, push_a, push_bc, read_integer ; from 105
         dw pop_rounded, pop_rounded_byte, print_number, subtract, add_numbers ; from 110
         dw multiply_words, multiply, divide, truncate, to_float ; from 115
         dw op_modulo, op_int, op_exp, op_ln, op_reduce ; from 120
         dw op_cos, op_sin, op_tan, op_atn, op_asn ; from 125
-        dw op_acs, op_sqr, op_power, wait_for_char, print_char ; from 130
+        dw op_acs, op_sqr, power_of_top, wait_for_char, print_char ; from 130
         dw print_char, scan_keyboard, move_left, move_right, new_line ; from 135
         dw print_message, do_cls, scroll_screen, push_point, draw_line ; from 140
-        dw print_line_number    ; from 145
+        dw print_number_at    ; from 145
         assert $ - services = 2 * (LAST_SERVICE + 1 - FIRST_SERVICE)
 
 ; Copies from one bank to another. Keeps A, BC, DE, HL.

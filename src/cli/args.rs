@@ -24,10 +24,10 @@ pub struct Arguments {
 
 #[derive(Args)]
 pub struct MachineArguments {
-    /// A TAP or TZX tape, or a BASIC listing, to load and start; `abashi` is built in
+    /// A tape, a BASIC listing or a cartridge to load and start; `abashi` is built in
     pub file: Option<PathBuf>,
 
-    /// A 24 KB ROM in place of the built-in firmware; given twice, its 16 KB and 8 KB halves
+    /// A ROM in place of the built-in firmware: 24 KB, or 16 KB for HOME, or given twice both halves
     #[arg(long, value_name = "F")]
     pub rom: Vec<PathBuf>,
 
@@ -38,6 +38,10 @@ pub struct MachineArguments {
     /// Record the sound
     #[arg(long, value_name = "F.wav")]
     pub wav: Option<PathBuf>,
+
+    /// Where the printer's paper goes, with its text in F.txt
+    #[arg(long, value_name = "F.png", value_parser = picture_name)]
+    pub printer: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -92,4 +96,12 @@ fn tape_name(name: &str) -> Result<String, String> {
     } else {
         Err(format!("a name on tape has at most {NAME_SIZE} characters"))
     }
+}
+
+fn picture_name(name: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(name);
+    let is_png = path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    is_png.then_some(path).ok_or("the name must end in .png")
 }

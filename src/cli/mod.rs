@@ -70,7 +70,11 @@ fn switch_on(arguments: &MachineArguments) -> Result<Operator> {
     } else {
         files::read_rom(&arguments.rom)?
     };
-    Operator::new(rom, arguments.save_to.clone(), arguments.wav.as_deref())
+    let mut operator = Operator::new(rom, arguments.save_to.clone(), arguments.wav.as_deref())?;
+    if let Some(picture) = &arguments.printer {
+        operator.print_to(picture.clone());
+    }
+    Ok(operator)
 }
 
 fn run(arguments: MachineArguments, script: &Script) -> Result<()> {

@@ -32,6 +32,8 @@ const PACE_FRAMES: u64 = 100_000;
 pub enum Subject {
     /// Generated programs, each run to its report
     Programs(Seeds),
+    /// Prints the generated program of one seed
+    Listing { seed: u64 },
     /// Generated sessions in the editor
     Typing(Seeds),
     /// Tapes and listings, played with seeded key presses
@@ -89,6 +91,10 @@ pub fn run(subject: &Subject) -> Result<()> {
             })? >= 0.95
         }
         Subject::Pace { listing } => pace(start, listing)?,
+        Subject::Listing { seed } => {
+            println!("{}", grammar::program(*seed));
+            true
+        }
         Subject::Bytes => shared_bytes::report(&genuine),
     };
     let cause = "the firmware differs too much from the genuine ROM".to_string();

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::machine::scld::DISPLAY_FILE_SIZE;
+use crate::machine::picture::{SCREEN_COLUMNS, SCREEN_LINES};
+use crate::machine::scld::{self, DISPLAY_FILE_SIZE, Mode, SECOND_FILE};
 use crate::machine::timing::FRAME;
 use crate::machine::{Block, Entrance, Event, Keys, Machine, Rom};
 use crate::operator::screen_text;
@@ -21,8 +22,12 @@ const FRAMES: Range<u16> = 0x5C78..0x5C7B;
 /// Points to the routines that the firmware keeps in RAM.
 const MSTBOT: u16 = 0x5CC0;
 const RESIDENT_SIZE: u16 = 0x640;
-const SECOND_DISPLAY_FILE: usize = 0x2000;
+
 const VIDEO_MODE_BITS: u8 = 0x3F;
+/// Tells the counting of a statement from a memory test that passes over SUBPPC.
+const INDEXED_INC_SIZE: u16 = 3;
+const DF_SZ: u16 = 0x5C6B;
+const BANNER_ROWS: usize = 4;
 
 /// A moment that both machines must come to, in the same order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,13 +72,14 @@ impl Side {
         let mut beat = None;
         let mut was_in_firmware = self.is_in_firmware();
         while beat.is_none() && self.time < end {
-            let before = self.machine.peek(SUBPPC);
+            let (before, from) = (self.machine.peek(SUBPPC), self.machine.pc());
             self.time += u64::from(self.machine.run_instruction(keys));
             let number = self.machine.peek(SUBPPC);
             let in_firmware = self.is_in_firmware();
             if was_in_firmware && !in_firmware {
                 beat = Some(Beat::Code(self.machine.pc()));
             } else if in_firmware
+                && self.machine.pc() == from.wrapping_add(INDEXED_INC_SIZE)
                 && number == before.wrapping_add(1)
                 && self.machine.peek(FLAGS) & RUNNING != 0
             {
@@ -126,17 +132,28 @@ impl Side {
     }
 
     pub fn screen(&self) -> Screen {
-        let (border, control, ram) = self.machine.video();
+        let (border, (Mode(control), ram)) = (self.machine.border(), self.machine.video());
         let mode = control & VIDEO_MODE_BITS;
         let mut bytes = ram[..DISPLAY_FILE_SIZE].to_vec();
+        if self.shows_banner() {
+            for line in SCREEN_LINES - BANNER_ROWS * 8..SCREEN_LINES {
+                bytes[scld::line_offset(line)..][..SCREEN_COLUMNS].fill(0);
+            }
+        }
         if mode != 0 {
-            bytes.extend(&ram[SECOND_DISPLAY_FILE..][..DISPLAY_FILE_SIZE]);
+            bytes.extend(&ram[SECOND_FILE..][..DISPLAY_FILE_SIZE]);
         }
         Screen {
             border,
             mode,
             bytes,
         }
+    }
+
+    /// Each firmware has a banner of its own, which stands from NEW to the next key.
+    fn shows_banner(&self) -> bool {
+        let has_run = self.machine.peek_word(PPC) != 0;
+        !has_run && usize::from(self.machine.peek(DF_SZ)) == BANNER_ROWS
     }
 
     pub fn variables(&self) -> Vec<u8> {

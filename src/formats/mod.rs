@@ -2,6 +2,7 @@
 
 pub mod cartridge;
 pub mod png;
+pub mod scr;
 pub mod tap;
 pub mod text;
 pub mod tzx;

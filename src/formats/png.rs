@@ -14,12 +14,33 @@ pub enum PngError {
 }
 
 pub fn encode(pixels: &[[u8; 3]], width: usize) -> Result<Vec<u8>, EncodingError> {
+    let size = [width, pixels.len() / width];
+    write(pixels.as_flattened(), size, ColorType::Rgb, BitDepth::Eight)
+}
+
+/// Takes eight dots from each byte, of which a 1 is black.
+pub fn encode_dots(dots: &[u8], width: usize) -> Result<Vec<u8>, EncodingError> {
+    let whites: Vec<u8> = dots.iter().map(|byte| !byte).collect();
+    write(
+        &whites,
+        [width, dots.len() * 8 / width],
+        ColorType::Grayscale,
+        BitDepth::One,
+    )
+}
+
+fn write(
+    samples: &[u8],
+    [width, height]: [usize; 2],
+    colour: ColorType,
+    depth: BitDepth,
+) -> Result<Vec<u8>, EncodingError> {
     let mut bytes = Vec::new();
-    let mut encoder = Encoder::new(&mut bytes, width as u32, (pixels.len() / width) as u32);
-    encoder.set_color(ColorType::Rgb);
-    encoder.set_depth(BitDepth::Eight);
+    let mut encoder = Encoder::new(&mut bytes, width as u32, height as u32);
+    encoder.set_color(colour);
+    encoder.set_depth(depth);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(pixels.as_flattened())?;
+    writer.write_image_data(samples)?;
     writer.finish()?;
     Ok(bytes)
 }

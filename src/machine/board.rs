@@ -5,6 +5,7 @@ use super::beeper::Beeper;
 use super::cpu::Bus;
 use super::keyboard::Keys;
 use super::memory::{Bank, Memory, Rom};
+use super::printer::{self, DotRow, Printer};
 use super::scld::Scld;
 use super::sound::Step;
 use super::timing::{self, TStates};
@@ -31,6 +32,9 @@ pub struct Board {
     pub keys: Keys,
     beeper: Beeper,
     ay: Ay,
+    pub printer: Option<Printer>,
+    /// The rows that the printer has finished and nobody has taken.
+    pub printed: Vec<DotRow>,
     /// The sound of this frame so far.
     pub sound: Vec<Step>,
 }
@@ -49,6 +53,8 @@ impl Board {
             keys: Keys::NONE,
             beeper: Beeper::default(),
             ay: Ay::default(),
+            printer: None,
+            printed: Vec::new(),
             sound: Vec::new(),
         }
     }
@@ -62,7 +68,30 @@ impl Board {
 
     pub fn end_frame(&mut self) {
         self.scld.end_frame(self.memory.video_ram());
+        self.ay.end_frame(&mut self.sound);
+        self.printer.iter_mut().for_each(Printer::end_frame);
         self.now -= timing::FRAME;
+    }
+
+    /// Memory keeps what it holds.
+    pub fn reset(&mut self) {
+        self.memory.switched_chunks = 0;
+        self.set_control(0);
+        self.ay.reset();
+    }
+
+    fn set_control(&mut self, value: u8) {
+        self.draw_up_to_now();
+        self.scld.control = value;
+        self.memory.other_bank = if value & EXROM_BIT == 0 {
+            Bank::Dock
+        } else {
+            Bank::Exrom
+        };
+    }
+
+    fn printer_at(&mut self, port: u8) -> Option<&mut Printer> {
+        self.printer.as_mut().filter(|_| printer::answers(port))
     }
 
     fn draw_up_to_now(&mut self) {
@@ -120,14 +149,16 @@ impl Bus for Board {
     fn input(&mut self, port: u16) -> u8 {
         self.idle(port, 1);
         self.finish_port_cycle(port);
-        let [high, low] = port.to_be_bytes();
+        let ([high, low], now) = (port.to_be_bytes(), self.now);
         match low {
             PORT_CHUNKS => self.memory.switched_chunks,
-            PORT_AY_DATA => self.ay.read(),
+            PORT_AY_DATA => self.ay.read(self.keys.read_sticks(high)),
             // Bits 5 and 7 read 0, as does EAR (bit 6) while no tape plays.
             PORT_KEYS_AND_BORDER => self.keys.read(high),
             PORT_CONTROL => self.scld.control,
-            _ => UNATTACHED,
+            _ => self
+                .printer_at(low)
+                .map_or(UNATTACHED, |printer| printer.read(now)),
         }
     }
 
@@ -136,23 +167,21 @@ impl Bus for Board {
         match port as u8 {
             PORT_CHUNKS => self.memory.switched_chunks = value,
             PORT_AY_SELECT => self.ay.select(value),
-            PORT_AY_DATA => self.ay.write(value),
+            PORT_AY_DATA => self.ay.write(value, self.now, &mut self.sound),
             PORT_KEYS_AND_BORDER => {
                 self.draw_up_to_now();
                 self.scld.border = value & BORDER_BITS;
                 self.sound
                     .extend(self.beeper.set(value & SPEAKER_BIT != 0, self.now));
             }
-            PORT_CONTROL => {
-                self.draw_up_to_now();
-                self.scld.control = value;
-                self.memory.other_bank = if value & EXROM_BIT == 0 {
-                    Bank::Dock
-                } else {
-                    Bank::Exrom
-                };
+            PORT_CONTROL => self.set_control(value),
+            low => {
+                let now = self.now;
+                let row = self
+                    .printer_at(low)
+                    .and_then(|printer| printer.write(value, now));
+                self.printed.extend(row);
             }
-            _ => {}
         }
         self.finish_port_cycle(port);
     }

@@ -1,4 +1,4 @@
-//! The keyboard matrix: eight rows of five keys.
+//! The switches that a player works: eight rows of five keys, and two joysticks.
 
 use std::ops::BitOr;
 
@@ -17,7 +17,44 @@ const MATRIX: [[&str; KEYS_PER_ROW]; 8] = [
     ["SPACE", "SYMBOL", "M", "N", "B"],
 ];
 
-/// A set of the machine's keys.
+/// Each stick's switches, by their bit in the AY's port.
+const STICK_SWITCHES: [(&str, usize); 5] = [
+    ("up", 0),
+    ("down", 1),
+    ("left", 2),
+    ("right", 3),
+    ("fire", 7),
+];
+/// A byte for each stick follows the keys.
+const FIRST_STICK: usize = MATRIX.len() * KEYS_PER_ROW;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stick {
+    One,
+    Two,
+}
+
+impl Stick {
+    pub const BOTH: [Self; 2] = [Self::One, Self::Two];
+
+    /// Reads names joined by `+`, such as `up+fire`, in either case. Fails with the unknown name.
+    pub fn parse(self, names: &str) -> Result<Keys, &str> {
+        names.split('+').try_fold(Keys::NONE, |keys, name| {
+            let switch = STICK_SWITCHES
+                .iter()
+                .find(|switch| switch.0.eq_ignore_ascii_case(name));
+            switch
+                .map(|(_, bit)| keys | Keys(1 << (self.first_bit() + bit)))
+                .ok_or(name)
+        })
+    }
+
+    fn first_bit(self) -> usize {
+        FIRST_STICK + 8 * self as usize
+    }
+}
+
+/// A set of the machine's keys and joystick switches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Keys(u64);
 
@@ -44,6 +81,16 @@ impl Keys {
         let selected = (0..MATRIX.len()).filter(|row| address_high >> row & 1 == 0);
         let down = selected.fold(0, |down, row| down | (self.0 >> (row * KEYS_PER_ROW)) as u8);
         !down & ROW_MASK
+    }
+
+    /// A 1 for each closed switch of the sticks that address lines 8 and 9 select.
+    pub fn read_sticks(self, address_high: u8) -> u8 {
+        let selected = Stick::BOTH
+            .into_iter()
+            .filter(|&stick| address_high >> stick as u8 & 1 != 0);
+        selected.fold(0, |closed, stick| {
+            closed | (self.0 >> stick.first_bit()) as u8
+        })
     }
 
     pub fn without(self, other: Self) -> Self {

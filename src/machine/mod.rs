@@ -10,6 +10,7 @@ mod instant_tape;
 mod keyboard;
 mod memory;
 pub mod picture;
+pub mod printer;
 #[cfg(feature = "compare")]
 mod probe;
 pub mod scld;
@@ -21,11 +22,13 @@ pub mod timing;
 use board::Board;
 use cpu::Cpu;
 use picture::Picture;
+use printer::{DotRow, Printer};
+use scld::Mode;
 use sound::Step;
 
 pub use deck::{Block, Deck};
 pub use entrance::Entrance;
-pub use keyboard::Keys;
+pub use keyboard::{Keys, Stick};
 pub use memory::{Bank, CHUNK_SIZE, CHUNKS, Chunk, Rom};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +37,7 @@ pub enum Event {
     /// The machine asked for a block after the last one.
     RanOut,
     EnteredRom(Entrance),
+    Printed(DotRow),
 }
 
 #[derive(Clone)]
@@ -69,6 +73,16 @@ impl Machine {
             .for_each(|chunk| self.board.memory.insert(chunk));
     }
 
+    pub fn attach_printer(&mut self) {
+        self.board.printer = Some(Printer::default());
+    }
+
+    /// Pulls the reset line, as a button on the rear connector does.
+    pub fn reset(&mut self) {
+        self.cpu = Cpu::new();
+        self.board.reset();
+    }
+
     /// Runs one frame with `keys` held, and tells what happened.
     pub fn run_frame(&mut self, keys: Keys) -> Vec<Event> {
         self.board.keys = keys;
@@ -93,6 +107,8 @@ impl Machine {
 
     fn end_frame(&mut self) {
         self.board.end_frame();
+        self.events
+            .extend(self.board.printed.drain(..).map(Event::Printed));
         self.frames += 1;
     }
 
@@ -120,9 +136,9 @@ impl Machine {
         self.board.memory.home_rom()
     }
 
-    /// The bitmap and attributes of the standard screen.
-    pub fn display_file(&self) -> &[u8] {
-        &self.board.memory.video_ram()[..scld::DISPLAY_FILE_SIZE]
+    /// The video mode, and the memory from address 4000 that it shows.
+    pub fn video(&self) -> (Mode, &[u8]) {
+        (Mode(self.board.scld.control), self.board.memory.video_ram())
     }
 
     /// Reads memory as the CPU now sees it.

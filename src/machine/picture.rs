@@ -8,12 +8,12 @@ pub const SCREEN_LINES: usize = 192;
 pub const COLUMNS: usize = SCREEN_COLUMNS + 2 * BORDER_COLUMNS;
 pub const LINES: usize = SCREEN_LINES + 2 * BORDER_LINES;
 
-/// The rendered size. A standard pixel is 2 by 2, which leaves room for the 512-column mode.
+/// The rendered size. A standard pixel is 2 by 2, and one of the 512-column mode is 1 by 2.
 pub const WIDTH: usize = COLUMNS * CELL_WIDTH;
 pub const HEIGHT: usize = LINES * 2;
 const CELL_WIDTH: usize = 16;
 
-const BRIGHT: u8 = 0x40;
+pub(super) const BRIGHT: u8 = 0x40;
 const FLASH: u8 = 0x80;
 /// Fuse's levels; no measured palette is known.
 const NORMAL_LEVEL: u8 = 0xC0;
@@ -21,18 +21,33 @@ const BRIGHT_LEVEL: u8 = 0xFF;
 
 pub type Rgb = [u8; 3];
 
-/// Eight pixels, bit 7 leftmost, and their attribute: FLASH, BRIGHT, paper (3 bits), ink (3 bits).
+/// Sixteen half-width pixels, bit 15 leftmost, and their attribute:
+/// FLASH, BRIGHT, paper (3 bits), ink (3 bits).
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Cell {
-    pub pixels: u8,
+    pub pixels: u16,
     pub attribute: u8,
 }
 
 impl Cell {
-    pub fn border(colour: u8) -> Self {
+    /// Eight pixels of the usual width.
+    pub fn wide(pixels: u8, attribute: u8) -> Self {
+        // Spreads the bits out to every other place.
+        let spread = [(4, 0x0F0F), (2, 0x3333), (1, 0x5555)]
+            .iter()
+            .fold(u16::from(pixels), |bits, (shift, mask)| {
+                (bits | bits << shift) & mask
+            });
+        Self {
+            pixels: spread | spread << 1,
+            attribute,
+        }
+    }
+
+    pub fn border(attribute: u8) -> Self {
         Self {
             pixels: 0,
-            attribute: colour << 3,
+            attribute,
         }
     }
 
@@ -74,7 +89,8 @@ impl Picture {
             for cell in line {
                 let colours = cell.colours(flash_swapped);
                 image.extend(
-                    (0..CELL_WIDTH).map(|x| colours[usize::from(cell.pixels >> (7 - x / 2) & 1)]),
+                    (0..CELL_WIDTH)
+                        .map(|x| colours[usize::from(cell.pixels >> (CELL_WIDTH - 1 - x) & 1)]),
                 );
             }
             image.extend_from_within(image.len() - WIDTH..);

@@ -11,8 +11,8 @@ impl Machine {
         self.step();
         let elapsed = self.board.now - start;
         if self.board.now >= timing::FRAME {
-            self.board.sound.clear();
             self.end_frame();
+            self.board.sound.clear();
         }
         elapsed
     }
@@ -25,10 +25,8 @@ impl Machine {
         self.cpu.pc()
     }
 
-    /// The border, the video mode, and the memory of both display files.
-    pub fn video(&self) -> (u8, u8, &[u8]) {
-        let scld = &self.board.scld;
-        (scld.border, scld.control, self.board.memory.video_ram())
+    pub fn border(&self) -> u8 {
+        self.board.scld.border
     }
 
     /// Copies what the hardware counts by itself: the beam's place and the refresh register.

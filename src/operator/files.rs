@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::builtin;
 use crate::machine::Rom;
 
 /// Far above any tape or listing, but a stop to reading an endless device.
@@ -79,13 +80,19 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Reads a ROM from one file, or from its HOME and EXROM halves in either order.
+/// HOME alone gets the built-in EXROM.
 pub fn read_rom(paths: &[PathBuf]) -> Result<Rom> {
     let mut parts: Vec<(&PathBuf, Vec<u8>)> = paths
         .iter()
         .map(|path| Ok((path, read(path)?)))
         .collect::<Result<_>>()?;
+    if let [(path, home)] = &parts[..]
+        && home.len() == Rom::HOME_SIZE
+    {
+        parts.push((path, builtin::FIRMWARE[Rom::HOME_SIZE..].to_vec()));
+    }
     let sizes: &[(usize, &str)] = match parts.len() {
-        1 => &[(Rom::SIZE, "a whole ROM")],
+        1 => &[(Rom::SIZE, "a ROM with both halves")],
         2 => &[
             (Rom::HOME_SIZE, "the HOME half of a ROM"),
             (Rom::EXROM_SIZE, "the EXROM half of a ROM"),

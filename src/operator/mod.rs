@@ -7,6 +7,7 @@ pub mod files;
 pub mod fingers;
 pub mod firmware_map;
 mod opening;
+mod printout;
 pub mod program;
 mod recording;
 mod saves;
@@ -20,6 +21,7 @@ use anyhow::Result;
 
 use crate::machine::picture::Rgb;
 use crate::machine::{Event, Keys, Machine, Rom};
+use printout::Printout;
 use recording::Recording;
 use saves::Saves;
 
@@ -29,6 +31,8 @@ pub enum Notice {
         name: Option<String>,
         path: PathBuf,
     },
+    /// Where the picture of the paper is.
+    Printed(PathBuf),
     Warning(String),
     /// Something asked for could not be done. The machine carries on.
     Failure(anyhow::Error),
@@ -42,6 +46,7 @@ impl fmt::Display for Notice {
                 path,
             } => write!(formatter, "saved \"{name}\" to {}", path.display()),
             Self::Saved { name: None, path } => write!(formatter, "saved to {}", path.display()),
+            Self::Printed(path) => write!(formatter, "printed to {}", path.display()),
             Self::Warning(text) => write!(formatter, "warning: {text}"),
             Self::Failure(error) => write!(formatter, "{error:#}"),
         }
@@ -53,6 +58,8 @@ pub struct Operator {
     machine: Machine,
     saves: Saves,
     recording: Option<Recording>,
+    /// Without one, no printer is attached.
+    printout: Option<Printout>,
     notices: Vec<Notice>,
     /// Whether the user knows that the machine is waiting at the end of the tape.
     told_of_tape_end: bool,
@@ -79,9 +86,29 @@ impl Operator {
             rom,
             saves: Saves::new(save_to),
             recording: wav.map(Recording::create).transpose()?,
+            printout: None,
             notices: Vec::new(),
             told_of_tape_end: false,
         })
+    }
+
+    /// Attaches the printer, whose paper goes to the PNG file `picture`, and as text beside it.
+    pub fn print_to(&mut self, picture: PathBuf) {
+        self.machine.attach_printer();
+        self.printout = Some(Printout::new(picture));
+    }
+
+    /// A machine that has just been switched on, with what is attached to this one.
+    fn fresh_machine(&self) -> Machine {
+        let mut machine = switch_on(&self.rom);
+        if self.printout.is_some() {
+            machine.attach_printer();
+        }
+        machine
+    }
+
+    pub fn reset(&mut self) {
+        self.machine.reset();
     }
 
     pub fn machine(&self) -> &Machine {
@@ -108,6 +135,11 @@ impl Operator {
                             .push(Notice::Warning(firmware_map::warning(entrance)));
                     }
                 }
+                Event::Printed(row) => {
+                    if let Some(printout) = &mut self.printout {
+                        printout.add(row, &self.machine);
+                    }
+                }
                 Event::RanOut if self.told_of_tape_end => {}
                 Event::RanOut => {
                     self.told_of_tape_end = true;
@@ -117,6 +149,8 @@ impl Operator {
             }
         }
         self.notices.extend(self.saves.tick());
+        self.notices
+            .extend(self.printout.as_mut().and_then(Printout::tick));
         if let Some(recording) = &mut self.recording
             && let Err(error) = recording.add_frame(self.machine.sound())
         {
@@ -141,6 +175,8 @@ impl Operator {
     /// Writes out whatever is still in hand. Notices tell how that went.
     pub fn finish(&mut self) {
         self.notices.extend(self.saves.write());
+        self.notices
+            .extend(self.printout.as_mut().and_then(Printout::write));
         if let Some(Err(error)) = self.recording.take().map(Recording::finish) {
             self.notices.push(Notice::Failure(error));
         }

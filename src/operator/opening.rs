@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::program::Program;
 use super::software::Software;
-use super::{Notice, Operator, is_built_in, screen_text, switch_on};
+use super::{Notice, Operator, is_built_in, screen_text};
 use crate::machine::{Bank, Chunk, Deck, Keys};
 
 /// The system variable that the interrupt counts up, as it scans the keyboard.
@@ -37,14 +37,14 @@ impl Operator {
     }
 
     fn open_cartridge(&mut self, chunks: &[Chunk]) {
-        self.machine = switch_on(&self.rom);
+        self.machine = self.fresh_machine();
         self.machine.insert_cartridge(chunks);
         // Its chunks in the other banks may stand in for the firmware.
         self.watches_entrances &= chunks.iter().all(|chunk| chunk.bank == Bank::Dock);
     }
 
     fn open_program(&mut self, program: &Program) -> Result<()> {
-        let mut fresh = switch_on(&self.rom);
+        let mut fresh = self.fresh_machine();
         fresh.deck = Deck::new(program.blocks.clone());
         let previous = std::mem::replace(&mut self.machine, fresh);
         if let Err(error) = self.load(program.loaded_after) {
@@ -92,7 +92,7 @@ impl Operator {
         // Loading took so little time that a new press of ENTER would pass for the old one.
         for slot in KEY_SLOTS {
             self.machine.poke(slot, NO_KEY);
-self.machine.poke(slot + 1, 0);
+            self.machine.poke(slot + 1, 0);
         }
         Ok(())
     }

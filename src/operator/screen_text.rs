@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use crate::basic;
 use crate::machine::Machine;
 use crate::machine::picture::{SCREEN_COLUMNS, SCREEN_LINES};
-use crate::machine::scld::{self, BITMAP_SIZE};
+use crate::machine::scld::{BITMAP_SIZE, Mode};
 
 /// The system variable that points 256 bytes below the font.
 const CHARS: u16 = 0x5C36;
 const FIRST_CODE: u8 = b' ';
-const GLYPH_SIZE: usize = 8;
+pub const GLYPH_SIZE: usize = 8;
 const FONT_SIZE: usize = 96 * GLYPH_SIZE;
 const ROM_FONT: usize = 0x3D00;
 
@@ -19,52 +19,77 @@ pub fn rom_font(home: &[u8]) -> &[u8] {
     &home[ROM_FONT..ROM_FONT + FONT_SIZE]
 }
 
+type Glyph = [u8; GLYPH_SIZE];
+
+fn font_in_use(machine: &Machine) -> Vec<u8> {
+    let start = machine
+        .peek_word(CHARS)
+        .wrapping_add(u16::from(FIRST_CODE) * GLYPH_SIZE as u16);
+    (0..FONT_SIZE as u16)
+        .map(|offset| machine.peek(start.wrapping_add(offset)))
+        .collect()
+}
+
+/// The characters of the font in use and of the ROM's, plain and inverted.
+pub struct Alphabet(HashMap<Glyph, char>);
+
+impl Alphabet {
+    pub fn of(machine: &Machine) -> Self {
+        let mut characters = HashMap::new();
+        for font in [&font_in_use(machine), rom_font(machine.home_rom())] {
+            for inversion in [0, u8::MAX] {
+                for (glyph, code) in font.as_chunks().0.iter().zip(FIRST_CODE..) {
+                    characters
+                        .entry(glyph.map(|line| line ^ inversion))
+                        .or_insert(basic::to_char(code));
+                }
+            }
+        }
+        Self(characters)
+    }
+
+    pub fn read(&self, glyph: Glyph) -> char {
+        *self.0.get(&glyph).unwrap_or(&char::REPLACEMENT_CHARACTER)
+    }
+}
+
 /// All that the text depends on, besides the ROM. Comparing two is far cheaper than reading one.
 #[derive(PartialEq, Eq)]
 pub struct Glance {
-    bitmap: Vec<u8>,
+    mode: Mode,
+    video_ram: Vec<u8>,
     font: Vec<u8>,
 }
 
 impl Glance {
     pub fn at(machine: &Machine) -> Self {
-        let font = machine
-            .peek_word(CHARS)
-            .wrapping_add(u16::from(FIRST_CODE) * GLYPH_SIZE as u16);
+        let (mode, video_ram) = machine.video();
+        let shown = if mode == Mode(0) {
+            BITMAP_SIZE
+        } else {
+            video_ram.len()
+        };
         Self {
-            bitmap: machine.display_file()[..BITMAP_SIZE].to_vec(),
-            font: (0..FONT_SIZE as u16)
-                .map(|offset| machine.peek(font.wrapping_add(offset)))
-                .collect(),
+            mode,
+            video_ram: video_ram[..shown].to_vec(),
+            font: font_in_use(machine),
         }
     }
 }
 
-/// Gives 24 rows of 32 characters.
+/// Gives 24 rows of 32 characters, or of 64 in the 512-column modes.
 pub fn read(machine: &Machine) -> Vec<String> {
-    let Glance { bitmap, font } = Glance::at(machine);
-    let mut characters: HashMap<u64, char> = HashMap::new();
-    for font in [&font, rom_font(machine.home_rom())] {
-        for inversion in [0, u64::MAX] {
-            for (glyph, code) in font.as_chunks().0.iter().zip(FIRST_CODE..) {
-                characters
-                    .entry(u64::from_be_bytes(*glyph) ^ inversion)
-                    .or_insert(basic::to_char(code));
-            }
-        }
-    }
-    let character = |top: usize, column: usize| {
-        let cell = u64::from_be_bytes(std::array::from_fn(|line| {
-            bitmap[scld::line_offset(top + line) + column]
-        }));
-        characters
-            .get(&cell)
-            .copied()
-            .unwrap_or(char::REPLACEMENT_CHARACTER)
+    let (mode, video_ram) = machine.video();
+    let alphabet = Alphabet::of(machine);
+    let halves = if mode.is_hi_res() { 2 } else { 1 };
+    let character = |top: usize, place: usize| {
+        alphabet.read(std::array::from_fn(|line| {
+            mode.fetch(top + line, place / halves, video_ram)[place % halves]
+        }))
     };
     let row = |top: usize| {
-        (0..SCREEN_COLUMNS)
-            .map(|column| character(top, column))
+        (0..SCREEN_COLUMNS * halves)
+            .map(|place| character(top, place))
             .collect()
     };
     (0..SCREEN_LINES).step_by(GLYPH_SIZE).map(row).collect()

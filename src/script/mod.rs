@@ -27,6 +27,7 @@ enum Command {
     Key { keys: Keys, frames: u32 },
     Poke { address: u16, bytes: Vec<u8> },
     Peek { address: u16, count: u32 },
+    Reset,
     Text,
     Frames,
     Screenshot(PathBuf),

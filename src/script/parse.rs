@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Command, Line, Script};
 use crate::formats::text;
-use crate::machine::Keys;
+use crate::machine::{Keys, Stick};
 use crate::operator::{builtin, files};
 
 const UNTIL_FRAMES: u32 = 3600;
@@ -72,6 +72,11 @@ impl<'a> Words<'a> {
                 keys: self.keys()?,
                 frames: self.or(KEY_FRAMES, Self::frames)?,
             },
+            "joystick" => Command::Key {
+                keys: self.stick()?,
+                frames: self.or(KEY_FRAMES, Self::frames)?,
+            },
+            "reset" => Command::Reset,
             "poke" => self.poke()?,
             "peek" => {
                 let address = self.address()?;
@@ -158,6 +163,13 @@ impl<'a> Words<'a> {
             anyhow!(
                 "there is no key `{name}`; the keys are A-Z, 0-9, ENTER, SPACE, CAPS and SYMBOL"
             )
+        })
+    }
+
+    fn stick(&mut self) -> Result<Keys> {
+        let stick = Stick::BOTH[self.number("a joystick", 1..=2)? as usize - 1];
+        stick.parse(self.word("a direction")?).map_err(|name| {
+            anyhow!("a joystick has no `{name}`; it has up, down, left, right and fire")
         })
     }
 

@@ -8,6 +8,7 @@ use thiserror::Error;
 
 use super::{Command, Script};
 use crate::formats::png::{self, PngError};
+use crate::formats::scr;
 use crate::machine::Keys;
 use crate::machine::picture::{HEIGHT, WIDTH};
 use crate::operator::screen_text::{self, Glance};
@@ -80,13 +81,18 @@ impl Run<'_> {
                     .collect();
                 self.print(&hex)
             }
+            Command::Reset => {
+                self.operator.reset();
+                Ok(())
+            }
             Command::Text => self.print(&self.screen().join("\n")),
             Command::Frames => self.print(&self.operator.machine().frames().to_string()),
             Command::Screenshot(path) => {
                 files::write(path, &png::encode(&self.operator.screenshot(), WIDTH)?)
             }
             Command::SaveDisplayFile(path) => {
-                files::write(path, self.operator.machine().display_file())
+                let (mode, video_ram) = self.operator.machine().video();
+                files::write(path, &scr::write(mode, video_ram))
             }
             Command::Expect(text) if self.shows(text) => Ok(()),
             Command::Expect(text) => self.fail(format!("\"{text}\" is not on the screen")),
@@ -106,7 +112,7 @@ impl Run<'_> {
             match notice {
                 Notice::Failure(error) => return Err(error),
                 Notice::Warning(_) => (self.warn)(&notice),
-                Notice::Saved { .. } => {}
+                Notice::Saved { .. } | Notice::Printed(_) => {}
             }
         }
         Ok(())

@@ -191,7 +191,7 @@ impl Session {
                     self.banner.resolve_trouble();
                     self.say(notice);
                 }
-                Notice::Warning(_) => self.say(notice),
+                Notice::Printed(_) | Notice::Warning(_) => self.say(notice),
             }
         }
     }

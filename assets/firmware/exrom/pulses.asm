@@ -141,6 +141,8 @@ PILOTS_NEEDED   equ 256                 ; pairs
 load_bytes: section
         di
         ex af,af'
+        ld a,WHITE + MIC
+        out (PORT_IO),a
         in a,(PORT_IO)
         rrca
         and EAR_IN_C

@@ -99,3 +99,32 @@ overwrite_at: section
         ld (DEST),hl
         ld (STRLEN),bc
         jp overwrite_string
+
+power_of_top: section
+        ld a,OP_POWER
+        call operate
+        jp top_value
+
+swap_numbers: section
+        ld b,NUMBER_SIZE
+        jp exchange_bytes
+
+; As print_line_number. Out: HL at the number's second byte.
+print_number_at: section
+        call print_line_number
+        dec hl
+        ret
+
+; As find_variable. Out: A the character after the name; Z for a string or an array.
+find_variable_and_kind: section
+        call find_variable
+        push hl
+        push af
+        this_char
+        ld b,a
+        pop af
+        pop hl
+        ld a,b
+        res 7,c
+        bit 5,c
+        ret

@@ -154,9 +154,11 @@ slices: resf NUMERIC
 ; In: CH_ADD just before a slice's bounds.
 slice_and_more:
         next_char
-        cp ')'
-        jr z,_close
         ld bc,1
+        cp ')'
+        push bc
+        jr z,_to_the_end
+        pop bc
         cp T_TO
         call nz,_bound
         push bc
@@ -177,7 +179,7 @@ _to_the_end:
 _both:  pop hl
         testf RUNNING
         call nz,cut_string
-_close: call expect_close
+        call expect_close
         jr slices
 
 _bound: call number_expression

@@ -51,7 +51,6 @@ program_stopped:
         ei
         ld hl,0
         ld (DEFADD),hl
-        ld (X_PTR),hl
         ld (iy + FLAGX - SYS),l
         call spring_trap
         jr nz,run_program
@@ -109,6 +108,7 @@ _only_remove:
 
 ; Shows the report in ERR_NR, and notes where CONTINUE is to go on.
 show_report: section
+        ld (iy + X_PTR + 1 - SYS),0
         ld a,AY_MIXER
         call fill_ay_register   ; silence
         testf PRINTER_USED
@@ -134,10 +134,7 @@ _code:  print_a
         print_a
         call print_space
         ld bc,(PPC)
-        bit 7,b
-        jr z,_line
-        ld bc,0
-_line:  call print_small_number
+        call print_small_number
         ld a,':'
         print_a
         ld c,(iy + SUBPPC - SYS)
@@ -165,6 +162,7 @@ _wait:  ld (iy + NSPPC - SYS),$FF
 
 ; Empties the lower screen for a message that stays until the next key, which is at a K cursor.
 start_lower_message: section
+        resf REDRAW_LINE
         resf L_CURSOR
         call clear_lower
         setf CLEAR_AT_KEY

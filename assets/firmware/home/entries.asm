@@ -69,7 +69,7 @@ E_NO_INPUT      equ $11BF
         entry $174D, remove_from_de
         entry $1750, remove_bytes
         entry $1788, print_small_number
-        entry $1795, print_line_number
+        entry $1795, print_number_at
         entry $1A27, check_edit_line
         entry $1AD8, run_edit_line
         entry $1BDD, two_numbers
@@ -112,11 +112,11 @@ E_NO_INPUT      equ $11BF
         entry $2810, draw_popped
         entry $2813, draw_line
         entry $2854, expression
-        entry $288E, push_screen_character
-        entry $2891, push_character_at
+        entry $288E, screen_character
+        entry $2891, character_at
         entry $28D7, push_attr
         entry $29F2, push_inkey
-        entry $2C70, find_variable
+        entry $2C70, find_variable_and_kind
         entry $2E70, push_string_value
         entry $2E74, push_registers
         entry $2EB6, multiply_size
@@ -142,7 +142,7 @@ E_NO_INPUT      equ $11BF
         entry $35D3, truncate
         entry $3656, to_float
         entry $3773, push_number
-        entry $37FB, op_swap
+        entry $37FB, swap_numbers
         entry $3829, op_abs
         entry $382D, negate
         entry $3851, op_sgn
@@ -167,4 +167,4 @@ E_NO_INPUT      equ $11BF
         entry $3C4E, op_asn
         entry $3C5E, op_acs
         entry $3C65, op_sqr
-        entry $3C6C, op_power
+        entry $3C6C, power_of_top

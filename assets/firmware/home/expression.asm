@@ -299,7 +299,9 @@ numeric_function:
 screen_operand: section
         call bracketed_pair
         testf RUNNING
-        call nz,push_screen_character
+        jp z,slices
+        call screen_character
+        call push_string
         jp slices
 
 bracketed_pair: section

@@ -22,7 +22,6 @@ usr_jump:
         ret
 
 usr_return: section
-        ld iy,SYS
         call hide_cartridge
         jp push_bc
 
@@ -53,7 +52,6 @@ _reduced:
         ld b,h
         ld c,l
         call push_bc
-        call top_value
         call to_float
         ld a,(hl)
         sub 16

@@ -184,11 +184,12 @@ push_attr: section
         ld a,(hl)
         jp push_a
 
-; Replaces a row and a column with the character there, plain or inverted, or an empty string.
-push_screen_character: section
+; Pops a row and a column. Out: DE and BC a string, not yet pushed, of the character there,
+; plain or inverted, or else empty; A that character.
+screen_character: section
         call pop_pair
 ; The same, for row C and column B.
-push_character_at:
+character_at:
         call cell_address
         ld de,(CHARS)
         inc d
@@ -213,7 +214,7 @@ _line:  ld a,(de)
         pop de
         pop hl
         ld a,c
-        jp push_character
+        jp make_character
 _next:  pop hl
         ld de,8
         add hl,de
@@ -221,4 +222,5 @@ _next:  pop hl
         pop hl
         inc c
         jp p,_glyph
-        jp push_empty_string
+        ld bc,0
+        ret

@@ -74,6 +74,7 @@ op_tan: section
 
 op_atn: section
         pace 750
+        call top_value
         call to_float
         ld a,(hl)
         cp EXPONENT_OF_ONE
@@ -129,6 +130,7 @@ ROOT_HALF_BYTE  equ $35         ; the first byte of the mantissa of SQR .5
 
 op_ln:  section
         pace 1450
+        call top_value
         call to_float
         call is_negative
         jp c,bad_argument
@@ -166,7 +168,7 @@ op_sqr: section
         db _whole - $
         db OP_RECALL + 2, OP_END
         ret
-_whole: db OP_RECALL + 1, OP_END
+_whole: db OP_RECALL + 1, OP_TO_FLOAT, OP_END
         ret
 
 ; A whole number to a whole power gives a whole number.
@@ -188,7 +190,7 @@ op_power: section
         cp EXPONENT_OF_LONG
         ret nc
         calc
-        db OP_HALF, OP_ADD, OP_INT, OP_END
+        db OP_HALF, OP_ADD, OP_INT, OP_TO_FLOAT, OP_END
         ret
 _of_zero:
         ex de,hl

@@ -178,9 +178,13 @@ print_line_number: section
         pop de
         ret
 
-; Prints BC, up to 9999. Keeps HL.
+; Prints BC, up to 9999, or 0 for DIRECT_LINE. Keeps HL.
 print_small_number: section
         ld e,0
+        bit 7,b
+        jr z,print_padded
+        ld b,e
+        ld c,e
 ; The same, with the character in E, unless that is 0, for each leading zero.
 print_padded:
         push hl
@@ -299,13 +303,16 @@ _merge: ld a,(hl)
 
 ; In: A a character. Out: DE its eight bytes.
 find_glyph: section
-        ld de,(UDG)
+        cp FIRST_BLOCK
+        jr c,_in_font
         sub FIRST_UDG
-        jr nc,_index
-        add a,FIRST_UDG
-        jp m,_block
-        ld de,(CHARS)
+        jr c,_block
         resf AFTER_SPACE
+        ld de,(UDG)
+        jr _index
+_in_font:
+        resf AFTER_SPACE
+        ld de,(CHARS)
         cp ' '
         jr nz,_index
         setf AFTER_SPACE

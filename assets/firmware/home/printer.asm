@@ -31,7 +31,8 @@ copy_lines_from:
         sub 8
         ld h,a
 _next:  djnz copy_lines_from
-        jr stop_printer
+        call stop_printer
+        jp set_position         ; with B = 0: on the original too, PRINT now needs an AT
 
 ; Prints the buffer's row of text and starts another. Out: C and HL, the position.
 flush_printer:

@@ -10,9 +10,12 @@ _found: ld (CH_ADD),hl
         ret
 _maybe_skip:
         cp C_INK
-        jr c,_found
+        jr c,_control
         call skip_character
         jr char_at
+_control:
+        cp CR
+        jr _found
 
 ; Steps HL over one character and its operands. In: A that character. Keeps A, BC, DE.
 skip_character: section

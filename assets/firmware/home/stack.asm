@@ -1,5 +1,6 @@
 ; The calculator stack. A value is five bytes: a number, or a string's flag, address and length.
 
+; Each pushes a whole number. Out: as top_value. Programs rely on them to restore IY.
 push_a: section
         ld c,a
         ld b,0
@@ -9,7 +10,9 @@ push_bc:
         xor a
         ld e,a
         ld b,a
-        jr push_registers
+        ld iy,SYS
+        call push_registers
+        jp top_value
 
 push_empty_string:
         ld bc,0
@@ -35,12 +38,17 @@ push_registers:
 
 ; Pushes a string of the one character in A.
 push_character: section
+        call make_character
+        jp push_string
+
+; The same, without the push. Out: DE and BC. Keeps A.
+make_character: section
         push af
         ld bc,1
         call reserve
         pop af
         ld (de),a
-        jp push_string
+        ret
 
 ; Pushes the five bytes at HL. Out: HL after them, DE the new STKEND. Keeps BC.
 push_number: section

@@ -62,7 +62,8 @@ op_str: section
         call push_string
         pop hl
         ldir
-        ret
+        ld hl,(CURCHL)
+        jp select_channel       ; which, as on the original, ends any temporary colours
 
 op_val: section
         setf NUMERIC

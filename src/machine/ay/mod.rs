@@ -1,0 +1,167 @@
+//! The AY-3-8912: its registers, its three channels of sound, and the port that the sticks are on.
+
+mod generators;
+
+use super::sound::Step;
+use super::timing::{self, TStates};
+use generators::{Envelope, Noise, Tone};
+
+/// The bits that each register keeps.
+const MASKS: [u8; 16] = [
+    0xFF, 0x0F, 0xFF, 0x0F, 0xFF, 0x0F, // tones
+    0x1F, 0xFF, // noise and mixer
+    0x1F, 0x1F, 0x1F, // levels
+    0xFF, 0xFF, 0x0F, // envelope
+    0xFF, 0xFF, // ports
+];
+const NOISE_PERIOD: usize = 6;
+const MIXER: usize = 7;
+const FIRST_LEVEL: usize = 8;
+const ENVELOPE_PERIOD: usize = 11;
+const SHAPE: usize = 13;
+const PORT_A: usize = 14;
+const PORT_B: usize = 15;
+const PORT_A_IS_OUTPUT: u8 = 0x40;
+const PORT_B_IS_OUTPUT: u8 = 0x80;
+/// What a port reads while no switch pulls a line down.
+const PULLED_UP: u8 = 0xFF;
+
+const CHANNELS: usize = 3;
+const USES_ENVELOPE: u8 = 0x10;
+/// The chip runs at half the CPU's clock, and its generators at an eighth of that.
+const TICK: TStates = 16;
+/// Fuse's figures for the sixteen levels, as parts of 65536.
+const LEVELS: [i32; 16] = [
+    0x0000, 0x0385, 0x053D, 0x0770, 0x0AD7, 0x0FD5, 0x15B0, 0x230C, 0x2B4C, 0x43C1, 0x5A4B, 0x732F,
+    0x9204, 0xAFF1, 0xD921, 0xFFFF,
+];
+/// Three channels and the beeper fit in a sample of 16 bits.
+const LOUDEST: i32 = 6_000;
+
+#[derive(Clone, Default)]
+pub struct Ay {
+    registers: [u8; 16],
+    selected: usize,
+    tones: [Tone; CHANNELS],
+    noise: Noise,
+    envelope: Envelope,
+    /// The time in this frame up to which the generators have run.
+    time: TStates,
+    output: i32,
+}
+
+impl Ay {
+    /// Keeps the low four bits, as Fuse does. A real chip is said to deselect instead.
+    pub fn select(&mut self, register: u8) {
+        self.selected = usize::from(register) % MASKS.len();
+    }
+
+    pub fn write(&mut self, value: u8, now: TStates, sound: &mut Vec<Step>) {
+        self.catch_up(now, sound);
+        self.registers[self.selected] = value & MASKS[self.selected];
+        if self.selected == SHAPE {
+            self.envelope = Envelope::default();
+        }
+        self.mix(now, sound);
+    }
+
+    /// `switches` has a 1 for each line of port A that a stick pulls down.
+    pub fn read(&self, switches: u8) -> u8 {
+        let is_input = |bit: u8| self.registers[MIXER] & bit == 0;
+        match self.selected {
+            PORT_A if is_input(PORT_A_IS_OUTPUT) => !switches,
+            PORT_A => self.registers[PORT_A] & !switches,
+            PORT_B if is_input(PORT_B_IS_OUTPUT) => PULLED_UP,
+            register => self.registers[register],
+        }
+    }
+
+    pub fn reset(&mut self) {
+        *self = Self {
+            time: self.time,
+            output: self.output,
+            ..Self::default()
+        };
+    }
+
+    pub fn end_frame(&mut self, sound: &mut Vec<Step>) {
+        self.catch_up(timing::FRAME, sound);
+        self.time -= timing::FRAME;
+    }
+
+    fn catch_up(&mut self, now: TStates, sound: &mut Vec<Step>) {
+        let ticks = now.saturating_sub(self.time) / TICK;
+        if self.registers[FIRST_LEVEL..][..CHANNELS] == [0; CHANNELS] {
+            // Nobody can tell where the noise has got to, so it may rest.
+            return self.advance(ticks, sound);
+        }
+        for _ in 0..ticks {
+            self.noise.tick(self.registers[NOISE_PERIOD].max(1).into());
+            self.advance(1, sound);
+        }
+    }
+
+    fn advance(&mut self, ticks: u32, sound: &mut Vec<Step>) {
+        for channel in 0..CHANNELS {
+            self.tones[channel].advance(ticks, self.period(2 * channel));
+        }
+        self.envelope.advance(ticks, self.period(ENVELOPE_PERIOD));
+        self.time += ticks * TICK;
+        self.mix(self.time, sound);
+    }
+
+    fn period(&self, register: usize) -> u32 {
+        let bytes = [self.registers[register], self.registers[register + 1]];
+        u16::from_le_bytes(bytes).max(1).into()
+    }
+
+    fn mix(&mut self, at: TStates, sound: &mut Vec<Step>) {
+        let output: i32 = (0..CHANNELS)
+            .map(|channel| self.channel_output(channel))
+            .sum();
+        let change = output - std::mem::replace(&mut self.output, output);
+        if change != 0 {
+            sound.push(Step { at, change });
+        }
+    }
+
+    fn channel_output(&self, channel: usize) -> i32 {
+        let is_off = |bit: usize| self.registers[MIXER] >> bit & 1 != 0;
+        let is_high = (self.tones[channel].is_high || is_off(channel))
+            && (self.noise.is_high() || is_off(CHANNELS + channel));
+        let level = match self.registers[FIRST_LEVEL + channel] {
+            _ if !is_high => 0,
+            level if level & USES_ENVELOPE == 0 => level,
+            _ => self.envelope.level(self.registers[SHAPE]),
+        };
+        (LEVELS[usize::from(level)] * LOUDEST) >> 16
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read_back(ay: &mut Ay, register: u8, value: u8) -> u8 {
+        ay.select(register);
+        ay.write(value, 0, &mut Vec::new());
+        ay.read(0)
+    }
+
+    #[test]
+    fn a_register_keeps_only_its_own_bits() {
+        let mut ay = Ay::default();
+        let kept = [0, 1, 8, 17].map(|register| read_back(&mut ay, register, 0xFF));
+        assert_eq!(kept, [0xFF, 0x0F, 0x1F, 0x0F]);
+    }
+
+    #[test]
+    fn what_is_written_to_an_input_port_shows_once_it_is_an_output() {
+        let mut ay = Ay::default();
+        assert_eq!(read_back(&mut ay, 14, 0x5A), 0xFF);
+        read_back(&mut ay, 7, PORT_A_IS_OUTPUT);
+        ay.select(14);
+        assert_eq!(ay.read(0), 0x5A);
+        assert_eq!(ay.read(0x02), 0x58, "a stick still pulls a line down");
+    }
+}
