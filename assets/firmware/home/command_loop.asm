@@ -3,6 +3,7 @@
 ; The machine stack is empty here, so the return address of each call is the one at ERR_SP.
 
 command_loop: section
+        call clear_lower
         call auto_list
         call select_keyboard
 ; Starts on an empty line. Channel K is selected, and a key may be waiting already.
@@ -51,6 +52,7 @@ program_stopped:
         ei
         ld hl,0
         ld (DEFADD),hl
+        ld (X_PTR),hl
         ld (iy + FLAGX - SYS),l
         call spring_trap
         jr nz,run_program
@@ -108,7 +110,7 @@ _only_remove:
 
 ; Shows the report in ERR_NR, and notes where CONTINUE is to go on.
 show_report: section
-        ld (iy + X_PTR + 1 - SYS),0
+        ld (iy + MODE - SYS),0
         ld a,AY_MIXER
         call fill_ay_register   ; silence
         testf PRINTER_USED

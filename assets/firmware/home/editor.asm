@@ -68,7 +68,11 @@ _erase: ld hl,(K_CUR)
         push hl
         call cursor_left
         pop de
-        jp remove_between
+        ld (K_CUR),de
+        call compare_hl_de
+        ret z
+        ld bc,1                 ; so a colour control takes two presses, as on the original
+        jp remove_bytes
 
 ; Out: HL the text being edited. Keeps BC, DE.
 edit_text: section
@@ -126,7 +130,6 @@ recall_line: section
         ld hl,(E_PPC)
         call nearest_line
         ret nc
-        ld (E_PPC),de
         call measure_record
         push bc
         call check_room

@@ -1,6 +1,6 @@
 ; Numbers to text.
 
-; A number is converted exactly, in a decimal register: 0.DIGITS times a power of ten.
+; A number is converted in a decimal register: 0.DIGITS times a power of ten.
 NUMBER_TEXT     equ MEMBOT
 DIGITS          equ MEMBOT + 14
 DIGIT_COUNT     equ 14
@@ -26,7 +26,13 @@ format_number: section
         ld a,'-'
         call c,_put
         push de
+        call scale_towards_digits
+        push af
         call to_decimal
+        pop af
+        ld hl,POWER
+        add a,(hl)
+        ld (hl),a
         call round_digits
         pop de
 
@@ -104,6 +110,48 @@ _digit: dec c
         add a,'0'
 _put:   ld (de),a
         inc de
+        ret
+
+DIGITS_PER_BIT  equ 77          ; in 256ths
+
+; Brings a very large number, or a small one, closer to 1 by a power of ten. That rounds, and
+; the last digit shown follows the original's only if it rounds just so.
+; In: HL the number just popped. Out: HL; A the power that it has lost.
+scale_towards_digits: section
+        ld a,(hl)
+        and a
+        ret z
+        call push_number
+        calc
+        db OP_ABS, OP_END
+        ld a,(hl)
+        sub EXPONENT_OF_ONE
+        jr c,_small
+        inc a
+        call _digits_in
+        sub SHOWN_DIGITS - 1
+        jr nc,_scale
+        xor a
+        jr _scale
+_small: neg
+        call _digits_in
+        neg
+_scale: push af
+        neg
+        call scale_by_ten
+        call top_value
+        bit 7,(hl)
+        jr nz,_done
+        calc                    ; keeps 32 bits after the point
+        db OP_HALF, OP_ADD, OP_HALF, OP_SUBTRACT, OP_END
+_done:  pop af
+        jp pop_number
+_digits_in:
+        ld l,a
+        ld h,0
+        ld de,DIGITS_PER_BIT
+        call multiply_words
+        ld a,h
         ret
 
 ; Fills DIGITS and POWER. In: HL a number that is not 0.

@@ -156,8 +156,10 @@ do_statement: section
 _timex: ld a,c
         ld hl,timex_statements
         call look_up
-        jp nc,nonsense
         ld b,OWN_SYNTAX
+        jr c,_arguments
+        next_char
+        jp nonsense
 _arguments:
         push hl
         next_char

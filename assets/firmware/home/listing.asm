@@ -49,16 +49,17 @@ list_lines:
         call following_line_number
         ld (S_TOP),de
 _next:  pop hl
+        call compare_with_current
+        call z,current_line_shown
         call measure_record
         ex de,hl
         jr list_lines
 
 ; Lists a screenful that includes the current line. BREG is 0 once that has been reached.
 auto_list: section
-        call clear_lower
         call clear_screen
         setf LOWER_SCREEN
-        ld b,LOWER_ROWS
+        ld b,(iy + DF_SZ - SYS)
         call clear_rows
         resf LOWER_SCREEN
         setf LISTING_SHOWN
@@ -123,18 +124,9 @@ line_number_at:
 
 ; In: HL a line.
 list_line: section
-        call line_number_at
-        push hl
-        ld hl,(E_PPC)
-        and a
-        sbc hl,de
-        pop hl
+        call compare_with_current
         push af
-        jr z,_reached
-        jr nc,_number
-_reached:
-        ld (iy + BREG - SYS),0
-_number:
+        call c,current_line_shown
         call print_line_number
         inc hl
         inc hl
@@ -236,3 +228,17 @@ show_cursor: section
         jr z,_show
         ld a,'C'
 _show:  jp print_flashing
+
+; In: HL a line. Out: the flags of E_PPC less its number. Keeps BC, HL.
+compare_with_current: section
+        call line_number_at
+        push hl
+        ld hl,(E_PPC)
+        and a
+        sbc hl,de
+        pop hl
+        ret
+
+current_line_shown: section
+        ld (iy + BREG - SYS),0
+        ret

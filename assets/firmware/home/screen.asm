@@ -145,6 +145,7 @@ _count: dec (iy + SCR_CT - SYS)
 _scroll:
         call scroll_screen
         pop bc
+        ld b,(iy + DF_SZ - SYS) ; which the answer to `scroll?` may have changed
         inc b
         push bc
 
