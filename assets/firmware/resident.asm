@@ -108,7 +108,7 @@ _low:   ld hl,bank_mask
         jr _enable
 
 ; Serves the frame interrupt, whichever bank is in the ROM's place.
-        at $0AE
+        at RESIDENT_INTERRUPT
         push af
         in a,(PORT_CHUNKS)
         push af

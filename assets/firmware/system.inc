@@ -26,6 +26,7 @@ UDG_SIZE        equ 21 * 8
 ; The routines that are kept in RAM start at MSTBOT. These are sizes and offsets.
 RESIDENT_SIZE   equ FIRST_CHANNEL - STACK_BASE
 RESIDENT_CODE_SIZE equ $56B
+RESIDENT_INTERRUPT equ $0AE
 RESIDENT_JUMP   equ $372
 RESIDENT_COPY   equ $522
 

@@ -44,6 +44,9 @@ pub enum Subject {
         seconds: u32,
         #[arg(long, default_value_t = 0)]
         seed: u64,
+        /// Programs that read the ROM as data see the genuine one on both sides
+        #[arg(long)]
+        lend_rom: bool,
     },
     /// The time that each line of a listing takes
     Pace { listing: PathBuf },
@@ -84,7 +87,13 @@ pub fn run(subject: &Subject) -> Result<()> {
             paths,
             seconds,
             seed,
+            lend_rom,
         } => {
+            let start = &if *lend_rom {
+                start.lending_rom()
+            } else {
+                start.clone()
+            };
             let frames = (f64::from(*seconds) * FRAMES_PER_SECOND) as u64;
             share_alike(start, &find_tapes(paths)?, |start, path| {
                 tape(start, path, *seed, frames)

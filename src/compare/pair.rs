@@ -47,6 +47,7 @@ impl Pair {
                 (0..frames).for_each(|_| drop(side.machine.run_frame(Keys::NONE)));
             };
             wait(&mut side, START_UP_FRAMES);
+            side.resident_start = side.read_resident_start();
             for code in [tokens::LOAD, b'"', b'"'] {
                 side.type_code(code);
                 wait(&mut side, STILL_FRAMES);
@@ -62,6 +63,13 @@ impl Pair {
             line_times: BTreeMap::new(),
             still: 0,
         }
+    }
+
+    /// Lets programs on our side read the genuine ROM's bytes, which games use as noise.
+    pub fn lending_rom(&self) -> Self {
+        let mut pair = self.clone();
+        pair.ours.borrowed_rom = Some([self.ours.home_rom(), self.genuine.home_rom()]);
+        pair
     }
 
     pub fn loading(&self, blocks: &[Block]) -> Self {
@@ -151,7 +159,8 @@ impl Pair {
             times[1] += self.ours.time - start[1];
         }
         if beats == [None, None] {
-            let is_still = screens == [self.genuine.screen(), self.ours.screen()];
+            let is_still = !self.genuine.is_restarting
+                && screens == [self.genuine.screen(), self.ours.screen()];
             self.still = if is_still { self.still + 1 } else { 0 };
             return false;
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::machine::picture::{SCREEN_COLUMNS, SCREEN_LINES};
 use crate::machine::scld::{self, DISPLAY_FILE_SIZE, Mode, SECOND_FILE};
 use crate::machine::timing::FRAME;
-use crate::machine::{Block, Entrance, Event, Keys, Machine, Rom};
+use crate::machine::{Bank, Block, Chunk, Entrance, Event, Keys, Machine, Rom};
 use crate::operator::screen_text;
 
 const KSTATE_AND_LAST_K: Range<u16> = 0x5C00..0x5C09;
@@ -26,6 +26,7 @@ const RESIDENT_SIZE: u16 = 0x640;
 const VIDEO_MODE_BITS: u8 = 0x3F;
 /// Tells the counting of a statement from a memory test that passes over SUBPPC.
 const INDEXED_INC_SIZE: u16 = 3;
+const NEW: u16 = 0x0D1D;
 const DF_SZ: u16 = 0x5C6B;
 const BANNER_ROWS: usize = 4;
 
@@ -47,6 +48,12 @@ pub struct Side {
     pub time: u64,
     pub saved: Vec<Block>,
     pub entrances: Vec<Entrance>,
+    /// How the resident routines began, to tell when a program has taken their place.
+    pub resident_start: u16,
+    /// Its own HOME ROM, and the one that programs are to see when they read it as data.
+    pub borrowed_rom: Option<[Vec<Chunk>; 2]>,
+    /// From NEW until the banner.
+    pub is_restarting: bool,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -63,6 +70,9 @@ impl Side {
             time: 0,
             saved: Vec::new(),
             entrances: Vec::new(),
+            resident_start: 0,
+            borrowed_rom: None,
+            is_restarting: false,
         }
     }
 
@@ -76,7 +86,15 @@ impl Side {
             self.time += u64::from(self.machine.run_instruction(keys));
             let number = self.machine.peek(SUBPPC);
             let in_firmware = self.is_in_firmware();
-            if was_in_firmware && !in_firmware {
+            if was_in_firmware != in_firmware
+                && let Some(roms) = &self.borrowed_rom
+            {
+                self.machine
+                    .insert_cartridge(&roms[usize::from(!in_firmware)]);
+            }
+            if self.is_restarting || self.machine.pc() == NEW {
+                self.is_restarting = !self.shows_banner();
+            } else if was_in_firmware && !in_firmware {
                 beat = Some(Beat::Code(self.machine.pc()));
             } else if in_firmware
                 && self.machine.pc() == from.wrapping_add(INDEXED_INC_SIZE)
@@ -106,6 +124,23 @@ impl Side {
         let pc = self.machine.pc();
         usize::from(pc) < Rom::HOME_SIZE
             || pc.wrapping_sub(self.machine.peek_word(MSTBOT)) < RESIDENT_SIZE
+                && self.resident_start == self.read_resident_start()
+    }
+
+    pub fn read_resident_start(&self) -> u16 {
+        self.machine.peek_word(self.machine.peek_word(MSTBOT))
+    }
+
+    pub fn home_rom(&self) -> Vec<Chunk> {
+        let chunks = self.machine.home_rom().as_chunks().0.iter().enumerate();
+        chunks
+            .map(|(index, &bytes)| Chunk {
+                bank: Bank::Home,
+                index,
+                is_ram: false,
+                bytes: Box::new(bytes),
+            })
+            .collect()
     }
 
     /// Takes over all that depends on time alone, so that RANDOMIZE and key presses agree.

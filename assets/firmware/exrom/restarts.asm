@@ -13,5 +13,13 @@ reset_in_home: section
 exrom_fail: section $0008
         jp fail_from_exrom
 
+; Programs take over the interrupt by putting a jump in the resident routine's place.
 exrom_interrupt: section $0038
-        jp interrupt_from_exrom
+        push af
+        ld a,(VIDMOD)
+        and a
+        jr nz,_high
+        pop af
+        jp STACK_BASE + RESIDENT_INTERRUPT
+_high:  pop af
+        jp HIGH_STACK_BASE + RESIDENT_INTERRUPT

@@ -28,20 +28,6 @@ fail_from_exrom:
         call leave_exrom
         jp raise
 
-; The EXROM's RST 38.
-interrupt_from_exrom:
-        push af
-        in a,(PORT_CHUNKS)
-        push af
-        xor a
-        out (PORT_CHUNKS),a
-        call tick
-        pop af
-        out (PORT_CHUNKS),a
-        pop af
-        ei
-        ret
-
 enter_exrom:
         jp (hl)
 

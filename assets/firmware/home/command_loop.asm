@@ -56,7 +56,8 @@ program_stopped:
         ld (iy + FLAGX - SYS),l
         call spring_trap
         jr nz,run_program
-report: call show_report
+report: halt                    ; so that a key which is down now, such as BREAK, is not taken for typing
+        call show_report
         jr new_command
 
 ; Puts the edit line into the program, or removes the line if only its number was typed.

@@ -301,7 +301,7 @@ take_key: section
         ld a,(hl)
         and 1 << (NEW_KEY & 7)
         ret z
-        res NEW_KEY & 7,(hl)
         ld a,(LAST_K)
+        res NEW_KEY & 7,(hl)
         scf
         ret

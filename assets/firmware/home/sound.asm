@@ -75,8 +75,10 @@ TONE_STEP       equ 7           ; a turn of the delay loop is as long as this ma
 
 ; Sounds DE + 1 cycles of 8 * HL + 236 T-states, with interrupts off.
 ; A half cycle is 118 T-states besides its delay. Keeps the alternate registers.
-tone:   section
+; Out, since programs call it again with them: DE = 0, H kept, L quartered.
+tone: section
         di
+        push hl
         exx
         push hl
         push de
@@ -125,6 +127,10 @@ _remainder:
         pop de
         pop hl
         exx
+        pop hl
+        srl l
+        srl l
+        ld de,0
         ei
         ret
 _high:  ld a,r                  ; these take as long as the other way round does

@@ -61,6 +61,8 @@ do_new: di
         ld i,a
         im 1
         call set_up_variables
+        ld hl,X_INSTALL
+        call call_exrom
         ld a,AY_STICKS
         call fill_ay_register   ; or the sticks would read as pressed once a report has been given
         call clear_printer_buffer
@@ -74,8 +76,6 @@ do_new: di
 
 ; An error here is reported like a program's.
 _cartridge:
-        ld hl,X_INSTALL
-        call call_exrom
         ld hl,X_CARTRIDGE
         call call_exrom
         pop hl
