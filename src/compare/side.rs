@@ -21,6 +21,8 @@ const E_LINE: u16 = 0x5C59;
 const FRAMES: Range<u16> = 0x5C78..0x5C7B;
 /// Points to the routines that the firmware keeps in RAM.
 const MSTBOT: u16 = 0x5CC0;
+/// The genuine ROM also runs a routine in its stack area as it starts.
+const STACK_SIZE: u16 = 0x200;
 const RESIDENT_SIZE: u16 = 0x640;
 
 const VIDEO_MODE_BITS: u8 = 0x3F;
@@ -123,7 +125,10 @@ impl Side {
     fn is_in_firmware(&self) -> bool {
         let pc = self.machine.pc();
         usize::from(pc) < Rom::HOME_SIZE
-            || pc.wrapping_sub(self.machine.peek_word(MSTBOT)) < RESIDENT_SIZE
+            || pc
+                .wrapping_sub(self.machine.peek_word(MSTBOT))
+                .wrapping_add(STACK_SIZE)
+                < STACK_SIZE + RESIDENT_SIZE
                 && self.resident_start == self.read_resident_start()
     }
 

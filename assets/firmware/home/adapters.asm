@@ -1,5 +1,9 @@
 ; Entries whose contract is not quite that of any routine here.
 
+; Programs silence a channel by pointing its output here.
+no_output: section $0565
+        ret
+
 ; These two run on into the entry after them.
 scroll_whole_screen: section $0939
         ld b,ROWS - 1

@@ -10,10 +10,15 @@ op_in:  section
         in a,(c)
         jp push_a
 
+USR_PADDING     equ 4           ; words, so that the stack is as deep as on the original
+
 ; The routine is entered with its own address in BC, and gives its result there.
 op_usr: section
         call pop_word
         call show_cartridge
+        REPT USR_PADDING
+        push hl
+        ENDM
         ld hl,usr_return
         push hl
         push bc
@@ -22,6 +27,9 @@ usr_jump:
         ret
 
 usr_return: section
+        REPT USR_PADDING
+        pop hl
+        ENDM
         call hide_cartridge
         jp push_bc
 

@@ -93,7 +93,8 @@ _column:
         sub c
         add a,l
         ld l,a
-; In: BC and HL. Keeps them, and DE.
+; In: BC and HL. Keeps them, and DE. Out, as programs expect after printing: no carry;
+; NZ for the lower screen.
 store_position:
         push de
         push hl
@@ -109,9 +110,12 @@ store_position:
         ld (hl),d
         ex de,hl
         pop de
-        cp low DFCCL
-        ret nz
-        ld (ECHO_E),bc
+        sub low DFCCL
+        jr z,_lower
+        xor a
+        ret
+_lower: ld (ECHO_E),bc
+        inc a
         ret
 
 move_left:

@@ -6,14 +6,13 @@ do_cls: section
         call clear_screen
 ; Empties the lower screen, shrinks it, and selects it.
 clear_lower:
-        ld hl,TVDATA
-        res AWAITS_OPERAND,(hl)
         resf CLEAR_AT_KEY
         ld b,(iy + DF_SZ - SYS)
         ld a,(ATTR_P)           ; for the rows that go back to the upper screen
         call fill_rows
         ld (iy + DF_SZ - SYS),LOWER_ROWS
         call select_keyboard
+        call restore_output
         ld hl,ATTRIBUTES + (ROWS - LOWER_ROWS) * COLUMNS
         ld b,LOWER_ROWS * COLUMNS
         ld a,(BORDCR)
@@ -23,17 +22,26 @@ clear_lower:
 
 ; Empties the whole screen, and selects the upper part.
 clear_screen: section
-        ld hl,TVDATA
-        res AWAITS_OPERAND,(hl)
         ld hl,0
         ld (COORDS),hl
         resf LISTING_SHOWN
         call select_screen
+        call restore_output
         ld b,ROWS
         call clear_rows
         ld (iy + SCR_CT - SYS),1
         ld bc,ROWS * 256 + ROW_START
         jp set_position
+
+; Forgets a control code that awaits its operand, and a program's own routine for the channel.
+restore_output: section
+        ld hl,TVDATA
+        res AWAITS_OPERAND,(hl)
+        ld hl,(CURCHL)
+        ld (hl),low E_SCREEN_OUTPUT
+        inc hl
+        ld (hl),high E_SCREEN_OUTPUT
+        ret
 
 ; Empties the bottom B rows, in the colours of the part of the screen that is selected.
 ; Out: C = ROW_START. Keeps B.
