@@ -43,6 +43,15 @@ pub enum Beat {
     Code(u16),
 }
 
+/// What is looked at between instructions.
+#[derive(Clone, Copy)]
+struct State {
+    pc: u16,
+    statement: u8,
+    is_in_firmware: bool,
+    interrupts_are_on: bool,
+}
+
 #[derive(Clone)]
 pub struct Side {
     pub machine: Machine,
@@ -56,6 +65,8 @@ pub struct Side {
     pub borrowed_rom: Option<[Vec<Chunk>; 2]>,
     /// From NEW until the banner.
     pub is_restarting: bool,
+    /// Where in the firmware a program's own interrupt routine will return to.
+    interrupted_at: Option<u16>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -75,6 +86,7 @@ impl Side {
             resident_start: 0,
             borrowed_rom: None,
             is_restarting: false,
+            interrupted_at: None,
         }
     }
 
@@ -82,33 +94,10 @@ impl Side {
     pub fn advance(&mut self, keys: Keys) -> Option<Beat> {
         let end = self.time + u64::from(FRAME);
         let mut beat = None;
-        let mut was_in_firmware = self.is_in_firmware();
         while beat.is_none() && self.time < end {
-            let (before, from) = (self.machine.peek(SUBPPC), self.machine.pc());
+            let before = self.state();
             self.time += u64::from(self.machine.run_instruction(keys));
-            let number = self.machine.peek(SUBPPC);
-            let in_firmware = self.is_in_firmware();
-            if was_in_firmware != in_firmware
-                && let Some(roms) = &self.borrowed_rom
-            {
-                self.machine
-                    .insert_cartridge(&roms[usize::from(!in_firmware)]);
-            }
-            if self.is_restarting || self.machine.pc() == NEW {
-                self.is_restarting = !self.shows_banner();
-            } else if was_in_firmware && !in_firmware {
-                beat = Some(Beat::Code(self.machine.pc()));
-            } else if in_firmware
-                && self.machine.pc() == from.wrapping_add(INDEXED_INC_SIZE)
-                && number == before.wrapping_add(1)
-                && self.machine.peek(FLAGS) & RUNNING != 0
-            {
-                beat = Some(Beat::Statement {
-                    line: self.machine.peek_word(PPC),
-                    number,
-                });
-            }
-            was_in_firmware = in_firmware;
+            beat = self.beat_between(before, self.state());
         }
         for event in self.machine.take_events() {
             match event {
@@ -120,6 +109,47 @@ impl Side {
             }
         }
         beat
+    }
+
+    fn state(&self) -> State {
+        State {
+            pc: self.machine.pc(),
+            statement: self.machine.peek(SUBPPC),
+            is_in_firmware: self.is_in_firmware(),
+            interrupts_are_on: self.machine.interrupts_are_on(),
+        }
+    }
+
+    fn beat_between(&mut self, before: State, now: State) -> Option<Beat> {
+        let has_crossed = before.is_in_firmware != now.is_in_firmware;
+        if has_crossed && let Some(roms) = &self.borrowed_rom {
+            self.machine
+                .insert_cartridge(&roms[usize::from(!now.is_in_firmware)]);
+        }
+        if self.is_restarting || now.pc == NEW {
+            self.is_restarting =
+                !self.shows_banner() || self.resident_start != self.read_resident_start();
+            return None;
+        }
+        if self.interrupted_at.is_some() {
+            self.interrupted_at.take_if(|address| *address == now.pc);
+            return None;
+        }
+        if has_crossed && !now.is_in_firmware {
+            if before.interrupts_are_on && !now.interrupts_are_on {
+                self.interrupted_at = Some(before.pc);
+                return None;
+            }
+            return Some(Beat::Code(now.pc));
+        }
+        let counts_statement = now.is_in_firmware
+            && now.statement == before.statement.wrapping_add(1)
+            && now.pc == before.pc.wrapping_add(INDEXED_INC_SIZE)
+            && self.machine.peek(FLAGS) & RUNNING != 0;
+        counts_statement.then(|| Beat::Statement {
+            line: self.machine.peek_word(PPC),
+            number: now.statement,
+        })
     }
 
     fn is_in_firmware(&self) -> bool {

@@ -21,6 +21,10 @@ impl Machine {
         std::mem::take(&mut self.events)
     }
 
+    pub fn interrupts_are_on(&self) -> bool {
+        self.cpu.registers().iff1
+    }
+
     pub fn pc(&self) -> u16 {
         self.cpu.pc()
     }

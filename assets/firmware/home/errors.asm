@@ -4,8 +4,11 @@
 ; In: A the report's number less one.
 raise:  section
         ld (ERR_NR),a
+        cp R_NO_MEMORY - 1
+        jr z,_unwind            ; which is no fault of any place in the line
         ld hl,(CH_ADD)
         ld (X_PTR),hl
+_unwind:
         ld sp,(ERR_SP)
         jp clear_stack
 

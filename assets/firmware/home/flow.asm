@@ -30,7 +30,9 @@ do_if:  section
 do_continue: section
         ld hl,(OLDPPC)
         ld a,(OSPPC)
-        jr jump_to
+        bit 7,h
+        jr z,jump_to
+        fail R_LOST             ; the typed line that stopped has gone
 do_go_to:
         call pop_line_number
         xor a
