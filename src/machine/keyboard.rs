@@ -97,6 +97,10 @@ impl Keys {
         Self(self.0 & !other.0)
     }
 
+    pub fn without_sticks(self) -> Self {
+        Self(self.0 & ((1 << FIRST_STICK) - 1))
+    }
+
     pub fn without_shifts(self) -> Self {
         self.without(Self::CAPS | Self::SYMBOL)
     }

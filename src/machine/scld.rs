@@ -105,10 +105,10 @@ impl Scld {
         usize::from(address.wrapping_sub(DISPLAY_FILE)) < SECOND_FILE + DISPLAY_FILE_SIZE
     }
 
-    /// Draws every cell that the beam reached before `now`.
+    /// Draws every cell that the beam has passed by `now`.
     pub fn catch_up(&mut self, now: TStates, video_ram: &[u8]) {
         let elapsed = now.saturating_sub(FIRST_VISIBLE_CELL);
-        let cells_in_line = (elapsed % timing::LINE).div_ceil(timing::CELL) as usize;
+        let cells_in_line = (elapsed % timing::LINE / timing::CELL) as usize;
         let reached = (elapsed / timing::LINE) as usize * COLUMNS + cells_in_line.min(COLUMNS);
         let reached = reached.min(COLUMNS * LINES);
         while self.cells_drawn < reached {

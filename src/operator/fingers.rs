@@ -14,6 +14,9 @@ const MIN_GAP_FRAMES: u64 = 6;
 pub struct Fingers {
     waiting: VecDeque<Keys>,
     down: Keys,
+    /// Joysticks are not slowed, but a flick between two frames still counts.
+    sticks: Keys,
+    sticks_since_frame: Keys,
     frame: u64,
     hold_until: u64,
     /// Keys lately let go, with the frame from which they may go down again.
@@ -22,7 +25,10 @@ pub struct Fingers {
 
 impl Fingers {
     /// Notes that these keys, and no others, are now held.
-    pub fn set(&mut self, keys: Keys) {
+    pub fn set(&mut self, held: Keys) {
+        let keys = held.without_sticks();
+        self.sticks = held.without(keys);
+        self.sticks_since_frame = self.sticks_since_frame | self.sticks;
         if keys != self.waiting.back().copied().unwrap_or(self.down) {
             self.waiting.push_back(keys);
         }
@@ -44,7 +50,7 @@ impl Fingers {
             self.hold_until = self.frame + hold_frames(self.down, next);
             self.down = next;
         }
-        self.down
+        self.down | std::mem::replace(&mut self.sticks_since_frame, Keys::NONE) | self.sticks
     }
 }
 

@@ -98,6 +98,10 @@ impl Operator {
         self.printout = Some(Printout::new(picture));
     }
 
+    pub fn has_printer(&self) -> bool {
+        self.printout.is_some()
+    }
+
     /// A machine that has just been switched on, with what is attached to this one.
     fn fresh_machine(&self) -> Machine {
         let mut machine = switch_on(&self.rom);

@@ -12,6 +12,7 @@ use winit::window::Window;
 pub const NO_DIALOG: &str = "no file dialog answered: install zenity or a desktop portal, \
                              or drop a tape on the window";
 
+const EXTENSIONS: &str = "tap tzx bas txt dck bin rom";
 /// `rfd` reports a dialog that cannot open as a cancelled one, but nobody cancels this fast.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
@@ -33,8 +34,14 @@ pub fn ask(purpose: Purpose, window: &Window, answers: EventLoopProxy<Answer>) {
     let choice: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> = match purpose {
         Purpose::Open => Box::pin(
             dialog
-                .set_title("Open a tape or listing")
-                .add_filter("Tapes and listings", &["tap", "TAP", "bas", "BAS", "txt"])
+                .set_title("Open a tape, listing or cartridge")
+                .add_filter(
+                    "TS 2068 software",
+                    &[EXTENSIONS.to_string(), EXTENSIONS.to_uppercase()]
+                        .join(" ")
+                        .split(' ')
+                        .collect::<Vec<_>>(),
+                )
                 .add_filter("All files", &["*"])
                 .pick_file(),
         ),

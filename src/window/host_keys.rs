@@ -1,8 +1,8 @@
 //! From the host's keyboard to the machine's.
 
-use winit::keyboard::{Key, NamedKey, PhysicalKey};
+use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 
-use crate::machine::Keys;
+use crate::machine::{Keys, Stick};
 
 /// The symbols that the host has keys of their own for, and the machine's key for each.
 const SYMBOLS: [(&str, &str); 15] = [
@@ -35,17 +35,33 @@ struct Chord {
 #[derive(Default)]
 pub struct HostKeys {
     down: Vec<(PhysicalKey, Chord)>,
+    /// The joystick that the cursor keys work, if any.
+    pub stick: Option<Stick>,
 }
 
 impl HostKeys {
     pub fn press(&mut self, position: PhysicalKey, meaning: &Key) {
         self.release(position);
-        self.down
-            .extend(chord(position, meaning).map(|chord| (position, chord)));
+        let switch = self
+            .stick
+            .and_then(|stick| stick.parse(stick_switch(position)?).ok());
+        let switch = switch.map(|keys| Chord {
+            keys,
+            takes_shift: false,
+        });
+        self.down.extend(
+            switch
+                .or_else(|| chord(position, meaning))
+                .map(|chord| (position, chord)),
+        );
     }
 
     pub fn release(&mut self, position: PhysicalKey) {
         self.down.retain(|(held, _)| *held != position);
+    }
+
+    pub fn release_all(&mut self) {
+        self.down.clear();
     }
 
     pub fn matrix(&self) -> Keys {
@@ -94,6 +110,20 @@ fn chord(position: PhysicalKey, meaning: &Key) -> Option<Chord> {
     }
 }
 
+fn stick_switch(position: PhysicalKey) -> Option<&'static str> {
+    let PhysicalKey::Code(code) = position else {
+        return None;
+    };
+    Some(match code {
+        KeyCode::ArrowUp => "up",
+        KeyCode::ArrowDown => "down",
+        KeyCode::ArrowLeft => "left",
+        KeyCode::ArrowRight => "right",
+        KeyCode::ControlRight | KeyCode::AltRight => "fire",
+        _ => return None,
+    })
+}
+
 fn named_key(key: NamedKey) -> Option<&'static str> {
     Some(match key {
         NamedKey::Enter => "ENTER",
@@ -113,7 +143,6 @@ fn named_key(key: NamedKey) -> Option<&'static str> {
 
 #[cfg(test)]
 mod tests {
-    use winit::keyboard::KeyCode;
 
     use super::*;
 

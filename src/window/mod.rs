@@ -3,6 +3,7 @@
 mod banner;
 mod canvas;
 mod dialogs;
+mod gamepads;
 mod host_keys;
 mod pacer;
 mod sample_queue;
@@ -120,6 +121,8 @@ impl App {
         match (&event.logical_key, event.state.is_pressed()) {
             (Key::Named(NamedKey::F2), true) => self.ask(Purpose::SaveTo),
             (Key::Named(NamedKey::F3), true) => self.ask(Purpose::Open),
+            (Key::Named(NamedKey::F4), true) => self.session.choose_next_stick(),
+            (Key::Named(NamedKey::F5), true) => self.session.reset(),
             (Key::Named(NamedKey::F11), true) => {
                 self.view.iter().for_each(View::toggle_full_screen)
             }

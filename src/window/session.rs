@@ -10,20 +10,23 @@ use directories::ProjectDirs;
 use winit::keyboard::{Key, PhysicalKey};
 
 use super::banner::Banner;
+use super::gamepads::Gamepads;
 use super::host_keys::HostKeys;
 use super::pacer::Pacer;
 use super::speaker::Speaker;
 use crate::console;
+use crate::machine::Stick;
 use crate::machine::picture::{Picture, Rgb};
 use crate::operator::fingers::Fingers;
 use crate::operator::software::Software;
 use crate::operator::{Notice, Operator};
 
-const SHORTCUTS: &str = "F3 open, F2 save to, F11 full screen";
+const SHORTCUTS: &str = "F2 save to, F3 open, F4 joystick, F5 reset, F11 full screen";
 
 pub struct Session {
     operator: Operator,
     host_keys: HostKeys,
+    gamepads: Gamepads,
     fingers: Fingers,
     pacer: Pacer,
     speaker: Option<Speaker>,
@@ -32,15 +35,27 @@ pub struct Session {
     shown: Option<(Picture, bool)>,
     new_title: Option<String>,
     warned_of_loss: bool,
+    /// Reset has been pressed, and no other key since.
+    asked_to_reset: bool,
 }
 
-/// The tape in the user's data folder, or else in the temporary one.
-fn default_tape() -> PathBuf {
+/// A file in the user's data folder, or else in the temporary one.
+fn data_file(name: &str) -> PathBuf {
     let data = ProjectDirs::from("", "", "ts2068").map(|folders| folders.data_dir().to_path_buf());
     match data.filter(|folder| fs::create_dir_all(folder).is_ok()) {
-        Some(folder) => folder.join("saves.tap"),
-        None => env::temp_dir().join("ts2068-saves.tap"),
+        Some(folder) => folder.join(name),
+        None => env::temp_dir().join(format!("ts2068-{name}")),
     }
+}
+
+fn default_tape() -> PathBuf {
+    data_file("saves.tap")
+}
+
+/// One that no earlier printout has taken.
+fn default_printout() -> Option<PathBuf> {
+    let mut names = (1..).map(|number: u32| data_file(&format!("printout-{number}.png")));
+    names.find(|path| !path.exists() && !path.with_extension("txt").exists())
 }
 
 impl Session {
@@ -48,9 +63,15 @@ impl Session {
         if default_saves {
             operator.save_to(default_tape());
         }
+        if !operator.has_printer()
+            && let Some(picture) = default_printout()
+        {
+            operator.print_to(picture);
+        }
         Self {
             operator,
             host_keys: HostKeys::default(),
+            gamepads: Gamepads::new(),
             fingers: Fingers::default(),
             pacer: Pacer::new(Instant::now()),
             speaker: None,
@@ -58,6 +79,7 @@ impl Session {
             shown: None,
             new_title: Some(format!("ts2068 ({SHORTCUTS})")),
             warned_of_loss: false,
+            asked_to_reset: false,
         }
     }
 
@@ -89,7 +111,31 @@ impl Session {
         self.operator.save_to(path);
     }
 
+    /// The cursor keys go from the keyboard to each joystick in turn, and back.
+    pub fn choose_next_stick(&mut self) {
+        let (stick, job) = match self.host_keys.stick {
+            None => (Some(Stick::One), "joystick 1, and right Ctrl or Alt fires"),
+            Some(Stick::One) => (Some(Stick::Two), "joystick 2, and right Ctrl or Alt fires"),
+            Some(Stick::Two) => (None, "cursor keys again"),
+        };
+        self.host_keys.stick = stick;
+        self.release_all();
+        self.say(format_args!("the arrows are {job}"));
+    }
+
+    /// Takes two presses, since the program in memory is lost.
+    pub fn reset(&mut self) {
+        if std::mem::take(&mut self.asked_to_reset) {
+            self.operator.reset();
+            self.say("the machine has been reset");
+        } else {
+            self.asked_to_reset = true;
+            self.say("F5 again resets the machine");
+        }
+    }
+
     pub fn press(&mut self, position: PhysicalKey, meaning: &Key) {
+        self.asked_to_reset = false;
         self.host_keys.press(position, meaning);
         self.fingers.set(self.host_keys.matrix());
         if !self.operator.has_unsaved_blocks() {
@@ -103,7 +149,7 @@ impl Session {
     }
 
     pub fn release_all(&mut self) {
-        self.host_keys = HostKeys::default();
+        self.host_keys.release_all();
         self.fingers.set(self.host_keys.matrix());
     }
 
@@ -113,8 +159,12 @@ impl Session {
 
     /// Runs the frames that are due by `now`, and tells whether the window needs redrawing.
     pub fn run_until(&mut self, now: Instant) -> bool {
+        if let Some(news) = self.gamepads.update() {
+            self.say(news);
+        }
         for _ in 0..self.pacer.frames_due(now) {
-            self.operator.run_frame(self.fingers.next_frame());
+            self.operator
+                .run_frame(self.fingers.next_frame() | self.gamepads.switches());
             if let Some(speaker) = &mut self.speaker {
                 speaker.play_frame(self.operator.machine().sound());
             }

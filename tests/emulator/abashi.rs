@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{BINARY, Desk, Outcome, in_project, outside};
+use crate::support::{BINARY, Desk, Outcome, genuine_rom, in_project, outside};
 
 const JOKER_CARD: [&str; 2] = [
     "4 6 6 0 5 12 33 - 26 22 0 0 0 50 20 - 118 33 151",
@@ -121,10 +121,6 @@ fn import(desk: &Desk, listing: &str, tape: &str) -> Outcome {
     Outcome::of(command.env("TS2068", BINARY).args([listing, tape]))
 }
 
-fn genuine_rom() -> Option<String> {
-    Some(outside("TS2068_GENUINE_ROM"))
-}
-
 #[test]
 fn our_edition_plays_both_games_saves_and_quits() {
     Table::our_edition(None).plays_saves_and_quits("0 OK");
@@ -193,7 +189,7 @@ fn the_listing_of_1988_rolls_at_its_old_pace() {
 #[test]
 #[ignore = "needs TS2068_GENUINE_ROM"]
 fn our_edition_plays_on_the_genuine_rom() {
-    let table = Table::our_edition(genuine_rom());
+    let table = Table::our_edition(Some(genuine_rom()));
     table.plays_saves_and_quits("0 OK");
     assert!(table.frames_in_a_roll() < 240);
 }
@@ -201,5 +197,5 @@ fn our_edition_plays_on_the_genuine_rom() {
 #[test]
 #[ignore = "needs TS2068_GENUINE_ROM and TS2068_ABASHI_1988"]
 fn the_first_edition_plays_on_the_genuine_rom() {
-    Table::listing_of_1988(genuine_rom()).plays_saves_and_quits("0 OK, 1360:3");
+    Table::listing_of_1988(Some(genuine_rom())).plays_saves_and_quits("0 OK, 1360:3");
 }

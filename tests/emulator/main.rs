@@ -1,15 +1,20 @@
 //! The `ts2068` binary, used as a person or a script uses it.
 //!
 //! A test that needs material from outside the project is ignored by default. Its name says
-//! what it needs, `listing_of_1988` or `genuine_rom`, which is how `.ci/run` picks it.
+//! what it needs, `listing_of_1988`, `genuine_rom` or `in_fuse`,
+//! which is how `.ci/run` picks it.
 
 mod abashi;
 mod bad_input;
-mod basic_cases;
+mod cartridges;
+mod contention;
+mod observed;
+mod peripherals;
 mod saving;
 mod scripts;
 mod sound;
 mod sources;
 mod support;
+mod video;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

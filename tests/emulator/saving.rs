@@ -96,3 +96,12 @@ fn every_kind_of_file_comes_back() {
         assert!(screen.contains(seen), "{loading} left\n{screen}");
     }
 }
+
+#[test]
+fn break_ends_the_wait_for_a_file_and_its_report_stays() {
+    let desk = Desk::new();
+    desk.write("wait.bas", "10 LOAD \"more\" CODE\n");
+    let script = "wait 60\nkey SPACE\nwait 60\nexpect \"D BREAK - CONT repeats, 10:1\"";
+    desk.run(&["wait.bas"], script)
+        .said_once(0, &["waiting for more of the tape"]);
+}

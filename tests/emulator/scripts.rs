@@ -89,3 +89,24 @@ fn the_firmware_written_out_works_whole_or_in_halves() {
     desk.run_listing(HELLO, &["--rom", "all.rom"], ENDED);
     desk.run_listing(HELLO, &["--rom", "home.rom", "--rom", "ex.rom"], ENDED);
 }
+
+#[test]
+fn a_tzx_with_standard_blocks_opens() {
+    let desk = Desk::new();
+    let tap = desk.make_tape("plain", "10 PRINT \"from a TZX\"\n");
+    // A standard block is an id, a pause, and then a block as a TAP has it.
+    let (header, data) = tap.split_at(21);
+    let start = b"\x10\xE8\x03";
+    desk.write(
+        "game.tzx",
+        [
+            b"ZXTape!\x1A\x01\x14\x30\x02hi",
+            &start[..],
+            header,
+            start,
+            data,
+        ]
+        .concat(),
+    );
+    desk.run(&["game.tzx"], "until \"from a TZX\"").succeeded();
+}

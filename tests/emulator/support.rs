@@ -17,6 +17,10 @@ pub fn outside(variable: &str) -> String {
     env::var(variable).unwrap_or_else(|_| panic!("this test needs {variable} to be set"))
 }
 
+pub fn genuine_rom() -> String {
+    outside("TS2068_GENUINE_ROM")
+}
+
 pub struct Desk(TempDir);
 
 #[derive(Debug)]
@@ -64,6 +68,23 @@ impl Desk {
         self.write("test.bas", listing);
         self.run(&[&["test.bas"], arguments].concat(), script)
             .succeeded()
+    }
+
+    /// Assembles Z80 source, in which `|` parts instructions as a new line does.
+    pub fn assemble(&self, source: &str) -> Vec<u8> {
+        self.write("code.asm", source.replace('|', "\n") + "\n");
+        let includes = in_project("tests/machine-code");
+        let arguments = ["--alocal", "-I", &includes, "code.asm", "code.bin"];
+        Outcome::of(self.command("pasmo").args(arguments)).succeeded();
+        self.read("code.bin")
+    }
+
+    /// Runs `source` as the machine's HOME ROM under a script, and gives what that printed.
+    pub fn run_as_rom(&self, source: &str, script: &str) -> String {
+        let mut rom = self.assemble(source);
+        rom.resize(0x4000, 0);
+        self.write("home.rom", rom);
+        self.run(&["--rom", "home.rom"], script).succeeded()
     }
 
     /// Tokenizes a listing into NAME.tap, and gives the tape's bytes.

@@ -243,3 +243,36 @@ fn the_window_stays_up_when_its_tape_is_missing() {
     desktop.wait_for_text("BASIC");
     assert!(desktop.emulator.0.try_wait().unwrap().is_none());
 }
+
+#[test]
+fn f4_makes_the_arrows_a_joystick() {
+    let desktop = open_listing(
+        "10 PRINT AT 5,0;\"[\";STICK (1,1);STICK (2,1);\"]\": GO TO 10\n",
+        &[],
+    );
+    desktop.wait_for_text("[00]");
+    desktop.tap(&["F4"]);
+    desktop.xdotool(&["keydown", "Up", "keydown", "Right", "keydown", "Control_R"]);
+    desktop.wait_for_text("[91]");
+}
+
+#[test]
+fn f5_twice_resets_the_machine() {
+    let desktop = open_listing("10 PRINT \"running\"\n", &[]);
+    desktop.wait_for_text("running");
+    desktop.tap(&["F5"]);
+    desktop.wait_for_message("F5 again");
+    assert!(desktop.text().contains("running"));
+    desktop.tap(&["F5"]);
+    desktop.wait_for_text("TS 2068 BASIC");
+}
+
+#[test]
+fn a_printout_goes_to_the_data_folder() {
+    let desktop = open_listing("10 LPRINT \"on paper\"\n", &[]);
+    desktop.wait_for_message("data/ts2068/printout-1.png");
+    assert_eq!(
+        desktop.desk.read("data/ts2068/printout-1.txt"),
+        b"on paper\n"
+    );
+}

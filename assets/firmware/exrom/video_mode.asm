@@ -26,6 +26,7 @@ _copy:  ld bc,RESIDENT_CODE_SIZE
 ; In: A the mode for port FF, or $80 for the usual one with the second file open.
 ; Gives report 4 if that has no room. Keeps every register.
 set_video_mode: section
+        di
         push hl
         push de
         push bc
@@ -55,6 +56,7 @@ _switch:
         pop bc
         pop de
         pop hl
+        ei
         ret
 
 open_second_display: section
@@ -106,7 +108,6 @@ TO_CALLER       equ 6 * 2
 
 ; Moves the machine stack and the resident routines. In: DE the new MSTBOT.
 move_stack: section
-        di
         ld hl,(MSTBOT)
         ld (MSTBOT),de
         push hl
@@ -142,9 +143,7 @@ move_stack: section
         add hl,de
         pop hl
         call nc,_adjust         ; the caller is one of the routines that have moved
-        call install_resident
-        ei
-        ret
+        jp install_resident
 _adjust:
         ld a,(hl)
         add a,c

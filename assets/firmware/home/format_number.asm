@@ -113,6 +113,7 @@ _put:   ld (de),a
         ret
 
 DIGITS_PER_BIT  equ 77          ; in 256ths
+LEAST_BITS_SCALED equ 28
 
 ; Brings a very large number, or a small one, closer to 1 by a power of ten. That rounds, and
 ; the last digit shown follows the original's only if it rounds just so.
@@ -128,9 +129,12 @@ scale_towards_digits: section
         sub EXPONENT_OF_ONE
         jr c,_small
         inc a
+        cp LEAST_BITS_SCALED
+        jr c,_unscaled
         call _digits_in
         sub SHOWN_DIGITS - 1
-        jr nc,_scale
+        jr _scale
+_unscaled:
         xor a
         jr _scale
 _small: neg

@@ -1,0 +1,1 @@
+10 POKE 26693,101: PRINT "muted": CLS: PRINT "heard"

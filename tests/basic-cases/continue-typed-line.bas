@@ -1,0 +1,7 @@
+10 CLS
+# key P
+# key X
+# key ENTER
+# wait 20
+# key C
+# key ENTER

@@ -1,0 +1,1 @@
+10 CLS: LET b$="abcde": LET b$()="xy": PRINT b$;".";LEN b$

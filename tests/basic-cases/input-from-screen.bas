@@ -1,0 +1,1 @@
+10 CLS: INPUT #2;a

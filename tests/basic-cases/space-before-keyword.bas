@@ -1,0 +1,2 @@
+10 CLS: PRINT "udg \a";CHR$ 245
+20 PRINT "block \:.";CHR$ 245

@@ -1,0 +1,2 @@
+10 CLS: PRINT INK 2;"a";STR$ 1;"b"
+20 PRINT ATTR (0,0);" ";ATTR (0,1);" ";ATTR (0,2)

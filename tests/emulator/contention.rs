@@ -1,0 +1,100 @@
+//! How many times a small loop goes round in one frame, against the count in Fuse 1.6.0.
+
+use crate::support::{Desk, Outcome};
+
+const FAST_RAM: u16 = 0x9000;
+const VIDEO_RAM: u16 = 0x7000;
+const DONE: u16 = 0x0100;
+
+struct Loop {
+    place: u16,
+    set_up: &'static str,
+    body: &'static str,
+    in_fuse: u16,
+}
+
+impl Loop {
+    /// A ROM that counts in DE from one interrupt to the next, and then stops at `DONE`.
+    fn source(&self) -> String {
+        let Self {
+            place,
+            set_up,
+            body,
+            ..
+        } = self;
+        format!(
+            "org 0 | di | ld sp,0 | im 1 | ld hl,turn | ld de,{place} | ld bc,32 | ldir | jp start
+             org $38 | pop af | jp (iy)
+             start: {set_up} | ld de,0 | ld iy,count | ei | halt
+             count: ld iy,done | ei | jp {place}
+             turn: {body} | inc de | jr turn
+             org {DONE} | done: ld ($8000),de | jr $"
+        )
+    }
+
+    fn check(&self) {
+        let hex = Desk::new().run_as_rom(&self.source(), "wait 5\npeek 0x8000 2");
+        let count = u16::from_str_radix(hex.trim(), 16).unwrap().swap_bytes();
+        assert!(
+            count.abs_diff(self.in_fuse) <= 1,
+            "{count} turns, not {}",
+            self.in_fuse
+        );
+    }
+
+    fn count_in_fuse(&self) -> u16 {
+        let desk = Desk::new();
+        desk.run_as_rom(&self.source(), "wait 0");
+        desk.write("exrom.rom", [0; 0x2000]);
+        let mut fuse = desk.command("timeout");
+        fuse.args(["20", "fuse-sdl", "--machine", "ts2068", "--no-sound"]);
+        fuse.args(["--rom-ts2068-0", "home.rom", "--rom-ts2068-1", "exrom.rom"]);
+        let commands = format!("break {DONE}\ncommands 1\nprint z80:de\nexit 0\nend");
+        fuse.args(["--debugger-command", &commands]);
+        fuse.env("SDL_VIDEODRIVER", "dummy")
+            .env("HOME", desk.path(""));
+        let outcome = Outcome::of(&mut fuse);
+        let hex = outcome
+            .output
+            .lines()
+            .find_map(|line| line.strip_prefix("0x"));
+        u16::from_str_radix(hex.unwrap_or_else(|| panic!("{outcome:?}")), 16).unwrap()
+    }
+}
+
+macro_rules! loops {
+    ($($name:ident: $place:expr, $set_up:expr, $body:expr, $in_fuse:expr;)*) => {
+        $(#[test]
+        fn $name() {
+            Loop { place: $place, set_up: $set_up, body: $body, in_fuse: $in_fuse }.check();
+        })*
+
+        #[test]
+        #[ignore = "needs Debian's fuse-emulator-sdl"]
+        fn the_counts_are_those_in_fuse() {
+            let loops = [$(Loop { place: $place, set_up: $set_up, body: $body, in_fuse: $in_fuse }),*];
+            assert_eq!(loops.each_ref().map(Loop::count_in_fuse), loops.map(|each| each.in_fuse));
+        }
+    };
+}
+
+loops! {
+    code_in_fast_ram: FAST_RAM, "", "nop", 2665;
+    code_in_video_ram: VIDEO_RAM, "", "nop", 2055;
+    reading_video_ram: FAST_RAM, "ld hl,$4000", "ld a,(hl)", 2257;
+    writing_video_ram: FAST_RAM, "ld hl,$5800", "ld (hl),a", 2257;
+    idle_cycles_on_a_video_address: FAST_RAM, "ld hl,$4000", "inc (hl)", 1818;
+    indexing_from_video_ram: VIDEO_RAM, "ld ix,$4000", "rlc (ix+1)", 1085;
+    a_stack_in_video_ram: FAST_RAM, "ld sp,$6000", "push hl | ex (sp),hl | pop hl", 845;
+    searching_video_ram: FAST_RAM, "ld a,1", "ld hl,$4000 | ld bc,3 | cpir", 961;
+    the_i_register_at_video_ram: FAST_RAM, "ld a,$40 | ld i,a", "add hl,bc", 1627;
+    the_dock_in_place_of_video_ram: FAST_RAM, "ld a,4 | out ($F4),a | ld hl,$4000", "ld a,(hl)", 2257;
+    reading_port_fe: FAST_RAM, "ld bc,$FEFE", "in a,(c)", 1913;
+    reading_port_fe_at_a_video_address: FAST_RAM, "ld bc,$7FFE", "in a,(c)", 1913;
+    writing_port_ff: FAST_RAM, "", "xor a | out ($FF),a", 1721;
+    writing_port_f4: FAST_RAM, "", "xor a | out ($F4),a", 1721;
+    writing_the_ay: FAST_RAM, "", "xor a | out ($F6),a", 1777;
+    an_unattached_even_port: FAST_RAM, "ld bc,$001E", "in a,(c)", 1954;
+    an_unattached_port_at_a_video_address: FAST_RAM, "ld bc,$4011", "in a,(c)", 1769;
+    block_output_from_video_ram: FAST_RAM, "ld c,$FE", "ld hl,$4000 | ld b,2 | otir", 792;
+}
