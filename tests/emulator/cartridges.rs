@@ -60,7 +60,7 @@ fn each_kind_starts(options: &[&str]) {
 
     let long_line = format!("30 GO SUB 90: REM {}", "x".repeat(300));
     let listing = format!(
-        "10 FOR i=2 TO 1: PRINT \"never\"\n20 NEXT i: FOR i=1 TO 2\n{long_line}\n\
+        "20 FOR i=1 TO 2\n{long_line}\n\
          40 NEXT i: RESTORE 80: READ n: PRINT n;\".\": STOP\n\
          70 DATA 1+1,\"a\"\n80 DATA 3,\"b\"\n90 READ n,a$: PRINT n;a$;: RETURN\n"
     );
@@ -79,6 +79,12 @@ fn each_kind_starts_on_our_firmware() {
 #[ignore = "needs TS2068_GENUINE_ROM"]
 fn each_kind_starts_on_the_genuine_rom() {
     each_kind_starts(&["--rom", &genuine_rom()]);
+}
+
+#[test]
+fn a_loop_that_runs_no_times_is_skipped_in_a_cartridge() {
+    let listing = "10 FOR i=2 TO 1: STOP\n20 NEXT i: PRINT \"after\"\n";
+    output(&basic_aros(listing, true), &[], "until \"after\"");
 }
 
 #[test]
