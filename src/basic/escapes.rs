@@ -1,5 +1,6 @@
 //! The machine's characters in plain text: zmakebas's backslash escapes, and a few of Unicode's.
 
+use super::line::{NUMBER_MARK, NUMBER_SIZE};
 use super::{ListingError, Place};
 
 const UP_ARROW: u8 = 94;
@@ -7,6 +8,9 @@ const POUND: u8 = 96;
 const COPYRIGHT: u8 = 127;
 const FIRST_BLOCK: u8 = 128;
 const FIRST_UDG: u8 = 144;
+const LAST_UDG: u8 = 164;
+/// How half of a block graphic is drawn, and its bits.
+const BLOCK_COLUMNS: [(char, u8); 4] = [(' ', 0), ('\'', 1), ('.', 4), (':', 5)];
 
 /// Control codes by name, with the number of operands that the text gives.
 const CONTROLS: [(&str, u8, usize); 9] = [
@@ -51,11 +55,12 @@ pub fn to_char(code: u8) -> char {
 fn from_char(character: char) -> Option<u8> {
     match character {
         ' '..='~' | '\t' => Some(character as u8),
+        '−' | '–' => Some(b'-'),
         '£' => Some(POUND),
         '©' => Some(COPYRIGHT),
         '↑' => Some(UP_ARROW),
-        '\u{A0}' => Some(b' '),
-        '“' | '”' => Some(b'"'),
+        '\u{A0}' | '\u{2007}' | '\u{2009}' | '\u{202F}' => Some(b' '),
+        '“' | '”' | '„' | '″' => Some(b'"'),
         '‘' | '’' => Some(b'\''),
         _ => None,
     }
@@ -72,12 +77,12 @@ pub fn encode_name(name: &str) -> Vec<u8> {
         .collect()
 }
 
-/// Adds one row of a listing to `symbols`. Tells whether it ends in the `\` that joins the next.
+/// Adds one row of a listing to `symbols`, without any final `\`.
 pub(super) fn expand(
     text: &str,
     row: usize,
     symbols: &mut Vec<Symbol>,
-) -> Result<bool, ListingError> {
+) -> Result<(), ListingError> {
     let characters: Vec<char> = text.chars().collect();
     let mut rest = &characters[..];
     while !rest.is_empty() {
@@ -92,7 +97,11 @@ pub(super) fn expand(
                 .ok_or_else(unknown)
         };
         let (codes, length) = match *rest {
-            ['\\'] => return Ok(true),
+            ['\\'] => break,
+            ['\u{200B}' | '\u{FEFF}' | '\u{AD}', ..] => (Vec::new(), 1),
+            ['\\', '#', a, b, c, ..] if let Ok(code) = String::from_iter([a, b, c]).parse() => {
+                (vec![code], 5)
+            }
             ['\\', '{', ..] => {
                 let end = rest
                     .iter()
@@ -122,20 +131,44 @@ pub(super) fn expand(
         }));
         rest = &rest[length..];
     }
-    Ok(false)
+    Ok(())
 }
 
 /// A block graphic, drawn as its two columns.
 fn block(left: char, right: char) -> Option<u8> {
-    let column = |mark: char| {
-        [(' ', 0), ('\'', 1), ('.', 4), (':', 5)]
-            .into_iter()
-            .find(|pair| pair.0 == mark)
-    };
+    let column = |mark: char| BLOCK_COLUMNS.into_iter().find(|pair| pair.0 == mark);
     Some(FIRST_BLOCK + 2 * column(left)?.1 + column(right)?.1)
 }
 
+/// BASin's short forms, such as `i6p1` for INK 6 and PAPER 1, or `vi` for INVERSE 1.
+fn basin_controls(inside: &str) -> Option<Vec<u8>> {
+    let (pairs, []) = inside.as_bytes().as_chunks() else {
+        return None;
+    };
+    let control = |&[letter, value]: &[u8; 2]| {
+        let code = CONTROLS[1 + b"ipfbvo".iter().position(|&own| own == letter)?].1;
+        match (letter, value) {
+            (b'v', b'i' | b'n') => Some([code, u8::from(value == b'i')]),
+            (_, b'0'..=b'9') => Some([code, value - b'0']),
+            _ => None,
+        }
+    };
+    let controls: Option<Vec<[u8; 2]>> = pairs.iter().map(control).collect();
+    controls
+        .filter(|controls| !controls.is_empty())
+        .map(Vec::into_flattened)
+}
+
 fn braced(inside: &str) -> Option<Vec<u8>> {
+    if let Some(digits) = inside.strip_prefix('=') {
+        let value = u64::from_str_radix(digits, 16)
+            .ok()
+            .filter(|_| digits.len() == 2 * NUMBER_SIZE)?;
+        return Some([&[NUMBER_MARK], &value.to_be_bytes()[8 - NUMBER_SIZE..]].concat());
+    }
+    if let Some(controls) = basin_controls(inside) {
+        return Some(controls);
+    }
     let byte = |text: &str| match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
         Some(digits) => u8::from_str_radix(digits, 16).ok(),
         None => text.parse().ok(),
@@ -152,4 +185,46 @@ fn braced(inside: &str) -> Option<Vec<u8>> {
     // TAB's operand is a word.
     let high_byte: &[u8] = if code == TAB { &[0] } else { &[] };
     (operands.len() == count).then(|| [&[code], &operands[..], high_byte].concat())
+}
+
+/// The text for the character at the start of `bytes`, and how many of them that stands for.
+pub(super) fn write(bytes: &[u8]) -> (String, usize) {
+    let control = CONTROLS
+        .iter()
+        .find(|control| control.1 == bytes[0] && control.2 > 0);
+    let text = match (control, bytes) {
+        (Some((name, TAB, _)), [_, column, 0, ..]) => return (format!("\\{{{name} {column}}}"), 3),
+        (Some((name, _, 2)), [_, row, column, ..]) => {
+            return (format!("\\{{{name} {row},{column}}}"), 3);
+        }
+        (Some((name, ..TAB, 1)), [_, value @ ..=9, ..]) => {
+            return (format!("\\{{{name} {value}}}"), 2);
+        }
+        (_, [b'\\', ..]) => "\\\\".to_string(),
+        (_, [COPYRIGHT, ..]) => "\\*".to_string(),
+        (_, [code @ b' '..COPYRIGHT, ..]) => char::from(*code).to_string(),
+        (_, [code @ FIRST_BLOCK..FIRST_UDG, ..]) => {
+            let column = |bits: u8| {
+                BLOCK_COLUMNS
+                    .iter()
+                    .find(|column| column.1 == bits & 5)
+                    .map_or(' ', |column| column.0)
+            };
+            format!("\\{}{}", column(code >> 1), column(*code))
+        }
+        (_, [code @ FIRST_UDG..=LAST_UDG, ..]) => {
+            format!("\\{}", char::from(code - FIRST_UDG + b'a'))
+        }
+        _ => numbered(&bytes[..1]),
+    };
+    (text, 1)
+}
+
+pub(super) fn numbered(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("\\{{{byte}}}")).collect()
+}
+
+pub(super) fn hidden_number(value: &[u8]) -> String {
+    let digits: String = value.iter().map(|byte| format!("{byte:02X}")).collect();
+    format!("\\{{={digits}}}")
 }

@@ -3,16 +3,23 @@
 //! On the machine a keyword is a single key, so a name may be spelled like one. In text
 //! the two are told apart by where the word stands, and by the names that get assigned.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::escapes::Symbol;
 use super::tokens::{self, BIN, DEF_FN, DIM, FOR, LET, NEXT, ON_ERR, REM, THEN, VAL, VAL_STRING};
-use super::{ListingError, number};
+use super::{ListingError, number, rows};
 
-const NUMBER_MARK: u8 = 0x0E;
+pub const NUMBER_MARK: u8 = 0x0E;
+pub const NUMBER_SIZE: usize = 5;
 
-/// The words seen after LET, FOR, NEXT and DIM, exactly as spelled.
-pub type Names = HashSet<String>;
+/// What the lines of one listing share.
+#[derive(Default)]
+pub struct Context {
+    /// The words seen after LET, FOR, NEXT and DIM, exactly as spelled.
+    names: HashSet<String>,
+    pub labels: HashMap<String, u16>,
+    pub notes: Vec<String>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Due {
@@ -24,16 +31,16 @@ enum Due {
 
 struct Tokenizer<'a> {
     rest: &'a [Symbol],
-    names: &'a mut Names,
+    context: &'a mut Context,
     bytes: Vec<u8>,
     due: Due,
     statement: u8,
 }
 
-pub fn tokenize(text: &[Symbol], names: &mut Names) -> Result<Vec<u8>, ListingError> {
+pub fn tokenize(text: &[Symbol], context: &mut Context) -> Result<Vec<u8>, ListingError> {
     let mut tokenizer = Tokenizer {
         rest: text,
-        names,
+        context,
         bytes: Vec::new(),
         due: Due::Statement,
         statement: 0,
@@ -58,6 +65,14 @@ pub fn run_of(symbols: &[Symbol], test: impl Fn(&u8) -> bool) -> String {
         .map_while(|symbol| symbol.plain().filter(&test))
         .map(char::from)
         .collect()
+}
+
+/// The name after an `@` at the start, and what follows it.
+pub fn label(symbols: &[Symbol]) -> Option<(String, &[Symbol])> {
+    let (at, rest) = symbols.split_first()?;
+    let name = run_of(rest, |&code| rows::is_in_label(code.into()));
+    let rest = &rest[name.len()..];
+    (at.plain() == Some(b'@') && !name.is_empty()).then_some((name, rest))
 }
 
 /// Gives what follows `spelling`, if `symbols` start with it.
@@ -93,6 +108,18 @@ impl<'a> Tokenizer<'a> {
             (Some(b'"'), _) => self.string()?,
             (Some(b'0'..=b'9'), _) | (Some(b'.'), Some(b'0'..=b'9')) => self.decimal()?,
             (Some(b'a'..=b'z' | b'A'..=b'Z'), _) => self.name(),
+            (Some(b'@'), _) if let Some((name, rest)) = label(self.rest) => {
+                let number = self.context.labels.get(&name).copied();
+                let number = number
+                    .ok_or_else(|| first.place.error(format!("no line has the label @{name}")))?;
+                self.bytes.extend(number.to_string().bytes());
+                self.rest = rest;
+                self.number(0, number::encode(number.into()), "9999")?;
+            }
+            (None, _) if first.code == NUMBER_MARK => {
+                self.copy(self.rest.len().min(1 + NUMBER_SIZE));
+                self.due = Due::Operator;
+            }
             (None, _) if first.code >= tokens::RND || tokens::is_statement(first.code) => {
                 self.copy(1);
                 self.after_token(first.code)?;
@@ -101,8 +128,9 @@ impl<'a> Tokenizer<'a> {
                 self.copy(1);
                 self.due = match plain {
                     Some(b':') => Due::Statement,
-                    Some(b')' | b'$') => Due::Operator,
+                    Some(b')' | b'$' | tokens::FREE) => Due::Operator,
                     Some(_) => Due::Operand,
+                    None if first.code > b' ' && self.due == Due::Name => Due::Operator,
                     None => self.due,
                 };
             }
@@ -113,6 +141,7 @@ impl<'a> Tokenizer<'a> {
     /// The longest keyword that starts here and may stand here, and what follows it.
     fn keyword(&self) -> Option<(u8, &'a [Symbol])> {
         let is_name = self
+            .context
             .names
             .contains(&run_of(self.rest, u8::is_ascii_alphanumeric));
         if self.due == Due::Name || self.due == Due::Operand && is_name {
@@ -161,27 +190,41 @@ impl<'a> Tokenizer<'a> {
 
     fn name(&mut self) {
         let name = run_of(self.rest, u8::is_ascii_alphanumeric);
+        if self.due == Due::Statement {
+            let note = self.rest[0].place.error(format!(
+                "`{name}` is not a keyword, so the machine will refuse this statement"
+            ));
+            self.context.notes.push(note.to_string());
+        }
         self.copy(name.len());
         if self.due == Due::Name {
-            self.names.insert(name);
+            self.context.names.insert(name);
         }
         self.due = Due::Operator;
     }
 
     /// Each parameter of DEF FN is followed by a slot for its value.
     fn parameters(&mut self) {
+        let mut needs_slot = false;
         let mut inside_brackets = false;
         loop {
             self.rest = skip_blanks(self.rest);
-            match self.peek(0) {
-                Some(b'(') => inside_brackets = true,
-                Some(b',' | b')') if inside_brackets && self.bytes.last() != Some(&b'(') => {
-                    self.hide([0; 5])
+            let Some(&symbol) = self.rest.first() else {
+                return;
+            };
+            match symbol.plain() {
+                None if symbol.code == NUMBER_MARK => {
+                    self.copy(self.rest.len().min(1 + NUMBER_SIZE));
+                    needs_slot = false;
+                    continue;
                 }
+                Some(b',' | b')') if std::mem::take(&mut needs_slot) => self.hide([0; NUMBER_SIZE]),
+                Some(b'(') => inside_brackets = true,
+                Some(b'a'..=b'z' | b'A'..=b'Z') => needs_slot = inside_brackets,
                 _ => {}
             }
-            match self.peek(0) {
-                Some(b'a'..=b'z' | b'A'..=b'Z' | b'$' | b'(' | b',') => self.copy(1),
+            match symbol.plain() {
+                Some(b'a'..=b'z' | b'A'..=b'Z' | b'$' | b'(' | b',') | None => self.copy(1),
                 _ => return,
             }
         }
@@ -241,20 +284,11 @@ impl<'a> Tokenizer<'a> {
     }
 
     fn decimal(&mut self) -> Result<(), ListingError> {
-        let digits_end =
-            |start: usize| start + run_of(&self.rest[start..], u8::is_ascii_digit).len();
-        let mut length = digits_end(0);
-        if self.peek(length) == Some(b'.') {
-            length = digits_end(length + 1);
-        }
-        if matches!(self.peek(length), Some(b'e' | b'E')) {
-            let exponent =
-                length + 1 + usize::from(matches!(self.peek(length + 1), Some(b'+' | b'-')));
-            if digits_end(exponent) > exponent {
-                length = digits_end(exponent);
-            }
-        }
-        let text = run_of(&self.rest[..length], |_| true);
+        let mut text = run_of(self.rest, |code| {
+            code.is_ascii_digit() || b".eE+-".contains(code)
+        });
+        let length = number::literal_length(text.as_bytes());
+        text.truncate(length);
         let value = text.parse().ok().and_then(number::encode);
         self.number(length, value, "1.7E38")
     }
@@ -279,13 +313,20 @@ impl<'a> Tokenizer<'a> {
         value: Option<[u8; 5]>,
         limit: &str,
     ) -> Result<(), ListingError> {
-        let value = value.ok_or_else(|| {
-            self.rest[0]
+        // A hidden number that is written out takes the place of the usual one.
+        let mut escaped = self.rest[length..]
+            .iter()
+            .take_while(|symbol| symbol.escaped);
+        let is_written = escaped.any(|symbol| symbol.code == NUMBER_MARK);
+        if value.is_none() && !is_written {
+            return Err(self.rest[0]
                 .place
-                .error(format!("this number is over {limit}"))
-        })?;
+                .error(format!("this number is over {limit}")));
+        }
         self.copy(length);
-        self.hide(value);
+        if let Some(value) = value.filter(|_| !is_written) {
+            self.hide(value);
+        }
         self.due = Due::Operator;
         Ok(())
     }

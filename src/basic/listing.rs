@@ -3,84 +3,211 @@
 use std::collections::BTreeMap;
 
 use super::escapes::{self, Symbol};
-use super::line::{self, Names};
-use super::{ListingError, Place};
+use super::line::{self, Context};
+use super::rows::{self, RAW_BYTES, Row};
+use super::{Listing, ListingError, Mistakes, Place, basin};
 
 pub const LAST_LINE: u16 = 9999;
-const END_OF_LINE: u8 = 0x0D;
-/// All of the machine's RAM. Whether a shorter program fits is the firmware's to say.
-const MAX_PROGRAM: usize = 0xC000;
+pub(super) const END_OF_LINE: u8 = 0x0D;
+/// From where a program starts to the top of RAM, less what the machine always keeps free.
+const ROOM: usize = 0x10000 - 0x6856 - 80;
+/// How zmakebas numbers the lines of a listing with labels.
+const FIRST_NUMBER: u32 = 10;
+const FIRST_STEP: u32 = 2;
 
 struct Line {
     place: Place,
+    /// Without a number, the text is raw bytes.
+    number: Option<u16>,
     text: Vec<Symbol>,
 }
 
-/// Gives the program as it lies in memory.
-pub fn tokenize(listing: &str) -> Result<Vec<u8>, ListingError> {
-    let lines = read_lines(listing)?;
-    if lines.is_empty() {
-        return Err(Place { row: 1, column: 1 }.error("there are no BASIC lines"));
-    }
-    // A name such as `free` may be used above the line that assigns it.
-    let mut names = Names::new();
-    for line in lines.values() {
-        line::tokenize(&line.text, &mut names)?;
-    }
-    let mut program = Vec::new();
-    for (number, line) in &lines {
-        let mut text = line::tokenize(&line.text, &mut names)?;
-        text.push(END_OF_LINE);
-        program.extend(number.to_be_bytes());
-        program.extend((text.len() as u16).to_le_bytes());
-        program.extend(text);
-        if program.len() > MAX_PROGRAM {
-            return Err(line
-                .place
-                .error("the program has outgrown the machine's 48 KB"));
-        }
-    }
-    Ok(program)
+#[derive(Default)]
+struct Reader {
+    /// By number, and then by how many rows of raw bytes have followed that line.
+    lines: BTreeMap<(Option<u16>, usize), Line>,
+    last: (Option<u16>, usize),
+    context: Context,
+    /// Labels that await their line.
+    labels: Vec<(String, Place)>,
+    /// With labels, the number of the next line and the step after it.
+    counting: Option<(u32, u32)>,
 }
 
-fn read_lines(listing: &str) -> Result<BTreeMap<u16, Line>, ListingError> {
-    let mut lines: BTreeMap<u16, Line> = BTreeMap::new();
-    let mut rows = listing.lines().zip(1..);
-    while let Some((text, row)) = rows.next() {
-        if text.trim().is_empty() || text.trim_start().starts_with('#') {
-            continue;
+pub fn tokenize(text: &str) -> Result<Listing, Mistakes> {
+    let mut listing = Listing::default();
+    let mut errors = Vec::new();
+    let (rows, has_numbers) = rows::of_program(text, &mut listing.notes);
+    let mut reader = Reader {
+        counting: (!has_numbers).then_some((FIRST_NUMBER, FIRST_STEP)),
+        ..Reader::default()
+    };
+    for row in &rows {
+        let read = match basin::header(row, &mut listing) {
+            Some(read) => read,
+            None => reader.add(row),
+        };
+        errors.extend(read.err());
+    }
+    errors.extend(
+        reader
+            .labels
+            .iter()
+            .map(|(name, place)| place.error(format!("no line follows the label @{name}"))),
+    );
+    if reader.lines.is_empty() && errors.is_empty() {
+        errors.push(Place { row: 1, column: 1 }.error("there are no BASIC lines"));
+    }
+
+    // A name such as `free` may be used above the line that assigns it.
+    reader
+        .lines
+        .values()
+        .for_each(|line| drop(line.bytes(&mut reader.context)));
+    reader.context.notes.clear();
+    let mut overflow = None;
+    for line in reader.lines.values() {
+        match line.bytes(&mut reader.context) {
+            Ok(bytes) => listing.program.extend(bytes),
+            Err(error) => errors.push(error),
         }
+        if listing.program.len() + listing.variables.len() > ROOM {
+            overflow.get_or_insert(line.place);
+        }
+    }
+    let size = listing.program.len() + listing.variables.len();
+    errors.extend(overflow.map(|place| {
+        place.error(format!(
+            "the program is too big: it has {size} bytes, and memory is full here, at {ROOM}"
+        ))
+    }));
+    listing.notes.append(&mut reader.context.notes);
+    if errors.is_empty() {
+        Ok(listing)
+    } else {
+        Err(Mistakes::new(errors, text))
+    }
+}
+
+impl Line {
+    fn bytes(&self, context: &mut Context) -> Result<Vec<u8>, ListingError> {
+        let Some(number) = self.number else {
+            return Ok(self.text.iter().map(|symbol| symbol.code).collect());
+        };
+        let text = line::tokenize(&self.text, context)?;
+        let length = (text.len() + 1) as u16;
+        Ok([
+            &number.to_be_bytes()[..],
+            &length.to_le_bytes(),
+            &text,
+            &[END_OF_LINE],
+        ]
+        .concat())
+    }
+}
+
+impl Reader {
+    fn add(&mut self, row: &Row) -> Result<(), ListingError> {
         let mut symbols = Vec::new();
-        let mut continues = escapes::expand(text, row, &mut symbols)?;
-        while continues && let Some((text, row)) = rows.next() {
-            continues = escapes::expand(text, row, &mut symbols)?;
+        let raw = row.text().strip_prefix(RAW_BYTES);
+        for (index, (text, number)) in row.parts.iter().enumerate() {
+            escapes::expand(
+                raw.filter(|_| index == 0).unwrap_or(text),
+                *number,
+                &mut symbols,
+            )?;
         }
-        let (number, line) = split_number(line::skip_blanks(&symbols), row)?;
-        if let Some(earlier) = lines.get(&number) {
-            return Err(line.place.error(format!(
+        let start = Place {
+            row: row.parts[0].1,
+            column: 1,
+        };
+        if raw.is_some() {
+            self.last.1 += 1;
+            self.lines.insert(
+                self.last,
+                Line {
+                    place: start,
+                    number: None,
+                    text: symbols,
+                },
+            );
+            return Ok(());
+        }
+
+        let place = line::skip_blanks(&symbols)
+            .first()
+            .map_or(start, |symbol| symbol.place);
+        let (written, rest) = self.read_number(line::skip_blanks(&symbols));
+        let text = self.read_labels(rest);
+        if text.is_empty() && written.is_none() {
+            return Ok(());
+        }
+        let counted = self.counting.map(|(next, _)| next);
+        let number = written
+            .or(counted)
+            .ok_or_else(|| place.error("a line must start with its number"))?;
+        if let Some((next, step)) = &mut self.counting {
+            *next = number.saturating_add(*step);
+        }
+        let number = u16::try_from(number)
+            .ok()
+            .filter(|&number| number <= LAST_LINE);
+        let number =
+            number.ok_or_else(|| place.error(format!("this line's number is over {LAST_LINE}")))?;
+        self.last = (Some(number), 0);
+        if let Some(earlier) = self.lines.get(&self.last) {
+            return Err(place.error(format!(
                 "line {number} is already in row {}",
                 earlier.place.row
             )));
         }
-        lines.insert(number, line);
-    }
-    Ok(lines)
-}
-
-fn split_number(symbols: &[Symbol], row: usize) -> Result<(u16, Line), ListingError> {
-    let place = symbols
-        .first()
-        .map_or(Place { row, column: 1 }, |symbol| symbol.place);
-    let digits = line::run_of(symbols, u8::is_ascii_digit);
-    match digits.parse() {
-        Ok(number @ 1..=LAST_LINE) => Ok((
-            number,
+        self.lines.insert(
+            self.last,
             Line {
                 place,
-                text: symbols[digits.len()..].to_vec(),
+                number: Some(number),
+                text: text.to_vec(),
             },
-        )),
-        _ if digits.is_empty() => Err(place.error("a line must start with its number")),
-        _ => Err(place.error(format!("line number {digits} is not from 1 to {LAST_LINE}"))),
+        );
+        for (name, place) in std::mem::take(&mut self.labels) {
+            if self.context.labels.insert(name.clone(), number).is_some() {
+                return Err(place.error(format!("the label @{name} is already defined")));
+            }
+        }
+        Ok(())
+    }
+
+    /// With labels, `9000+2` sets the step too.
+    fn read_number<'a>(&mut self, symbols: &'a [Symbol]) -> (Option<u32>, &'a [Symbol]) {
+        let split = |symbols: &'a [Symbol]| {
+            let digits = line::run_of(symbols, u8::is_ascii_digit);
+            (
+                (!digits.is_empty()).then(|| digits.parse().unwrap_or(u32::MAX)),
+                &symbols[digits.len()..],
+            )
+        };
+        let (number, rest) = split(symbols);
+        if let (Some((_, step)), Some(_), [plus, after @ ..]) = (&mut self.counting, number, rest)
+            && plus.plain() == Some(b'+')
+            && let (Some(new_step), rest) = split(after)
+        {
+            *step = new_step;
+            return (number, rest);
+        }
+        (number, rest)
+    }
+
+    fn read_labels<'a>(&mut self, mut symbols: &'a [Symbol]) -> &'a [Symbol] {
+        loop {
+            symbols = line::skip_blanks(symbols);
+            let Some((name, [colon, rest @ ..])) = line::label(symbols) else {
+                return symbols;
+            };
+            if colon.plain() != Some(b':') {
+                return symbols;
+            }
+            self.labels.push((name, symbols[0].place));
+            symbols = rest;
+        }
     }
 }

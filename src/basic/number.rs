@@ -20,3 +20,34 @@ pub fn encode(value: f64) -> Option<[u8; 5]> {
     let [m0, m1, m2, m3] = (bits as u32 & 0x7FFF_FFFF).to_be_bytes();
     Some([u8::try_from(exponent).ok()?, m0, m1, m2, m3])
 }
+
+pub fn encode_signed(value: f64) -> Option<[u8; 5]> {
+    let mut bytes = encode(Some(value.abs()).filter(|size| size.is_finite())?)?;
+    match bytes {
+        _ if value >= 0.0 || bytes == [0; 5] => {}
+        [0, ..] => [bytes[2], bytes[3], bytes[1], _] = (value as i32).to_le_bytes(),
+        _ => bytes[1] |= 0x80,
+    }
+    Some(bytes)
+}
+
+/// How many of these characters are a decimal literal.
+pub fn literal_length(text: &[u8]) -> usize {
+    let digits_end = |start: usize| {
+        start
+            + text
+                .iter()
+                .skip(start)
+                .take_while(|byte| byte.is_ascii_digit())
+                .count()
+    };
+    let mut length = digits_end(0);
+    if text.get(length) == Some(&b'.') {
+        length = digits_end(length + 1);
+    }
+    let exponent = length + 1 + usize::from(matches!(text.get(length + 1), Some(b'+' | b'-')));
+    if matches!(text.get(length), Some(b'e' | b'E')) && digits_end(exponent) > exponent {
+        length = digits_end(exponent);
+    }
+    length
+}

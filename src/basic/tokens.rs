@@ -11,6 +11,7 @@ pub const PI: u8 = 167;
 pub const VAL_STRING: u8 = 174;
 pub const VAL: u8 = 176;
 pub const BIN: u8 = 196;
+pub const OR: u8 = 197;
 pub const THEN: u8 = 203;
 pub const DEF_FN: u8 = 206;
 pub const MERGE: u8 = 213;
@@ -67,6 +68,12 @@ pub fn spellings() -> impl Iterator<Item = (u8, &'static str)> {
         .zip(SINCLAIR)
         .chain(TIMEX)
         .chain(OTHER_SPELLINGS)
+}
+
+pub fn spelling(token: u8) -> &'static str {
+    spellings()
+        .find(|&(own, _)| own == token)
+        .map_or("", |(_, spelling)| spelling)
 }
 
 pub fn is_statement(token: u8) -> bool {

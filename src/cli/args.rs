@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, Parser, Subcommand, value_parser};
 
 use crate::basic::LAST_LINE;
-use crate::formats::tap::NAME_SIZE;
+use crate::formats::tape::header::NAME_SIZE;
 
 /// A Timex/Sinclair TS 2068 emulator. With no arguments it opens a window and plays ABASHI.
 #[derive(Parser)]
@@ -24,7 +24,7 @@ pub struct Arguments {
 
 #[derive(Args)]
 pub struct MachineArguments {
-    /// A tape, a BASIC listing or a cartridge to load and start; `abashi` is built in
+    /// A tape, listing, cartridge, snapshot or screen to open; `abashi` is built in
     pub file: Option<PathBuf>,
 
     /// A ROM in place of the built-in firmware: 24 KB, or 16 KB for HOME, or given twice both halves
@@ -34,6 +34,10 @@ pub struct MachineArguments {
     /// The tape that SAVE appends to, which is created if need be
     #[arg(long, value_name = "F.tap")]
     pub save_to: Option<PathBuf>,
+
+    /// Play and record every block as pulses, with no shortcut
+    #[arg(long)]
+    pub real_tape: bool,
 
     /// Record the sound
     #[arg(long, value_name = "F.wav")]
@@ -76,6 +80,20 @@ pub enum Command {
         /// The line at which the program starts once it has loaded
         #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..=i64::from(LAST_LINE)))]
         line: Option<u16>,
+    },
+
+    /// Print the first BASIC program in a file, as a listing that `tokenize` reads back
+    List { file: PathBuf },
+
+    /// Tell what a tape, cartridge or snapshot holds, and any damage
+    Info { file: PathBuf },
+
+    /// Make a .tap, .tzx or .wav of a tape, or a .szx, .z80, .scr or .png of a snapshot or screen
+    Convert {
+        #[arg(value_name = "IN")]
+        input: PathBuf,
+        #[arg(value_name = "OUT")]
+        output: PathBuf,
     },
 
     /// Write out the built-in 24 KB firmware, for other emulators and for EPROMs

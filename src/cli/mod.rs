@@ -1,19 +1,21 @@
 //! The commands, their messages and their exit status.
 
 mod args;
+mod convert;
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Parser;
 
-use crate::console::tell;
-use crate::formats::tap;
+use crate::basic::{self, Mistakes};
+use crate::console::{self, tell};
+use crate::formats::tape::tap;
 use crate::machine::Rom;
 use crate::operator::program;
-use crate::operator::software::Software;
+use crate::operator::software::{self, Content, Software};
 use crate::operator::{Operator, builtin, files};
 use crate::script::{Script, Unmet};
 use args::{Arguments, Command, MachineArguments};
@@ -33,11 +35,18 @@ pub fn main() -> ExitCode {
         // Whoever was reading has left, so nobody wants a message. But the script did not finish.
         return ExitCode::from(BAD_INPUT);
     }
+    if let Some(mistakes) = error.downcast_ref::<Mistakes>() {
+        for [message, row, caret] in mistakes.in_full() {
+            tell(message);
+            console::show(&[format!("    {row}"), format!("    {caret}")]);
+        }
+        return ExitCode::from(BAD_INPUT);
+    }
     tell(format_args!("{error:#}"));
     let Some(unmet) = error.downcast_ref::<Unmet>() else {
         return ExitCode::from(BAD_INPUT);
     };
-    crate::console::show(&unmet.screen);
+    console::show(&unmet.screen);
     ExitCode::from(EXPECTATION_FAILED)
 }
 
@@ -58,6 +67,14 @@ fn dispatch(arguments: Arguments) -> Result<()> {
             name,
             line,
         }) => tokenize(&listing, &output, name.as_deref(), line),
+        Some(Command::List { file }) => list(&file),
+        Some(Command::Info { file }) => {
+            let lines = read_software(&file)?.describe();
+            Ok(lines
+                .iter()
+                .try_for_each(|line| writeln!(io::stdout(), "{}", console::printable(line)))?)
+        }
+        Some(Command::Convert { input, output }) => convert::convert(&input, &output),
         Some(Command::Firmware { output }) => files::write(&output, builtin::FIRMWARE),
         #[cfg(feature = "compare")]
         Some(Command::Compare(subject)) => crate::compare::run(&subject),
@@ -71,6 +88,9 @@ fn switch_on(arguments: &MachineArguments) -> Result<Operator> {
         files::read_rom(&arguments.rom)?
     };
     let mut operator = Operator::new(rom, arguments.save_to.clone(), arguments.wav.as_deref())?;
+    if arguments.real_tape {
+        operator.use_real_tape();
+    }
     if let Some(picture) = &arguments.printer {
         operator.print_to(picture.clone());
     }
@@ -78,10 +98,11 @@ fn switch_on(arguments: &MachineArguments) -> Result<Operator> {
 }
 
 fn run(arguments: MachineArguments, script: &Script) -> Result<()> {
-    let software = arguments.file.as_deref().map(Software::read).transpose()?;
     let mut operator = switch_on(&arguments)?;
-    if let Some(software) = software {
-        operator.open(&software)?;
+    if let Some(path) = &arguments.file {
+        console::while_busy(format!("opening {}", path.display()), || {
+            operator.open(&Software::read(path)?)
+        })?;
     }
     script.run(&mut operator, &mut io::stdout().lock(), &mut |notice| {
         tell(notice)
@@ -94,16 +115,53 @@ fn tokenize(
     name: Option<&str>,
     start_line: Option<u16>,
 ) -> Result<()> {
-    let blocks = program::tokenize(listing, &files::read(listing)?, name, start_line)?;
-    let is_listing = output
+    refuse_overwriting(listing, output)?;
+    let Software { file, content } = read_software(listing)?;
+    let Content::Listing(listing) = content else {
+        bail!(
+            "{}: this is {}, not a listing",
+            file.source,
+            file.kind.name()
+        );
+    };
+    let tape = software::tape_of(&listing, name.unwrap_or(&file.stem), start_line);
+    files::write(output, &tap::write(&tape.blocks())?)
+}
+
+fn list(path: &Path) -> Result<()> {
+    let software = read_software(path)?;
+    let listing = basic::list(&software.first_program()?);
+    if let Content::Tape(tape) = &software.content
+        && let Some(damage) = program::damage_in(tape)
+    {
+        tell(format_args!("warning: {}: {damage}", software.file.source));
+    }
+    Ok(io::stdout().write_all(listing.as_bytes())?)
+}
+
+/// Reads a file for a command that runs no machine, and passes on its warnings.
+fn read_software(path: &Path) -> Result<Software> {
+    let software = console::while_busy(format!("reading {}", path.display()), || {
+        Software::read(path)
+    })?;
+    software
+        .file
+        .warnings
+        .iter()
+        .for_each(|warning| tell(format_args!("warning: {warning}")));
+    Ok(software)
+}
+
+fn refuse_overwriting(input: &Path, output: &Path) -> Result<()> {
+    let is_input = output
         .canonicalize()
-        .is_ok_and(|output| listing.canonicalize().is_ok_and(|own| own == output));
+        .is_ok_and(|output| input.canonicalize().is_ok_and(|own| own == output));
     ensure!(
-        !is_listing,
-        "{}: the tape would overwrite its own listing",
+        !is_input,
+        "{}: the result would overwrite what it is made from",
         output.display()
     );
-    files::write(output, &tap::write(&blocks)?)
+    Ok(())
 }
 
 #[cfg(feature = "window")]
@@ -118,5 +176,5 @@ fn play(arguments: MachineArguments, at_prompt: bool) -> Result<()> {
 
 #[cfg(not(feature = "window"))]
 fn play(_arguments: MachineArguments, _at_prompt: bool) -> Result<()> {
-    anyhow::bail!("this build has no window; `ts2068 run` needs none")
+    bail!("this build has no window; `ts2068 run` needs none")
 }

@@ -11,12 +11,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, fs, thread};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 
 use crate::console::{printable, tell};
-use crate::machine::Block;
+use crate::machine::signal::Stretch;
 use crate::machine::timing::FRAMES_PER_SECOND;
+use crate::operator::program::Program;
 use crate::operator::software::Software;
 use crate::operator::{files, firmware_map};
 use crate::script::Unmet;
@@ -152,7 +153,7 @@ fn typing(start: &Pair, &seed: &u64) -> Result<Outcome> {
 }
 
 fn tape(start: &Pair, path: &Path, seed: u64, frames: u64) -> Result<Outcome> {
-    let mut pair = start.loading(&read_blocks(path)?);
+    let mut pair = start.loading(&read_tape(path)?);
     trials::play(&mut pair, seed, frames);
     let lacking = pair
         .ours
@@ -169,11 +170,8 @@ fn tape(start: &Pair, path: &Path, seed: u64, frames: u64) -> Result<Outcome> {
     })
 }
 
-fn read_blocks(path: &Path) -> Result<Vec<Block>> {
-    match Software::read(path)? {
-        Software::Program(program) => Ok(program.blocks),
-        Software::Cartridge(_) => bail!("{}: this is not a tape", path.display()),
-    }
+fn read_tape(path: &Path) -> Result<Vec<Stretch>> {
+    Ok(Program::first_on(Software::read(path)?.tape()?)?.stretches)
 }
 
 fn find_tapes(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
@@ -271,7 +269,7 @@ fn print(
 }
 
 fn pace(start: &Pair, listing: &Path) -> Result<bool> {
-    let mut pair = start.loading(&read_blocks(listing)?);
+    let mut pair = start.loading(&read_tape(listing)?);
     trials::run_to_report(&mut pair, PACE_FRAMES);
     pair.differences
         .iter()

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::difference::{self, Difference, Kind};
 use super::side::{Beat, Screen, Side};
 use crate::basic::tokens;
+use crate::machine::signal::Stretch;
 use crate::machine::timing::FRAME;
-use crate::machine::{Block, Deck, Keys, Rom};
+use crate::machine::{Deck, Keys, Rom};
 use crate::operator::{builtin, screen_text};
 
 const START_UP_FRAMES: u32 = 200;
@@ -72,10 +73,10 @@ impl Pair {
         pair
     }
 
-    pub fn loading(&self, blocks: &[Block]) -> Self {
+    pub fn loading(&self, tape: &[Stretch]) -> Self {
         let mut pair = self.clone();
-        pair.genuine.machine.deck = Deck::new(blocks.to_vec());
-        pair.ours.machine.deck = Deck::new(blocks.to_vec());
+        *pair.genuine.machine.deck_mut() = Deck::new(tape.to_vec());
+        *pair.ours.machine.deck_mut() = Deck::new(tape.to_vec());
         pair.type_code(ENTER);
         pair
     }

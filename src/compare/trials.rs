@@ -6,7 +6,7 @@ use fastrand::Rng;
 use super::grammar;
 use super::pair::{ENTER, Pair};
 use crate::basic;
-use crate::formats::tap;
+use crate::formats::tape::{Tape, header};
 use crate::machine::Keys;
 
 const PROGRAM_FRAMES: u64 = 1500;
@@ -32,12 +32,16 @@ fn one_of(names: &str, random: &mut Rng) -> Keys {
 }
 
 fn tokenize(listing: &str) -> Result<Vec<u8>> {
-    basic::tokenize(listing).map_err(|error| anyhow!("{error} in\n{listing}"))
+    basic::tokenize(listing)
+        .map(|listing| listing.program)
+        .map_err(|error| anyhow!("{error} in\n{listing}"))
 }
 
 fn load_generated(start: &Pair, seed: u64, line: Option<u16>) -> Result<Pair> {
     let program = tokenize(&grammar::program(seed))?;
-    Ok(start.loading(&tap::program_blocks(b"generated", line, &program)))
+    Ok(start.loading(
+        &Tape::of_blocks(header::program_blocks(b"generated", line, &program, &[])).stretches,
+    ))
 }
 
 pub fn generated_program(start: &Pair, seed: u64) -> Result<Pair> {

@@ -12,6 +12,7 @@ const STORED_RAM: u8 = 3;
 
 const LROS: u8 = 1;
 const AROS: u8 = 2;
+const IN_BASIC: u8 = 1;
 const AROS_START: usize = 0x8000;
 const BANK_SIZE: usize = CHUNKS * CHUNK_SIZE;
 const ERASED: u8 = 0xFF;
@@ -105,6 +106,48 @@ pub fn dump_address(bytes: &[u8]) -> Option<usize> {
     } else {
         (is_lros || bytes.get(AROS_START..).is_some_and(is_aros)).then_some(0)
     }
+}
+
+/// Whether a dump's header names just the chunks that it fills, which a screen's bytes will not.
+pub fn fits_its_header(bytes: &[u8]) -> bool {
+    let chunks = (1_u32 << bytes.len().div_ceil(CHUNK_SIZE).min(CHUNKS)) - 1;
+    dump_address(bytes)
+        .is_some_and(|address| u32::from(!bytes[4]) == chunks << (address / CHUNK_SIZE))
+}
+
+pub fn describe_header(chunk: &Chunk) -> Option<String> {
+    let [language, kind, low, high, _, autostart, ..] = *chunk.bytes;
+    let start = u16::from_le_bytes([low, high]);
+    let how = if autostart == 1 {
+        "starts by itself"
+    } else {
+        "does not start by itself"
+    };
+    match (chunk.bank, chunk.index * CHUNK_SIZE, kind, language) {
+        (Bank::Dock, 0, LROS, _) => Some(format!("an LROS that starts at 0x{start:04X}")),
+        (Bank::Dock, AROS_START, AROS, IN_BASIC) => Some(format!("a BASIC AROS that {how}")),
+        (Bank::Dock, AROS_START, AROS, _) => {
+            Some(format!("a machine-code AROS at 0x{start:04X} that {how}"))
+        }
+        _ => None,
+    }
+}
+
+/// The lines of a BASIC AROS.
+pub fn basic_program(chunks: &[Chunk]) -> Option<Vec<u8>> {
+    let mut dock = vec![ERASED; BANK_SIZE];
+    for chunk in chunks.iter().filter(|chunk| chunk.bank == Bank::Dock) {
+        dock[chunk.index * CHUNK_SIZE..][..CHUNK_SIZE].copy_from_slice(&*chunk.bytes);
+    }
+    let [IN_BASIC, AROS, low, high, ..] = dock[AROS_START..] else {
+        return None;
+    };
+    let start = usize::from(u16::from_le_bytes([low, high]));
+    let mut end = start;
+    while let Some(&[0..=0x7F, _, low, high, ..]) = dock.get(end..) {
+        end += 4 + usize::from(u16::from_le_bytes([low, high]));
+    }
+    Some(dock[start..end.min(BANK_SIZE)].to_vec())
 }
 
 pub fn read_dump(bytes: &[u8], address: usize) -> Result<Vec<Chunk>, CartridgeError> {

@@ -3,7 +3,19 @@
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 const DOS_END_MARK: char = '\x1A';
 
-/// Reads UTF-8, UTF-16 with its mark, or else Latin-1. Every line end becomes `\n`.
+/// Latin-1, with the curly quotes and the dash that Windows adds to it.
+fn from_windows(byte: u8) -> char {
+    match byte {
+        0x91 => '‘',
+        0x92 => '’',
+        0x93 => '“',
+        0x94 => '”',
+        0x96 => '–',
+        _ => char::from(byte),
+    }
+}
+
+/// Reads UTF-8, UTF-16, or else Latin-1. Every line end becomes `\n`.
 pub fn decode(bytes: &[u8]) -> String {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
@@ -12,10 +24,11 @@ pub fn decode(bytes: &[u8]) -> String {
     let text = match bytes {
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..0x80, 0, 1..0x80, 0, 1..0x80, 0, ..] => utf16(bytes, u16::from_le_bytes),
         _ => {
             let bytes = bytes.strip_prefix(UTF8_MARK).unwrap_or(bytes);
             str::from_utf8(bytes).map_or_else(
-                |_| bytes.iter().copied().map(char::from).collect(),
+                |_| bytes.iter().copied().map(from_windows).collect(),
                 str::to_string,
             )
         }

@@ -3,6 +3,7 @@
 use super::ay::Ay;
 use super::beeper::Beeper;
 use super::cpu::Bus;
+use super::deck::{Deck, Microphone};
 use super::keyboard::Keys;
 use super::memory::{Bank, Memory, Rom};
 use super::printer::{self, DotRow, Printer};
@@ -18,6 +19,8 @@ const PORT_KEYS_AND_BORDER: u8 = 0xFE;
 const PORT_CONTROL: u8 = 0xFF;
 
 const BORDER_BITS: u8 = 0x07;
+const MIC_BIT: u8 = 0x08;
+const EAR_SHIFT: u8 = 6;
 const SPEAKER_BIT: u8 = 0x10;
 const EXROM_BIT: u8 = 0x80;
 /// What the CPU reads when nothing drives the data bus.
@@ -31,7 +34,13 @@ pub struct Board {
     pub scld: Scld,
     pub keys: Keys,
     beeper: Beeper,
-    ay: Ay,
+    pub ay: Ay,
+    /// The last value written to port FE.
+    pub border_and_sound: u8,
+    pub deck: Deck,
+    /// The reads of port FE since the motor was last seen to.
+    pub ear_reads: u32,
+    pub microphone: Microphone,
     pub printer: Option<Printer>,
     /// The rows that the printer has finished and nobody has taken.
     pub printed: Vec<DotRow>,
@@ -53,6 +62,10 @@ impl Board {
             keys: Keys::NONE,
             beeper: Beeper::default(),
             ay: Ay::default(),
+            border_and_sound: 0,
+            deck: Deck::default(),
+            ear_reads: 0,
+            microphone: Microphone::default(),
             printer: None,
             printed: Vec::new(),
             sound: Vec::new(),
@@ -69,6 +82,7 @@ impl Board {
     pub fn end_frame(&mut self) {
         self.scld.end_frame(self.memory.video_ram());
         self.ay.end_frame(&mut self.sound);
+        self.deck.end_frame(self.now.max(timing::FRAME));
         self.printer.iter_mut().for_each(Printer::end_frame);
         self.now -= timing::FRAME;
     }
@@ -80,7 +94,16 @@ impl Board {
         self.ay.reset();
     }
 
-    fn set_control(&mut self, value: u8) {
+    pub fn set_border_and_sound(&mut self, value: u8) {
+        self.draw_up_to_now();
+        self.border_and_sound = value;
+        self.scld.border = value & BORDER_BITS;
+        self.microphone.set(value & MIC_BIT != 0, self.now);
+        self.sound
+            .extend(self.beeper.set(value & SPEAKER_BIT != 0, self.now));
+    }
+
+    pub fn set_control(&mut self, value: u8) {
         self.draw_up_to_now();
         self.scld.control = value;
         self.memory.other_bank = if value & EXROM_BIT == 0 {
@@ -153,8 +176,11 @@ impl Bus for Board {
         match low {
             PORT_CHUNKS => self.memory.switched_chunks,
             PORT_AY_DATA => self.ay.read(self.keys.read_sticks(high)),
-            // Bits 5 and 7 read 0, as does EAR (bit 6) while no tape plays.
-            PORT_KEYS_AND_BORDER => self.keys.read(high),
+            // Bits 5 and 7 read 0.
+            PORT_KEYS_AND_BORDER => {
+                self.ear_reads += 1;
+                self.keys.read(high) | u8::from(self.deck.is_high(now)) << EAR_SHIFT
+            }
             PORT_CONTROL => self.scld.control,
             _ => self
                 .printer_at(low)
@@ -168,12 +194,7 @@ impl Bus for Board {
             PORT_CHUNKS => self.memory.switched_chunks = value,
             PORT_AY_SELECT => self.ay.select(value),
             PORT_AY_DATA => self.ay.write(value, self.now, &mut self.sound),
-            PORT_KEYS_AND_BORDER => {
-                self.draw_up_to_now();
-                self.scld.border = value & BORDER_BITS;
-                self.sound
-                    .extend(self.beeper.set(value & SPEAKER_BIT != 0, self.now));
-            }
+            PORT_KEYS_AND_BORDER => self.set_border_and_sound(value),
             PORT_CONTROL => self.set_control(value),
             low => {
                 let now = self.now;

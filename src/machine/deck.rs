@@ -1,37 +1,131 @@
-//! The cassette deck.
+//! The cassette deck: a tape, the place on it, and a microphone.
 
 use std::sync::Arc;
 
-/// A block as it is on tape: flag, payload and checksum.
-pub type Block = Arc<[u8]>;
+use super::signal::{Block, Pulse, Stretch};
+use super::timing::{self, TStates};
+
+/// A recording ends when MIC has been still for this long.
+const QUIET: TStates = 4 * timing::FRAME;
+/// More than the longest block has.
+const MOST_RECORDED: usize = 1 << 21;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    pub stretch: usize,
+    pub pulse: usize,
+    /// How much of that pulse has been played.
+    pub played: TStates,
+}
 
 #[derive(Clone, Default)]
 pub struct Deck {
-    blocks: Vec<Block>,
-    position: usize,
+    stretches: Arc<Vec<Stretch>>,
+    pub place: Place,
+    pub is_playing: bool,
+    /// The time in this frame up to which the tape has moved.
+    time: TStates,
 }
 
 impl Deck {
-    pub fn new(blocks: Vec<Block>) -> Self {
+    pub fn new(stretches: Vec<Stretch>) -> Self {
         Self {
-            blocks,
-            position: 0,
+            stretches: Arc::new(stretches),
+            ..Self::default()
         }
     }
 
-    /// How many blocks have been played.
-    pub fn position(&self) -> usize {
-        self.position
+    /// The tape from the stretch at the head onwards.
+    pub fn rest(&self) -> &[Stretch] {
+        &self.stretches[self.place.stretch..]
     }
 
-    pub fn play(&mut self) -> Option<Block> {
-        let block = self.blocks.get(self.position)?.clone();
-        self.position += 1;
-        Some(block)
+    /// Winds past whatever the ROM would not read, and gives the block that is then at the head.
+    pub fn wind_to_block(&mut self) -> Option<&Stretch> {
+        while let Some(stretch) = self.rest().first()
+            && (stretch.block().is_none() || self.is_in_data(stretch))
+        {
+            self.wind_on();
+        }
+        self.rest().first()
+    }
+
+    fn is_in_data(&self, stretch: &Stretch) -> bool {
+        let data_pulses = 16 * stretch.block().map_or(0, |block| block.len());
+        self.place.pulse > stretch.pulse_count().saturating_sub(data_pulses)
+    }
+
+    pub fn wind_on(&mut self) {
+        self.place = Place {
+            stretch: self.place.stretch + 1,
+            ..Place::default()
+        };
     }
 
     /// Adds a block at the end of the tape, where a later LOAD or VERIFY will find it.
     pub fn record(&mut self, block: Block) {
-        self.blocks.push(block);
+        Arc::make_mut(&mut self.stretches).extend(Stretch::standard_with_pause(block));
+    }
+
+    /// The level at the EAR socket, which is low while no tape plays.
+    pub fn is_high(&mut self, now: TStates) -> bool {
+        let elapsed = now.saturating_sub(std::mem::replace(&mut self.time, now));
+        if !self.is_playing {
+            return false;
+        }
+        self.place.played = self.place.played.saturating_add(elapsed);
+        while let Some(stretch) = self.rest().first() {
+            match stretch.pulse(self.place.pulse) {
+                Some(pulse) if self.place.played < pulse.length => return pulse.is_high,
+                Some(pulse) => {
+                    self.place.played -= pulse.length;
+                    self.place.pulse += 1;
+                }
+                None => (self.place.stretch, self.place.pulse) = (self.place.stretch + 1, 0),
+            }
+        }
+        self.place.played = 0;
+        false
+    }
+
+    pub fn end_frame(&mut self, now: TStates) {
+        self.is_high(now);
+        self.time -= timing::FRAME;
+    }
+}
+
+/// Collects what the machine sends to the MIC socket.
+#[derive(Clone, Default)]
+pub struct Microphone {
+    pulses: Vec<Pulse>,
+    is_high: bool,
+    /// How long the level had lasted when this frame began, less the time of any edge since.
+    lasted: i64,
+}
+
+impl Microphone {
+    pub fn set(&mut self, is_high: bool, now: TStates) {
+        if is_high != self.is_high && self.pulses.len() < MOST_RECORDED {
+            self.pulses.push(self.pulse_up_to(now));
+            (self.is_high, self.lasted) = (is_high, -i64::from(now));
+        }
+    }
+
+    fn pulse_up_to(&self, now: TStates) -> Pulse {
+        let length = (self.lasted + i64::from(now)).clamp(0, QUIET.into()) as TStates;
+        Pulse {
+            length,
+            is_high: self.is_high,
+        }
+    }
+
+    /// Gives a recording that has ended.
+    pub fn end_frame(&mut self) -> Option<Vec<Pulse>> {
+        self.lasted += i64::from(timing::FRAME);
+        let last = self.pulse_up_to(0);
+        (last.length == QUIET && !self.pulses.is_empty()).then(|| {
+            self.pulses.push(last);
+            std::mem::take(&mut self.pulses)
+        })
     }
 }

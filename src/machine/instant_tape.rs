@@ -4,9 +4,9 @@
 //! exit that restores the border and the interrupts.
 
 use super::cpu::{CARRY, Registers};
-use super::deck::Block;
+
 use super::memory::Bank;
-use super::{Event, Machine};
+use super::{Block, Event, Machine};
 
 pub const SAVE_ENTRY: u16 = 0x0068;
 pub const LOAD_ENTRY: u16 = 0x00FC;
@@ -16,21 +16,28 @@ impl Machine {
     /// Does a tape routine's work, if the CPU is about to enter one.
     pub(super) fn take_tape_shortcut(&mut self) {
         let pc = self.cpu.pc();
-        if !matches!(pc, SAVE_ENTRY | LOAD_ENTRY) || self.board.memory.bank_at(pc) != Bank::Exrom {
+        if !matches!(pc, SAVE_ENTRY | LOAD_ENTRY)
+            || self.board.memory.bank_at(pc) != Bank::Exrom
+            || !self.has_instant_tape
+        {
             return;
         }
         let mut registers = self.cpu.registers();
         let succeeded = if pc == SAVE_ENTRY {
             let block = self.save(&mut registers);
-            self.deck.record(block.clone());
+            self.board.deck.record(block.clone());
             self.events.push(Event::Saved(block));
             true
-        } else if let Some(block) = self.deck.play() {
-            self.load(&block, &mut registers)
         } else {
-            // The ROM's own routine now listens to silence, and answers BREAK.
-            self.events.push(Event::RanOut);
-            return;
+            // Where the ROM's own routine is left to listen, it answers BREAK too.
+            let Some(stretch) = self.board.deck.wind_to_block() else {
+                return self.events.push(Event::RanOut);
+            };
+            let Some(block) = stretch.block().filter(|_| !stretch.is_turbo()).cloned() else {
+                return;
+            };
+            self.board.deck.wind_on();
+            self.load(&block, &mut registers)
         };
         registers.af = if succeeded { u16::from(CARRY) } else { 0 };
         registers.pc = EXIT;

@@ -54,6 +54,8 @@ pub struct Memory {
     banks: Box<[[u8; BANK_SIZE]; 3]>,
     /// For each bank, bit n is set if chunk n is RAM.
     ram_chunks: [u8; 3],
+    /// Likewise for the chunks that a cartridge fills.
+    filled_chunks: [u8; 3],
     /// Port F4: bit n takes chunk n away from HOME.
     pub switched_chunks: u8,
     /// Port FF bit 7 chooses the bank that the switched chunks show.
@@ -75,6 +77,7 @@ impl Memory {
         Self {
             banks,
             ram_chunks: [HOME_RAM, 0, 0],
+            filled_chunks: [0; 3],
             switched_chunks: 0,
             other_bank: Bank::Dock,
         }
@@ -83,8 +86,45 @@ impl Memory {
     pub fn insert(&mut self, chunk: &Chunk) {
         let bank = chunk.bank as usize;
         self.banks[bank][chunk.index * CHUNK_SIZE..][..CHUNK_SIZE].copy_from_slice(&*chunk.bytes);
+        self.filled_chunks[bank] |= 1 << chunk.index;
         self.ram_chunks[bank] &= !(1 << chunk.index);
         self.ram_chunks[bank] |= u8::from(chunk.is_ram) << chunk.index;
+    }
+
+    /// What cartridges have put in the DOCK and the EXROM, as it now is.
+    pub fn cartridge(&self) -> Vec<Chunk> {
+        let in_bank = |bank: Bank| {
+            let has = move |bits: [u8; 3], index: usize| bits[bank as usize] >> index & 1 != 0;
+            let chunks = self.banks[bank as usize].as_chunks().0.iter().enumerate();
+            let filled = chunks.filter(move |&(index, _)| has(self.filled_chunks, index));
+            filled.map(move |(index, &bytes)| Chunk {
+                bank,
+                index,
+                is_ram: has(self.ram_chunks, index),
+                bytes: Box::new(bytes),
+            })
+        };
+        in_bank(Bank::Dock).chain(in_bank(Bank::Exrom)).collect()
+    }
+
+    pub fn rom(&self) -> Rom {
+        let exrom = &self.banks[Bank::Exrom as usize];
+        Rom::new(&std::array::from_fn(|at| {
+            *self.home_rom().get(at).unwrap_or(&exrom[at % CHUNK_SIZE])
+        }))
+    }
+
+    pub fn home_ram(&self) -> &[u8] {
+        &self.banks[Bank::Home as usize][Rom::HOME_SIZE..]
+    }
+
+    pub fn home_ram_chunks(&self) -> u8 {
+        self.ram_chunks[Bank::Home as usize]
+    }
+
+    pub fn restore_home(&mut self, ram: &[u8], ram_chunks: Option<u8>) {
+        self.banks[Bank::Home as usize][Rom::HOME_SIZE..].copy_from_slice(ram);
+        self.ram_chunks[Bank::Home as usize] = ram_chunks.unwrap_or(HOME_RAM);
     }
 
     /// The HOME ROM, or what a cartridge has put in its place.
@@ -94,7 +134,7 @@ impl Memory {
 
     /// HOME RAM from address 4000, which the SCLD shows whatever the CPU has switched in.
     pub fn video_ram(&self) -> &[u8] {
-        &self.banks[Bank::Home as usize][Rom::HOME_SIZE..][..2 * CHUNK_SIZE]
+        &self.home_ram()[..2 * CHUNK_SIZE]
     }
 
     pub fn bank_at(&self, address: u16) -> Bank {

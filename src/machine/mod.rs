@@ -9,12 +9,15 @@ mod entrance;
 mod instant_tape;
 mod keyboard;
 mod memory;
+mod motor;
 pub mod picture;
 pub mod printer;
 #[cfg(feature = "compare")]
 mod probe;
 pub mod scld;
+pub mod signal;
 pub mod sound;
+pub mod state;
 #[cfg(test)]
 mod tests;
 pub mod timing;
@@ -24,16 +27,21 @@ use cpu::Cpu;
 use picture::Picture;
 use printer::{DotRow, Printer};
 use scld::Mode;
+use signal::Pulse;
 use sound::Step;
 
-pub use deck::{Block, Deck};
+pub use cpu::Registers;
+pub use deck::{Deck, Place};
 pub use entrance::Entrance;
 pub use keyboard::{Keys, Stick};
 pub use memory::{Bank, CHUNK_SIZE, CHUNKS, Chunk, Rom};
+pub use signal::Block;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
     Saved(Block),
+    /// What went to the MIC socket, in which there may be blocks.
+    Recorded(Vec<Pulse>),
     /// The machine asked for a block after the last one.
     RanOut,
     EnteredRom(Entrance),
@@ -44,7 +52,8 @@ pub enum Event {
 pub struct Machine {
     cpu: Cpu,
     board: Board,
-    pub deck: Deck,
+    /// Whether standard blocks load and save at once.
+    pub has_instant_tape: bool,
     events: Vec<Event>,
     frames: u64,
     /// An instruction in the ROM whose jump counts as a program's.
@@ -59,7 +68,7 @@ impl Machine {
         Self {
             cpu: Cpu::new(),
             board: Board::new(rom),
-            deck: Deck::default(),
+            has_instant_tape: true,
             events: Vec::new(),
             frames: 0,
             usr_jump: None,
@@ -109,7 +118,18 @@ impl Machine {
         self.board.end_frame();
         self.events
             .extend(self.board.printed.drain(..).map(Event::Printed));
+        self.events
+            .extend(self.board.microphone.end_frame().map(Event::Recorded));
+        self.work_the_motor();
         self.frames += 1;
+    }
+
+    pub fn deck(&self) -> &Deck {
+        &self.board.deck
+    }
+
+    pub fn deck_mut(&mut self) -> &mut Deck {
+        &mut self.board.deck
     }
 
     /// The frames run since power-on.

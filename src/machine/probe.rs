@@ -22,7 +22,7 @@ impl Machine {
     }
 
     pub fn interrupts_are_on(&self) -> bool {
-        self.cpu.registers().iff1
+        self.cpu.interrupts_are_on()
     }
 
     pub fn pc(&self) -> u16 {

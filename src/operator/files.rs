@@ -7,10 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::builtin;
+use crate::formats::MAX_FILE_SIZE;
 use crate::machine::Rom;
-
-/// Far above any tape or listing, but a stop to reading an endless device.
-const MAX_FILE_MEGABYTES: u64 = 64;
 
 /// An I/O error in plain words, without the system's error number.
 pub fn cause(error: io::Error) -> anyhow::Error {
@@ -27,7 +25,7 @@ pub fn cause(error: io::Error) -> anyhow::Error {
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let limit = MAX_FILE_MEGABYTES << 20;
+    let limit = MAX_FILE_SIZE;
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
@@ -35,8 +33,9 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         .with_context(|| format!("{}: cannot read it", path.display()))?;
     ensure!(
         bytes.len() as u64 <= limit,
-        "{}: the file is over {MAX_FILE_MEGABYTES} MB",
-        path.display()
+        "{}: the file is over {} MB",
+        path.display(),
+        limit >> 20
     );
     Ok(bytes)
 }

@@ -3,6 +3,7 @@
 //! The window, scripts and tests all drive the machine through an [`Operator`].
 
 pub mod builtin;
+mod describe;
 pub mod files;
 pub mod fingers;
 pub mod firmware_map;
@@ -10,6 +11,7 @@ mod opening;
 mod printout;
 pub mod program;
 mod recording;
+mod resuming;
 mod saves;
 pub mod screen_text;
 pub mod software;
@@ -19,6 +21,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::formats::tape::decode;
 use crate::machine::picture::Rgb;
 use crate::machine::{Event, Keys, Machine, Rom};
 use printout::Printout;
@@ -65,6 +68,9 @@ pub struct Operator {
     told_of_tape_end: bool,
     /// Whether a jump to an address that the firmware lacks is still to be reported.
     watches_entrances: bool,
+    has_instant_tape: bool,
+    /// Somebody is watching, so opening a tape need not wait for pulses to load.
+    pub is_watched: bool,
 }
 
 fn is_built_in(rom: &Rom) -> bool {
@@ -89,6 +95,8 @@ impl Operator {
             printout: None,
             notices: Vec::new(),
             told_of_tape_end: false,
+            has_instant_tape: true,
+            is_watched: false,
         })
     }
 
@@ -102,13 +110,22 @@ impl Operator {
         self.printout.is_some()
     }
 
-    /// A machine that has just been switched on, with what is attached to this one.
-    fn fresh_machine(&self) -> Machine {
-        let mut machine = switch_on(&self.rom);
+    /// From now on, every block is played and recorded as pulses.
+    pub fn use_real_tape(&mut self) {
+        self.has_instant_tape = false;
+        self.machine.has_instant_tape = false;
+    }
+
+    /// Switches on afresh with this ROM, and with what was attached. Gives the old machine.
+    fn replace_machine(&mut self, rom: &Rom) -> Machine {
+        let mut machine = switch_on(rom);
+        machine.has_instant_tape = self.has_instant_tape;
         if self.printout.is_some() {
             machine.attach_printer();
         }
-        machine
+        self.told_of_tape_end = false;
+        self.watches_entrances = is_built_in(rom);
+        std::mem::replace(&mut self.machine, machine)
     }
 
     pub fn reset(&mut self) {
@@ -130,6 +147,15 @@ impl Operator {
                 Event::Saved(block) => {
                     self.told_of_tape_end = false;
                     self.notices.extend(self.saves.keep(block));
+                }
+                Event::Recorded(pulses) => {
+                    for block in decode::stretches(&pulses)
+                        .iter()
+                        .filter_map(|stretch| stretch.block())
+                    {
+                        self.machine.deck_mut().record(block.clone());
+                        self.notices.extend(self.saves.keep(block.clone()));
+                    }
                 }
                 Event::EnteredRom(entrance) => {
                     // What follows such a jump is chaos, so only the first is worth telling.

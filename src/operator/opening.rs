@@ -1,10 +1,11 @@
 //! Starting a program as a person would: switch on, wait, and type `LOAD ""`.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::program::Program;
-use super::software::Software;
-use super::{Notice, Operator, is_built_in, screen_text};
+use super::software::{Content, Software};
+use super::{Notice, Operator, screen_text};
+use crate::formats::Kind;
 use crate::machine::{Bank, Chunk, Deck, Keys};
 
 /// The system variable that the interrupt counts up, as it scans the keyboard.
@@ -18,6 +19,8 @@ const START_UP_LIMIT: u32 = 600;
 
 /// The keyword LOAD is on J.
 const LOAD_COMMAND: [&str; 3] = ["J", "SYMBOL+P", "SYMBOL+P"];
+const CODE_KEYWORD: [&str; 2] = ["CAPS+SYMBOL", "I"];
+const COLON: &str = "SYMBOL+Z";
 const HOLD_FRAMES: u32 = 2;
 /// The same key is new to the ROM only after five frames without it.
 const RELEASE_FRAMES: u32 = 6;
@@ -27,54 +30,71 @@ const STALL_LIMIT: u32 = 300;
 impl Operator {
     /// Restarts the machine with `software`. On failure the old machine carries on.
     pub fn open(&mut self, software: &Software) -> Result<()> {
-        self.told_of_tape_end = false;
-        self.watches_entrances = is_built_in(&self.rom);
-        match software {
-            Software::Program(program) => return self.open_program(program),
-            Software::Cartridge(chunks) => self.open_cartridge(chunks),
+        let (source, rom) = (&software.file.source, self.rom.clone());
+        let mut warnings = software.file.warnings.clone();
+        match &software.content {
+            Content::Tape(_) | Content::Listing(_) => {
+                let program = Program::first_on(software.tape()?).context(source.clone())?;
+                self.open_program(&program).context(source.clone())?;
+                warnings.extend(
+                    program
+                        .warning
+                        .map(|warning| format!("{source}: {warning}")),
+                );
+            }
+            Content::Cartridge(chunks) => self.open_cartridge(chunks),
+            Content::Snapshot(screen) if software.file.kind == Kind::Scr => {
+                self.replace_machine(&rom);
+                self.machine.restore(&screen.state);
+            }
+            Content::Snapshot(snapshot) => self.resume(snapshot, source).context(source.clone())?,
         }
+        self.notices
+            .extend(warnings.into_iter().map(Notice::Warning));
         Ok(())
     }
 
     fn open_cartridge(&mut self, chunks: &[Chunk]) {
-        self.machine = self.fresh_machine();
+        self.replace_machine(&self.rom.clone());
         self.machine.insert_cartridge(chunks);
         // Its chunks in the other banks may stand in for the firmware.
         self.watches_entrances &= chunks.iter().all(|chunk| chunk.bank == Bank::Dock);
     }
 
     fn open_program(&mut self, program: &Program) -> Result<()> {
-        let mut fresh = self.fresh_machine();
-        fresh.deck = Deck::new(program.blocks.clone());
-        let previous = std::mem::replace(&mut self.machine, fresh);
-        if let Err(error) = self.load(program.loaded_after) {
-            self.machine = previous;
-            return Err(error.context(program.source.clone()));
-        }
-        self.notices
-            .extend(program.warning.clone().map(Notice::Warning));
-        Ok(())
+        let previous = self.replace_machine(&self.rom.clone());
+        *self.machine.deck_mut() = Deck::new(program.stretches.clone());
+        self.load(program).inspect_err(|_| self.machine = previous)
     }
 
-    fn load(&mut self, loaded_after: usize) -> Result<()> {
+    fn load(&mut self, program: &Program) -> Result<()> {
         let keys = |names: &str| Keys::parse(names).map_err(|name| anyhow!("no key {name}"));
         self.wait_for_start_up()?;
-        for names in LOAD_COMMAND {
+        let command = match program.code_files {
+            0 => LOAD_COMMAND.to_vec(),
+            files => vec![[&LOAD_COMMAND[..], &CODE_KEYWORD].concat(); files].join(&COLON),
+        };
+        for names in command {
             self.hold(keys(names)?, HOLD_FRAMES);
             self.hold(Keys::NONE, RELEASE_FRAMES);
         }
         self.hold(keys("ENTER")?, 1);
 
         let mut stalled = 0;
-        while self.machine.deck.position() < loaded_after {
-            let position = self.machine.deck.position();
+        while self.machine.deck().place.stretch < program.loaded_after {
+            let place = self.machine.deck().place;
             self.run_frame(Keys::NONE);
-            stalled = if self.machine.deck.position() == position {
+            if self.is_watched && self.machine.deck().is_playing {
+                break;
+            }
+            stalled = if self.machine.deck().place == place {
                 stalled + 1
             } else {
                 0
             };
             if stalled == STALL_LIMIT {
+                let played = program.stretches[..place.stretch].iter();
+                let block = played.filter(|stretch| stretch.block().is_some()).count();
                 let rows = screen_text::read(&self.machine);
                 match rows
                     .iter()
@@ -83,12 +103,13 @@ impl Operator {
                     .find(|row| !row.is_empty())
                 {
                     Some(row) => {
-                        bail!("the machine stopped loading at block {position}, showing \"{row}\"")
+                        bail!("the machine stopped loading at block {block}, showing \"{row}\"")
                     }
-                    None => bail!("the machine stopped loading at block {position}"),
+                    None => bail!("the machine stopped loading at block {block}"),
                 }
             }
         }
+
         // Loading took so little time that a new press of ENTER would pass for the old one.
         for slot in KEY_SLOTS {
             self.machine.poke(slot, NO_KEY);

@@ -1,104 +1,126 @@
-//! A tape that is wound to its first program, which will start by itself.
+//! A tape that is wound to what it is opened for: its first program, or else its code.
 
-use std::path::Path;
+use anyhow::{Result, bail};
 
-use anyhow::{Result, anyhow, bail};
+use crate::formats::tape::Tape;
+use crate::formats::tape::header::{CODE, Header, PROGRAM};
+use crate::machine::signal::{Block, Stretch};
 
-use crate::basic;
-use crate::formats::tap::{self, Block, ProgramHeader, Tape};
-use crate::formats::{self, Kind, text};
+/// Each takes a statement, and a typed line should stay short.
+const MOST_CODE_FILES: usize = 8;
 
 pub struct Program {
-    /// The file's name, for messages.
-    pub source: String,
-    pub blocks: Vec<Block>,
-    /// How many of the blocks have played once the program is in memory.
+    pub stretches: Vec<Stretch>,
+    /// How many files LOAD ""CODE is to take. With none, LOAD "" takes a program.
+    pub code_files: usize,
+    /// How many of the stretches have played once that is in memory.
     pub loaded_after: usize,
     pub warning: Option<String>,
 }
 
-impl Program {
-    pub fn first_on(Tape { mut blocks, damage }: Tape, source: String) -> Result<Self> {
-        let headers: Vec<(usize, ProgramHeader)> = blocks
+/// A header, and the block after it.
+pub struct File {
+    pub header: Header,
+    /// Counted from 1, among the blocks.
+    number: usize,
+    stretch: usize,
+    /// With its stretch.
+    pub data: Option<(usize, Block)>,
+}
+
+impl File {
+    pub fn all_on(tape: &Tape) -> Vec<Self> {
+        let blocks: Vec<(usize, Block)> = tape
+            .stretches
             .iter()
             .enumerate()
-            .filter_map(|(index, block)| Some((index, ProgramHeader::from_block(block)?)))
+            .filter_map(|(at, stretch)| Some((at, stretch.block()?.clone())))
             .collect();
-        let loadable = headers.iter().find(|(index, header)| {
-            blocks
-                .get(index + 1)
-                .is_some_and(|data| header.accepts(data))
-        });
-        let Some((index, header)) = loadable else {
-            match (damage.first(), headers.first()) {
-                (Some(damage), _) => bail!("{source}: no program can be loaded: {damage}"),
-                (None, Some((index, _))) => {
-                    bail!(
-                        "{source}: no program can be loaded: the header in block {} lacks its data",
-                        index + 1
-                    )
-                }
-                (None, None) => bail!("{source}: the tape holds no BASIC program"),
-            }
+        let file = |((stretch, block), number): (&(usize, Block), usize)| {
+            Some(Self {
+                header: Header::from_block(block)?,
+                number,
+                stretch: *stretch,
+                data: blocks.get(number).cloned(),
+            })
         };
-        blocks[*index] = ProgramHeader {
-            start_line: header.start_line.or(Some(0)),
-            ..header.clone()
-        }
-        .to_block();
+        blocks.iter().zip(1..).filter_map(file).collect()
+    }
 
-        let mut faults: Vec<String> = damage
-            .first()
-            .map(ToString::to_string)
-            .into_iter()
-            .collect();
-        if damage.len() > 1 {
-            faults.push(format!("{} blocks are damaged in all", damage.len()));
-        }
-        // LOAD "" would stop with an error at an earlier, broken program, so wind past it.
-        let start = if headers[0].0 < *index { *index } else { 0 };
-        if start > 0 {
-            faults.push(format!(
-                "the first program that can be loaded is at block {}",
-                index + 1
-            ));
-        }
-        let warning = (!faults.is_empty()).then(|| format!("{source}: {}", faults.join("; ")));
-        Ok(Self {
-            source,
-            blocks: blocks.split_off(start),
-            loaded_after: index + 2 - start,
-            warning,
-        })
+    /// The stretch of its data, if the ROM will load that.
+    fn sound_data(&self) -> Option<usize> {
+        self.data
+            .as_ref()
+            .filter(|data| self.header.accepts(&data.1))
+            .map(|data| data.0)
     }
 }
 
-/// Makes a tape of the listing `bytes`, read from `path`, which also gives its default name.
-pub fn tokenize(
-    path: &Path,
-    bytes: &[u8],
-    name: Option<&str>,
-    start_line: Option<u16>,
-) -> Result<Vec<Block>> {
-    let source = path.display();
-    match formats::identify(bytes) {
-        Kind::Text => {}
-        Kind::Empty => bail!("{source}: the file is empty"),
-        Kind::Tap | Kind::Tzx => bail!("{source}: this is a tape, not a listing"),
-        Kind::Dck | Kind::Dump(_) => bail!("{source}: this is a cartridge, not a listing"),
-        Kind::Unsupported(what) => {
-            bail!(
-                "{source}: this is {what}; only TAP and TZX tapes, listings and cartridges can be opened"
-            )
+/// The first damage, and how much more there is.
+pub fn damage_in(tape: &Tape) -> Option<String> {
+    let first = tape.damage.first()?;
+    Some(match tape.damage.len() {
+        1 => first.to_string(),
+        count => format!("{first}; {count} blocks are damaged in all"),
+    })
+}
+
+impl Program {
+    /// The program starts by itself, from its first line if it names none.
+    pub fn first_on(mut tape: Tape) -> Result<Self> {
+        let files = File::all_on(&tape);
+        let of_kind = |kind: u8| files.iter().filter(move |file| file.header.kind == kind);
+        let kind = if of_kind(PROGRAM).next().is_some() {
+            PROGRAM
+        } else {
+            CODE
+        };
+        let damage = damage_in(&tape);
+        let Some((first, file)) = of_kind(kind)
+            .next()
+            .zip(of_kind(kind).find(|file| file.sound_data().is_some()))
+        else {
+            match (damage, of_kind(kind).next()) {
+                (Some(damage), _) => bail!("no program can be loaded: {damage}"),
+                (None, Some(file)) => bail!(
+                    "no program can be loaded: the header in block {} lacks its data",
+                    file.number
+                ),
+                (None, None) if tape.blocks().is_empty() => {
+                    bail!("no block can be made out on the tape")
+                }
+                (None, None) => bail!("the tape holds no BASIC program and no code"),
+            }
+        };
+        if kind == PROGRAM && file.header.start_line().is_none() {
+            let block = Header {
+                start: 0,
+                ..file.header.clone()
+            }
+            .to_block();
+            tape.stretches[file.stretch] = Stretch::standard(block);
         }
-        Kind::Unknown => bail!("{source}: this is not a tape, a listing or a cartridge"),
+
+        let most = if kind == CODE { MOST_CODE_FILES } else { 1 };
+        let wanted = of_kind(kind)
+            .skip_while(|earlier| earlier.number < file.number)
+            .take(most);
+        let ends: Vec<usize> = wanted.map_while(File::sound_data).collect();
+        // LOAD would stop with an error at an earlier, broken file, so wind past it.
+        let is_wound = first.number < file.number;
+        let start = if is_wound { file.stretch } else { 0 };
+        let winding = is_wound.then(|| {
+            format!(
+                "the first program that can be loaded is at block {}",
+                file.number
+            )
+        });
+        let faults: Vec<String> = damage.into_iter().chain(winding).collect();
+        Ok(Self {
+            stretches: tape.stretches.split_off(start),
+            code_files: if kind == CODE { ends.len() } else { 0 },
+            loaded_after: ends[ends.len() - 1] + 1 - start,
+            warning: (!faults.is_empty()).then(|| faults.join("; ")),
+        })
     }
-    let program =
-        basic::tokenize(&text::decode(bytes)).map_err(|error| anyhow!("{source}:{error}"))?;
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    Ok(tap::program_blocks(
-        &basic::encode_name(name.unwrap_or(&stem)),
-        start_line,
-        &program,
-    ))
 }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::{Notice, files};
-use crate::basic;
-use crate::formats::tap::{self, Block, Fault};
+use crate::formats::tape::header::Header;
+use crate::formats::tape::{Fault, tap};
 use crate::formats::{self, Kind};
+use crate::machine::Block;
 
 /// A header waits for its data, which follows a second later, so that both are written as one.
 const HEADER_PATIENCE_FRAMES: u32 = 180;
@@ -29,7 +30,7 @@ impl Saves {
     }
 
     pub fn keep(&mut self, block: Block) -> Option<Notice> {
-        let is_header = tap::is_header(&block);
+        let is_header = Header::from_block(&block).is_some();
         self.unsaved.push(block);
         self.frames_until_write = Some(HEADER_PATIENCE_FRAMES);
         if is_header { None } else { self.write() }
@@ -61,14 +62,7 @@ impl Saves {
             .unsaved
             .iter()
             .rev()
-            .find_map(|block| tap::name_in(block));
-        let name = name.map(|name| {
-            name.trim_ascii_end()
-                .iter()
-                .copied()
-                .map(basic::to_char)
-                .collect()
-        });
+            .find_map(|block| Some(Header::from_block(block)?.name()));
         self.unsaved.clear();
         Some(Notice::Saved { name, path })
     }
@@ -103,9 +97,8 @@ fn append(path: &Path, blocks: &[Block]) -> Result<()> {
     {
         bail!("{name}: nothing can be added to it, because {damage}");
     }
-    // Padding reads as empty blocks, of two bytes each.
-    let padding = bytes.len() - tape.blocks.iter().map(|block| block.len()).sum::<usize>();
-    bytes.resize(bytes.len() + padding % 2, 0);
-    bytes.extend(tap::write(blocks).with_context(|| name.to_string())?);
+    // Blocks after padding would be out of step with it.
+    bytes =
+        tap::write(&[tape.blocks(), blocks.to_vec()].concat()).with_context(|| name.to_string())?;
     files::write(path, &bytes)
 }

@@ -1,46 +1,182 @@
-//! Whatever a user may open, told by its content.
+//! Whatever a user may open, told by its content and taken out of any archive.
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::program::{self, Program};
 use super::{builtin, files};
-use crate::formats::tap::{self, Tape};
-use crate::formats::{self, Kind, cartridge, tzx};
+use crate::basic::{self, Listing};
+use crate::formats::snapshot::{Snapshot, sna, szx, z80};
+use crate::formats::tape::{Tape, csw, header, pzx, tap, tzx, wav};
+use crate::formats::{self, Kind, cartridge, compressed, scr, text};
 use crate::machine::Chunk;
 
-pub enum Software {
-    Program(Program),
+const DEEPEST_ARCHIVE: u32 = 3;
+
+pub enum Content {
+    Tape(Tape),
+    Listing(Listing),
     Cartridge(Vec<Chunk>),
+    /// A screen is a machine that shows it and does nothing.
+    Snapshot(Box<Snapshot>),
 }
 
-impl Software {
+/// A file's bytes, once they are out of any archive.
+pub struct Unpacked {
+    /// The file's name, for messages.
+    pub source: String,
+    /// Its name without folder or extension.
+    pub stem: String,
+    pub kind: Kind,
+    pub bytes: Vec<u8>,
+    pub warnings: Vec<String>,
+}
+
+pub struct Software {
+    pub file: Unpacked,
+    pub content: Content,
+}
+
+fn stem(name: impl AsRef<Path>) -> String {
+    name.as_ref()
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+impl Unpacked {
     /// Reads a file, or the built-in tape of that name if there is no such file.
     pub fn read(path: &Path) -> Result<Self> {
         let built_in = builtin::TAPES
             .iter()
             .find(|(name, _)| path.as_os_str() == *name && !path.is_file());
         let bytes = built_in.map_or_else(|| files::read(path), |(_, bytes)| Ok(bytes.to_vec()))?;
-        let source = path.display().to_string();
-        let tape = match formats::identify(&bytes) {
-            Kind::Dck => {
-                return cartridge::read_dck(&bytes)
-                    .map(Self::Cartridge)
-                    .context(source);
-            }
-            Kind::Dump(address) => {
-                return cartridge::read_dump(&bytes, address)
-                    .map(Self::Cartridge)
-                    .context(source);
-            }
-            Kind::Tap => tap::read(&bytes),
-            Kind::Tzx => tzx::read(&bytes),
-            _ => Tape {
-                blocks: program::tokenize(path, &bytes, None, None)?,
-                damage: Vec::new(),
-            },
+        let mut file = Self {
+            source: path.display().to_string(),
+            stem: stem(path),
+            kind: formats::identify(&bytes),
+            bytes,
+            warnings: Vec::new(),
         };
-        Program::first_on(tape, source).map(Self::Program)
+        for _ in 0..DEEPEST_ARCHIVE {
+            let source = file.source.clone();
+            match file.kind {
+                Kind::Gzip => file.gunzip().context(source)?,
+                Kind::Zip => file.unzip().context(source)?,
+                _ => break,
+            }
+        }
+        Ok(file)
     }
+
+    fn gunzip(&mut self) -> Result<()> {
+        self.bytes = compressed::gunzip(&self.bytes)
+            .map_err(files::cause)
+            .context("cannot unpack it")?;
+        self.kind = formats::identify(&self.bytes);
+        self.stem = stem(&self.stem);
+        Ok(())
+    }
+
+    /// Takes the best thing to open, and the first by name among equals.
+    fn unzip(&mut self) -> Result<()> {
+        let files = compressed::unzip(&self.bytes)
+            .map_err(files::cause)
+            .context("cannot unpack it")?;
+        let mut usable: Vec<(Kind, String, Vec<u8>)> = files
+            .into_iter()
+            .map(|(name, bytes)| (formats::identify(&bytes), name, bytes))
+            .filter(|(kind, _, bytes)| {
+                *kind < Kind::Text || *kind == Kind::Text && basic::is_listing(&text::decode(bytes))
+            })
+            .collect();
+        ensure!(
+            !usable.is_empty(),
+            "the archive holds no tape, listing, cartridge, snapshot or screen"
+        );
+        usable.sort_by_key(|file| file.0);
+        let (kind, name, bytes) = usable.remove(0);
+        if !usable.is_empty() {
+            self.warnings.push(format!(
+                "{}: took {name}, one of {} files in it that could be opened",
+                self.source,
+                usable.len() + 1
+            ));
+        }
+        (self.source, self.stem) = (format!("{}/{name}", self.source), stem(&name));
+        (self.kind, self.bytes) = (kind, bytes);
+        Ok(())
+    }
+
+    fn content(&self) -> Result<Content> {
+        let bytes = &self.bytes;
+        Ok(match self.kind {
+            Kind::Tap => Content::Tape(tap::read(bytes)),
+            Kind::Tzx => Content::Tape(tzx::read(bytes)),
+            Kind::Pzx => Content::Tape(pzx::read(bytes)),
+            Kind::Csw => Content::Tape(csw::read(bytes)),
+            Kind::Wav => Content::Tape(
+                wav::read(bytes).map_err(|error| anyhow!("cannot read the recording: {error}"))?,
+            ),
+            Kind::Dck => Content::Cartridge(cartridge::read_dck(bytes)?),
+            Kind::Dump(address) => Content::Cartridge(cartridge::read_dump(bytes, address)?),
+            Kind::Szx => Content::Snapshot(szx::read(bytes)?.into()),
+            Kind::Z80 => Content::Snapshot(z80::read(bytes)?.into()),
+            Kind::Sna => Content::Snapshot(sna::read(bytes)?.into()),
+            Kind::Scr => Content::Snapshot(scr::read(bytes).into()),
+            Kind::Text => Content::Listing(basic::tokenize(&text::decode(bytes))?),
+            Kind::Empty => bail!("the file is empty"),
+            Kind::Zip | Kind::Gzip => bail!("the archives in it are nested too deeply"),
+            Kind::Unsupported(what) => bail!("this is {what}, which cannot be opened"),
+            Kind::Unknown => {
+                bail!("this is not a tape, a listing, a cartridge, a snapshot or a screen")
+            }
+        })
+    }
+}
+
+impl Software {
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut file = Unpacked::read(path)?;
+        let content =
+            file.content()
+                .map_err(|error| match error.downcast::<basic::Mistakes>() {
+                    Ok(mistakes) => mistakes.in_file(&file.source).into(),
+                    Err(error) => error.context(file.source.clone()),
+                })?;
+        if let Content::Listing(listing) = &content {
+            file.warnings.extend(
+                listing
+                    .notes
+                    .iter()
+                    .map(|note| format!("{}:{note}", file.source)),
+            );
+        }
+        Ok(Self { file, content })
+    }
+
+    /// The tape that it is, or that its listing makes.
+    pub fn tape(&self) -> Result<Tape> {
+        match &self.content {
+            Content::Tape(tape) => Ok(tape.clone()),
+            Content::Listing(listing) => Ok(tape_of(listing, &self.file.stem, None)),
+            _ => bail!(
+                "{}: this is {}, not a tape",
+                self.file.source,
+                self.file.kind.name()
+            ),
+        }
+    }
+}
+
+/// `start_line` overrules the listing's own.
+pub fn tape_of(listing: &Listing, name: &str, start_line: Option<u16>) -> Tape {
+    let start_line = start_line.or(listing.start_line);
+    Tape::of_blocks(header::program_blocks(
+        &basic::encode_name(name),
+        start_line,
+        &listing.program,
+        &listing.variables,
+    ))
 }

@@ -32,6 +32,8 @@ enum Command {
     Frames,
     Screenshot(PathBuf),
     SaveDisplayFile(PathBuf),
+    SaveSzx(PathBuf),
+    SaveZ80(PathBuf),
     Expect(String),
     ExpectScreenshot(PathBuf),
 }

@@ -91,6 +91,10 @@ impl<'a> Words<'a> {
                 (path, "png") => Command::Screenshot(path),
                 (path, _) => Command::SaveDisplayFile(path),
             },
+            "snapshot" => match self.file(&["szx", "z80"])? {
+                (path, "szx") => Command::SaveSzx(path),
+                (path, _) => Command::SaveZ80(path),
+            },
             "expect" => Command::Expect(self.text()?),
             "expect-screenshot" => Command::ExpectScreenshot(self.file(&["png"])?.0),
             _ => bail!("there is no command `{name}`"),

@@ -9,6 +9,7 @@ use thiserror::Error;
 use super::{Command, Script};
 use crate::formats::png::{self, PngError};
 use crate::formats::scr;
+use crate::formats::snapshot::{szx, z80};
 use crate::machine::Keys;
 use crate::machine::picture::{HEIGHT, WIDTH};
 use crate::operator::screen_text::{self, Glance};
@@ -93,6 +94,18 @@ impl Run<'_> {
             Command::SaveDisplayFile(path) => {
                 let (mode, video_ram) = self.operator.machine().video();
                 files::write(path, &scr::write(mode, video_ram))
+            }
+            Command::SaveSzx(path) => files::write(path, &szx::write(&self.operator.snapshot())),
+            Command::SaveZ80(path) => {
+                let snapshot = self.operator.snapshot();
+                if !snapshot.state.cartridge.is_empty() {
+                    (self.warn)(&Notice::Warning(format!(
+                        "{}: {}",
+                        path.display(),
+                        z80::NO_CARTRIDGE
+                    )));
+                }
+                files::write(path, &z80::write(&snapshot))
             }
             Command::Expect(text) if self.shows(text) => Ok(()),
             Command::Expect(text) => self.fail(format!("\"{text}\" is not on the screen")),

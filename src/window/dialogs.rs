@@ -12,7 +12,7 @@ use winit::window::Window;
 pub const NO_DIALOG: &str = "no file dialog answered: install zenity or a desktop portal, \
                              or drop a tape on the window";
 
-const EXTENSIONS: &str = "tap tzx bas txt dck bin rom";
+const EXTENSIONS: &str = "tap tzx pzx csw wav bas txt dck bin rom szx z80 sna scr zip gz";
 /// `rfd` reports a dialog that cannot open as a cancelled one, but nobody cancels this fast.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
@@ -34,7 +34,7 @@ pub fn ask(purpose: Purpose, window: &Window, answers: EventLoopProxy<Answer>) {
     let choice: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> = match purpose {
         Purpose::Open => Box::pin(
             dialog
-                .set_title("Open a tape, listing or cartridge")
+                .set_title("Open a tape, listing, cartridge, snapshot or screen")
                 .add_filter(
                     "TS 2068 software",
                     &[EXTENSIONS.to_string(), EXTENSIONS.to_uppercase()]

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use anyhow::{Result, ensure};
@@ -22,6 +22,9 @@ use crate::operator::software::Software;
 use crate::operator::{Notice, Operator};
 
 const SHORTCUTS: &str = "F2 save to, F3 open, F4 joystick, F5 reset, F11 full screen";
+
+/// While a tape plays, the machine runs flat out for this long between two looks at the keys.
+const LOADING_SPELL: Duration = Duration::from_millis(30);
 
 pub struct Session {
     operator: Operator,
@@ -60,6 +63,7 @@ fn default_printout() -> Option<PathBuf> {
 
 impl Session {
     pub fn new(mut operator: Operator, default_saves: bool) -> Self {
+        operator.is_watched = true;
         if default_saves {
             operator.save_to(default_tape());
         }
@@ -161,6 +165,10 @@ impl Session {
     pub fn run_until(&mut self, now: Instant) -> bool {
         if let Some(news) = self.gamepads.update() {
             self.say(news);
+        }
+        while self.operator.machine().deck().is_playing && now.elapsed() < LOADING_SPELL {
+            self.operator.run_frame(self.fingers.next_frame());
+            self.pacer = Pacer::new(Instant::now());
         }
         for _ in 0..self.pacer.frames_due(now) {
             self.operator

@@ -8,7 +8,7 @@ const ATTACK: u8 = 0x04;
 const CONTINUE: u8 = 0x08;
 
 #[derive(Clone, Copy, Default)]
-struct Divider(u32);
+pub struct Divider(pub u32);
 
 impl Divider {
     /// Tells how many periods end within `ticks`.
@@ -25,7 +25,7 @@ impl Divider {
 
 #[derive(Clone, Copy, Default)]
 pub struct Tone {
-    divider: Divider,
+    pub divider: Divider,
     pub is_high: bool,
 }
 
@@ -37,9 +37,9 @@ impl Tone {
 
 #[derive(Clone)]
 pub struct Noise {
-    divider: Divider,
+    pub divider: Divider,
     /// A shift register of 17 bits.
-    bits: u32,
+    pub bits: u32,
 }
 
 impl Default for Noise {
@@ -67,8 +67,8 @@ impl Noise {
 /// The default is one that has just been restarted.
 #[derive(Clone, Default)]
 pub struct Envelope {
-    divider: Divider,
-    steps: u32,
+    pub divider: Divider,
+    pub steps: u32,
 }
 
 impl Envelope {

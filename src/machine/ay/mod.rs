@@ -4,7 +4,7 @@ mod generators;
 
 use super::sound::Step;
 use super::timing::{self, TStates};
-use generators::{Envelope, Noise, Tone};
+use generators::{Divider, Envelope, Noise, Tone};
 
 /// The bits that each register keeps.
 const MASKS: [u8; 16] = [
@@ -74,6 +74,46 @@ impl Ay {
             PORT_B if is_input(PORT_B_IS_OUTPUT) => PULLED_UP,
             register => self.registers[register],
         }
+    }
+
+    /// The selected register, all the registers, and where each generator has got to.
+    pub fn state(&self) -> (u8, [u8; 16], [u32; 10]) {
+        let [[a, a_high], [b, b_high], [c, c_high]] =
+            self.tones.map(|tone| [tone.divider.0, tone.is_high.into()]);
+        let (noise, envelope) = (&self.noise, &self.envelope);
+        let phases = [
+            a,
+            a_high,
+            b,
+            b_high,
+            c,
+            c_high,
+            noise.divider.0,
+            noise.bits,
+            envelope.divider.0,
+            envelope.steps,
+        ];
+        (self.selected as u8, self.registers, phases)
+    }
+
+    pub fn restore(&mut self, selected: u8, registers: [u8; 16], phases: Option<[u32; 10]>) {
+        self.select(selected);
+        self.registers = std::array::from_fn(|register| registers[register] & MASKS[register]);
+        if let Some([tones @ .., noise, bits, envelope, steps]) = phases {
+            self.tones = std::array::from_fn(|channel| Tone {
+                divider: Divider(tones[2 * channel]),
+                is_high: tones[2 * channel + 1] != 0,
+            });
+            self.noise = Noise {
+                divider: Divider(noise),
+                bits,
+            };
+            self.envelope = Envelope {
+                divider: Divider(envelope),
+                steps: steps % 256,
+            };
+        }
+        self.mix(0, &mut Vec::new());
     }
 
     pub fn reset(&mut self) {

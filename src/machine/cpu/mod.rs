@@ -22,6 +22,7 @@ use z80::Z80;
 
 pub use registers::{CARRY, Registers};
 
+const EI: u8 = 0xFB;
 const PREFIX_BITS: u8 = 0xCB;
 const PREFIX_IX: u8 = 0xDD;
 const PREFIX_EXTENDED: u8 = 0xED;
@@ -65,8 +66,34 @@ impl Cpu {
         }
     }
 
+    /// `last_opcode` is what [`Self::last_opcode`] gave, if that is known.
+    pub fn resume(registers: &Registers, is_after_ei: bool, last_opcode: Option<[u8; 2]>) -> Self {
+        let mut cpu = Self::new();
+        cpu.set_registers(registers);
+        let [page, byte] = last_opcode.unwrap_or([0, if is_after_ei { EI } else { 0 }]);
+        let pages = [Page::Plain, Page::Bits, Page::Extended, Page::Indexed];
+        cpu.previous = Opcode {
+            page: pages[usize::from(page) % pages.len()],
+            byte,
+        };
+        cpu
+    }
+
+    pub fn last_opcode(&self) -> [u8; 2] {
+        [self.previous.page as u8, self.previous.byte]
+    }
+
+    pub fn is_after_ei(&self) -> bool {
+        self.previous.defers_interrupt()
+    }
+
     pub fn pc(&self) -> u16 {
         self.core.borrow().pc
+    }
+
+    #[cfg(feature = "compare")]
+    pub fn interrupts_are_on(&self) -> bool {
+        self.core.borrow().iff1
     }
 
     #[cfg(feature = "compare")]

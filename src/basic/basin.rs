@@ -1,0 +1,117 @@
+//! The header lines of BASin's files: a start line, a check, and saved variables.
+
+use super::rows::Row;
+use super::{LAST_LINE, Listing, ListingError, Place, escapes, number};
+
+const STRING: u8 = 0x40;
+const NUMBER: u8 = 0x60;
+const LONG_NAME: u8 = 0xA0;
+const LETTER_BITS: u8 = 0x1F;
+const LAST_CHARACTER: u8 = 0x80;
+
+enum Header<'a> {
+    Auto(&'a str),
+    Check,
+    Variable {
+        name: &'a str,
+        kind: &'a str,
+        value: &'a str,
+    },
+}
+
+fn parse<'a>(row: &Row<'a>) -> Option<Header<'a>> {
+    let (word, rest) = row.text().split_once(' ')?;
+    let rest = rest.trim();
+    match word.to_ascii_lowercase().as_str() {
+        "auto" if rest.bytes().all(|byte| byte.is_ascii_digit()) => Some(Header::Auto(rest)),
+        "check" if rest.bytes().all(|byte| byte.is_ascii_hexdigit()) => Some(Header::Check),
+        "var" => {
+            let (name, definition) = rest.split_once(':')?;
+            let (kind, value) = definition.split_once('=')?;
+            Some(Header::Variable {
+                name: name.trim(),
+                kind: kind.trim(),
+                value: value.trim(),
+            })
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn is_header(row: &Row) -> bool {
+    parse(row).is_some()
+}
+
+/// Gives nothing if the row is no header.
+pub(super) fn header(row: &Row, listing: &mut Listing) -> Option<Result<(), ListingError>> {
+    let place = Place {
+        row: row.parts[0].1,
+        column: 1,
+    };
+    match parse(row)? {
+        // A higher number is how BASin says that there is none.
+        Header::Auto(line) => {
+            listing.start_line = line.parse().ok().filter(|&line| line <= LAST_LINE)
+        }
+        Header::Check => {}
+        Header::Variable { name, kind, value } => {
+            let variable = match kind.to_ascii_lowercase().as_str() {
+                "num" => number_variable(name, value),
+                "str" => string_variable(name, value),
+                _ => {
+                    listing.notes.push(
+                        place
+                            .error(format!(
+                                "left out the saved {kind} {name}; only Num and Str are kept"
+                            ))
+                            .to_string(),
+                    );
+                    Some(Vec::new())
+                }
+            };
+            let Some(bytes) = variable else {
+                return Some(Err(
+                    place.error(format!("`{name}` cannot be the {kind} {value}"))
+                ));
+            };
+            listing.variables.extend(bytes);
+        }
+    }
+    Some(Ok(()))
+}
+
+fn number_variable(name: &str, value: &str) -> Option<Vec<u8>> {
+    let mut bytes = name.replace(' ', "").to_ascii_lowercase().into_bytes();
+    if !bytes.first()?.is_ascii_alphabetic() || !bytes.iter().all(u8::is_ascii_alphanumeric) {
+        return None;
+    }
+    let last = bytes.len() - 1;
+    bytes[last] |= LAST_CHARACTER;
+    bytes[0] = bytes[0] & LETTER_BITS | if last == 0 { NUMBER } else { LONG_NAME };
+    bytes.extend(number::encode_signed(value.parse().ok()?)?);
+    Some(bytes)
+}
+
+fn string_variable(name: &str, value: &str) -> Option<Vec<u8>> {
+    let &[letter @ (b'a'..=b'z' | b'A'..=b'Z')] = name.trim_end_matches('$').as_bytes() else {
+        return None;
+    };
+    let mut symbols = Vec::new();
+    escapes::expand(
+        &value
+            .strip_prefix('"')?
+            .strip_suffix('"')?
+            .replace("\"\"", "\""),
+        0,
+        &mut symbols,
+    )
+    .ok()?;
+    let length = u16::try_from(symbols.len()).ok()?.to_le_bytes();
+    Some(
+        [letter & LETTER_BITS | STRING]
+            .into_iter()
+            .chain(length)
+            .chain(symbols.iter().map(|symbol| symbol.code))
+            .collect(),
+    )
+}

@@ -1,0 +1,215 @@
+//! One line's bytes as text.
+
+use super::line::{NUMBER_MARK, NUMBER_SIZE};
+use super::tokens::{self, BIN, DEF_FN, ON_ERR, REM, THEN, VAL, VAL_STRING};
+use super::{escapes, number};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Care {
+    Plain,
+    /// Escapes whatever might be taken for a keyword.
+    Guarded,
+}
+
+struct Speller<'a> {
+    rest: &'a [u8],
+    care: Care,
+    text: String,
+    is_statement_due: bool,
+    last_token: u8,
+}
+
+pub fn line(bytes: &[u8], care: Care) -> String {
+    let mut speller = Speller {
+        rest: bytes,
+        care,
+        text: String::new(),
+        is_statement_due: true,
+        last_token: 0,
+    };
+    while let Some(&byte) = speller.rest.first() {
+        speller.item(byte);
+    }
+    speller.text
+}
+
+/// Editors drop spaces from the end of a row, so the last is escaped.
+pub fn raw(mut bytes: &[u8]) -> String {
+    let mut text = String::new();
+    while !bytes.is_empty() {
+        let (written, length) = escapes::write(bytes);
+        let is_last_space = written.ends_with(' ') && length == bytes.len();
+        text += &if is_last_space {
+            escapes::numbered(&bytes[..1])
+        } else {
+            written
+        };
+        bytes = &bytes[length..];
+    }
+    text
+}
+
+fn has_keyword_at_start(bytes: &[u8]) -> bool {
+    let is_start = |word: &str| {
+        bytes
+            .get(..word.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
+    };
+    tokens::spellings().any(|(_, spelling)| spelling.split(' ').next().is_some_and(is_start))
+}
+
+impl<'a> Speller<'a> {
+    fn take(&mut self, count: usize) -> &'a [u8] {
+        self.rest
+            .split_off(..count.min(self.rest.len()))
+            .unwrap_or_default()
+    }
+
+    fn run(&self, test: impl Fn(&u8) -> bool) -> usize {
+        self.rest.iter().take_while(|byte| test(byte)).count()
+    }
+
+    fn escape(&mut self, count: usize) {
+        let bytes = self.take(count);
+        self.text += &escapes::numbered(bytes);
+    }
+
+    fn copy(&mut self, count: usize) {
+        let bytes = self.take(count);
+        self.text.extend(bytes.iter().copied().map(char::from));
+    }
+
+    fn item(&mut self, byte: u8) {
+        let is_keyword = byte >= tokens::RND
+            || matches!(byte, tokens::STICK | tokens::FREE)
+            || self.is_statement_due && tokens::is_statement(byte);
+        let last_token = self.last_token;
+        if byte > b' ' || is_keyword {
+            self.last_token = byte;
+            self.is_statement_due = matches!(byte, b':' | THEN) || byte == ON_ERR && is_keyword;
+        }
+        match byte {
+            _ if is_keyword => self.keyword(byte),
+            b'"' => self.string(matches!(last_token, VAL | VAL_STRING)),
+            b'0'..=b'9' | b'.' => self.number(),
+            b'a'..=b'z' | b'A'..=b'Z' => self.name(),
+            NUMBER_MARK if self.rest.len() > NUMBER_SIZE => self.hidden(None),
+            b':' => {
+                self.copy(1);
+                self.text.extend((!self.rest.is_empty()).then_some(' '));
+            }
+            b'<' | b'>' if matches!(self.rest.get(1), Some(b'=' | b'>')) => self.escape(1),
+            b' ' | b'@' => self.escape(1),
+            _ => self.character(),
+        }
+    }
+
+    fn character(&mut self) {
+        let (written, length) = escapes::write(self.rest);
+        self.text += &if written.ends_with(' ') && length == self.rest.len() {
+            raw(self.rest)
+        } else {
+            written
+        };
+        self.take(length);
+    }
+
+    fn word(&mut self, token: u8) {
+        let spelling = tokens::spelling(token);
+        let is_word = spelling.starts_with(char::is_alphabetic);
+        let is_spaced = token >= tokens::OR || tokens::is_statement(token);
+        let touches = self.text.ends_with(|c: char| c.is_alphanumeric());
+        if is_word
+            && (touches
+                || is_spaced && !self.text.is_empty() && !self.text.ends_with([' ', ';', ',']))
+        {
+            self.text.push(' ');
+        }
+        self.text += spelling;
+        self.take(1);
+        let ends_here =
+            matches!(self.rest, [] | [b':', ..]) && token != REM || self.rest.is_empty();
+        let is_bare =
+            tokens::is_value(token) && !self.rest.first().is_some_and(u8::is_ascii_alphanumeric);
+        if is_word && !spelling.ends_with('#') && !ends_here && !is_bare {
+            self.text.push(' ');
+        }
+    }
+
+    fn keyword(&mut self, token: u8) {
+        self.word(token);
+        match token {
+            REM => {
+                let remark = self.take(usize::MAX);
+                self.text += &raw(remark);
+            }
+            BIN => {
+                let digits = &self.rest[..self.run(|byte| matches!(byte, b'0' | b'1'))];
+                let value = digits
+                    .iter()
+                    .fold(0.0, |value, digit| 2.0 * value + f64::from(digit - b'0'));
+                self.copy(digits.len());
+                self.hidden(number::encode(value));
+            }
+            DEF_FN => {
+                while let Some(&byte) = self.rest.first().filter(|byte| !b")=".contains(byte)) {
+                    match byte {
+                        NUMBER_MARK => self.hidden(Some([0; NUMBER_SIZE])),
+                        b' ' => self.escape(1),
+                        _ => self.character(),
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Writes a hidden number, unless it is the one that would be supplied.
+    fn hidden(&mut self, supplied: Option<[u8; NUMBER_SIZE]>) {
+        if self.rest.first() == Some(&NUMBER_MARK) {
+            let value = &self.take(1 + NUMBER_SIZE)[1..];
+            if supplied.is_none_or(|supplied| supplied != value) {
+                self.text += &escapes::hidden_number(value);
+            }
+        }
+    }
+
+    fn number(&mut self) {
+        let length = number::literal_length(self.rest).max(1);
+        let after_blanks = self.rest[length..].iter().find(|&&byte| byte != b' ');
+        if after_blanks != Some(&NUMBER_MARK) {
+            return self.escape(length);
+        }
+        let supplied = String::from_utf8_lossy(&self.rest[..length])
+            .parse()
+            .ok()
+            .and_then(number::encode);
+        self.copy(length);
+        self.hidden(supplied);
+    }
+
+    fn name(&mut self) {
+        let length = self.run(u8::is_ascii_alphanumeric);
+        if self.care == Care::Guarded && has_keyword_at_start(self.rest) {
+            self.escape(length);
+        } else {
+            self.copy(length);
+        }
+    }
+
+    /// The machine evaluates a string after VAL, so that is written with its keywords.
+    fn string(&mut self, is_evaluated: bool) {
+        self.copy(1);
+        while let Some(&byte) = self.rest.first() {
+            match (byte, self.care) {
+                (b'"', _) if self.rest.get(1) == Some(&b'"') => self.copy(2),
+                (b'"', _) => return self.copy(1),
+                (tokens::RND.., Care::Plain) if is_evaluated => self.word(byte),
+                (_, Care::Guarded) if is_evaluated && has_keyword_at_start(self.rest) => {
+                    self.escape(1)
+                }
+                _ => self.character(),
+            }
+        }
+    }
+}

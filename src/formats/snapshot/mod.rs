@@ -1,0 +1,95 @@
+//! Snapshots: the whole machine, stopped.
+
+pub mod sna;
+pub mod szx;
+pub mod z80;
+
+use thiserror::Error;
+
+use crate::machine::state::State;
+use crate::machine::{Bank, CHUNK_SIZE, Rom};
+
+const PAGE_SIZE: usize = 0x4000;
+const HALT: u8 = 0x76;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Model {
+    Spectrum,
+    Tc2048,
+    Tc2068,
+    Ts2068,
+}
+
+impl Model {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Spectrum => "48K Spectrum",
+            Self::Tc2048 => "TC 2048",
+            Self::Tc2068 => "TC 2068",
+            Self::Ts2068 => "TS 2068",
+        }
+    }
+
+    /// The T-states in one of its frames.
+    fn frame(self) -> u32 {
+        if self == Self::Ts2068 {
+            crate::machine::timing::FRAME
+        } else {
+            224 * 312
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Snapshot {
+    pub model: Model,
+    pub state: State,
+    pub rom: Option<Rom>,
+}
+
+#[derive(Debug, Error, PartialEq, Eq)]
+pub enum SnapshotError {
+    #[error("the snapshot is cut short or damaged in {0}, at byte {1}")]
+    Damaged(String, usize),
+    #[error("the snapshot lacks {0}")]
+    Lacks(&'static str),
+    #[error("this is a snapshot of a 128K Spectrum or another machine, which a TS 2068 cannot run")]
+    OtherMachine,
+}
+
+impl Snapshot {
+    fn new(model: Model) -> Self {
+        Self {
+            model,
+            state: State::default(),
+            rom: None,
+        }
+    }
+
+    /// The bank that the CPU sees at an address.
+    pub fn bank_at(&self, address: u16) -> Bank {
+        match (
+            self.state.switched_chunks >> (usize::from(address) / CHUNK_SIZE) & 1,
+            self.state.control >> 7,
+        ) {
+            (0, _) => Bank::Home,
+            (_, 0) => Bank::Dock,
+            _ => Bank::Exrom,
+        }
+    }
+
+    /// Files keep a halted CPU's address at its HALT.
+    fn stored_pc(&self) -> u16 {
+        let registers = &self.state.registers;
+        registers.pc.wrapping_sub(registers.halted.into())
+    }
+
+    /// Takes the pages for 4000, 8000 and C000.
+    fn set_ram(&mut self, pages: [Option<Vec<u8>>; 3]) -> Result<(), SnapshotError> {
+        let pages: Option<Vec<Vec<u8>>> = pages.into_iter().collect();
+        self.state.ram = pages
+            .ok_or(SnapshotError::Lacks("a page of its memory"))?
+            .concat();
+        Ok(())
+    }
+}

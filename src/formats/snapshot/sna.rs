@@ -1,0 +1,50 @@
+//! SNA snapshots, which name no machine and hold nothing of Timex's.
+
+use super::{Model, Snapshot, SnapshotError};
+use crate::formats::reader::Reader;
+use crate::machine::state::RAM_SIZE;
+use crate::machine::{Registers, Rom};
+
+const SIZE: usize = 27 + RAM_SIZE;
+pub const SIZES: [usize; 3] = [SIZE, 131_103, 147_487];
+
+pub fn read(bytes: &[u8]) -> Result<Snapshot, SnapshotError> {
+    if bytes.len() != SIZE {
+        return Err(SnapshotError::OtherMachine);
+    }
+    read_fields(Reader(bytes)).ok_or(SnapshotError::Lacks(
+        "a stack in RAM, where its program counter should be",
+    ))
+}
+
+fn read_fields(mut file: Reader) -> Option<Snapshot> {
+    let i = file.u8()?;
+    let [hl_2, de_2, bc_2, af_2, hl, de, bc, iy, ix] = file.words()?;
+    let [interrupts, r] = file.array()?;
+    let [af, sp] = file.words()?;
+    let [mode, border] = file.array()?;
+    let pc = Reader(file.0.get(usize::from(sp).checked_sub(Rom::HOME_SIZE)?..)?).u16()?;
+    let is_enabled = interrupts & 0x04 != 0;
+
+    let mut snapshot = Snapshot::new(Model::Spectrum);
+    snapshot.state.registers = Registers {
+        af,
+        bc,
+        de,
+        hl,
+        alternates: [af_2, bc_2, de_2, hl_2],
+        ix,
+        iy,
+        sp: sp.wrapping_add(2),
+        pc,
+        i,
+        r,
+        iff1: is_enabled,
+        iff2: is_enabled,
+        interrupt_mode: mode.min(2),
+        ..Registers::default()
+    };
+    snapshot.state.border_and_sound = border & 7;
+    snapshot.state.ram = file.0.to_vec();
+    Some(snapshot)
+}

@@ -1,0 +1,309 @@
+//! SZX snapshots, with the ROM, any cartridge, and a block of our own for what else we keep.
+
+use super::{HALT, Model, PAGE_SIZE, Snapshot, SnapshotError};
+use crate::formats::compressed::{deflate, inflate};
+use crate::formats::reader::{Reader, word_bytes};
+use crate::formats::tape::tzx;
+use crate::machine::state::{Details, State};
+use crate::machine::{Bank, CHUNK_SIZE, CHUNKS, Chunk, Deck, Place, Registers, Rom};
+
+pub const SIGNATURE: &[u8] = b"ZXST";
+const VERSION: [u8; 2] = [1, 4];
+const MODELS: [(u8, Model); 5] = [
+    (1, Model::Spectrum),
+    (15, Model::Spectrum),
+    (8, Model::Tc2048),
+    (9, Model::Tc2068),
+    (12, Model::Ts2068),
+];
+/// The pages for 4000, 8000 and C000.
+const RAM_PAGES: [u8; 3] = [5, 2, 0];
+const IS_PACKED: u16 = 1;
+const IS_RAM: u16 = 2;
+const IS_DOCK: u16 = 4;
+const AFTER_EI: u8 = 1;
+const HALTED: u8 = 2;
+const INTERRUPT_LENGTH: u8 = 32;
+const DETAILS: &[u8; 4] = b"TS68";
+const DETAILS_VERSION: u8 = 1;
+const LONGEST_TAPE: usize = 1 << 26;
+
+pub fn read(bytes: &[u8]) -> Result<Snapshot, SnapshotError> {
+    let mut file = Reader(bytes);
+    let damaged =
+        |part: &str, at: Reader| SnapshotError::Damaged(part.to_string(), bytes.len() - at.0.len());
+    let [.., machine, _flags] = file
+        .array::<8>()
+        .ok_or_else(|| damaged("its header", file))?;
+    let model = MODELS
+        .iter()
+        .find(|model| model.0 == machine)
+        .ok_or(SnapshotError::OtherMachine)?;
+    let mut snapshot = Snapshot::new(model.1);
+    let (mut pages, mut has_registers) = ([None, None, None], false);
+    while !file.0.is_empty() {
+        let start = file;
+        let (id, length) = file
+            .array()
+            .zip(file.u32())
+            .ok_or_else(|| damaged("a block's header", start))?;
+        let read = file
+            .take(length as usize)
+            .and_then(|body| read_block(&id, Reader(body), &mut snapshot, &mut pages));
+        read.ok_or_else(|| damaged(&format!("its {} block", id.escape_ascii()), start))?;
+        has_registers |= &id == b"Z80R";
+    }
+    if !has_registers {
+        return Err(SnapshotError::Lacks("its registers"));
+    }
+    snapshot.set_ram(pages)?;
+
+    // Some emulators keep a halted CPU's address past its HALT.
+    let State {
+        registers,
+        ram,
+        switched_chunks,
+        ..
+    } = &mut snapshot.state;
+    let opcode = usize::from(registers.pc)
+        .checked_sub(Rom::HOME_SIZE)
+        .map(|at| ram[at]);
+    if registers.halted && (opcode.is_none_or(|opcode| opcode == HALT) || *switched_chunks != 0) {
+        registers.pc = registers.pc.wrapping_add(1);
+    }
+    Ok(snapshot)
+}
+
+fn read_block(
+    id: &[u8; 4],
+    mut body: Reader,
+    snapshot: &mut Snapshot,
+    pages: &mut [Option<Vec<u8>>; 3],
+) -> Option<()> {
+    let state = &mut snapshot.state;
+    match id {
+        b"Z80R" => read_cpu(body, state)?,
+        b"SPCR" => {
+            let [border, _, _, port] = body.array()?;
+            state.border_and_sound = port & !7 | border & 7;
+        }
+        b"SCLD" => [state.switched_chunks, state.control] = body.array()?,
+        b"AY\0\0" => {
+            [_, state.ay_selected] = body.array()?;
+            state.ay_registers = body.array()?;
+        }
+        b"RAMP" => {
+            let (flags, number) = (body.u16()?, body.u8()?);
+            if let Some(place) = RAM_PAGES.iter().position(|&page| page == number) {
+                pages[place] = Some(memory(body, flags, PAGE_SIZE)?);
+            }
+        }
+        b"DOCK" => {
+            let (flags, index) = (body.u16()?, usize::from(body.u8()?));
+            let bank = if flags & IS_DOCK == 0 {
+                Bank::Exrom
+            } else {
+                Bank::Dock
+            };
+            let bytes = memory(body, flags, CHUNK_SIZE)
+                .filter(|_| index < CHUNKS)?
+                .try_into()
+                .ok()?;
+            state.cartridge.push(Chunk {
+                bank,
+                index,
+                is_ram: flags & IS_RAM != 0,
+                bytes,
+            });
+        }
+        b"ROM\0" => {
+            let (flags, size) = (body.u16()?, body.u32()? as usize);
+            if [Rom::HOME_SIZE, Rom::SIZE].contains(&size) {
+                let mut image = memory(body, flags, size)?;
+                image.resize(Rom::SIZE, 0xFF);
+                snapshot.rom = image.first_chunk().map(Rom::new);
+            }
+        }
+        DETAILS if body.u8()? == DETAILS_VERSION => state.details = Some(read_details(body)?),
+        _ => {}
+    }
+    Some(())
+}
+
+fn memory(body: Reader, flags: u16, size: usize) -> Option<Vec<u8>> {
+    let bytes = if flags & IS_PACKED == 0 {
+        body.0.to_vec()
+    } else {
+        inflate(body.0, size)?
+    };
+    (bytes.len() == size).then_some(bytes)
+}
+
+fn read_cpu(mut body: Reader, state: &mut State) -> Option<()> {
+    let [af, bc, de, hl] = body.words()?;
+    let alternates = body.words()?;
+    let [ix, iy, sp, pc] = body.words()?;
+    let [i, r, iff1, iff2, mode] = body.array()?;
+    state.time = body.u32()?;
+    let [_interrupt_length, flags] = body.array().unwrap_or_default();
+    state.is_after_ei = flags & AFTER_EI != 0;
+    state.registers = Registers {
+        af,
+        bc,
+        de,
+        hl,
+        alternates,
+        ix,
+        iy,
+        sp,
+        pc,
+        memptr: body.u16().unwrap_or(0),
+        i,
+        r,
+        iff1: iff1 != 0,
+        iff2: iff2 != 0,
+        interrupt_mode: mode.min(2),
+        halted: flags & HALTED != 0,
+    };
+    Some(())
+}
+
+fn read_details(mut body: Reader) -> Option<Details> {
+    let (frames, last_opcode) = (u64::from_le_bytes(body.array()?), body.array()?);
+    let mut ay_phases = [0; 10];
+    for phase in &mut ay_phases {
+        *phase = body.u32()?;
+    }
+    let [home_ram_chunks, is_playing] = body.array()?;
+    let place = Place {
+        stretch: 0,
+        pulse: body.u32()? as usize,
+        played: body.u32()?,
+    };
+    let mut deck = Deck::new(tzx::read(&inflate(body.0, LONGEST_TAPE)?).stretches);
+    (deck.place, deck.is_playing) = (place, is_playing != 0);
+    Some(Details {
+        frames: frames.min(u64::MAX / 2),
+        last_opcode,
+        ay_phases,
+        home_ram_chunks,
+        deck,
+    })
+}
+
+pub fn write(snapshot: &Snapshot) -> Vec<u8> {
+    let state = &snapshot.state;
+    let machine = MODELS
+        .iter()
+        .find(|model| model.1 == snapshot.model)
+        .map_or(0, |model| model.0);
+    let mut bytes = [SIGNATURE, &VERSION, &[machine, 0]].concat();
+    let mut add = |id: &[u8; 4], parts: &[&[u8]]| {
+        let body = parts.concat();
+        bytes.extend([id, &(body.len() as u32).to_le_bytes(), &body[..]].concat());
+    };
+
+    let Registers {
+        af,
+        bc,
+        de,
+        hl,
+        alternates,
+        ix,
+        iy,
+        sp,
+        memptr,
+        i,
+        r,
+        iff1,
+        iff2,
+        interrupt_mode,
+        halted,
+        ..
+    } = state.registers;
+    let pairs = word_bytes(
+        [
+            [af, bc, de, hl],
+            alternates,
+            [ix, iy, sp, snapshot.stored_pc()],
+        ]
+        .as_flattened(),
+    );
+    let flags = (AFTER_EI * u8::from(state.is_after_ei)) | (HALTED * u8::from(halted));
+    let modes = [i, r, iff1.into(), iff2.into(), interrupt_mode];
+    add(
+        b"Z80R",
+        &[
+            &pairs,
+            &modes,
+            &state.time.to_le_bytes(),
+            &[INTERRUPT_LENGTH, flags],
+            &memptr.to_le_bytes(),
+        ],
+    );
+    add(
+        b"SPCR",
+        &[
+            &[state.border_and_sound & 7, 0, 0, state.border_and_sound],
+            &[0; 4],
+        ],
+    );
+    if snapshot.model != Model::Spectrum {
+        add(b"SCLD", &[&[state.switched_chunks, state.control]]);
+        add(b"AY\0\0", &[&[0, state.ay_selected], &state.ay_registers]);
+    }
+    if let Some(rom) = &snapshot.rom {
+        let has_exrom = matches!(snapshot.model, Model::Tc2068 | Model::Ts2068);
+        let image = if has_exrom { rom.image() } else { rom.home() };
+        add(
+            b"ROM\0",
+            &[
+                &IS_PACKED.to_le_bytes(),
+                &(image.len() as u32).to_le_bytes(),
+                &deflate(image),
+            ],
+        );
+    }
+    for (page, number) in state.ram.chunks(PAGE_SIZE).zip(RAM_PAGES) {
+        add(
+            b"RAMP",
+            &[&IS_PACKED.to_le_bytes(), &[number], &deflate(page)],
+        );
+    }
+    for chunk in &state.cartridge {
+        let flags = IS_PACKED
+            | (IS_RAM * u16::from(chunk.is_ram))
+            | (IS_DOCK * u16::from(chunk.bank == Bank::Dock));
+        add(
+            b"DOCK",
+            &[
+                &flags.to_le_bytes(),
+                &[chunk.index as u8],
+                &deflate(&*chunk.bytes),
+            ],
+        );
+    }
+    if let Some(Details {
+        frames,
+        last_opcode,
+        ay_phases,
+        home_ram_chunks,
+        deck,
+    }) = &state.details
+    {
+        add(
+            DETAILS,
+            &[
+                &[DETAILS_VERSION],
+                &frames.to_le_bytes(),
+                last_opcode,
+                ay_phases.map(u32::to_le_bytes).as_flattened(),
+                &[*home_ram_chunks, deck.is_playing.into()],
+                &(deck.place.pulse as u32).to_le_bytes(),
+                &deck.place.played.to_le_bytes(),
+                &deflate(&tzx::write(deck.rest())),
+            ],
+        );
+    }
+    bytes
+}

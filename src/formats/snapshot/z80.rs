@@ -1,0 +1,258 @@
+//! Z80 snapshots, versions 1 to 3.
+
+use super::{Model, PAGE_SIZE, Snapshot, SnapshotError};
+use crate::formats::reader::{Reader, word_bytes};
+use crate::machine::state::RAM_SIZE;
+use crate::machine::{Registers, Rom};
+
+pub const NO_CARTRIDGE: &str = "a Z80 snapshot cannot hold the cartridge, and an SZX can";
+
+const HEADER_SIZE: usize = 30;
+const VERSION_2_EXTRA: u16 = 23;
+const VERSION_3_EXTRA: u16 = 54;
+const IS_PACKED: u8 = 0x20;
+const VERSION_1_END: [u8; 4] = [0, RUN, RUN, 0];
+const RUN: u8 = 0xED;
+const LEAST_RUN: usize = 5;
+const NOT_PACKED: u16 = 0xFFFF;
+const USES_AY: u8 = 0x04;
+/// The pages for 4000, 8000 and C000.
+const RAM_PAGES: [u8; 3] = [8, 4, 5];
+/// Pages of ROM, which other readers pass over: HOME, and the EXROM twice.
+const ROM_PAGES: [u8; 2] = [0, 2];
+const MODELS: [(u8, Model); 4] = [
+    (0, Model::Spectrum),
+    (14, Model::Tc2048),
+    (15, Model::Tc2068),
+    (128, Model::Ts2068),
+];
+
+/// It has no signature, so this goes by the lengths in its header, or by its end.
+pub fn is_z80(bytes: &[u8]) -> bool {
+    match *bytes {
+        _ if bytes.len() < HEADER_SIZE + 2 => false,
+        [_, _, _, _, _, _, 0, 0, ..] => matches!(bytes[HEADER_SIZE..], [23 | 54 | 55, 0, ..]),
+        _ if bytes[12] & IS_PACKED != 0 && bytes[12] != 0xFF => bytes.ends_with(&VERSION_1_END),
+        _ => bytes.len() == HEADER_SIZE + RAM_SIZE,
+    }
+}
+
+pub fn read(bytes: &[u8]) -> Result<Snapshot, SnapshotError> {
+    let mut file = Reader(bytes);
+    let mut snapshot = Snapshot::new(Model::Spectrum);
+    let damaged = |part: &str, file: Reader| {
+        SnapshotError::Damaged(part.to_string(), bytes.len() - file.0.len())
+    };
+    let is_packed =
+        read_header(&mut file, &mut snapshot).ok_or_else(|| damaged("its header", file))?;
+    if snapshot.state.registers.pc != 0 {
+        let ram = if is_packed {
+            unpack(file.0.strip_suffix(&VERSION_1_END).unwrap_or(file.0))
+        } else {
+            file.0.to_vec()
+        };
+        snapshot.state.ram = Some(ram)
+            .filter(|ram| ram.len() == RAM_SIZE)
+            .ok_or_else(|| damaged("its memory", file))?;
+        return Ok(snapshot);
+    }
+    read_extra(&mut file, &mut snapshot).ok_or_else(|| damaged("its header", file))??;
+
+    let mut pages: Vec<(u8, Vec<u8>)> = Vec::new();
+    while !file.0.is_empty() {
+        let start = file;
+        pages.push(read_page(&mut file).ok_or_else(|| damaged("a page of memory", start))?);
+    }
+    let page = |number: u8| {
+        pages
+            .iter()
+            .find(|page| page.0 == number)
+            .map(|page| page.1.clone())
+    };
+    if let [Some(home), Some(exrom)] = ROM_PAGES.map(page) {
+        snapshot.rom = [home, exrom].concat().first_chunk().map(Rom::new);
+    }
+    snapshot.set_ram(RAM_PAGES.map(page))?;
+    Ok(snapshot)
+}
+
+/// Tells whether a version 1 file is packed.
+fn read_header(file: &mut Reader, snapshot: &mut Snapshot) -> Option<bool> {
+    let [af, bc, hl, pc, sp] = file.words()?;
+    let [i, r, flags] = file.array()?;
+    let [de, bc_2, de_2, hl_2, af_2, iy, ix] = file.words()?;
+    let [iff1, iff2, mode] = file.array()?;
+    let flags = if flags == 0xFF { 1 } else { flags };
+    snapshot.state.registers = Registers {
+        af: af.swap_bytes(),
+        bc,
+        de,
+        hl,
+        alternates: [af_2.swap_bytes(), bc_2, de_2, hl_2],
+        ix,
+        iy,
+        sp,
+        pc,
+        i,
+        r: r & 0x7F | flags << 7,
+        iff1: iff1 != 0,
+        iff2: iff2 != 0,
+        interrupt_mode: (mode & 3).min(2),
+        ..Registers::default()
+    };
+    snapshot.state.border_and_sound = flags >> 1 & 7;
+    Some(flags & IS_PACKED != 0)
+}
+
+fn read_extra(file: &mut Reader, snapshot: &mut Snapshot) -> Option<Result<(), SnapshotError>> {
+    let length = file.u16()?;
+    let mut extra = Reader(file.take(length.into())?);
+    let state = &mut snapshot.state;
+    state.registers.pc = extra.u16()?;
+    let [hardware, chunks, control, _options, ay_selected] = extra.array()?;
+    let is_spectrum_with_extras = hardware == 1 || hardware == 3 && length > VERSION_2_EXTRA;
+    let known = MODELS
+        .iter()
+        .find(|model| model.0 == hardware || is_spectrum_with_extras);
+    let Some(&(_, model)) = known else {
+        return Some(Err(SnapshotError::OtherMachine));
+    };
+    snapshot.model = model;
+    if model != Model::Spectrum {
+        (state.switched_chunks, state.control) = (chunks, control);
+    }
+    (state.ay_selected, state.ay_registers) = (ay_selected, extra.array()?);
+    if let (Some(left), Some(quarter)) = (extra.u16(), extra.u8()) {
+        let end = ((u32::from(quarter) + 1) % 4 + 1) * (model.frame() / 4);
+        state.time = end.saturating_sub(u32::from(left) + 1);
+    }
+    Some(Ok(()))
+}
+
+fn read_page(file: &mut Reader) -> Option<(u8, Vec<u8>)> {
+    let (length, number) = (file.u16()?, file.u8()?);
+    let page = match length {
+        NOT_PACKED => file.take(PAGE_SIZE)?.to_vec(),
+        _ => unpack(file.take(length.into())?),
+    };
+    (page.len() == PAGE_SIZE).then_some((number, page))
+}
+
+fn unpack(mut packed: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    while bytes.len() <= RAM_SIZE {
+        let (byte, count);
+        (byte, count, packed) = match packed {
+            [RUN, RUN, count, byte, rest @ ..] => (*byte, *count, rest),
+            [byte, rest @ ..] => (*byte, 1, rest),
+            [] => break,
+        };
+        bytes.extend(std::iter::repeat_n(byte, count.into()));
+    }
+    bytes
+}
+
+fn pack(mut bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    while let [first, ..] = *bytes {
+        let run = bytes
+            .iter()
+            .take(u8::MAX.into())
+            .take_while(|&&byte| byte == first)
+            .count();
+        let taken = if run >= LEAST_RUN || first == RUN && run > 1 {
+            packed.extend([RUN, RUN, run as u8, first]);
+            run
+        } else {
+            // The byte after a lone ED must not start a run.
+            let count = if first == RUN { bytes.len().min(2) } else { 1 };
+            packed.extend(&bytes[..count]);
+            count
+        };
+        bytes = &bytes[taken..];
+    }
+    packed
+}
+
+/// Writes version 3, which has no room for a cartridge.
+pub fn write(snapshot: &Snapshot) -> Vec<u8> {
+    let state = &snapshot.state;
+    let Registers {
+        af,
+        bc,
+        de,
+        hl,
+        alternates: [af_2, bc_2, de_2, hl_2],
+        ix,
+        iy,
+        sp,
+        i,
+        r,
+        iff1,
+        iff2,
+        interrupt_mode,
+        ..
+    } = state.registers;
+    let hardware = MODELS
+        .iter()
+        .find(|model| model.1 == snapshot.model)
+        .map_or(0, |model| model.0);
+    let quarter = snapshot.model.frame() / 4;
+    let time = state.time % snapshot.model.frame();
+    let mut bytes = [
+        word_bytes(&[af.swap_bytes(), bc, hl, 0, sp]),
+        vec![i, r & 0x7F, r >> 7 | (state.border_and_sound & 7) << 1],
+        word_bytes(&[de, bc_2, de_2, hl_2, af_2.swap_bytes(), iy, ix]),
+        vec![iff1.into(), iff2.into(), interrupt_mode],
+        word_bytes(&[VERSION_3_EXTRA, snapshot.stored_pc()]),
+        vec![
+            hardware,
+            state.switched_chunks,
+            state.control,
+            USES_AY,
+            state.ay_selected,
+        ],
+        state.ay_registers.to_vec(),
+        word_bytes(&[(quarter - 1 - time % quarter) as u16]),
+        // After the quarter: no interfaces paged in, and ROM in the first two chunks.
+        vec![((time / quarter + 3) % 4) as u8, 0, 0, 0, 0xFF, 0xFF],
+    ]
+    .concat();
+    bytes.resize(HEADER_SIZE + 2 + usize::from(VERSION_3_EXTRA), 0);
+
+    let rom = snapshot
+        .rom
+        .as_ref()
+        .map(|rom| [rom.image(), &rom.image()[Rom::HOME_SIZE..]].concat());
+    let rom_pages = rom
+        .iter()
+        .flat_map(|rom| rom.chunks(PAGE_SIZE))
+        .zip(ROM_PAGES);
+    for (page, number) in state.ram.chunks(PAGE_SIZE).zip(RAM_PAGES).chain(rom_pages) {
+        let packed = pack(page);
+        let (length, content) = if packed.len() < PAGE_SIZE {
+            (packed.len() as u16, &packed[..])
+        } else {
+            (NOT_PACKED, page)
+        };
+        bytes.extend([&word_bytes(&[length]), &[number][..], content].concat());
+    }
+    bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn packing_loses_nothing() {
+        let mut random = fastrand::Rng::with_seed(80);
+        for _ in 0..2000 {
+            let mut run = |_| {
+                vec![random.choice([0, 1, RUN]).unwrap(); random.choice([1, 1, 2, 5, 300]).unwrap()]
+            };
+            let bytes: Vec<u8> = (0..8).flat_map(&mut run).collect();
+            assert_eq!(unpack(&pack(&bytes)), bytes);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! CSW recordings: the length of each pulse, in samples.
+
+use super::{Fault, MOST_PULSES, Recorder, Tape};
+use crate::formats::compressed;
+use crate::formats::reader::Reader;
+
+pub const SIGNATURE: &[u8] = b"Compressed Square Wave\x1A";
+const PLAIN: u8 = 1;
+const ZLIB: u8 = 2;
+const STARTS_HIGH: u8 = 0x01;
+const APPLICATION_NAME_SIZE: usize = 16;
+
+pub fn read(bytes: &[u8]) -> Tape {
+    let mut recorder = Recorder::default();
+    if read_into(Reader(bytes), &mut recorder).is_none() {
+        recorder.fault_at(SIGNATURE.len(), Fault::Malformed);
+    }
+    recorder.finish()
+}
+
+fn read_into(mut file: Reader, recorder: &mut Recorder) -> Option<()> {
+    file.take(SIGNATURE.len())?;
+    let [version, _minor] = file.array()?;
+    let rate = file.number(if version == 1 { 2 } else { 4 })?;
+    if version != 1 {
+        let _pulse_count = file.u32()?;
+    }
+    let [compression, flags, extension] = file.array()?;
+    file.take(if version == 1 {
+        2
+    } else {
+        APPLICATION_NAME_SIZE + usize::from(extension)
+    })?;
+    recorder.is_high = flags & STARTS_HIGH != 0;
+    play(file.0, rate, compression, recorder)
+}
+
+pub(super) fn play(data: &[u8], rate: u32, compression: u8, recorder: &mut Recorder) -> Option<()> {
+    let data = match compression {
+        _ if rate == 0 => return None,
+        PLAIN => data.to_vec(),
+        ZLIB => compressed::inflate_what_is_there(data, MOST_PULSES),
+        _ => return None,
+    };
+    let mut rest = Reader(&data);
+    let mut time = 0.0;
+    let edges = std::iter::from_fn(|| {
+        time += f64::from(match rest.u8()? {
+            0 => rest.u32()?,
+            samples => samples.into(),
+        });
+        Some(time)
+    });
+    recorder.sampled(edges, rate);
+    Some(())
+}

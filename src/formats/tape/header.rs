@@ -1,0 +1,104 @@
+//! The header block that goes before each file on a tape.
+
+use super::checksum;
+use crate::basic;
+use crate::formats::reader::{Reader, word_bytes};
+use crate::machine::signal::Block;
+
+pub const HEADER_FLAG: u8 = 0x00;
+pub const DATA_FLAG: u8 = 0xFF;
+pub const HEADER_BLOCK_SIZE: usize = 19;
+pub const NAME_SIZE: usize = 10;
+pub const PROGRAM: u8 = 0;
+pub const NUMBERS: u8 = 1;
+pub const CHARACTERS: u8 = 2;
+pub const CODE: u8 = 3;
+const NO_START_LINE: u16 = 0x8000;
+const FIRST_INVALID_LINE: u16 = 0x4000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Header {
+    pub kind: u8,
+    pub name: [u8; NAME_SIZE],
+    pub length: u16,
+    /// A start line, an address, or an array's name in the high byte.
+    pub start: u16,
+    /// Without the variables.
+    pub program_length: u16,
+}
+
+fn block(flag: u8, payload: &[u8]) -> Block {
+    [&[flag], payload, &[flag ^ checksum(payload)]]
+        .concat()
+        .into()
+}
+
+impl Header {
+    pub fn from_block(block: &[u8]) -> Option<Self> {
+        let mut fields = Reader(block);
+        if block.len() != HEADER_BLOCK_SIZE || fields.u8()? != HEADER_FLAG || checksum(block) != 0 {
+            return None;
+        }
+        let (kind, name) = (fields.u8()?, fields.array()?);
+        let [length, start, program_length] = fields.words()?;
+        Some(Self {
+            kind,
+            name,
+            length,
+            start,
+            program_length,
+        })
+    }
+
+    pub fn to_block(&self) -> Block {
+        let words = word_bytes(&[self.length, self.start, self.program_length]);
+        block(
+            HEADER_FLAG,
+            &[&[self.kind], &self.name[..], &words].concat(),
+        )
+    }
+
+    pub fn name(&self) -> String {
+        self.name
+            .trim_ascii_end()
+            .iter()
+            .copied()
+            .map(basic::to_char)
+            .collect()
+    }
+
+    pub fn start_line(&self) -> Option<u16> {
+        Some(self.start).filter(|&line| line < FIRST_INVALID_LINE)
+    }
+
+    /// The size of its data block, with the flag and the checksum.
+    pub fn block_size(&self) -> usize {
+        usize::from(self.length) + 2
+    }
+
+    /// Whether the ROM would load `data` under this header without an error.
+    pub fn accepts(&self, data: &[u8]) -> bool {
+        let read = data.get(..self.block_size());
+        read.is_some_and(|read| read[0] == DATA_FLAG && checksum(read) == 0)
+    }
+}
+
+/// The header and data of a program, which must fit in the machine.
+pub fn program_blocks(
+    name: &[u8],
+    start_line: Option<u16>,
+    program: &[u8],
+    variables: &[u8],
+) -> [Block; 2] {
+    let header = Header {
+        kind: PROGRAM,
+        name: std::array::from_fn(|index| name.get(index).copied().unwrap_or(b' ')),
+        length: (program.len() + variables.len()) as u16,
+        start: start_line.unwrap_or(NO_START_LINE),
+        program_length: program.len() as u16,
+    };
+    [
+        header.to_block(),
+        block(DATA_FLAG, &[program, variables].concat()),
+    ]
+}

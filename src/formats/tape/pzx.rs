@@ -1,0 +1,90 @@
+//! PZX tapes: tagged blocks of pulses, data and pauses, each of which gives its own first level.
+
+use super::{Fault, Recorder, Tape, tap};
+use crate::formats::reader::{Reader, bits};
+use crate::formats::text;
+
+pub const SIGNATURE: &[u8] = b"PZXT";
+const HAS_MORE: u16 = 0x8000;
+const STARTS_HIGH: u32 = 1 << 31;
+
+pub fn read(bytes: &[u8]) -> Tape {
+    let mut recorder = Recorder::default();
+    let mut rest = Reader(bytes);
+    while !tap::is_padding(rest.0) {
+        let offset = bytes.len() - rest.0.len();
+        let (Some(tag), Some(length)) = (rest.array(), rest.u32()) else {
+            recorder.fault_at(offset, Fault::NoLength);
+            break;
+        };
+        let body = rest.take_up_to(length as usize);
+        let is_understood = play(&tag, Reader(body), &mut recorder).is_some();
+        if recorder.is_full() {
+            recorder.fault_at(offset, Fault::TooLong);
+            break;
+        }
+        if let Some(fault) =
+            Fault::cut_short(body, length as usize).or((!is_understood).then_some(Fault::Malformed))
+        {
+            recorder.fault_at(offset, fault);
+        }
+    }
+    recorder.finish()
+}
+
+fn play(tag: &[u8; 4], mut body: Reader, recorder: &mut Recorder) -> Option<()> {
+    match tag {
+        b"PULS" => {
+            recorder.is_high = false;
+            while !body.0.is_empty() && !recorder.is_full() {
+                let (count, length) = repeated_pulse(&mut body)?;
+                (0..count).for_each(|_| recorder.pulse(length));
+            }
+        }
+        b"DATA" => {
+            let (count, tail, sizes) = (body.u32()?, body.u16()?, body.array::<2>()?);
+            let [zero, one] = sizes.map(|size| body.take(2 * usize::from(size)));
+            let sequences = [zero?, one?];
+            recorder.is_high = count & STARTS_HIGH != 0;
+            for bit in bits(body.0, (count & !STARTS_HIGH) as usize) {
+                let pulses = sequences[usize::from(bit)].as_chunks().0;
+                pulses
+                    .iter()
+                    .for_each(|&pulse| recorder.pulse(u16::from_le_bytes(pulse).into()));
+                (!recorder.is_full()).then_some(())?;
+            }
+            recorder.pulse(tail.into());
+        }
+        b"PAUS" => {
+            let length = body.u32()?;
+            recorder.is_high = length & STARTS_HIGH != 0;
+            recorder.hold(length & !STARTS_HIGH);
+        }
+        b"PZXT" | b"BRWS" => {
+            body.take(if tag == b"PZXT" { 2 } else { 0 })?;
+            let title = body
+                .0
+                .split(|&byte| byte == 0)
+                .next()
+                .filter(|title| !title.is_empty());
+            recorder.tape.notes.extend(title.map(text::decode));
+        }
+        _ => {}
+    }
+    Some(())
+}
+
+fn repeated_pulse(body: &mut Reader) -> Option<(u16, u32)> {
+    let first = body.u16()?;
+    let (count, word) = if first > HAS_MORE {
+        (first & !HAS_MORE, body.u16()?)
+    } else {
+        (1, first)
+    };
+    let length = if word >= HAS_MORE {
+        u32::from(word & !HAS_MORE) << 16 | u32::from(body.u16()?)
+    } else {
+        word.into()
+    };
+    Some((count, length))
+}

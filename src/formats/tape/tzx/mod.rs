@@ -1,0 +1,192 @@
+//! TZX 1.20: a list of blocks that describe a signal, with loops, jumps and calls among them.
+
+mod play;
+mod write;
+
+use super::{Fault, Recorder, Tape, tap};
+use crate::formats::reader::Reader;
+
+pub use write::write;
+
+pub const SIGNATURE: &[u8] = b"ZXTape!\x1A";
+const VERSION: [u8; 2] = [1, 20];
+/// Far more blocks than a real tape goes through.
+const MOST_STEPS: usize = 1_000_000;
+
+const STANDARD_SPEED: u8 = 0x10;
+const OTHER_SPEED: u8 = 0x11;
+const TONE: u8 = 0x12;
+const PULSES: u8 = 0x13;
+const BARE_DATA: u8 = 0x14;
+const DIRECT_RECORDING: u8 = 0x15;
+const CSW_RECORDING: u8 = 0x18;
+const GENERALIZED_DATA: u8 = 0x19;
+const PAUSE: u8 = 0x20;
+const GROUP: u8 = 0x21;
+const JUMP: u8 = 0x23;
+const LOOP_START: u8 = 0x24;
+const LOOP_END: u8 = 0x25;
+const CALLS: u8 = 0x26;
+const RETURN: u8 = 0x27;
+const SET_LEVEL: u8 = 0x2B;
+const TEXT: u8 = 0x30;
+const MESSAGE: u8 = 0x31;
+const ARCHIVE_INFO: u8 = 0x32;
+
+/// After a block's id come `fields` bytes, a count of `width` bytes, and `unit` bytes for each.
+struct Layout {
+    fields: usize,
+    width: usize,
+    unit: usize,
+}
+
+const LATER_LAYOUT: Layout = Layout {
+    fields: 0,
+    width: 4,
+    unit: 1,
+};
+
+fn layout(id: u8) -> Option<Layout> {
+    let (fields, width, unit) = match id {
+        STANDARD_SPEED => (2, 2, 1),
+        OTHER_SPEED => (15, 3, 1),
+        TONE => (4, 0, 0),
+        PULSES => (0, 1, 2),
+        BARE_DATA => (7, 3, 1),
+        DIRECT_RECORDING => (5, 3, 1),
+        0x16 | 0x17 | CSW_RECORDING | GENERALIZED_DATA | 0x2A | SET_LEVEL => {
+            return Some(LATER_LAYOUT);
+        }
+        PAUSE | JUMP | LOOP_START => (2, 0, 0),
+        GROUP | TEXT => (0, 1, 1),
+        0x22 | LOOP_END | RETURN => (0, 0, 0),
+        CALLS => (0, 2, 2),
+        0x28 | ARCHIVE_INFO => (0, 2, 1),
+        MESSAGE => (1, 1, 1),
+        0x33 => (0, 1, 3),
+        0x34 => (8, 0, 0),
+        0x35 => (16, 4, 1),
+        0x40 => (1, 3, 1),
+        0x5A => (9, 0, 0),
+        _ => return None,
+    };
+    Some(Layout {
+        fields,
+        width,
+        unit,
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Item<'a> {
+    id: u8,
+    offset: usize,
+    fields: Reader<'a>,
+    content: Reader<'a>,
+    /// What the content's length should be.
+    length: usize,
+}
+
+/// Also gives the offset of a last block that is cut short before its content.
+fn split(bytes: &[u8]) -> (Vec<Item<'_>>, Option<usize>) {
+    let mut rest = Reader(bytes);
+    if rest.take(SIGNATURE.len() + VERSION.len()).is_none() {
+        return (Vec::new(), Some(0));
+    }
+    let mut items = Vec::new();
+    while !tap::is_padding(rest.0) && items.len() < MOST_STEPS {
+        let offset = bytes.len() - rest.0.len();
+        let mut item = || {
+            let id = rest.u8()?;
+            let Layout {
+                fields,
+                width,
+                unit,
+            } = layout(id).unwrap_or(LATER_LAYOUT);
+            let fields = Reader(rest.take(fields)?);
+            let length = rest.number(width)? as usize * unit;
+            Some(Item {
+                id,
+                offset,
+                fields,
+                content: Reader(rest.take_up_to(length)),
+                length,
+            })
+        };
+        match item() {
+            Some(item) => items.push(item),
+            None => return (items, Some(offset)),
+        }
+    }
+    (items, None)
+}
+
+pub fn read(bytes: &[u8]) -> Tape {
+    let (items, cut_at) = split(bytes);
+    let mut recorder = Recorder::default();
+    recorder.tape.notes = items.iter().flat_map(play::notes).collect();
+    let mut course = Course::default();
+    let mut at = 0;
+    for step in 0.. {
+        let Some(&item) = items.get(at) else { break };
+        let next = course.after(item, at);
+        if step == MOST_STEPS || recorder.is_full() || next.is_none() {
+            recorder.fault_at(item.offset, Fault::TooLong);
+            break;
+        }
+        play::play(item, &mut recorder);
+        at = next.unwrap_or(items.len());
+    }
+    if let Some(offset) = cut_at {
+        recorder.fault_at(offset, Fault::NoLength);
+    }
+    recorder.finish()
+}
+
+/// The loop and the calls that are under way.
+#[derive(Default)]
+struct Course {
+    /// The loop's first block, and how many more times it is to be played.
+    repeat: Option<(usize, u16)>,
+    /// Where each return goes, the next one last.
+    returns: Vec<usize>,
+    jumps_taken: Vec<usize>,
+}
+
+impl Course {
+    /// The block to play after `item`, which is at `at`. There is none if it would never end.
+    fn after(&mut self, mut item: Item, at: usize) -> Option<usize> {
+        let relative = |offset: u16| at.wrapping_add_signed(offset.cast_signed().into());
+        match item.id {
+            JUMP => {
+                let target = relative(item.fields.u16()?);
+                let is_free = self.repeat.is_none() && self.returns.is_empty();
+                if target <= at && is_free {
+                    if self.jumps_taken.contains(&at) {
+                        return None;
+                    }
+                    self.jumps_taken.push(at);
+                }
+                return Some(target);
+            }
+            LOOP_START => self.repeat = Some((at + 1, item.fields.u16()?)),
+            LOOP_END => {
+                if let Some((start, times @ 2..)) = self.repeat.take() {
+                    self.repeat = Some((start, times - 1));
+                    return Some(start);
+                }
+            }
+            CALLS => {
+                self.returns = std::iter::from_fn(|| item.content.u16())
+                    .map(relative)
+                    .chain([at + 1])
+                    .collect();
+                self.returns.reverse();
+                return self.returns.pop();
+            }
+            RETURN => return self.returns.pop().or(Some(at + 1)),
+            _ => {}
+        }
+        Some(at + 1)
+    }
+}

@@ -1,0 +1,177 @@
+//! What lies on a tape: stretches of signal, some of which are known to be blocks of bytes.
+
+use std::sync::Arc;
+
+use super::timing::{CLOCK_HZ, TStates};
+
+/// A block as it is on tape: flag, payload and checksum.
+pub type Block = Arc<[u8]>;
+
+pub const MILLISECOND: TStates = CLOCK_HZ / 1000;
+const HEADER_PILOTS: u16 = 8063;
+const DATA_PILOTS: u16 = 3223;
+const FIRST_DATA_FLAG: u8 = 0x80;
+
+/// A time for which the signal keeps one level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pulse {
+    pub length: TStates,
+    pub is_high: bool,
+}
+
+/// How bytes become pulses: a pilot tone, two sync pulses, and two equal pulses for each bit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding {
+    pub pilot: u16,
+    pub pilots: u16,
+    pub sync: [u16; 2],
+    /// For a 0 and for a 1.
+    pub bits: [u16; 2],
+    pub bits_in_last_byte: u8,
+}
+
+impl Encoding {
+    pub const STANDARD: Self = Self {
+        pilot: 2168,
+        pilots: DATA_PILOTS,
+        sync: [667, 735],
+        bits: [855, 1710],
+        bits_in_last_byte: 8,
+    };
+
+    pub fn standard_for(block: &[u8]) -> Self {
+        let is_header = block.first().is_some_and(|&flag| flag < FIRST_DATA_FLAG);
+        Self {
+            pilots: if is_header {
+                HEADER_PILOTS
+            } else {
+                DATA_PILOTS
+            },
+            ..Self::STANDARD
+        }
+    }
+
+    /// Whether it is within a tenth of the standard, so that the ROM is sure to read it.
+    fn is_near_standard(&self) -> bool {
+        let lengths = |encoding: &Self| [encoding.pilot, encoding.bits[0], encoding.bits[1]];
+        let mut pairs = lengths(self).into_iter().zip(lengths(&Self::STANDARD));
+        self.pilots > 0 && pairs.all(|(own, standard)| own.abs_diff(standard) <= standard / 10)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stretch {
+    Encoded {
+        block: Block,
+        encoding: Encoding,
+        starts_high: bool,
+    },
+    /// `block` is what the ROM would read from the pulses, if anything.
+    Recorded {
+        pulses: Arc<[Pulse]>,
+        block: Option<Block>,
+    },
+}
+
+impl Stretch {
+    pub fn standard(block: Block) -> Self {
+        Self::Encoded {
+            encoding: Encoding::standard_for(&block),
+            block,
+            starts_high: false,
+        }
+    }
+
+    /// Silence, which begins with the edge that ends the pulse before it.
+    pub fn pause(length: TStates, starts_high: bool) -> Self {
+        let first = length.min(MILLISECOND);
+        let pulses = [
+            Pulse {
+                length: first,
+                is_high: starts_high,
+            },
+            Pulse {
+                length: length - first,
+                is_high: false,
+            },
+        ];
+        Self::Recorded {
+            pulses: pulses.into(),
+            block: None,
+        }
+    }
+
+    /// A block as SAVE leaves it, with a second of silence after it.
+    pub fn standard_with_pause(block: Block) -> [Self; 2] {
+        let stretch = Self::standard(block);
+        let pause = Self::pause(1000 * MILLISECOND, stretch.is_followed_by_high());
+        [stretch, pause]
+    }
+
+    pub fn block(&self) -> Option<&Block> {
+        match self {
+            Self::Encoded { block, .. } => Some(block),
+            Self::Recorded { block, .. } => block.as_ref(),
+        }
+    }
+
+    /// Whether only a loader of the program's own can be relied on to read its block.
+    pub fn is_turbo(&self) -> bool {
+        matches!(self, Self::Encoded { encoding, .. } if !encoding.is_near_standard())
+    }
+
+    pub fn pulse_count(&self) -> usize {
+        match self {
+            Self::Encoded {
+                block, encoding, ..
+            } => {
+                let unused = 8 - usize::from(encoding.bits_in_last_byte);
+                usize::from(encoding.pilots)
+                    + encoding.sync.len()
+                    + 2 * (8 * block.len()).saturating_sub(unused)
+            }
+            Self::Recorded { pulses, .. } => pulses.len(),
+        }
+    }
+
+    pub fn pulse(&self, index: usize) -> Option<Pulse> {
+        let (block, encoding, starts_high) = match self {
+            Self::Recorded { pulses, .. } => return pulses.get(index).copied(),
+            Self::Encoded { .. } if index >= self.pulse_count() => return None,
+            Self::Encoded {
+                block,
+                encoding,
+                starts_high,
+            } => (block, encoding, starts_high),
+        };
+        let length = match index.checked_sub(encoding.pilots.into()) {
+            None => encoding.pilot,
+            Some(sync @ 0..2) => encoding.sync[sync],
+            Some(later) => {
+                let bit = later / 2 - 1;
+                encoding.bits[usize::from(block[bit / 8] >> (7 - bit % 8) & 1)]
+            }
+        };
+        Some(Pulse {
+            length: length.into(),
+            is_high: starts_high ^ (index % 2 == 1),
+        })
+    }
+
+    pub fn pulses(&self) -> impl Iterator<Item = Pulse> {
+        (0..).map_while(|index| self.pulse(index))
+    }
+
+    /// The level after the edge that ends its last pulse.
+    pub fn is_followed_by_high(&self) -> bool {
+        let last = self
+            .pulse_count()
+            .checked_sub(1)
+            .and_then(|index| self.pulse(index));
+        last.is_some_and(|pulse| !pulse.is_high)
+    }
+
+    pub fn length(&self) -> u64 {
+        self.pulses().map(|pulse| u64::from(pulse.length)).sum()
+    }
+}

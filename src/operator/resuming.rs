@@ -1,0 +1,97 @@
+//! Taking snapshots, and finding the ROM that one can go on in.
+
+use anyhow::{Result, bail};
+
+use super::{Notice, Operator, builtin, is_built_in};
+use crate::formats::snapshot::{Model, Snapshot};
+use crate::machine::{Bank, Rom};
+
+/// The system variable that points to the routines which a 2068's ROM keeps in RAM.
+const MSTBOT: usize = 0x5CC0;
+const RESIDENT_PLACES: [usize; 2] = [0x6200, 0xF9C0];
+const RESIDENT_SAMPLE: usize = 64;
+
+/// The start of those routines, if a 2068's ROM has started up in this memory.
+fn resident_routines(snapshot: &Snapshot) -> Option<&[u8]> {
+    let from = |address: usize| &snapshot.state.ram[address - Rom::HOME_SIZE..];
+    let place = RESIDENT_PLACES
+        .into_iter()
+        .find(|&place| from(MSTBOT).starts_with(&(place as u16).to_le_bytes()))?;
+    Some(&from(place)[..RESIDENT_SAMPLE])
+}
+
+/// Whose ROM a snapshot was running, as far as it tells.
+pub enum Origin<'a> {
+    Carried(&'a Rom),
+    BuiltIn,
+    Timex,
+    Spectrum,
+}
+
+impl<'a> Origin<'a> {
+    pub fn of(snapshot: &'a Snapshot) -> Self {
+        let is_ours = |sample: &[u8]| {
+            builtin::FIRMWARE
+                .windows(sample.len())
+                .any(|window| window == sample)
+                && sample.iter().any(|&byte| byte != 0)
+        };
+        match (&snapshot.rom, resident_routines(snapshot), snapshot.model) {
+            (Some(rom), ..) => Self::Carried(rom),
+            (_, Some(sample), _) if is_ours(sample) => Self::BuiltIn,
+            (_, Some(_), _) | (.., Model::Ts2068) => Self::Timex,
+            _ => Self::Spectrum,
+        }
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Carried(_) => "a ROM of its own",
+            Self::BuiltIn => "the built-in firmware",
+            Self::Timex => "the genuine TS 2068 ROM",
+            Self::Spectrum => "a Spectrum's ROM",
+        }
+    }
+}
+
+impl Operator {
+    pub fn snapshot(&self) -> Snapshot {
+        let (state, rom) = self.machine.state();
+        Snapshot {
+            model: Model::Ts2068,
+            state,
+            rom: Some(rom),
+        }
+    }
+
+    pub(super) fn resume(&mut self, snapshot: &Snapshot, source: &str) -> Result<()> {
+        let origin = Origin::of(snapshot);
+        let is_home_alone =
+            self.rom.image()[Rom::HOME_SIZE..] == builtin::FIRMWARE[Rom::HOME_SIZE..];
+        let (rom, is_right) = match origin {
+            Origin::Carried(rom) => (rom.clone(), true),
+            Origin::BuiltIn => (Rom::new(builtin::FIRMWARE), true),
+            Origin::Timex => (self.rom.clone(), !is_built_in(&self.rom)),
+            Origin::Spectrum => (
+                self.rom.clone(),
+                !is_built_in(&self.rom) && (is_home_alone || snapshot.model == Model::Tc2068),
+            ),
+        };
+        if !is_right {
+            let (needed, pc) = (origin.name(), snapshot.state.registers.pc);
+            let bank = snapshot.bank_at(pc);
+            if bank == Bank::Exrom || bank == Bank::Home && usize::from(pc) < Rom::HOME_SIZE {
+                bail!(
+                    "the snapshot was stopped inside {needed}, and cannot go on in another; give that with --rom"
+                );
+            }
+            let warning = format!(
+                "{source}: the snapshot was made with {needed}, and may fail without it; --rom takes that"
+            );
+            self.notices.push(Notice::Warning(warning));
+        }
+        self.replace_machine(&rom);
+        self.machine.restore(&snapshot.state);
+        Ok(())
+    }
+}
