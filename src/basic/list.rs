@@ -5,7 +5,7 @@
 use super::escapes;
 use super::line::{self, Context};
 use super::listing::{END_OF_LINE, LAST_LINE};
-use super::rows::RAW_BYTES;
+use super::rows::{self, RAW_BYTES};
 use super::spell::{self, Care};
 
 const LINE_HEADER: usize = 4;
@@ -32,7 +32,11 @@ impl Line<'_> {
     fn reads_back(&self, care: Care, context: &mut Context) -> bool {
         let mut symbols = Vec::new();
         let notes = context.notes.len();
-        let text = escapes::expand(&spell::line(self.text(), care), 1, &mut symbols)
+        let spelled = spell::line(self.text(), care);
+        if !rows::is_listing(&format!("1 {spelled}")) {
+            return false;
+        }
+        let text = escapes::expand(&spelled, 1, &mut symbols)
             .and_then(|_| line::tokenize(&symbols, context));
         text.is_ok_and(|text| text == self.text()) && context.notes.len() == notes
     }

@@ -1,8 +1,12 @@
-use super::{number, tokenize, tokens};
+use super::{list, number, tokenize, tokens};
+
+fn bytes(listing: &str) -> Vec<u8> {
+    tokenize(listing).unwrap().program
+}
 
 /// A one-line program's text, with tokens as `[NAME]` and hidden numbers as `#`.
 fn shape(line: &str) -> String {
-    let program = tokenize(&format!("1 {line}")).unwrap();
+    let program = bytes(&format!("1 {line}"));
     let mut bytes = program[4..program.len() - 1].iter();
     let mut shape = String::new();
     while let Some(&byte) = bytes.next() {
@@ -26,7 +30,7 @@ fn error(listing: &str) -> String {
 #[test]
 fn a_line_is_its_number_length_text_and_end() {
     assert_eq!(
-        tokenize("300 PRINT 7").unwrap(),
+        bytes("300 PRINT 7"),
         [1, 44, 9, 0, 245, b'7', 14, 0, 0, 7, 0, 0, 13]
     );
 }
@@ -122,10 +126,7 @@ fn a_mistake_is_named_by_row_and_column() {
         error("10 CLS\nPRINT"),
         "2:1: a line must start with its number"
     );
-    assert_eq!(
-        error("10000 CLS"),
-        "1:1: line number 10000 is not from 1 to 9999"
-    );
+    assert_eq!(error("10000 CLS"), "1:1: this line's number is over 9999");
     assert_eq!(error("10 CLS\n10 STOP"), "2:1: line 10 is already in row 1");
     assert_eq!(
         error("10 PRINT \"a"),
@@ -151,8 +152,157 @@ fn random_text_gives_an_error_or_a_well_formed_line() {
         let text: String = (0..random.usize(..12))
             .map(|_| pieces[random.usize(..pieces.len())])
             .collect();
-        if let Ok(program) = tokenize(&format!("1 {text}")) {
+        if let Ok(listing) = tokenize(&format!("1 {text}")) {
+            let program = listing.program;
             assert_eq!(usize::from(program[2]) + 4, program.len(), "{text}");
         }
+    }
+}
+
+#[test]
+fn every_mistake_is_told_with_a_caret() {
+    let mistakes = tokenize("20 PRINT 1e99\n10 PRINT \"a\n20 CLS")
+        .unwrap_err()
+        .in_file("x.bas");
+    let told: Vec<[String; 3]> = mistakes.in_full().collect();
+    assert_eq!(told.len(), 3);
+    assert_eq!(
+        told[1],
+        [
+            "x.bas:2:10: this string has no closing quote",
+            "10 PRINT \"a",
+            "         ^"
+        ]
+    );
+}
+
+#[test]
+fn a_program_too_big_is_refused_with_its_size() {
+    let listing: String = (1..=400)
+        .map(|line| format!("{line} REM {}\n", "x".repeat(94)))
+        .collect();
+    assert!(error(&listing).starts_with("388:1: the program is too big: it has 40000 bytes"));
+}
+
+#[test]
+fn prose_around_a_program_is_skipped_with_a_note() {
+    let page = "My game\n1988 was a good year.\nPrint it out first.\n\n10 CLS\n20 STOP\n\n2 players can play.\nThe end";
+    let listing = tokenize(page).unwrap();
+    assert_eq!(listing.program, bytes("10 CLS\n20 STOP"));
+    assert_eq!(
+        listing.notes,
+        ["1:1: skipped rows of text that are not the program: 3 above it and 2 below it"]
+    );
+    assert_eq!(
+        error("10 CLS\nand so on\n20 STOP"),
+        "2:1: a line must start with its number"
+    );
+}
+
+#[test]
+fn a_mistyped_keyword_is_kept_with_a_note() {
+    let listing = tokenize("10 PRNT 1\n20 STOP").unwrap();
+    assert_eq!(listing.program[..2], [0, 10]);
+    assert_eq!(
+        listing.notes,
+        ["1:4: `PRNT` is not a keyword, so the machine will refuse this statement"]
+    );
+}
+
+#[test]
+fn labels_stand_for_line_numbers() {
+    let labelled =
+        "cls\n@top:\n  print \"@top\": gosub @sub\ngoto @top\n9000+10 @sub: beep 1,1\nreturn";
+    let numbered =
+        "10 CLS\n12 PRINT \"@top\": GO SUB 9000\n14 GO TO 12\n9000 BEEP 1,1\n9010 RETURN";
+    assert_eq!(bytes(labelled), bytes(numbered));
+    assert_eq!(bytes("@top:\n5 GO TO @top"), bytes("5 GO TO 5"));
+    assert_eq!(error("@a: GO TO @b"), "1:11: no line has the label @b");
+}
+
+#[test]
+fn basins_headers_give_the_start_line_and_the_variables() {
+    let text = "Check 1A2B3C4D\nAuto 20\nVar a: Num = -2\nVar hi: Num = 0.5\nVar n$: Str = \"x\"\n\n20 REM \\{i6p1}\\{vi}\\#065";
+    let listing = tokenize(text).unwrap();
+    assert_eq!(listing.start_line, Some(20));
+    assert_eq!(
+        listing.variables,
+        *b"a\0\xFF\xFE\xFF\0\xA8\xE9\x80\0\0\0\0N\x01\0x"
+    );
+    assert_eq!(
+        listing.program,
+        bytes(r"20 REM \{INK 6}\{PAPER 1}\{INVERSE 1}A")
+    );
+}
+
+#[test]
+fn a_listing_is_written_as_a_person_would() {
+    let listing = concat!(
+        "  10 DEF FN s(a,b$)=a*PI+LEN b$: LET free=FREE\n",
+        "  20 IF free<=1.5 OR RND>.5 THEN ON ERR GO TO 10\n",
+        "  30 PRINT AT 1,2;\"\\{INK 2}\\a\\:. \"\"q\"\"\";VAL \"SQR 16\"\n",
+        "  40 GO TO 10\\{=0000140000}: REM a: b\\{32}\n",
+    );
+    assert_eq!(list(&bytes(listing)), listing);
+}
+
+#[test]
+fn any_bytes_come_back_from_their_listing() {
+    let pieces: [&[u8]; 22] = [
+        b"\"",
+        b"\xB0\"",
+        b"\xEA",
+        b"\xCE",
+        b"\xC4",
+        b"\xF1",
+        b"\xCB",
+        b":",
+        b" ",
+        b"to",
+        b"a",
+        b"(",
+        b")",
+        b"<",
+        b"=",
+        b"1",
+        b".",
+        b"e",
+        b"\x0E\0\0\x01\0\0",
+        b"\\",
+        b"@",
+        b"\x80",
+    ];
+    let mut random = fastrand::Rng::with_seed(1988);
+    for _ in 0..1500 {
+        let mut program = Vec::new();
+        for _ in 0..random.usize(1..4) {
+            let mut piece = |_| {
+                if random.u8(..8) == 0 {
+                    vec![random.u8(..)]
+                } else {
+                    pieces[random.usize(..pieces.len())].to_vec()
+                }
+            };
+            let text = [
+                vec![tokens::PRINT],
+                (0..8).flat_map(&mut piece).collect(),
+                vec![13],
+            ]
+            .concat();
+            let skipped = usize::from(random.u8(..4) == 0);
+            program.extend([
+                random.u8(..44),
+                random.u8(..),
+                (text.len() - skipped) as u8,
+                0,
+            ]);
+            program.extend(&text[skipped..]);
+        }
+        let listing = list(&program);
+        assert_eq!(
+            tokenize(&listing).map(|again| again.program),
+            Ok(program),
+            "{listing}"
+        );
     }
 }

@@ -67,6 +67,11 @@ impl Deck {
         Arc::make_mut(&mut self.stretches).extend(Stretch::standard_with_pause(block));
     }
 
+    /// Says what time it is, without moving the tape.
+    pub(super) fn set_time(&mut self, now: TStates) {
+        self.time = now;
+    }
+
     /// The level at the EAR socket, which is low while no tape plays.
     pub fn is_high(&mut self, now: TStates) -> bool {
         let elapsed = now.saturating_sub(std::mem::replace(&mut self.time, now));

@@ -63,6 +63,10 @@ impl Keys {
     pub const CAPS: Self = Self(1);
     pub const SYMBOL: Self = Self(1 << (7 * KEYS_PER_ROW + 1));
 
+    /// Every key but CAPS SHIFT and SPACE.
+    pub const ALL_BUT_BREAK: Self =
+        Self((1 << FIRST_STICK) - 1 - Self::CAPS.0 - (1 << (7 * KEYS_PER_ROW)));
+
     /// Reads names joined by `+`, such as `SYMBOL+P`, in either case. Fails with the unknown name.
     pub fn parse(names: &str) -> Result<Self, &str> {
         names.split('+').try_fold(Self::NONE, |keys, name| {

@@ -112,6 +112,7 @@ impl Machine {
         self.take_tape_shortcut();
         self.cpu.step(&mut self.board);
         self.notice_entrance(pc);
+        self.start_the_motor_for_a_loader();
     }
 
     fn end_frame(&mut self) {
@@ -120,7 +121,7 @@ impl Machine {
             .extend(self.board.printed.drain(..).map(Event::Printed));
         self.events
             .extend(self.board.microphone.end_frame().map(Event::Recorded));
-        self.work_the_motor();
+        self.stop_the_motor_unless_wanted();
         self.frames += 1;
     }
 

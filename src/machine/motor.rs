@@ -1,48 +1,66 @@
 //! Starting and stopping the tape for a loader, as a person would.
 //!
-//! Games poll the same port for keys as loaders do for the tape. To tell them apart, two copies of
-//! the machine run on for a moment, one with a tone at EAR and one with silence.
+//! Games poll the same port for keys as loaders do for the tape. To tell them apart, copies of the
+//! machine run on for a moment: a loader goes another way if there is a tone, but not for a key.
 
 use super::deck::Deck;
-use super::signal::Stretch;
+use super::signal::{Encoding, Stretch};
 use super::timing::TStates;
-use super::{Event, Machine};
+use super::{Event, Keys, Machine};
 
 /// Reads of the port in one frame. Scanning the keyboard once takes eight.
 const BUSY_READS: u32 = 40;
-/// Four pulses of a pilot tone.
-const TRIAL: TStates = 9000;
-/// A loader that hears a tone goes on listening, and a wait for a key does not.
-const LOADER_READS_IN_TRIAL: u32 = 30;
+/// Longer than a loader goes between two reads within a block.
+const TRIAL: TStates = 5000;
 
 impl Machine {
+    /// Call this after each instruction. A loader gives up within a frame, so this cannot wait.
+    pub(super) fn start_the_motor_for_a_loader(&mut self) {
+        if self.board.ear_reads == BUSY_READS && !self.board.deck.is_playing {
+            self.board.ear_reads += 1;
+            let has_more = !self.board.deck.rest().is_empty();
+            self.board.deck.is_playing = has_more && self.heeds_the_tape() && !self.heeds_keys();
+        }
+    }
+
     /// Call this between frames.
-    pub(super) fn work_the_motor(&mut self) {
+    pub(super) fn stop_the_motor_unless_wanted(&mut self) {
         let is_busy = std::mem::take(&mut self.board.ear_reads) >= BUSY_READS;
-        let deck = &self.board.deck;
-        let (was_playing, has_ended) = (deck.is_playing, deck.rest().is_empty());
-        let is_listening = is_busy && (was_playing || !has_ended) && {
-            let (in_silence, _) = self.try_with(Vec::new());
-            let (with_tone, reads) = self.try_with(vec![Stretch::standard([0].into())]);
-            in_silence != with_tone && (was_playing || reads >= LOADER_READS_IN_TRIAL)
-        };
-        self.board.deck.is_playing = is_listening && !has_ended;
-        if is_listening && has_ended {
+        let is_wanted = self.board.deck.is_playing && is_busy && self.heeds_the_tape();
+        let has_ended = self.board.deck.rest().is_empty();
+        self.board.deck.is_playing = is_wanted && !has_ended;
+        if is_wanted && has_ended {
             self.events.push(Event::RanOut);
         }
     }
 
-    /// The addresses that the CPU would go through with this tape playing, and its reads of EAR.
-    fn try_with(&self, tape: Vec<Stretch>) -> (Vec<u16>, u32) {
+    fn heeds_the_tape(&self) -> bool {
+        // It starts high, so that it differs from silence before any loader could give up.
+        let tone = Stretch::Encoded {
+            block: [].into(),
+            encoding: Encoding::STANDARD,
+            starts_high: true,
+        };
+        self.path_with(vec![tone], Keys::NONE) != self.path_with(Vec::new(), Keys::NONE)
+    }
+
+    fn heeds_keys(&self) -> bool {
+        self.path_with(Vec::new(), Keys::ALL_BUT_BREAK) != self.path_with(Vec::new(), Keys::NONE)
+    }
+
+    /// The addresses that the CPU would go through, with this tape playing and these keys held.
+    fn path_with(&self, tape: Vec<Stretch>, keys: Keys) -> Vec<u16> {
         let mut trial = self.clone();
         trial.has_instant_tape = false;
+        trial.board.keys = keys;
         trial.board.deck = Deck::new(tape);
         trial.board.deck.is_playing = true;
+        trial.board.deck.set_time(self.board.now);
         let mut path = Vec::new();
-        while trial.board.now < TRIAL {
+        while trial.board.now < self.board.now + TRIAL {
             trial.step();
             path.push(trial.cpu.pc());
         }
-        (path, trial.board.ear_reads)
+        path
     }
 }

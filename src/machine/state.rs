@@ -91,6 +91,7 @@ impl Machine {
         if let Some(details) = details {
             self.frames = details.frames;
             board.deck = details.deck.clone();
+            board.deck.set_time(board.now);
         }
     }
 }

@@ -17,15 +17,23 @@ const NO_KEY: u8 = 0xFF;
 const SETTLED_FRAMES: u32 = 12;
 const START_UP_LIMIT: u32 = 600;
 
-/// The keyword LOAD is on J.
-const LOAD_COMMAND: [&str; 3] = ["J", "SYMBOL+P", "SYMBOL+P"];
-const CODE_KEYWORD: [&str; 2] = ["CAPS+SYMBOL", "I"];
+/// The system variable that points to the line being typed.
+const E_LINE: u16 = 0x5C59;
+/// The keys for LOAD and CODE, where a keyword is a single key and where it is spelled out.
+const KEYWORD_KEYS: [&[&str]; 2] = [&["J"], &["CAPS+SYMBOL", "I"]];
+const SPELLED_KEYS: [&[&str]; 2] = [&["L", "O", "A", "D"], &["C", "O", "D", "E"]];
+const EMPTY_NAME: &[&str] = &["SYMBOL+P", "SYMBOL+P"];
+const DELETE: &str = "CAPS+0";
 const COLON: &str = "SYMBOL+Z";
 const HOLD_FRAMES: u32 = 2;
 /// The same key is new to the ROM only after five frames without it.
 const RELEASE_FRAMES: u32 = 6;
 /// Loading has stopped if the tape has not moved for this long.
 const STALL_LIMIT: u32 = 300;
+
+fn key(names: &str) -> Result<Keys> {
+    Keys::parse(names).map_err(|name| anyhow!("no key {name}"))
+}
 
 impl Operator {
     /// Restarts the machine with `software`. On failure the old machine carries on.
@@ -68,17 +76,8 @@ impl Operator {
     }
 
     fn load(&mut self, program: &Program) -> Result<()> {
-        let keys = |names: &str| Keys::parse(names).map_err(|name| anyhow!("no key {name}"));
         self.wait_for_start_up()?;
-        let command = match program.code_files {
-            0 => LOAD_COMMAND.to_vec(),
-            files => vec![[&LOAD_COMMAND[..], &CODE_KEYWORD].concat(); files].join(&COLON),
-        };
-        for names in command {
-            self.hold(keys(names)?, HOLD_FRAMES);
-            self.hold(Keys::NONE, RELEASE_FRAMES);
-        }
-        self.hold(keys("ENTER")?, 1);
+        self.type_load_command(program.code_files)?;
 
         let mut stalled = 0;
         while self.machine.deck().place.stretch < program.loaded_after {
@@ -114,6 +113,30 @@ impl Operator {
         for slot in KEY_SLOTS {
             self.machine.poke(slot, NO_KEY);
             self.machine.poke(slot + 1, 0);
+        }
+        Ok(())
+    }
+
+    fn type_load_command(&mut self, code_files: usize) -> Result<()> {
+        let command = |[load, code]: [&'static [&'static str]; 2]| match code_files {
+            0 => [load, EMPTY_NAME].concat(),
+            files => vec![[load, EMPTY_NAME, code].concat(); files].join(&COLON),
+        };
+        let mut keys = command(KEYWORD_KEYS);
+        self.type_keys(&[keys.remove(0)])?;
+        // Some replacements for the Spectrum's ROM have no keyword keys.
+        if self.machine.peek(self.machine.peek_word(E_LINE)) == b'j' {
+            keys = [vec![DELETE], command(SPELLED_KEYS)].concat();
+        }
+        self.type_keys(&keys)?;
+        self.hold(key("ENTER")?, 1);
+        Ok(())
+    }
+
+    fn type_keys(&mut self, keys: &[&str]) -> Result<()> {
+        for names in keys {
+            self.hold(key(names)?, HOLD_FRAMES);
+            self.hold(Keys::NONE, RELEASE_FRAMES);
         }
         Ok(())
     }

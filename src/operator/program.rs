@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use crate::formats::tape::Tape;
 use crate::formats::tape::header::{CODE, Header, PROGRAM};
-use crate::machine::signal::{Block, Stretch};
+use crate::machine::signal::{Block, Encoding, Stretch};
 
 /// Each takes a statement, and a typed line should stay short.
 const MOST_CODE_FILES: usize = 8;
@@ -98,7 +98,14 @@ impl Program {
                 ..file.header.clone()
             }
             .to_block();
-            tape.stretches[file.stretch] = Stretch::standard(block);
+            // It must end on the same level, or the edge after its last pulse is lost.
+            let starts_high = !tape.stretches[file.stretch].is_followed_by_high();
+            let encoding = Encoding::standard_for(&block);
+            tape.stretches[file.stretch] = Stretch::Encoded {
+                block,
+                encoding,
+                starts_high,
+            };
         }
 
         let most = if kind == CODE { MOST_CODE_FILES } else { 1 };

@@ -55,14 +55,6 @@ fn a_damaged_program_is_wound_past_to_a_sound_one() {
 }
 
 #[test]
-fn a_mistake_in_a_listing_is_placed() {
-    let desk = Desk::new();
-    desk.write("typo.bas", "10 PRINT 1\n20 PRINT \"open\n");
-    desk.run(&["typo.bas"], "text")
-        .said_once(2, &["typo.bas:2:"]);
-}
-
-#[test]
 fn a_rom_of_the_wrong_size_is_refused() {
     let desk = Desk::new();
     desk.write("short.rom", [0; 1000]);

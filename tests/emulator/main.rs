@@ -1,20 +1,24 @@
 //! The `ts2068` binary, used as a person or a script uses it.
 //!
 //! A test that needs material from outside the project is ignored by default. Its name says
-//! what it needs, `listing_of_1988`, `genuine_rom` or `in_fuse`,
+//! what it needs, `listing_of_1988`, `genuine_rom` or `fuse`,
 //! which is how `.ci/run` picks it.
 
 mod abashi;
 mod bad_input;
 mod cartridges;
 mod contention;
+mod listings;
 mod observed;
+mod peers;
 mod peripherals;
 mod saving;
 mod scripts;
+mod snapshots;
 mod sound;
 mod sources;
 mod support;
+mod tapes;
 mod video;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

@@ -87,6 +87,11 @@ impl Desk {
         self.run(&["--rom", "home.rom"], script).succeeded()
     }
 
+    pub fn convert(&self, from: &str, to: &str) -> Vec<u8> {
+        self.ts2068(&["convert", from, to]).succeeded();
+        self.read(to)
+    }
+
     /// Tokenizes a listing into NAME.tap, and gives the tape's bytes.
     pub fn make_tape(&self, name: &str, listing: &str) -> Vec<u8> {
         let (source, tape) = (format!("{name}.bas"), format!("{name}.tap"));

@@ -1,5 +1,6 @@
 //! Snapshots: the whole machine, stopped.
 
+mod details;
 pub mod sna;
 pub mod szx;
 pub mod z80;

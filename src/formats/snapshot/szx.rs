@@ -1,11 +1,11 @@
-//! SZX snapshots, with the ROM, any cartridge, and a block of our own for what else we keep.
+//! SZX snapshots, with the ROM, any cartridge, and in the creator's block what else we keep.
 
-use super::{HALT, Model, PAGE_SIZE, Snapshot, SnapshotError};
+use super::{HALT, Model, PAGE_SIZE, Snapshot, SnapshotError, details};
 use crate::formats::compressed::{deflate, inflate};
 use crate::formats::reader::{Reader, word_bytes};
-use crate::formats::tape::tzx;
-use crate::machine::state::{Details, State};
-use crate::machine::{Bank, CHUNK_SIZE, CHUNKS, Chunk, Deck, Place, Registers, Rom};
+
+use crate::machine::state::State;
+use crate::machine::{Bank, CHUNK_SIZE, CHUNKS, Chunk, Registers, Rom};
 
 pub const SIGNATURE: &[u8] = b"ZXST";
 const VERSION: [u8; 2] = [1, 4];
@@ -24,9 +24,10 @@ const IS_DOCK: u16 = 4;
 const AFTER_EI: u8 = 1;
 const HALTED: u8 = 2;
 const INTERRUPT_LENGTH: u8 = 32;
-const DETAILS: &[u8; 4] = b"TS68";
-const DETAILS_VERSION: u8 = 1;
-const LONGEST_TAPE: usize = 1 << 26;
+const CREATOR: &[u8] = b"ts2068\0";
+const CREATOR_SIZE: usize = 32;
+/// It stands in the place of the creator's version.
+const DETAILS_VERSION: [u8; 4] = [1, 0, 0, 0];
 
 pub fn read(bytes: &[u8]) -> Result<Snapshot, SnapshotError> {
     let mut file = Reader(bytes);
@@ -124,7 +125,12 @@ fn read_block(
                 snapshot.rom = image.first_chunk().map(Rom::new);
             }
         }
-        DETAILS if body.u8()? == DETAILS_VERSION => state.details = Some(read_details(body)?),
+        b"CRTR"
+            if body.take(CREATOR_SIZE)?.starts_with(CREATOR)
+                && body.array()? == DETAILS_VERSION =>
+        {
+            state.details = Some(details::read(body.0)?)
+        }
         _ => {}
     }
     Some(())
@@ -168,29 +174,6 @@ fn read_cpu(mut body: Reader, state: &mut State) -> Option<()> {
     Some(())
 }
 
-fn read_details(mut body: Reader) -> Option<Details> {
-    let (frames, last_opcode) = (u64::from_le_bytes(body.array()?), body.array()?);
-    let mut ay_phases = [0; 10];
-    for phase in &mut ay_phases {
-        *phase = body.u32()?;
-    }
-    let [home_ram_chunks, is_playing] = body.array()?;
-    let place = Place {
-        stretch: 0,
-        pulse: body.u32()? as usize,
-        played: body.u32()?,
-    };
-    let mut deck = Deck::new(tzx::read(&inflate(body.0, LONGEST_TAPE)?).stretches);
-    (deck.place, deck.is_playing) = (place, is_playing != 0);
-    Some(Details {
-        frames: frames.min(u64::MAX / 2),
-        last_opcode,
-        ay_phases,
-        home_ram_chunks,
-        deck,
-    })
-}
-
 pub fn write(snapshot: &Snapshot) -> Vec<u8> {
     let state = &snapshot.state;
     let machine = MODELS
@@ -203,6 +186,18 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
         bytes.extend([id, &(body.len() as u32).to_le_bytes(), &body[..]].concat());
     };
 
+    if let Some(details) = &state.details {
+        let padding = [0; CREATOR_SIZE - CREATOR.len()];
+        add(
+            b"CRTR",
+            &[
+                CREATOR,
+                &padding,
+                &DETAILS_VERSION,
+                &details::write(details),
+            ],
+        );
+    }
     let Registers {
         af,
         bc,
@@ -280,28 +275,6 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
                 &flags.to_le_bytes(),
                 &[chunk.index as u8],
                 &deflate(&*chunk.bytes),
-            ],
-        );
-    }
-    if let Some(Details {
-        frames,
-        last_opcode,
-        ay_phases,
-        home_ram_chunks,
-        deck,
-    }) = &state.details
-    {
-        add(
-            DETAILS,
-            &[
-                &[DETAILS_VERSION],
-                &frames.to_le_bytes(),
-                last_opcode,
-                ay_phases.map(u32::to_le_bytes).as_flattened(),
-                &[*home_ram_chunks, deck.is_playing.into()],
-                &(deck.place.pulse as u32).to_le_bytes(),
-                &deck.place.played.to_le_bytes(),
-                &deflate(&tzx::write(deck.rest())),
             ],
         );
     }

@@ -2,8 +2,8 @@
 
 use super::{Model, PAGE_SIZE, Snapshot, SnapshotError};
 use crate::formats::reader::{Reader, word_bytes};
+use crate::machine::Registers;
 use crate::machine::state::RAM_SIZE;
-use crate::machine::{Registers, Rom};
 
 pub const NO_CARTRIDGE: &str = "a Z80 snapshot cannot hold the cartridge, and an SZX can";
 
@@ -18,8 +18,7 @@ const NOT_PACKED: u16 = 0xFFFF;
 const USES_AY: u8 = 0x04;
 /// The pages for 4000, 8000 and C000.
 const RAM_PAGES: [u8; 3] = [8, 4, 5];
-/// Pages of ROM, which other readers pass over: HOME, and the EXROM twice.
-const ROM_PAGES: [u8; 2] = [0, 2];
+
 const MODELS: [(u8, Model); 4] = [
     (0, Model::Spectrum),
     (14, Model::Tc2048),
@@ -69,9 +68,7 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot, SnapshotError> {
             .find(|page| page.0 == number)
             .map(|page| page.1.clone())
     };
-    if let [Some(home), Some(exrom)] = ROM_PAGES.map(page) {
-        snapshot.rom = [home, exrom].concat().first_chunk().map(Rom::new);
-    }
+
     snapshot.set_ram(RAM_PAGES.map(page))?;
     Ok(snapshot)
 }
@@ -174,7 +171,7 @@ fn pack(mut bytes: &[u8]) -> Vec<u8> {
     packed
 }
 
-/// Writes version 3, which has no room for a cartridge.
+/// Writes version 3, which has no room for the ROM or a cartridge.
 pub fn write(snapshot: &Snapshot) -> Vec<u8> {
     let state = &snapshot.state;
     let Registers {
@@ -220,15 +217,7 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
     .concat();
     bytes.resize(HEADER_SIZE + 2 + usize::from(VERSION_3_EXTRA), 0);
 
-    let rom = snapshot
-        .rom
-        .as_ref()
-        .map(|rom| [rom.image(), &rom.image()[Rom::HOME_SIZE..]].concat());
-    let rom_pages = rom
-        .iter()
-        .flat_map(|rom| rom.chunks(PAGE_SIZE))
-        .zip(ROM_PAGES);
-    for (page, number) in state.ram.chunks(PAGE_SIZE).zip(RAM_PAGES).chain(rom_pages) {
+    for (page, number) in state.ram.chunks(PAGE_SIZE).zip(RAM_PAGES) {
         let packed = pack(page);
         let (length, content) = if packed.len() < PAGE_SIZE {
             (packed.len() as u16, &packed[..])

@@ -1,1 +1,295 @@
+use fastrand::Rng;
 
+use super::header::{Header, program_blocks};
+use super::*;
+use crate::formats::compressed::deflate;
+use crate::formats::reader::{bits, word_bytes};
+
+const DATA: &[u8] = b"\x10\xE8\x03\x03\0\xFF\x07\xF8";
+
+fn sample() -> Vec<u8> {
+    tap::write(&program_blocks(b"demo", Some(10), &[1, 2, 3], &[])).unwrap()
+}
+
+fn random_blocks(random: &mut Rng) -> Vec<Block> {
+    let mut file = |_| {
+        let program: Vec<u8> = (0..random.usize(1..80)).map(|_| random.u8(..)).collect();
+        program_blocks(b"random", None, &program, &[])
+    };
+    (0..2).flat_map(&mut file).collect()
+}
+
+fn read_tzx(blocks: &[&[u8]]) -> Tape {
+    tzx::read(&[tzx::SIGNATURE, &[1, 20], &blocks.concat()].concat())
+}
+
+/// The signal's lengths, negative while it is low, without the pause that ends every tape.
+fn signal(tape: &Tape) -> Vec<i64> {
+    let pulses = tape
+        .stretches
+        .iter()
+        .flat_map(Stretch::pulses)
+        .filter(|pulse| pulse.length < MILLISECOND);
+    pulses
+        .map(|pulse| i64::from(pulse.length) * if pulse.is_high { 1 } else { -1 })
+        .collect()
+}
+
+fn assert_holds(tape: &Tape, blocks: &[Block]) {
+    assert_eq!((&tape.blocks()[..], &tape.damage[..]), (blocks, &[][..]));
+}
+
+#[test]
+fn a_program_is_written_as_a_header_and_its_data() {
+    assert_eq!(
+        sample(),
+        b"\x13\0\0\0demo      \x03\0\x0A\0\x03\0\x09\x05\0\xFF\x01\x02\x03\xFF"
+    );
+    let blocks = tap::read(&sample()).blocks();
+    let header = Header::from_block(&blocks[0]).unwrap();
+    assert_eq!(
+        (header.name(), header.start_line()),
+        ("demo".to_string(), Some(10))
+    );
+    assert!(header.accepts(&blocks[1]));
+}
+
+#[test]
+fn empty_blocks_and_padding_are_passed_over() {
+    for padding in [0, 0x1A] {
+        let tape = tap::read(&[&[0, 0], &sample()[..], &[padding; 5]].concat());
+        assert_eq!((tape.blocks().len(), tape.damage), (2, vec![]));
+    }
+}
+
+#[test]
+fn damage_is_named_by_block_and_byte() {
+    let mut flipped = sample();
+    flipped[25] ^= 1;
+    assert_eq!(
+        tap::read(&flipped).damage[0].to_string(),
+        "block 2 at byte 21 has a bad checksum"
+    );
+    assert_eq!(tap::read(&sample()[..22]).damage[0].fault, Fault::NoLength);
+    assert_eq!(
+        read_tzx(&[DATA, &DATA[..6]]).damage[0].to_string(),
+        "block 2 at byte 18 is cut short: the file ends 2 of its 3 bytes early"
+    );
+}
+
+#[test]
+fn blocks_come_back_from_every_format() {
+    let random = &mut Rng::with_seed(2068);
+    for _ in 0..5 {
+        let blocks = random_blocks(random);
+        let stretches = Tape::of_blocks(blocks.clone()).stretches;
+        let pulses = || {
+            stretches
+                .iter()
+                .flat_map(Stretch::pulses)
+                .map(|pulse| pulse.length)
+        };
+        assert_holds(&tap::read(&tap::write(&blocks).unwrap()), &blocks);
+        assert_holds(&tzx::read(&tzx::write(&stretches)), &blocks);
+        assert_holds(
+            &wav::read(&wav::write(&stretches).unwrap()).unwrap(),
+            &blocks,
+        );
+
+        let samples: Vec<u8> = pulses()
+            .flat_map(|length| [&[0][..], &(length / 80).to_le_bytes()].concat())
+            .collect();
+        let version_1 = [csw::SIGNATURE, b"\x01\x01\x44\xAC\x01\0\0\0\0", &samples].concat();
+        let version_2 = [
+            csw::SIGNATURE,
+            b"\x02\0\x44\xAC\0\0\0\0\0\0\x02\x01\x01",
+            &[0; 17],
+            &deflate(&samples),
+        ]
+        .concat();
+        assert_holds(&csw::read(&version_1), &blocks);
+        assert_holds(&csw::read(&version_2), &blocks);
+
+        let tagged =
+            |tag: &[u8], body: &[u8]| [tag, &(body.len() as u32).to_le_bytes(), body].concat();
+        let in_pzx = |block: &Block| {
+            let count = (8 * block.len() as u32) | 1 << 31;
+            let data = [
+                &count.to_le_bytes()[..],
+                &word_bytes(&[945, 0x0202, 855, 855, 1710, 1710]),
+                block,
+            ]
+            .concat();
+            [
+                tagged(b"PULS", &word_bytes(&[0x8000 | 3223, 2168, 667, 735])),
+                tagged(b"DATA", &data),
+                tagged(b"PAUS", &[0, 0, 9, 0]),
+            ]
+            .concat()
+        };
+        let file = [
+            tagged(b"PZXT", b"\x01\0Title"),
+            blocks.iter().flat_map(in_pzx).collect(),
+        ]
+        .concat();
+        assert_holds(&pzx::read(&file), &blocks);
+    }
+}
+
+#[test]
+fn a_worn_signal_still_gives_its_blocks() {
+    let random = &mut Rng::with_seed(1983);
+    for _ in 0..20 {
+        let blocks = random_blocks(random);
+        let (speed, lopsidedness) = (0.93 + random.f64() * 0.14, random.i32(-200..200));
+        let mut recorder = Recorder::default();
+        for (index, pulse) in Tape::of_blocks(blocks.clone())
+            .stretches
+            .iter()
+            .flat_map(Stretch::pulses)
+            .enumerate()
+        {
+            let error = random.i32(-90..90)
+                + if pulse.is_high {
+                    lopsidedness
+                } else {
+                    -lopsidedness
+                };
+            if index == 5000 {
+                // A click in the pilot tone.
+                [900, 150]
+                    .into_iter()
+                    .for_each(|length| recorder.pulse(length));
+            }
+            recorder.is_high = pulse.is_high;
+            recorder.pulse((f64::from(pulse.length) * speed + f64::from(error)) as u32);
+        }
+        assert_holds(&recorder.finish(), &blocks);
+    }
+}
+
+#[test]
+fn tzx_blocks_make_the_signal_that_they_describe() {
+    let cases: [(&[u8], &[i64]); 6] = [
+        (b"\x12\x64\0\x03\0\x13\x02\x05\0\x06\0", &[-100, 100, -100, 5, -6]),
+        (b"\x11\x09\0\x01\0\x02\0\x03\0\x04\0\x01\0\x02\0\0\x01\0\0\x80", &[-9, 1, -2, 4, -4, 3, -3]),
+        (b"\x2B\x01\0\0\0\x01\x14\x03\0\x04\0\x01\0\0\x01\0\0\x80", &[4, -4]),
+        (b"\x15\x0A\0\0\0\x06\x01\0\0\xCB", &[20, -20, 10, -10]),
+        (b"\x18\x0C\0\0\0\0\0\x44\xAC\0\x01\x02\0\0\0\x01\x02", &[-80, 160]),
+        // One pilot symbol twice, then the data symbols 1 and 0, of which 1 forces a high level.
+        (b"\x19\x1F\0\0\0\0\0\x01\0\0\0\x01\x01\x02\0\0\0\x02\x02\0\x07\0\0\x02\0\0\x03\0\0\0\x03\x04\0\x05\0\x80", &[-7, 11, -5, 3]),
+    ];
+    for (blocks, wanted) in cases {
+        let tape = read_tzx(&[blocks]);
+        assert_eq!(
+            (&signal(&tape)[..], &tape.damage[..]),
+            (wanted, &[][..]),
+            "{blocks:?}"
+        );
+    }
+}
+
+#[test]
+fn loops_jumps_and_calls_are_followed() {
+    let pulse = |length: u8| [0x13, 1, length, 0];
+    let looped = read_tzx(&[
+        b"\x25\x24\x03\0",
+        &pulse(1),
+        b"\x25\x23\x02\0",
+        &pulse(9),
+        &pulse(2),
+    ]);
+    assert_eq!(signal(&looped), [-1, 1, -1, 2]);
+    let called = read_tzx(&[
+        b"\x26\x02\0\x05\0\x03\0",
+        &pulse(3),
+        b"\x23\x05\0",
+        &pulse(2),
+        b"\x27",
+        &pulse(1),
+        b"\x27",
+    ]);
+    assert_eq!(signal(&called), [-1, 2, -3]);
+    for endless in [&b"\x23\0\0"[..], b"\x23\xFF\xFF", b"\x26\x01\0\0\0"] {
+        assert_eq!(read_tzx(&[DATA, endless]).damage[0].fault, Fault::TooLong);
+    }
+}
+
+#[test]
+fn notes_and_unknown_blocks_do_not_hide_the_data() {
+    let tape = read_tzx(&[
+        b"\x32\x05\0\x01\0\x02hi",
+        DATA,
+        b"\x20\0\0\x21\x01g\x22\x4B\x01\0\0\0x",
+        DATA,
+    ]);
+    assert_eq!(
+        (tape.blocks().len(), &tape.notes[..]),
+        (2, &["hi".to_string(), "g".to_string()][..])
+    );
+    assert_eq!(tape.damage[0].fault, Fault::UnknownType(0x4B));
+}
+
+#[test]
+fn a_standard_block_is_found_in_a_tone_and_bare_data() {
+    let tone = [
+        &[0x12][..],
+        &word_bytes(&[2168, 3223]),
+        &[0x13, 2],
+        &word_bytes(&[667, 735]),
+    ]
+    .concat();
+    let data = [
+        &[0x14][..],
+        &word_bytes(&[855, 1710]),
+        b"\x08\xE8\x03\x03\0\0\xFF\x07\xF8",
+    ]
+    .concat();
+    assert_holds(&read_tzx(&[&tone, &data]), &[[0xFF, 7, 0xF8].into()]);
+}
+
+#[test]
+fn a_signal_without_blocks_survives_as_a_direct_recording() {
+    let mut recorder = Recorder::default();
+    let lengths: Vec<u32> = [800; 300]
+        .into_iter()
+        .chain(bits(b"own", 24).map(|bit| if bit { 480 } else { 240 }))
+        .collect();
+    lengths.iter().for_each(|&length| recorder.pulse(length));
+    let tape = recorder.finish();
+    assert_eq!(
+        signal(&tzx::read(&tzx::write(&tape.stretches)))[..lengths.len()],
+        signal(&tape)
+    );
+}
+
+#[test]
+fn no_random_file_upsets_a_reader() {
+    let mut random = Rng::with_seed(2068);
+    let recording = wav::write(&[Stretch::pause(9000, true)]).unwrap();
+    for _ in 0..600 {
+        let byte = |_| {
+            random
+                .choice([
+                    0, 0, 0, 1, 2, 0x10, 0x11, 0x13, 0x14, 0x15, 0x18, 0x19, 0x25, 0x27, 0x32, 0xFF,
+                ])
+                .unwrap()
+        };
+        let bytes: Vec<u8> = (0..60).map(byte).collect();
+        assert!(tap::read(&bytes).blocks().concat().len() <= bytes.len());
+        assert!(read_tzx(&[&bytes]).blocks().concat().len() <= bytes.len());
+        assert!(
+            csw::read(&[csw::SIGNATURE, &bytes].concat())
+                .blocks()
+                .is_empty()
+        );
+        assert!(
+            pzx::read(&[b"DATA\x3C\0\0\0", &bytes[..]].concat())
+                .blocks()
+                .is_empty()
+        );
+        let mut spoilt = recording.clone();
+        spoilt[random.usize(12..44)] = bytes[0];
+        assert!(wav::read(&spoilt).map_or(true, |tape| tape.blocks().is_empty()));
+    }
+}

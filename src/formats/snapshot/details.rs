@@ -1,0 +1,126 @@
+//! What only we keep in an SZX: the finer state of the chips, and the rest of the tape.
+
+use crate::formats::compressed::{deflate, inflate};
+use crate::formats::reader::{Reader, word_bytes};
+use crate::machine::signal::{Encoding, Pulse, Stretch};
+use crate::machine::state::Details;
+use crate::machine::{Deck, Place};
+
+const LARGEST: usize = 1 << 28;
+const ENCODED: u8 = 0;
+const RECORDED: u8 = 1;
+
+pub fn write(
+    Details {
+        frames,
+        last_opcode,
+        ay_phases,
+        home_ram_chunks,
+        deck,
+    }: &Details,
+) -> Vec<u8> {
+    let mut bytes = [
+        &frames.to_le_bytes()[..],
+        last_opcode,
+        &[*home_ram_chunks, deck.is_playing.into()],
+    ]
+    .concat();
+    let place = [deck.place.pulse as u32, deck.place.played];
+    bytes.extend(
+        ay_phases
+            .iter()
+            .chain(&place)
+            .flat_map(|number| number.to_le_bytes()),
+    );
+    for stretch in deck.rest() {
+        let block = stretch.block().map_or(&[][..], |block| block);
+        bytes.extend([&(block.len() as u32).to_le_bytes(), block].concat());
+        match stretch {
+            Stretch::Encoded {
+                encoding,
+                starts_high,
+                ..
+            } => {
+                let Encoding {
+                    pilot,
+                    pilots,
+                    sync,
+                    bits,
+                    bits_in_last_byte,
+                } = *encoding;
+                bytes.extend([ENCODED, bits_in_last_byte, u8::from(*starts_high)]);
+                bytes.extend(word_bytes([[pilot, pilots], sync, bits].as_flattened()));
+            }
+            Stretch::Recorded { pulses, .. } => {
+                bytes.push(RECORDED);
+                bytes.extend((pulses.len() as u32).to_le_bytes());
+                for pulse in pulses.iter() {
+                    bytes.extend(pulse.length.to_le_bytes());
+                    bytes.push(pulse.is_high.into());
+                }
+            }
+        }
+    }
+    deflate(&bytes)
+}
+
+pub fn read(packed: &[u8]) -> Option<Details> {
+    let bytes = inflate(packed, LARGEST)?;
+    let mut rest = Reader(&bytes);
+    let frames = u64::from_le_bytes(rest.array()?).min(u64::MAX / 2);
+    let (last_opcode, [home_ram_chunks, is_playing]) = (rest.array()?, rest.array()?);
+    let mut ay_phases = [0; 10];
+    for phase in &mut ay_phases {
+        *phase = rest.u32()?;
+    }
+    let place = Place {
+        stretch: 0,
+        pulse: rest.u32()? as usize,
+        played: rest.u32()?,
+    };
+    let mut stretches = Vec::new();
+    while !rest.0.is_empty() {
+        stretches.push(read_stretch(&mut rest)?);
+    }
+    let mut deck = Deck::new(stretches);
+    (deck.place, deck.is_playing) = (place, is_playing != 0);
+    Some(Details {
+        frames,
+        last_opcode,
+        ay_phases,
+        home_ram_chunks,
+        deck,
+    })
+}
+
+fn read_stretch(rest: &mut Reader) -> Option<Stretch> {
+    let length = rest.u32()? as usize;
+    let block = rest.take(length)?;
+    if rest.u8()? == ENCODED {
+        let [bits_in_last_byte, starts_high] = rest.array()?;
+        let ([pilot, pilots], sync, bits) = (rest.words()?, rest.words()?, rest.words()?);
+        let encoding = Encoding {
+            pilot,
+            pilots,
+            sync,
+            bits,
+            bits_in_last_byte: bits_in_last_byte.min(8),
+        };
+        return Some(Stretch::Encoded {
+            block: block.into(),
+            encoding,
+            starts_high: starts_high != 0,
+        });
+    }
+    let count = rest.u32()?;
+    let pulses = (0..count).map(|_| {
+        Some(Pulse {
+            length: rest.u32()?,
+            is_high: rest.u8()? != 0,
+        })
+    });
+    Some(Stretch::Recorded {
+        pulses: pulses.collect::<Option<_>>()?,
+        block: (length > 0).then(|| block.into()),
+    })
+}

@@ -1,0 +1,188 @@
+//! Stopping the machine and going on, and screens.
+
+use crate::support::Desk;
+
+const SZX_HEADER: usize = 8;
+const Z80_PC: usize = 32;
+
+/// Prints all of RAM and the time, and saves the picture.
+fn observe(picture: &str) -> String {
+    format!("peek 0x4000 49152\nframes\nscreenshot {picture}\n")
+}
+
+#[test]
+fn a_restored_game_goes_on_as_if_nothing_had_happened() {
+    let mut random = fastrand::Rng::with_seed(1988);
+    let mut play = |moves: usize| -> String {
+        let mut step = |_| {
+            format!(
+                "key {}\nwait {}\n",
+                random
+                    .choice(["ENTER", "ENTER", "R", "1", "T", "SPACE"])
+                    .unwrap(),
+                random.u8(..60)
+            )
+        };
+        (0..moves).map(&mut step).collect()
+    };
+    for moves in [3, 14, 25, 40] {
+        let desk = Desk::new();
+        let (before, after) = (play(moves), play(10));
+        let script = format!(
+            "{before}snapshot mid.szx\n{after}{}",
+            observe("straight.png")
+        );
+        let straight = desk.run(&["abashi"], &script).succeeded();
+        let resumed = desk
+            .run(&["mid.szx"], &(after + &observe("resumed.png")))
+            .succeeded();
+        assert!(
+            straight == resumed && desk.read("straight.png") == desk.read("resumed.png"),
+            "after {before}"
+        );
+    }
+}
+
+#[test]
+fn the_rest_of_the_tape_is_kept_even_while_it_plays() {
+    let desk = Desk::new();
+    let parts = [
+        desk.make_tape("one", "10 LOAD \"\"\n"),
+        desk.make_tape("two", "10 REM\n"),
+    ];
+    desk.write("parts.tap", parts.concat());
+    let ending = format!("until \"0 OK\"\n{}", observe("end.png"));
+    let straight = desk
+        .run(
+            &["parts.tap", "--real-tape"],
+            &format!("wait 365\nsnapshot mid.szx\n{ending}"),
+        )
+        .succeeded();
+    assert!(desk.run(&["mid.szx", "--real-tape"], &ending).succeeded() == straight);
+}
+
+/// Sets both ports and an AY register, halts, and after the next interrupt notes them all at 9000.
+const TIMEX_STATE: &str = "org $8000 | di | ld a,$C0 | out ($F4),a | ld a,2 | out ($FF),a | ld a,11 | out ($F5),a | ld a,77 | out ($F6),a
+    ld hl,$9000 | ei | wait: halt | ld a,($9003) | and a | jr z,wait
+    in a,($F4) | ld (hl),a | inc hl | in a,($FF) | ld (hl),a | inc hl | in a,($F6) | ld (hl),a | jr $";
+
+#[test]
+fn both_formats_keep_the_timex_state_of_a_halted_machine() {
+    let desk = Desk::new();
+    let code: Vec<String> = desk
+        .assemble(TIMEX_STATE)
+        .iter()
+        .map(u8::to_string)
+        .collect();
+    let script = format!(
+        "poke 0x8000 {}\nwait 30\nsnapshot a.szx\nsnapshot a.z80",
+        code.join(" ")
+    );
+    desk.run_listing("10 PAUSE 9: RANDOMIZE USR 32768\n", &[], &script);
+    desk.convert("a.szx", "b.z80");
+    desk.convert("a.z80", "b.szx");
+    for name in ["a.szx", "a.z80", "b.szx", "b.z80"] {
+        assert_eq!(
+            desk.run(&[name], "poke 0x9003 1\nwait 3\npeek 0x9000 3")
+                .succeeded(),
+            "c0024d\n",
+            "{name}"
+        );
+    }
+    assert!(
+        desk.ts2068(&["info", "a.szx"])
+            .succeeded()
+            .contains("halted")
+    );
+}
+
+#[test]
+fn an_szx_carries_its_rom_and_its_cartridge() {
+    let desk = Desk::new();
+    let mut rom = desk.assemble("ld a,$80 | out ($F4),a | ld hl,$E000 | inc (hl) | jr $");
+    rom.resize(0x4000, 0);
+    desk.write("own.rom", rom);
+    desk.write("ram.dck", [0, 0, 0, 0, 0, 0, 0, 0, 1]);
+    let outcome = desk.run(
+        &["ram.dck", "--rom", "own.rom"],
+        "wait 1\nsnapshot a.szx\nsnapshot a.z80",
+    );
+    outcome.said_once(0, &["a.z80", "cannot hold the cartridge"]);
+    assert_eq!(
+        desk.run(&["a.szx"], "reset\nwait 1\npeek 0xE000")
+            .succeeded(),
+        "02\n"
+    );
+}
+
+fn sna(pc: u16) -> Vec<u8> {
+    let mut bytes = vec![0; 49_179];
+    bytes[23..25].copy_from_slice(&0x9000_u16.to_le_bytes());
+    bytes[27 + 0x5000..][..2].copy_from_slice(&pc.to_le_bytes());
+    // LD (8100),SP; JR $
+    bytes[27 + 0x4000..][..6].copy_from_slice(&[0xED, 0x73, 0x00, 0x81, 0x18, 0xFE]);
+    bytes
+}
+
+#[test]
+fn a_snapshot_that_needs_another_rom_says_which() {
+    let desk = Desk::new();
+    desk.write("rom.sna", sna(0x15E1));
+    desk.run(&["rom.sna"], "text")
+        .said_once(2, &["rom.sna", "a Spectrum's ROM", "--rom"]);
+    desk.write("ram.sna", sna(0x8000));
+    let outcome = desk.run(&["ram.sna"], "wait 1\npeek 0x8100 2");
+    outcome.said_once(0, &["warning", "a Spectrum's ROM"]);
+    assert_eq!(outcome.output, "0290\n");
+
+    let mut timex = desk.convert("rom.sna", "a.z80");
+    timex[Z80_PC + 2] = 128;
+    desk.write("timex.z80", &timex);
+    desk.run(&["timex.z80"], "text")
+        .said_once(2, &["timex.z80", "the genuine TS 2068 ROM", "--rom"]);
+    timex[Z80_PC + 2] = 4;
+    desk.write("big.z80", timex);
+    desk.run(&["big.z80"], "text")
+        .said_once(2, &["big.z80", "128K"]);
+}
+
+#[test]
+fn a_cut_or_spoilt_snapshot_is_refused_or_runs() {
+    let desk = Desk::new();
+    desk.run(&[], "wait 30\nsnapshot a.szx\nsnapshot a.z80")
+        .succeeded();
+    let mut random = fastrand::Rng::with_seed(5);
+    for name in ["a.szx", "a.z80"] {
+        let whole = desk.read(name);
+        desk.write("cut", &whole[..whole.len() - 9]);
+        desk.run(&["cut"], "wait 1")
+            .said_once(2, &["cut short or damaged", "at byte"]);
+        for _ in 0..40 {
+            let mut spoilt = whole.clone();
+            spoilt[random.usize(SZX_HEADER..260)] = random.u8(..);
+            desk.write("spoilt", spoilt);
+            let outcome = desk.run(&["spoilt"], "wait 2");
+            assert!(matches!(outcome.status, 0 | 2), "{outcome:?}");
+        }
+    }
+}
+
+#[test]
+fn a_screen_of_each_size_opens_and_is_written_again() {
+    let desk = Desk::new();
+    let mut random = fastrand::Rng::with_seed(6912);
+    for (size, last) in [(6912, &[][..]), (12288, &[]), (12288, &[0x16])] {
+        let screen: Vec<u8> = (0..size)
+            .map(|_| random.u8(..))
+            .chain(last.iter().copied())
+            .collect();
+        desk.write("in.scr", &screen);
+        desk.convert("in.scr", "in.png");
+        desk.run(
+            &["in.scr"],
+            "wait 9\nscreenshot out.scr\nexpect-screenshot in.png",
+        )
+        .succeeded();
+        assert_eq!(desk.read("out.scr"), screen);
+    }
+}

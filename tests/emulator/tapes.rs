@@ -1,0 +1,251 @@
+//! Tapes as people have them, and loaders that need their pulses.
+
+use std::io::{Cursor, Write};
+
+use flate2::{Compression, write::GzEncoder};
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use crate::support::{Desk, genuine_rom};
+
+const HELLO: &str = "10 PRINT \"hello\"\n";
+const SAYS_HELLO: &str = "until \"hello\"";
+
+fn block(flag: u8, payload: &[u8]) -> Vec<u8> {
+    let checksum = payload.iter().fold(flag, |checksum, byte| checksum ^ byte);
+    [&[flag], payload, &[checksum]].concat()
+}
+
+fn in_tap(block: &[u8]) -> Vec<u8> {
+    [&(block.len() as u16).to_le_bytes(), block].concat()
+}
+
+fn code_file(address: u16, bytes: &[u8]) -> Vec<u8> {
+    let header = [
+        &b"\x03code      "[..],
+        &(bytes.len() as u16).to_le_bytes(),
+        &address.to_le_bytes(),
+        &[0, 0x80],
+    ]
+    .concat();
+    [in_tap(&block(0, &header)), in_tap(&block(0xFF, bytes))].concat()
+}
+
+fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        archive
+            .start_file(*name, SimpleFileOptions::default())
+            .unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_tape_opens_by_its_content_whatever_it_is_called_or_packed_in() {
+    let desk = Desk::new();
+    let tap = desk.make_tape("hello", HELLO);
+    let (tzx, wav) = (
+        desk.convert("hello.tap", "hello.tzx"),
+        desk.convert("hello.tap", "hello.wav"),
+    );
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
+    gzip.write_all(&wav).unwrap();
+    let zipped = zip(&[
+        ("README.TXT", b"Have fun."),
+        ("__MACOSX/._a.tap", &tap),
+        ("game/HELLO.TZX", &tzx),
+    ]);
+    for bytes in [tzx, wav, gzip.finish().unwrap(), zipped] {
+        desk.write("WRONG.TAP", bytes);
+        desk.run(&["WRONG.TAP"], SAYS_HELLO).succeeded();
+        assert_eq!(desk.convert("WRONG.TAP", "again.tap"), tap);
+    }
+}
+
+#[test]
+fn an_archive_says_which_file_it_gave_or_that_it_has_none() {
+    let desk = Desk::new();
+    let tap = desk.make_tape("hello", HELLO);
+    desk.write("two.zip", zip(&[("b.tap", &tap), ("a.tap", &tap)]));
+    desk.run(&["two.zip"], SAYS_HELLO)
+        .said_once(0, &["two.zip", "took a.tap", "2 files"]);
+    desk.write("none.zip", zip(&[("notes.txt", b"Nothing here.")]));
+    desk.run(&["none.zip"], "text")
+        .said_once(2, &["none.zip", "holds no tape"]);
+    desk.write("cut.zip", &desk.read("two.zip")[..60]);
+    desk.run(&["cut.zip"], "text")
+        .said_once(2, &["cut.zip", "cannot unpack"]);
+}
+
+#[test]
+fn a_worn_stereo_recording_converts_to_the_exact_tape() {
+    let desk = Desk::new();
+    let tap = desk.make_tape("hello", HELLO);
+    desk.convert("hello.tap", "clean.wav");
+    let clean = hound::WavReader::open(desk.path("clean.wav")).unwrap();
+    // Four percent fast, muffled, quiet, upside down, offset and hissing, on the right alone.
+    let spec = hound::WavSpec {
+        channels: 2,
+        sample_rate: 45_864,
+        ..clean.spec()
+    };
+    let mut worn = hound::WavWriter::create(desk.path("worn.wav"), spec).unwrap();
+    let (mut random, mut level) = (fastrand::Rng::with_seed(1), 0.0);
+    for sample in clean.into_samples::<i16>() {
+        level += (f64::from(sample.unwrap()) - level) * 0.25;
+        worn.write_sample(random.i16(-60..60)).unwrap();
+        worn.write_sample(3000 - (level / 30.0) as i16 + random.i16(-150..150))
+            .unwrap();
+    }
+    worn.finalize().unwrap();
+    assert_eq!(desk.convert("worn.wav", "again.tap"), tap);
+    desk.run(&["worn.wav", "--real-tape"], SAYS_HELLO)
+        .succeeded();
+}
+
+#[test]
+fn a_tape_of_code_alone_loads_each_part() {
+    let desk = Desk::new();
+    desk.write(
+        "code.tap",
+        [code_file(40000, &[1, 2]), code_file(0x4000, &[0x55; 6912])].concat(),
+    );
+    let script = "until \"0 OK, 0:2\"\npeek 40000 2\npeek 0x4800";
+    assert_eq!(desk.run(&["code.tap"], script).succeeded(), "0102\n55\n");
+}
+
+/// Waits for a tone and a long pulse, then reads bits of one pulse each: 500 T-states or 1500.
+const OWN_LOADER: &str = "org 40000 | di | ld c,0 | ld hl,50000
+    tone: ld d,0
+    more: call edge | ld a,b | cp 40 | jr nc,tone | dec d | jr nz,more
+    sync: call edge | ld a,b | cp 60 | jr c,sync
+    byte: ld (hl),1
+    next: call edge | ld a,18 | cp b | rl (hl) | jr nc,next | inc hl | ld a,l | cp low 50005 | jr nz,byte | ei | ret
+    edge: ld b,0
+    poll: inc b | in a,($FE) | xor c | and $40 | jr z,poll | xor c | ld c,a | ret";
+
+fn loaders_get_their_pulses(options: &[&str]) {
+    let desk = Desk::new();
+    let listing = "10 LOAD \"\" CODE: PAUSE 100: RANDOMIZE USR 40000\n\
+                   20 FOR i=0 TO 4: PRINT CHR$ PEEK (50000+i);: NEXT i: PAUSE 100: LOAD \"\" CODE: PRINT PEEK 60000\n";
+    desk.write(
+        "first.tap",
+        [
+            desk.make_tape("own", listing),
+            code_file(40000, &desk.assemble(OWN_LOADER)),
+        ]
+        .concat(),
+    );
+    desk.write("last.tap", code_file(60000, &[77]));
+    let bits = b"hello"
+        .iter()
+        .flat_map(|byte| (0..8).map(move |bit| byte << bit & 0x80 != 0));
+    let pulses: Vec<u8> = [4000]
+        .into_iter()
+        .chain(bits.map(|bit| if bit { 1500_u16 } else { 500 }))
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let mut tape = desk.convert("first.tap", "first.tzx");
+
+    tape.extend(
+        [
+            &b"\x12\xE8\x03\xD0\x07\x13\x29"[..],
+            &pulses,
+            b"\x20\x64\0",
+            &desk.convert("last.tap", "last.tzx")[10..],
+        ]
+        .concat(),
+    );
+    desk.write("own.tzx", tape);
+    for speed in [&[][..], &["--real-tape"]] {
+        desk.run(
+            &[&["own.tzx"], options, speed].concat(),
+            "until \"hello\"\nuntil \"77\"",
+        )
+        .succeeded();
+    }
+}
+
+fn pulses_are_saved_and_verified(options: &[&str]) {
+    let desk = Desk::new();
+    let listing = "10 SAVE \"own\" LINE 20: VERIFY \"\"\n20 PRINT \"hello\"\n";
+    let script = format!("until \"Start tape\"\nwait 30\nkey ENTER\n{SAYS_HELLO}");
+    desk.run_listing(
+        listing,
+        &[&["--save-to", "instant.tap"], options].concat(),
+        &script,
+    );
+    desk.run_listing(
+        listing,
+        &[&["--save-to", "real.tap", "--real-tape"], options].concat(),
+        &script,
+    );
+    assert_eq!(desk.read("real.tap"), desk.read("instant.tap"));
+}
+
+#[test]
+fn a_loader_of_a_programs_own_starts_and_stops_the_tape() {
+    loaders_get_their_pulses(&[]);
+}
+
+#[test]
+fn a_save_as_pulses_is_the_same_tape() {
+    pulses_are_saved_and_verified(&[]);
+}
+
+#[test]
+#[ignore = "needs TS2068_GENUINE_ROM"]
+fn pulses_load_and_save_on_the_genuine_rom() {
+    loaders_get_their_pulses(&["--rom", &genuine_rom()]);
+    pulses_are_saved_and_verified(&["--rom", &genuine_rom()]);
+}
+
+#[test]
+fn waiting_for_a_key_does_not_wind_the_tape() {
+    let desk = Desk::new();
+    let waits = desk.assemble("org 40000 | poll: xor a | in a,($FE) | cp 31 | jr z,poll | ret");
+    let listing = "10 LOAD \"\" CODE: PAUSE 20: RANDOMIZE USR 40000: PAUSE 30: LOAD \"\" CODE: PRINT \"got \";PEEK 60000\n";
+    desk.write(
+        "parts.tap",
+        [
+            desk.make_tape("menu", listing),
+            code_file(40000, &waits),
+            code_file(60000, &[77]),
+        ]
+        .concat(),
+    );
+    desk.run(&["parts.tap"], "wait 900\nkey A\nuntil \"got 77\"")
+        .succeeded();
+}
+
+#[test]
+fn info_lists_the_blocks_and_the_damage() {
+    let desk = Desk::new();
+    let tape = [desk.make_tape("hello", HELLO), code_file(40000, &[1, 2, 3])].concat();
+    desk.write("cut.tap", &tape[..tape.len() - 2]);
+    let wanted = "cut.tap: a TAP tape\n\
+                  \x20 1   0:00  Program: \"hello\", 13 bytes\n\
+                  \x20 2   0:06  data, flag 255, 13 bytes\n\
+                  \x20 3   0:09  Bytes: \"code\" CODE 40000,3\n\
+                  \x20 4   0:15  data, flag 255, 1 bytes, bad checksum\n\
+                  length: 0:18\n\
+                  damage: block 4 at byte 59 is cut short: the file ends 2 of its 5 bytes early\n";
+    assert_eq!(desk.ts2068(&["info", "cut.tap"]).succeeded(), wanted);
+}
+
+#[test]
+fn convert_refuses_what_it_cannot_make() {
+    let desk = Desk::new();
+    let tape = desk.make_tape("hello", HELLO);
+    for (output, cause) in [
+        ("hello.tap", "overwrite"),
+        ("a.doc", ".tzx"),
+        ("a.szx", "only a snapshot"),
+        ("no/a.tzx", "cannot write"),
+    ] {
+        desk.ts2068(&["convert", "hello.tap", output])
+            .said_once(2, &[cause]);
+    }
+    assert_eq!(desk.read("hello.tap"), tape);
+}
