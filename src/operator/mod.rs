@@ -149,12 +149,9 @@ impl Operator {
                     self.notices.extend(self.saves.keep(block));
                 }
                 Event::Recorded(pulses) => {
-                    for block in decode::stretches(&pulses)
-                        .iter()
-                        .filter_map(|stretch| stretch.block())
-                    {
+                    for block in decode::saved_blocks(&pulses) {
                         self.machine.deck_mut().record(block.clone());
-                        self.notices.extend(self.saves.keep(block.clone()));
+                        self.notices.extend(self.saves.keep(block));
                     }
                 }
                 Event::EnteredRom(entrance) => {

@@ -220,6 +220,26 @@ fn waiting_for_a_key_does_not_wind_the_tape() {
 }
 
 #[test]
+fn music_that_reaches_mic_is_not_taken_for_a_save() {
+    let desk = Desk::new();
+    // A note at a pilot's pitch, then one at the pitch of a 0.
+    let tune = "org 40000 | di | ld hl,600 | ld c,163 | call note | ld hl,322 | ld c,62 | call note | ei | ret
+                note: ld a,l | and 1 | rla | rla | rla | out ($FE),a | ld b,c | djnz $ | dec hl | ld a,h | or l | jr nz,note | ret";
+    let listing = "10 LOAD \"\" CODE: RANDOMIZE USR 40000: PAUSE 20\n";
+    desk.write(
+        "tune.tap",
+        [
+            desk.make_tape("tune", listing),
+            code_file(40000, &desk.assemble(tune)),
+        ]
+        .concat(),
+    );
+    desk.run(&["tune.tap", "--save-to", "saved.tap"], "until \"0 OK\"")
+        .succeeded();
+    assert!(!desk.path("saved.tap").exists());
+}
+
+#[test]
 fn info_lists_the_blocks_and_the_damage() {
     let desk = Desk::new();
     let tape = [desk.make_tape("hello", HELLO), code_file(40000, &[1, 2, 3])].concat();

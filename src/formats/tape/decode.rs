@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::checksum;
 use super::header::{HEADER_BLOCK_SIZE, Header};
-use crate::machine::signal::{Encoding, Pulse, Stretch};
+use crate::machine::signal::{Block, Encoding, Pulse, Stretch};
 
 const STANDARD: Encoding = Encoding::STANDARD;
 /// The fewest pulses that count as a tone.
@@ -126,6 +126,20 @@ pub fn stretches(pulses: &[Pulse]) -> Vec<Stretch> {
     }
     add(done..pulses.len(), None);
     stretches
+}
+
+/// The sound blocks with a full pilot tone. A game's music may reach MIC too, and has none.
+pub fn saved_blocks(pulses: &[Pulse]) -> Vec<Block> {
+    let is_saved = |stretch: &Stretch, block: &Block| {
+        let pilots = stretch.pulse_count().saturating_sub(16 * block.len());
+        pilots > usize::from(STANDARD.pilots) * 3 / 4 && block.len() > 1 && checksum(block) == 0
+    };
+    let stretches = stretches(pulses);
+    stretches
+        .iter()
+        .filter_map(|stretch| stretch.block().filter(|block| is_saved(stretch, block)))
+        .cloned()
+        .collect()
 }
 
 /// After a click, the rest of a pilot tone reads as bytes of ones, but they are too slow.
