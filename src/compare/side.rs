@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::machine::picture::{SCREEN_COLUMNS, SCREEN_LINES};
-use crate::machine::scld::{self, DISPLAY_FILE, DISPLAY_FILE_SIZE, Mode, SECOND_FILE};
+use crate::machine::scld::{self, DISPLAY_FILE_SIZE, Mode, SECOND_FILE};
 use crate::machine::timing::FRAME;
 use crate::machine::{Bank, Block, Chunk, Entrance, Event, Keys, Machine, Rom};
 use crate::operator::screen_text;
@@ -28,8 +28,6 @@ const RESIDENT_SIZE: u16 = 0x640;
 const VIDEO_MODE_BITS: u8 = 0x3F;
 /// Tells the counting of a statement from a memory test that passes over SUBPPC.
 const INDEXED_INC_SIZE: u16 = 3;
-/// A program that fills the screen by PUSH is about to overwrite what an interrupt left there.
-const INTERRUPT_STACK: usize = 16;
 const NEW: u16 = 0x0D1D;
 const DF_SZ: u16 = 0x5C6B;
 const BANNER_ROWS: usize = 4;
@@ -207,11 +205,6 @@ impl Side {
         let (border, (Mode(control), ram)) = (self.machine.border(), self.machine.video());
         let mode = control & VIDEO_MODE_BITS;
         let mut bytes = ram[..DISPLAY_FILE_SIZE].to_vec();
-        if let Some(top) = usize::from(self.machine.sp()).checked_sub(DISPLAY_FILE.into())
-            && top <= bytes.len()
-        {
-            bytes[top.saturating_sub(INTERRUPT_STACK)..top].fill(0);
-        }
         if self.shows_banner() {
             for line in SCREEN_LINES - BANNER_ROWS * 8..SCREEN_LINES {
                 bytes[scld::line_offset(line)..][..SCREEN_COLUMNS].fill(0);

@@ -25,10 +25,6 @@ impl Machine {
         self.cpu.interrupts_are_on()
     }
 
-    pub fn sp(&self) -> u16 {
-        self.cpu.sp()
-    }
-
     pub fn pc(&self) -> u16 {
         self.cpu.pc()
     }

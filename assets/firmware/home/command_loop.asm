@@ -56,7 +56,8 @@ program_stopped:
         ld (iy + FLAGX - SYS),l
         call spring_trap
         jr nz,run_program
-report: halt                    ; so that a key which is down now, such as BREAK, is not taken for typing
+; The wait is so that a key which is down now, such as BREAK, is not taken for typing.
+report: halt
         call show_report
         jr new_command
 

@@ -97,11 +97,6 @@ impl Cpu {
     }
 
     #[cfg(feature = "compare")]
-    pub fn sp(&self) -> u16 {
-        self.core.borrow().sp
-    }
-
-    #[cfg(feature = "compare")]
     pub fn refresh(&self) -> u8 {
         self.core.borrow().r
     }
