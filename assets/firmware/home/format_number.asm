@@ -219,7 +219,7 @@ _scale: call drop_leading_zeros
         call c,put_one_in_front
         jr _scale
 _divide:
-        REPT 4                  ; by 16, which is quicker than halving, and doubling mends any excess
+        REPT 4                  ; by 16 at a time, and doubling mends any excess
         inc bc
         ENDM
         ld hl,DIGITS
