@@ -50,14 +50,14 @@ run_program:
         call take_jump
 program_stopped:
         ei
+        halt                    ; so that BREAK, if it is down, is not taken for typing
         ld hl,0
         ld (DEFADD),hl
         ld (X_PTR),hl
         ld (iy + FLAGX - SYS),l
         call spring_trap
         jr nz,run_program
-; The wait is so that a key which is down now, such as BREAK, is not taken for typing.
-report: halt
+report:
         call show_report
         jr new_command
 
