@@ -7,14 +7,16 @@
         include "macros.inc"
         include "home.sym"
 
+FILLING         equ $76         ; HALT
+
 at MACRO offset
         assert $ <= ORIGIN + offset
-        org ORIGIN + offset
+        ds ORIGIN + offset - $,FILLING
         ENDM
 
 spare MACRO first, last
         at first
-        ds last + 1 - first
+        ds last + 1 - first,FILLING
         ENDM
 
 FIRST_SERVICE   equ 25
@@ -314,7 +316,8 @@ bank_of:
         and EXROM_BANK
         ret
 
-        spare $299, $299        ; an entry too, which the fixes make a NOP
+        at $299
+        nop                     ; an entry too, but spare: the fixes make it this
         jp enable_bank
         spare $29D, $29D
 
