@@ -35,7 +35,7 @@ pub enum Subject {
     Programs(Seeds),
     /// Prints the generated program of one seed
     Listing { seed: u64 },
-    /// Generated sessions in the editor
+    /// Generated typing in the editor
     Typing(Seeds),
     /// Tapes and listings, played with seeded key presses
     Tapes {
@@ -146,7 +146,7 @@ fn program(start: &Pair, &seed: &u64) -> Result<Outcome> {
 fn typing(start: &Pair, &seed: &u64) -> Result<Outcome> {
     let (pair, context) = trials::typing(start, seed)?;
     Ok(Outcome {
-        name: format!("session {seed}"),
+        name: format!("typing {seed}"),
         pair,
         context,
     })
