@@ -63,9 +63,7 @@ fn as_tape(software: &Software, extension: &str, warnings: &mut Vec<String>) -> 
 }
 
 fn as_tap(tape: &Tape, warnings: &mut Vec<String>) -> Result<Vec<u8>> {
-    let is_lost = |stretch: &Stretch| {
-        stretch.is_turbo() || stretch.block().is_none() && decode::has_tone(stretch)
-    };
+    let is_lost = |stretch: &Stretch| stretch.is_turbo() || decode::is_unread(stretch);
     if tape.stretches.iter().any(is_lost) {
         warnings.push(
             "parts of it have timings that a TAP cannot hold; a TZX would keep them".to_string(),

@@ -5,7 +5,7 @@ use super::resuming::Origin;
 use super::software::{Content, Software};
 use crate::formats::snapshot::Snapshot;
 use crate::formats::tape::header::{CHARACTERS, CODE, Header, NUMBERS, PROGRAM};
-use crate::formats::tape::{Tape, checksum, decode};
+use crate::formats::tape::{Offset, Tape, checksum, decode};
 use crate::formats::{Kind, cartridge};
 use crate::machine::scld::{DISPLAY_FILE, DISPLAY_FILE_SIZE};
 use crate::machine::signal::{Block, Stretch};
@@ -70,8 +70,7 @@ fn program_in_memory(ram: &[u8]) -> Option<Vec<u8>> {
 }
 
 fn minutes(t_states: u64) -> String {
-    let seconds = t_states / u64::from(CLOCK_HZ);
-    format!("{}:{:02}", seconds / 60, seconds % 60)
+    Offset::Second(t_states / u64::from(CLOCK_HZ)).to_string()
 }
 
 fn describe_tape(tape: &Tape) -> Vec<String> {

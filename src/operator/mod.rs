@@ -68,7 +68,6 @@ pub struct Operator {
     told_of_tape_end: bool,
     /// Whether a jump to an address that the firmware lacks is still to be reported.
     watches_entrances: bool,
-    has_instant_tape: bool,
     /// Somebody is watching, so opening a tape need not wait for pulses to load.
     pub is_watched: bool,
 }
@@ -95,7 +94,6 @@ impl Operator {
             printout: None,
             notices: Vec::new(),
             told_of_tape_end: false,
-            has_instant_tape: true,
             is_watched: false,
         })
     }
@@ -112,14 +110,13 @@ impl Operator {
 
     /// From now on, every block is played and recorded as pulses.
     pub fn use_real_tape(&mut self) {
-        self.has_instant_tape = false;
         self.machine.has_instant_tape = false;
     }
 
     /// Switches on afresh with this ROM, and with what was attached. Gives the old machine.
     fn replace_machine(&mut self, rom: &Rom) -> Machine {
         let mut machine = switch_on(rom);
-        machine.has_instant_tape = self.has_instant_tape;
+        machine.has_instant_tape = self.machine.has_instant_tape;
         if self.printout.is_some() {
             machine.attach_printer();
         }

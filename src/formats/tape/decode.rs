@@ -46,6 +46,11 @@ pub fn has_tone(stretch: &Stretch) -> bool {
     find_tone(&stretch.pulses().collect::<Vec<_>>(), 0).is_some()
 }
 
+/// Whether a stretch could be something to load, though no block was found in it.
+pub fn is_unread(stretch: &Stretch) -> bool {
+    stretch.block().is_none() && has_tone(stretch)
+}
+
 /// Reads sync pulses near `pilot_end`, and the bytes after them. Gives where those start too.
 fn read_bytes(pulses: &[Pulse], pilot_end: usize, speed: f64) -> Option<(usize, Vec<u8>)> {
     let [zero, one] = STANDARD.bits.map(|pulse| 2.0 * f64::from(pulse) * speed);

@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
 
+use super::decode::is_unread;
 use super::{Recorder, Tape, checksum};
 use crate::formats::reader::Reader;
 use crate::machine::signal::Stretch;
@@ -73,8 +74,6 @@ pub fn read(bytes: &[u8]) -> Result<Tape, hound::Error> {
             .take()
             .filter(|best| sound_bytes(best) >= sound_bytes(&tape))
             .unwrap_or(tape);
-        let is_unread =
-            |stretch: &Stretch| stretch.block().is_none() && super::decode::has_tone(stretch);
         if tape.damage.is_empty() && sound_bytes(&tape) > 0 && !tape.stretches.iter().any(is_unread)
         {
             return Ok(tape);
