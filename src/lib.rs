@@ -3,7 +3,7 @@
 //! `docs/architecture.md` is the map. The command line is the public interface.
 
 // Parts of the machine and operator serve only the window.
-#![cfg_attr(not(feature = "window"), allow(dead_code))]
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 mod basic;
 mod cli;
@@ -14,6 +14,7 @@ mod formats;
 mod machine;
 mod operator;
 mod script;
+mod terminal;
 #[cfg(feature = "window")]
 mod window;
 

@@ -52,7 +52,7 @@ pub fn to_char(code: u8) -> char {
     }
 }
 
-fn from_char(character: char) -> Option<u8> {
+pub fn from_char(character: char) -> Option<u8> {
     match character {
         ' '..='~' | '\t' => Some(character as u8),
         '−' | '–' => Some(b'-'),

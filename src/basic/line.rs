@@ -4,10 +4,11 @@
 //! the two are told apart by where the word stands, and by the names that get assigned.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use super::escapes::Symbol;
 use super::tokens::{self, BIN, DEF_FN, DIM, FOR, LET, NEXT, ON_ERR, REM, THEN, VAL, VAL_STRING};
-use super::{ListingError, number, rows};
+use super::{ListingError, Place, number, rows};
 
 pub const NUMBER_MARK: u8 = 0x0E;
 pub const NUMBER_SIZE: usize = 5;
@@ -35,23 +36,45 @@ struct Tokenizer<'a> {
     bytes: Vec<u8>,
     due: Due,
     statement: u8,
+    spelled: Vec<Spelled>,
+}
+
+/// A keyword that was spelled out.
+pub struct Spelled {
+    /// The columns that it took.
+    pub letters: Range<usize>,
+    pub token: u8,
+    pub starts_statement: bool,
 }
 
 pub fn tokenize(text: &[Symbol], context: &mut Context) -> Result<Vec<u8>, ListingError> {
-    let mut tokenizer = Tokenizer {
-        rest: text,
-        context,
-        bytes: Vec::new(),
-        due: Due::Statement,
-        statement: 0,
+    let mut tokenizer = Tokenizer::new(text, context);
+    tokenizer.items()?;
+    Ok(tokenizer.bytes)
+}
+
+/// The keywords that are still spelled out in a line of the editor, up to any mistake in it.
+pub fn spelled_keywords(line: &[u8], names: &HashSet<String>) -> Vec<Spelled> {
+    let symbol = |(column, &code): (usize, &u8)| Symbol {
+        code,
+        escaped: !(b' '..ON_ERR).contains(&code) || code == b'@',
+        place: Place { row: 1, column },
     };
-    loop {
-        tokenizer.rest = skip_blanks(tokenizer.rest);
-        if tokenizer.rest.is_empty() {
-            return Ok(tokenizer.bytes);
-        }
-        tokenizer.item()?;
-    }
+    let is_in_number = |(_, code): &(usize, &u8)| matches!(code, b' ' | b'0'..=b'9');
+    let text: Vec<Symbol> = line
+        .iter()
+        .enumerate()
+        .skip_while(is_in_number)
+        .map(symbol)
+        .collect();
+    let mut context = Context {
+        names: names.clone(),
+        ..Context::default()
+    };
+    let mut tokenizer = Tokenizer::new(&text, &mut context);
+    // A line that is half typed may well end inside a string.
+    let _ = tokenizer.items();
+    tokenizer.spelled
 }
 
 pub fn skip_blanks(symbols: &[Symbol]) -> &[Symbol] {
@@ -87,6 +110,38 @@ fn after_spelling<'a>(symbols: &'a [Symbol], spelling: &str) -> Option<&'a [Symb
 }
 
 impl<'a> Tokenizer<'a> {
+    fn new(text: &'a [Symbol], context: &'a mut Context) -> Self {
+        Self {
+            rest: text,
+            context,
+            bytes: Vec::new(),
+            due: Due::Statement,
+            statement: 0,
+            spelled: Vec::new(),
+        }
+    }
+
+    fn items(&mut self) -> Result<(), ListingError> {
+        loop {
+            self.rest = skip_blanks(self.rest);
+            if self.rest.is_empty() {
+                return Ok(());
+            }
+            self.item()?;
+        }
+    }
+
+    fn take_keyword(&mut self, token: u8, rest: &'a [Symbol]) {
+        let start = self.rest[0].place.column;
+        self.spelled.push(Spelled {
+            letters: start..start + self.rest.len() - rest.len(),
+            token,
+            starts_statement: self.due == Due::Statement && tokens::is_statement(token),
+        });
+        self.bytes.push(token);
+        self.rest = rest;
+    }
+
     fn peek(&self, offset: usize) -> Option<u8> {
         self.rest.get(offset)?.plain()
     }
@@ -99,8 +154,7 @@ impl<'a> Tokenizer<'a> {
 
     fn item(&mut self) -> Result<(), ListingError> {
         if let Some((token, rest)) = self.keyword() {
-            self.bytes.push(token);
-            self.rest = rest;
+            self.take_keyword(token, rest);
             return self.after_token(token);
         }
         let first = self.rest[0];
@@ -267,7 +321,7 @@ impl<'a> Tokenizer<'a> {
                 self.copy(self.rest.len().min(2));
             } else if !in_inner_string && let Some((token, rest)) = self.keyword() {
                 self.bytes.pop_if(|byte| *byte == b' ');
-                self.bytes.push(token);
+                self.take_keyword(token, rest);
                 self.rest = skip_blanks(rest);
             } else {
                 let is_name = self.peek(0).is_some_and(|code| code.is_ascii_alphabetic());

@@ -12,19 +12,19 @@ const LINE_HEADER: usize = 4;
 /// Where a line number's high byte would be, this and above is something else.
 const NOT_A_LINE: u8 = 0x40;
 
-struct Line<'a> {
+pub(super) struct Line<'a> {
     bytes: &'a [u8],
     /// No way of spelling it will do, or it is out of order.
     care: Option<Care>,
 }
 
 impl Line<'_> {
-    fn number(&self) -> Option<u16> {
+    pub(super) fn number(&self) -> Option<u16> {
         let is_whole = self.bytes.len() > LINE_HEADER && self.bytes[0] < NOT_A_LINE;
         is_whole.then(|| u16::from_be_bytes([self.bytes[0], self.bytes[1]]))
     }
 
-    fn text(&self) -> &[u8] {
+    pub(super) fn text(&self) -> &[u8] {
         let text = self.bytes.get(LINE_HEADER..).unwrap_or_default();
         text.strip_suffix(&[END_OF_LINE]).unwrap_or(text)
     }
@@ -58,7 +58,7 @@ impl Line<'_> {
     }
 }
 
-fn split(mut program: &[u8]) -> Vec<Line<'_>> {
+pub(super) fn split(mut program: &[u8]) -> Vec<Line<'_>> {
     let (mut lines, mut last) = (Vec::new(), None);
     while !program.is_empty() {
         let length = match *program {

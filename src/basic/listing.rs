@@ -8,7 +8,7 @@ use super::rows::{self, RAW_BYTES, Row};
 use super::{Listing, ListingError, Mistakes, Place, basin};
 
 pub const LAST_LINE: u16 = 9999;
-pub(super) const END_OF_LINE: u8 = 0x0D;
+pub const END_OF_LINE: u8 = 0x0D;
 /// From where a program starts to the top of RAM, less what the machine always keeps free.
 const ROOM: usize = 0x10000 - 0x6856 - 80;
 /// How zmakebas numbers the lines of a listing with labels.

@@ -6,19 +6,23 @@ mod line;
 mod list;
 mod listing;
 mod number;
+mod paste;
 mod rows;
 mod spell;
+pub mod system;
 #[cfg(test)]
 mod tests;
 pub mod tokens;
+pub mod typed_line;
 
 use std::fmt;
 
 use thiserror::Error;
 
-pub use escapes::{encode_name, to_char};
+pub use escapes::{encode_name, from_char, to_char};
 pub use list::list;
-pub use listing::{LAST_LINE, tokenize};
+pub use listing::{END_OF_LINE, LAST_LINE, tokenize};
+pub use paste::{Paste, characters, paste};
 pub use rows::is_listing;
 
 /// So much of a long row is shown on either side of a mistake.
@@ -77,6 +81,11 @@ impl Mistakes {
             prefix: String::new(),
             found: errors.into_iter().map(with_row).collect(),
         }
+    }
+
+    /// The first mistake, without its place.
+    pub fn cause(&self) -> &str {
+        &self.found[0].0.cause
     }
 
     pub fn in_file(self, name: &str) -> Self {

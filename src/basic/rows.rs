@@ -1,5 +1,7 @@
 //! Which rows of a text are the program, and which are prose around it.
 
+use std::ops::Range;
+
 use super::{Place, basin, tokens};
 
 /// Starts a row of bytes that go into the program as they are.
@@ -89,6 +91,19 @@ pub fn is_listing(text: &str) -> bool {
     split(text)
         .iter()
         .any(|row| row.has_number() && row.looks_like_basic() || row.defines_label())
+}
+
+/// The rows of the file, counted from 0, that lie between any commands at its start and its end.
+pub(super) fn between_commands(text: &str) -> Range<usize> {
+    let rows = split(text);
+    let has_labels = rows.iter().any(Row::defines_label);
+    let is_command = |row: &&Row| {
+        !has_labels && !row.has_number() && !row.text().starts_with('\\') && row.looks_like_basic()
+    };
+    let last_above = rows.iter().take_while(is_command).last();
+    let first_below = rows.iter().rev().take_while(is_command).last();
+    let start = last_above.map_or(0, |row| row.parts[row.parts.len() - 1].1);
+    start..first_below.map_or(text.lines().count(), |row| row.parts[0].1 - 1)
 }
 
 /// Gives the program's rows, and whether its lines have numbers. Notes what it leaves out.

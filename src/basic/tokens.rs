@@ -1,6 +1,9 @@
 //! The keywords and their codes.
 
 pub const DELETE: u8 = 12;
+/// The first and last of the colour controls, each of which has an operand.
+pub const INK_CONTROL: u8 = 16;
+pub const OVER_CONTROL: u8 = 21;
 pub const ON_ERR: u8 = 123;
 pub const STICK: u8 = 124;
 pub const SOUND: u8 = 125;
@@ -20,6 +23,7 @@ pub const CIRCLE: u8 = 216;
 pub const INK: u8 = 217;
 pub const OVER: u8 = 222;
 pub const LPRINT: u8 = 224;
+pub const STOP: u8 = 226;
 pub const DATA: u8 = 228;
 pub const CONTINUE: u8 = 232;
 pub const DIM: u8 = 233;

@@ -20,6 +20,10 @@ pub struct Arguments {
     /// Open the window at the BASIC prompt
     #[arg(long, conflicts_with = "file")]
     pub basic: bool,
+
+    /// Play in the terminal, as also happens when there is no display
+    #[arg(long)]
+    pub terminal: bool,
 }
 
 #[derive(Args)]

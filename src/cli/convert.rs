@@ -2,34 +2,27 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{read_software, refuse_overwriting};
 use crate::console::{self, tell};
-use crate::formats::snapshot::{szx, z80};
-use crate::formats::tape::{Tape, decode, tap, tzx, wav};
+use crate::formats::tape::decode;
 use crate::formats::{Kind, png, scr};
 use crate::machine::picture::WIDTH;
 use crate::machine::scld::Mode;
 use crate::machine::signal::Stretch;
 use crate::machine::{Keys, Machine, Rom};
+use crate::operator::export::{self, SCREENS, SNAPSHOTS, TAPES};
 use crate::operator::software::{Content, Software};
 use crate::operator::{builtin, files, program};
 
 pub fn convert(input: &Path, output: &Path) -> Result<()> {
     refuse_overwriting(input, output)?;
-    let extension = output
-        .extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
+    let extension = files::extension(output);
     let make = match extension.as_str() {
-        "tap" | "tzx" | "wav" => as_tape,
-        "szx" | "z80" | "scr" | "png" => as_snapshot_or_picture,
-        _ => bail!(
-            "{}: the name must end in .tap, .tzx, .wav, .szx, .z80, .scr or .png",
-            output.display()
-        ),
+        known if TAPES.contains(&known) => as_tape,
+        known if [SNAPSHOTS, SCREENS].as_flattened().contains(&known) => as_snapshot_or_picture,
+        _ => bail!("{}: {}", output.display(), export::WRONG_NAME),
     };
     let software = read_software(input)?;
     let mut warnings = Vec::new();
@@ -54,22 +47,10 @@ fn as_tape(software: &Software, extension: &str, warnings: &mut Vec<String>) -> 
         damage.unwrap_or("no block can be made out on the tape".to_string())
     );
     warnings.extend(damage);
-    Ok(match extension {
-        "tap" => as_tap(&tape, warnings).context(source.clone())?,
-        "tzx" if software.file.kind == Kind::Tzx => software.file.bytes.clone(),
-        "tzx" => tzx::write(&tape.stretches),
-        _ => wav::write(&tape.stretches).map_err(|error| anyhow!("{source}: {error}"))?,
-    })
-}
-
-fn as_tap(tape: &Tape, warnings: &mut Vec<String>) -> Result<Vec<u8>> {
-    let is_lost = |stretch: &Stretch| stretch.is_turbo() || decode::is_unread(stretch);
-    if tape.stretches.iter().any(is_lost) {
-        warnings.push(
-            "parts of it have timings that a TAP cannot hold; a TZX would keep them".to_string(),
-        );
+    if extension == "tzx" && software.file.kind == Kind::Tzx {
+        return Ok(software.file.bytes.clone());
     }
-    Ok(tap::write(&tape.blocks())?)
+    export::tape_bytes(&tape, extension, warnings).context(source.clone())
 }
 
 fn as_snapshot_or_picture(
@@ -87,10 +68,8 @@ fn as_snapshot_or_picture(
     let state = &snapshot.state;
     let screen = scr::write(Mode(state.control), &state.ram);
     Ok(match extension {
-        "szx" => szx::write(snapshot),
-        "z80" => {
-            warnings.extend((!state.cartridge.is_empty()).then(|| z80::NO_CARTRIDGE.to_string()));
-            z80::write(snapshot)
+        _ if SNAPSHOTS.contains(&extension) => {
+            export::snapshot_bytes(snapshot, extension, warnings)
         }
         "scr" => screen,
         _ => {

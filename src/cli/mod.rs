@@ -14,10 +14,12 @@ use crate::basic::{self, Mistakes};
 use crate::console::{self, tell};
 use crate::formats::tape::tap;
 use crate::machine::Rom;
+use crate::operator::live::{Messages, Session, Wishes};
 use crate::operator::program;
 use crate::operator::software::{self, Content, Software};
 use crate::operator::{Operator, builtin, files};
 use crate::script::{Script, Unmet};
+use crate::terminal;
 use args::{Arguments, Command, MachineArguments};
 
 const EXPECTATION_FAILED: u8 = 1;
@@ -52,7 +54,7 @@ pub fn main() -> ExitCode {
 
 fn dispatch(arguments: Arguments) -> Result<()> {
     match arguments.command {
-        None => play(arguments.machine, arguments.basic),
+        None => play(&arguments.machine, arguments.basic, arguments.terminal),
         Some(Command::Run {
             machine,
             script: Some(path),
@@ -164,17 +166,27 @@ fn refuse_overwriting(input: &Path, output: &Path) -> Result<()> {
     Ok(())
 }
 
-#[cfg(feature = "window")]
-fn play(arguments: MachineArguments, at_prompt: bool) -> Result<()> {
-    let display = crate::window::connect()?;
-    let operator = switch_on(&arguments)?;
-    let file = arguments
-        .file
-        .or_else(|| (!at_prompt).then(|| builtin::TAPES[0].0.into()));
-    crate::window::play(display, operator, file, arguments.save_to.is_none())
-}
-
-#[cfg(not(feature = "window"))]
-fn play(_arguments: MachineArguments, _at_prompt: bool) -> Result<()> {
-    bail!("this build has no window; `ts2068 run` needs none")
+fn play(arguments: &MachineArguments, at_prompt: bool, in_terminal: bool) -> Result<()> {
+    let start = |messages: Messages| {
+        let wishes = Wishes {
+            file: arguments.file.clone(),
+            at_prompt,
+            has_rom: !arguments.rom.is_empty(),
+        };
+        Ok::<_, anyhow::Error>(Session::start(switch_on(arguments)?, wishes, messages))
+    };
+    #[cfg(feature = "window")]
+    if !in_terminal && let Some(display) = crate::window::connect() {
+        return crate::window::play(display, start(Messages::new(true))?);
+    }
+    let lack = match (in_terminal, cfg!(feature = "window")) {
+        (true, _) => "--terminal needs a terminal for input and output",
+        (_, true) => "there is no display to open a window on, and no terminal",
+        (_, false) => "this build has no window, and there is no terminal",
+    };
+    ensure!(
+        terminal::is_present(),
+        "{lack}; `ts2068 run` works without one"
+    );
+    terminal::play(start(Messages::new(false))?)
 }

@@ -2,25 +2,18 @@
 
 use std::ops::Range;
 
+use crate::basic::system::{
+    self, E_LINE, FLAGS, KSTATE, LAST_K, MSTBOT, NEW_KEY, PPC, PROG, SUBPPC, VARS,
+};
 use crate::machine::picture::{SCREEN_COLUMNS, SCREEN_LINES};
 use crate::machine::scld::{self, DISPLAY_FILE_SIZE, Mode, SECOND_FILE};
 use crate::machine::timing::FRAME;
 use crate::machine::{Bank, Block, Chunk, Entrance, Event, Keys, Machine, Rom};
 use crate::operator::screen_text;
 
-const KSTATE_AND_LAST_K: Range<u16> = 0x5C00..0x5C09;
-const LAST_K: u16 = 0x5C08;
-const FLAGS: u16 = 0x5C3B;
-const NEW_KEY: u8 = 0x20;
+const KSTATE_AND_LAST_K: Range<u16> = KSTATE..LAST_K + 1;
 const RUNNING: u8 = 0x80;
-const PPC: u16 = 0x5C45;
-const SUBPPC: u16 = 0x5C47;
-const VARS: u16 = 0x5C4B;
-const PROG: u16 = 0x5C53;
-const E_LINE: u16 = 0x5C59;
-const FRAMES: Range<u16> = 0x5C78..0x5C7B;
-/// Points to the routines that the firmware keeps in RAM.
-const MSTBOT: u16 = 0x5CC0;
+const FRAMES: Range<u16> = system::FRAMES..system::FRAMES + 3;
 /// The genuine ROM also runs a routine in its stack area as it starts.
 const STACK_SIZE: u16 = 0x200;
 const RESIDENT_SIZE: u16 = 0x640;

@@ -14,8 +14,8 @@ use super::timing::{self, TStates};
 // Ports are decoded on all of A0-A7.
 const PORT_CHUNKS: u8 = 0xF4;
 const PORT_AY_SELECT: u8 = 0xF5;
-const PORT_AY_DATA: u8 = 0xF6;
-const PORT_KEYS_AND_BORDER: u8 = 0xFE;
+pub const PORT_AY_DATA: u8 = 0xF6;
+pub const PORT_KEYS_AND_BORDER: u8 = 0xFE;
 const PORT_CONTROL: u8 = 0xFF;
 
 const BORDER_BITS: u8 = 0x07;

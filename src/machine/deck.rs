@@ -18,11 +18,26 @@ pub struct Place {
     pub played: TStates,
 }
 
+/// Who works the motor.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Motor {
+    /// It runs while a loader listens.
+    #[default]
+    Automatic,
+    /// The user has pressed Play. That holds to the end of the tape.
+    Playing,
+    /// The user has pressed Stop. That holds for as long as a loader keeps listening.
+    Stopped,
+}
+
 #[derive(Clone, Default)]
 pub struct Deck {
     stretches: Arc<Vec<Stretch>>,
     pub place: Place,
     pub is_playing: bool,
+    /// It is playing, and a loader is listening.
+    pub is_loading: bool,
+    pub motor: Motor,
     /// The time in this frame up to which the tape has moved.
     time: TStates,
 }
@@ -33,6 +48,35 @@ impl Deck {
             stretches: Arc::new(stretches),
             ..Self::default()
         }
+    }
+
+    pub fn stretches(&self) -> &[Stretch] {
+        &self.stretches
+    }
+
+    pub fn holds_same_tape(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.stretches, &other.stretches)
+    }
+
+    pub fn work_motor(&mut self, motor: Motor) {
+        (self.motor, self.is_playing) = (motor, motor == Motor::Playing);
+    }
+
+    pub fn wind_to(&mut self, stretch: usize) {
+        self.place = Place {
+            stretch,
+            ..Place::default()
+        };
+        if self.motor == Motor::Stopped {
+            self.motor = Motor::Automatic;
+        }
+    }
+
+    /// Changes the tape for a longer one, in which this one starts at stretch `offset`.
+    pub fn restore_whole_tape(&mut self, whole: Vec<Stretch>, offset: usize) {
+        let recorded = self.stretches[whole.len() - offset..].to_vec();
+        self.stretches = Arc::new([whole, recorded].concat());
+        self.place.stretch += offset;
     }
 
     /// The tape from the stretch at the head onwards.
@@ -122,6 +166,11 @@ impl Microphone {
             length,
             is_high: self.is_high,
         }
+    }
+
+    /// A click or two is no recording.
+    pub fn is_recording(&self) -> bool {
+        self.pulses.len() > 2
     }
 
     /// Gives a recording that has ended.

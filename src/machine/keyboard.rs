@@ -63,9 +63,11 @@ impl Keys {
     pub const CAPS: Self = Self(1);
     pub const SYMBOL: Self = Self(1 << (7 * KEYS_PER_ROW + 1));
 
+    pub const SHIFTS: Self = Self(Self::CAPS.0 | Self::SYMBOL.0);
+    pub const BREAK: Self = Self(Self::CAPS.0 | 1 << (7 * KEYS_PER_ROW));
+
     /// Every key but CAPS SHIFT and SPACE.
-    pub const ALL_BUT_BREAK: Self =
-        Self((1 << FIRST_STICK) - 1 - Self::CAPS.0 - (1 << (7 * KEYS_PER_ROW)));
+    pub const ALL_BUT_BREAK: Self = Self((1 << FIRST_STICK) - 1 - Self::BREAK.0);
 
     /// Reads names joined by `+`, such as `SYMBOL+P`, in either case. Fails with the unknown name.
     pub fn parse(names: &str) -> Result<Self, &str> {
@@ -78,6 +80,11 @@ impl Keys {
                 .map(|position| keys | Self(1 << position))
                 .ok_or(name)
         })
+    }
+
+    /// As [`Self::parse`], for names that are written in the source.
+    pub fn named(names: &str) -> Self {
+        Self::parse(names).expect("the machine has these keys")
     }
 
     /// Bits 0-4 of port FE, which are low for keys that are down in any selected row.
@@ -106,7 +113,7 @@ impl Keys {
     }
 
     pub fn without_shifts(self) -> Self {
-        self.without(Self::CAPS | Self::SYMBOL)
+        self.without(Self::SHIFTS)
     }
 
     pub fn overlaps(self, other: Self) -> bool {

@@ -12,7 +12,6 @@ mod memory;
 mod motor;
 pub mod picture;
 pub mod printer;
-#[cfg(feature = "compare")]
 mod probe;
 pub mod scld;
 pub mod signal;
@@ -22,6 +21,8 @@ pub mod state;
 mod tests;
 pub mod timing;
 
+use std::ops::Range;
+
 use board::Board;
 use cpu::Cpu;
 use picture::Picture;
@@ -30,8 +31,9 @@ use scld::Mode;
 use signal::Pulse;
 use sound::Step;
 
-pub use cpu::Registers;
-pub use deck::{Deck, Place};
+pub use board::{PORT_AY_DATA, PORT_KEYS_AND_BORDER};
+pub use cpu::{Read, Registers};
+pub use deck::{Deck, Motor, Place};
 pub use entrance::Entrance;
 pub use keyboard::{Keys, Stick};
 pub use memory::{Bank, CHUNK_SIZE, CHUNKS, Chunk, Rom};
@@ -94,9 +96,14 @@ impl Machine {
 
     /// Runs one frame with `keys` held, and tells what happened.
     pub fn run_frame(&mut self, keys: Keys) -> Vec<Event> {
-        self.board.keys = keys;
+        self.run_frame_with(|_| keys)
+    }
+
+    /// The same, but asks for the keys before each instruction.
+    pub fn run_frame_with(&mut self, mut keys: impl FnMut(&mut Self) -> Keys) -> Vec<Event> {
         self.board.sound.clear();
         while self.board.now < timing::FRAME {
+            self.board.keys = keys(self);
             self.step();
         }
         self.end_frame();
@@ -143,11 +150,6 @@ impl Machine {
         self.board.scld.picture()
     }
 
-    /// Whether flashing cells now show ink and paper swapped.
-    pub fn flash_swapped(&self) -> bool {
-        self.frames / timing::FRAMES_PER_FLASH % 2 == 1
-    }
-
     /// The last frame's sound.
     pub fn sound(&self) -> &[Step] {
         &self.board.sound
@@ -169,6 +171,16 @@ impl Machine {
 
     pub fn peek_word(&self, address: u16) -> u16 {
         u16::from_le_bytes([self.peek(address), self.peek(address.wrapping_add(1))])
+    }
+
+    pub fn peek_bytes(&self, addresses: Range<u16>) -> Vec<u8> {
+        addresses.map(|address| self.peek(address)).collect()
+    }
+
+    pub fn poke_word(&mut self, address: u16, value: u16) {
+        let [low, high] = value.to_le_bytes();
+        self.poke(address, low);
+        self.poke(address.wrapping_add(1), high);
     }
 
     /// Writes memory as the CPU now sees it.

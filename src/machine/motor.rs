@@ -3,7 +3,7 @@
 //! Games poll the same port for keys as loaders do for the tape. To tell them apart, copies of the
 //! machine run on for a moment: a loader goes another way if there is a tone, but not for a key.
 
-use super::deck::Deck;
+use super::deck::{Deck, Motor};
 use super::signal::{Encoding, Stretch};
 use super::timing::TStates;
 use super::{Event, Keys, Machine};
@@ -18,8 +18,9 @@ impl Machine {
     pub(super) fn start_the_motor_for_a_loader(&mut self) {
         if self.board.ear_reads == BUSY_READS && !self.board.deck.is_playing {
             self.board.ear_reads += 1;
-            let has_more = !self.board.deck.rest().is_empty();
-            self.board.deck.is_playing = has_more && self.heeds_the_tape() && !self.heeds_keys();
+            let deck = &self.board.deck;
+            let may_start = !deck.rest().is_empty() && deck.motor != Motor::Stopped;
+            self.board.deck.is_playing = may_start && self.heeds_the_tape() && !self.heeds_keys();
         }
     }
 
@@ -27,8 +28,16 @@ impl Machine {
     pub(super) fn stop_the_motor_unless_wanted(&mut self) {
         let is_busy = std::mem::take(&mut self.board.ear_reads) >= BUSY_READS;
         let is_wanted = self.board.deck.is_playing && is_busy && self.heeds_the_tape();
-        let has_ended = self.board.deck.rest().is_empty();
-        self.board.deck.is_playing = is_wanted && !has_ended;
+        let deck = &mut self.board.deck;
+        let has_ended = deck.rest().is_empty();
+        if has_ended || deck.motor == Motor::Stopped && !is_busy {
+            deck.motor = Motor::Automatic;
+        }
+        deck.is_playing = match deck.motor {
+            Motor::Automatic => is_wanted && !has_ended,
+            motor => motor == Motor::Playing,
+        };
+        deck.is_loading = deck.is_playing && is_wanted;
         if is_wanted && has_ended {
             self.events.push(Event::RanOut);
         }

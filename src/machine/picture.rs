@@ -82,6 +82,15 @@ impl Picture {
         }
     }
 
+    pub fn has_flash(&self) -> bool {
+        self.cells.iter().any(|cell| cell.attribute & FLASH != 0)
+    }
+
+    /// The paper and the ink of one cell, counted from the corner of the border.
+    pub fn colours(&self, line: usize, column: usize, flash_swapped: bool) -> [Rgb; 2] {
+        self.cells[line * COLUMNS + column].colours(flash_swapped)
+    }
+
     /// Gives `WIDTH` by `HEIGHT` pixels, row by row.
     pub fn render(&self, flash_swapped: bool) -> Vec<Rgb> {
         let mut image = Vec::with_capacity(WIDTH * HEIGHT);

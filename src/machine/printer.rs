@@ -19,7 +19,7 @@ const MARGIN: TStates = 64;
 
 #[derive(Clone, Default)]
 pub struct Printer {
-    is_running: bool,
+    pub(super) is_running: bool,
     ready_at: TStates,
     /// The machine has seen that a dot is wanted, so its next write is one.
     has_asked: bool,

@@ -1,7 +1,7 @@
-//! Finer control than whole frames, for holding two machines in step.
+//! Finer control than whole frames, for trials on a copy and for holding two machines in step.
 
 use super::timing::TStates;
-use super::{Keys, Machine, timing};
+use super::{Keys, Machine, Read, timing};
 
 impl Machine {
     /// Runs one instruction with `keys` held, and tells how long that took.
@@ -17,16 +17,35 @@ impl Machine {
         elapsed
     }
 
-    pub fn take_events(&mut self) -> Vec<super::Event> {
-        std::mem::take(&mut self.events)
-    }
-
     pub fn interrupts_are_on(&self) -> bool {
         self.cpu.interrupts_are_on()
     }
 
     pub fn pc(&self) -> u16 {
         self.cpu.pc()
+    }
+
+    pub fn forbid_interrupts(&mut self) {
+        self.cpu.forbid_interrupts();
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.cpu.is_halted()
+    }
+
+    /// What the next step reads, unless that is an interrupt.
+    pub fn coming_read(&self) -> Option<Read> {
+        if self.board.scld.interrupts(self.board.now) && self.cpu.would_take_interrupt() {
+            return None;
+        }
+        self.cpu.coming_read(&self.board)
+    }
+}
+
+#[cfg(feature = "compare")]
+impl Machine {
+    pub fn take_events(&mut self) -> Vec<super::Event> {
+        std::mem::take(&mut self.events)
     }
 
     pub fn border(&self) -> u8 {

@@ -40,6 +40,16 @@ pub struct Details {
 }
 
 impl Machine {
+    /// A state holds neither a row that is being printed nor a block that is being recorded.
+    pub fn can_be_resumed(&self) -> bool {
+        let is_printing = self
+            .board
+            .printer
+            .as_ref()
+            .is_some_and(|printer| printer.is_running);
+        !is_printing && !self.board.microphone.is_recording()
+    }
+
     /// Gives the ROM as it now is, since a cartridge may have replaced parts of it.
     pub fn state(&self) -> (State, Rom) {
         let board = &self.board;

@@ -96,9 +96,9 @@ fn flash_swaps_every_sixteen_frames() {
     let mut machine = machine_with(&[]);
     let changes: Vec<u64> = (1..=40)
         .filter(|_| {
-            let before = machine.flash_swapped();
+            let before = timing::flash_swapped(machine.frames());
             machine.run_frame(Keys::NONE);
-            machine.flash_swapped() != before
+            timing::flash_swapped(machine.frames()) != before
         })
         .collect();
     assert_eq!(changes, [16, 32]);

@@ -16,12 +16,17 @@ pub const INTERRUPT_END: TStates = 32;
 pub const FIRST_PIXEL: TStates = 9169;
 /// The beam crosses a cell of 8 pixels in this time.
 pub const CELL: TStates = 4;
-pub const FRAMES_PER_FLASH: u64 = 16;
+const FRAMES_PER_FLASH: u64 = 16;
 
 const FIRST_CONTENDED: TStates = FIRST_PIXEL - 1;
 const CONTENDED_LINES: TStates = 192;
 const CONTENDED_PART_OF_LINE: TStates = 128;
 const WAITS: [TStates; 8] = [6, 5, 4, 3, 2, 1, 0, 0];
+
+/// Whether flashing cells show ink and paper swapped, after so many frames.
+pub fn flash_swapped(frames: u64) -> bool {
+    frames / FRAMES_PER_FLASH % 2 == 1
+}
 
 /// How long the SCLD stops the CPU, when a cycle that wants the video RAM starts at `now`.
 pub fn contention(now: TStates) -> TStates {

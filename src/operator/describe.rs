@@ -3,6 +3,7 @@
 use super::program::File;
 use super::resuming::Origin;
 use super::software::{Content, Software};
+use crate::basic::system::{PROG, VARS};
 use crate::formats::snapshot::Snapshot;
 use crate::formats::tape::header::{CHARACTERS, CODE, Header, NUMBERS, PROGRAM};
 use crate::formats::tape::{Offset, Tape, checksum, decode};
@@ -58,19 +59,58 @@ fn program_on_tape(tape: &Tape) -> Option<Vec<u8>> {
 }
 
 fn program_in_memory(ram: &[u8]) -> Option<Vec<u8>> {
-    const VARS: usize = 0x5C4B;
-    const PROG: usize = 0x5C53;
     let offset = |address: usize| address.checked_sub(DISPLAY_FILE.into());
-    let pointer = |variable: usize| {
-        offset(u16::from_le_bytes(*ram[offset(variable)?..].first_chunk()?).into())
+    let pointer = |variable: u16| {
+        offset(u16::from_le_bytes(*ram[offset(variable.into())?..].first_chunk()?).into())
     };
     ram.get(pointer(PROG)?..pointer(VARS)?)
         .filter(|program| !program.is_empty())
         .map(<[u8]>::to_vec)
 }
 
-fn minutes(t_states: u64) -> String {
+pub fn minutes(t_states: u64) -> String {
     Offset::Second(t_states / u64::from(CLOCK_HZ)).to_string()
+}
+
+/// A block, or some other signal, on a tape.
+pub struct TapeEntry {
+    pub stretch: usize,
+    /// Blocks are counted from 1.
+    pub number: Option<usize>,
+    pub text: String,
+}
+
+pub struct TapeIndex {
+    pub entries: Vec<TapeEntry>,
+    /// The T-state at which each stretch starts, and then the tape's length.
+    pub times: Vec<u64>,
+}
+
+impl TapeIndex {
+    pub fn of(stretches: &[Stretch]) -> Self {
+        let (mut entries, mut times, mut numbers) = (Vec::new(), vec![0], 1..);
+        for (index, stretch) in stretches.iter().enumerate() {
+            times.push(times[index] + stretch.length());
+            let (number, text) = match stretch.block() {
+                Some(block) => (numbers.next(), describe_block(stretch, block)),
+                None if decode::has_tone(stretch) => (
+                    None,
+                    format!("{} pulses that the ROM cannot read", stretch.pulse_count()),
+                ),
+                None => continue,
+            };
+            entries.push(TapeEntry {
+                stretch: index,
+                number,
+                text,
+            });
+        }
+        Self { entries, times }
+    }
+
+    pub fn length(&self) -> u64 {
+        self.times[self.times.len() - 1]
+    }
 }
 
 fn describe_tape(tape: &Tape) -> Vec<String> {
@@ -79,25 +119,19 @@ fn describe_tape(tape: &Tape) -> Vec<String> {
         .iter()
         .map(|note| format!("note: {}", note.replace('\n', " ")))
         .collect();
-    let (mut time, mut number) = (0, 0);
-    for stretch in &tape.stretches {
-        if let Some(block) = stretch.block() {
-            number += 1;
-            lines.push(format!(
-                "{number:3} {:>6}  {}",
-                minutes(time),
-                describe_block(stretch, block)
-            ));
-        } else if decode::has_tone(stretch) {
-            lines.push(format!(
-                "{:>10}  {} pulses that the ROM cannot read",
-                minutes(time),
-                stretch.pulse_count()
-            ));
-        }
-        time += stretch.length();
-    }
-    lines.push(format!("length: {}", minutes(time)));
+    let index = TapeIndex::of(&tape.stretches);
+    lines.extend(index.entries.iter().map(|entry| {
+        let number = entry
+            .number
+            .map(|number| number.to_string())
+            .unwrap_or_default();
+        format!(
+            "{number:>3} {:>6}  {}",
+            minutes(index.times[entry.stretch]),
+            entry.text
+        )
+    }));
+    lines.push(format!("length: {}", minutes(index.length())));
     lines.extend(tape.damage.iter().map(|damage| format!("damage: {damage}")));
     lines
 }

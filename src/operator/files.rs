@@ -47,6 +47,18 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         .with_context(|| format!("{}: cannot write it", path.display()))
 }
 
+pub fn write_with_folder(path: &Path, bytes: &[u8]) -> Result<()> {
+    // If the folder cannot be made, writing says why.
+    let _ = path.parent().map(fs::create_dir_all);
+    write(path, bytes)
+}
+
+/// In lower case.
+pub fn extension(path: &Path) -> String {
+    let extension = path.extension().unwrap_or_default();
+    extension.to_string_lossy().to_lowercase()
+}
+
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     if existing

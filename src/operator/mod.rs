@@ -3,18 +3,21 @@
 //! The window, scripts and tests all drive the machine through an [`Operator`].
 
 pub mod builtin;
-mod describe;
+pub mod describe;
+pub mod export;
 pub mod files;
-pub mod fingers;
 pub mod firmware_map;
+pub mod live;
 mod opening;
 mod printout;
 pub mod program;
 mod recording;
 mod resuming;
 mod saves;
+pub mod screen_cells;
 pub mod screen_text;
 pub mod software;
+pub mod typing;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -22,11 +25,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::formats::tape::decode;
-use crate::machine::picture::Rgb;
-use crate::machine::{Event, Keys, Machine, Rom};
+use crate::machine::picture::{Picture, Rgb};
+use crate::machine::{Deck, Event, Keys, Machine, Rom};
 use printout::Printout;
 use recording::Recording;
 use saves::Saves;
+use typing::Typist;
 
 /// Something that the user should be told.
 pub enum Notice {
@@ -59,6 +63,7 @@ impl fmt::Display for Notice {
 pub struct Operator {
     rom: Rom,
     machine: Machine,
+    typist: Typist,
     saves: Saves,
     recording: Option<Recording>,
     /// Without one, no printer is attached.
@@ -89,6 +94,7 @@ impl Operator {
             watches_entrances: is_built_in(&rom),
             machine: switch_on(&rom),
             rom,
+            typist: Typist::default(),
             saves: Saves::new(save_to),
             recording: wav.map(Recording::create).transpose()?,
             printout: None,
@@ -100,12 +106,14 @@ impl Operator {
 
     /// Attaches the printer, whose paper goes to the PNG file `picture`, and as text beside it.
     pub fn print_to(&mut self, picture: PathBuf) {
-        self.machine.attach_printer();
-        self.printout = Some(Printout::new(picture));
+        match self.printout.replace(Printout::new(picture)) {
+            Some(mut earlier) => self.notices.extend(earlier.write()),
+            None => self.machine.attach_printer(),
+        }
     }
 
-    pub fn has_printer(&self) -> bool {
-        self.printout.is_some()
+    pub fn printout(&self) -> Option<&Printout> {
+        self.printout.as_ref()
     }
 
     /// From now on, every block is played and recorded as pulses.
@@ -120,6 +128,7 @@ impl Operator {
         if self.printout.is_some() {
             machine.attach_printer();
         }
+        self.typist = Typist::default();
         self.told_of_tape_end = false;
         self.watches_entrances = is_built_in(rom);
         std::mem::replace(&mut self.machine, machine)
@@ -127,6 +136,35 @@ impl Operator {
 
     pub fn reset(&mut self) {
         self.machine.reset();
+        self.typist = Typist::default();
+    }
+
+    /// Switches on afresh with this ROM, for good.
+    pub fn use_rom(&mut self, rom: Rom) {
+        self.replace_machine(&rom);
+        self.rom = rom;
+    }
+
+    pub fn has_built_in_rom(&self) -> bool {
+        is_built_in(&self.rom)
+    }
+
+    pub fn typist(&self) -> &Typist {
+        &self.typist
+    }
+
+    pub fn typist_mut(&mut self) -> &mut Typist {
+        &mut self.typist
+    }
+
+    /// Whether the program is going to look at the keyboard or a joystick in the next frame.
+    pub fn is_about_to_look(&self) -> bool {
+        self.typist.expects_a_look(&self.machine)
+    }
+
+    pub fn deck_mut(&mut self) -> &mut Deck {
+        self.told_of_tape_end = false;
+        self.machine.deck_mut()
     }
 
     pub fn machine(&self) -> &Machine {
@@ -137,9 +175,12 @@ impl Operator {
         self.machine.poke(address, value);
     }
 
-    /// Runs one frame with `keys` held.
+    /// Runs one frame with `keys` held, besides whatever is being typed.
     pub fn run_frame(&mut self, keys: Keys) {
-        for event in self.machine.run_frame(keys) {
+        for event in self
+            .typist
+            .run_frame(&mut self.machine, keys, self.is_watched)
+        {
             match event {
                 Event::Saved(block) => {
                     self.told_of_tape_end = false;
@@ -172,6 +213,8 @@ impl Operator {
                 }
             }
         }
+        self.notices
+            .extend(self.typist.take_warnings().into_iter().map(Notice::Warning));
         self.notices.extend(self.saves.tick());
         self.notices
             .extend(self.printout.as_mut().and_then(Printout::tick));
@@ -187,13 +230,18 @@ impl Operator {
         std::mem::take(&mut self.notices)
     }
 
-    /// The picture that the beam is about to draw, with FLASH in its first phase.
+    /// The picture that the beam is about to draw.
     ///
     /// The last frame's picture would lack whatever was printed or poked behind the beam.
-    pub fn screenshot(&self) -> Vec<Rgb> {
+    pub fn coming_picture(&self) -> Picture {
         let mut ahead = self.machine.clone();
         ahead.run_frame(Keys::NONE);
-        ahead.picture().render(false)
+        ahead.picture().clone()
+    }
+
+    /// With FLASH in its first phase.
+    pub fn screenshot(&self) -> Vec<Rgb> {
+        self.coming_picture().render(false)
     }
 
     /// Writes out whatever is still in hand. Notices tell how that went.
@@ -204,6 +252,10 @@ impl Operator {
         if let Some(Err(error)) = self.recording.take().map(Recording::finish) {
             self.notices.push(Notice::Failure(error));
         }
+    }
+
+    pub fn save_target(&self) -> Option<&Path> {
+        self.saves.target()
     }
 
     pub fn has_unsaved_blocks(&self) -> bool {

@@ -1,24 +1,18 @@
 //! Starting a program as a person would: switch on, wait, and type `LOAD ""`.
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
 use super::program::Program;
 use super::software::{Content, Software};
 use super::{Notice, Operator, screen_text};
+use crate::basic::system::{E_LINE, FRAMES, KEY_SLOTS, NO_KEY};
 use crate::formats::Kind;
 use crate::machine::{Bank, Chunk, Deck, Keys};
 
-/// The system variable that the interrupt counts up, as it scans the keyboard.
-const FRAMES: u16 = 0x5C78;
-/// Where the ROM remembers the last two keys, each with the frames until it is forgotten.
-const KEY_SLOTS: [u16; 2] = [0x5C00, 0x5C04];
-const NO_KEY: u8 = 0xFF;
 /// A ROM has started up once it has counted this many interrupts in a row.
 const SETTLED_FRAMES: u32 = 12;
 const START_UP_LIMIT: u32 = 600;
 
-/// The system variable that points to the line being typed.
-const E_LINE: u16 = 0x5C59;
 /// The keys for LOAD and CODE, where a keyword is a single key and where it is spelled out.
 const KEYWORD_KEYS: [&[&str]; 2] = [&["J"], &["CAPS+SYMBOL", "I"]];
 const SPELLED_KEYS: [&[&str]; 2] = [&["L", "O", "A", "D"], &["C", "O", "D", "E"]];
@@ -30,10 +24,6 @@ const HOLD_FRAMES: u32 = 2;
 const RELEASE_FRAMES: u32 = 6;
 /// Loading has stopped if the tape has not moved for this long.
 const STALL_LIMIT: u32 = 300;
-
-fn key(names: &str) -> Result<Keys> {
-    Keys::parse(names).map_err(|name| anyhow!("no key {name}"))
-}
 
 impl Operator {
     /// Restarts the machine with `software`. On failure the old machine carries on.
@@ -72,18 +62,22 @@ impl Operator {
     fn open_program(&mut self, program: &Program) -> Result<()> {
         let previous = self.replace_machine(&self.rom.clone());
         *self.machine.deck_mut() = Deck::new(program.stretches.clone());
-        self.load(program).inspect_err(|_| self.machine = previous)
+        self.load(program)
+            .inspect_err(|_| self.machine = previous)?;
+        self.deck_mut()
+            .restore_whole_tape(program.whole.clone(), program.wound);
+        Ok(())
     }
 
     fn load(&mut self, program: &Program) -> Result<()> {
         self.wait_for_start_up()?;
-        self.type_load_command(program.code_files)?;
+        self.type_load_command(program.code_files);
 
         let mut stalled = 0;
         while self.machine.deck().place.stretch < program.loaded_after {
             let place = self.machine.deck().place;
             self.run_frame(Keys::NONE);
-            if self.is_watched && self.machine.deck().is_playing {
+            if self.is_watched && self.machine.deck().is_playing && place.stretch > program.header {
                 break;
             }
             stalled = if self.machine.deck().place == place {
@@ -117,28 +111,26 @@ impl Operator {
         Ok(())
     }
 
-    fn type_load_command(&mut self, code_files: usize) -> Result<()> {
+    fn type_load_command(&mut self, code_files: usize) {
         let command = |[load, code]: [&'static [&'static str]; 2]| match code_files {
             0 => [load, EMPTY_NAME].concat(),
             files => vec![[load, EMPTY_NAME, code].concat(); files].join(&COLON),
         };
         let mut keys = command(KEYWORD_KEYS);
-        self.type_keys(&[keys.remove(0)])?;
+        self.type_keys(&[keys.remove(0)]);
         // Some replacements for the Spectrum's ROM have no keyword keys.
         if self.machine.peek(self.machine.peek_word(E_LINE)) == b'j' {
             keys = [vec![DELETE], command(SPELLED_KEYS)].concat();
         }
-        self.type_keys(&keys)?;
-        self.hold(key("ENTER")?, 1);
-        Ok(())
+        self.type_keys(&keys);
+        self.hold(Keys::named("ENTER"), 1);
     }
 
-    fn type_keys(&mut self, keys: &[&str]) -> Result<()> {
+    fn type_keys(&mut self, keys: &[&str]) {
         for names in keys {
-            self.hold(key(names)?, HOLD_FRAMES);
+            self.hold(Keys::named(names), HOLD_FRAMES);
             self.hold(Keys::NONE, RELEASE_FRAMES);
         }
-        Ok(())
     }
 
     fn wait_for_start_up(&mut self) -> Result<()> {

@@ -14,9 +14,9 @@ use crate::machine::printer::{DOTS, DotRow};
 const QUIET_FRAMES: u32 = 30;
 
 pub struct Printout {
-    picture: PathBuf,
-    rows: Vec<DotRow>,
-    text: String,
+    pub picture: PathBuf,
+    pub rows: Vec<DotRow>,
+    pub text: String,
     frames_until_written: Option<u32>,
 }
 

@@ -11,6 +11,11 @@ const MOST_CODE_FILES: usize = 8;
 
 pub struct Program {
     pub stretches: Vec<Stretch>,
+    /// The tape as it came, and how much of that has been wound past.
+    pub whole: Vec<Stretch>,
+    pub wound: usize,
+    /// The stretch of the first header that is to be loaded.
+    pub header: usize,
     /// How many files LOAD ""CODE is to take. With none, LOAD "" takes a program.
     pub code_files: usize,
     /// How many of the stretches have played once that is in memory.
@@ -92,6 +97,7 @@ impl Program {
                 (None, None) => bail!("the tape holds no BASIC program and no code"),
             }
         };
+        let whole = tape.stretches.clone();
         if kind == PROGRAM && file.header.start_line().is_none() {
             let block = Header {
                 start: 0,
@@ -125,6 +131,9 @@ impl Program {
         let faults: Vec<String> = damage.into_iter().chain(winding).collect();
         Ok(Self {
             stretches: tape.stretches.split_off(start),
+            whole,
+            wound: start,
+            header: file.stretch - start,
             code_files: if kind == CODE { ends.len() } else { 0 },
             loaded_after: ends[ends.len() - 1] + 1 - start,
             warning: (!faults.is_empty()).then(|| faults.join("; ")),

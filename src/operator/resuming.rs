@@ -3,20 +3,20 @@
 use anyhow::{Result, bail};
 
 use super::{Notice, Operator, builtin, is_built_in};
+use crate::basic::system::MSTBOT;
 use crate::formats::snapshot::{Model, Snapshot};
-use crate::machine::{Bank, Rom};
+use crate::machine::{Bank, Keys, Rom};
 
-/// The system variable that points to the routines which a 2068's ROM keeps in RAM.
-const MSTBOT: usize = 0x5CC0;
 const RESIDENT_PLACES: [usize; 2] = [0x6200, 0xF9C0];
 const RESIDENT_SAMPLE: usize = 64;
+const LONGEST_BLOCK_FRAMES: u32 = 24_000;
 
 /// The start of those routines, if a 2068's ROM has started up in this memory.
 fn resident_routines(snapshot: &Snapshot) -> Option<&[u8]> {
     let from = |address: usize| &snapshot.state.ram[address - Rom::HOME_SIZE..];
     let place = RESIDENT_PLACES
         .into_iter()
-        .find(|&place| from(MSTBOT).starts_with(&(place as u16).to_le_bytes()))?;
+        .find(|&place| from(MSTBOT.into()).starts_with(&(place as u16).to_le_bytes()))?;
     Some(&from(place)[..RESIDENT_SAMPLE])
 }
 
@@ -61,6 +61,22 @@ impl Operator {
             model: Model::Ts2068,
             state,
             rom: Some(rom),
+        }
+    }
+
+    /// For a snapshot of this same run.
+    pub fn go_back_to(&mut self, snapshot: &Snapshot) {
+        self.replace_machine(&snapshot.rom.clone().unwrap_or(self.rom.clone()));
+        self.machine.restore(&snapshot.state);
+    }
+
+    /// Lets the machine finish what a snapshot cannot hold, if it does so within a few minutes.
+    pub fn come_to_rest(&mut self) {
+        for _ in 0..LONGEST_BLOCK_FRAMES {
+            if self.machine.can_be_resumed() {
+                break;
+            }
+            self.run_frame(Keys::NONE);
         }
     }
 

@@ -67,6 +67,10 @@ impl Saves {
         Some(Notice::Saved { name, path })
     }
 
+    pub fn target(&self) -> Option<&Path> {
+        self.target.as_deref()
+    }
+
     pub fn has_unsaved_blocks(&self) -> bool {
         !self.unsaved.is_empty()
     }

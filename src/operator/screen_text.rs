@@ -2,16 +2,15 @@
 
 use std::collections::HashMap;
 
-use crate::basic;
+use crate::basic::{self, system::CHARS};
 use crate::machine::Machine;
 use crate::machine::picture::{SCREEN_COLUMNS, SCREEN_LINES};
 use crate::machine::scld::{BITMAP_SIZE, Mode};
 
-/// The system variable that points 256 bytes below the font.
-const CHARS: u16 = 0x5C36;
 const FIRST_CODE: u8 = b' ';
 pub const GLYPH_SIZE: usize = 8;
 const FONT_SIZE: usize = 96 * GLYPH_SIZE;
+const MOST_RULED_PIXELS: u32 = 16;
 const ROM_FONT: usize = 0x3D00;
 
 /// The glyphs of codes 32 to 127 in a HOME ROM.
@@ -19,7 +18,7 @@ pub fn rom_font(home: &[u8]) -> &[u8] {
     &home[ROM_FONT..ROM_FONT + FONT_SIZE]
 }
 
-type Glyph = [u8; GLYPH_SIZE];
+pub type Glyph = [u8; GLYPH_SIZE];
 
 fn font_in_use(machine: &Machine) -> Vec<u8> {
     let start = machine
@@ -31,7 +30,7 @@ fn font_in_use(machine: &Machine) -> Vec<u8> {
 }
 
 /// The characters of the font in use and of the ROM's, plain and inverted.
-pub struct Alphabet(HashMap<Glyph, char>);
+pub struct Alphabet(HashMap<Glyph, (char, bool)>);
 
 impl Alphabet {
     pub fn of(machine: &Machine) -> Self {
@@ -41,7 +40,7 @@ impl Alphabet {
                 for (glyph, code) in font.as_chunks().0.iter().zip(FIRST_CODE..) {
                     characters
                         .entry(glyph.map(|line| line ^ inversion))
-                        .or_insert(basic::to_char(code));
+                        .or_insert((basic::to_char(code), inversion != 0));
                 }
             }
         }
@@ -49,7 +48,26 @@ impl Alphabet {
     }
 
     pub fn read(&self, glyph: Glyph) -> char {
-        *self.0.get(&glyph).unwrap_or(&char::REPLACEMENT_CHARACTER)
+        self.find(glyph)
+            .map_or(char::REPLACEMENT_CHARACTER, |found| found.0)
+    }
+
+    /// Gives the character, and whether it is inverted.
+    pub fn find(&self, glyph: Glyph) -> Option<(char, bool)> {
+        self.0.get(&glyph).copied()
+    }
+
+    /// The same, for a character through which a line or two have been ruled.
+    pub fn find_under_rules(&self, glyph: Glyph) -> Option<(char, bool)> {
+        let upright = glyph.iter().fold(u8::MAX, |bits, line| bits & line);
+        let rules = glyph.map(|line| if line == u8::MAX { line } else { upright });
+        let ruled_pixels = u64::from_be_bytes(rules).count_ones();
+        if rules == glyph || !(1..=MOST_RULED_PIXELS).contains(&ruled_pixels) {
+            return None;
+        }
+        let fits = |own: &Glyph| (0..GLYPH_SIZE).all(|line| own[line] | rules[line] == glyph[line]);
+        let fitting = self.0.iter().filter(|(own, _)| fits(own));
+        fitting.map(|(_, &found)| found).min()
     }
 }
 
@@ -77,20 +95,30 @@ impl Glance {
     }
 }
 
-/// Gives 24 rows of 32 characters, or of 64 in the 512-column modes.
-pub fn read(machine: &Machine) -> Vec<String> {
+/// Gives 24 rows of 32 cells, or of 64 in the 512-column modes.
+pub fn glyphs(machine: &Machine) -> Vec<Vec<Glyph>> {
     let (mode, video_ram) = machine.video();
-    let alphabet = Alphabet::of(machine);
     let halves = if mode.is_hi_res() { 2 } else { 1 };
-    let character = |top: usize, place: usize| {
-        alphabet.read(std::array::from_fn(|line| {
+    let glyph = |top: usize, place: usize| {
+        std::array::from_fn(|line| {
             mode.fetch(top + line, place / halves, video_ram)[place % halves]
-        }))
+        })
     };
     let row = |top: usize| {
         (0..SCREEN_COLUMNS * halves)
-            .map(|place| character(top, place))
+            .map(|place| glyph(top, place))
             .collect()
     };
     (0..SCREEN_LINES).step_by(GLYPH_SIZE).map(row).collect()
+}
+
+pub fn read(machine: &Machine) -> Vec<String> {
+    let alphabet = Alphabet::of(machine);
+    let row = |glyphs: Vec<Glyph>| {
+        glyphs
+            .into_iter()
+            .map(|glyph| alphabet.read(glyph))
+            .collect()
+    };
+    glyphs(machine).into_iter().map(row).collect()
 }

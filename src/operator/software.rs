@@ -45,13 +45,23 @@ fn stem(name: impl AsRef<Path>) -> String {
         .into_owned()
 }
 
+fn built_in_tape(name: &Path) -> Option<Vec<u8>> {
+    let tape = builtin::TAPES
+        .iter()
+        .find(|tape| name.as_os_str() == tape.0);
+    tape.map(|(_, bytes)| bytes.to_vec())
+}
+
 impl Unpacked {
     /// Reads a file, or the built-in tape of that name if there is no such file.
     pub fn read(path: &Path) -> Result<Self> {
-        let built_in = builtin::TAPES
-            .iter()
-            .find(|(name, _)| path.as_os_str() == *name && !path.is_file());
-        let bytes = built_in.map_or_else(|| files::read(path), |(_, bytes)| Ok(bytes.to_vec()))?;
+        match built_in_tape(path).filter(|_| !path.is_file()) {
+            Some(bytes) => Self::of(path, bytes),
+            None => Self::of(path, files::read(path)?),
+        }
+    }
+
+    fn of(path: &Path, bytes: Vec<u8>) -> Result<Self> {
         let mut file = Self {
             source: path.display().to_string(),
             stem: stem(path),
@@ -138,7 +148,16 @@ impl Unpacked {
 
 impl Software {
     pub fn read(path: &Path) -> Result<Self> {
-        let mut file = Unpacked::read(path)?;
+        Self::of(Unpacked::read(path)?)
+    }
+
+    pub fn built_in(name: &str) -> Result<Self> {
+        let bytes =
+            built_in_tape(name.as_ref()).with_context(|| format!("no tape {name} is built in"))?;
+        Self::of(Unpacked::of(name.as_ref(), bytes)?)
+    }
+
+    fn of(mut file: Unpacked) -> Result<Self> {
         let content =
             file.content()
                 .map_err(|error| match error.downcast::<basic::Mistakes>() {

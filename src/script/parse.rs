@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Command, Line, Script};
+use crate::basic;
 use crate::formats::text;
 use crate::machine::{Keys, Stick};
-use crate::operator::{builtin, files};
+use crate::operator::{builtin, export, files};
 
 const UNTIL_FRAMES: u32 = 3600;
 const KEY_FRAMES: u32 = 4;
@@ -76,6 +77,7 @@ impl<'a> Words<'a> {
                 keys: self.stick()?,
                 frames: self.or(KEY_FRAMES, Self::frames)?,
             },
+            "type" => Command::Type(self.typed_text()?),
             "reset" => Command::Reset,
             "poke" => self.poke()?,
             "peek" => {
@@ -87,16 +89,10 @@ impl<'a> Words<'a> {
             }
             "text" => Command::Text,
             "frames" => Command::Frames,
-            "screenshot" => match self.file(&["png", "scr"])? {
-                (path, "png") => Command::Screenshot(path),
-                (path, _) => Command::SaveDisplayFile(path),
-            },
-            "snapshot" => match self.file(&["szx", "z80"])? {
-                (path, "szx") => Command::SaveSzx(path),
-                (path, _) => Command::SaveZ80(path),
-            },
+            "screenshot" => Command::Export(self.file(&export::SCREENS)?),
+            "snapshot" => Command::Export(self.file(&export::SNAPSHOTS)?),
             "expect" => Command::Expect(self.text()?),
-            "expect-screenshot" => Command::ExpectScreenshot(self.file(&["png"])?.0),
+            "expect-screenshot" => Command::ExpectScreenshot(self.file(&["png"])?),
             _ => bail!("there is no command `{name}`"),
         };
         ensure!(
@@ -177,8 +173,16 @@ impl<'a> Words<'a> {
         })
     }
 
-    /// Text in quotes, within which `\"` is a quote and `\\` a backslash.
     fn text(&mut self) -> Result<String> {
+        self.quoted(false)
+    }
+
+    fn typed_text(&mut self) -> Result<Vec<u8>> {
+        basic::characters(&self.quoted(true)?).map_err(|mistakes| anyhow!("{}", mistakes.cause()))
+    }
+
+    /// Text in quotes, within which `\"` is a quote and `\\` a backslash.
+    fn quoted(&mut self, has_new_lines: bool) -> Result<String> {
         let mut characters = self
             .rest
             .strip_prefix('"')
@@ -190,6 +194,9 @@ impl<'a> Words<'a> {
                 '"' => break,
                 '\\' if characters.as_str().starts_with(['"', '\\']) => {
                     text.extend(characters.next())
+                }
+                '\\' if has_new_lines && characters.as_str().starts_with('n') => {
+                    text.extend(characters.next().map(|_| '\n'))
                 }
                 character => text.push(character),
             }
@@ -217,15 +224,14 @@ impl<'a> Words<'a> {
         Ok(if is_built_in { name.into() } else { path })
     }
 
-    fn file(&mut self, extensions: &[&'static str]) -> Result<(PathBuf, &'static str)> {
+    fn file(&mut self, extensions: &[&str]) -> Result<PathBuf> {
         let name = self.file_name()?;
         let path = self.folder.join(name);
-        let known = extensions.iter().find(|known| {
-            path.extension()
-                .is_some_and(|own| own.eq_ignore_ascii_case(known))
-        });
-        let extension =
-            known.with_context(|| format!("`{name}` must end in .{}", extensions.join(" or .")))?;
-        Ok((path, extension))
+        ensure!(
+            extensions.contains(&files::extension(&path).as_str()),
+            "`{name}` must end in .{}",
+            extensions.join(" or .")
+        );
+        Ok(path)
     }
 }

@@ -8,8 +8,6 @@ use thiserror::Error;
 
 use super::{Command, Script};
 use crate::formats::png::{self, PngError};
-use crate::formats::scr;
-use crate::formats::snapshot::{szx, z80};
 use crate::machine::Keys;
 use crate::machine::picture::{HEIGHT, WIDTH};
 use crate::operator::screen_text::{self, Glance};
@@ -17,6 +15,10 @@ use crate::operator::software::Software;
 use crate::operator::{Notice, Operator, files};
 
 const RELEASE_FRAMES: u32 = 8;
+/// How long `type` waits for the machine to take a key.
+const TYPING_PATIENCE: u32 = 3600;
+/// And for it to have dealt with the last.
+const LONGEST_RELEASE: u32 = 60;
 
 /// An expectation that failed, as against a script or file that is at fault.
 #[derive(Debug, Error)]
@@ -69,6 +71,7 @@ impl Run<'_> {
                 self.hold(*keys, *frames)?;
                 self.hold(Keys::NONE, RELEASE_FRAMES)
             }
+            Command::Type(codes) => self.type_codes(codes),
             Command::Poke { address, bytes } => {
                 (*address..=u16::MAX)
                     .zip(bytes)
@@ -88,24 +91,9 @@ impl Run<'_> {
             }
             Command::Text => self.print(&self.screen().join("\n")),
             Command::Frames => self.print(&self.operator.machine().frames().to_string()),
-            Command::Screenshot(path) => {
-                files::write(path, &png::encode(&self.operator.screenshot(), WIDTH)?)
-            }
-            Command::SaveDisplayFile(path) => {
-                let (mode, video_ram) = self.operator.machine().video();
-                files::write(path, &scr::write(mode, video_ram))
-            }
-            Command::SaveSzx(path) => files::write(path, &szx::write(&self.operator.snapshot())),
-            Command::SaveZ80(path) => {
-                let snapshot = self.operator.snapshot();
-                if !snapshot.state.cartridge.is_empty() {
-                    (self.warn)(&Notice::Warning(format!(
-                        "{}: {}",
-                        path.display(),
-                        z80::NO_CARTRIDGE
-                    )));
-                }
-                files::write(path, &z80::write(&snapshot))
+            Command::Export(path) => {
+                self.operator.export(path)?;
+                self.heed_notices()
             }
             Command::Expect(text) if self.shows(text) => Ok(()),
             Command::Expect(text) => self.fail(format!("\"{text}\" is not on the screen")),
@@ -118,6 +106,29 @@ impl Run<'_> {
             self.operator.run_frame(keys);
             self.heed_notices()
         })
+    }
+
+    fn type_codes(&mut self, codes: &[u8]) -> Result<()> {
+        self.operator.typist_mut().type_codes(codes);
+        let (mut left, mut ignored_for) = (codes.len(), 0);
+        while left > 0 {
+            self.hold(Keys::NONE, 1)?;
+            let before = std::mem::replace(&mut left, self.operator.typist().keys_waiting());
+            ignored_for = if left == before { ignored_for + 1 } else { 0 };
+            if ignored_for == TYPING_PATIENCE {
+                return self.fail(format!(
+                    "the machine took no key for {TYPING_PATIENCE} frames, with {left} still to type"
+                ));
+            }
+        }
+        self.hold(Keys::NONE, RELEASE_FRAMES)?;
+        for _ in RELEASE_FRAMES..LONGEST_RELEASE {
+            if self.operator.is_about_to_look() {
+                break;
+            }
+            self.hold(Keys::NONE, 1)?;
+        }
+        Ok(())
     }
 
     fn heed_notices(&mut self) -> Result<()> {

@@ -1,113 +1,201 @@
-//! From the host's keyboard to the machine's.
+//! From the host's keyboard to strokes and commands.
 
-use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
+use winit::event::KeyEvent;
+use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 
-use crate::machine::{Keys, Stick};
+use super::commands::Command;
+use crate::basic;
+use crate::machine::Keys;
+use crate::operator::live::settings::Settings;
+use crate::operator::typing::Stroke;
 
-/// The symbols that the host has keys of their own for, and the machine's key for each.
-const SYMBOLS: [(&str, &str); 15] = [
-    ("\"", "P"),
-    ("'", "7"),
-    (";", "O"),
-    (":", "Z"),
-    (",", "N"),
-    (".", "M"),
-    ("<", "R"),
-    (">", "T"),
-    ("/", "V"),
-    ("?", "C"),
-    ("-", "J"),
-    ("_", "0"),
-    ("=", "L"),
-    ("+", "K"),
-    ("*", "B"),
-];
-
-/// What one of the host's keys holds down.
-#[derive(Clone, Copy)]
-struct Chord {
-    keys: Keys,
-    /// The host's Shift went into choosing the character, so it is not also CAPS SHIFT.
-    takes_shift: bool,
+#[derive(Clone, PartialEq)]
+pub enum Meaning {
+    Stroke(Stroke),
+    Command(Command),
 }
 
 /// Keys are remembered by position, since their meaning may change while they are down.
 #[derive(Default)]
 pub struct HostKeys {
-    down: Vec<(PhysicalKey, Chord)>,
-    /// The joystick that the cursor keys work, if any.
-    pub stick: Option<Stick>,
+    down: Vec<(PhysicalKey, Meaning)>,
+    pub modifiers: ModifiersState,
+    /// A dead key's symbol is typed at once, so the space that would have asked for it is not.
+    follows_dead_key: bool,
+}
+
+/// Whether Ctrl is free for shortcuts. On a Mac they take Command, which always is.
+pub fn has_shortcuts(settings: &Settings) -> bool {
+    cfg!(target_os = "macos") || !settings.authentic_keyboard
 }
 
 impl HostKeys {
-    pub fn press(&mut self, position: PhysicalKey, meaning: &Key) {
-        self.release(position);
-        let switch = self
-            .stick
-            .and_then(|stick| stick.parse(stick_switch(position)?).ok());
-        let switch = switch.map(|keys| Chord {
-            keys,
-            takes_shift: false,
-        });
-        self.down.extend(
-            switch
-                .or_else(|| chord(position, meaning))
-                .map(|chord| (position, chord)),
-        );
-    }
-
-    pub fn release(&mut self, position: PhysicalKey) {
-        self.down.retain(|(held, _)| *held != position);
-    }
-
-    pub fn release_all(&mut self) {
-        self.down.clear();
-    }
-
-    pub fn matrix(&self) -> Keys {
-        let keys = self
-            .down
-            .iter()
-            .fold(Keys::NONE, |keys, (_, chord)| keys | chord.keys);
-        if self.down.iter().any(|(_, chord)| chord.takes_shift) {
-            keys.without(Keys::CAPS)
-        } else {
-            keys
+    pub fn press(&mut self, event: &KeyEvent, settings: &Settings) -> Option<Meaning> {
+        if let Some((_, held)) = self.down.iter().find(|held| held.0 == event.physical_key) {
+            return Some(held.clone()).filter(|held| matches!(held, Meaning::Stroke(_)));
         }
+        // A key that was held in another window is not ours.
+        if event.repeat {
+            return None;
+        }
+        // Programs that type for a user end a line with the Linefeed key.
+        let is_linefeed = event.text.as_deref() == Some("\n") && !self.modifiers.control_key();
+        let key = if is_linefeed {
+            &Key::Named(NamedKey::Enter)
+        } else {
+            &event.logical_key
+        };
+        let meaning = self.meaning(event.physical_key, key, settings)?;
+        self.down.push((event.physical_key, meaning.clone()));
+        Some(meaning)
+    }
+
+    /// Gives what the key meant, unless another key with that meaning is still down.
+    pub fn release(&mut self, position: PhysicalKey) -> Option<Meaning> {
+        let index = self.down.iter().position(|held| held.0 == position)?;
+        let (_, meaning) = self.down.remove(index);
+        self.down
+            .iter()
+            .all(|held| held.1 != meaning)
+            .then_some(meaning)
+    }
+
+    pub fn release_all(&mut self) -> Vec<Meaning> {
+        self.down.drain(..).map(|(_, meaning)| meaning).collect()
+    }
+
+    fn holds(&self, is_so: impl Fn(Keys) -> bool) -> bool {
+        let mut meanings = self.down.iter().map(|held| &held.1);
+        meanings.any(|held| matches!(held, Meaning::Stroke(Stroke::Chord(keys)) if is_so(*keys)))
+    }
+
+    fn meaning(
+        &mut self,
+        position: PhysicalKey,
+        key: &Key,
+        settings: &Settings,
+    ) -> Option<Meaning> {
+        let place = Place::of(position);
+        let is_firing = self.holds(|keys| keys.without_sticks() != keys);
+        let has_control = if cfg!(target_os = "macos") {
+            self.modifiers.super_key()
+        } else {
+            self.modifiers.control_key() && has_shortcuts(settings) && !is_firing
+        };
+        let has_shift = self.modifiers.shift_key();
+        if let Some(command) = command(&place, key, has_control, has_shift) {
+            return Some(Meaning::Command(command));
+        }
+        let switch = settings
+            .arrows
+            .stick()
+            .and_then(|stick| stick.parse(stick_switch(position)?).ok());
+        let follows_dead_key = self.follows_dead_key;
+        if *key != Key::Named(NamedKey::Shift) {
+            self.follows_dead_key = matches!(key, Key::Dead(_));
+        }
+        let stroke = match switch {
+            Some(keys) => Stroke::Chord(keys),
+            None if has_control || follows_dead_key && *key == Key::Named(NamedKey::Space) => {
+                return None;
+            }
+            None if settings.authentic_keyboard => authentic(&place, key, has_shift)?,
+            None if self.holds(|keys| keys == Keys::SYMBOL)
+                && key.to_text().is_none_or(is_plain) =>
+            {
+                authentic(&place, key, has_shift)?
+            }
+            None => natural(&place, key)?,
+        };
+        Some(Meaning::Stroke(stroke))
     }
 }
 
-fn chord(position: PhysicalKey, meaning: &Key) -> Option<Chord> {
-    let chord = |names: &str, takes_shift: bool| {
-        Some(Chord {
-            keys: Keys::parse(names).ok()?,
-            takes_shift,
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
+/// winit names positions after the US layout: `KeyA`, `Digit1`, `Numpad1`.
+struct Place(String);
+
+impl Place {
+    fn of(position: PhysicalKey) -> Self {
+        Self(match position {
+            PhysicalKey::Code(code) => format!("{code:?}"),
+            PhysicalKey::Unidentified(_) => String::new(),
         })
-    };
-    // winit names positions after the US layout: `KeyA`, `Digit1`, `Numpad1`.
-    let place = match position {
-        PhysicalKey::Code(code) => format!("{code:?}"),
-        PhysicalKey::Unidentified(_) => String::new(),
-    };
-    let at_place = |prefix: &str| place.strip_prefix(prefix).filter(|name| name.len() == 1);
-    if let Some(digit) = at_place("Numpad") {
-        return chord(digit, true);
     }
-    match meaning.as_ref() {
-        Key::Named(named) => chord(named_key(named)?, false),
-        Key::Character(text) if text.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
-            chord(text, false)
-        }
-        Key::Character(text) if text.bytes().all(|byte| byte.is_ascii_digit()) => chord(text, true),
-        _ if let Some(digit) = at_place("Digit") => chord(digit, false),
-        Key::Character(text)
-            if let Some((_, key)) = SYMBOLS.iter().find(|symbol| symbol.0 == text) =>
-        {
-            chord(&format!("SYMBOL+{key}"), true)
-        }
-        // A layout with another alphabet.
-        _ => chord(at_place("Key")?, false),
+
+    fn after(&self, prefix: &str) -> Option<&str> {
+        self.0.strip_prefix(prefix).filter(|name| name.len() == 1)
     }
+
+    /// For a key whose own character the machine lacks, as in another alphabet.
+    fn letter_or_digit(&self) -> Option<&str> {
+        self.after("Key").or(self.after("Digit"))
+    }
+}
+
+fn command(place: &Place, key: &Key, has_control: bool, has_shift: bool) -> Option<Command> {
+    let name = match key.as_ref() {
+        Key::Named(NamedKey::Pause) => return Some(Command::Pause),
+        Key::Named(named) if place.after("Numpad").is_none() => format!("{named:?}"),
+        Key::Character(text) if is_plain(text) => text.to_string(),
+        _ => place.letter_or_digit()?.to_string(),
+    };
+    Command::of_key(egui::Key::from_name(&name)?, has_control, has_shift)
+}
+
+fn natural(place: &Place, key: &Key) -> Option<Stroke> {
+    let of_text = |text: &str| basic::from_char(text.chars().next()?).map(Stroke::Character);
+    if let Some(digit) = place.after("Numpad") {
+        return of_text(digit);
+    }
+    Some(match key.as_ref() {
+        Key::Character(text) => {
+            let by_place = || match place.letter_or_digit()? {
+                name if text.chars().any(char::is_uppercase) => of_text(name),
+                name => of_text(&name.to_lowercase()),
+            };
+            of_text(text)
+                .or_else(|| by_place().filter(|_| text.chars().all(char::is_alphabetic)))?
+        }
+        Key::Dead(Some('¨')) => Stroke::Character(b'"'),
+        Key::Dead(Some('´')) => Stroke::Character(b'\''),
+        Key::Dead(Some(symbol)) => Stroke::Character(basic::from_char(symbol)?),
+        Key::Named(NamedKey::Space) => Stroke::Character(b' '),
+        Key::Named(NamedKey::Shift) => Stroke::Chord(Keys::CAPS),
+        Key::Named(NamedKey::Alt) => Stroke::Chord(Keys::SYMBOL),
+        Key::Named(NamedKey::Enter) => Stroke::Enter,
+        Key::Named(NamedKey::Backspace) => Stroke::Backspace,
+        Key::Named(NamedKey::Delete) => Stroke::Delete,
+        Key::Named(NamedKey::Escape) => Stroke::Break,
+        Key::Named(NamedKey::Tab) => Stroke::Edit,
+        Key::Named(NamedKey::Home) => Stroke::Home,
+        Key::Named(NamedKey::End) => Stroke::End,
+        Key::Named(NamedKey::ArrowLeft) => Stroke::Left,
+        Key::Named(NamedKey::ArrowRight) => Stroke::Right,
+        Key::Named(NamedKey::ArrowUp) => Stroke::Up,
+        Key::Named(NamedKey::ArrowDown) => Stroke::Down,
+        _ => return None,
+    })
+}
+
+fn authentic(place: &Place, key: &Key, has_shift: bool) -> Option<Stroke> {
+    let named = |name: &str| Keys::parse(name).ok();
+    let keys = match (key.as_ref(), natural(place, key)) {
+        (Key::Named(NamedKey::Control), _) => Keys::SYMBOL,
+        (Key::Named(NamedKey::Tab), _) => Keys::SHIFTS,
+        // The host's Shift went into choosing this digit, so it is not also CAPS SHIFT.
+        (_, digit @ Some(Stroke::Character(b'0'..=b'9'))) if has_shift => return digit,
+        _ if let Some(digit) = place.after("Digit") => named(digit)?,
+        (_, Some(Stroke::Character(code))) if code.is_ascii_alphabetic() => {
+            named(&char::from(code).to_string())?
+        }
+        (_, Some(stroke)) if stroke.keys() == Keys::NONE => return Some(stroke),
+        (_, stroke) => stroke?.keys(),
+    };
+    Some(Stroke::Chord(keys))
 }
 
 fn stick_switch(position: PhysicalKey) -> Option<&'static str> {
@@ -124,67 +212,64 @@ fn stick_switch(position: PhysicalKey) -> Option<&'static str> {
     })
 }
 
-fn named_key(key: NamedKey) -> Option<&'static str> {
-    Some(match key {
-        NamedKey::Enter => "ENTER",
-        NamedKey::Space => "SPACE",
-        NamedKey::Shift => "CAPS",
-        NamedKey::Control | NamedKey::Alt => "SYMBOL",
-        NamedKey::Tab => "CAPS+SYMBOL",
-        NamedKey::Backspace | NamedKey::Delete => "CAPS+0",
-        NamedKey::Escape => "CAPS+SPACE",
-        NamedKey::ArrowLeft => "CAPS+5",
-        NamedKey::ArrowDown => "CAPS+6",
-        NamedKey::ArrowUp => "CAPS+7",
-        NamedKey::ArrowRight => "CAPS+8",
-        _ => return None,
-    })
-}
-
 #[cfg(test)]
 mod tests {
-
     use super::*;
 
-    const SHIFT: (KeyCode, Key) = (KeyCode::ShiftLeft, Key::Named(NamedKey::Shift));
-
-    fn typed(code: KeyCode, text: &str) -> (KeyCode, Key) {
-        (code, Key::Character(text.into()))
+    fn typed(text: &str) -> Key {
+        Key::Character(text.into())
     }
 
-    fn assert_holds(presses: &[(KeyCode, Key)], names: &str) {
-        let mut host = HostKeys::default();
-        presses
-            .iter()
-            .for_each(|(code, key)| host.press((*code).into(), key));
-        assert_eq!(host.matrix(), Keys::parse(names).unwrap(), "{presses:?}");
-        presses
-            .iter()
-            .for_each(|(code, _)| host.release((*code).into()));
-        assert_eq!(host.matrix(), Keys::NONE);
+    fn chord(names: &str) -> Option<Stroke> {
+        Some(Stroke::Chord(Keys::named(names)))
+    }
+
+    fn character(code: u8) -> Option<Stroke> {
+        Some(Stroke::Character(code))
     }
 
     #[test]
-    fn letters_go_by_the_layout_or_else_by_position() {
-        assert_holds(&[typed(KeyCode::KeyQ, "a")], "A");
-        assert_holds(&[SHIFT, typed(KeyCode::KeyR, "R")], "CAPS+R");
-        assert_holds(&[typed(KeyCode::KeyR, "к")], "R");
+    fn pc_keys_go_by_the_layout_or_else_by_position() {
+        for (code, key, stroke) in [
+            (KeyCode::KeyQ, typed("a"), character(b'a')),
+            (KeyCode::Digit2, typed("\""), character(b'"')),
+            (KeyCode::Digit3, typed("£"), character(96)),
+            (KeyCode::KeyR, typed("К"), character(b'R')),
+            (KeyCode::Digit2, typed("é"), character(b'2')),
+            (KeyCode::KeyE, typed("€"), None),
+            (KeyCode::Backquote, Key::Dead(Some('^')), character(b'^')),
+            (
+                KeyCode::Numpad4,
+                Key::Named(NamedKey::ArrowLeft),
+                character(b'4'),
+            ),
+        ] {
+            assert_eq!(natural(&Place::of(code.into()), &key), stroke, "{key:?}");
+        }
     }
 
     #[test]
-    fn digits_work_on_any_layout_and_on_the_number_pad() {
-        assert_holds(&[typed(KeyCode::Digit1, "&")], "1");
-        assert_holds(&[SHIFT, typed(KeyCode::Digit1, "1")], "1");
-        assert_holds(&[SHIFT, typed(KeyCode::Digit5, "%")], "CAPS+5");
-        assert_holds(&[(KeyCode::Numpad4, Key::Named(NamedKey::ArrowLeft))], "4");
-        assert_holds(
-            &[(KeyCode::NumpadEnter, Key::Named(NamedKey::Enter))],
-            "ENTER",
-        );
-    }
-
-    #[test]
-    fn a_shifted_symbol_does_not_hold_caps_shift() {
-        assert_holds(&[SHIFT, typed(KeyCode::Quote, "\"")], "SYMBOL+P");
+    fn the_machines_own_keys_leave_the_shifts_to_the_machine() {
+        for (code, key, has_shift, stroke) in [
+            (KeyCode::KeyQ, typed("A"), true, chord("A")),
+            (KeyCode::KeyR, typed("к"), false, chord("R")),
+            (KeyCode::Digit5, typed("%"), true, chord("5")),
+            (KeyCode::Digit5, typed("5"), false, chord("5")),
+            (KeyCode::Digit1, typed("&"), false, chord("1")),
+            (KeyCode::Digit1, typed("1"), true, character(b'1')),
+            (KeyCode::Quote, typed("\""), true, chord("SYMBOL+P")),
+            (
+                KeyCode::Backspace,
+                Key::Named(NamedKey::Backspace),
+                false,
+                chord("CAPS+0"),
+            ),
+        ] {
+            assert_eq!(
+                authentic(&Place::of(code.into()), &key, has_shift),
+                stroke,
+                "{key:?}"
+            );
+        }
     }
 }

@@ -1,56 +1,57 @@
 //! The machine in a desktop window.
 
-mod banner;
 mod canvas;
+mod commands;
 mod dialogs;
 mod gamepads;
 mod host_keys;
-mod pacer;
+mod obeying;
 mod sample_queue;
-mod session;
 mod speaker;
+mod ui;
+mod view;
 
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
 use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::keyboard::{Key, NamedKey};
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::window::WindowId;
 
-use crate::machine::picture::{HEIGHT, WIDTH};
-use crate::operator::Operator;
-use canvas::Canvas;
-use dialogs::{Answer, Purpose};
-use session::Session;
+use crate::operator::live::{Activity, Session};
+use commands::Command;
+use dialogs::Answer;
+use gamepads::Gamepads;
+use host_keys::{HostKeys, Meaning};
+use speaker::Speaker;
+use ui::{Glance, Interface};
+use view::View;
+
+/// While the machine is paused, only signals and old messages need seeing to.
+const PAUSED_WAKING: Duration = Duration::from_millis(250);
 
 /// The connection to the desktop.
 pub struct Display(EventLoop<Answer>);
 
-pub fn connect() -> Result<Display> {
-    let event_loop = EventLoop::with_user_event().build();
-    event_loop.map(Display).map_err(|_| {
-        anyhow!("there is no display to open a window on; `ts2068 run` works without one")
-    })
+pub fn connect() -> Option<Display> {
+    EventLoop::with_user_event().build().map(Display).ok()
 }
 
-/// Plays until the window is closed. With `default_saves`, SAVE goes to the user's data folder.
-pub fn play(
-    Display(event_loop): Display,
-    operator: Operator,
-    file: Option<PathBuf>,
-    default_saves: bool,
-) -> Result<()> {
+/// Plays until the window is closed.
+pub fn play(Display(event_loop): Display, session: Session) -> Result<()> {
     let mut app = App {
-        session: Session::new(operator, default_saves),
-        first_file: file,
+        interface: Interface::new(&session.settings),
+        session,
         view: None,
+        host_keys: HostKeys::default(),
+        gamepads: Gamepads::new(),
+        speaker: None,
+        shown: None,
         answers: event_loop.create_proxy(),
         dialog_is_open: false,
+        is_closing: false,
         failure: None,
     };
     let ended = event_loop.run_app(&mut app);
@@ -59,150 +60,191 @@ pub fn play(
     app.failure.map_or(saved, Err)
 }
 
-struct View {
-    window: Arc<Window>,
-    canvas: Canvas,
-}
-
 struct App {
     session: Session,
-    first_file: Option<PathBuf>,
+    interface: Interface,
     view: Option<View>,
+    host_keys: HostKeys,
+    gamepads: Gamepads,
+    speaker: Option<Speaker>,
+    /// What was last sent to be drawn.
+    shown: Option<Glance>,
     answers: EventLoopProxy<Answer>,
     dialog_is_open: bool,
+    is_closing: bool,
     failure: Option<anyhow::Error>,
 }
 
-impl View {
-    fn open(event_loop: &ActiveEventLoop) -> Result<Self> {
-        // Twice the size where that leaves room on the monitor.
-        let monitor = event_loop
-            .primary_monitor()
-            .or_else(|| event_loop.available_monitors().next());
-        let room = monitor.map_or(0, |monitor| {
-            monitor
-                .size()
-                .to_logical::<u32>(monitor.scale_factor())
-                .height
-        });
-        let scale = if room as usize >= HEIGHT * 2 + HEIGHT / 4 {
-            2
-        } else {
-            1
-        };
-        let attributes = Window::default_attributes()
-            .with_title("ts2068")
-            .with_inner_size(LogicalSize::new(
-                WIDTH as u32 * scale,
-                HEIGHT as u32 * scale,
-            ))
-            .with_min_inner_size(LogicalSize::new(WIDTH as u32 / 2, HEIGHT as u32 / 2));
-        let window = Arc::new(
-            event_loop
-                .create_window(attributes)
-                .context("cannot open a window")?,
-        );
-        Ok(Self {
-            canvas: Canvas::new(&window)?,
-            window,
-        })
-    }
-
-    fn toggle_full_screen(&self) {
-        let is_windowed = self.window.fullscreen().is_none();
-        self.window
-            .set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
-        self.window.set_cursor_visible(!is_windowed);
-    }
-}
-
 impl App {
-    fn key(&mut self, event: &KeyEvent) {
-        match (&event.logical_key, event.state.is_pressed()) {
-            (Key::Named(NamedKey::F2), true) => self.ask(Purpose::SaveTo),
-            (Key::Named(NamedKey::F3), true) => self.ask(Purpose::Open),
-            (Key::Named(NamedKey::F4), true) => self.session.choose_next_stick(),
-            (Key::Named(NamedKey::F5), true) => self.session.reset(),
-            (Key::Named(NamedKey::F11), true) => {
-                self.view.iter().for_each(View::toggle_full_screen)
+    /// Tells whether the key is egui's, as it is in a text field or an open menu.
+    fn key(&mut self, event: &KeyEvent) -> bool {
+        if !event.state.is_pressed() {
+            let meaning = self.host_keys.release(event.physical_key);
+            meaning.into_iter().for_each(|meaning| self.let_go(meaning));
+            return true;
+        }
+        let context = self.view.as_ref().map(|view| view.egui.egui_ctx());
+        let is_in_menu = context.is_some_and(egui::Context::any_popup_open);
+        let is_in_field = context.is_some_and(egui::Context::text_edit_focused);
+        let is_modifier = matches!(
+            event.logical_key,
+            Key::Named(NamedKey::Shift | NamedKey::Control | NamedKey::Alt | NamedKey::Super)
+        );
+        let meaning = self.host_keys.press(event, &self.session.settings);
+        if meaning != Some(Meaning::Command(Command::Help)) && !is_modifier && !event.repeat {
+            self.interface.hide_help(&mut self.session.settings);
+            self.shown = None;
+        }
+        match meaning {
+            Some(Meaning::Command(Command::Paste | Command::CopyText)) if is_in_field => {
+                return true;
             }
-            (key, true) => self.session.press(event.physical_key, key),
-            (_, false) => self.session.release(event.physical_key),
+            Some(Meaning::Command(command)) => self.obey(command),
+            _ if is_in_field || is_in_menu => return true,
+            Some(Meaning::Stroke(stroke)) => self.session.press(stroke),
+            None => {}
+        }
+        false
+    }
+
+    fn let_go(&mut self, meaning: Meaning) {
+        match meaning {
+            Meaning::Stroke(stroke) => self.session.release(stroke),
+            Meaning::Command(Command::Rewind) => self.session.hold_rewind(false),
+            Meaning::Command(Command::FastForward) => self.session.is_fast_forward = false,
+            Meaning::Command(_) => {}
         }
     }
 
-    fn ask(&mut self, purpose: Purpose) {
-        if let Some(view) = &self.view
-            && !self.dialog_is_open
-        {
-            self.dialog_is_open = true;
-            dialogs::ask(purpose, &view.window, self.answers.clone());
+    fn release_all(&mut self) {
+        for meaning in self.host_keys.release_all() {
+            self.let_go(meaning);
         }
     }
 
-    fn stop(&mut self, event_loop: &ActiveEventLoop, error: anyhow::Error) {
-        self.failure = Some(error);
-        event_loop.exit();
+    fn draw(&mut self) -> Result<()> {
+        let Some(view) = &mut self.view else {
+            return Ok(());
+        };
+        let (picture, flash_swapped) = self.session.picture();
+        let mut commands = Vec::new();
+        view.draw(&picture.render(flash_swapped), |ui| {
+            self.interface.show(ui, &mut self.session, &mut commands);
+        })?;
+        commands.into_iter().for_each(|command| self.obey(command));
+        Ok(())
+    }
+
+    fn run_machine(&mut self) {
+        let Self {
+            session, speaker, ..
+        } = self;
+        if let Some(news) = self.gamepads.update() {
+            session.messages.say(news);
+        }
+        session.pads = self.gamepads.switches();
+        let settings = &session.settings;
+        let (speed, volume) = (
+            settings.speed,
+            if settings.muted { 0 } else { settings.volume },
+        );
+        session.run_until(Instant::now(), |steps| {
+            if let Some(speaker) = speaker {
+                speaker.play_frame(steps, speed, volume);
+            }
+        });
+        if speaker.take_if(|speaker| speaker.is_lost()).is_some() {
+            session
+                .messages
+                .say("the sound device has gone, so it plays silently");
+        }
     }
 }
 
 impl ApplicationHandler<Answer> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.view.is_none() {
-            match View::open(event_loop) {
-                Ok(view) => self.view = Some(view),
-                Err(error) => return self.stop(event_loop, error),
-            }
-            self.session.start(self.first_file.take().as_deref());
+        if self.view.is_some() {
+            return;
+        }
+        match View::open(event_loop, &self.session.settings) {
+            Ok(view) => self.view = Some(view),
+            Err(error) => return self.failure = Some(error),
+        }
+        self.speaker = Speaker::open().ok();
+        if self.speaker.is_none() {
+            self.session
+                .messages
+                .say("there is no sound device to use, so it plays silently");
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        match event {
-            WindowEvent::CloseRequested if self.session.may_close() => event_loop.exit(),
-            WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::DroppedFile(path) => self.session.open(&path),
-            WindowEvent::Focused(false) => self.session.release_all(),
-            // The machine does its own repeating, and a key held from another window is not ours.
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let mut is_for_egui = true;
+        match &event {
+            WindowEvent::CloseRequested => self.obey(Command::Quit),
+            WindowEvent::Destroyed => (self.is_closing, self.view) = (true, None),
+            WindowEvent::DroppedFile(path) => self.session.open(path),
+            WindowEvent::Focused(false) => self.release_all(),
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.host_keys.modifiers = modifiers.state()
+            }
             WindowEvent::KeyboardInput {
                 event,
-                is_synthetic: false,
+                is_synthetic,
                 ..
-            } if !event.repeat => self.key(&event),
-            WindowEvent::Resized(_) => self
-                .view
-                .iter()
-                .for_each(|view| view.window.request_redraw()),
+            } => {
+                is_for_egui = !is_synthetic && self.key(event);
+            }
             WindowEvent::RedrawRequested => {
-                if let Some(view) = &mut self.view
-                    && let Err(error) = view.canvas.show(&view.window, &self.session.image())
-                {
-                    self.stop(event_loop, error.context("cannot draw in the window"));
-                }
+                is_for_egui = false;
+                self.failure = self.failure.take().or(self.draw().err());
             }
             _ => {}
+        }
+        if let Some(view) = &mut self.view
+            && is_for_egui
+            && view.egui.on_window_event(&view.window, &event).repaint
+        {
+            view.window.request_redraw();
         }
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, answer: Answer) {
         self.dialog_is_open = false;
         match answer {
-            Answer::Chosen(Purpose::Open, path) => self.session.open(&path),
-            Answer::Chosen(Purpose::SaveTo, path) => self.session.save_to(path),
+            Answer::Chosen(purpose, path) => self.take_answer(purpose, path),
             Answer::Cancelled => {}
-            Answer::NoDialog => self.session.say(dialogs::NO_DIALOG),
+            Answer::NoDialog(purpose) => self.interface.ask_for_name(purpose, String::new()),
         }
+        self.shown = None;
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(view) = &self.view else { return };
-        if self.session.run_until(Instant::now()) {
+        if self.is_closing || self.failure.is_some() || self.session.is_told_to_quit() {
+            return event_loop.exit();
+        }
+        self.run_machine();
+        let Some(view) = &mut self.view else { return };
+        view.follow(&self.session.settings);
+        // A slider that is being dragged has not come to its value yet.
+        if !view.egui.is_any_pointer_button_down() {
+            self.session.store_settings();
+        }
+        let (now, glance) = (Instant::now(), Glance::at(&self.session));
+        view.set_title(self.session.title());
+        if view.redraw_at.take_if(|at| *at <= now).is_some() || self.shown.as_ref() != Some(&glance)
+        {
             view.window.request_redraw();
+            self.shown = Some(glance);
         }
-        if let Some(title) = self.session.take_title() {
-            view.window.set_title(&title);
-        }
-        event_loop.set_control_flow(ControlFlow::WaitUntil(self.session.next_frame_at()));
+        let is_idle = self.session.is_paused && self.session.activity() == Activity::Paused;
+        let next_tick = if is_idle {
+            now + PAUSED_WAKING
+        } else {
+            self.session.next_tick_at()
+        };
+        let waking = view.redraw_at.map_or(next_tick, |at| at.min(next_tick));
+        event_loop.set_control_flow(ControlFlow::WaitUntil(waking));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

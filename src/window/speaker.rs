@@ -11,7 +11,7 @@ use super::sample_queue::SampleQueue;
 use crate::machine::sound::{Sampler, Step};
 
 /// A stream reports errors that it then gets over, so only this much silence means that it is lost.
-const MOST_UNHEARD_FRAMES: u32 = 300;
+const MOST_UNHEARD_FRAMES: u32 = 600;
 
 /// What the device's thread and ours both reach.
 struct Shared {
@@ -67,10 +67,16 @@ impl Speaker {
         })
     }
 
-    pub fn play_frame(&mut self, steps: &[Step]) {
-        let samples = self.sampler.sample_frame(steps);
+    /// The speed changes the pitch, as with a tape. Both it and the volume are in percent.
+    pub fn play_frame(&mut self, steps: &[Step], speed: u32, volume: u32) {
+        // The ear hears a square law as even steps.
+        let gain = (volume as f32 / 100.0).powi(2);
+        let mut samples = self.sampler.sample_frame(steps);
+        samples
+            .iter_mut()
+            .for_each(|sample| *sample = (f32::from(*sample) * gain) as i16);
         let rate = self.shared.queue().push(&samples);
-        self.sampler.set_rate(rate);
+        self.sampler.set_rate(rate * 100.0 / f64::from(speed));
         self.shared.unheard_frames.fetch_add(1, Ordering::Relaxed);
     }
 

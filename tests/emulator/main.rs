@@ -8,6 +8,8 @@ mod abashi;
 mod bad_input;
 mod cartridges;
 mod contention;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod desktop;
 mod listings;
 mod observed;
 mod peers;
@@ -19,6 +21,8 @@ mod sound;
 mod sources;
 mod support;
 mod tapes;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod video;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

@@ -120,3 +120,28 @@ fn a_trapped_error_takes_a_frame_as_on_the_genuine_rom() {
         .unwrap();
     assert!(frames.abs_diff(50) <= 1, "{frames} frames");
 }
+
+#[test]
+fn type_enters_a_program_and_answers_it() {
+    let script = r#"
+        type "10 input \"Who? \";n$: for i=1 to 2: print n$;i: next i\n"
+        type "RUN\nAda [\\]\n"
+        expect "Ada [\\]2"
+        type "list\n"
+        expect "INPUT \"Who? \";n$: FOR i=1"
+    "#;
+    Desk::new().run(&[], script).succeeded();
+}
+
+#[test]
+fn type_fails_if_the_machine_lacks_a_character_or_never_takes_a_key() {
+    let desk = Desk::new();
+    desk.run(&[], "type \"5 €\"")
+        .said_once(2, &["test.script:1", "no character '€'"]);
+    desk.write("busy.bas", "10 GO TO 10\n");
+    let outcome = desk.run(&["busy.bas"], "type \"ab\"");
+    assert!(
+        outcome.status == 1 && outcome.messages.contains("2 still to type"),
+        "{outcome:?}"
+    );
+}

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use tempfile::TempDir;
@@ -19,6 +21,20 @@ pub fn outside(variable: &str) -> String {
 
 pub fn genuine_rom() -> String {
     outside("TS2068_GENUINE_ROM")
+}
+
+/// For what runs in real time. The limit is only a guard against a hang, and far above any wait.
+#[track_caller]
+pub fn wait_until(mut is_so: impl FnMut() -> bool, complaint: impl Fn() -> String) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(
+            start.elapsed() < Duration::from_secs(120),
+            "{}",
+            complaint()
+        );
+        sleep(Duration::from_millis(30));
+    }
 }
 
 pub struct Desk(TempDir);
@@ -40,6 +56,7 @@ impl Desk {
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
     }
 

@@ -1,161 +1,9 @@
-//! The real window, on an X server of its own, worked by real key presses.
+//! The real window, worked by real key presses and clicks.
 
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
-use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::fs;
 
-use crate::support::{BINARY, Desk, Outcome, in_project};
-
-/// The window runs in real time. This is only a guard against a hang, and far above any wait.
-const PATIENCE: Duration = Duration::from_secs(120);
-const WIDTH: usize = 640;
-const HEIGHT: usize = 480;
-const FONT: usize = 0x3D00;
-
-/// A child process that ends with the test.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-struct Desktop {
-    emulator: Process,
-    _server: Process,
-    display: String,
-    desk: Desk,
-}
-
-impl Desktop {
-    /// Opens the window with these arguments, on a screen that it just fills.
-    fn open(desk: Desk, arguments: &[&str]) -> Self {
-        let mut server = desk.command("Xvfb");
-        server.args(["-displayfd", "1", "-fbdir", ".", "-nolisten", "tcp"]);
-        server.args(["-screen", "0", &format!("{WIDTH}x{HEIGHT}x24")]);
-        let server = server.stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut server = Process(server.spawn().expect("Xvfb is installed"));
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.as_mut().unwrap())
-            .read_line(&mut number)
-            .unwrap();
-        let display = format!(":{}", number.trim());
-
-        // An empty ALSA configuration is a machine with no sound card.
-        desk.write("alsa.conf", "");
-        let mut emulator = desk.command(BINARY);
-        emulator.args(arguments).env_remove("WAYLAND_DISPLAY");
-        emulator.env("DISPLAY", &display);
-        emulator.env("XDG_DATA_HOME", desk.path("data"));
-        emulator.env("ALSA_CONFIG_PATH", desk.path("alsa.conf"));
-        emulator.stderr(File::create(desk.path("messages")).unwrap());
-        let desktop = Self {
-            emulator: Process(emulator.spawn().unwrap()),
-            _server: server,
-            display,
-            desk,
-        };
-        desktop.wait_for_message("silently");
-        desktop.xdotool(&[
-            "search",
-            "--sync",
-            "--name",
-            "ts2068",
-            "windowfocus",
-            "--sync",
-        ]);
-        desktop
-    }
-
-    fn xdotool(&self, arguments: &[&str]) {
-        let mut command = self.desk.command("xdotool");
-        let outcome = Outcome::of(command.env("DISPLAY", &self.display).args(arguments));
-        assert_eq!(outcome.status, 0, "{outcome:?}");
-    }
-
-    /// Each tap is far shorter than a frame.
-    fn tap(&self, keys: &[&str]) {
-        self.xdotool(&[&["key", "--delay", "1"], keys].concat());
-    }
-
-    fn messages(&self) -> String {
-        String::from_utf8(self.desk.read("messages")).unwrap()
-    }
-
-    /// The window's 24 rows of 32 cells, each as eight lines of pixels that are set if dark.
-    fn cells(&self) -> Vec<Vec<[u8; 8]>> {
-        // The server's XWD file ends with the pixels, four bytes each and green second.
-        let dump = self.desk.read("Xvfb_screen0");
-        let pixels = &dump[dump.len() - WIDTH * HEIGHT * 4..];
-        let is_dark = |x: usize, y: usize| pixels[((48 + 2 * y) * WIDTH + 64 + 2 * x) * 4 + 1] < 99;
-        let line = |column: usize, y: usize| {
-            (0..8).fold(0, |bits, x| {
-                bits << 1 | u8::from(is_dark(column * 8 + x, y))
-            })
-        };
-        let cell = |row: usize, column| std::array::from_fn(|y| line(column, row * 8 + y));
-        (0..24)
-            .map(|row| (0..32).map(|column| cell(row, column)).collect())
-            .collect()
-    }
-
-    fn text(&self) -> String {
-        let firmware = fs::read(in_project("assets/firmware/firmware.rom")).unwrap();
-        let character = |cell: &[u8; 8]| {
-            let code = firmware[FONT..][..95 * 8]
-                .chunks(8)
-                .position(|glyph| glyph == cell || glyph == cell.map(|line| !line));
-            code.map_or('\u{FFFD}', |code| char::from(code as u8 + b' '))
-        };
-        let row = |cells: &Vec<_>| {
-            cells
-                .iter()
-                .map(character)
-                .chain(['\n'])
-                .collect::<String>()
-        };
-        self.cells().iter().map(row).collect()
-    }
-
-    #[track_caller]
-    fn wait_until(&self, what: &str, is_so: impl Fn() -> bool) {
-        let start = Instant::now();
-        while !is_so() {
-            assert!(
-                start.elapsed() < PATIENCE,
-                "no {what}:\n{}{}",
-                self.text(),
-                self.messages()
-            );
-            sleep(Duration::from_millis(30));
-        }
-    }
-
-    #[track_caller]
-    fn wait_for_text(&self, text: &str) {
-        self.wait_until(text, || self.text().contains(text));
-    }
-
-    #[track_caller]
-    fn wait_for_message(&self, text: &str) {
-        self.wait_until(text, || self.messages().contains(text));
-    }
-
-    /// How many pips each of ABASHI's five dice shows.
-    fn dice(&self) -> [usize; 5] {
-        let cells = self.cells();
-        std::array::from_fn(|die| {
-            let face = cells[2 + 4 * die..][..3]
-                .iter()
-                .flat_map(|row| &row[27..30]);
-            face.filter(|cell| cell[3] != 0).count()
-        })
-    }
-}
+use crate::desktop::{Desktop, SETTINGS};
+use crate::support::Desk;
 
 fn open_listing(listing: &str, options: &[&str]) -> Desktop {
     let desk = Desk::new();
@@ -181,10 +29,11 @@ fn abashi_starts_by_itself_and_rolls_the_dice() {
 }
 
 #[test]
-fn a_burst_of_quick_taps_is_typed_whole() {
+fn a_burst_of_quick_taps_is_typed_whole_on_the_authentic_keyboard() {
     let desktop = Desktop::open(Desk::new(), &["--basic"]);
     desktop.wait_for_text("BASIC");
     desktop.tap(&[
+        "F9",
         "p",
         "1",
         "1",
@@ -238,10 +87,11 @@ fn a_failed_save_is_kept_and_written_with_the_next() {
 
 #[test]
 fn the_window_stays_up_when_its_tape_is_missing() {
-    let mut desktop = Desktop::open(Desk::new(), &["gone.tap"]);
+    let desktop = Desktop::open(Desk::new(), &["gone.tap"]);
     desktop.wait_for_message("gone.tap");
     desktop.wait_for_text("BASIC");
-    assert!(desktop.emulator.0.try_wait().unwrap().is_none());
+    desktop.type_text("print 6*7\n");
+    desktop.wait_for_text("42");
 }
 
 #[test]
@@ -257,14 +107,129 @@ fn f4_makes_the_arrows_a_joystick() {
 }
 
 #[test]
-fn f5_twice_resets_the_machine() {
-    let desktop = open_listing("10 PRINT \"running\"\n", &[]);
-    desktop.wait_for_text("running");
-    desktop.tap(&["F5"]);
-    desktop.wait_for_message("F5 again");
-    assert!(desktop.text().contains("running"));
+fn a_program_is_typed_run_saved_and_loaded_again_after_a_reset() {
+    let desktop = Desktop::open(Desk::new(), &["--basic"]);
+    desktop.type_text("10 for i=1 to 3\n20 print \"[\";i*i;\"]\";\n30 next i\nrun\n");
+    desktop.wait_for_text("[1][4][9]");
+    desktop.type_text("save \"squares\"\n\n");
+    desktop.wait_for_message("saved \"squares\"");
     desktop.tap(&["F5"]);
     desktop.wait_for_text("TS 2068 BASIC");
+    desktop.type_text("load \"\"\nlist\n");
+    desktop.wait_for_text("20 PRINT \"[\";i*i;\"]\";");
+}
+
+const MOVES: &str = "10 LET k$=INKEY$: IF k$=\"\" THEN GO TO 10\n\
+    20 PRINT AT 9,0;\"move \";k$: IF k$=\"s\" THEN SAVE \"game\"\n30 GO TO 10\n";
+
+#[test]
+fn rewind_takes_back_a_move_and_a_reset_but_not_a_save() {
+    let desktop = open_listing(MOVES, &["--save-to", "out.tap"]);
+    desktop.type_text("a");
+    desktop.wait_for_text("move a");
+    desktop.type_text("s\n");
+    desktop.wait_for_message("saved");
+    desktop.wait_for_text("move s");
+    desktop.tap(&["F5"]);
+    desktop.wait_for_text("TS 2068 BASIC");
+
+    desktop.xdotool(&["keydown", "F7"]);
+    desktop.wait_until("first move", || {
+        let text = desktop.text();
+        text.contains("Program: test") && !text.contains("move s")
+    });
+    desktop.xdotool(&["keyup", "F7"]);
+    desktop.type_text("b");
+    desktop.wait_for_text("move b");
+    assert!(
+        desktop
+            .desk
+            .ts2068(&["info", "out.tap"])
+            .succeeded()
+            .contains("game")
+    );
+}
+
+#[test]
+fn the_waiting_is_skipped_and_that_is_remembered() {
+    // At true speed this takes 200 seconds, which is beyond the test's patience.
+    let desktop = open_listing("10 FOR i=1 TO 20: BEEP 10,0: NEXT i: PRINT \"done\"\n", &[]);
+    desktop.tap(&["F6"]);
+    desktop.wait_for_text("done");
+    assert!(desktop.settings().contains("skip-waiting = true"));
+}
+
+#[test]
+fn the_screen_is_copied_and_pasted_through_the_clipboard() {
+    let listing = "10 CLS: PRINT \"10 print 6*7\"'\"run\": PAUSE 0: NEW\n";
+    let desktop = open_listing(listing, &[]);
+    desktop.wait_for_text("run");
+    desktop.tap(&["ctrl+c", "space"]);
+    desktop.wait_for_text("TS 2068 BASIC");
+    desktop.tap(&["ctrl+v"]);
+    desktop.wait_for_text("42");
+}
+
+#[test]
+fn the_next_start_offers_to_go_on() {
+    let desktop = open_listing(MOVES, &[]);
+    desktop.type_text("x");
+    desktop.wait_for_text("move x");
+    desktop.tap(&["ctrl+q"]);
+
+    let desktop = Desktop::open(desktop.closed(), &["--basic"]);
+    desktop.wait_for_text("TS 2068 BASIC");
+    desktop.tap(&["ctrl+g"]);
+    desktop.wait_for_text("move x");
+    desktop.type_text("y");
+    desktop.wait_for_text("move y");
+}
+
+#[test]
+fn the_help_card_swallows_no_key_and_comes_back_with_f1() {
+    let desk = Desk::new();
+    desk.write(SETTINGS, "");
+    desk.write("test.bas", MOVES);
+    let desktop = Desktop::open(desk, &["test.bas"]);
+    let is_covered = || desktop.cells()[12][16] != [0; 8];
+    desktop.wait_until("card", || {
+        desktop.text().contains("Program") && is_covered()
+    });
+    desktop.type_text("q");
+    desktop.wait_for_text("move q");
+    desktop.wait_until("setting", || {
+        desktop.settings().contains("has-seen-help = true")
+    });
+    assert!(!is_covered());
+    desktop.tap(&["F1"]);
+    desktop.wait_until("card", is_covered);
+}
+
+#[test]
+fn damaged_settings_are_reported_and_kept() {
+    let (desk, damaged) = (Desk::new(), "volume = 40\nspeed = fast\n");
+    desk.write(SETTINGS, damaged);
+    let desktop = Desktop::open(desk, &["--basic"]);
+    desktop.wait_for_message("settings.toml: row 2");
+    desktop.tap(&["F6", "ctrl+q"]);
+    assert_eq!(desktop.closed().read(SETTINGS), damaged.as_bytes());
+}
+
+#[test]
+fn a_menu_writes_a_snapshot_with_no_file_dialog_at_hand() {
+    let desktop = open_listing("10 PRINT AT 20,0;\"kept\"\n", &[]);
+    desktop.wait_for_text("kept");
+    desktop.click(18, 12);
+    desktop.wait_until("menu", || !desktop.text().starts_with("Program"));
+    desktop.click(60, 200);
+    desktop.wait_until("prompt", || desktop.cells()[12][16] != [0; 8]);
+    desktop.type_text("now");
+    desktop.tap(&["Return"]);
+    desktop.wait_for_message("wrote now.szx");
+    desktop
+        .desk
+        .run(&["now.szx"], "expect \"kept\"")
+        .succeeded();
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What only we keep in an SZX: the finer state of the chips, and the rest of the tape.
+//! What only we keep in an SZX: the finer state of the chips, and the tape.
 
 use crate::formats::compressed::{deflate, inflate};
 use crate::formats::reader::{Reader, word_bytes};
@@ -32,7 +32,8 @@ pub fn write(
             .chain(&place)
             .flat_map(|number| number.to_le_bytes()),
     );
-    for stretch in deck.rest() {
+    bytes.extend((deck.place.stretch as u32).to_le_bytes());
+    for stretch in deck.stretches() {
         let block = stretch.block().map_or(&[][..], |block| block);
         bytes.extend([&(block.len() as u32).to_le_bytes(), block].concat());
         match stretch {
@@ -64,7 +65,8 @@ pub fn write(
     deflate(&bytes)
 }
 
-pub fn read(packed: &[u8]) -> Option<Details> {
+/// Version 1 holds the tape only from the stretch at the head.
+pub fn read(packed: &[u8], version: u8) -> Option<Details> {
     let bytes = inflate(packed, LARGEST)?;
     let mut rest = Reader(&bytes);
     let frames = u64::from_le_bytes(rest.array()?).min(u64::MAX / 2);
@@ -74,14 +76,19 @@ pub fn read(packed: &[u8]) -> Option<Details> {
         *phase = rest.u32()?;
     }
     let place = Place {
-        stretch: 0,
         pulse: rest.u32()? as usize,
         played: rest.u32()?,
+        stretch: if version == 1 {
+            0
+        } else {
+            rest.u32()? as usize
+        },
     };
     let mut stretches = Vec::new();
     while !rest.0.is_empty() {
         stretches.push(read_stretch(&mut rest)?);
     }
+    stretches.get(place.stretch..)?;
     let mut deck = Deck::new(stretches);
     (deck.place, deck.is_playing) = (place, is_playing != 0);
     Some(Details {

@@ -27,7 +27,7 @@ const INTERRUPT_LENGTH: u8 = 32;
 const CREATOR: &[u8] = b"ts2068\0";
 const CREATOR_SIZE: usize = 32;
 /// It stands in the place of the creator's version.
-const DETAILS_VERSION: [u8; 4] = [1, 0, 0, 0];
+const DETAILS_VERSION: u8 = 2;
 
 pub fn read(bytes: &[u8]) -> Result<Snapshot, SnapshotError> {
     let mut file = Reader(bytes);
@@ -127,9 +127,9 @@ fn read_block(
         }
         b"CRTR"
             if body.take(CREATOR_SIZE)?.starts_with(CREATOR)
-                && body.array()? == DETAILS_VERSION =>
+                && let [version @ 1..=DETAILS_VERSION, 0, 0, 0] = body.array()? =>
         {
-            state.details = Some(details::read(body.0)?)
+            state.details = Some(details::read(body.0, version)?)
         }
         _ => {}
     }
@@ -193,7 +193,7 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
             &[
                 CREATOR,
                 &padding,
-                &DETAILS_VERSION,
+                &[DETAILS_VERSION, 0, 0, 0],
                 &details::write(details),
             ],
         );

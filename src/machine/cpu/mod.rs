@@ -4,6 +4,7 @@
 //! where that opcode's bus cycles fall, lets the crate run against a bus that keeps to
 //! them, and then repairs what the crate gets wrong.
 
+mod coming_read;
 mod cycles;
 mod opcode;
 mod registers;
@@ -20,6 +21,7 @@ use opcode::{Opcode, Page};
 use timed_bus::TimedBus;
 use z80::Z80;
 
+pub use coming_read::Read;
 pub use registers::{CARRY, Registers};
 
 const EI: u8 = 0xFB;
@@ -91,9 +93,20 @@ impl Cpu {
         self.core.borrow().pc
     }
 
-    #[cfg(feature = "compare")]
     pub fn interrupts_are_on(&self) -> bool {
         self.core.borrow().iff1
+    }
+
+    pub fn forbid_interrupts(&mut self) {
+        self.core.get_mut().iff1 = false;
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.core.borrow().halted
+    }
+
+    pub fn would_take_interrupt(&self) -> bool {
+        self.interrupts_are_on() && !self.previous.defers_interrupt()
     }
 
     #[cfg(feature = "compare")]
@@ -160,7 +173,7 @@ impl Cpu {
 
     /// Takes the maskable interrupt, if the CPU will have it now, and tells whether it did.
     pub fn interrupt(&mut self, bus: &mut impl Bus) -> bool {
-        if !self.core.get_mut().iff1 || self.previous.defers_interrupt() {
+        if !self.would_take_interrupt() {
             return false;
         }
         if self.previous.copies_iff2() {

@@ -37,7 +37,7 @@ pub struct Registers {
 
 /// A register pair, as its bits in PUSH and POP.
 #[derive(Clone, Copy)]
-enum Pair {
+pub(super) enum Pair {
     Bc = 0x00,
     De = 0x10,
     Hl = 0x20,
@@ -136,6 +136,10 @@ impl Cpu {
         core.iff2 = registers.iff2;
         core.interrupt_mode = registers.interrupt_mode;
         core.halted = registers.halted;
+    }
+
+    pub(super) fn pair(&self, pair: Pair) -> u16 {
+        get(&mut self.core.borrow_mut(), pair)
     }
 
     /// Gives A and F.

@@ -10,11 +10,23 @@ const MOST_CATCH_UP: u32 = 12;
 
 pub struct Pacer {
     next_frame_at: Instant,
+    frame_time: Duration,
 }
 
 impl Pacer {
     pub fn new(now: Instant) -> Self {
-        Self { next_frame_at: now }
+        Self {
+            next_frame_at: now,
+            frame_time: FRAME_TIME,
+        }
+    }
+
+    pub fn restart(&mut self, now: Instant) {
+        self.next_frame_at = self.next_frame_at.max(now);
+    }
+
+    pub fn set_speed(&mut self, percent: u32) {
+        self.frame_time = FRAME_TIME * 100 / percent;
     }
 
     pub fn next_frame_at(&self) -> Instant {
@@ -29,7 +41,7 @@ impl Pacer {
                 self.next_frame_at
             } else {
                 now
-            } + FRAME_TIME;
+            } + self.frame_time;
         }
         due
     }

@@ -1,0 +1,88 @@
+//! Pasted text, as the things that a person would enter.
+
+use super::escapes::from_char;
+use super::line::{NUMBER_MARK, NUMBER_SIZE};
+use super::listing::END_OF_LINE;
+use super::tokens::REM;
+use super::{Mistakes, Place, list, rows, tokenize};
+
+#[derive(Default)]
+pub struct Paste {
+    /// Characters to type before and after the lines.
+    pub before: Vec<u8>,
+    /// Each as the editor holds it, with its number in digits.
+    pub lines: Vec<Vec<u8>>,
+    pub after: Vec<u8>,
+    pub notes: Vec<String>,
+}
+
+/// The machine's codes for a text, in which a new line is ENTER.
+pub fn characters(text: &str) -> Result<Vec<u8>, Mistakes> {
+    let mut codes = Vec::new();
+    for (line, row) in text.split_inclusive('\n').zip(1..) {
+        for (character, column) in line.chars().zip(1..) {
+            codes.push(match character {
+                '\n' => END_OF_LINE,
+                '\t' => b' ',
+                _ => from_char(character).ok_or_else(|| {
+                    let cause = format!("the TS 2068 has no character {character:?}");
+                    Mistakes::new(vec![Place { row, column }.error(cause)], text)
+                })?,
+            });
+        }
+    }
+    Ok(codes)
+}
+
+/// A listing is read as a file would be, and may have commands such as RUN above or below it.
+pub fn paste(text: &str) -> Result<Paste, Mistakes> {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = text.trim_start_matches('\u{FEFF}');
+    if !text.contains('\n') || !rows::is_listing(text) {
+        return Ok(Paste {
+            before: characters(text)?,
+            ..Paste::default()
+        });
+    }
+    let all: Vec<&str> = text.split_inclusive('\n').collect();
+    let program = rows::between_commands(text);
+    // Blank rows in place of the commands keep the rows' numbers true.
+    let listing = tokenize(&("\n".repeat(program.start) + &all[program.clone()].concat()))?;
+    let mut paste = Paste {
+        before: characters(&all[..program.start].concat())?,
+        after: characters(&all[program.end..].concat())?,
+        notes: listing.notes,
+        lines: Vec::new(),
+    };
+    for line in list::split(&listing.program) {
+        match line.number() {
+            Some(number @ 1..) => paste.lines.push(
+                [
+                    number.to_string().as_bytes(),
+                    &without_hidden_numbers(line.text()),
+                ]
+                .concat(),
+            ),
+            _ => paste
+                .notes
+                .push(" line 0 cannot be typed, so it is left out; a file may have one".into()),
+        }
+    }
+    Ok(paste)
+}
+
+fn without_hidden_numbers(mut text: &[u8]) -> Vec<u8> {
+    let (mut kept, mut is_in_string) = (Vec::new(), false);
+    while let [code, rest @ ..] = text {
+        match *code {
+            REM if !is_in_string => break,
+            NUMBER_MARK if !is_in_string => text = rest.get(NUMBER_SIZE..).unwrap_or_default(),
+            code => {
+                is_in_string ^= code == b'"';
+                kept.push(code);
+                text = rest;
+            }
+        }
+    }
+    [&kept, text].concat()
+}

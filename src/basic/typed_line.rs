@@ -1,0 +1,229 @@
+//! A line as it is typed letter by letter, in which each word that spells a keyword becomes one.
+
+use std::collections::HashSet;
+
+use super::line::{self, Spelled};
+use super::tokens::{self, DIM, FOR, INK_CONTROL, LET, NEXT, OVER_CONTROL, VAL, VAL_STRING};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Command,
+    /// The answer to an INPUT, which is an expression.
+    Answer,
+    /// The answer to an INPUT LINE, which has no keywords.
+    Text,
+}
+
+/// What the last key did, on which the next depends.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum LastKey {
+    #[default]
+    Moved,
+    ChangedWord,
+    /// A keyword shows its own space, so the typist's is not needed.
+    EndedKeyword,
+}
+
+pub struct TypedLine {
+    pub bytes: Vec<u8>,
+    pub cursor: usize,
+    pub purpose: Purpose,
+    pub last_key: LastKey,
+    /// Variables, which are left alone though they are spelled like keywords.
+    pub names: HashSet<String>,
+}
+
+/// The names that a program assigns.
+pub fn names_in(program: &[u8]) -> HashSet<String> {
+    let name = |after: &[u8]| {
+        let letters = after.iter().take_while(|code| code.is_ascii_alphanumeric());
+        letters.map(|&code| char::from(code)).collect()
+    };
+    let statements = program.split(|code| matches!(*code, LET | FOR | NEXT | DIM));
+    statements.skip(1).map(name).collect()
+}
+
+/// Whether more letters could make `word` another keyword, as with FOR and FORMAT.
+fn could_grow(word: &[u8]) -> bool {
+    let word = String::from_utf8_lossy(word)
+        .replace(' ', "")
+        .to_uppercase();
+    tokens::spellings()
+        .map(|(_, spelling)| spelling.replace(' ', ""))
+        .any(|spelling| spelling.len() > word.len() && spelling.starts_with(&word))
+}
+
+impl TypedLine {
+    pub fn insert(&mut self, code: u8) {
+        let last_key = std::mem::replace(&mut self.last_key, LastKey::ChangedWord);
+        if code == b' ' && last_key == LastKey::EndedKeyword {
+            return;
+        }
+        let word = self.word_start();
+        self.bytes.insert(self.cursor, code);
+        self.cursor += 1;
+        match code {
+            _ if code.is_ascii_alphanumeric() => self.finish_statement_keyword(),
+            b'"' => self.make_keywords(self.evaluated_string().unwrap_or(word), self.cursor),
+            _ => self.make_keywords(word, self.cursor),
+        }
+    }
+
+    /// Call this before the cursor leaves a word, or the line is entered.
+    pub fn finish_word(&mut self) {
+        if self.last_key == LastKey::ChangedWord {
+            let after = self.bytes[self.cursor..].iter();
+            let rest = after.take_while(|code| code.is_ascii_alphanumeric() || **code == b'$');
+            self.make_keywords(self.word_start(), self.cursor + rest.count());
+        }
+        self.last_key = LastKey::Moved;
+    }
+
+    pub fn erase_left(&mut self) {
+        let count = match self.bytes[..self.cursor] {
+            [] => 0,
+            [.., INK_CONTROL..=OVER_CONTROL, ..b' '] => 2,
+            _ => 1,
+        };
+        self.cursor -= count;
+        self.erase(count);
+    }
+
+    pub fn erase_right(&mut self) {
+        self.erase(match self.bytes[self.cursor..] {
+            [] => 0,
+            [INK_CONTROL..=OVER_CONTROL, _, ..] => 2,
+            _ => 1,
+        });
+    }
+
+    pub fn replace(&mut self, bytes: &[u8]) {
+        (self.bytes, self.cursor) = (bytes.to_vec(), bytes.len());
+        self.last_key = LastKey::Moved;
+    }
+
+    fn erase(&mut self, count: usize) {
+        self.bytes.drain(self.cursor..self.cursor + count);
+        self.last_key = LastKey::ChangedWord;
+    }
+
+    fn word_start(&self) -> usize {
+        let before = self.bytes[..self.cursor].iter().rev();
+        self.cursor
+            - before
+                .take_while(|code| code.is_ascii_alphanumeric())
+                .count()
+    }
+
+    /// Where the last string that follows VAL or VAL$ starts. Such a string has keywords.
+    fn evaluated_string(&self) -> Option<usize> {
+        let mut pairs = self.bytes[..self.cursor].windows(2);
+        pairs.rposition(|pair| matches!(pair, [VAL | VAL_STRING, b'"']))
+    }
+
+    fn spelled_before(&self, end: usize) -> Vec<Spelled> {
+        match self.purpose {
+            Purpose::Text => Vec::new(),
+            _ => line::spelled_keywords(&self.bytes[..end], &self.names),
+        }
+    }
+
+    /// Only a keyword can start a statement, so there one is whole with its last letter.
+    fn finish_statement_keyword(&mut self) {
+        if let Some(keyword) = self.spelled_before(self.cursor).pop()
+            && self.purpose == Purpose::Command
+            && keyword.starts_statement
+            && keyword.letters.end == self.cursor
+            && !could_grow(&self.bytes[keyword.letters.clone()])
+        {
+            self.make_keyword(&keyword);
+        }
+    }
+
+    fn make_keywords(&mut self, start: usize, end: usize) {
+        for keyword in self.spelled_before(end).iter().rev() {
+            if keyword.letters.end > start {
+                self.make_keyword(keyword);
+            }
+        }
+    }
+
+    /// The spaces around the word go with it.
+    fn make_keyword(&mut self, Spelled { letters, token, .. }: &Spelled) {
+        let is_space = |code: &&u8| **code == b' ';
+        let before = self.bytes[..letters.start].iter().rev();
+        let start = letters.start - before.take_while(is_space).count();
+        let end = letters.end
+            + self.bytes[letters.end..]
+                .iter()
+                .take_while(is_space)
+                .count();
+        if letters.end >= self.cursor {
+            self.last_key = LastKey::EndedKeyword;
+        }
+        self.bytes.splice(start..end, [*token]);
+        if self.cursor > start {
+            self.cursor = self.cursor.max(end) - (end - start) + 1;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The line after these keys, with keywords in brackets.
+    fn typed(keys: &str, names: &[&str], is_entered: bool) -> String {
+        let mut line = TypedLine {
+            bytes: Vec::new(),
+            cursor: 0,
+            purpose: Purpose::Command,
+            last_key: LastKey::Moved,
+            names: names.iter().map(|name| name.to_string()).collect(),
+        };
+        keys.bytes().for_each(|code| line.insert(code));
+        if is_entered {
+            line.finish_word();
+        }
+        let show = |&code: &u8| match code {
+            b' '..=b'z' => char::from(code).to_string(),
+            _ => format!("[{}]", tokens::spelling(code)),
+        };
+        line.bytes.iter().map(show).collect()
+    }
+
+    #[test]
+    fn a_statement_is_a_keyword_with_its_last_letter_unless_it_could_grow() {
+        assert_eq!(typed("10 print", &[], false), "10[PRINT]");
+        assert_eq!(typed("for", &[], false), "for");
+        assert_eq!(typed("format", &[], false), "[FORMAT]");
+        assert_eq!(typed("print ink", &[], false), "[PRINT]ink");
+    }
+
+    #[test]
+    fn words_become_keywords_but_names_strings_and_remarks_do_not() {
+        for (keys, line) in [
+            ("for i=1 to 9 step 2", "[FOR]i=1[TO]9[STEP]2"),
+            (
+                "IF a<=b OR c<>d THEN goto10",
+                "[IF]a[<=]b[OR]c[<>]d[THEN][GO TO]10",
+            ),
+            ("on err go sub 5", "[ON ERR][GO SUB]5"),
+            ("def fn s(x)=sqr x", "[DEF FN]s(x)=[SQR]x"),
+            (
+                "let total=1to2: let to=pi",
+                "[LET]total=1[TO]2:[LET]to=[PI]",
+            ),
+            ("print inkey$;\"go to it\"", "[PRINT][INKEY$];\"go to it\""),
+            ("rem  print at", "[REM] print at"),
+            (
+                "print val \"sin pi\";val$ a$",
+                "[PRINT][VAL]\"[SIN][PI]\";[VAL$]a$",
+            ),
+            ("open #4,\"s\": delete 1,", "[OPEN #]4,\"s\":[DELETE]1,"),
+            ("print free;FREE", "[PRINT]free;[FREE]"),
+        ] {
+            assert_eq!(typed(keys, &["free"], true), line);
+        }
+    }
+}

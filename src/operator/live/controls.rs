@@ -1,0 +1,171 @@
+//! What the player can do to the machine.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::kept::Kept;
+use super::settings::{self, Arrows};
+use super::{NO_PROGRAM, Session};
+use crate::machine::{Deck, Rom};
+use crate::operator::software::{Content, Software};
+use crate::operator::typing::Stroke;
+use crate::operator::{builtin, files};
+use crate::{basic, console};
+
+impl Session {
+    pub fn press(&mut self, stroke: Stroke) {
+        self.operator.typist_mut().press(stroke);
+        self.is_worth_keeping |= !stroke.is_switch();
+    }
+
+    pub fn release(&mut self, stroke: Stroke) {
+        self.operator.typist_mut().release(stroke);
+    }
+
+    /// For a keyboard that does not tell when a key comes up.
+    pub fn tap(&mut self, stroke: Stroke) {
+        self.press(stroke);
+        self.release(stroke);
+    }
+
+    pub fn paste(&mut self, text: &str) {
+        match basic::paste(text) {
+            Ok(paste) => {
+                if let Some(note) = paste.notes.first() {
+                    self.messages
+                        .say(format_args!("warning: the pasted text:{note}"));
+                }
+                self.operator.typist_mut().paste(paste);
+                (self.is_pasting, self.is_worth_keeping) = (true, true);
+            }
+            Err(mistakes) => self.messages.complain(format_args!(
+                "{}; nothing was typed",
+                mistakes.in_file("the pasted text")
+            )),
+        }
+    }
+
+    pub fn open(&mut self, path: &Path) {
+        let opened = self.open_file(path);
+        self.tell_outcome(opened);
+    }
+
+    pub(super) fn open_file(&mut self, path: &Path) -> Result<()> {
+        let name = console::printable(path.file_name().unwrap_or_default().display());
+        self.start_program(Software::read(path)?, &name)?;
+        self.settings.add_recent(path);
+        Ok(())
+    }
+
+    /// Whatever files of that name there may be.
+    pub fn open_built_in(&mut self, name: &str) {
+        let opened =
+            Software::built_in(name).and_then(|software| self.start_program(software, name));
+        self.tell_outcome(opened);
+    }
+
+    pub fn take_offer(&mut self) {
+        if let Some(kept) = self.offer.take() {
+            self.resume(&kept);
+        }
+    }
+
+    pub fn resume(&mut self, kept: &Kept) {
+        let resumed = Software::read(&kept.path)
+            .and_then(|software| self.start_program(software, &kept.title));
+        self.tell_outcome(resumed);
+    }
+
+    fn start_program(&mut self, software: Software, title: &str) -> Result<()> {
+        self.operator.open(&software)?;
+        // A snapshot would bring its own ROM back.
+        let can_restart = !matches!(software.content, Content::Snapshot(_));
+        self.software = can_restart.then(|| (software, title.into()));
+        self.has_started(title);
+        Ok(())
+    }
+
+    fn has_started(&mut self, title: &str) {
+        self.title = title.into();
+        (self.is_paused, self.is_worth_keeping, self.offer) = (false, true, None);
+    }
+
+    /// Success ends any earlier trouble, unless a SAVE is still in danger.
+    fn tell_outcome(&mut self, outcome: Result<()>) {
+        if !self.operator.has_unsaved_blocks() {
+            self.messages.resolve_trouble();
+        }
+        self.messages.complain_of(outcome);
+    }
+
+    pub fn reset(&mut self) {
+        self.operator.reset();
+        (self.title, self.software, self.is_paused) = (NO_PROGRAM.into(), None, false);
+        self.messages
+            .say("the machine has been reset; F7 rewinds to before that");
+    }
+
+    /// Restarts with this ROM, or with the built-in firmware, and with the same file.
+    pub fn use_rom(&mut self, path: Option<&Path>) {
+        let read = |path: &Path| files::read_rom(&[path.to_path_buf()]);
+        let used = path
+            .map_or(Ok(Rom::new(builtin::FIRMWARE)), read)
+            .and_then(|rom| {
+                self.operator.use_rom(rom);
+                self.settings.rom = path.and_then(settings::storable);
+                self.has_started(NO_PROGRAM);
+                let software = self.software.take();
+                software.map_or(Ok(()), |(software, title)| {
+                    self.start_program(software, &title)
+                })
+            });
+        self.tell_outcome(used);
+    }
+
+    /// Changes the tape, and leaves the machine as it is.
+    pub fn insert_tape(&mut self, path: &Path) {
+        let inserted = Software::read(path)
+            .and_then(|software| software.tape())
+            .map(|tape| {
+                *self.operator.deck_mut() = Deck::new(tape.stretches);
+                self.messages.say(format_args!(
+                    "{} is in the deck, for LOAD \"\"",
+                    path.display()
+                ));
+            });
+        self.tell_outcome(inserted);
+    }
+
+    pub fn deck_mut(&mut self) -> &mut Deck {
+        self.operator.deck_mut()
+    }
+
+    pub fn toggle_skip_waiting(&mut self) {
+        self.settings.skip_waiting ^= true;
+        self.messages.say(if self.settings.skip_waiting {
+            "the waiting is skipped: the machine runs fast while it computes"
+        } else {
+            "the machine keeps its true speed"
+        });
+    }
+
+    pub fn toggle_keyboard(&mut self) {
+        self.settings.authentic_keyboard ^= true;
+        self.messages.say(if self.settings.authentic_keyboard {
+            "2068 keys: a keyword is one key, and Ctrl is SYMBOL SHIFT"
+        } else {
+            "PC keys: keywords are spelled out"
+        });
+    }
+
+    pub fn choose_next_arrows(&mut self) {
+        let (arrows, job) = match self.settings.arrows {
+            Arrows::Cursor => (Arrows::Joystick1, "joystick 1, and right Ctrl or Alt fires"),
+            Arrows::Joystick1 => (Arrows::Joystick2, "joystick 2, and right Ctrl or Alt fires"),
+            Arrows::Joystick2 => (Arrows::Cursor, "cursor keys again"),
+        };
+        self.settings.arrows = arrows;
+        self.messages.say(format_args!("the arrows are {job}"));
+    }
+}

@@ -1,0 +1,183 @@
+//! The operator in real time, for a person at a window or a terminal.
+
+mod controls;
+pub mod folders;
+mod history;
+pub mod kept;
+mod messages;
+mod pacer;
+mod running;
+pub mod settings;
+mod storing;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::software::Software;
+use super::{Notice, Operator, builtin, files};
+use crate::machine::Keys;
+use crate::machine::picture::Picture;
+use history::History;
+use kept::Kept;
+use pacer::Pacer;
+use settings::{Settings, SettingsFile};
+
+pub use messages::Messages;
+pub use running::Activity;
+
+const NO_PROGRAM: &str = "BASIC";
+
+/// What the command line asks for, which overrules the settings.
+pub struct Wishes {
+    pub file: Option<PathBuf>,
+    pub at_prompt: bool,
+    pub has_rom: bool,
+}
+
+pub struct Session {
+    operator: Operator,
+    pub settings: Settings,
+    /// There is none if it is damaged.
+    settings_file: Option<SettingsFile>,
+    pub messages: Messages,
+    /// The name of what is running.
+    title: Rc<str>,
+    /// What was opened last, with its title, to be opened again with another ROM.
+    software: Option<(Software, Rc<str>)>,
+
+    pacer: Pacer,
+    /// A tick is the time of one frame at true speed, however many are run in it.
+    ticks: u64,
+    history: History<Rc<str>>,
+    activity: Activity,
+    picture: Picture,
+    pub is_paused: bool,
+    pub is_fast_forward: bool,
+    /// For how many ticks rewind has been held.
+    rewound_for: Option<u64>,
+    is_pasting: bool,
+    /// The switches that gamepads close.
+    pub pads: Keys,
+
+    /// An earlier run that the user has not yet answered about.
+    pub offer: Option<Kept>,
+    kept: Option<Kept>,
+    /// Nothing is lost by closing what started by itself and was never touched.
+    is_worth_keeping: bool,
+    warned_of_loss: bool,
+    is_told_to_quit: Arc<AtomicBool>,
+}
+
+/// A flag that is set by the signals which ask a program to end.
+fn quit_flag() -> Arc<AtomicBool> {
+    let flag = Arc::new(AtomicBool::new(false));
+    #[cfg(unix)]
+    let signals = [
+        SIGINT,
+        SIGTERM,
+        signal_hook::consts::SIGHUP,
+        signal_hook::consts::SIGQUIT,
+    ];
+    #[cfg(not(unix))]
+    let signals = [SIGINT, SIGTERM];
+    for signal in signals {
+        // Without the handler, the signal ends the program as usual.
+        let _ = signal_hook::flag::register(signal, flag.clone());
+    }
+    flag
+}
+
+impl Session {
+    pub fn start(mut operator: Operator, wishes: Wishes, mut messages: Messages) -> Self {
+        let settings_file = SettingsFile::read(folders::settings())
+            .inspect_err(|error| {
+                messages.complain(format_args!(
+                    "{error:#}. The file is left as it is, and no setting is kept until it is mended or removed"
+                ));
+            })
+            .ok();
+        let settings = settings_file
+            .as_ref()
+            .map(|file| file.settings().clone())
+            .unwrap_or_default();
+        operator.is_watched = true;
+        if operator.save_target().is_none() {
+            operator.save_to(
+                settings
+                    .save_to
+                    .clone()
+                    .unwrap_or_else(folders::default_tape),
+            );
+        }
+        if operator.printout().is_none() {
+            operator.print_to(folders::new_picture("printout"));
+        }
+        if let Some(path) = settings.rom.clone().filter(|_| !wishes.has_rom) {
+            messages.complain_of(files::read_rom(&[path]).map(|rom| operator.use_rom(rom)));
+        }
+        let mut session = Self {
+            picture: operator.machine().picture().clone(),
+            operator,
+            settings,
+            settings_file,
+            messages,
+            title: NO_PROGRAM.into(),
+            software: None,
+            pacer: Pacer::new(Instant::now()),
+            ticks: 0,
+            history: History::new(),
+            activity: Activity::Running,
+            is_paused: false,
+            is_fast_forward: false,
+            rewound_for: None,
+            is_pasting: false,
+            pads: Keys::NONE,
+            offer: None,
+            kept: None,
+            is_worth_keeping: false,
+            warned_of_loss: false,
+            is_told_to_quit: quit_flag(),
+        };
+        let default = (!wishes.at_prompt).then(|| builtin::TAPES[0].0.into());
+        if let Some(file) = wishes.file.as_ref().or(default.as_ref()) {
+            let opened = session.open_file(file);
+            session.messages.complain_of(opened);
+        }
+        session.is_worth_keeping &= wishes.file.is_some();
+        session.offer = Kept::all().into_iter().next();
+        session
+    }
+
+    pub fn operator(&self) -> &Operator {
+        &self.operator
+    }
+
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    pub fn is_told_to_quit(&self) -> bool {
+        self.is_told_to_quit.load(Ordering::Relaxed)
+    }
+
+    fn pass_on_notices(&mut self) {
+        for notice in self.operator.take_notices() {
+            match notice {
+                Notice::Failure(_) if self.operator.has_unsaved_blocks() => self.messages.complain(
+                    format_args!("{notice}. It is kept: F2 chooses another file"),
+                ),
+                Notice::Failure(_) => self.messages.complain(notice),
+                Notice::Saved { .. } => {
+                    self.messages.resolve_trouble();
+                    self.messages.say(notice);
+                }
+                Notice::Printed(_) | Notice::Warning(_) => self.messages.say(notice),
+            }
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! What the user has chosen, kept in a TOML file between runs.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::formats::text;
+use crate::machine::Stick;
+use crate::operator::files;
+
+pub const SPEEDS: [u32; 5] = [25, 50, 100, 200, 400];
+pub const SCALES: [u32; 4] = [1, 2, 3, 4];
+const MOST_RECENT: usize = 10;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Arrows {
+    #[default]
+    Cursor,
+    Joystick1,
+    Joystick2,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SidePane {
+    #[default]
+    None,
+    Tape,
+    Printer,
+}
+
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Settings {
+    pub authentic_keyboard: bool,
+    pub arrows: Arrows,
+    pub skip_waiting: bool,
+    /// In percent, as is the volume.
+    pub speed: u32,
+    pub volume: u32,
+    pub muted: bool,
+    /// Without one, the window takes what suits the monitor.
+    pub scale: Option<u32>,
+    pub whole_pixels: bool,
+    pub full_screen: bool,
+    pub side_pane: SidePane,
+    pub keyboard_pane: bool,
+    pub has_seen_help: bool,
+    pub rom: Option<PathBuf>,
+    pub save_to: Option<PathBuf>,
+    pub recent: Vec<PathBuf>,
+    /// What another version has written, which is kept for it.
+    #[serde(flatten)]
+    others: toml::Table,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            authentic_keyboard: false,
+            arrows: Arrows::default(),
+            skip_waiting: false,
+            speed: 100,
+            volume: 100,
+            muted: false,
+            scale: None,
+            whole_pixels: false,
+            full_screen: false,
+            side_pane: SidePane::default(),
+            keyboard_pane: false,
+            has_seen_help: false,
+            rom: None,
+            save_to: None,
+            recent: Vec::new(),
+            others: toml::Table::new(),
+        }
+    }
+}
+
+impl Arrows {
+    pub fn stick(self) -> Option<Stick> {
+        match self {
+            Self::Cursor => None,
+            Self::Joystick1 => Some(Stick::One),
+            Self::Joystick2 => Some(Stick::Two),
+        }
+    }
+}
+
+/// A path that means the same from any folder, if TOML can hold it.
+pub fn storable(path: &Path) -> Option<PathBuf> {
+    std::path::absolute(path)
+        .ok()
+        .filter(|path| path.to_str().is_some())
+}
+
+impl Settings {
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        let text = text::decode(bytes);
+        let settings: Self = toml::from_str(&text).map_err(|error| {
+            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
+            let row = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+            anyhow!("row {row}: {}", error.message().trim())
+        })?;
+        let (slowest, fastest) = (SPEEDS[0], SPEEDS[SPEEDS.len() - 1]);
+        ensure!(
+            (slowest..=fastest).contains(&settings.speed),
+            "speed must be from {slowest} to {fastest}"
+        );
+        ensure!(settings.volume <= 100, "volume must be from 0 to 100");
+        ensure!(
+            settings.scale.is_none_or(|scale| SCALES.contains(&scale)),
+            "scale must be one of {SCALES:?}"
+        );
+        Ok(settings)
+    }
+
+    pub fn add_recent(&mut self, path: &Path) {
+        if let Some(path) = storable(path).filter(|path| path.exists()) {
+            self.recent.retain(|earlier| *earlier != path);
+            self.recent.insert(0, path);
+            self.recent.truncate(MOST_RECENT);
+        }
+    }
+}
+
+/// The file, and what is known to be in it.
+pub struct SettingsFile {
+    path: PathBuf,
+    stored: Settings,
+}
+
+impl SettingsFile {
+    /// A damaged file gives an error, and so nothing with which to overwrite it.
+    pub fn read(path: PathBuf) -> Result<Self> {
+        let stored = if path.exists() {
+            Settings::parse(&files::read(&path)?)
+                .map_err(|error| error.context(path.display().to_string()))?
+        } else {
+            Settings::default()
+        };
+        Ok(Self { path, stored })
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.stored
+    }
+
+    /// Writes the file if anything has changed.
+    pub fn store(&mut self, settings: &Settings) -> Result<()> {
+        if *settings == self.stored {
+            return Ok(());
+        }
+        self.stored = settings.clone();
+        files::write_with_folder(&self.path, toml::to_string(settings)?.as_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_from_notepad_or_a_later_version_is_read_and_nothing_in_it_is_dropped() {
+        let settings = Settings::parse(b"\xEF\xBB\xBFvolume = 30\r\nscanlines = true\r\n").unwrap();
+        assert_eq!((settings.volume, settings.speed), (30, 100));
+        assert!(
+            toml::to_string(&settings)
+                .unwrap()
+                .contains("scanlines = true")
+        );
+    }
+
+    #[test]
+    fn damage_is_told_with_its_place() {
+        for (text, cause) in [
+            ("muted = true\nvolume = loud", "row 2"),
+            ("muted = true\n\nvolume = \"loud\"", "row 3"),
+            ("speed = 0", "speed must be"),
+            ("\0\0\0\0\0", "row 1"),
+        ] {
+            let error = Settings::parse(text.as_bytes()).err().unwrap().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Keys on their way from a person to the machine.
+//!
+//! Every press is a tap that waits its turn, until a program looks at the keyboard. A key that is
+//! still held by then stays down. All of it goes by emulated time.
+
+mod attention;
+mod delivery;
+mod editor;
+mod hands;
+pub mod legends;
+mod looks;
+mod serving;
+mod stroke;
+#[cfg(test)]
+mod tests;
+mod trials;
+
+use std::collections::VecDeque;
+
+use crate::basic::Paste;
+use crate::basic::typed_line::LastKey;
+use crate::machine::{Event, Keys, Machine};
+use attention::Attention;
+use delivery::Delivery;
+use hands::Hands;
+use looks::{Spot, Watcher};
+
+pub use stroke::Stroke;
+
+#[derive(Clone, Copy)]
+struct Tap {
+    stroke: Stroke,
+    keys: Keys,
+    is_held: bool,
+}
+
+impl Tap {
+    const NOTHING: Self = Self {
+        stroke: Stroke::Chord(Keys::NONE),
+        keys: Keys::NONE,
+        is_held: false,
+    };
+}
+
+enum Job {
+    Tap(Tap),
+    /// A pasted line of a listing, to be put in the editor, entered, and seen to have been taken.
+    Line(Vec<u8>),
+    EnterLine,
+    CheckLine,
+}
+
+#[derive(Default)]
+pub struct Typist {
+    hands: Hands,
+    queue: VecDeque<Job>,
+    watcher: Watcher,
+    attention: Attention,
+    delivery: Option<Delivery>,
+    /// The looks that had no use for the first tap in the queue.
+    passed_over: Vec<Spot>,
+    /// The frame in which machine code first looked for it.
+    first_sought: Option<u64>,
+    /// What the last look was shown, which the rest of a scan must see too.
+    shown: Keys,
+    last_key: LastKey,
+    warnings: Vec<String>,
+}
+
+impl Typist {
+    /// Pressing a key that is down already is the host's repeat, which only the editor needs.
+    pub fn press(&mut self, stroke: Stroke) {
+        let is_new = self.hands.press(stroke);
+        let keys = match stroke {
+            Stroke::Chord(keys) if stroke.is_switch() => {
+                keys.without_sticks() | self.hands.shifts()
+            }
+            Stroke::Chord(keys) => self.hands.shifted(keys),
+            _ => stroke.keys(),
+        };
+        let repeats = self.queue.is_empty()
+            && !self.hands.shows(stroke)
+            && !matches!(stroke, Stroke::Enter | Stroke::Break | Stroke::Chord(_));
+        let is_tap = !stroke.is_switch() || keys == Keys::SHIFTS && stroke.keys().overlaps(keys);
+        if is_new && is_tap || !is_new && repeats {
+            self.add(Tap {
+                stroke,
+                keys,
+                is_held: is_new && !stroke.is_switch(),
+            });
+        }
+    }
+
+    pub fn release(&mut self, stroke: Stroke) {
+        self.hands.release(stroke);
+        let waiting = self.queue.iter_mut().filter_map(|job| match job {
+            Job::Tap(tap) => Some(tap),
+            _ => None,
+        });
+        let taps = waiting.chain(self.delivery.as_mut().map(|delivery| &mut delivery.tap));
+        taps.filter(|tap| tap.stroke == stroke)
+            .for_each(|tap| tap.is_held = false);
+    }
+
+    /// A press that is over at once.
+    pub fn tap(&mut self, stroke: Stroke) {
+        self.add(Tap {
+            stroke,
+            keys: stroke.keys(),
+            is_held: false,
+        });
+    }
+
+    pub fn type_codes(&mut self, codes: &[u8]) {
+        codes
+            .iter()
+            .for_each(|&code| self.tap(Stroke::of_code(code)));
+    }
+
+    pub fn paste(&mut self, paste: Paste) {
+        self.type_codes(&paste.before);
+        let lines = paste.lines.into_iter();
+        self.queue
+            .extend(lines.flat_map(|line| [Job::Line(line), Job::EnterLine, Job::CheckLine]));
+        self.type_codes(&paste.after);
+    }
+
+    /// BREAK cannot wait, and whatever was typed ahead was not meant for what follows it.
+    fn add(&mut self, tap: Tap) {
+        if tap.keys == Keys::BREAK {
+            self.queue.clear();
+            self.forget_offers();
+        }
+        self.queue.push_back(Job::Tap(tap));
+    }
+
+    fn forget_offers(&mut self) {
+        self.passed_over.clear();
+        self.first_sought = None;
+    }
+
+    pub fn keys_waiting(&self) -> usize {
+        self.queue
+            .iter()
+            .filter(|job| matches!(job, Job::Tap(_)))
+            .count()
+    }
+
+    pub fn lines_waiting(&self) -> usize {
+        self.queue
+            .iter()
+            .filter(|job| matches!(job, Job::CheckLine))
+            .count()
+    }
+
+    pub fn has_work(&self) -> bool {
+        !self.queue.is_empty()
+    }
+
+    /// Whether the machine needs watching in the next frame, for the sake of any key.
+    fn is_active(&self, machine: &Machine) -> bool {
+        let is_delivering = |delivery: &Delivery| delivery.is_recent(machine.frames());
+        self.has_work()
+            || !self.hands.are_empty()
+            || self.delivery.as_ref().is_some_and(is_delivering)
+    }
+
+    /// Whether the program is computing, with no key held that it could take twice if hurried.
+    pub fn may_hurry(&self, machine: &Machine) -> bool {
+        self.hands.are_empty() && self.is_ignored(machine)
+    }
+
+    pub fn is_ignored(&self, machine: &Machine) -> bool {
+        self.attention.is_lacking(machine.frames())
+    }
+
+    pub fn expects_a_look(&self, machine: &Machine) -> bool {
+        let (mut watcher, mut looks) = (self.watcher.clone(), false);
+        machine.clone().run_frame_with(|trial| {
+            looks |= watcher
+                .look(trial)
+                .is_some_and(|look| look.way.is_a_programs());
+            Keys::NONE
+        });
+        looks
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// Runs one frame, with `forced` held whatever else goes on. Watching the program's looks is
+    /// slow, so it is done only for a key's sake, or if `always_watches`.
+    pub fn run_frame(
+        &mut self,
+        machine: &mut Machine,
+        forced: Keys,
+        always_watches: bool,
+    ) -> Vec<Event> {
+        if !always_watches && !self.is_active(machine) {
+            self.shown = Keys::NONE;
+            self.watcher.look_away();
+            return machine.run_frame(forced);
+        }
+        let always = forced | self.hands.sticks();
+        let frame = machine.frames();
+        let events = machine.run_frame_with(|machine| {
+            always
+                | match self.watcher.look(machine) {
+                    Some(look) => self.serve(machine, look),
+                    None => self.shown,
+                }
+        });
+        if machine.is_halted() {
+            self.attention.note(frame);
+        }
+        self.hands.end_frame();
+        events
+    }
+}

@@ -1,0 +1,102 @@
+//! Drawing with the CPU alone.
+
+use std::collections::HashMap;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use egui::epaint::{ImageDelta, Primitive};
+use egui::{ColorImage, ImageData, Rect, TextureId};
+use softbuffer::{Context, Surface};
+use winit::dpi::PhysicalSize;
+use winit::window::Window;
+
+use super::triangles::Target;
+use super::{PICTURE, Scene};
+use crate::machine::picture::{HEIGHT, Rgb, WIDTH};
+
+pub struct Software {
+    surface: Surface<Arc<Window>, Arc<Window>>,
+    textures: HashMap<TextureId, ColorImage>,
+}
+
+impl Software {
+    pub fn new(window: &Arc<Window>) -> Result<Self> {
+        let surface = Context::new(window.clone())
+            .and_then(|context| Surface::new(&context, window.clone()))
+            .map_err(|error| anyhow!("cannot draw in the window: {error}"))?;
+        Ok(Self {
+            surface,
+            textures: HashMap::new(),
+        })
+    }
+
+    pub fn show(&mut self, size: PhysicalSize<u32>, scene: &Scene) -> Result<()> {
+        for (id, delta) in &scene.textures.set {
+            update(self.textures.entry(*id).or_default(), delta);
+        }
+        if let (Some(width), Some(height)) =
+            (NonZeroU32::new(size.width), NonZeroU32::new(size.height))
+        {
+            let presented = self.surface.resize(width, height).and_then(|()| {
+                let mut buffer = self.surface.buffer_mut()?;
+                draw(
+                    &mut Target::new(&mut buffer, size.width as usize),
+                    scene,
+                    &self.textures,
+                );
+                buffer.present()
+            });
+            presented.map_err(|error| anyhow!("{error}"))?;
+        }
+        self.textures
+            .retain(|id, _| !scene.textures.free.contains(id));
+        Ok(())
+    }
+}
+
+fn update(texture: &mut ColorImage, delta: &ImageDelta) {
+    let ImageData::Color(patch) = &delta.image;
+    let Some([left, top]) = delta.pos else {
+        return texture.clone_from(patch);
+    };
+    let rows = texture.pixels.chunks_mut(texture.size[0]).skip(top);
+    for (row, new) in rows.zip(patch.pixels.chunks(patch.width().max(1))) {
+        row[left..][..new.len()].copy_from_slice(new);
+    }
+}
+
+fn draw(target: &mut Target, scene: &Scene, textures: &HashMap<TextureId, ColorImage>) {
+    target.pixels.fill(0);
+    let scale = scene.pixels_per_point;
+    for clipped in scene.primitives {
+        let Primitive::Mesh(mesh) = &clipped.primitive else {
+            continue;
+        };
+        target.clip_to(clipped.clip_rect * scale);
+        if mesh.texture_id == PICTURE {
+            stretch(scene.picture, target, mesh.calc_bounds() * scale);
+        } else if let Some(texture) = textures.get(&mesh.texture_id) {
+            target.draw_mesh(mesh, scale, texture);
+        }
+    }
+}
+
+/// Takes the nearest pixel, so that the picture stays sharp.
+fn stretch(picture: &[Rgb], target: &mut Target, place: Rect) {
+    let nearest = |at: usize, start: f32, length: f32, count: usize| {
+        (((at as f32 + 0.5 - start) * count as f32 / length) as usize).min(count - 1)
+    };
+    let columns = target.columns_between(place.left(), place.right());
+    let sources: Vec<usize> = columns
+        .clone()
+        .map(|x| nearest(x, place.left(), place.width(), WIDTH))
+        .collect();
+    for y in target.rows_between(place.top(), place.bottom()) {
+        let line = &picture[nearest(y, place.top(), place.height(), HEIGHT) * WIDTH..][..WIDTH];
+        for (pixel, &x) in target.row(y)[columns.clone()].iter_mut().zip(&sources) {
+            let [r, g, b] = line[x];
+            *pixel = u32::from_be_bytes([0, r, g, b]);
+        }
+    }
+}
