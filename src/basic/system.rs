@@ -29,6 +29,8 @@ pub const STKEND: u16 = 0x5C65;
 pub const FLAGS2: u16 = 0x5C6A;
 /// In FLAGS2.
 pub const CAPS_LOCK: u8 = 0x08;
+/// The line at which the editor starts its listing, unless that is after the current one.
+pub const S_TOP: u16 = 0x5C6C;
 pub const FLAGX: u16 = 0x5C71;
 /// In FLAGX.
 pub const INPUT_LINE: u8 = 0x80;

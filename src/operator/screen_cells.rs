@@ -8,6 +8,10 @@ use crate::machine::picture::{BORDER_COLUMNS, BORDER_LINES, Picture, Rgb, SCREEN
 const BLOCKS: [char; 16] = [
     ' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█',
 ];
+/// By which edges a thin line runs to: left, right, top and bottom, from bit 0.
+const LINES: [char; 16] = [
+    ' ', '╴', '╶', '─', '╵', '┘', '└', '┴', '╷', '┐', '┌', '┬', '│', '┤', '├', '┼',
+];
 /// Of a quarter's 16 pixels, so many ink it. A thin line is four.
 const ENOUGH_INK: u32 = 3;
 
@@ -28,6 +32,28 @@ fn block(glyph: Glyph) -> char {
     BLOCKS[inked.map(|(_, bit)| 1 << bit).sum::<usize>()]
 }
 
+/// Blocks would make a frame as heavy as what it frames.
+fn thin_lines(glyph: Glyph) -> Option<char> {
+    let is_thick = |pair: &[u8]| pair[0] & pair[1] & (pair[0] & pair[1]) << 1 != 0;
+    let column = |bit: usize| {
+        glyph
+            .iter()
+            .fold(0, |bits, line| bits << 1 | line >> bit & 1)
+    };
+    // A line that lies along an edge does not run to it.
+    let runs_to = |edge: u8, inner: u8| edge & inner != 0 && edge & edge << 1 == 0;
+    let arms = [
+        runs_to(column(7), column(6)),
+        runs_to(column(0), column(1)),
+        runs_to(glyph[0], glyph[1]),
+        runs_to(glyph[7], glyph[6]),
+    ];
+    let index = arms
+        .iter()
+        .rfold(0, |bits, &arm| bits << 1 | usize::from(arm));
+    (index.count_ones() >= 2 && !glyph.windows(2).any(is_thick)).then_some(LINES[index])
+}
+
 /// Gives the character, and whether it is inverted.
 fn read_cell(alphabet: &Alphabet, glyph: Glyph) -> (char, bool) {
     let solid = [u8::MAX; GLYPH_SIZE];
@@ -36,7 +62,7 @@ fn read_cell(alphabet: &Alphabet, glyph: Glyph) -> (char, bool) {
         .or_else(|| alphabet.find_under_rules(glyph));
     letter
         .filter(|_| glyph != solid)
-        .unwrap_or((block(glyph), false))
+        .unwrap_or_else(|| (thin_lines(glyph).unwrap_or_else(|| block(glyph)), false))
 }
 
 /// The characters come from memory, and their colours from the middle of each cell of `picture`.

@@ -43,8 +43,17 @@ fn room_on(monitor: Option<MonitorHandle>) -> Option<Vec2> {
     Some(Vec2::new(size.width, size.height)).filter(|size| size.min_elem() > 0.0)
 }
 
-fn within(size: Vec2, room: Option<Vec2>) -> LogicalSize<f32> {
-    logical(size.min(room.unwrap_or(size)).max(SMALLEST))
+/// Panes never leave the picture less than a point for each of the machine's pixels.
+fn smallest(surround: Vec2) -> Vec2 {
+    SMALLEST.max(PICTURE_SIZE / 2.0 + surround)
+}
+
+fn window_size(picture: Vec2, surround: Vec2, room: Option<Vec2>) -> LogicalSize<f32> {
+    logical(
+        (picture + surround)
+            .min(room.unwrap_or(Vec2::INFINITY))
+            .max(smallest(surround)),
+    )
 }
 
 impl View {
@@ -58,8 +67,8 @@ impl View {
         let scale = settings.scale.unwrap_or(1 + u32::from(fits_double));
         let attributes = Window::default_attributes()
             .with_title("ts2068")
-            .with_inner_size(within(PICTURE_SIZE * scale as f32 + surround, room))
-            .with_min_inner_size(logical(SMALLEST));
+            .with_inner_size(window_size(PICTURE_SIZE * scale as f32, surround, room))
+            .with_min_inner_size(logical(smallest(surround)));
         let window = Arc::new(
             event_loop
                 .create_window(attributes)
@@ -116,9 +125,12 @@ impl View {
 
     fn fit(&mut self, picture: Vec2) {
         self.picture = picture;
+        self.window
+            .set_min_inner_size(Some(logical(smallest(self.surround))));
         if !self.is_full_screen && !self.window.is_maximized() {
-            let size = within(
-                picture + self.surround,
+            let size = window_size(
+                picture,
+                self.surround,
                 room_on(self.window.current_monitor()),
             );
             // The new size comes as an event, if the desktop grants it.

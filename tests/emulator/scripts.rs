@@ -124,11 +124,11 @@ fn a_trapped_error_takes_a_frame_as_on_the_genuine_rom() {
 #[test]
 fn type_enters_a_program_and_answers_it() {
     let script = r#"
-        type "10 input \"Who? \";n$: for i=1 to 2: print n$;i: next i\n"
-        type "RUN\nAda [\\]\n"
-        expect "Ada [\\]2"
+        type "10 input \"Tag? \";n$: for i=1 to 2: print n$;i: next i\n"
+        type "RUN\nBox [\\]\n"
+        expect "Box [\\]2"
         type "list\n"
-        expect "INPUT \"Who? \";n$: FOR i=1"
+        expect "INPUT \"Tag? \";n$: FOR i=1"
     "#;
     Desk::new().run(&[], script).succeeded();
 }

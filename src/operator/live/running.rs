@@ -8,7 +8,7 @@ use crate::machine::sound::Step;
 use crate::machine::timing;
 
 /// A hurried machine runs for this long between two looks at the host's keys.
-const HURRY_SPELL: Duration = Duration::from_millis(12);
+const HURRY_SPELL: Duration = Duration::from_millis(30);
 /// Frames to a tick. A limit keeps a program that never ends from taking a whole core.
 const SKIPPING_PACE: u32 = 32;
 const FAST_FORWARD_PACE: u32 = 8;

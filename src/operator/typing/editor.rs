@@ -3,12 +3,13 @@
 //! The line is changed in memory. The editor is then given a key, so that it clicks and redraws.
 
 use super::{Stroke, trials};
-use crate::basic::END_OF_LINE;
 use crate::basic::system::{
-    CAPS_LOCK, E_LINE, FLAGS2, FLAGX, INPUT_LINE, K_CUR, PROG, RAMTOP, STKBOT, STKEND, VARS, WORKSP,
+    CAPS_LOCK, E_LINE, FLAGS2, FLAGX, INPUT_LINE, K_CUR, PROG, RAMTOP, S_TOP, STKBOT, STKEND, VARS,
+    WORKSP,
 };
 use crate::basic::tokens::STOP;
 use crate::basic::typed_line::{self, LastKey, Purpose, TypedLine};
+use crate::basic::{END_OF_LINE, LAST_LINE};
 use crate::machine::Machine;
 
 // The codes of the editor's keys.
@@ -93,6 +94,11 @@ impl<'a> Editor<'a> {
             Stroke::Chord(_) => {}
         }
         None
+    }
+
+    /// The editor lists a screenful after each line, which is most of the time that a paste takes.
+    pub fn keep_listing_short(&mut self) {
+        self.machine.poke_word(S_TOP, LAST_LINE);
     }
 
     /// Puts the line back and presses `key`. Tells whether memory had room for the line.

@@ -44,9 +44,8 @@ impl Tap {
 
 enum Job {
     Tap(Tap),
-    /// A pasted line of a listing, to be put in the editor, entered, and seen to have been taken.
+    /// A pasted line of a listing, to be entered and then seen to have been taken.
     Line(Vec<u8>),
-    EnterLine,
     CheckLine,
 }
 
@@ -121,7 +120,7 @@ impl Typist {
         self.type_codes(&paste.before);
         let lines = paste.lines.into_iter();
         self.queue
-            .extend(lines.flat_map(|line| [Job::Line(line), Job::EnterLine, Job::CheckLine]));
+            .extend(lines.flat_map(|line| [Job::Line(line), Job::CheckLine]));
         self.type_codes(&paste.after);
     }
 

@@ -13,6 +13,9 @@ use crate::machine::{Keys, Machine};
 /// Machine code may wait for the keyboard to be clear before it takes a key.
 const CLEAR_FRAMES: u64 = 2;
 
+/// The last lines of a paste are listed as usual, to leave a screenful.
+const JOBS_WORTH_HURRYING: usize = 20;
+
 const NOT_AT_PROMPT: &str =
     "a listing can be pasted only at the BASIC prompt; Escape stops the program that is running";
 const NO_ROOM: &str = "the machine's memory is full, so the rest was not typed";
@@ -165,9 +168,11 @@ impl Typist {
             Some(Job::Tap(tap)) => self.type_run(&mut editor, tap.stroke),
             Some(Job::Line(line)) => {
                 editor.line.replace(&line);
-                None
+                if self.queue.len() > JOBS_WORTH_HURRYING {
+                    editor.keep_listing_short();
+                }
+                Some(END_OF_LINE)
             }
-            Some(Job::EnterLine) => Some(END_OF_LINE),
             Some(Job::CheckLine) | None => {
                 self.check_line(&editor.line.bytes);
                 return true;
