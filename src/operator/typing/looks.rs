@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::basic::system::{CH_ADD, FLAGS, FRAMES, KEY_SLOTS, LAST_K, NEW_KEY, STKEND};
+use crate::basic::system::{CH_ADD, FLAGS, FRAMES, KSTATE, LAST_K, NEW_KEY, STKEND};
 use crate::machine::{Keys, Machine, PORT_AY_DATA, PORT_KEYS_AND_BORDER, Read, Rom};
 
 /// Where the ROM serves the interrupt.
@@ -105,7 +105,7 @@ impl Watcher {
                 }
                 _ => None,
             },
-            Read::Memory(address) if address == LAST_K || KEY_SLOTS.contains(&address) => {
+            Read::Memory(KSTATE..=LAST_K) => {
                 self.has_system_variables(machine).then_some(Way::Code)
             }
             Read::Memory(FLAGS) if self.has_system_variables(machine) => {

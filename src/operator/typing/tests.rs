@@ -158,6 +158,7 @@ fn keys_typed_ahead_come_in_order_and_once_each_however_a_program_reads_them(rom
         "PAUSE 0: LET k$=INKEY$",
         "PAUSE 0: LET k$=CHR$ PEEK 23560",
         "POKE 23560,0|IF NOT PEEK 23560 THEN GO TO 30|LET k$=CHR$ PEEK 23560",
+        "IF PEEK 23557 THEN GO TO 20|IF NOT PEEK 23557 THEN GO TO 30|LET k$=CHR$ PEEK 23560",
         "FOR i=1 TO 30: NEXT i: LET k$=INKEY$",
         "IF INKEY$=\"a\" THEN LET k$=\"a\": GO TO 90|IF INKEY$=\"B\" THEN LET k$=\"B\": GO TO 90|\
          IF INKEY$=\" \" THEN LET k$=\" \": GO TO 90|IF INKEY$<>\"+\" THEN GO TO 20|LET k$=\"+\"",

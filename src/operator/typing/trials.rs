@@ -66,6 +66,15 @@ pub fn editor_is_listening(machine: &Machine) -> bool {
     })
 }
 
+/// A copy in which `look` finds these keys, if they are held too.
+fn copy_with(machine: &Machine, look: Look, keys: Keys) -> Machine {
+    let mut trial = machine.clone();
+    if look.way == Way::Code {
+        latch_keys(&mut trial, keys);
+    }
+    trial
+}
+
 /// What a look at the keyboard is to a key.
 #[derive(PartialEq, Eq)]
 pub enum Interest {
@@ -82,10 +91,7 @@ pub enum Interest {
 pub fn interest(machine: &Machine, watcher: &Watcher, look: Look, keys: Keys) -> Interest {
     let statement = |machine: &Machine| (machine.peek_word(PPC), machine.peek(SUBPPC));
     let outcome = |keys: Keys| {
-        let mut trial = machine.clone();
-        if look.way == Way::Code {
-            latch_keys(&mut trial, keys);
-        }
+        let mut trial = copy_with(machine, look, keys);
         let has_ended = |trial: &Machine| statement(trial) != statement(machine);
         run(&mut trial, keys, SHORT_WHILE, has_ended).then(|| (statement(&trial), digest(&trial)))
     };
@@ -93,8 +99,7 @@ pub fn interest(machine: &Machine, watcher: &Watcher, look: Look, keys: Keys) ->
     match (outcome(keys), outcome(Keys::NONE)) {
         (None, None) => Interest::NotBasic,
         (with, without) if with == without => Interest::Indifferent,
-        _ if look.way != Way::Code
-            && next_looks(machine, watcher, look, Keys::NONE)
+        _ if next_looks(machine, watcher, look, Keys::NONE)
                 .next()
                 .is_none()
             && is_stuck(keys) =>
@@ -120,7 +125,7 @@ fn next_looks(
     look: Look,
     keys: Keys,
 ) -> impl Iterator<Item = u64> {
-    let (mut trial, mut watcher) = (machine.clone(), watcher.clone());
+    let (mut trial, mut watcher) = (copy_with(machine, look, keys), watcher.clone());
     std::iter::from_fn(move || {
         let limit = trial.frames() + SHORT_WHILE;
         while trial.frames() <= limit {
