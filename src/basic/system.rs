@@ -7,9 +7,14 @@ pub const NO_KEY: u8 = 0xFF;
 pub const LAST_K: u16 = 0x5C08;
 /// Points 256 bytes below the font.
 pub const CHARS: u16 = 0x5C36;
+/// The number of the last report, less one.
+pub const ERR_NR: u16 = 0x5C3A;
 pub const FLAGS: u16 = 0x5C3B;
 /// In FLAGS: the key in LAST_K has not been taken.
 pub const NEW_KEY: u8 = 0x20;
+pub const TV_FLAG: u16 = 0x5C3C;
+/// In TV_FLAG: the lower screen has a message, which goes at the next key.
+pub const SHOWS_MESSAGE: u8 = 0x20;
 /// Not 0 at the E and G cursors.
 pub const MODE: u16 = 0x5C41;
 /// The line that is running, and the statement within it.

@@ -1,11 +1,14 @@
 //! The command line's shape.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, value_parser};
 
 use crate::basic::LAST_LINE;
 use crate::formats::tape::header::NAME_SIZE;
+use crate::operator::files;
+use crate::script::suite::OUTPUT_FOLDER;
 
 /// A Timex/Sinclair TS 2068 emulator. With no arguments it opens a window and plays ABASHI.
 #[derive(Parser)]
@@ -24,6 +27,10 @@ pub struct Arguments {
     /// Play in the terminal, as also happens when there is no display
     #[arg(long)]
     pub terminal: bool,
+
+    /// Write what is played as a script, to which F12 adds a screenshot check
+    #[arg(long, value_name = "F.script")]
+    pub record: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -47,9 +54,48 @@ pub struct MachineArguments {
     #[arg(long, value_name = "F.wav")]
     pub wav: Option<PathBuf>,
 
+    /// Record the picture as an animation
+    #[arg(long, value_name = "F.gif", value_parser = ending_in("gif"))]
+    pub gif: Option<PathBuf>,
+
     /// Where the printer's paper goes, with its text in F.txt
-    #[arg(long, value_name = "F.png", value_parser = picture_name)]
+    #[arg(long, value_name = "F.png", value_parser = ending_in("png"))]
     pub printer: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct TestArguments {
+    /// Scripts, and folders in which to find every *.script
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+
+    /// Write the expected pictures and files that are missing or differ
+    #[arg(long)]
+    pub update: bool,
+
+    /// Run only the scripts whose path contains this; may be repeated
+    #[arg(long, short = 'k', value_name = "TEXT")]
+    pub filter: Vec<String>,
+
+    /// Write the results as JUnit's XML
+    #[arg(long, value_name = "F")]
+    pub junit: Option<PathBuf>,
+
+    /// Write the results as one page [default: report.html in the output folder, after a failure]
+    #[arg(long, value_name = "F")]
+    pub html: Option<PathBuf>,
+
+    /// Where the pictures of failures go
+    #[arg(long, short, value_name = "FOLDER", default_value = OUTPUT_FOLDER)]
+    pub output: PathBuf,
+
+    /// How many scripts to run at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+
+    /// A ROM in place of the built-in firmware, as for `run`
+    #[arg(long, value_name = "F")]
+    pub rom: Vec<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -68,6 +114,9 @@ pub enum Command {
         #[arg(short = 'e', value_name = "COMMAND")]
         commands: Vec<String>,
     },
+
+    /// Run scripts as tests, and compare their screens with the expected pictures
+    Test(TestArguments),
 
     /// Turn a BASIC listing into a tape
     Tokenize {
@@ -120,10 +169,9 @@ fn tape_name(name: &str) -> Result<String, String> {
     }
 }
 
-fn picture_name(name: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(name);
-    let is_png = path
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-    is_png.then_some(path).ok_or("the name must end in .png")
+fn ending_in(extension: &'static str) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
+    move |name| {
+        let path = Some(PathBuf::from(name)).filter(|path| files::extension(path) == extension);
+        path.ok_or_else(|| format!("the name must end in .{extension}"))
+    }
 }

@@ -2,6 +2,7 @@
 
 mod args;
 mod convert;
+mod test;
 
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
@@ -13,12 +14,11 @@ use clap::Parser;
 use crate::basic::{self, Mistakes};
 use crate::console::{self, tell};
 use crate::formats::tape::tap;
-use crate::machine::Rom;
 use crate::operator::live::{Messages, Session, Wishes};
 use crate::operator::program;
 use crate::operator::software::{self, Content, Software};
-use crate::operator::{Operator, builtin, files};
-use crate::script::{Script, Unmet};
+use crate::operator::{Notice, Operator, builtin, files};
+use crate::script::{self, Runner, Script, Unmet};
 use crate::terminal;
 use args::{Arguments, Command, MachineArguments};
 
@@ -27,9 +27,10 @@ const BAD_INPUT: u8 = 2;
 
 /// Does what the process's arguments ask, as the `ts2068` binary does.
 pub fn main() -> ExitCode {
-    let Err(error) = dispatch(Arguments::parse()) else {
-        return ExitCode::SUCCESS;
-    };
+    dispatch(Arguments::parse()).unwrap_or_else(|error| explain(&error))
+}
+
+fn explain(error: &anyhow::Error) -> ExitCode {
     if error
         .downcast_ref::<io::Error>()
         .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
@@ -52,9 +53,10 @@ pub fn main() -> ExitCode {
     ExitCode::from(EXPECTATION_FAILED)
 }
 
-fn dispatch(arguments: Arguments) -> Result<()> {
-    match arguments.command {
-        None => play(&arguments.machine, arguments.basic, arguments.terminal),
+fn dispatch(arguments: Arguments) -> Result<ExitCode> {
+    let done = match arguments.command {
+        None => play(&arguments),
+        Some(Command::Test(arguments)) => return test::test(&arguments),
         Some(Command::Run {
             machine,
             script: Some(path),
@@ -80,16 +82,21 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(Command::Firmware { output }) => files::write(&output, builtin::FIRMWARE),
         #[cfg(feature = "compare")]
         Some(Command::Compare(subject)) => crate::compare::run(&subject),
-    }
+    };
+    done.map(|()| ExitCode::SUCCESS)
 }
 
 fn switch_on(arguments: &MachineArguments) -> Result<Operator> {
-    let rom = if arguments.rom.is_empty() {
-        Rom::new(builtin::FIRMWARE)
-    } else {
-        files::read_rom(&arguments.rom)?
-    };
-    let mut operator = Operator::new(rom, arguments.save_to.clone(), arguments.wav.as_deref())?;
+    let mut operator = Operator::new(files::read_rom(&arguments.rom)?);
+    if let Some(tape) = &arguments.save_to {
+        operator.save_to(tape.clone());
+    }
+    if let Some(wav) = &arguments.wav {
+        operator.record_sound(wav)?;
+    }
+    if let Some(gif) = &arguments.gif {
+        operator.film(gif)?;
+    }
     if arguments.real_tape {
         operator.use_real_tape();
     }
@@ -106,9 +113,9 @@ fn run(arguments: MachineArguments, script: &Script) -> Result<()> {
             operator.open(&Software::read(path)?)
         })?;
     }
-    script.run(&mut operator, &mut io::stdout().lock(), &mut |notice| {
-        tell(notice)
-    })
+    let (mut runner, mut warn) = (Runner::new(operator), |notice: &Notice| tell(notice));
+    let ran = runner.run(script, &mut io::stdout().lock(), &mut warn);
+    ran.and(runner.finish(&mut warn))
 }
 
 fn tokenize(
@@ -166,14 +173,25 @@ fn refuse_overwriting(input: &Path, output: &Path) -> Result<()> {
     Ok(())
 }
 
-fn play(arguments: &MachineArguments, at_prompt: bool, in_terminal: bool) -> Result<()> {
-    let start = |messages: Messages| {
+fn play(arguments: &Arguments) -> Result<()> {
+    let Arguments {
+        machine,
+        basic: at_prompt,
+        terminal: in_terminal,
+        record,
+        ..
+    } = arguments;
+    let start = |messages: Messages| -> Result<Session> {
         let wishes = Wishes {
-            file: arguments.file.clone(),
-            at_prompt,
-            has_rom: !arguments.rom.is_empty(),
+            file: machine.file.clone(),
+            at_prompt: *at_prompt,
+            has_rom: !machine.rom.is_empty(),
         };
-        Ok::<_, anyhow::Error>(Session::start(switch_on(arguments)?, wishes, messages))
+        let mut session = Session::start(switch_on(machine)?, wishes, messages);
+        if let Some(path) = record {
+            session.record(path, script::write)?;
+        }
+        Ok(session)
     };
     #[cfg(feature = "window")]
     if !in_terminal && let Some(display) = crate::window::connect() {

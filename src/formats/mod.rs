@@ -2,6 +2,7 @@
 
 pub mod cartridge;
 pub mod compressed;
+pub mod gif;
 pub mod png;
 mod reader;
 pub mod scr;

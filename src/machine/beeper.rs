@@ -4,7 +4,7 @@ use super::sound::Step;
 use super::timing::TStates;
 
 /// Leaves headroom for the ringing of a band-limited edge, and for the AY's three channels.
-const AMPLITUDE: i32 = 10_000;
+pub const AMPLITUDE: i32 = 10_000;
 
 #[derive(Clone, Default)]
 pub struct Beeper {

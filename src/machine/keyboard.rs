@@ -49,6 +49,14 @@ impl Stick {
         })
     }
 
+    /// The names of this stick's switches among `keys`, as [`Self::parse`] reads them.
+    pub fn names(self, keys: Keys) -> String {
+        let closed = STICK_SWITCHES
+            .iter()
+            .filter(|(_, bit)| keys.0 >> (self.first_bit() + bit) & 1 != 0);
+        closed.map(|switch| switch.0).collect::<Vec<_>>().join("+")
+    }
+
     fn first_bit(self) -> usize {
         FIRST_STICK + 8 * self as usize
     }
@@ -85,6 +93,21 @@ impl Keys {
     /// As [`Self::parse`], for names that are written in the source.
     pub fn named(names: &str) -> Self {
         Self::parse(names).expect("the machine has these keys")
+    }
+
+    /// As [`Self::parse`] reads them, the shifts first.
+    pub fn names(self) -> String {
+        let mut names = MATRIX.as_flattened().to_vec();
+        names.retain(|name| self.overlaps(Self::named(name)));
+        names.sort_by_key(|name| !Self::SHIFTS.overlaps(Self::named(name)));
+        names.join("+")
+    }
+
+    /// Each key or switch by itself.
+    pub fn each(self) -> impl Iterator<Item = Self> {
+        (0..u64::BITS)
+            .map(|bit| Self(1 << bit))
+            .filter(move |&one| self.overlaps(one))
     }
 
     /// Bits 0-4 of port FE, which are low for keys that are down in any selected row.

@@ -155,6 +155,19 @@ impl Machine {
         &self.board.sound
     }
 
+    /// The times in the last frame at which the speaker went high.
+    pub fn speaker_rises(&self) -> impl Iterator<Item = timing::TStates> {
+        let rises = self
+            .sound()
+            .iter()
+            .filter(|step| step.change == beeper::AMPLITUDE);
+        rises.map(|step| step.at)
+    }
+
+    pub fn ay_pitches(&self) -> impl Iterator<Item = f64> {
+        self.board.ay.pitches()
+    }
+
     pub fn home_rom(&self) -> &[u8] {
         self.board.memory.home_rom()
     }

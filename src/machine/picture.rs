@@ -11,7 +11,7 @@ pub const LINES: usize = SCREEN_LINES + 2 * BORDER_LINES;
 /// The rendered size. A standard pixel is 2 by 2, and one of the 512-column mode is 1 by 2.
 pub const WIDTH: usize = COLUMNS * CELL_WIDTH;
 pub const HEIGHT: usize = LINES * 2;
-const CELL_WIDTH: usize = 16;
+pub const CELL_WIDTH: usize = 16;
 
 pub(super) const BRIGHT: u8 = 0x40;
 const FLASH: u8 = 0x80;
@@ -20,6 +20,30 @@ const NORMAL_LEVEL: u8 = 0xC0;
 const BRIGHT_LEVEL: u8 = 0xFF;
 
 pub type Rgb = [u8; 3];
+
+/// The eight colours, and then the same when bright. A colour's bits are green, red, blue.
+pub const PALETTE: [Rgb; 16] = {
+    let mut palette = [[0; 3]; 16];
+    let mut colour = 0;
+    while colour < 16 {
+        let level = if colour < 8 {
+            NORMAL_LEVEL
+        } else {
+            BRIGHT_LEVEL
+        };
+        palette[colour as usize] = [
+            (colour >> 1 & 1) * level,
+            (colour >> 2 & 1) * level,
+            (colour & 1) * level,
+        ];
+        colour += 1;
+    }
+    palette
+};
+
+fn rgb(colour: u8) -> Rgb {
+    PALETTE[usize::from(colour)]
+}
 
 /// Sixteen half-width pixels, bit 15 leftmost, and their attribute:
 /// FLASH, BRIGHT, paper (3 bits), ink (3 bits).
@@ -51,16 +75,13 @@ impl Cell {
         }
     }
 
-    /// Gives the paper and the ink.
-    fn colours(self, flash_swapped: bool) -> [Rgb; 2] {
-        let level = if self.attribute & BRIGHT == 0 {
-            NORMAL_LEVEL
-        } else {
-            BRIGHT_LEVEL
-        };
-        // A colour's bits are green, red, blue.
-        let rgb = |colour: u8| [1, 2, 0].map(|bit| (colour >> bit & 1) * level);
-        let (paper, ink) = (rgb(self.attribute >> 3), rgb(self.attribute));
+    /// Gives the paper and the ink, as places in the palette.
+    fn colours(self, flash_swapped: bool) -> [u8; 2] {
+        let bright = (self.attribute & BRIGHT) >> 3;
+        let (paper, ink) = (
+            bright | self.attribute >> 3 & 7,
+            bright | self.attribute & 7,
+        );
         if flash_swapped && self.attribute & FLASH != 0 {
             [ink, paper]
         } else {
@@ -88,15 +109,26 @@ impl Picture {
 
     /// The paper and the ink of one cell, counted from the corner of the border.
     pub fn colours(&self, line: usize, column: usize, flash_swapped: bool) -> [Rgb; 2] {
-        self.cells[line * COLUMNS + column].colours(flash_swapped)
+        self.cells[line * COLUMNS + column]
+            .colours(flash_swapped)
+            .map(rgb)
     }
 
     /// Gives `WIDTH` by `HEIGHT` pixels, row by row.
     pub fn render(&self, flash_swapped: bool) -> Vec<Rgb> {
+        self.render_with(flash_swapped, rgb)
+    }
+
+    /// The same, as places in the palette.
+    pub fn render_indexed(&self, flash_swapped: bool) -> Vec<u8> {
+        self.render_with(flash_swapped, |colour| colour)
+    }
+
+    fn render_with<T: Copy>(&self, flash_swapped: bool, pixel: impl Fn(u8) -> T) -> Vec<T> {
         let mut image = Vec::with_capacity(WIDTH * HEIGHT);
         for line in self.cells.chunks(COLUMNS) {
             for cell in line {
-                let colours = cell.colours(flash_swapped);
+                let colours = cell.colours(flash_swapped).map(&pixel);
                 image.extend(
                     (0..CELL_WIDTH)
                         .map(|x| colours[usize::from(cell.pixels >> (CELL_WIDTH - 1 - x) & 1)]),

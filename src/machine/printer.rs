@@ -27,6 +27,11 @@ pub struct Printer {
     dots: usize,
 }
 
+/// Whether each is black, from the left.
+pub fn dots(row: &DotRow) -> impl Iterator<Item = bool> {
+    (0..DOTS).map(|dot| row[dot / 8] << (dot % 8) & BLACK != 0)
+}
+
 /// It looks at only two address lines.
 pub fn answers(port: u8) -> bool {
     port & 0x84 == 0x80

@@ -91,8 +91,11 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Reads a ROM from one file, or from its HOME and EXROM halves in either order.
-/// HOME alone gets the built-in EXROM.
+/// HOME alone gets the built-in EXROM, and no file at all the built-in firmware.
 pub fn read_rom(paths: &[PathBuf]) -> Result<Rom> {
+    if paths.is_empty() {
+        return Ok(Rom::new(builtin::FIRMWARE));
+    }
     let mut parts: Vec<(&PathBuf, Vec<u8>)> = paths
         .iter()
         .map(|path| Ok((path, read(path)?)))

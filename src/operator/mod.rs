@@ -6,12 +6,17 @@ pub mod builtin;
 pub mod describe;
 pub mod export;
 pub mod files;
+mod film;
 pub mod firmware_map;
+pub mod listener;
 pub mod live;
+mod notice;
 mod opening;
+mod outputs;
 mod printout;
 pub mod program;
 mod recording;
+mod report;
 mod resuming;
 mod saves;
 pub mod screen_cells;
@@ -19,46 +24,16 @@ pub mod screen_text;
 pub mod software;
 pub mod typing;
 
-use std::fmt;
-use std::path::{Path, PathBuf};
-
-use anyhow::Result;
-
 use crate::formats::tape::decode;
 use crate::machine::picture::{Picture, Rgb};
 use crate::machine::{Deck, Event, Keys, Machine, Rom};
+use film::Film;
 use printout::Printout;
 use recording::Recording;
 use saves::Saves;
 use typing::Typist;
 
-/// Something that the user should be told.
-pub enum Notice {
-    Saved {
-        name: Option<String>,
-        path: PathBuf,
-    },
-    /// Where the picture of the paper is.
-    Printed(PathBuf),
-    Warning(String),
-    /// Something asked for could not be done. The machine carries on.
-    Failure(anyhow::Error),
-}
-
-impl fmt::Display for Notice {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Saved {
-                name: Some(name),
-                path,
-            } => write!(formatter, "saved \"{name}\" to {}", path.display()),
-            Self::Saved { name: None, path } => write!(formatter, "saved to {}", path.display()),
-            Self::Printed(path) => write!(formatter, "printed to {}", path.display()),
-            Self::Warning(text) => write!(formatter, "warning: {text}"),
-            Self::Failure(error) => write!(formatter, "{error:#}"),
-        }
-    }
-}
+pub use notice::Notice;
 
 pub struct Operator {
     rom: Rom,
@@ -66,6 +41,11 @@ pub struct Operator {
     typist: Typist,
     saves: Saves,
     recording: Option<Recording>,
+    film: Option<Film>,
+    /// By every machine that it has had.
+    frames_run: u64,
+    /// The code of the error report that is on the screen.
+    error_on_show: Option<char>,
     /// Without one, no printer is attached.
     printout: Option<Printout>,
     notices: Vec<Notice>,
@@ -75,6 +55,8 @@ pub struct Operator {
     watches_entrances: bool,
     /// Somebody is watching, so opening a tape need not wait for pulses to load.
     pub is_watched: bool,
+    /// The program's looks at the keyboard are followed even while no key is on its way.
+    pub watches_looks: bool,
 }
 
 fn is_built_in(rom: &Rom) -> bool {
@@ -88,32 +70,28 @@ fn switch_on(rom: &Rom) -> Machine {
 }
 
 impl Operator {
-    /// Switches a machine on. SAVE appends to `save_to`, and the sound is recorded in `wav`.
-    pub fn new(rom: Rom, save_to: Option<PathBuf>, wav: Option<&Path>) -> Result<Self> {
-        Ok(Self {
+    /// Switches a machine on.
+    pub fn new(rom: Rom) -> Self {
+        Self {
             watches_entrances: is_built_in(&rom),
             machine: switch_on(&rom),
             rom,
             typist: Typist::default(),
-            saves: Saves::new(save_to),
-            recording: wav.map(Recording::create).transpose()?,
+            saves: Saves::default(),
+            recording: None,
+            film: None,
+            frames_run: 0,
+            error_on_show: None,
             printout: None,
             notices: Vec::new(),
             told_of_tape_end: false,
             is_watched: false,
-        })
-    }
-
-    /// Attaches the printer, whose paper goes to the PNG file `picture`, and as text beside it.
-    pub fn print_to(&mut self, picture: PathBuf) {
-        match self.printout.replace(Printout::new(picture)) {
-            Some(mut earlier) => self.notices.extend(earlier.write()),
-            None => self.machine.attach_printer(),
+            watches_looks: false,
         }
     }
 
-    pub fn printout(&self) -> Option<&Printout> {
-        self.printout.as_ref()
+    pub fn frames_run(&self) -> u64 {
+        self.frames_run
     }
 
     /// From now on, every block is played and recorded as pulses.
@@ -129,7 +107,7 @@ impl Operator {
             machine.attach_printer();
         }
         self.typist = Typist::default();
-        self.told_of_tape_end = false;
+        (self.told_of_tape_end, self.error_on_show) = (false, None);
         self.watches_entrances = is_built_in(rom);
         std::mem::replace(&mut self.machine, machine)
     }
@@ -179,7 +157,7 @@ impl Operator {
     pub fn run_frame(&mut self, keys: Keys) {
         for event in self
             .typist
-            .run_frame(&mut self.machine, keys, self.is_watched)
+            .run_frame(&mut self.machine, keys, self.watches_looks)
         {
             match event {
                 Event::Saved(block) => {
@@ -215,15 +193,9 @@ impl Operator {
         }
         self.notices
             .extend(self.typist.take_warnings().into_iter().map(Notice::Warning));
-        self.notices.extend(self.saves.tick());
-        self.notices
-            .extend(self.printout.as_mut().and_then(Printout::tick));
-        if let Some(recording) = &mut self.recording
-            && let Err(error) = recording.add_frame(self.machine.sound())
-        {
-            self.recording = None;
-            self.notices.push(Notice::Failure(error));
-        }
+        self.frames_run += 1;
+        self.notice_an_error();
+        self.feed_outputs();
     }
 
     pub fn take_notices(&mut self) -> Vec<Notice> {
@@ -242,37 +214,5 @@ impl Operator {
     /// With FLASH in its first phase.
     pub fn screenshot(&self) -> Vec<Rgb> {
         self.coming_picture().render(false)
-    }
-
-    /// Writes out whatever is still in hand. Notices tell how that went.
-    pub fn finish(&mut self) {
-        self.notices.extend(self.saves.write());
-        self.notices
-            .extend(self.printout.as_mut().and_then(Printout::write));
-        if let Some(Err(error)) = self.recording.take().map(Recording::finish) {
-            self.notices.push(Notice::Failure(error));
-        }
-    }
-
-    pub fn save_target(&self) -> Option<&Path> {
-        self.saves.target()
-    }
-
-    pub fn has_unsaved_blocks(&self) -> bool {
-        self.saves.has_unsaved_blocks()
-    }
-
-    /// Tries again to write any unsaved blocks, and tells whether none is left.
-    /// Only success gives a notice, since the user has heard of the failure.
-    pub fn retry_saves(&mut self) -> bool {
-        let outcome = self.saves.write();
-        self.notices
-            .extend(outcome.filter(|notice| matches!(notice, Notice::Saved { .. })));
-        !self.has_unsaved_blocks()
-    }
-
-    /// Sends later saves to `path`, and any that are still unsaved too.
-    pub fn save_to(&mut self, path: PathBuf) {
-        self.notices.extend(self.saves.redirect(path));
     }
 }

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail};
 
 use super::program::Program;
 use super::software::{Content, Software};
+use super::typing::Typist;
 use super::{Notice, Operator, screen_text};
 use crate::basic::system::{E_LINE, FRAMES, KEY_SLOTS, NO_KEY};
 use crate::formats::Kind;
@@ -49,6 +50,7 @@ impl Operator {
         }
         self.notices
             .extend(warnings.into_iter().map(Notice::Warning));
+        self.typist = Typist::default();
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! What the printer has printed, kept as a picture of the paper and as text.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -8,27 +8,35 @@ use super::screen_text::{Alphabet, GLYPH_SIZE};
 use super::{Notice, files};
 use crate::formats::png;
 use crate::machine::Machine;
-use crate::machine::printer::{DOTS, DotRow};
+use crate::machine::picture::Rgb;
+use crate::machine::printer::{self, DOTS, DotRow};
 
 /// The files are written once the printer has been still for this long.
 const QUIET_FRAMES: u32 = 30;
 
+#[derive(Default)]
 pub struct Printout {
-    pub picture: PathBuf,
+    /// The text goes beside it, with the extension `txt`. Without it, nothing is written.
+    pub picture: Option<PathBuf>,
     pub rows: Vec<DotRow>,
     pub text: String,
     frames_until_written: Option<u32>,
 }
 
 impl Printout {
-    /// The text goes beside `picture`, with the extension `txt`.
-    pub fn new(picture: PathBuf) -> Self {
+    pub fn kept_in(picture: PathBuf) -> Self {
         Self {
-            picture,
-            rows: Vec::new(),
-            text: String::new(),
-            frames_until_written: None,
+            picture: Some(picture),
+            ..Self::default()
         }
+    }
+
+    pub fn pixels(&self) -> Vec<Rgb> {
+        self.rows
+            .iter()
+            .flat_map(printer::dots)
+            .map(|is_black| [if is_black { 0 } else { u8::MAX }; 3])
+            .collect()
     }
 
     /// A row of text is read as soon as it is whole, while its font is still the machine's.
@@ -55,17 +63,15 @@ impl Printout {
     /// Writes the files, if they are out of date.
     pub fn write(&mut self) -> Option<Notice> {
         self.frames_until_written.take()?;
+        let picture = self.picture.as_ref()?;
         Some(
-            self.write_files()
-                .map_or_else(Notice::Failure, |()| Notice::Printed(self.picture.clone())),
+            self.write_files(picture)
+                .map_or_else(Notice::Failure, |()| Notice::Printed(picture.clone())),
         )
     }
 
-    fn write_files(&self) -> Result<()> {
-        files::write(
-            &self.picture,
-            &png::encode_dots(self.rows.as_flattened(), DOTS)?,
-        )?;
-        files::write(&self.picture.with_extension("txt"), self.text.as_bytes())
+    fn write_files(&self, picture: &Path) -> Result<()> {
+        files::write(picture, &png::encode_dots(self.rows.as_flattened(), DOTS)?)?;
+        files::write(&picture.with_extension("txt"), self.text.as_bytes())
     }
 }

@@ -13,7 +13,10 @@ use crate::machine::Block;
 /// A header waits for its data, which follows a second later, so that both are written as one.
 const HEADER_PATIENCE_FRAMES: u32 = 180;
 
+#[derive(Default)]
 pub struct Saves {
+    /// Every block, if a script may ask for them.
+    pub in_memory: Option<Vec<Block>>,
     target: Option<PathBuf>,
     /// Blocks stay here until they are on disk.
     unsaved: Vec<Block>,
@@ -21,16 +24,11 @@ pub struct Saves {
 }
 
 impl Saves {
-    pub fn new(target: Option<PathBuf>) -> Self {
-        Self {
-            target,
-            unsaved: Vec::new(),
-            frames_until_write: None,
-        }
-    }
-
     pub fn keep(&mut self, block: Block) -> Option<Notice> {
         let is_header = Header::from_block(&block).is_some();
+        self.in_memory
+            .iter_mut()
+            .for_each(|all| all.push(block.clone()));
         self.unsaved.push(block);
         self.frames_until_write = Some(HEADER_PATIENCE_FRAMES);
         if is_header { None } else { self.write() }
@@ -51,9 +49,11 @@ impl Saves {
         }
         let Some(path) = self.target.clone() else {
             self.unsaved.clear();
-            return Some(Notice::Warning(
-                "a SAVE was not kept, because --save-to names no tape".to_string(),
-            ));
+            let warning = "a SAVE was not kept, because --save-to names no tape";
+            return self
+                .in_memory
+                .is_none()
+                .then(|| Notice::Warning(warning.to_string()));
         };
         if let Err(error) = append(&path, &self.unsaved).context("SAVE failed") {
             return Some(Notice::Failure(error));

@@ -1,13 +1,26 @@
 //! Scripts: what a person would do at the machine, and what they expect to see.
 
+mod expected_files;
+mod expecting;
+mod masks;
 mod parse;
 mod run;
+mod strokes;
+pub mod suite;
+mod unmet;
+mod words;
+mod write;
 
 use std::path::PathBuf;
 
 use crate::machine::Keys;
+use crate::operator::typing::Stroke;
+use masks::Region;
 
-pub use run::Unmet;
+pub use expected_files::Updates;
+pub use run::Runner;
+pub use unmet::Unmet;
+pub use write::{quote, write};
 
 /// A script that has been checked whole.
 pub struct Script {
@@ -22,16 +35,67 @@ struct Line {
 
 enum Command {
     Open(PathBuf),
-    Wait(u32),
-    Until { text: String, limit: u32 },
-    Key { keys: Keys, frames: u32 },
-    Type(Vec<u8>),
-    Poke { address: u16, bytes: Vec<u8> },
-    Peek { address: u16, count: u32 },
     Reset,
+    AttachPrinter,
+    UseRealTape,
+    Wait(u32),
+    Key {
+        keys: Keys,
+        frames: u32,
+    },
+    Type(Vec<u8>),
+    /// What a recording is made of: keys as they came from the host.
+    Press(Stroke),
+    Release(Stroke),
+    Tap {
+        stroke: Stroke,
+        frames: u32,
+    },
+    ReleaseAll,
+    Paste(String),
+    Poke {
+        address: u16,
+        bytes: Vec<u8>,
+    },
+    Peek {
+        address: u16,
+        count: u32,
+    },
     Text,
     Frames,
     Export(PathBuf),
-    Expect(String),
-    ExpectScreenshot(PathBuf),
+    Mask(Region),
+    Unmask,
+    AllowError(String),
+    Expect(Expectation),
+}
+
+enum Expectation {
+    /// `until`, or with no frames to wait `expect`.
+    Shows {
+        text: String,
+        limit: Option<u32>,
+    },
+    Memory {
+        address: u16,
+        bytes: Vec<u8>,
+    },
+    Silence(u32),
+    Pitch {
+        hertz: u32,
+        limit: u32,
+    },
+    Printed(String),
+    Saved(String),
+    File(Subject, PathBuf),
+}
+
+/// What an expected file holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Subject {
+    Screenshot,
+    ScreenText,
+    PaperPicture,
+    PaperText,
+    SavedTape,
 }

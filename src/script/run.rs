@@ -1,129 +1,243 @@
 //! Carrying a script out.
 
 use std::io::Write;
-use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
-use thiserror::Error;
+use anyhow::{Context, Result};
 
-use super::{Command, Script};
-use crate::formats::png::{self, PngError};
+use super::expecting::hexadecimal;
+use super::masks::Masks;
+use super::unmet::{Exhibit, Role};
+use super::{Command, Expectation, Line, Script, Subject, Unmet, Updates};
+use crate::basic;
+use crate::formats::png;
 use crate::machine::Keys;
-use crate::machine::picture::{HEIGHT, WIDTH};
-use crate::operator::screen_text::{self, Glance};
+use crate::machine::picture::WIDTH;
+use crate::operator::listener::Listener;
 use crate::operator::software::Software;
-use crate::operator::{Notice, Operator, files};
+use crate::operator::typing::Typist;
+use crate::operator::{Notice, Operator, screen_text};
 
 const RELEASE_FRAMES: u32 = 8;
 /// How long `type` waits for the machine to take a key.
 const TYPING_PATIENCE: u32 = 3600;
 /// And for it to have dealt with the last.
 const LONGEST_RELEASE: u32 = 60;
+/// A text with fewer letters could be found in a report by chance.
+const LETTERS_THAT_NAME_AN_ERROR: usize = 3;
 
-/// An expectation that failed, as against a script or file that is at fault.
-#[derive(Debug, Error)]
-#[error("{cause}")]
-pub struct Unmet {
-    pub cause: String,
-    /// The screen at the time, as text.
-    pub screen: Vec<String>,
+/// An operator, and what one command leaves for the next.
+pub struct Runner {
+    pub operator: Operator,
+    /// A test fails on a BASIC error that it does not expect, and keeps its saves to itself.
+    is_test: bool,
+    /// With these, expected files are brought up to date instead of failing.
+    pub updates: Option<Arc<Updates>>,
+    /// A line for each file that was.
+    pub changes: Vec<String>,
+    pub(super) masks: Masks,
+    pub(super) listener: Listener,
+    allowed_errors: Vec<String>,
 }
 
-struct Run<'a> {
-    operator: &'a mut Operator,
+/// One script, on its way.
+pub(super) struct Run<'a> {
+    pub runner: &'a mut Runner,
+    /// From the line that is running.
+    rest: &'a [Line],
     output: &'a mut dyn Write,
     warn: &'a mut dyn FnMut(&Notice),
 }
 
-impl Script {
+impl Runner {
+    pub fn new(operator: Operator) -> Self {
+        Self {
+            operator,
+            is_test: false,
+            updates: None,
+            changes: Vec::new(),
+            masks: Masks::default(),
+            listener: Listener::default(),
+            allowed_errors: Vec::new(),
+        }
+    }
+
+    pub fn for_test(mut operator: Operator) -> Self {
+        operator.keep_saves_in_memory();
+        Self {
+            is_test: true,
+            ..Self::new(operator)
+        }
+    }
+
     /// Stops at the first failure, which is an [`Unmet`] if it was an expectation.
     pub fn run(
-        &self,
-        operator: &mut Operator,
+        &mut self,
+        script: &Script,
         output: &mut dyn Write,
         warn: &mut dyn FnMut(&Notice),
     ) -> Result<()> {
+        script
+            .lines
+            .iter()
+            .for_each(|line| self.prepare_for(&line.command));
         let mut run = Run {
-            operator,
+            runner: self,
+            rest: &script.lines,
             output,
             warn,
         };
         run.heed_notices()?;
-        for line in &self.lines {
-            run.command(&line.command)
-                .with_context(|| line.place.clone())?;
+        while let [line, later @ ..] = run.rest {
+            let done = run.command(&line.command).and_then(|()| run.heed_notices());
+            done.with_context(|| line.place.clone())?;
+            run.rest = later;
         }
-        run.operator.finish();
-        run.heed_notices()
+        Ok(())
+    }
+
+    /// Writes out whatever is still in hand. Call this whether or not the script failed.
+    pub fn finish(&mut self, warn: &mut dyn FnMut(&Notice)) -> Result<()> {
+        self.operator.finish();
+        Run {
+            runner: self,
+            rest: &[],
+            output: &mut std::io::sink(),
+            warn,
+        }
+        .heed_notices()
+    }
+
+    fn prepare_for(&mut self, command: &Command) {
+        use Expectation::{File, Printed, Saved};
+        match command {
+            Command::Expect(Printed(_) | File(Subject::PaperText | Subject::PaperPicture, _)) => {
+                self.operator.attach_printer();
+            }
+            Command::Expect(Saved(_) | File(Subject::SavedTape, _)) => {
+                self.operator.keep_saves_in_memory()
+            }
+            // These must act just as they did in the window.
+            Command::Press(_) | Command::Tap { .. } | Command::Paste(_) => {
+                self.operator.watches_looks = true
+            }
+            _ => {}
+        }
+    }
+
+    pub fn screen(&self) -> Vec<String> {
+        let rows = screen_text::read(self.operator.machine());
+        rows.iter().map(|row| row.trim_end().to_string()).collect()
+    }
+
+    /// Stops at the end of memory.
+    pub fn peek(&self, address: u16, count: usize) -> Vec<u8> {
+        (address..=u16::MAX)
+            .take(count)
+            .map(|at| self.operator.machine().peek(at))
+            .collect()
+    }
+
+    pub(super) fn unmet(&self, cause: String, exhibits: Vec<Exhibit>) -> anyhow::Error {
+        Unmet {
+            cause,
+            screen: self.screen(),
+            exhibits,
+        }
+        .into()
+    }
+
+    pub(super) fn fail<T>(&self, cause: impl Into<String>) -> Result<T> {
+        let bytes = png::encode(&self.operator.screenshot(), WIDTH)?;
+        Err(self.unmet(
+            cause.into(),
+            vec![Exhibit {
+                role: Role::Actual,
+                extension: "png",
+                bytes,
+            }],
+        ))
     }
 }
 
 impl Run<'_> {
     fn command(&mut self, command: &Command) -> Result<()> {
+        let runner = &mut *self.runner;
+        if let Command::Open(_)
+        | Command::Key { .. }
+        | Command::Type(_)
+        | Command::Press(_)
+        | Command::Tap { .. } = command
+        {
+            runner.listener.forget();
+        }
+        let operator = &mut runner.operator;
         match command {
-            Command::Open(path) => {
-                self.operator.open(&Software::read(path)?)?;
-                self.heed_notices()
-            }
-            Command::Wait(frames) => self.hold(Keys::NONE, *frames),
-            Command::Until { text, limit } => self.until(text, *limit),
+            Command::Open(path) => operator.open(&Software::read(path)?)?,
+            Command::Reset => operator.reset(),
+            Command::AttachPrinter => operator.attach_printer(),
+            Command::UseRealTape => operator.use_real_tape(),
+            Command::Wait(frames) => self.hold(Keys::NONE, *frames)?,
             Command::Key { keys, frames } => {
                 self.hold(*keys, *frames)?;
-                self.hold(Keys::NONE, RELEASE_FRAMES)
+                self.hold(Keys::NONE, RELEASE_FRAMES)?;
             }
-            Command::Type(codes) => self.type_codes(codes),
+            Command::Type(codes) => self.type_codes(codes)?,
+            Command::Press(stroke) => operator.typist_mut().press(*stroke),
+            Command::Release(stroke) => operator.typist_mut().release(*stroke),
+            Command::Tap { stroke, frames } => {
+                operator.typist_mut().press(*stroke);
+                self.hold(Keys::NONE, *frames)?;
+                self.runner.operator.typist_mut().release(*stroke);
+            }
+            Command::ReleaseAll => *operator.typist_mut() = Typist::default(),
+            Command::Paste(text) => operator.typist_mut().paste(basic::paste(text)?),
             Command::Poke { address, bytes } => {
                 (*address..=u16::MAX)
                     .zip(bytes)
-                    .for_each(|(address, &byte)| self.operator.poke(address, byte));
-                Ok(())
+                    .for_each(|(address, &byte)| operator.poke(address, byte));
             }
             Command::Peek { address, count } => {
-                let addresses = (*address..=u16::MAX).take(*count as usize);
-                let hex: String = addresses
-                    .map(|at| format!("{:02x}", self.operator.machine().peek(at)))
-                    .collect();
-                self.print(&hex)
+                self.print(&hexadecimal(&self.runner.peek(*address, *count as usize)))?
             }
-            Command::Reset => {
-                self.operator.reset();
-                Ok(())
-            }
-            Command::Text => self.print(&self.screen().join("\n")),
-            Command::Frames => self.print(&self.operator.machine().frames().to_string()),
-            Command::Export(path) => {
-                self.operator.export(path)?;
-                self.heed_notices()
-            }
-            Command::Expect(text) if self.shows(text) => Ok(()),
-            Command::Expect(text) => self.fail(format!("\"{text}\" is not on the screen")),
-            Command::ExpectScreenshot(path) => self.expect_screenshot(path),
+            Command::Text => self.print(&self.runner.screen().join("\n"))?,
+            Command::Frames => self.print(&self.runner.operator.machine().frames().to_string())?,
+            Command::Export(path) => operator.export(path)?,
+            Command::Mask(region) => runner.masks.0.push(region.clone()),
+            Command::Unmask => runner.masks.0.clear(),
+            Command::AllowError(text) => runner.allowed_errors.push(text.clone()),
+            Command::Expect(expectation) => self.expect(expectation)?,
         }
+        Ok(())
     }
 
-    fn hold(&mut self, keys: Keys, frames: u32) -> Result<()> {
+    pub fn hold(&mut self, keys: Keys, frames: u32) -> Result<()> {
         (0..frames).try_for_each(|_| {
-            self.operator.run_frame(keys);
+            let Runner {
+                operator, listener, ..
+            } = self.runner;
+            operator.run_frame(keys);
+            listener.listen(operator.machine());
             self.heed_notices()
         })
     }
 
     fn type_codes(&mut self, codes: &[u8]) -> Result<()> {
-        self.operator.typist_mut().type_codes(codes);
+        self.runner.operator.typist_mut().type_codes(codes);
         let (mut left, mut ignored_for) = (codes.len(), 0);
         while left > 0 {
             self.hold(Keys::NONE, 1)?;
-            let before = std::mem::replace(&mut left, self.operator.typist().keys_waiting());
+            let before = std::mem::replace(&mut left, self.runner.operator.typist().keys_waiting());
             ignored_for = if left == before { ignored_for + 1 } else { 0 };
             if ignored_for == TYPING_PATIENCE {
-                return self.fail(format!(
+                return self.runner.fail(format!(
                     "the machine took no key for {TYPING_PATIENCE} frames, with {left} still to type"
                 ));
             }
         }
         self.hold(Keys::NONE, RELEASE_FRAMES)?;
         for _ in RELEASE_FRAMES..LONGEST_RELEASE {
-            if self.operator.is_about_to_look() {
+            if self.runner.operator.is_about_to_look() {
                 break;
             }
             self.hold(Keys::NONE, 1)?;
@@ -132,74 +246,42 @@ impl Run<'_> {
     }
 
     fn heed_notices(&mut self) -> Result<()> {
-        for notice in self.operator.take_notices() {
+        for notice in self.runner.operator.take_notices() {
             match notice {
                 Notice::Failure(error) => return Err(error),
                 Notice::Warning(_) => (self.warn)(&notice),
-                Notice::Saved { .. } | Notice::Printed(_) => {}
+                Notice::Stopped(report) if self.runner.is_test && !self.expects(&report.text) => {
+                    self.runner.operator.let_report_appear();
+                    return self.runner.fail(report.to_string());
+                }
+                Notice::Stopped(_) | Notice::Saved { .. } | Notice::Printed(_) => {}
             }
         }
         Ok(())
     }
 
-    fn until(&mut self, text: &str, limit: u32) -> Result<()> {
-        let mut last_read = None;
-        for frames_left in (0..=limit).rev() {
-            let glance = Some(Glance::at(self.operator.machine()));
-            if glance != last_read && self.shows(text) {
-                return Ok(());
-            }
-            last_read = glance;
-            self.hold(Keys::NONE, frames_left.min(1))?;
-        }
-        self.fail(format!("\"{text}\" did not appear within {limit} frames"))
-    }
-
-    fn expect_screenshot(&self, path: &Path) -> Result<()> {
-        let name = path.display();
-        if !path.exists() {
-            return self.fail(format!("the expected picture {name} does not exist"));
-        }
-        let expected = match png::decode(&files::read(path)?, WIDTH, HEIGHT) {
-            Ok(pixels) => pixels,
-            Err(error @ PngError::OtherSize(..)) => {
-                return self.fail(format!("{name}: {error}, not {WIDTH}x{HEIGHT}"));
-            }
-            Err(error) => bail!("{name}: {error}"),
+    /// A script expects an error if it allows it, or looks for its words before it starts afresh.
+    fn expects(&self, report: &str) -> bool {
+        let is_same_run = |(index, line): &(usize, &Line)| {
+            *index == 0 || !matches!(line.command, Command::Open(_) | Command::Reset)
         };
-        let actual = self.operator.screenshot();
-        let mut differences = (0..actual.len()).filter(|&index| actual[index] != expected[index]);
-        let Some(first) = differences.next() else {
-            return Ok(());
-        };
-        let (count, x, y) = (differences.count() + 1, first % WIDTH, first / WIDTH);
-        self.fail(format!(
-            "the screen differs from {name} in {count} pixels, the first at ({x}, {y})"
-        ))
-    }
-
-    fn shows(&self, text: &str) -> bool {
-        screen_text::read(self.operator.machine())
-            .iter()
-            .any(|row| row.contains(text))
-    }
-
-    fn screen(&self) -> Vec<String> {
-        screen_text::read(self.operator.machine())
-            .iter()
-            .map(|row| row.trim_end().to_string())
-            .collect()
+        let mut same_run = self.rest.iter().enumerate().take_while(is_same_run);
+        let is_sought = same_run.any(|(_, line)| match &line.command {
+            Command::Expect(Expectation::Shows { text, .. }) => {
+                report.contains(text.trim())
+                    && text.matches(char::is_alphabetic).count() >= LETTERS_THAT_NAME_AN_ERROR
+            }
+            _ => false,
+        });
+        is_sought
+            || self
+                .runner
+                .allowed_errors
+                .iter()
+                .any(|text| report.contains(text))
     }
 
     fn print(&mut self, text: &str) -> Result<()> {
         writeln!(self.output, "{text}").context("cannot write to standard output")
-    }
-
-    fn fail(&self, cause: String) -> Result<()> {
-        Err(Unmet {
-            cause,
-            screen: self.screen(),
-        }
-        .into())
     }
 }

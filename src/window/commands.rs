@@ -17,6 +17,8 @@ pub enum Command {
     Resume(Kept),
     TakeOffer,
     Screenshot,
+    StopRecording,
+    StopFilming,
     Quit,
     Paste,
     CopyText,

@@ -28,6 +28,8 @@ pub enum Purpose {
     SaveTape,
     SaveSnapshot,
     SaveScreenshot,
+    RecordScript,
+    RecordAnimation,
 }
 
 pub enum Answer {
@@ -46,6 +48,8 @@ impl Purpose {
             Self::SaveTape => "Save the tape as TAP, TZX or WAV",
             Self::SaveSnapshot => "Save a snapshot as SZX or Z80",
             Self::SaveScreenshot => "Save a screenshot as PNG or SCR",
+            Self::RecordScript => "Record a script, which starts the program afresh",
+            Self::RecordAnimation => "Record an animated GIF",
         }
     }
 
@@ -57,6 +61,8 @@ impl Purpose {
             Self::SaveTape => &TAPES,
             Self::SaveSnapshot => &SNAPSHOTS,
             Self::SaveScreenshot => &SCREENS,
+            Self::RecordScript => &["script"],
+            Self::RecordAnimation => &["gif"],
         }
     }
 

@@ -142,7 +142,7 @@ impl App {
         if let Some(news) = self.gamepads.update() {
             session.messages.say(news);
         }
-        session.pads = self.gamepads.switches();
+        session.set_pads(self.gamepads.switches());
         let settings = &session.settings;
         let (speed, volume) = (
             settings.speed,

@@ -7,6 +7,7 @@ use super::commands::Command;
 use super::dialogs::{self, Purpose};
 use crate::operator::live::settings::SidePane;
 use crate::operator::screen_cells;
+use crate::script;
 
 impl App {
     pub(super) fn obey(&mut self, command: Command) {
@@ -30,6 +31,13 @@ impl App {
             Command::Use(Purpose::InsertTape, path) => session.insert_tape(&path),
             Command::Use(Purpose::Rom, path) => session.use_rom(Some(&path)),
             Command::Use(Purpose::SaveTo, path) => session.save_to(path),
+            Command::Use(Purpose::RecordScript, path) => {
+                let started = session.record(&path, script::write);
+                session.messages.complain_of(started);
+            }
+            Command::Use(Purpose::RecordAnimation, path) => session.film(&path),
+            Command::StopRecording => session.stop_recording(),
+            Command::StopFilming => session.stop_filming(),
             Command::Use(_, path) => session.export(&path),
             Command::BuiltInTape(name) => session.open_built_in(name),
             Command::Resume(kept) => session.resume(&kept),

@@ -85,7 +85,7 @@ impl Table {
 }
 
 fn script(game: &str) -> String {
-    fs::read_to_string(in_project(&format!("tests/abashi/{game}.script"))).unwrap()
+    fs::read_to_string(in_project(&format!("tests/abashi/{game}.steps"))).unwrap()
 }
 
 /// From the title, through the instructions, to the first prompt.
@@ -133,17 +133,8 @@ fn our_edition_rolls_in_under_four_seconds() {
 
 #[test]
 fn our_edition_looks_as_it_should() {
-    let pictures = in_project("tests/abashi/pictures.script");
-    Desk::new()
-        .ts2068(&["run", "--script", &pictures])
-        .succeeded();
-}
-
-#[test]
-fn a_finished_game_looks_as_it_should() {
-    let picture = in_project("tests/abashi/game-over.png");
-    let check = format!("until \"(Q)uit\"\nexpect-screenshot {picture}\n");
-    Table::our_edition(None).play(&(script("joker") + &check));
+    let pictures = Desk::new().ts2068(&["test", &in_project("tests/abashi")]);
+    assert!(pictures.succeeded().ends_with("2 passed, 0 failed\n"));
 }
 
 #[test]

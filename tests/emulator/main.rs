@@ -23,6 +23,7 @@ mod support;
 mod tapes;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod testing;
 mod video;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

@@ -98,10 +98,16 @@ impl Desk {
 
     /// Runs `source` as the machine's HOME ROM under a script, and gives what that printed.
     pub fn run_as_rom(&self, source: &str, script: &str) -> String {
+        self.run(&["--rom", self.make_rom(source)], script)
+            .succeeded()
+    }
+
+    /// Gives the file's name.
+    pub fn make_rom(&self, source: &str) -> &'static str {
         let mut rom = self.assemble(source);
         rom.resize(0x4000, 0);
         self.write("home.rom", rom);
-        self.run(&["--rom", "home.rom"], script).succeeded()
+        "home.rom"
     }
 
     pub fn convert(&self, from: &str, to: &str) -> Vec<u8> {

@@ -8,10 +8,13 @@ use crate::support::{Desk, in_project};
 fn looks_like(name: &str, program: &str) {
     let card = fs::read_to_string(in_project("tests/video/card.asm")).unwrap();
     let picture = in_project(&format!("tests/video/{name}.png"));
-    Desk::new().run_as_rom(
-        &format!("{card}|{program}"),
-        &format!("wait 60\nexpect-screenshot {picture}"),
+    let desk = Desk::new();
+    desk.write(
+        "test.script",
+        format!("wait 60\nexpect-screenshot {picture}"),
     );
+    let rom = desk.make_rom(&format!("{card}|{program}"));
+    desk.ts2068(&["test", ".", "--rom", rom]).succeeded();
 }
 
 fn set_mode(mode: u8) -> String {

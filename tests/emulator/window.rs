@@ -241,3 +241,37 @@ fn a_printout_goes_to_the_data_folder() {
         b"on paper\n"
     );
 }
+
+#[test]
+fn what_is_played_is_recorded_and_replays_to_the_same_frames() {
+    // It shows when each key came and how often it had looked, so one frame's error would tell.
+    let listing = "10 LET n=0\n20 LET n=n+1: LET k$=INKEY$: IF k$=\"\" THEN GO TO 20\n\
+                   30 PRINT k$;\"@\";PEEK 23672;\"/\";n;\" \";: BEEP .3,0: IF k$<>\"e\" THEN GO TO 20\n\
+                   40 PRINT x\n";
+    let desktop = open_listing(listing, &["--record", "play.script"]);
+    desktop.type_text("aB\"");
+    desktop.wait_for_text("\"@");
+    desktop.tap(&["F12", "F6"]);
+    desktop.wait_for_message("added a check of play-1.png");
+    desktop.type_text("z");
+    desktop.wait_for_text("z@");
+    desktop.xdotool(&["keydown", "F7"]);
+    desktop.wait_until("rewinding", || !desktop.text().contains("z@"));
+    desktop.xdotool(&["keyup", "F7", "keydown", "h"]);
+    desktop.wait_until("held key", || desktop.text().matches("h@").count() >= 2);
+    desktop.xdotool(&["keyup", "h"]);
+    desktop.type_text("eprint 6*7\n");
+    desktop.wait_for_text("0 OK");
+    desktop.tap(&["F12", "ctrl+q"]);
+
+    let desk = desktop.closed();
+    let script = String::from_utf8(desk.read("play.script")).unwrap();
+    let lines = [
+        "open test.bas",
+        "\"h\"",
+        "allow-error \"2 Variable",
+        "expect-screenshot play-",
+    ];
+    assert!(lines.iter().all(|line| script.contains(line)), "{script}");
+    desk.ts2068(&["test", "play.script"]).succeeded();
+}

@@ -116,6 +116,23 @@ impl Ay {
         self.mix(0, &mut Vec::new());
     }
 
+    /// In Hz, for each channel whose tone can be heard.
+    pub fn pitches(&self) -> impl Iterator<Item = f64> {
+        let is_heard =
+            |&channel: &usize| self.registers[MIXER] >> channel & 1 == 0 && self.level(channel) > 0;
+        let pitch = |channel: usize| {
+            f64::from(timing::CLOCK_HZ) / f64::from(2 * TICK * self.period(2 * channel))
+        };
+        (0..CHANNELS).filter(is_heard).map(pitch)
+    }
+
+    fn level(&self, channel: usize) -> u8 {
+        match self.registers[FIRST_LEVEL + channel] {
+            level if level & USES_ENVELOPE == 0 => level,
+            _ => self.envelope.level(self.registers[SHAPE]),
+        }
+    }
+
     pub fn reset(&mut self) {
         *self = Self {
             time: self.time,
@@ -169,11 +186,7 @@ impl Ay {
         let is_off = |bit: usize| self.registers[MIXER] >> bit & 1 != 0;
         let is_high = (self.tones[channel].is_high || is_off(channel))
             && (self.noise.is_high() || is_off(CHANNELS + channel));
-        let level = match self.registers[FIRST_LEVEL + channel] {
-            _ if !is_high => 0,
-            level if level & USES_ENVELOPE == 0 => level,
-            _ => self.envelope.level(self.registers[SHAPE]),
-        };
+        let level = if is_high { self.level(channel) } else { 0 };
         (LEVELS[usize::from(level)] * LOUDEST) >> 16
     }
 }

@@ -4,23 +4,39 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::journal::Deed;
 use super::kept::Kept;
 use super::settings::{self, Arrows};
 use super::{NO_PROGRAM, Session};
-use crate::machine::{Deck, Rom};
+use crate::machine::{Deck, Keys};
+use crate::operator::files;
 use crate::operator::software::{Content, Software};
 use crate::operator::typing::Stroke;
-use crate::operator::{builtin, files};
 use crate::{basic, console};
 
 impl Session {
     pub fn press(&mut self, stroke: Stroke) {
         self.operator.typist_mut().press(stroke);
+        self.note(Deed::Pressed(stroke));
         self.is_worth_keeping |= !stroke.is_switch();
     }
 
     pub fn release(&mut self, stroke: Stroke) {
         self.operator.typist_mut().release(stroke);
+        self.note(Deed::Released(stroke));
+    }
+
+    /// The switches that gamepads now close.
+    pub fn set_pads(&mut self, switches: Keys) {
+        let before = std::mem::replace(&mut self.pads, switches);
+        before
+            .without(switches)
+            .each()
+            .for_each(|switch| self.release(Stroke::Chord(switch)));
+        switches
+            .without(before)
+            .each()
+            .for_each(|switch| self.press(Stroke::Chord(switch)));
     }
 
     /// For a keyboard that does not tell when a key comes up.
@@ -37,6 +53,7 @@ impl Session {
                         .say(format_args!("warning: the pasted text:{note}"));
                 }
                 self.operator.typist_mut().paste(paste);
+                self.note(Deed::Pasted(text.to_string()));
                 (self.is_pasting, self.is_worth_keeping) = (true, true);
             }
             Err(mistakes) => self.messages.complain(format_args!(
@@ -53,15 +70,15 @@ impl Session {
 
     pub(super) fn open_file(&mut self, path: &Path) -> Result<()> {
         let name = console::printable(path.file_name().unwrap_or_default().display());
-        self.start_program(Software::read(path)?, &name)?;
+        self.start_program(&Software::read(path)?, path, &name)?;
         self.settings.add_recent(path);
         Ok(())
     }
 
     /// Whatever files of that name there may be.
     pub fn open_built_in(&mut self, name: &str) {
-        let opened =
-            Software::built_in(name).and_then(|software| self.start_program(software, name));
+        let opened = Software::built_in(name)
+            .and_then(|software| self.start_program(&software, name.as_ref(), name));
         self.tell_outcome(opened);
     }
 
@@ -72,16 +89,26 @@ impl Session {
     }
 
     pub fn resume(&mut self, kept: &Kept) {
-        let resumed = Software::read(&kept.path)
-            .and_then(|software| self.start_program(software, &kept.title));
+        self.stop_recording_for("go on with an earlier run");
+        let resumed = self.restart(&kept.path, &kept.title);
         self.tell_outcome(resumed);
     }
 
-    fn start_program(&mut self, software: Software, title: &str) -> Result<()> {
-        self.operator.open(&software)?;
-        // A snapshot would bring its own ROM back.
-        let can_restart = !matches!(software.content, Content::Snapshot(_));
-        self.software = can_restart.then(|| (software, title.into()));
+    pub(super) fn restart(&mut self, path: &Path, title: &str) -> Result<()> {
+        self.start_program(&Software::read(path)?, path, title)
+    }
+
+    fn start_program(&mut self, software: &Software, path: &Path, title: &str) -> Result<()> {
+        // A script goes on only once the program has loaded.
+        self.operator.is_watched = !self.is_recording();
+        self.operator
+            .open(software)
+            .inspect_err(|_| self.note(Deed::ReleasedAll))?;
+        if let Some(journal) = &mut self.journal {
+            journal.note(Deed::Opened(journal.name_of(path)));
+        }
+        let is_snapshot = matches!(software.content, Content::Snapshot(_));
+        self.source = (!is_snapshot).then(|| path.into());
         self.has_started(title);
         Ok(())
     }
@@ -101,25 +128,24 @@ impl Session {
 
     pub fn reset(&mut self) {
         self.operator.reset();
-        (self.title, self.software, self.is_paused) = (NO_PROGRAM.into(), None, false);
+        self.note(Deed::Reset);
+        (self.title, self.source, self.is_paused) = (NO_PROGRAM.into(), None, false);
         self.messages
             .say("the machine has been reset; F7 rewinds to before that");
     }
 
     /// Restarts with this ROM, or with the built-in firmware, and with the same file.
     pub fn use_rom(&mut self, path: Option<&Path>) {
-        let read = |path: &Path| files::read_rom(&[path.to_path_buf()]);
-        let used = path
-            .map_or(Ok(Rom::new(builtin::FIRMWARE)), read)
-            .and_then(|rom| {
-                self.operator.use_rom(rom);
-                self.settings.rom = path.and_then(settings::storable);
-                self.has_started(NO_PROGRAM);
-                let software = self.software.take();
-                software.map_or(Ok(()), |(software, title)| {
-                    self.start_program(software, &title)
-                })
-            });
+        self.stop_recording_for("change the ROM");
+        let used = files::read_rom(path.map(Path::to_path_buf).as_slice()).and_then(|rom| {
+            self.operator.use_rom(rom);
+            self.settings.rom = path.and_then(settings::storable);
+            let title = self.title.clone();
+            self.has_started(NO_PROGRAM);
+            self.source
+                .take()
+                .map_or(Ok(()), |source| self.restart(&source, &title))
+        });
         self.tell_outcome(used);
     }
 
@@ -128,7 +154,7 @@ impl Session {
         let inserted = Software::read(path)
             .and_then(|software| software.tape())
             .map(|tape| {
-                *self.operator.deck_mut() = Deck::new(tape.stretches);
+                *self.deck_mut() = Deck::new(tape.stretches);
                 self.messages.say(format_args!(
                     "{} is in the deck, for LOAD \"\"",
                     path.display()
@@ -138,6 +164,7 @@ impl Session {
     }
 
     pub fn deck_mut(&mut self) -> &mut Deck {
+        self.stop_recording_for("work the tape deck");
         self.operator.deck_mut()
     }
 

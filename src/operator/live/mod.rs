@@ -3,6 +3,7 @@
 mod controls;
 pub mod folders;
 mod history;
+pub mod journal;
 pub mod kept;
 mod messages;
 mod pacer;
@@ -10,7 +11,7 @@ mod running;
 pub mod settings;
 mod storing;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,11 +19,11 @@ use std::time::Instant;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::software::Software;
 use super::{Notice, Operator, builtin, files};
 use crate::machine::Keys;
 use crate::machine::picture::Picture;
 use history::History;
+use journal::{Bookmark, Deed, Journal};
 use kept::Kept;
 use pacer::Pacer;
 use settings::{Settings, SettingsFile};
@@ -39,6 +40,13 @@ pub struct Wishes {
     pub has_rom: bool,
 }
 
+/// What goes back with the machine when it is rewound.
+struct Circumstances {
+    title: Rc<str>,
+    source: Option<Rc<Path>>,
+    bookmark: Option<Bookmark>,
+}
+
 pub struct Session {
     operator: Operator,
     pub settings: Settings,
@@ -47,13 +55,14 @@ pub struct Session {
     pub messages: Messages,
     /// The name of what is running.
     title: Rc<str>,
-    /// What was opened last, with its title, to be opened again with another ROM.
-    software: Option<(Software, Rc<str>)>,
+    /// The file that it came from, unless that is a snapshot.
+    source: Option<Rc<Path>>,
+    journal: Option<Journal>,
 
     pacer: Pacer,
     /// A tick is the time of one frame at true speed, however many are run in it.
     ticks: u64,
-    history: History<Rc<str>>,
+    history: History<Circumstances>,
     activity: Activity,
     picture: Picture,
     pub is_paused: bool,
@@ -62,7 +71,7 @@ pub struct Session {
     rewound_for: Option<u64>,
     is_pasting: bool,
     /// The switches that gamepads close.
-    pub pads: Keys,
+    pads: Keys,
 
     /// An earlier run that the user has not yet answered about.
     pub offer: Option<Kept>,
@@ -105,7 +114,7 @@ impl Session {
             .as_ref()
             .map(|file| file.settings().clone())
             .unwrap_or_default();
-        operator.is_watched = true;
+        (operator.is_watched, operator.watches_looks) = (true, true);
         if operator.save_target().is_none() {
             operator.save_to(
                 settings
@@ -127,7 +136,8 @@ impl Session {
             settings_file,
             messages,
             title: NO_PROGRAM.into(),
-            software: None,
+            source: None,
+            journal: None,
             pacer: Pacer::new(Instant::now()),
             ticks: 0,
             history: History::new(),
@@ -176,6 +186,7 @@ impl Session {
                     self.messages.resolve_trouble();
                     self.messages.say(notice);
                 }
+                Notice::Stopped(report) => self.note(Deed::SawError(report.text)),
                 Notice::Printed(_) | Notice::Warning(_) => self.messages.say(notice),
             }
         }

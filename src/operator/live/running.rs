@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::Session;
+use super::journal::Journal;
+use super::{Circumstances, Session};
+use crate::machine::Keys;
 use crate::machine::picture::Picture;
 use crate::machine::sound::Step;
 use crate::machine::timing;
@@ -70,6 +72,7 @@ impl Session {
             }
             (_, _, keys @ 2..) => format!("{keys} keys typed ahead"),
             (Activity::Skipping, ..) => "Skipping".to_string(),
+            _ if self.is_recording() || self.operator.is_filming() => "Recording".to_string(),
             _ if self.settings.speed != 100 => format!("Running at {}%", self.settings.speed),
             _ => "Running".to_string(),
         }
@@ -118,7 +121,7 @@ impl Session {
         if self.ticks.is_multiple_of(TICKS_PER_MOMENT) {
             self.remember();
         }
-        self.operator.run_frame(self.pads);
+        self.run_frame();
         // Hurried sound would be a screech.
         let is_heard = self.activity == Activity::Running;
         hear(if is_heard {
@@ -131,7 +134,7 @@ impl Session {
             && frames < self.due_activity().most_frames_in_a_tick()
             && Instant::now() < deadline
         {
-            self.operator.run_frame(self.pads);
+            self.run_frame();
             frames += 1;
         }
         self.is_pasting &= self.operator.typist().has_work();
@@ -144,11 +147,22 @@ impl Session {
         }
     }
 
-    fn remember(&mut self) {
+    fn run_frame(&mut self) {
+        self.operator.run_frame(Keys::NONE);
+        self.journal
+            .iter_mut()
+            .for_each(|journal| journal.frames += 1);
+    }
+
+    pub(super) fn remember(&mut self) {
         let machine = self.operator.machine();
         if machine.can_be_resumed() {
-            self.history
-                .add(self.ticks, machine.state(), self.title.clone());
+            let circumstances = Circumstances {
+                title: self.title.clone(),
+                source: self.source.clone(),
+                bookmark: self.journal.as_ref().map(Journal::bookmark),
+            };
+            self.history.add(self.ticks, machine.state(), circumstances);
         }
     }
 
@@ -175,10 +189,25 @@ impl Session {
     }
 
     fn go_back(&mut self, ticks: u64) {
-        if let Some(moment) = self.history.back_to(self.ticks.saturating_sub(ticks))
+        let earliest = self
+            .journal
+            .as_ref()
+            .map_or(0, |journal| journal.first_tick);
+        if let Some(moment) = self
+            .history
+            .back_to(self.ticks.saturating_sub(ticks).max(earliest))
+            && moment.tick >= earliest
             && let Some(snapshot) = moment.snapshot()
         {
-            (self.ticks, self.title) = (moment.tick, moment.note.clone());
+            let Circumstances {
+                title,
+                source,
+                bookmark,
+            } = &moment.note;
+            (self.ticks, self.title, self.source) = (moment.tick, title.clone(), source.clone());
+            if let (Some(journal), Some(bookmark)) = (&mut self.journal, bookmark) {
+                journal.go_back_to(*bookmark);
+            }
             self.operator.go_back_to(&snapshot);
             self.picture = self.operator.coming_picture();
         }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::journal::Journal;
 use super::kept::Kept;
 use super::{Session, folders, settings};
 
@@ -24,7 +25,12 @@ impl Session {
         self.messages.complain_of(told);
     }
 
+    /// In a recording, it becomes a check.
     pub fn take_screenshot(&mut self) {
+        if self.is_recording() {
+            let added = self.add_check();
+            return self.messages.complain_of(added);
+        }
         self.export(&folders::new_picture("screenshot"));
     }
 
@@ -40,6 +46,7 @@ impl Session {
     }
 
     pub(super) fn keep(&mut self) -> Result<()> {
+        self.journal.as_ref().map_or(Ok(()), Journal::write)?;
         if self.is_worth_keeping {
             let kept = Kept::keep(&self.operator.snapshot(), &self.title, self.kept.as_ref());
             self.kept = Some(kept.context("the machine cannot be kept for the next start")?);
@@ -67,6 +74,7 @@ impl Session {
 
     /// An unsaved block is tried on the chosen tape once more, and then on the default one.
     fn put_away(&mut self) -> Result<()> {
+        self.stop_recording();
         self.operator.come_to_rest();
         if !self.operator.retry_saves() {
             self.operator.save_to(folders::default_tape());

@@ -58,7 +58,7 @@ pub struct Typist {
     delivery: Option<Delivery>,
     /// The looks that had no use for the first tap in the queue.
     passed_over: Vec<Spot>,
-    /// The frame in which machine code first looked for it.
+    /// The frame in which it was first looked for.
     first_sought: Option<u64>,
     /// What the last look was shown, which the rest of a scan must see too.
     shown: Keys,

@@ -9,6 +9,7 @@ use crate::basic::END_OF_LINE;
 use crate::basic::system::MODE;
 use crate::basic::typed_line::Purpose;
 use crate::machine::{Keys, Machine};
+use crate::operator::report;
 
 /// Machine code may wait for the keyboard to be clear before it takes a key.
 const CLEAR_FRAMES: u64 = 2;
@@ -101,7 +102,9 @@ impl Typist {
 
     fn offer(&mut self, machine: &mut Machine, look: Look) {
         let is_for_a_new_key = matches!(look.way, Way::Flag | Way::Code);
-        if self.queue.is_empty() || is_for_a_new_key && self.type_in_editor(machine) {
+        if self.queue.is_empty()
+            || is_for_a_new_key && (self.spares_report(machine) || self.type_in_editor(machine))
+        {
             return;
         }
         let Some(tap) = self.next_tap() else {
@@ -127,6 +130,12 @@ impl Typist {
             }
             _ => self.begin(Delivery::for_one_turn(tap, machine, look)),
         }
+    }
+
+    /// An error report stays to the end of a frame, so that it is noticed.
+    fn spares_report(&mut self, machine: &Machine) -> bool {
+        let now = machine.frames();
+        report::code(machine).is_some() && now == *self.first_sought.get_or_insert(now)
     }
 
     /// Takes the first tap out of the queue.

@@ -16,8 +16,8 @@ struct Person(Operator);
 
 impl Person {
     fn at_prompt(rom: &Rom) -> Self {
-        let mut operator = Operator::new(rom.clone(), None, None).unwrap();
-        operator.is_watched = true;
+        let mut operator = Operator::new(rom.clone());
+        operator.watches_looks = true;
         Self(operator)
     }
 

@@ -100,8 +100,8 @@ pub fn interest(machine: &Machine, watcher: &Watcher, look: Look, keys: Keys) ->
         (None, None) => Interest::NotBasic,
         (with, without) if with == without => Interest::Indifferent,
         _ if next_looks(machine, watcher, look, Keys::NONE)
-                .next()
-                .is_none()
+            .next()
+            .is_none()
             && is_stuck(keys) =>
         {
             Interest::AwaitsRelease

@@ -42,6 +42,7 @@ impl Menus<'_> {
             menu(ui, "Edit", |ui| self.edit(ui));
             menu(ui, "Machine", |ui| self.machine(ui));
             menu(ui, "View", |ui| self.view(ui));
+            menu(ui, "Record", |ui| self.record(ui));
             menu(ui, "Help", |ui| {
                 self.item(ui, "The keys", Command::Help);
                 ui.separator();
@@ -169,6 +170,20 @@ impl Menus<'_> {
             self.switch(ui, "A ROM image…", !is_built_in, Command::Ask(Purpose::Rom));
             ui.weak("The machine restarts");
         });
+    }
+
+    fn record(&mut self, ui: &mut Ui) {
+        if self.session.is_recording() {
+            self.item(ui, "Add a screenshot check", Command::Screenshot);
+            self.item(ui, "Stop recording the script", Command::StopRecording);
+        } else {
+            self.item(ui, "Record a script…", Command::Ask(Purpose::RecordScript));
+        }
+        if self.session.operator().is_filming() {
+            self.item(ui, "Stop recording the GIF", Command::StopFilming);
+        } else {
+            self.item(ui, "Record a GIF…", Command::Ask(Purpose::RecordAnimation));
+        }
     }
 
     fn view(&mut self, ui: &mut Ui) {

@@ -4,7 +4,7 @@ use egui::{Color32, ColorImage, Label, ScrollArea, TextureHandle, TextureOptions
 
 use super::pane_tabs;
 use crate::console;
-use crate::machine::printer::{DOTS, DotRow};
+use crate::machine::printer::{self, DOTS, DotRow};
 use crate::operator::live::Session;
 use crate::operator::live::settings::SidePane;
 use crate::window::commands::Command;
@@ -20,19 +20,10 @@ pub struct PrinterPane {
 }
 
 fn sheet_image(rows: &[DotRow]) -> ColorImage {
-    let dots = |byte: &u8| {
-        let byte = *byte;
-        (0..8).rev().map(move |bit| {
-            if byte >> bit & 1 == 0 {
-                PAPER
-            } else {
-                Color32::BLACK
-            }
-        })
-    };
+    let colour = |is_black: bool| if is_black { Color32::BLACK } else { PAPER };
     ColorImage::new(
         [DOTS, rows.len()],
-        rows.as_flattened().iter().flat_map(dots).collect(),
+        rows.iter().flat_map(printer::dots).map(colour).collect(),
     )
 }
 
@@ -56,8 +47,10 @@ impl PrinterPane {
                 .on_hover_text("Later printing goes to a new file")
                 .clicked()
         });
-        let place = console::printable(format_args!("Kept in {}", printout.picture.display()));
-        ui.add(Label::new(place).truncate());
+        if let Some(picture) = &printout.picture {
+            let place = console::printable(format_args!("Kept in {}", picture.display()));
+            ui.add(Label::new(place).truncate());
+        }
         let paper = ScrollArea::vertical()
             .auto_shrink(false)
             .stick_to_bottom(true);

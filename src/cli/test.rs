@@ -1,0 +1,96 @@
+//! `test`: a line for each script, the story of each failure, and the reports.
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::thread;
+
+use anyhow::Result;
+
+use super::args::TestArguments;
+use super::{BAD_INPUT, EXPECTATION_FAILED};
+use crate::console::{self, tell};
+use crate::operator::files;
+use crate::script::suite::{self, Outcome, Suite, html, junit};
+
+pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
+    let suite = Suite {
+        rom: files::read_rom(&arguments.rom)?,
+        output: arguments.output.clone(),
+        updates: arguments.update.then(Arc::default),
+        threads: arguments
+            .jobs
+            .or(thread::available_parallelism().ok())
+            .unwrap_or(NonZeroUsize::MIN),
+    };
+    let mut scripts = suite::find(&arguments.paths)?;
+    let found = scripts.len();
+    let is_wanted = |script: &PathBuf| {
+        let name = script.to_string_lossy();
+        arguments.filter.is_empty() || arguments.filter.iter().any(|text| name.contains(text))
+    };
+    scripts.retain(is_wanted);
+
+    let outcomes = suite.run(&scripts, show)?;
+    if !outcomes.is_empty() {
+        writeln!(io::stdout(), "\n{}", suite::summary(&outcomes))?;
+    }
+    if let Some(path) = &arguments.junit {
+        files::write_with_folder(path, junit::write(&outcomes).as_bytes())?;
+    }
+    // A report of an earlier failure must not outlive it.
+    let usual = arguments.output.join("report.html");
+    let has_failed = outcomes.iter().any(|outcome| outcome.failure.is_some());
+    if let Some(path) = arguments
+        .html
+        .as_ref()
+        .or((has_failed || usual.exists()).then_some(&usual))
+    {
+        files::write_with_folder(path, html::write(&outcomes).as_bytes())?;
+        if has_failed {
+            writeln!(
+                io::stdout(),
+                "report: {}",
+                console::printable(path.display())
+            )?;
+        }
+    }
+
+    if outcomes.is_empty() {
+        let paths: Vec<String> = arguments
+            .paths
+            .iter()
+            .map(|path| path.display().to_string())
+            .collect();
+        match found {
+            0 => tell(format_args!(
+                "there is no *.script file in {}",
+                paths.join(", ")
+            )),
+            _ => tell(format_args!(
+                "no script in {} passes --filter",
+                paths.join(", ")
+            )),
+        }
+    }
+    Ok(match () {
+        () if outcomes.iter().any(Outcome::is_error) => BAD_INPUT.into(),
+        () if has_failed || outcomes.is_empty() => EXPECTATION_FAILED.into(),
+        () => ExitCode::SUCCESS,
+    })
+}
+
+fn show(outcome: &Outcome) -> Result<()> {
+    writeln!(io::stdout(), "{:6} {}", outcome.verdict(), outcome.name)?;
+    for change in &outcome.changes {
+        writeln!(io::stdout(), "       {}", console::printable(change))?;
+    }
+    outcome.message().inspect(|message| tell(message));
+    let details = outcome.details();
+    if !details.is_empty() {
+        console::show(&details);
+    }
+    Ok(())
+}

@@ -1,0 +1,214 @@
+//! Recording what the player does, frame by frame, so that it can be done again.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Session;
+use crate::operator::files;
+use crate::operator::typing::Stroke;
+
+#[derive(Clone, PartialEq)]
+pub enum Deed {
+    UsedOtherRom,
+    AttachedPrinter,
+    UsedRealTape,
+    /// Files are named from the journal's folder.
+    Opened(String),
+    Reset,
+    Pressed(Stroke),
+    Released(Stroke),
+    ReleasedAll,
+    Pasted(String),
+    SawError(String),
+    Checked(String),
+    Stopped,
+}
+
+#[derive(Clone)]
+pub struct Entry {
+    /// The frames that were played before it.
+    pub frame: u64,
+    pub deed: Deed,
+}
+
+/// Turns the entries into the text of a script.
+pub type Scribe = fn(&[Entry]) -> String;
+
+pub struct Journal {
+    path: PathBuf,
+    scribe: Scribe,
+    entries: Vec<Entry>,
+    pub frames: u64,
+    /// The session's tick at which it began.
+    pub first_tick: u64,
+}
+
+/// A place in the journal, for rewinding to.
+#[derive(Clone, Copy)]
+pub struct Bookmark {
+    entries: usize,
+    frames: u64,
+}
+
+impl Journal {
+    pub fn note(&mut self, deed: Deed) {
+        self.entries.push(Entry {
+            frame: self.frames,
+            deed,
+        });
+    }
+
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark {
+            entries: self.entries.len(),
+            frames: self.frames,
+        }
+    }
+
+    pub fn go_back_to(&mut self, bookmark: Bookmark) {
+        self.entries.truncate(bookmark.entries);
+        self.frames = bookmark.frames;
+        self.note(Deed::ReleasedAll);
+    }
+
+    pub fn write(&self) -> Result<()> {
+        let end = Entry {
+            frame: self.frames,
+            deed: Deed::Stopped,
+        };
+        let text = (self.scribe)(&[&self.entries[..], &[end]].concat());
+        files::write(&self.path, text.as_bytes())
+    }
+
+    /// `NAME-ENDING`, beside the script `NAME.script`.
+    fn beside(&self, ending: &str) -> PathBuf {
+        let stem = self.path.file_stem().unwrap_or_default().display();
+        self.path.with_file_name(format!("{stem}-{ending}"))
+    }
+
+    pub fn name_of(&self, file: &Path) -> String {
+        let folder = self.path.parent().filter(|folder| *folder != Path::new(""));
+        let both = folder
+            .unwrap_or(".".as_ref())
+            .canonicalize()
+            .ok()
+            .zip(file.canonicalize().ok());
+        // A built-in tape has only its name.
+        let relative =
+            both.and_then(|(folder, file)| pathdiff::diff_paths(&file, folder).or(Some(file)));
+        relative.as_deref().unwrap_or(file).display().to_string()
+    }
+}
+
+impl Session {
+    pub fn is_recording(&self) -> bool {
+        self.journal.is_some()
+    }
+
+    pub(super) fn note(&mut self, deed: Deed) {
+        if let Some(journal) = &mut self.journal {
+            journal.note(deed);
+        }
+    }
+
+    /// Starts the program afresh, so that the script does not depend on what went before.
+    /// What was not opened from a file goes into a snapshot beside the script.
+    pub fn record(&mut self, path: &Path, scribe: Scribe) -> Result<()> {
+        self.stop_recording();
+        let mut journal = Journal {
+            path: path.to_path_buf(),
+            scribe,
+            entries: Vec::new(),
+            frames: 0,
+            first_tick: 0,
+        };
+        let machine = self.operator.machine();
+        let conditions = [
+            (!self.operator.has_built_in_rom(), Deed::UsedOtherRom),
+            (!machine.has_instant_tape, Deed::UsedRealTape),
+            (true, Deed::AttachedPrinter),
+        ];
+        conditions
+            .into_iter()
+            .filter(|condition| condition.0)
+            .for_each(|(_, deed)| journal.note(deed));
+        journal.write()?;
+
+        let (title, start) = (self.title.clone(), journal.beside("start.szx"));
+        let source = match self.source.clone() {
+            Some(source) => Some(source),
+            None if machine.frames() == 0 => None,
+            None => Some(self.operator.export(&start).map(|()| start.into())?),
+        };
+        self.journal = Some(journal);
+        if let Some(source) = source {
+            self.restart(&source, &title)
+                .inspect_err(|_| self.journal = None)?;
+        }
+        // So that rewinding can come back to here, and no further.
+        self.ticks += 1;
+        self.journal
+            .iter_mut()
+            .for_each(|journal| journal.first_tick = self.ticks);
+        self.remember();
+        self.messages.say(format_args!(
+            "recording {}: F12 adds a screenshot check",
+            path.display()
+        ));
+        Ok(())
+    }
+
+    pub(super) fn add_check(&mut self) -> Result<()> {
+        let Some(journal) = &mut self.journal else {
+            return Ok(());
+        };
+        let checks = journal
+            .entries
+            .iter()
+            .filter(|entry| matches!(entry.deed, Deed::Checked(_)));
+        let picture = journal.beside(&format!("{}.png", checks.count() + 1));
+        self.operator.export(&picture)?;
+        journal.note(Deed::Checked(journal.name_of(&picture)));
+        journal.write()?;
+        self.messages
+            .say(format_args!("added a check of {}", picture.display()));
+        Ok(())
+    }
+
+    pub fn stop_recording(&mut self) {
+        if let Some(journal) = self.journal.take() {
+            match journal.write() {
+                Ok(()) => self
+                    .messages
+                    .say(format_args!("wrote {}", journal.path.display())),
+                failed => self.messages.complain_of(failed),
+            }
+        }
+    }
+
+    /// Call this before doing what a script cannot.
+    pub(super) fn stop_recording_for(&mut self, what: &str) {
+        if self.is_recording() {
+            self.stop_recording();
+            self.messages.complain(format_args!(
+                "the recording has ended, since a script cannot {what}"
+            ));
+        }
+    }
+
+    pub fn film(&mut self, path: &Path) {
+        let started = self.operator.film(path);
+        let told = started.map(|()| {
+            self.messages
+                .say(format_args!("recording {}", path.display()))
+        });
+        self.messages.complain_of(told);
+    }
+
+    pub fn stop_filming(&mut self) {
+        if let Some(path) = self.operator.stop_filming() {
+            self.messages.say(format_args!("wrote {}", path.display()));
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! Comparing the screen, the paper or the saved tape with a file, and bringing that up to date.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result, bail};
+
+use super::Subject;
+use super::run::Runner;
+use super::unmet::{Exhibit, Role};
+use crate::formats::png::{self, PngError};
+use crate::formats::tape::tap;
+use crate::formats::text;
+use crate::machine::picture::{Rgb, WIDTH};
+use crate::machine::printer::DOTS;
+use crate::operator::{files, screen_text};
+
+const WRONG_PIXEL: Rgb = [0xFF, 0x00, 0x00];
+const MASKED_PIXEL: Rgb = [0xB0, 0xC8, 0xF0];
+
+/// The files that this run has found right or made so. To change one again would fail another test.
+#[derive(Default)]
+pub struct Updates(Mutex<HashSet<PathBuf>>);
+
+struct Mismatch {
+    cause: String,
+    difference: Option<Vec<u8>>,
+}
+
+impl From<String> for Mismatch {
+    fn from(cause: String) -> Self {
+        Self {
+            cause,
+            difference: None,
+        }
+    }
+}
+
+enum Actual {
+    Picture { pixels: Vec<Rgb>, width: usize },
+    Rows(Vec<String>),
+    Tape(Vec<u8>),
+}
+
+impl Actual {
+    fn exhibit(&self) -> Result<Exhibit> {
+        let (extension, bytes) = match self {
+            Self::Picture { pixels, width } => ("png", png::encode(pixels, *width)?),
+            Self::Rows(rows) => (
+                "txt",
+                rows.iter()
+                    .flat_map(|row| [row.trim_end(), "\n"])
+                    .collect::<String>()
+                    .into(),
+            ),
+            Self::Tape(bytes) => ("tap", bytes.clone()),
+        };
+        Ok(Exhibit {
+            role: Role::Actual,
+            extension,
+            bytes,
+        })
+    }
+}
+
+impl Subject {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Screenshot | Self::ScreenText => "the screen",
+            Self::PaperPicture | Self::PaperText => "the printout",
+            Self::SavedTape => "what was saved",
+        }
+    }
+}
+
+impl Runner {
+    pub(super) fn expect_file(&mut self, subject: Subject, path: &Path) -> Result<()> {
+        let actual = self.actual(subject)?;
+        let updates = self.updates.clone();
+        let mut settled = updates
+            .as_ref()
+            .map(|updates| updates.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let identity = || path.canonicalize().unwrap_or_default();
+        let may_write = settled
+            .as_ref()
+            .is_some_and(|settled| !settled.contains(&identity()));
+        let expected = path.exists().then(|| files::read(path)).transpose()?;
+        let mismatch = match expected
+            .as_ref()
+            .map(|bytes| self.compare(subject, &actual, bytes, path))
+        {
+            Some(Err(_)) if may_write => Some(String::new().into()),
+            Some(compared) => compared?,
+            None => Some(missing(subject, path).into()),
+        };
+        match mismatch {
+            None => {}
+            Some(_) if may_write => {
+                files::write_with_folder(path, &actual.exhibit()?.bytes)?;
+                let deed = if expected.is_some() {
+                    "updated"
+                } else {
+                    "created"
+                };
+                self.changes.push(format!("{deed} {}", path.display()));
+            }
+            Some(Mismatch {
+                mut cause,
+                difference,
+            }) => {
+                if settled.is_some() {
+                    cause += "; another check needs that file as it is";
+                }
+                let actual = actual.exhibit()?;
+                let like_actual = |role: Role, bytes: Vec<u8>| Exhibit {
+                    role,
+                    bytes,
+                    ..actual
+                };
+                let expected = expected.map(|bytes| like_actual(Role::Expected, bytes));
+                let difference = difference.map(|bytes| like_actual(Role::Difference, bytes));
+                return Err(self.unmet(
+                    cause,
+                    [expected, Some(actual), difference]
+                        .into_iter()
+                        .flatten()
+                        .collect(),
+                ));
+            }
+        }
+        settled
+            .iter_mut()
+            .for_each(|settled| _ = settled.insert(identity()));
+        Ok(())
+    }
+
+    /// An empty printout or tape fails, so that `--update` cannot make a test that checks nothing.
+    fn actual(&self, subject: Subject) -> Result<Actual> {
+        let paper = self
+            .operator
+            .printout()
+            .filter(|paper| !paper.rows.is_empty());
+        let saved = self.operator.saved_blocks();
+        Ok(match (subject, paper) {
+            (Subject::Screenshot, _) => Actual::Picture {
+                pixels: self.operator.screenshot(),
+                width: WIDTH,
+            },
+            (Subject::ScreenText, _) => Actual::Rows(screen_text::read(self.operator.machine())),
+            (Subject::SavedTape, _) if saved.is_empty() => {
+                return self.fail("nothing has been saved");
+            }
+            (Subject::SavedTape, _) => Actual::Tape(tap::write(saved)?),
+            (_, None) => return self.fail("nothing has been printed"),
+            (Subject::PaperText, Some(paper)) => {
+                Actual::Rows(paper.text.lines().map(str::to_string).collect())
+            }
+            (Subject::PaperPicture, Some(paper)) => Actual::Picture {
+                pixels: paper.pixels(),
+                width: DOTS,
+            },
+        })
+    }
+
+    fn compare(
+        &self,
+        subject: Subject,
+        actual: &Actual,
+        expected: &[u8],
+        path: &Path,
+    ) -> Result<Option<Mismatch>> {
+        let is_screen = matches!(subject, Subject::Screenshot | Subject::ScreenText);
+        let mismatch = match actual {
+            Actual::Picture { pixels, width } => {
+                let is_masked = |index: usize| is_screen && self.masks.hide_pixel(index);
+                compare_pictures(pixels, *width, expected, is_masked)
+                    .with_context(|| path.display().to_string())?
+            }
+            Actual::Rows(rows) => {
+                let is_masked = |row: usize, column: usize| {
+                    is_screen && self.masks.hide_cell(row, column, rows[0].chars().count())
+                };
+                compare_rows(rows, &text::decode(expected), is_masked).map(Mismatch::from)
+            }
+            Actual::Tape(bytes) => compare_tapes(bytes, expected).map(Mismatch::from),
+        };
+        Ok(mismatch.map(|Mismatch { cause, difference }| Mismatch {
+            cause: format!("{} differs from {}{cause}", subject.name(), path.display()),
+            difference,
+        }))
+    }
+}
+
+fn missing(subject: Subject, path: &Path) -> String {
+    let is_picture = matches!(subject, Subject::Screenshot | Subject::PaperPicture);
+    let kind = if is_picture { "picture" } else { "file" };
+    format!(
+        "the expected {kind} {} does not exist; `ts2068 test --update` writes it",
+        path.display()
+    )
+}
+
+fn compare_pictures(
+    actual: &[Rgb],
+    width: usize,
+    expected: &[u8],
+    is_masked: impl Fn(usize) -> bool,
+) -> Result<Option<Mismatch>> {
+    let height = actual.len() / width;
+    let expected = match png::decode(expected, width, height) {
+        Ok(pixels) => pixels,
+        Err(error @ PngError::OtherSize(..)) => {
+            return Ok(Some(format!(": {error}, not {width}x{height}").into()));
+        }
+        Err(error) => bail!("{error}"),
+    };
+    let is_wrong = |index: &usize| actual[*index] != expected[*index] && !is_masked(*index);
+    let mut wrong = (0..actual.len()).filter(is_wrong);
+    let Some(first) = wrong.next() else {
+        return Ok(None);
+    };
+    let (count, x, y) = (wrong.count() + 1, first % width, first / width);
+    let mark = |index: usize| match actual[index].map(u32::from).iter().sum::<u32>() {
+        _ if is_wrong(&index) => WRONG_PIXEL,
+        _ if is_masked(index) => MASKED_PIXEL,
+        // The rest is faded, to show where the marks are.
+        light => [0xC0 + (light / 12) as u8; 3],
+    };
+    let pixels = if count == 1 { "pixel" } else { "pixels" };
+    Ok(Some(Mismatch {
+        cause: format!(" in {count} {pixels}, the first at ({x}, {y})"),
+        difference: Some(png::encode(
+            &(0..actual.len()).map(mark).collect::<Vec<Rgb>>(),
+            width,
+        )?),
+    }))
+}
+
+/// Spaces at the end of a row do not count, nor do empty rows at the end.
+fn compare_rows(
+    actual: &[String],
+    expected: &str,
+    is_masked: impl Fn(usize, usize) -> bool,
+) -> Option<String> {
+    let expected: Vec<&str> = expected.lines().collect();
+    (0..actual.len().max(expected.len())).find_map(|row| {
+        let seen = actual.get(row).map_or("", |text| text.trim_end());
+        let wanted = expected.get(row).map_or("", |text| text.trim_end());
+        let at = |text: &str, column: usize| text.chars().nth(column).unwrap_or(' ');
+        let mut columns = 0..seen.chars().count().max(wanted.chars().count());
+        let differs =
+            columns.any(|column| at(seen, column) != at(wanted, column) && !is_masked(row, column));
+        differs.then(|| format!(":{}: it has \"{seen}\", not \"{wanted}\"", row + 1))
+    })
+}
+
+fn compare_tapes(actual: &[u8], expected: &[u8]) -> Option<String> {
+    let [seen, wanted] = [actual, expected].map(|bytes| tap::read(bytes).blocks());
+    let Some(block) = seen
+        .iter()
+        .zip(&wanted)
+        .position(|(seen, wanted)| seen != wanted)
+    else {
+        return (seen.len() != wanted.len())
+            .then(|| format!(": it has {} blocks, not {}", seen.len(), wanted.len()));
+    };
+    let same = seen[block]
+        .iter()
+        .zip(&*wanted[block])
+        .take_while(|(seen, wanted)| seen == wanted);
+    Some(format!(" at byte {} of block {}", same.count(), block + 1))
+}

@@ -1,0 +1,90 @@
+//! A test run as one page, which needs no other file and runs no code.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use super::markup::escape;
+use super::{Outcome, summary};
+use crate::console;
+use crate::formats::text;
+use crate::script::unmet::Exhibit;
+
+const HEAD: &str = r#"<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<style>
+:root { color-scheme: light dark; font: 15px/1.4 system-ui, sans-serif; }
+body { margin: 1.5rem; overflow-wrap: anywhere; }
+section { border-left: 4px solid #d33; padding-left: 1rem; margin: 2rem 0; }
+h2 { font-size: 1.1rem; margin: 0; }
+.exhibits { display: grid; grid-template-columns: repeat(3, minmax(0, 640px)); gap: .75rem; }
+figure { margin: 0; }
+figcaption { font-weight: 600; text-transform: capitalize; }
+img { width: 100%; image-rendering: pixelated; outline: 1px solid #8886; }
+pre { background: #8882; padding: .5rem; margin: 0; overflow: auto; line-height: 1.15; }
+details { margin-top: .5rem; }
+td { padding-right: 1rem; vertical-align: top; white-space: pre-line; }
+td:first-child { font-weight: 600; color: #d33; white-space: nowrap; }
+td.ok { color: #2a2; }
+</style>
+"#;
+
+fn figure(exhibit: &Exhibit) -> String {
+    let role = exhibit.role.name();
+    let shown = match exhibit.extension {
+        "png" => format!(
+            "<img alt=\"{role}\" src=\"data:image/png;base64,{}\">",
+            BASE64_STANDARD.encode(&exhibit.bytes)
+        ),
+        "txt" => format!("<pre>\n{}</pre>", escape(&text::decode(&exhibit.bytes))),
+        _ => format!("<p>A tape of {} bytes</p>", exhibit.bytes.len()),
+    };
+    format!("<figure><figcaption>{role}</figcaption>{shown}</figure>\n")
+}
+
+fn failure(outcome: &Outcome) -> Option<String> {
+    let (name, message) = (escape(&outcome.name), escape(&outcome.message()?));
+    let exhibits = outcome
+        .unmet()
+        .into_iter()
+        .flat_map(|unmet| &unmet.exhibits);
+    let figures: String = exhibits.map(figure).collect();
+    let folded = [
+        ("The screen as text", outcome.details().join("\n")),
+        ("What the script printed", outcome.printed.clone()),
+    ];
+    let details: String = folded
+        .iter()
+        .filter(|(_, text)| !text.is_empty())
+        .map(|(title, text)| {
+            format!(
+                "<details><summary>{title}</summary><pre>\n{}</pre></details>\n",
+                escape(text)
+            )
+        })
+        .collect();
+    Some(format!(
+        "<section>\n<h2>{name}</h2>\n<p>{message}</p>\n<div class=\"exhibits\">\n{figures}</div>\n{details}</section>\n"
+    ))
+}
+
+fn row(outcome: &Outcome) -> String {
+    let changes: Vec<String> = outcome.changes.iter().map(console::printable).collect();
+    format!(
+        "<tr><td class=\"{0}\">{0}</td><td>{1}</td><td>{2}</td></tr>\n",
+        outcome.verdict(),
+        escape(&outcome.name),
+        escape(&changes.join("\n"))
+    )
+}
+
+pub fn write(outcomes: &[Outcome]) -> String {
+    let title = format!("ts2068 test: {}", summary(outcomes));
+    let failures: String = outcomes.iter().filter_map(failure).collect();
+    let rows: String = outcomes.iter().map(row).collect();
+    format!(
+        "{HEAD}<title>{title}</title>\n<h1>{title}</h1>\n{failures}<table>\n{rows}</table>\n</html>\n"
+    )
+}

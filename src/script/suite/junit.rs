@@ -1,0 +1,58 @@
+//! A test run as JUnit's XML, which CI services read. Its times are the machine's, not the host's.
+
+use super::Outcome;
+use super::markup::escape;
+use crate::machine::timing::FRAMES_PER_SECOND;
+
+fn seconds(frames: u64) -> String {
+    format!("{:.3}", frames as f64 / FRAMES_PER_SECOND)
+}
+
+fn case(outcome: &Outcome) -> String {
+    let mut inside = String::new();
+    let details = outcome.details().join("\n");
+    if let Some(message) = outcome.message().as_deref().map(escape) {
+        let tag = if outcome.is_error() {
+            "error"
+        } else {
+            "failure"
+        };
+        inside += &format!(
+            "      <{tag} message=\"{message}\">{message}\n{}</{tag}>\n",
+            escape(&details)
+        );
+    }
+    let warnings = if outcome.failure.is_none() {
+        &details
+    } else {
+        ""
+    };
+    for (tag, text) in [
+        ("system-out", outcome.printed.as_str()),
+        ("system-err", warnings),
+    ] {
+        if !text.is_empty() {
+            inside += &format!("      <{tag}>{}</{tag}>\n", escape(text));
+        }
+    }
+    format!(
+        "    <testcase name=\"{}\" classname=\"ts2068\" time=\"{}\">\n{inside}    </testcase>\n",
+        escape(&outcome.name),
+        seconds(outcome.frames)
+    )
+}
+
+pub fn write(outcomes: &[Outcome]) -> String {
+    let counts = format!(
+        "name=\"ts2068\" tests=\"{}\" failures=\"{}\" errors=\"{}\" time=\"{}\"",
+        outcomes.len(),
+        outcomes.iter().filter_map(Outcome::unmet).count(),
+        outcomes.iter().filter(|outcome| outcome.is_error()).count(),
+        seconds(outcomes.iter().map(|outcome| outcome.frames).sum())
+    );
+    let cases: String = outcomes.iter().map(case).collect();
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
+         <testsuites {counts}>\n  <testsuite {counts}>\n{cases}  </testsuite>\n</testsuites>\n"
+    )
+}

@@ -1,0 +1,156 @@
+//! The parts of a command: numbers, keys, texts and file names.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use crate::basic;
+use crate::machine::{Keys, Stick};
+use crate::operator::{builtin, files};
+
+pub const MEMORY_SIZE: u32 = 0x10000;
+
+/// What is left of one line.
+pub struct Words<'a> {
+    pub rest: &'a str,
+    pub folder: &'a Path,
+}
+
+impl<'a> Words<'a> {
+    pub fn or<T>(&mut self, default: T, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.rest.is_empty() {
+            Ok(default)
+        } else {
+            read(self)
+        }
+    }
+
+    pub fn word(&mut self, what: &str) -> Result<&'a str> {
+        ensure!(!self.rest.is_empty(), "{what} is missing");
+        let (word, rest) = self
+            .rest
+            .split_once(char::is_whitespace)
+            .unwrap_or((self.rest, ""));
+        self.rest = rest.trim_start();
+        Ok(word)
+    }
+
+    pub fn number(&mut self, what: &str, range: RangeInclusive<u32>) -> Result<u32> {
+        let word = self.word(what)?;
+        let number = match word.strip_prefix("0x").or(word.strip_prefix("0X")) {
+            Some(digits) => u32::from_str_radix(digits, 16),
+            None => word.parse(),
+        };
+        let number = number.ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| {
+            anyhow!(
+                "`{word}` is not {what} from {} to {}",
+                range.start(),
+                range.end()
+            )
+        })
+    }
+
+    pub fn frames(&mut self) -> Result<u32> {
+        self.number("a number of frames", 0..=u32::MAX)
+    }
+
+    pub fn address(&mut self) -> Result<u16> {
+        Ok(self.number("an address", 0..=MEMORY_SIZE - 1)? as u16)
+    }
+
+    pub fn bytes_at(&mut self) -> Result<(u16, Vec<u8>)> {
+        let address = self.address()?;
+        let mut bytes = Vec::new();
+        while bytes.is_empty() || !self.rest.is_empty() {
+            bytes.push(self.number("a byte", 0..=255)? as u8);
+        }
+        ensure!(
+            usize::from(address) + bytes.len() <= MEMORY_SIZE as usize,
+            "the bytes run past address 65535"
+        );
+        Ok((address, bytes))
+    }
+
+    pub fn keys(&mut self) -> Result<Keys> {
+        Keys::parse(self.word("a key")?).map_err(|name| {
+            anyhow!(
+                "there is no key `{name}`; the keys are A-Z, 0-9, ENTER, SPACE, CAPS and SYMBOL"
+            )
+        })
+    }
+
+    pub fn stick(&mut self) -> Result<Keys> {
+        let stick = Stick::BOTH[self.number("a joystick", 1..=2)? as usize - 1];
+        stick.parse(self.word("a direction")?).map_err(|name| {
+            anyhow!("a joystick has no `{name}`; it has up, down, left, right and fire")
+        })
+    }
+
+    pub fn text(&mut self) -> Result<String> {
+        self.quoted(false)
+    }
+
+    pub fn typed_text(&mut self) -> Result<Vec<u8>> {
+        basic::characters(&self.quoted(true)?).map_err(|mistakes| anyhow!("{}", mistakes.cause()))
+    }
+
+    /// Text in quotes, within which `\"` is a quote and `\\` a backslash.
+    pub fn quoted(&mut self, has_new_lines: bool) -> Result<String> {
+        let mut characters = self
+            .rest
+            .strip_prefix('"')
+            .context("the text must be in double quotes")?
+            .chars();
+        let mut text = String::new();
+        loop {
+            match characters.next().context("the text has no closing quote")? {
+                '"' => break,
+                '\\' if characters.as_str().starts_with(['"', '\\']) => {
+                    text.extend(characters.next())
+                }
+                '\\' if has_new_lines && characters.as_str().starts_with('n') => {
+                    text.extend(characters.next().map(|_| '\n'))
+                }
+                character => text.push(character),
+            }
+        }
+        ensure!(!text.is_empty(), "the text is empty");
+        self.rest = characters.as_str().trim_start();
+        Ok(text)
+    }
+
+    /// The rest of the line, with or without quotes, so that a name may have spaces.
+    fn file_name(&mut self) -> Result<&'a str> {
+        let rest = std::mem::take(&mut self.rest);
+        let name = rest
+            .strip_prefix('"')
+            .and_then(|name| name.strip_suffix('"'))
+            .unwrap_or(rest);
+        ensure!(!name.is_empty(), "a file name is missing");
+        Ok(name)
+    }
+
+    pub fn path(&mut self) -> Result<PathBuf> {
+        Ok(self.folder.join(self.file_name()?))
+    }
+
+    pub fn tape(&mut self) -> Result<PathBuf> {
+        let name = self.file_name()?;
+        let path = self.folder.join(name);
+        let is_built_in = !path.is_file() && builtin::TAPES.iter().any(|tape| tape.0 == name);
+        Ok(if is_built_in { name.into() } else { path })
+    }
+
+    pub fn file(&mut self, extensions: &[&str]) -> Result<PathBuf> {
+        let name = self.file_name()?;
+        let path = self.folder.join(name);
+        ensure!(
+            extensions.contains(&files::extension(&path).as_str()),
+            "`{name}` must end in .{}",
+            extensions.join(" or .")
+        );
+        Ok(path)
+    }
+}
