@@ -35,7 +35,7 @@ pub struct Arguments {
 
 #[derive(Args)]
 pub struct MachineArguments {
-    /// A tape, listing, cartridge, snapshot or screen to open; `abashi` is built in
+    /// A tape, listing, cartridge, snapshot or screen to open; `abashi` and `yatz` are built in
     pub file: Option<PathBuf>,
 
     /// A ROM in place of the built-in firmware: 24 KB, or 16 KB for HOME, or given twice both halves

@@ -6,4 +6,7 @@ pub const FIRMWARE: &[u8; Rom::SIZE] = include_bytes!("../../assets/firmware/fir
 pub const SYMBOLS: &str = include_str!("../../assets/firmware/firmware.sym");
 
 /// The first is what the window starts when it is given no file.
-pub const TAPES: [(&str, &[u8]); 1] = [("abashi", include_bytes!("../../tapes/abashi.tap"))];
+pub const TAPES: [(&str, &[u8]); 2] = [
+    ("abashi", include_bytes!("../../tapes/abashi.tap")),
+    ("yatz", include_bytes!("../../tapes/yatz.tap")),
+];

@@ -55,6 +55,9 @@ pub struct Operator {
     watches_entrances: bool,
     /// Somebody is watching, so opening a tape need not wait for pulses to load.
     pub is_watched: bool,
+    /// What FRAMES is put forward by when a program is loaded, as if the machine had been left on.
+    /// Otherwise RANDOMIZE would deal a player the same game each time.
+    pub head_start: u16,
     /// The program's looks at the keyboard are followed even while no key is on its way.
     pub watches_looks: bool,
 }
@@ -86,6 +89,7 @@ impl Operator {
             notices: Vec::new(),
             told_of_tape_end: false,
             is_watched: false,
+            head_start: 0,
             watches_looks: false,
         }
     }

@@ -73,6 +73,9 @@ impl Operator {
 
     fn load(&mut self, program: &Program) -> Result<()> {
         self.wait_for_start_up()?;
+        let clock = self.machine.peek_word(FRAMES);
+        self.machine
+            .poke_word(FRAMES, clock.wrapping_add(self.head_start));
         self.type_load_command(program.code_files);
 
         let mut stalled = 0;

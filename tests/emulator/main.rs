@@ -27,3 +27,4 @@ mod testing;
 mod video;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
+mod yatz;

@@ -19,13 +19,15 @@ fn the_firmware_image_matches_its_source() {
 }
 
 #[test]
-fn the_built_in_tape_matches_its_listing() {
-    let desk = Desk::new();
-    let listing = in_project("tapes/abashi.bas");
-    desk.ts2068(&["tokenize", &listing, "-o", "new.tap", "--line", "1"])
-        .succeeded();
-    assert!(
-        desk.read("new.tap") == fs::read(in_project("tapes/abashi.tap")).unwrap(),
-        "tapes/abashi.tap is stale: the top of its listing says how to make it"
-    );
+fn each_built_in_tape_matches_its_listing() {
+    for name in ["abashi", "yatz"] {
+        let desk = Desk::new();
+        let listing = in_project(&format!("tapes/{name}.bas"));
+        desk.ts2068(&["tokenize", &listing, "-o", "new.tap", "--line", "1"])
+            .succeeded();
+        assert!(
+            desk.read("new.tap") == fs::read(in_project(&format!("tapes/{name}.tap"))).unwrap(),
+            "tapes/{name}.tap is stale: the top of its listing says how to make it"
+        );
+    }
 }

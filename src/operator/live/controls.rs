@@ -1,6 +1,7 @@
 //! What the player can do to the machine.
 
 use std::path::Path;
+use std::time::UNIX_EPOCH;
 
 use anyhow::Result;
 
@@ -13,6 +14,9 @@ use crate::operator::files;
 use crate::operator::software::{Content, Software};
 use crate::operator::typing::Stroke;
 use crate::{basic, console};
+
+/// About eight minutes of frames, which leaves FRAMES as long before it carries.
+const MOST_HEAD_START: u128 = 30_000;
 
 impl Session {
     pub fn press(&mut self, stroke: Stroke) {
@@ -99,8 +103,15 @@ impl Session {
     }
 
     fn start_program(&mut self, software: &Software, path: &Path, title: &str) -> Result<()> {
-        // A script goes on only once the program has loaded.
-        self.operator.is_watched = !self.is_recording();
+        // A recording must start as its script will.
+        let is_live = !self.is_recording();
+        let clock = UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        self.operator.is_watched = is_live;
+        self.operator.head_start = if is_live {
+            (clock % MOST_HEAD_START) as u16
+        } else {
+            0
+        };
         self.operator
             .open(software)
             .inspect_err(|_| self.note(Deed::ReleasedAll))?;
