@@ -13,7 +13,9 @@ const LINE_HEADER: usize = 4;
 const NOT_A_LINE: u8 = 0x40;
 
 pub(super) struct Line<'a> {
-    bytes: &'a [u8],
+    pub bytes: &'a [u8],
+    /// It is as long as it says, and ends as a line does.
+    pub is_whole: bool,
     /// No way of spelling it will do, or it is out of order.
     care: Option<Care>,
 }
@@ -69,8 +71,12 @@ pub(super) fn split(mut program: &[u8]) -> Vec<Line<'_>> {
         };
         let bytes;
         (bytes, program) = program.split_at(length.min(program.len()));
-        let mut line = Line { bytes, care: None };
         let is_whole = bytes.len() == length && bytes.ends_with(&[END_OF_LINE]);
+        let mut line = Line {
+            bytes,
+            is_whole,
+            care: None,
+        };
         if is_whole && line.number() > last && line.number() <= Some(LAST_LINE) {
             (last, line.care) = (line.number(), Some(Care::Plain));
         }

@@ -67,6 +67,9 @@ pub fn tokenize(text: &str) -> Result<Listing, Mistakes> {
     reader.context.notes.clear();
     let mut overflow = None;
     for line in reader.lines.values() {
+        listing
+            .rows
+            .extend(line.number.map(|number| (number, line.place.row)));
         match line.bytes(&mut reader.context) {
             Ok(bytes) => listing.program.extend(bytes),
             Err(error) => errors.push(error),

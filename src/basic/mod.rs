@@ -9,12 +9,15 @@ mod number;
 mod paste;
 mod rows;
 mod spell;
+pub mod statements;
 pub mod system;
 #[cfg(test)]
 mod tests;
 pub mod tokens;
 pub mod typed_line;
+pub mod variables;
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use thiserror::Error;
@@ -22,7 +25,8 @@ use thiserror::Error;
 pub use escapes::{encode_name, from_char, to_char};
 pub use list::list;
 pub use listing::{END_OF_LINE, LAST_LINE, tokenize};
-pub use paste::{Paste, characters, paste};
+pub use number::format as format_number;
+pub use paste::{Paste, characters, paste, typed_lines};
 pub use rows::is_listing;
 
 /// So much of a long row is shown on either side of a mistake.
@@ -34,6 +38,8 @@ pub struct Listing {
     pub program: Vec<u8>,
     pub variables: Vec<u8>,
     pub start_line: Option<u16>,
+    /// The row of the file at which each line starts.
+    pub rows: BTreeMap<u16, usize>,
     /// Each starts with its row and column.
     pub notes: Vec<String>,
 }

@@ -31,6 +31,28 @@ pub fn encode_signed(value: f64) -> Option<[u8; 5]> {
     Some(bytes)
 }
 
+pub fn decode(bytes: [u8; 5]) -> f64 {
+    match bytes {
+        [0, sign, low, high, _] => i32::from_le_bytes([low, high, sign, sign]).into(),
+        [exponent, top, m1, m2, m3] => {
+            let mantissa = f64::from(u32::from_be_bytes([top | 0x80, m1, m2, m3]));
+            let size = mantissa * 2_f64.powi(i32::from(exponent) - EXPONENT_BIAS - 32);
+            if top & 0x80 == 0 { size } else { -size }
+        }
+    }
+}
+
+/// To the machine's eight digits, with an exponent where it would print one.
+pub fn format(value: f64) -> String {
+    let rounded: f64 = format!("{value:.7e}").parse().unwrap_or(value);
+    match rounded.abs() {
+        0.0 => "0".to_string(),
+        1e-5..1e8 => rounded.to_string(),
+        ..1.0 => format!("{rounded:E}"),
+        _ => format!("{rounded:E}").replace('E', "E+"),
+    }
+}
+
 /// How many of these characters are a decimal literal.
 pub fn literal_length(text: &[u8]) -> usize {
     let digits_end = |start: usize| {

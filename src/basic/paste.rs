@@ -48,27 +48,33 @@ pub fn paste(text: &str) -> Result<Paste, Mistakes> {
     let program = rows::between_commands(text);
     // Blank rows in place of the commands keep the rows' numbers true.
     let listing = tokenize(&("\n".repeat(program.start) + &all[program.clone()].concat()))?;
-    let mut paste = Paste {
+    let (lines, mut notes) = (typed_lines(&listing.program), listing.notes);
+    if lines.len() < list::split(&listing.program).len() {
+        notes.push(" line 0 and raw bytes cannot be typed, so they are left out".to_string());
+    }
+    Ok(Paste {
         before: characters(&all[..program.start].concat())?,
         after: characters(&all[program.end..].concat())?,
-        notes: listing.notes,
-        lines: Vec::new(),
+        lines,
+        notes,
+    })
+}
+
+/// Each line that can be typed, as the editor holds it.
+pub fn typed_lines(program: &[u8]) -> Vec<Vec<u8>> {
+    let typed = |line: &list::Line| {
+        let number = line
+            .number()
+            .filter(|&number| number > 0 && line.is_whole)?;
+        Some(
+            [
+                number.to_string().as_bytes(),
+                &without_hidden_numbers(line.text()),
+            ]
+            .concat(),
+        )
     };
-    for line in list::split(&listing.program) {
-        match line.number() {
-            Some(number @ 1..) => paste.lines.push(
-                [
-                    number.to_string().as_bytes(),
-                    &without_hidden_numbers(line.text()),
-                ]
-                .concat(),
-            ),
-            _ => paste
-                .notes
-                .push(" line 0 cannot be typed, so it is left out; a file may have one".into()),
-        }
-    }
-    Ok(paste)
+    list::split(program).iter().filter_map(typed).collect()
 }
 
 fn without_hidden_numbers(mut text: &[u8]) -> Vec<u8> {

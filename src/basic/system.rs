@@ -12,9 +12,13 @@ pub const ERR_NR: u16 = 0x5C3A;
 pub const FLAGS: u16 = 0x5C3B;
 /// In FLAGS: the key in LAST_K has not been taken.
 pub const NEW_KEY: u8 = 0x20;
+/// In FLAGS: it is clear while a line's syntax is being checked.
+pub const RUNNING: u8 = 0x80;
 pub const TV_FLAG: u16 = 0x5C3C;
 /// In TV_FLAG: the lower screen has a message, which goes at the next key.
 pub const SHOWS_MESSAGE: u8 = 0x20;
+/// Points to the address on the stack that an error returns to.
+pub const ERR_SP: u16 = 0x5C3D;
 /// Not 0 at the E and G cursors.
 pub const MODE: u16 = 0x5C41;
 /// The line that is running, and the statement within it.

@@ -114,9 +114,17 @@ fn escapes_give_graphics_and_control_codes() {
 
 #[test]
 fn layout_does_not_change_the_program() {
+    let (messy, tidy) = (
+        tokenize("# note\n\n  20 CLS\n10\tPRINT \\\n  1").unwrap(),
+        tokenize("10 PRINT 1\n20 CLS").unwrap(),
+    );
+    assert_eq!(messy.rows, [(10, 4), (20, 3)].into());
     assert_eq!(
-        tokenize("# note\n\n  20 CLS\n10\tPRINT \\\n  1"),
-        tokenize("10 PRINT 1\n20 CLS")
+        Listing {
+            rows: tidy.rows.clone(),
+            ..messy
+        },
+        tidy
     );
 }
 

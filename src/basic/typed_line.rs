@@ -43,6 +43,16 @@ pub fn names_in(program: &[u8]) -> HashSet<String> {
     statements.skip(1).map(name).collect()
 }
 
+/// The number that a line in the editor starts with.
+pub fn number_of(line: &[u8]) -> Option<u16> {
+    let digits = line.iter().take_while(|code| code.is_ascii_digit());
+    digits
+        .map(|&code| char::from(code))
+        .collect::<String>()
+        .parse()
+        .ok()
+}
+
 /// Whether more letters could make `word` another keyword, as with FOR and FORMAT.
 fn could_grow(word: &[u8]) -> bool {
     let word = String::from_utf8_lossy(word)

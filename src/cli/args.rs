@@ -28,6 +28,10 @@ pub struct Arguments {
     #[arg(long)]
     pub terminal: bool,
 
+    /// Run FILE again whenever it is saved
+    #[arg(long, requires = "file")]
+    pub watch: bool,
+
     /// Write what is played as a script, to which F12 adds a screenshot check
     #[arg(long, value_name = "F.script")]
     pub record: Option<PathBuf>,
@@ -64,6 +68,21 @@ pub struct MachineArguments {
 }
 
 #[derive(Args)]
+pub struct CoverageArguments {
+    /// Print each BASIC line with how often it ran and for how long, and those that never did
+    #[arg(long)]
+    pub coverage: bool,
+
+    /// Print the BASIC lines that took the most time
+    #[arg(long)]
+    pub profile: bool,
+
+    /// Write which lines of each listing ran, as LCOV
+    #[arg(long, value_name = "F")]
+    pub lcov: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub struct TestArguments {
     /// Scripts, and folders in which to find every *.script
     #[arg(value_name = "PATH", required = true)]
@@ -96,6 +115,9 @@ pub struct TestArguments {
     /// A ROM in place of the built-in firmware, as for `run`
     #[arg(long, value_name = "F")]
     pub rom: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub coverage: CoverageArguments,
 }
 
 #[derive(Subcommand)]
@@ -113,6 +135,9 @@ pub enum Command {
         /// One script command; may be repeated
         #[arg(short = 'e', value_name = "COMMAND")]
         commands: Vec<String>,
+
+        #[command(flatten)]
+        coverage: CoverageArguments,
     },
 
     /// Run scripts as tests, and compare their screens with the expected pictures

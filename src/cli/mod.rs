@@ -2,6 +2,7 @@
 
 mod args;
 mod convert;
+mod coverage;
 mod test;
 
 use std::io::{self, ErrorKind, Write};
@@ -20,7 +21,7 @@ use crate::operator::software::{self, Content, Software};
 use crate::operator::{Notice, Operator, builtin, files};
 use crate::script::{self, Runner, Script, Unmet};
 use crate::terminal;
-use args::{Arguments, Command, MachineArguments};
+use args::{Arguments, Command, CoverageArguments, MachineArguments};
 
 const EXPECTATION_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -59,12 +60,16 @@ fn dispatch(arguments: Arguments) -> Result<ExitCode> {
         Some(Command::Test(arguments)) => return test::test(&arguments),
         Some(Command::Run {
             machine,
-            script: Some(path),
-            ..
-        }) => run(machine, &Script::read(&path)?),
-        Some(Command::Run {
-            machine, commands, ..
-        }) => run(machine, &Script::from_arguments(&commands)?),
+            script,
+            commands,
+            coverage,
+        }) => {
+            let script = script.map_or_else(
+                || Script::from_arguments(&commands),
+                |path| Script::read(&path),
+            )?;
+            run(&machine, &script, &coverage)
+        }
         Some(Command::Tokenize {
             listing,
             output,
@@ -106,16 +111,21 @@ fn switch_on(arguments: &MachineArguments) -> Result<Operator> {
     Ok(operator)
 }
 
-fn run(arguments: MachineArguments, script: &Script) -> Result<()> {
-    let mut operator = switch_on(&arguments)?;
+fn run(arguments: &MachineArguments, script: &Script, coverage: &CoverageArguments) -> Result<()> {
+    let mut runner = Runner::new(switch_on(arguments)?);
+    runner.prepare(script);
+    if coverage.is_wanted() {
+        runner.start_profiling();
+    }
     if let Some(path) = &arguments.file {
         console::while_busy(format!("opening {}", path.display()), || {
-            operator.open(&Software::read(path)?)
+            runner.operator.open(&Software::read(path)?)
         })?;
     }
-    let (mut runner, mut warn) = (Runner::new(operator), |notice: &Notice| tell(notice));
+    let mut warn = |notice: &Notice| tell(notice);
     let ran = runner.run(script, &mut io::stdout().lock(), &mut warn);
     ran.and(runner.finish(&mut warn))
+        .and(coverage.report(runner.operator.take_profiles()))
 }
 
 fn tokenize(
@@ -185,6 +195,7 @@ fn play(arguments: &Arguments) -> Result<()> {
         let wishes = Wishes {
             file: machine.file.clone(),
             at_prompt: *at_prompt,
+            watches: arguments.watch,
             has_rom: !machine.rom.is_empty(),
         };
         let mut session = Session::start(switch_on(machine)?, wishes, messages);

@@ -19,6 +19,7 @@ pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
     let suite = Suite {
         rom: files::read_rom(&arguments.rom)?,
         output: arguments.output.clone(),
+        profiles: arguments.coverage.is_wanted(),
         updates: arguments.update.then(Arc::default),
         threads: arguments
             .jobs
@@ -33,7 +34,11 @@ pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
     };
     scripts.retain(is_wanted);
 
-    let outcomes = suite.run(&scripts, show)?;
+    let mut outcomes = suite.run(&scripts, show)?;
+    let profiles = outcomes
+        .iter_mut()
+        .flat_map(|outcome| std::mem::take(&mut outcome.profiles));
+    arguments.coverage.report(profiles.collect())?;
     if !outcomes.is_empty() {
         writeln!(io::stdout(), "\n{}", suite::summary(&outcomes))?;
     }

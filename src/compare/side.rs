@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::basic::system::{
-    self, E_LINE, FLAGS, KSTATE, LAST_K, MSTBOT, NEW_KEY, PPC, PROG, SUBPPC, VARS,
+    self, E_LINE, FLAGS, KSTATE, LAST_K, MSTBOT, NEW_KEY, PPC, PROG, RUNNING, SUBPPC, VARS,
 };
 use crate::machine::picture::{SCREEN_COLUMNS, SCREEN_LINES};
 use crate::machine::scld::{self, DISPLAY_FILE_SIZE, Mode, SECOND_FILE};
@@ -12,7 +12,6 @@ use crate::machine::{Bank, Block, Chunk, Entrance, Event, Keys, Machine, Rom};
 use crate::operator::screen_text;
 
 const KSTATE_AND_LAST_K: Range<u16> = KSTATE..LAST_K + 1;
-const RUNNING: u8 = 0x80;
 const FRAMES: Range<u16> = system::FRAMES..system::FRAMES + 3;
 /// The genuine ROM also runs a routine in its stack area as it starts.
 const STACK_SIZE: u16 = 0x200;

@@ -26,6 +26,12 @@ const EXROM_BIT: u8 = 0x80;
 /// What the CPU reads when nothing drives the data bus.
 const UNATTACHED: u8 = 0xFF;
 
+#[derive(Clone, Copy)]
+pub enum Access {
+    Write(u16),
+    Port(u16),
+}
+
 #[derive(Clone)]
 pub struct Board {
     /// The time since the frame began.
@@ -46,6 +52,8 @@ pub struct Board {
     pub printed: Vec<DotRow>,
     /// The sound of this frame so far.
     pub sound: Vec<Step>,
+    /// Kept only for a debugger.
+    pub accesses: Option<Vec<Access>>,
 }
 
 /// Addresses 4000-7FFF share their RAM chips with the video, whichever bank is switched in.
@@ -69,6 +77,7 @@ impl Board {
             printer: None,
             printed: Vec::new(),
             sound: Vec::new(),
+            accesses: None,
         }
     }
 
@@ -113,6 +122,12 @@ impl Board {
         };
     }
 
+    fn log(&mut self, access: Access) {
+        if let Some(accesses) = &mut self.accesses {
+            accesses.push(access);
+        }
+    }
+
     fn printer_at(&mut self, port: u8) -> Option<&mut Printer> {
         self.printer.as_mut().filter(|_| printer::answers(port))
     }
@@ -130,6 +145,7 @@ impl Board {
 
     /// The three T-states of a port cycle that follow its first.
     fn finish_port_cycle(&mut self, port: u16) {
+        self.log(Access::Port(port));
         if matches!(
             port as u8,
             PORT_CHUNKS | PORT_KEYS_AND_BORDER | PORT_CONTROL
@@ -159,6 +175,7 @@ impl Bus for Board {
     fn write(&mut self, address: u16, value: u8) {
         self.cycle(is_contended(address), 3);
         self.store(address, value);
+        self.log(Access::Write(address));
     }
 
     fn idle(&mut self, address: u16, t_states: TStates) {

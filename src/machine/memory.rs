@@ -39,6 +39,16 @@ pub enum Bank {
     Dock,
 }
 
+impl Bank {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Home => "HOME",
+            Self::Exrom => "EXROM",
+            Self::Dock => "DOCK",
+        }
+    }
+}
+
 /// What a cartridge puts in one chunk of a bank.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chunk {
@@ -146,7 +156,11 @@ impl Memory {
     }
 
     pub fn read(&self, address: u16) -> u8 {
-        self.banks[self.bank_at(address) as usize][usize::from(address)]
+        self.read_in(self.bank_at(address), address)
+    }
+
+    pub fn read_in(&self, bank: Bank, address: u16) -> u8 {
+        self.banks[bank as usize][usize::from(address)]
     }
 
     /// A write to ROM or an empty chunk is lost; it does not reach the RAM beneath.

@@ -31,7 +31,7 @@ use scld::Mode;
 use signal::Pulse;
 use sound::Step;
 
-pub use board::{PORT_AY_DATA, PORT_KEYS_AND_BORDER};
+pub use board::{Access, PORT_AY_DATA, PORT_KEYS_AND_BORDER};
 pub use cpu::{Read, Registers};
 pub use deck::{Deck, Motor, Place};
 pub use entrance::Entrance;
@@ -58,6 +58,7 @@ pub struct Machine {
     pub has_instant_tape: bool,
     events: Vec<Event>,
     frames: u64,
+    is_mid_frame: bool,
     /// An instruction in the ROM whose jump counts as a program's.
     pub usr_jump: Option<u16>,
     /// Where the last interrupt will return to.
@@ -73,6 +74,7 @@ impl Machine {
             has_instant_tape: true,
             events: Vec::new(),
             frames: 0,
+            is_mid_frame: false,
             usr_jump: None,
             interrupted_at: 0,
         }
@@ -96,14 +98,24 @@ impl Machine {
 
     /// Runs one frame with `keys` held, and tells what happened.
     pub fn run_frame(&mut self, keys: Keys) -> Vec<Event> {
-        self.run_frame_with(|_| keys)
+        self.run_frame_with(|_| Some(keys))
     }
 
-    /// The same, but asks for the keys before each instruction.
-    pub fn run_frame_with(&mut self, mut keys: impl FnMut(&mut Self) -> Keys) -> Vec<Event> {
-        self.board.sound.clear();
+    /// The same, but asks for the keys before each instruction. With no answer it stops there,
+    /// and the next call runs the rest of the frame.
+    pub fn run_frame_with(
+        &mut self,
+        mut keys: impl FnMut(&mut Self) -> Option<Keys>,
+    ) -> Vec<Event> {
+        if !std::mem::take(&mut self.is_mid_frame) {
+            self.board.sound.clear();
+        }
         while self.board.now < timing::FRAME {
-            self.board.keys = keys(self);
+            let Some(keys) = keys(self) else {
+                self.is_mid_frame = true;
+                return std::mem::take(&mut self.events);
+            };
+            self.board.keys = keys;
             self.step();
         }
         self.end_frame();
@@ -138,6 +150,10 @@ impl Machine {
 
     pub fn deck_mut(&mut self) -> &mut Deck {
         &mut self.board.deck
+    }
+
+    pub fn is_mid_frame(&self) -> bool {
+        self.is_mid_frame
     }
 
     /// The frames run since power-on.

@@ -1,7 +1,8 @@
-//! Finer control than whole frames, for trials on a copy and for holding two machines in step.
+//! Finer control than whole frames, for trials on a copy, for debugging, and for holding two machines in step.
 
+use super::picture::Picture;
 use super::timing::TStates;
-use super::{Keys, Machine, Read, timing};
+use super::{Access, Bank, Keys, Machine, Read, Registers, timing};
 
 impl Machine {
     /// Runs one instruction with `keys` held, and tells how long that took.
@@ -23,6 +24,53 @@ impl Machine {
 
     pub fn pc(&self) -> u16 {
         self.cpu.pc()
+    }
+
+    pub fn sp(&self) -> u16 {
+        self.cpu.sp()
+    }
+
+    pub fn registers(&self) -> Registers {
+        self.cpu.registers()
+    }
+
+    /// The T-states since power-on.
+    pub fn time(&self) -> u64 {
+        self.frames * u64::from(timing::FRAME) + u64::from(self.board.now)
+    }
+
+    pub fn time_in_frame(&self) -> TStates {
+        self.board.now
+    }
+
+    pub fn bank_at(&self, address: u16) -> Bank {
+        self.board.memory.bank_at(address)
+    }
+
+    pub fn peek_in(&self, bank: Bank, address: u16) -> u8 {
+        self.board.memory.read_in(bank, address)
+    }
+
+    /// Whether the next instruction is LDIR or one of its kind.
+    pub fn is_repeating(&self) -> bool {
+        self.peek_word(self.pc()) & 0xF4FF == 0xB0ED
+    }
+
+    /// The screen as memory has it now, wherever the beam is.
+    pub fn still_picture(&self) -> Picture {
+        self.board.scld.still(self.board.memory.video_ram())
+    }
+
+    pub fn log_accesses(&mut self, logs: bool) {
+        self.board.accesses = logs.then(|| self.take_accesses());
+    }
+
+    pub fn take_accesses(&mut self) -> Vec<Access> {
+        self.board
+            .accesses
+            .as_mut()
+            .map(std::mem::take)
+            .unwrap_or_default()
     }
 
     pub fn forbid_interrupts(&mut self) {

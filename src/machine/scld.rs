@@ -126,6 +126,16 @@ impl Scld {
         self.cells_drawn = 0;
     }
 
+    /// What a whole frame would show if nothing changed.
+    pub fn still(&self, video_ram: &[u8]) -> Picture {
+        let mut afresh = Self {
+            cells_drawn: 0,
+            ..self.clone()
+        };
+        afresh.end_frame(video_ram);
+        afresh.picture
+    }
+
     fn cell(&self, line: usize, column: usize, video_ram: &[u8]) -> Cell {
         let (y, x) = (
             line.wrapping_sub(BORDER_LINES),

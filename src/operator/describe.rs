@@ -11,7 +11,7 @@ use crate::formats::{Kind, cartridge};
 use crate::machine::scld::{DISPLAY_FILE, DISPLAY_FILE_SIZE};
 use crate::machine::signal::{Block, Stretch};
 use crate::machine::timing::CLOCK_HZ;
-use crate::machine::{Bank, CHUNK_SIZE, Chunk};
+use crate::machine::{CHUNK_SIZE, Chunk};
 use anyhow::{Context, Result};
 
 impl Software {
@@ -172,11 +172,7 @@ fn describe_block(stretch: &Stretch, block: &Block) -> String {
 
 fn describe_cartridge(chunks: &[Chunk]) -> Vec<String> {
     let describe = |chunk: &Chunk| {
-        let bank = match chunk.bank {
-            Bank::Home => "HOME",
-            Bank::Exrom => "EXROM",
-            Bank::Dock => "DOCK",
-        };
+        let bank = chunk.bank.name();
         let kind = if chunk.is_ram { "RAM" } else { "ROM" };
         let header = cartridge::describe_header(chunk)
             .map(|header| format!(", {header}"))

@@ -1,6 +1,6 @@
 //! Which addresses of the built-in firmware a program may enter.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use super::builtin::{FIRMWARE, SYMBOLS};
@@ -48,11 +48,8 @@ pub fn provides(entrance: Entrance) -> bool {
     static LABELS: LazyLock<HashSet<usize>> =
         LazyLock::new(|| symbols().map(|symbol| symbol.offset).collect());
 
-    let address = usize::from(entrance.address);
-    let offset = match entrance.bank {
-        Bank::Home => address,
-        Bank::Exrom => Rom::HOME_SIZE + address % Rom::EXROM_SIZE,
-        Bank::Dock => return true,
+    let Some(offset) = offset_of(entrance.bank, entrance.address) else {
+        return true;
     };
     ENTRIES.contains(&offset)
         || entrance.indirect && (follows_a_call(offset) || LABELS.contains(&offset))
@@ -75,6 +72,30 @@ pub fn warning(entrance: Entrance) -> String {
          does not provide; --rom takes the original ROM",
         entrance.address
     )
+}
+
+/// The label at exactly this address.
+pub fn label(bank: Bank, address: u16) -> Option<&'static str> {
+    static LABELS: LazyLock<HashMap<usize, &str>> = LazyLock::new(|| {
+        let named = symbols().filter(|symbol| symbol.name != ENTRY);
+        named.map(|symbol| (symbol.offset, symbol.name)).collect()
+    });
+    LABELS.get(&offset_of(bank, address)?).copied()
+}
+
+pub fn address_of(label: &str) -> Option<u16> {
+    let symbol = symbols().find(|symbol| symbol.name.eq_ignore_ascii_case(label))?;
+    Some((symbol.offset % Rom::HOME_SIZE) as u16)
+}
+
+/// In the image. There is none for RAM or a cartridge.
+fn offset_of(bank: Bank, address: u16) -> Option<usize> {
+    let address = usize::from(address);
+    match bank {
+        Bank::Home => Some(address).filter(|&address| address < Rom::HOME_SIZE),
+        Bank::Exrom => Some(Rom::HOME_SIZE + address % Rom::EXROM_SIZE),
+        Bank::Dock => None,
+    }
 }
 
 /// The last label at or before this offset in the image.

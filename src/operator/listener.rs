@@ -11,6 +11,8 @@ const CYCLES: usize = 3;
 const EVEN_WITHIN: f64 = 0.1;
 /// Pitches this close are the same. A semitone is 6%.
 const SAME_WITHIN: f64 = 0.02;
+/// So that a long run does not fill memory.
+const REMEMBERED: usize = 10_000;
 
 #[derive(Default)]
 pub struct Listener {
@@ -42,6 +44,9 @@ impl Listener {
         let is_new = |pitch: &&f64| !self.sounding.iter().any(|old| are_same(**pitch, *old));
         self.heard.extend(pitches.iter().filter(is_new));
         self.sounding = pitches;
+        if self.heard.len() > 2 * REMEMBERED {
+            self.heard.drain(..REMEMBERED);
+        }
     }
 
     fn speaker_pitch(&self) -> Option<f64> {

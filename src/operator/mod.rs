@@ -3,11 +3,13 @@
 //! The window, scripts and tests all drive the machine through an [`Operator`].
 
 pub mod builtin;
+pub mod debugger;
 pub mod describe;
 pub mod export;
 pub mod files;
 mod film;
 pub mod firmware_map;
+mod history;
 pub mod listener;
 pub mod live;
 mod notice;
@@ -22,11 +24,13 @@ mod saves;
 pub mod screen_cells;
 pub mod screen_text;
 pub mod software;
+mod syntax;
 pub mod typing;
 
 use crate::formats::tape::decode;
 use crate::machine::picture::{Picture, Rgb};
 use crate::machine::{Deck, Event, Keys, Machine, Rom};
+use debugger::Debugger;
 use film::Film;
 use printout::Printout;
 use recording::Recording;
@@ -39,6 +43,7 @@ pub struct Operator {
     rom: Rom,
     machine: Machine,
     typist: Typist,
+    debugger: Option<Debugger>,
     saves: Saves,
     recording: Option<Recording>,
     film: Option<Film>,
@@ -80,6 +85,7 @@ impl Operator {
             machine: switch_on(&rom),
             rom,
             typist: Typist::default(),
+            debugger: None,
             saves: Saves::default(),
             recording: None,
             film: None,
@@ -105,6 +111,14 @@ impl Operator {
 
     /// Switches on afresh with this ROM, and with what was attached. Gives the old machine.
     fn replace_machine(&mut self, rom: &Rom) -> Machine {
+        self.debugger
+            .iter_mut()
+            .for_each(|debugger| debugger.follow_jump(&self.machine, None));
+        self.swap_machine(rom)
+    }
+
+    /// The same, with the debugger left as it is.
+    fn swap_machine(&mut self, rom: &Rom) -> Machine {
         let mut machine = switch_on(rom);
         machine.has_instant_tape = self.machine.has_instant_tape;
         if self.printout.is_some() {
@@ -117,6 +131,9 @@ impl Operator {
     }
 
     pub fn reset(&mut self) {
+        self.debugger
+            .iter_mut()
+            .for_each(|debugger| debugger.follow_jump(&self.machine, None));
         self.machine.reset();
         self.typist = Typist::default();
     }
@@ -158,11 +175,24 @@ impl Operator {
     }
 
     /// Runs one frame with `keys` held, besides whatever is being typed.
+    /// A debugger may cut it short, and then the next call runs the rest.
     pub fn run_frame(&mut self, keys: Keys) {
-        for event in self
-            .typist
-            .run_frame(&mut self.machine, keys, self.watches_looks)
-        {
+        let Self {
+            typist,
+            machine,
+            watches_looks,
+            ..
+        } = self;
+        let events = match &mut self.debugger {
+            None => typist.run_frame(machine, keys, *watches_looks, |_| false),
+            Some(debugger) => {
+                debugger.begin_frame(machine);
+                typist.run_frame(machine, keys, *watches_looks, |machine| {
+                    debugger.stops(machine)
+                })
+            }
+        };
+        for event in events {
             match event {
                 Event::Saved(block) => {
                     self.told_of_tape_end = false;
@@ -197,9 +227,11 @@ impl Operator {
         }
         self.notices
             .extend(self.typist.take_warnings().into_iter().map(Notice::Warning));
-        self.frames_run += 1;
-        self.notice_an_error();
-        self.feed_outputs();
+        if !self.machine.is_mid_frame() {
+            self.frames_run += 1;
+            self.feed_outputs();
+            self.notice_an_error();
+        }
     }
 
     pub fn take_notices(&mut self) -> Vec<Notice> {
@@ -210,6 +242,9 @@ impl Operator {
     ///
     /// The last frame's picture would lack whatever was printed or poked behind the beam.
     pub fn coming_picture(&self) -> Picture {
+        if self.is_stopped() {
+            return self.machine.still_picture();
+        }
         let mut ahead = self.machine.clone();
         ahead.run_frame(Keys::NONE);
         ahead.picture().clone()

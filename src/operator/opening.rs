@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
+use super::debugger::Goal;
 use super::program::Program;
 use super::software::{Content, Software};
 use super::typing::Typist;
@@ -31,6 +32,13 @@ impl Operator {
     pub fn open(&mut self, software: &Software) -> Result<()> {
         let (source, rom) = (&software.file.source, self.rom.clone());
         let mut warnings = software.file.warnings.clone();
+        if let Some(profiler) = self
+            .debugger
+            .as_mut()
+            .and_then(|debugger| debugger.profiler.as_mut())
+        {
+            profiler.opens(software, &self.machine);
+        }
         match &software.content {
             Content::Tape(_) | Content::Listing(_) => {
                 let program = Program::first_on(software.tape()?).context(source.clone())?;
@@ -64,8 +72,17 @@ impl Operator {
     fn open_program(&mut self, program: &Program) -> Result<()> {
         let previous = self.replace_machine(&self.rom.clone());
         *self.machine.deck_mut() = Deck::new(program.stretches.clone());
-        self.load(program)
-            .inspect_err(|_| self.machine = previous)?;
+        if let Some(debugger) = &mut self.debugger {
+            debugger.is_opening = true;
+            debugger.goal = debugger
+                .waits_at_start
+                .then_some(Goal::Loaded(program.loaded_after));
+        }
+        let loaded = self.load(program);
+        if let Some(debugger) = &mut self.debugger {
+            (debugger.is_opening, debugger.goal) = (false, None);
+        }
+        loaded.inspect_err(|_| self.machine = previous)?;
         self.deck_mut()
             .restore_whole_tape(program.whole.clone(), program.wound);
         Ok(())

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::debugger::Stop;
 use super::typing::Typist;
 use super::{Notice, Operator, screen_text};
 use crate::basic::LAST_LINE;
@@ -72,10 +73,22 @@ impl Operator {
     /// Call this after each frame.
     pub(super) fn notice_an_error(&mut self) {
         let code = code(&self.machine);
-        if std::mem::replace(&mut self.error_on_show, code) != code {
-            let report = code.and_then(|code| read(&self.machine, code));
-            self.notices.extend(report.map(Notice::Stopped));
+        let is_new = std::mem::replace(&mut self.error_on_show, code) != code;
+        let Some(report) = code
+            .filter(|_| is_new)
+            .and_then(|code| read(&self.machine, code))
+        else {
+            return;
+        };
+        if self
+            .debugger()
+            .is_some_and(|debugger| debugger.stops_on_errors)
+        {
+            self.let_report_appear();
+            let debugger = self.debug();
+            (debugger.goal, debugger.stop) = (None, Some(Stop::Error(report.text.clone())));
         }
+        self.notices.push(Notice::Stopped(report));
     }
 
     /// Runs on until the report that was just noticed is whole, with no key to clear it.

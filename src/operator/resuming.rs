@@ -66,8 +66,11 @@ impl Operator {
 
     /// For a snapshot of this same run.
     pub fn go_back_to(&mut self, snapshot: &Snapshot) {
-        self.replace_machine(&snapshot.rom.clone().unwrap_or(self.rom.clone()));
+        let left = self.swap_machine(&snapshot.rom.clone().unwrap_or(self.rom.clone()));
         self.machine.restore(&snapshot.state);
+        self.debugger
+            .iter_mut()
+            .for_each(|debugger| debugger.follow_jump(&left, Some(&self.machine)));
     }
 
     /// Lets the machine finish what a snapshot cannot hold, if it does so within a few minutes.

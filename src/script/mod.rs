@@ -1,7 +1,9 @@
 //! Scripts: what a person would do at the machine, and what they expect to see.
 
+mod coverage;
 mod expected_files;
 mod expecting;
+mod inspecting;
 mod masks;
 mod parse;
 mod run;
@@ -15,8 +17,10 @@ use std::path::PathBuf;
 
 use crate::machine::Keys;
 use crate::operator::typing::Stroke;
+use inspecting::Inspection;
 use masks::Region;
 
+pub use coverage::Coverage;
 pub use expected_files::Updates;
 pub use run::Runner;
 pub use unmet::Unmet;
@@ -68,6 +72,7 @@ enum Command {
     Unmask,
     AllowError(String),
     Expect(Expectation),
+    Inspect(Inspection),
 }
 
 enum Expectation {

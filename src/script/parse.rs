@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::masks::Region;
 use super::words::{MEMORY_SIZE, Words};
-use super::{Command, Expectation, Line, Script, Subject, strokes};
+use super::{Command, Expectation, Inspection, Line, Script, Subject, strokes};
 use crate::basic;
 use crate::formats::text;
 use crate::machine::picture::{HEIGHT, SCREEN_COLUMNS, WIDTH};
@@ -152,7 +152,10 @@ fn command(name: &str, words: &mut Words) -> Result<Command> {
         "mask-cells" => Command::Mask(cells(words)?),
         "unmask" => Command::Unmask,
         "allow-error" => Command::AllowError(words.text()?),
-        _ => Command::Expect(expectation(name, words)?),
+        lower => match Inspection::parse(lower, words)? {
+            Some(inspection) => Command::Inspect(inspection),
+            None => Command::Expect(expectation(name, words)?),
+        },
     })
 }
 

@@ -13,6 +13,7 @@ use crate::basic;
 use crate::formats::png;
 use crate::machine::Keys;
 use crate::machine::picture::WIDTH;
+use crate::operator::debugger::profile::Profiler;
 use crate::operator::listener::Listener;
 use crate::operator::software::Software;
 use crate::operator::typing::Typist;
@@ -77,10 +78,7 @@ impl Runner {
         output: &mut dyn Write,
         warn: &mut dyn FnMut(&Notice),
     ) -> Result<()> {
-        script
-            .lines
-            .iter()
-            .for_each(|line| self.prepare_for(&line.command));
+        self.prepare(script);
         let mut run = Run {
             runner: self,
             rest: &script.lines,
@@ -108,6 +106,18 @@ impl Runner {
         .heed_notices()
     }
 
+    /// Attaches what the script needs from the start. `run` does this too.
+    pub fn prepare(&mut self, script: &Script) {
+        script
+            .lines
+            .iter()
+            .for_each(|line| self.prepare_for(&line.command));
+    }
+
+    pub fn start_profiling(&mut self) {
+        self.operator.debug().profiler = Some(Profiler::default());
+    }
+
     fn prepare_for(&mut self, command: &Command) {
         use Expectation::{File, Printed, Saved};
         match command {
@@ -116,6 +126,9 @@ impl Runner {
             }
             Command::Expect(Saved(_) | File(Subject::SavedTape, _)) => {
                 self.operator.keep_saves_in_memory()
+            }
+            Command::Inspect(inspection) if inspection.follows_statements() => {
+                self.operator.debug().waits_at_start = true
             }
             // These must act just as they did in the window.
             Command::Press(_) | Command::Tap { .. } | Command::Paste(_) => {
@@ -207,6 +220,7 @@ impl Run<'_> {
             Command::Unmask => runner.masks.0.clear(),
             Command::AllowError(text) => runner.allowed_errors.push(text.clone()),
             Command::Expect(expectation) => self.expect(expectation)?,
+            Command::Inspect(inspection) => self.inspect(inspection)?,
         }
         Ok(())
     }
@@ -217,7 +231,9 @@ impl Run<'_> {
                 operator, listener, ..
             } = self.runner;
             operator.run_frame(keys);
-            listener.listen(operator.machine());
+            if !operator.machine().is_mid_frame() {
+                listener.listen(operator.machine());
+            }
             self.heed_notices()
         })
     }
@@ -246,6 +262,7 @@ impl Run<'_> {
     }
 
     fn heed_notices(&mut self) -> Result<()> {
+        self.print_trace()?;
         for notice in self.runner.operator.take_notices() {
             match notice {
                 Notice::Failure(error) => return Err(error),
@@ -281,7 +298,7 @@ impl Run<'_> {
                 .any(|text| report.contains(text))
     }
 
-    fn print(&mut self, text: &str) -> Result<()> {
+    pub fn print(&mut self, text: &str) -> Result<()> {
         writeln!(self.output, "{text}").context("cannot write to standard output")
     }
 }

@@ -98,6 +98,16 @@ impl<'a> Words<'a> {
 
     /// Text in quotes, within which `\"` is a quote and `\\` a backslash.
     pub fn quoted(&mut self, has_new_lines: bool) -> Result<String> {
+        Some(self.in_quotes(has_new_lines)?)
+            .filter(|text| !text.is_empty())
+            .context("the text is empty")
+    }
+
+    pub fn maybe_empty_text(&mut self) -> Result<String> {
+        self.in_quotes(false)
+    }
+
+    fn in_quotes(&mut self, has_new_lines: bool) -> Result<String> {
         let mut characters = self
             .rest
             .strip_prefix('"')
@@ -116,7 +126,6 @@ impl<'a> Words<'a> {
                 character => text.push(character),
             }
         }
-        ensure!(!text.is_empty(), "the text is empty");
         self.rest = characters.as_str().trim_start();
         Ok(text)
     }

@@ -31,6 +31,9 @@ pub enum Command {
     GoBack {
         seconds: u64,
     },
+    Step,
+    StepOver,
+    StepBack,
     Mute,
     SwitchKeyboard,
     NextArrows,
@@ -59,7 +62,7 @@ const fn shifted(shortcut: KeyboardShortcut) -> KeyboardShortcut {
 }
 
 /// A menu shows the first that works.
-const SHORTCUTS: [(KeyboardShortcut, Command); 29] = [
+const SHORTCUTS: [(KeyboardShortcut, Command); 34] = [
     (control(Key::O), Command::Ask(Purpose::Open)),
     (control(Key::S), Command::Ask(Purpose::SaveTape)),
     (
@@ -74,6 +77,11 @@ const SHORTCUTS: [(KeyboardShortcut, Command); 29] = [
     (control(Key::M), Command::Mute),
     (control(Key::T), Command::Pane(SidePane::Tape)),
     (control(Key::L), Command::Pane(SidePane::Printer)),
+    (control(Key::B), Command::Pane(SidePane::Basic)),
+    (control(Key::D), Command::Pane(SidePane::Z80)),
+    (control(Key::ArrowRight), Command::Step),
+    (control(Key::ArrowDown), Command::StepOver),
+    (control(Key::ArrowLeft), Command::StepBack),
     (control(Key::Num1), Command::Scale(1)),
     (control(Key::Num2), Command::Scale(2)),
     (control(Key::Num3), Command::Scale(3)),

@@ -32,7 +32,12 @@ pub fn has_shortcuts(settings: &Settings) -> bool {
 impl HostKeys {
     pub fn press(&mut self, event: &KeyEvent, settings: &Settings) -> Option<Meaning> {
         if let Some((_, held)) = self.down.iter().find(|held| held.0 == event.physical_key) {
-            return Some(held.clone()).filter(|held| matches!(held, Meaning::Stroke(_)));
+            let repeats = matches!(
+                held,
+                Meaning::Stroke(_)
+                    | Meaning::Command(Command::Step | Command::StepOver | Command::StepBack)
+            );
+            return repeats.then(|| held.clone());
         }
         // A key that was held in another window is not ours.
         if event.repeat {

@@ -132,9 +132,14 @@ fn our_edition_rolls_in_under_four_seconds() {
 }
 
 #[test]
-fn our_edition_looks_as_it_should() {
-    let pictures = Desk::new().ts2068(&["test", &in_project("tests/abashi")]);
-    assert!(pictures.succeeded().ends_with("2 passed, 0 failed\n"));
+fn our_edition_looks_as_it_should_in_scripts_that_run_every_line() {
+    let output = Desk::new()
+        .ts2068(&["test", &in_project("tests/abashi"), "--coverage"])
+        .succeeded();
+    assert!(
+        output.contains("lines ran (100%)") && output.ends_with("3 passed, 0 failed\n"),
+        "{output}"
+    );
 }
 
 #[test]

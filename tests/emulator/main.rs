@@ -8,6 +8,7 @@ mod abashi;
 mod bad_input;
 mod cartridges;
 mod contention;
+mod debugging;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod desktop;
 mod listings;

@@ -255,8 +255,7 @@ fn memory_and_sound_are_checked() {
         &format!("{start}expect-pitch 440\nexpect-pitch 262\n{chord}"),
     )
     .succeeded();
-    check(tune, &format!("{start}expect-pitch 466"))
-        .failed(1, &["466 Hz", "there was 440 Hz, 262 Hz"]);
+    check(tune, &format!("{start}expect-pitch 466")).failed(1, &["466 Hz", "Hz, 262 Hz"]);
     check(tune, &format!("{start}{chord}expect-silence")).failed(1, &["sound in frame 1"]);
     check(tune, "wait 20\nexpect-memory 60000 8").failed(1, &["holds 07, not 08"]);
 }

@@ -275,3 +275,27 @@ fn what_is_played_is_recorded_and_replays_to_the_same_frames() {
     assert!(lines.iter().all(|line| script.contains(line)), "{script}");
     desk.ts2068(&["test", "play.script"]).succeeded();
 }
+
+#[test]
+fn a_watched_listing_runs_again_when_saved_unless_it_has_a_mistake() {
+    let program = |word: &str| format!("10 PRINT AT 9,0;\"{word} \";INKEY$\n\n20 GO TO 10\n");
+    let desktop = open_listing(&program("first"), &["--watch"]);
+    desktop.wait_for_text("first");
+    desktop.desk.write("new", program("second"));
+    fs::rename(desktop.desk.path("new"), desktop.desk.path("test.bas")).unwrap();
+    desktop.wait_for_text("second");
+
+    for (mistake, message) in [
+        ("GO TO \"10", "test.bas:3:10"),
+        ("GO TO 10+", "test.bas:3: line 20"),
+    ] {
+        desktop
+            .desk
+            .write("test.bas", program("third").replace("GO TO 10", mistake));
+        desktop.wait_for_message(message);
+    }
+    desktop.type_text("k");
+    desktop.wait_for_text("second k");
+    desktop.desk.write("test.bas", program("fourth"));
+    desktop.wait_for_text("fourth");
+}

@@ -101,6 +101,10 @@ impl Cpu {
         self.core.get_mut().iff1 = false;
     }
 
+    pub fn sp(&self) -> u16 {
+        self.core.borrow().sp
+    }
+
     pub fn is_halted(&self) -> bool {
         self.core.borrow().halted
     }

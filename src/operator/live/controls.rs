@@ -18,6 +18,10 @@ use crate::{basic, console};
 /// About eight minutes of frames, which leaves FRAMES as long before it carries.
 const MOST_HEAD_START: u128 = 30_000;
 
+pub fn title_of(path: &Path) -> String {
+    console::printable(path.file_name().unwrap_or_default().display())
+}
+
 impl Session {
     pub fn press(&mut self, stroke: Stroke) {
         self.operator.typist_mut().press(stroke);
@@ -73,8 +77,7 @@ impl Session {
     }
 
     pub(super) fn open_file(&mut self, path: &Path) -> Result<()> {
-        let name = console::printable(path.file_name().unwrap_or_default().display());
-        self.start_program(&Software::read(path)?, path, &name)?;
+        self.restart(path, &title_of(path))?;
         self.settings.add_recent(path);
         Ok(())
     }
@@ -102,7 +105,12 @@ impl Session {
         self.start_program(&Software::read(path)?, path, title)
     }
 
-    fn start_program(&mut self, software: &Software, path: &Path, title: &str) -> Result<()> {
+    pub(super) fn start_program(
+        &mut self,
+        software: &Software,
+        path: &Path,
+        title: &str,
+    ) -> Result<()> {
         // A recording must start as its script will.
         let is_live = !self.is_recording();
         let clock = UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
@@ -121,6 +129,7 @@ impl Session {
         let is_snapshot = matches!(software.content, Content::Snapshot(_));
         self.source = (!is_snapshot).then(|| path.into());
         self.has_started(title);
+        self.heed_debugger();
         Ok(())
     }
 
@@ -130,7 +139,7 @@ impl Session {
     }
 
     /// Success ends any earlier trouble, unless a SAVE is still in danger.
-    fn tell_outcome(&mut self, outcome: Result<()>) {
+    pub(super) fn tell_outcome(&mut self, outcome: Result<()>) {
         if !self.operator.has_unsaved_blocks() {
             self.messages.resolve_trouble();
         }

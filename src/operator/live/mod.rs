@@ -1,8 +1,8 @@
 //! The operator in real time, for a person at a window or a terminal.
 
 mod controls;
+mod debugging;
 pub mod folders;
-mod history;
 pub mod journal;
 pub mod kept;
 mod messages;
@@ -10,6 +10,7 @@ mod pacer;
 mod running;
 pub mod settings;
 mod storing;
+mod watching;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -19,18 +20,23 @@ use std::time::Instant;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use super::debugger::Debugger;
+use super::history::History;
 use super::{Notice, Operator, builtin, files};
 use crate::machine::Keys;
 use crate::machine::picture::Picture;
-use history::History;
 use journal::{Bookmark, Deed, Journal};
 use kept::Kept;
 use pacer::Pacer;
 use settings::{Settings, SettingsFile};
+use watching::Watched;
 
 pub use messages::Messages;
 pub use running::Activity;
 
+/// Ten minutes of ticks.
+const REWIND_REACH: u64 = 36_000;
+const REWIND_BUDGET: usize = 48 << 20;
 const NO_PROGRAM: &str = "BASIC";
 
 /// What the command line asks for, which overrules the settings.
@@ -38,6 +44,8 @@ pub struct Wishes {
     pub file: Option<PathBuf>,
     pub at_prompt: bool,
     pub has_rom: bool,
+    /// The file is run again whenever it is saved.
+    pub watches: bool,
 }
 
 /// What goes back with the machine when it is rewound.
@@ -58,6 +66,9 @@ pub struct Session {
     /// The file that it came from, unless that is a snapshot.
     source: Option<Rc<Path>>,
     journal: Option<Journal>,
+    watched: Option<Watched>,
+    /// Its settings, while it is off.
+    idle_debugger: Option<Debugger>,
 
     pacer: Pacer,
     /// A tick is the time of one frame at true speed, however many are run in it.
@@ -138,9 +149,15 @@ impl Session {
             title: NO_PROGRAM.into(),
             source: None,
             journal: None,
+            watched: wishes
+                .file
+                .clone()
+                .filter(|_| wishes.watches)
+                .map(Watched::new),
+            idle_debugger: None,
             pacer: Pacer::new(Instant::now()),
             ticks: 0,
-            history: History::new(),
+            history: History::new(REWIND_REACH, REWIND_BUDGET),
             activity: Activity::Running,
             is_paused: false,
             is_fast_forward: false,

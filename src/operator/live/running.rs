@@ -62,7 +62,7 @@ impl Session {
     pub fn status(&self) -> String {
         let typist = self.operator.typist();
         match (self.activity, typist.lines_waiting(), typist.keys_waiting()) {
-            (Activity::Paused, ..) => "Paused".to_string(),
+            (Activity::Paused, ..) => self.stop_reason().unwrap_or("Paused".to_string()),
             (Activity::Rewinding, ..) => "Rewinding".to_string(),
             (Activity::FastForward, ..) => "Fast forward".to_string(),
             (Activity::Loading, ..) => "Loading".to_string(),
@@ -80,6 +80,8 @@ impl Session {
 
     /// Runs the ticks that are due by `now`. `hear` gets the sound of each that runs.
     pub fn run_until(&mut self, now: Instant, mut hear: impl FnMut(&[Step])) {
+        self.follow_debugging_panes();
+        self.look_at_watched_file(now);
         self.pacer.set_speed(self.settings.speed);
         if self.activity == Activity::Paused {
             // The time spent paused is not made up.
@@ -97,8 +99,11 @@ impl Session {
                 }
             }
         }
-        if has_run {
+        if has_run && !self.operator.is_stopped() {
             self.picture.clone_from(self.operator.machine().picture());
+        }
+        if self.is_paused {
+            self.activity = self.due_activity();
         }
         self.pass_on_notices();
         self.messages.let_old_news_go(now);
@@ -123,7 +128,7 @@ impl Session {
         }
         self.run_frame();
         // Hurried sound would be a screech.
-        let is_heard = self.activity == Activity::Running;
+        let is_heard = self.activity == Activity::Running && !self.is_paused;
         hear(if is_heard {
             self.operator.machine().sound()
         } else {
@@ -152,6 +157,7 @@ impl Session {
         self.journal
             .iter_mut()
             .for_each(|journal| journal.frames += 1);
+        self.heed_debugger();
     }
 
     pub(super) fn remember(&mut self) {

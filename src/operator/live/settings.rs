@@ -29,6 +29,8 @@ pub enum SidePane {
     None,
     Tape,
     Printer,
+    Basic,
+    Z80,
 }
 
 #[derive(Clone, PartialEq, Deserialize, Serialize)]

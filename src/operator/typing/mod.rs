@@ -179,7 +179,7 @@ impl Typist {
             looks |= watcher
                 .look(trial)
                 .is_some_and(|look| look.way.is_a_programs());
-            Keys::NONE
+            Some(Keys::NONE)
         });
         looks
     }
@@ -190,25 +190,32 @@ impl Typist {
 
     /// Runs one frame, with `forced` held whatever else goes on. Watching the program's looks is
     /// slow, so it is done only for a key's sake, or if `always_watches`.
+    /// `stops` is asked before each instruction whether to cut the frame short.
     pub fn run_frame(
         &mut self,
         machine: &mut Machine,
         forced: Keys,
         always_watches: bool,
+        mut stops: impl FnMut(&mut Machine) -> bool,
     ) -> Vec<Event> {
         if !always_watches && !self.is_active(machine) {
             self.shown = Keys::NONE;
             self.watcher.look_away();
-            return machine.run_frame(forced);
+            return machine.run_frame_with(|machine| (!stops(machine)).then_some(forced));
         }
         let always = forced | self.hands.sticks();
         let frame = machine.frames();
         let events = machine.run_frame_with(|machine| {
-            always
-                | match self.watcher.look(machine) {
-                    Some(look) => self.serve(machine, look),
-                    None => self.shown,
-                }
+            if stops(machine) {
+                return None;
+            }
+            Some(
+                always
+                    | match self.watcher.look(machine) {
+                        Some(look) => self.serve(machine, look),
+                        None => self.shown,
+                    },
+            )
         });
         if machine.is_halted() {
             self.attention.note(frame);

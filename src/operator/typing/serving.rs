@@ -7,7 +7,7 @@ use super::trials::{self, Interest};
 use super::{Job, Stroke, Tap, Typist};
 use crate::basic::END_OF_LINE;
 use crate::basic::system::MODE;
-use crate::basic::typed_line::Purpose;
+use crate::basic::typed_line::{self, Purpose};
 use crate::machine::{Keys, Machine};
 use crate::operator::report;
 
@@ -210,9 +210,7 @@ impl Typist {
 
     /// A line that is still in the editor after ENTER has been refused.
     fn check_line(&mut self, line: &[u8]) {
-        let digits = line.iter().take_while(|code| code.is_ascii_digit());
-        let number: String = digits.map(|&code| char::from(code)).collect();
-        if !number.is_empty() {
+        if let Some(number) = typed_line::number_of(line) {
             self.warnings.push(format!(
                 "the machine refused pasted line {number}, so the program lacks it"
             ));

@@ -17,6 +17,7 @@ use walkdir::WalkDir;
 use super::{Runner, Script, Unmet, Updates};
 use crate::console;
 use crate::machine::Rom;
+use crate::operator::debugger::profile::Profile;
 use crate::operator::{Notice, Operator, files};
 
 pub const OUTPUT_FOLDER: &str = "test-results";
@@ -27,6 +28,7 @@ pub struct Suite {
     pub output: PathBuf,
     pub updates: Option<Arc<Updates>>,
     pub threads: NonZeroUsize,
+    pub profiles: bool,
 }
 
 /// How one script went. Nothing in it depends on the host or the moment.
@@ -37,6 +39,7 @@ pub struct Outcome {
     /// Warnings, and then where the pictures of a failure are.
     pub notes: Vec<String>,
     pub changes: Vec<String>,
+    pub profiles: Vec<Profile>,
     pub failure: Option<anyhow::Error>,
 }
 
@@ -184,6 +187,9 @@ impl Suite {
         Unmet::remove_exhibits(&stem);
         let mut runner = Runner::for_test(Operator::new(self.rom.clone()));
         runner.updates = self.updates.clone();
+        if self.profiles {
+            runner.start_profiling();
+        }
         let (mut printed, mut notes) = (Vec::new(), Vec::new());
         let mut warn = |notice: &Notice| notes.push(notice.to_string());
         let failure = Script::read(path)
@@ -200,6 +206,7 @@ impl Suite {
             frames: runner.operator.frames_run(),
             printed: String::from_utf8_lossy(&printed).into_owned(),
             notes,
+            profiles: runner.operator.take_profiles(),
             changes: runner.changes,
             failure,
         }

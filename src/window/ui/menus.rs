@@ -4,11 +4,12 @@ use std::path::Path;
 
 use egui::{Button, MenuBar, Slider, TextWrapMode, Ui};
 
+use super::PANES;
 use crate::console;
 use crate::operator::builtin;
 use crate::operator::live::Session;
 use crate::operator::live::kept::Kept;
-use crate::operator::live::settings::{Arrows, SCALES, SPEEDS, SidePane};
+use crate::operator::live::settings::{Arrows, SCALES, SPEEDS};
 use crate::window::commands::Command;
 use crate::window::dialogs::Purpose;
 use crate::window::host_keys;
@@ -188,7 +189,7 @@ impl Menus<'_> {
 
     fn view(&mut self, ui: &mut Ui) {
         let settings = self.session.settings.clone();
-        for (pane, name) in [(SidePane::Tape, "Tape"), (SidePane::Printer, "Printer")] {
+        for (pane, name) in PANES {
             self.switch(ui, name, settings.side_pane == pane, Command::Pane(pane));
         }
         self.switch(

@@ -1,12 +1,15 @@
 //! The menus, the status line and the panes, around the machine's picture.
 
 mod bars;
+mod basic;
 mod help;
 mod keyboard;
 mod menus;
 mod name_prompt;
 mod printer;
+mod stepping;
 mod tape;
+mod z80;
 
 use egui::{CentralPanel, Color32, Frame, Panel, Pos2, Rect, Theme, Ui, Vec2};
 
@@ -17,15 +20,24 @@ use crate::machine::Place;
 use crate::machine::picture::{HEIGHT, Picture, WIDTH};
 use crate::operator::live::settings::{Settings, SidePane};
 use crate::operator::live::{Messages, Session};
+use basic::BasicPane;
 use keyboard::KeyboardPane;
 use menus::Menus;
 use name_prompt::NamePrompt;
 use printer::PrinterPane;
 use tape::TapePane;
+use z80::Z80Pane;
 
 pub const PICTURE_SIZE: Vec2 = Vec2::new(WIDTH as f32, HEIGHT as f32);
 const BAR_HEIGHT: f32 = 24.0;
-const SIDE_WIDTH: f32 = 288.0;
+const PANES: [(SidePane, &str); 4] = [
+    (SidePane::Tape, "Tape"),
+    (SidePane::Printer, "Printer"),
+    (SidePane::Basic, "BASIC"),
+    (SidePane::Z80, "Z80"),
+];
+/// A debugger's pane is drawn again after so many frames.
+const FRAMES_PER_GLANCE: u64 = 6;
 const KEYBOARD_HEIGHT: f32 = 256.0;
 const ACCENT: Color32 = Color32::from_rgb(0xFF, 0xC8, 0x50);
 
@@ -35,6 +47,8 @@ pub struct Interface {
     tape: TapePane,
     printer: PrinterPane,
     keyboard: KeyboardPane,
+    basic: BasicPane,
+    z80: Z80Pane,
 }
 
 /// All that the window shows of the session. It needs drawing only when this changes.
@@ -46,6 +60,7 @@ pub struct Glance {
     messages: Messages,
     tape: Option<(Place, bool)>,
     paper_rows: usize,
+    debugged_moment: Option<u64>,
 }
 
 impl Glance {
@@ -59,6 +74,10 @@ impl Glance {
             messages: session.messages.clone(),
             tape: (session.settings.side_pane == SidePane::Tape)
                 .then_some((deck.place, deck.is_playing)),
+            debugged_moment: operator.debugger().map(|_| match session.is_paused {
+                true => operator.machine().time(),
+                false => operator.machine().frames() / FRAMES_PER_GLANCE,
+            }),
             paper_rows: operator
                 .printout()
                 .map_or(0, |printout| printout.rows.len()),
@@ -66,13 +85,17 @@ impl Glance {
     }
 }
 
+fn side_width(pane: SidePane) -> f32 {
+    match pane {
+        SidePane::None => 0.0,
+        SidePane::Tape | SidePane::Printer => 288.0,
+        SidePane::Basic | SidePane::Z80 => 400.0,
+    }
+}
+
 /// What the bars and the open panes add to the picture's size.
 pub fn surround(settings: &Settings) -> Vec2 {
-    let side = if settings.side_pane == SidePane::None {
-        0.0
-    } else {
-        SIDE_WIDTH
-    };
+    let side = side_width(settings.side_pane);
     let keyboard = if settings.keyboard_pane {
         KEYBOARD_HEIGHT
     } else {
@@ -103,6 +126,8 @@ impl Interface {
             tape: TapePane::default(),
             printer: PrinterPane::default(),
             keyboard: KeyboardPane::default(),
+            basic: BasicPane::default(),
+            z80: Z80Pane::default(),
         }
     }
 
@@ -137,9 +162,13 @@ impl Interface {
                 .exact_size(KEYBOARD_HEIGHT);
             panel.show(ui, |ui| self.keyboard.show(ui, session));
         }
-        let side = Panel::right("side").resizable(false).exact_size(SIDE_WIDTH);
+        let side = Panel::right("side")
+            .resizable(false)
+            .exact_size(side_width(session.settings.side_pane));
         match session.settings.side_pane {
             SidePane::None => {}
+            SidePane::Basic => _ = side.show(ui, |ui| self.basic.show(ui, session, commands)),
+            SidePane::Z80 => _ = side.show(ui, |ui| self.z80.show(ui, session, commands)),
             SidePane::Tape => _ = side.show(ui, |ui| self.tape.show(ui, session, commands)),
             SidePane::Printer => _ = side.show(ui, |ui| self.printer.show(ui, session, commands)),
         }
@@ -175,11 +204,11 @@ fn fit(room: Rect, whole_pixels: bool) -> Rect {
     Rect::from_min_size((room.center() - size / 2.0).round(), size.round())
 }
 
-/// The top row of a side pane, from which the other can be chosen.
+/// The top row of a side pane, from which the others can be chosen.
 fn pane_tabs(ui: &mut Ui, open: SidePane, commands: &mut Vec<Command>) {
     ui.add_space(2.0);
     ui.horizontal(|ui| {
-        for (pane, name) in [(SidePane::Tape, "Tape"), (SidePane::Printer, "Printer")] {
+        for (pane, name) in PANES {
             if ui.selectable_label(pane == open, name).clicked() && pane != open {
                 commands.push(Command::Pane(pane));
             }

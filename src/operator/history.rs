@@ -8,10 +8,6 @@ use crate::machine::state::{RAM_SIZE, State};
 use crate::machine::{Bank, CHUNK_SIZE, Chunk, Rom};
 
 const PAGE_SIZE: usize = 1024;
-/// Ten minutes of ticks.
-const REACH: u64 = 36_000;
-/// Beyond this, moments are thinned out. The reach stays the same.
-const BUDGET: usize = 48 << 20;
 
 type Page = Rc<[u8; PAGE_SIZE]>;
 
@@ -29,6 +25,10 @@ pub struct Moment<T> {
 pub struct History<T> {
     moments: VecDeque<Moment<T>>,
     size: usize,
+    /// In ticks.
+    reach: u64,
+    /// Beyond so many bytes, moments are thinned out. The reach stays the same.
+    budget: usize,
 }
 
 impl<T> Moment<T> {
@@ -66,10 +66,12 @@ impl<T> Moment<T> {
 }
 
 impl<T> History<T> {
-    pub fn new() -> Self {
+    pub fn new(reach: u64, budget: usize) -> Self {
         Self {
             moments: VecDeque::new(),
             size: 0,
+            reach,
+            budget,
         }
     }
 
@@ -104,10 +106,10 @@ impl<T> History<T> {
         self.size += moment.own_size();
         self.moments.push_back(moment);
 
-        while self.moments[0].tick + REACH < tick {
+        while self.moments[0].tick + self.reach < tick {
             self.remove(0);
         }
-        while self.size > BUDGET
+        while self.size > self.budget
             && let Some(index) = self.least_missed(tick)
         {
             self.remove(index);
@@ -118,7 +120,7 @@ impl<T> History<T> {
     fn least_missed(&self, now: u64) -> Option<usize> {
         let tick = |index: usize| self.moments[index].tick;
         (1..self.moments.len() - 1).min_by_key(|&index| {
-            (tick(index + 1) - tick(index - 1)) * REACH * REACH / (now - tick(index) + REACH / 10)
+            ((tick(index + 1) - tick(index - 1)) << 24) / (now - tick(index) + self.reach / 10)
         })
     }
 
@@ -129,11 +131,19 @@ impl<T> History<T> {
             .map_or(0, |moment| moment.own_size());
     }
 
-    /// Forgets what came after `tick`, and gives the last moment left. The oldest always stays.
-    pub fn back_to(&mut self, tick: u64) -> Option<&Moment<T>> {
-        while self.moments.len() > 1 && self.moments.back()?.tick > tick {
+    pub fn forget_from(&mut self, tick: u64) {
+        while self
+            .moments
+            .back()
+            .is_some_and(|moment| moment.tick >= tick)
+        {
             self.remove(self.moments.len() - 1);
         }
+    }
+
+    /// Forgets what came after `tick`, and gives the last moment left. The oldest always stays.
+    pub fn back_to(&mut self, tick: u64) -> Option<&Moment<T>> {
+        self.forget_from(tick.max(self.moments.front()?.tick) + 1);
         self.moments.back()
     }
 }
@@ -142,9 +152,12 @@ impl<T> History<T> {
 mod tests {
     use super::*;
 
+    const REACH: u64 = 36_000;
+    const BUDGET: usize = 48 << 20;
+
     #[test]
     fn a_machine_that_rewrites_all_its_memory_still_goes_back_ten_minutes_within_the_budget() {
-        let (mut history, rom) = (History::new(), Rom::new(&[0; Rom::SIZE]));
+        let (mut history, rom) = (History::new(REACH, BUDGET), Rom::new(&[0; Rom::SIZE]));
         let filling = |tick: u64| (tick / 6 % 251) as u8;
         for tick in (0..=2 * REACH).step_by(6) {
             let chunk = |index| Chunk {

@@ -1,0 +1,73 @@
+//! A program in memory as its lines and statements, as far as it is whole.
+
+use super::line::{NUMBER_MARK, NUMBER_SIZE};
+use super::list;
+use super::spell::{self, Care};
+use super::tokens::{DATA, DEF_FN, REM, THEN};
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Line {
+    pub number: u16,
+    /// As text. The machine counts them from 1.
+    pub statements: Vec<String>,
+    /// It has more than remarks, DATA and definitions, which need never be run.
+    pub is_code: bool,
+}
+
+#[derive(Default)]
+pub struct Lines {
+    pub lines: Vec<Line>,
+    /// How far into the program the first bytes are that are no line.
+    pub damage: Option<usize>,
+}
+
+impl Line {
+    pub fn text(&self) -> String {
+        self.statements.join(" ")
+    }
+}
+
+/// A statement ends with a colon or THEN.
+fn statements(text: &[u8]) -> Vec<&[u8]> {
+    let (mut statements, mut start, mut at, mut is_in_string) = (Vec::new(), 0, 0, false);
+    while let Some(&code) = text.get(at) {
+        at += 1;
+        match code {
+            b'"' => is_in_string ^= true,
+            _ if is_in_string => {}
+            REM => break,
+            NUMBER_MARK => at += NUMBER_SIZE,
+            b':' | THEN => statements.push(&text[std::mem::replace(&mut start, at)..at]),
+            _ => {}
+        }
+    }
+    statements.push(&text[start..]);
+    statements
+}
+
+pub fn lines(program: &[u8]) -> Lines {
+    let (mut read, mut offset) = (Lines::default(), 0);
+    for line in list::split(program) {
+        let Some(number) = line.number().filter(|_| line.is_whole) else {
+            read.damage = Some(offset);
+            break;
+        };
+        let parts = statements(line.text());
+        let is_code = |part: &&[u8]| {
+            !matches!(
+                part.trim_ascii_start(),
+                [] | [b':' | REM | DATA | DEF_FN, ..]
+            )
+        };
+        read.lines.push(Line {
+            number,
+            statements: parts
+                .iter()
+                .map(|part| spell::line(part, Care::Plain))
+                .collect(),
+            is_code: parts.iter().any(is_code),
+        });
+        offset += line.bytes.len();
+    }
+    read
+}

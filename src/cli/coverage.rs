@@ -1,0 +1,40 @@
+//! `--coverage`, `--profile` and `--lcov`.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+
+use super::args::CoverageArguments;
+use crate::console::tell;
+use crate::operator::debugger::profile::Profile;
+use crate::operator::files;
+use crate::script::Coverage;
+
+impl CoverageArguments {
+    pub fn is_wanted(&self) -> bool {
+        self.coverage || self.profile || self.lcov.is_some()
+    }
+
+    pub fn report(&self, profiles: Vec<Profile>) -> Result<()> {
+        let coverage = Coverage::of(profiles);
+        if let Some(path) = &self.lcov {
+            let lcov = coverage.lcov();
+            if lcov.is_empty() {
+                tell(format_args!(
+                    "warning: {} is empty, since no program came from a .bas file",
+                    path.display()
+                ));
+            }
+            files::write_with_folder(path, lcov.as_bytes())?;
+        }
+        let tables = [
+            self.coverage.then(|| coverage.table()),
+            self.profile.then(|| coverage.hottest()),
+        ];
+        Ok(tables
+            .into_iter()
+            .flatten()
+            .flatten()
+            .try_for_each(|row| writeln!(io::stdout(), "{row}"))?)
+    }
+}

@@ -1,0 +1,126 @@
+//! BASIC's state, from the documented system variables. Any of it may be corrupt.
+
+use std::fmt;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::basic::LAST_LINE;
+use crate::basic::statements::{self, Line};
+use crate::basic::system::{E_LINE, ERR_SP, PPC, PROG, SUBPPC, VARS};
+use crate::basic::variables::{Reference, Variables};
+use crate::machine::{Machine, Rom};
+
+/// The high byte of the word that lies under the GO SUB stack.
+const GO_SUB_END: u8 = 0x3E;
+const GO_SUB_SIZE: u16 = 3;
+/// More than the ROM has room for.
+const MOST_GO_SUBS: u16 = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Statement {
+    pub line: u16,
+    pub number: u8,
+}
+
+impl Statement {
+    pub fn running(machine: &Machine) -> Self {
+        Self {
+            line: machine.peek_word(PPC),
+            number: machine.peek(SUBPPC),
+        }
+    }
+}
+
+/// As in a report, where a typed command is line 0.
+impl fmt::Display for Statement {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            formatter,
+            "{}:{}",
+            if self.line <= LAST_LINE { self.line } else { 0 },
+            self.number
+        )
+    }
+}
+
+/// The memory between two pointers.
+pub struct Area {
+    start: u16,
+    pub bytes: Vec<u8>,
+}
+
+impl Area {
+    fn between(machine: &Machine, what: &str, pointers: [u16; 2]) -> Result<Self> {
+        let [start, end] = pointers.map(|pointer| machine.peek_word(pointer));
+        ensure!(
+            usize::from(start) >= Rom::HOME_SIZE && start <= end,
+            "{what} cannot be found: the system variables have it from {start} to {end}"
+        );
+        Ok(Self {
+            start,
+            bytes: machine.peek_bytes(start..end),
+        })
+    }
+
+    pub fn of_program(machine: &Machine) -> Result<Self> {
+        Self::between(machine, "the program", [PROG, VARS])
+    }
+
+    pub fn of_variables(machine: &Machine) -> Result<Self> {
+        Self::between(machine, "the variables' area", [VARS, E_LINE])
+    }
+
+    fn damage(&self, what: &str, offset: Option<usize>) -> Option<String> {
+        offset.map(|offset| {
+            format!(
+                "{what} corrupt from address {}",
+                usize::from(self.start) + offset
+            )
+        })
+    }
+
+    /// Those that can be read, and what is wrong with the rest.
+    pub fn lines(&self) -> (Vec<Line>, Option<String>) {
+        let read = statements::lines(&self.bytes);
+        (read.lines, self.damage("the program is", read.damage))
+    }
+
+    /// Likewise.
+    pub fn variables(&self) -> (Variables<'_>, Option<String>) {
+        let read = Variables::read(&self.bytes);
+        let damage = self.damage("the variables are", read.damage);
+        (read, damage)
+    }
+}
+
+/// A number as PRINT has it, a string in quotes, or all those in a part of an array.
+pub fn values(machine: &Machine, reference: &Reference) -> Result<Vec<String>> {
+    let area = Area::of_variables(machine)?;
+    let (variables, damage) = area.variables();
+    let variable = reference
+        .find(&variables)
+        .with_context(|| damage.unwrap_or(format!("there is no variable {}", reference.name)))?;
+    let values = variable.values(reference.subscripts.as_deref().unwrap_or_default());
+    Ok(values
+        .with_context(|| format!("the subscripts do not fit {}", variable.title()))?
+        .collect())
+}
+
+/// The GO SUB statements that have yet to be returned to, the latest first.
+pub fn go_subs(machine: &Machine) -> Result<Vec<Statement>> {
+    // They lie under the address that an error returns to.
+    let top = machine.peek_word(ERR_SP).wrapping_add(2);
+    let places = (0..MOST_GO_SUBS).map(|depth| top.wrapping_add(depth * GO_SUB_SIZE));
+    let calls: Vec<Statement> = places
+        .take_while(|place| machine.peek(place.wrapping_add(1)) != GO_SUB_END)
+        .map(|place| Statement {
+            line: machine.peek_word(place),
+            number: machine.peek(place.wrapping_add(2)).wrapping_sub(1),
+        })
+        .collect();
+    ensure!(
+        calls.len() < MOST_GO_SUBS.into(),
+        "the GO SUB stack at address {top} has no end"
+    );
+    Ok(calls)
+}

@@ -1,0 +1,105 @@
+//! Counting which lines run, and for how long.
+
+use std::collections::BTreeMap;
+
+use super::basic_state::{Area, Statement};
+use crate::basic::statements::{self, Line};
+use crate::basic::system::{PROG, VARS};
+use crate::machine::Machine;
+use crate::operator::software::{Content, Software};
+
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    /// How often its first statement began.
+    pub runs: u64,
+    pub t_states: u64,
+}
+
+/// One program.
+pub struct Profile {
+    /// The file that it was opened from.
+    pub source: String,
+    /// Its size in memory, which tells it from a program that takes its place.
+    pub size: usize,
+    pub lines: Vec<Line>,
+    /// For a listing, the row of the file that each line is in.
+    pub rows: Option<BTreeMap<u16, usize>>,
+    /// Only for the lines that ran.
+    pub tallies: BTreeMap<u16, Tally>,
+}
+
+#[derive(Default)]
+pub struct Profiler {
+    pub profiles: Vec<Profile>,
+    /// The profile of what is in memory.
+    current: Option<usize>,
+    source: Option<String>,
+    /// The line that is running, and since when.
+    running: Option<(u16, u64)>,
+}
+
+impl Profiler {
+    pub fn opens(&mut self, software: &Software, old: &Machine) {
+        self.turn_to(old, None);
+        self.source = Some(software.file.source.clone());
+        self.current = None;
+        if let Content::Listing(listing) = &software.content {
+            let index = self.profile_of(listing.program.len(), || {
+                statements::lines(&listing.program).lines
+            });
+            self.profiles[index].rows = Some(listing.rows.clone());
+        }
+    }
+
+    fn profile_of(&mut self, size: usize, lines: impl FnOnce() -> Vec<Line>) -> usize {
+        let source = self.source.as_deref().unwrap_or("the typed program");
+        let known = self
+            .profiles
+            .iter()
+            .position(|profile| (profile.source.as_str(), profile.size) == (source, size));
+        known.unwrap_or_else(|| {
+            self.profiles.push(Profile {
+                source: source.to_string(),
+                size,
+                lines: lines(),
+                rows: None,
+                tallies: BTreeMap::new(),
+            });
+            self.profiles.len() - 1
+        })
+    }
+
+    /// The time since the last call goes to the line that was running. `next` is none if none is now.
+    pub fn turn_to(&mut self, machine: &Machine, next: Option<Statement>) {
+        let now = machine.time();
+        if let (Some((line, since)), Some(index)) = (self.running.take(), self.current) {
+            self.profiles[index]
+                .tallies
+                .entry(line)
+                .or_default()
+                .t_states += now - since;
+        }
+        let Some(statement) = next else { return };
+        let size = machine
+            .peek_word(VARS)
+            .wrapping_sub(machine.peek_word(PROG))
+            .into();
+        let index = match self
+            .current
+            .filter(|&index| self.profiles[index].size == size)
+        {
+            Some(index) => index,
+            None => self.profile_of(size, || {
+                Area::of_program(machine)
+                    .map(|area| area.lines().0)
+                    .unwrap_or_default()
+            }),
+        };
+        let tally = self.profiles[index]
+            .tallies
+            .entry(statement.line)
+            .or_default();
+        tally.runs += u64::from(statement.number == 1 || tally.runs == 0);
+        (self.current, self.running) = (Some(index), Some((statement.line, now)));
+    }
+}

@@ -1,0 +1,177 @@
+//! Which BASIC lines ran and where the time went, as tables and as LCOV.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use crate::basic::statements::Line;
+use crate::console;
+use crate::machine::timing::CLOCK_HZ;
+use crate::operator::debugger::profile::{Profile, Tally};
+use crate::operator::software::{Content, Software};
+
+const TEXT_WIDTH: usize = 48;
+const HOTTEST_LINES: usize = 15;
+const HEADINGS: &str = " line      runs   seconds  share";
+
+/// The profiles of any number of runs, with one for each program.
+pub struct Coverage(Vec<Profile>);
+
+/// The same file is the same from any script's folder.
+fn plain_name(source: &str) -> String {
+    let here = std::env::current_dir()
+        .and_then(|here| here.canonicalize())
+        .unwrap_or_default();
+    let name = |whole: PathBuf| {
+        whole
+            .strip_prefix(&here)
+            .unwrap_or(&whole)
+            .display()
+            .to_string()
+    };
+    Path::new(source)
+        .canonicalize()
+        .map_or_else(|_| source.to_string(), name)
+}
+
+/// A tape counts for the listing beside it, if that has the same lines.
+fn credit_listing(profile: &mut Profile) {
+    let beside = Path::new(&profile.source).with_extension("bas");
+    if profile.rows.is_none()
+        && let Ok(Software {
+            content: Content::Listing(listing),
+            file,
+        }) = Software::read(&beside)
+        && listing.program.len() == profile.size
+        && profile
+            .lines
+            .iter()
+            .map(|line| &line.number)
+            .eq(listing.rows.keys())
+    {
+        (profile.source, profile.rows) = (file.source, Some(listing.rows));
+    }
+}
+
+impl Coverage {
+    pub fn of(profiles: Vec<Profile>) -> Self {
+        let mut merged: Vec<Profile> = Vec::new();
+        for mut profile in profiles {
+            credit_listing(&mut profile);
+            profile.source = plain_name(&profile.source);
+            let is_same = |known: &&mut Profile| {
+                (&known.source, known.size) == (&profile.source, profile.size)
+            };
+            let Some(known) = merged.iter_mut().find(is_same) else {
+                merged.push(profile);
+                continue;
+            };
+            for (line, tally) in profile.tallies {
+                let sum = known.tallies.entry(line).or_default();
+                (sum.runs, sum.t_states) = (sum.runs + tally.runs, sum.t_states + tally.t_states);
+            }
+        }
+        Self(merged)
+    }
+
+    /// Every line of code in order, and then those that never ran.
+    pub fn table(&self) -> Vec<String> {
+        self.tables(|profile| {
+            let code: Vec<&Line> = profile.lines.iter().filter(|line| line.is_code).collect();
+            let missed = code
+                .iter()
+                .filter(|line| !profile.tallies.contains_key(&line.number));
+            let missed: Vec<String> = missed.map(|line| line.number.to_string()).collect();
+            let ran = code.len() - missed.len();
+            let mut rows: Vec<String> = code.iter().map(|line| row(profile, line)).collect();
+            rows.push(format!(
+                "{ran} of {} lines ran ({}%)",
+                code.len(),
+                100 * ran / code.len().max(1)
+            ));
+            rows.extend((!missed.is_empty()).then(|| format!("never ran: {}", missed.join(" "))));
+            rows
+        })
+    }
+
+    /// The lines that took the most time.
+    pub fn hottest(&self) -> Vec<String> {
+        self.tables(|profile| {
+            let mut ran: Vec<&Line> = profile
+                .lines
+                .iter()
+                .filter(|line| profile.tallies.contains_key(&line.number))
+                .collect();
+            ran.sort_by_key(|line| Reverse(profile.tallies[&line.number].t_states));
+            ran.iter()
+                .take(HOTTEST_LINES)
+                .map(|line| row(profile, line))
+                .collect()
+        })
+    }
+
+    fn tables(&self, rows: impl Fn(&Profile) -> Vec<String>) -> Vec<String> {
+        let table = |profile: &Profile| {
+            let kind = if profile.rows.is_some() {
+                String::new()
+            } else {
+                format!(", a program of {} bytes", profile.size)
+            };
+            let title = console::printable(format_args!("{}{kind}", profile.source));
+            [String::new(), title, HEADINGS.to_string()]
+                .into_iter()
+                .chain(rows(profile))
+        };
+        let lines: Vec<String> = self.0.iter().flat_map(table).collect();
+        if lines.is_empty() {
+            vec!["no line of BASIC ran".to_string()]
+        } else {
+            lines
+        }
+    }
+
+    /// Only a program that came from a listing has rows to report.
+    pub fn lcov(&self) -> String {
+        let record = |profile: &Profile| {
+            let rows = profile.rows.as_ref()?;
+            let code = profile.lines.iter().filter(|line| line.is_code);
+            let runs = |line: &Line| {
+                profile
+                    .tallies
+                    .get(&line.number)
+                    .map_or(0, |tally| tally.runs)
+            };
+            let mut counts: Vec<(usize, u64)> = code
+                .filter_map(|line| Some((*rows.get(&line.number)?, runs(line))))
+                .collect();
+            counts.sort_unstable();
+            let data: String = counts
+                .iter()
+                .map(|(row, runs)| format!("DA:{row},{runs}\n"))
+                .collect();
+            let hit = counts.iter().filter(|(_, runs)| *runs > 0).count();
+            let name = console::printable(&profile.source);
+            Some(format!(
+                "SF:{name}\n{data}LF:{}\nLH:{hit}\nend_of_record\n",
+                counts.len()
+            ))
+        };
+        self.0.iter().filter_map(record).collect()
+    }
+}
+
+fn row(profile: &Profile, line: &Line) -> String {
+    let Tally { runs, t_states } = profile
+        .tallies
+        .get(&line.number)
+        .copied()
+        .unwrap_or_default();
+    let total: u64 = profile.tallies.values().map(|tally| tally.t_states).sum();
+    let text: String = line.text().chars().take(TEXT_WIDTH).collect();
+    format!(
+        "{:5} {runs:9} {:9.3} {:5.1}%  {}",
+        line.number,
+        t_states as f64 / f64::from(CLOCK_HZ),
+        100.0 * t_states as f64 / total.max(1) as f64,
+        text.trim_end()
+    )
+}
