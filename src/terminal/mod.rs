@@ -4,6 +4,8 @@ mod keys;
 mod screen;
 
 use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -21,6 +23,7 @@ use screen::Screen;
 
 /// A terminal may be at the end of a slow line.
 const DRAWING_INTERVAL: Duration = Duration::from_millis(33);
+const EVENTS_IN_HAND: usize = 1024;
 
 pub fn is_present() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
@@ -76,9 +79,16 @@ pub fn play(mut session: Session) -> Result<()> {
     played.context("the terminal was lost").and(finished)
 }
 
+/// They are read on a thread of their own, since reading never ends once the terminal has gone.
+fn events() -> Receiver<io::Result<Event>> {
+    let (sender, receiver) = mpsc::sync_channel(EVENTS_IN_HAND);
+    thread::spawn(move || while sender.send(event::read()).is_ok() {});
+    receiver
+}
+
 fn run(session: &mut Session) -> io::Result<()> {
     let (mut screen, mut keyboard) = (Screen::default(), Keyboard::default());
-    let mut next_drawing = Instant::now();
+    let (events, mut next_drawing) = (events(), Instant::now());
     while !session.is_told_to_quit() {
         let now = Instant::now();
         keyboard.let_go(session, now);
@@ -88,12 +98,13 @@ fn run(session: &mut Session) -> io::Result<()> {
             screen.draw(session)?;
             next_drawing = now + DRAWING_INTERVAL;
         }
-        while event::poll(
+        let wait = |session: &Session| {
             session
                 .next_tick_at()
-                .saturating_duration_since(Instant::now()),
-        )? {
-            match event::read()? {
+                .saturating_duration_since(Instant::now())
+        };
+        while let Ok(event) = events.recv_timeout(wait(session)) {
+            match event? {
                 Event::Key(key) if keys::quits(key) && session.may_close() => return Ok(()),
                 Event::Key(key) if !key.is_release() => keyboard.press(key, session),
                 Event::Paste(text) => session.paste(&text),
