@@ -120,7 +120,7 @@ fn layout_does_not_change_the_program() {
     );
     assert_eq!(messy.rows, [(10, 4), (20, 3)].into());
     assert_eq!(
-        Listing {
+        super::Listing {
             rows: tidy.rows.clone(),
             ..messy
         },
