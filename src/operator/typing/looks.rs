@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::basic::system::{CH_ADD, FLAGS, FRAMES, KSTATE, LAST_K, NEW_KEY, STKEND};
+use crate::basic::system::{
+    CH_ADD, FLAGS, FRAMES, KEY_SLOTS, KSTATE, LAST_K, NEW_KEY, NO_KEY, STKEND,
+};
 use crate::machine::{Keys, Machine, PORT_AY_DATA, PORT_KEYS_AND_BORDER, Read, Rom};
 
 /// Where the ROM serves the interrupt.
@@ -51,6 +53,15 @@ pub struct Spot {
 pub struct Look {
     pub way: Way,
     pub spot: Spot,
+    read: Read,
+}
+
+impl Look {
+    /// KSTATE keeps a key for a few frames after it has gone, and a program may wait for that to end.
+    pub fn finds_last_key_lingering(self, machine: &Machine) -> bool {
+        matches!(self.read, Read::Memory(KSTATE..LAST_K))
+            && KEY_SLOTS.iter().any(|&slot| machine.peek(slot) != NO_KEY)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -83,11 +94,13 @@ impl Watcher {
         } else if self.is_in_tick && machine.interrupts_are_on() {
             self.is_in_tick = false;
         }
-        let way = self.way_of(machine.coming_read()?, machine)?;
+        let read = machine.coming_read()?;
+        let way = self.way_of(read, machine)?;
         let in_line = machine.peek_word(CH_ADD);
         Some(Look {
             way,
             spot: Spot { pc, in_line },
+            read,
         })
     }
 

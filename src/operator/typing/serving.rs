@@ -112,6 +112,7 @@ impl Typist {
         };
         let interest = match look.way {
             _ if tap.keys == Keys::BREAK => return self.begin(Delivery::timed(tap, machine)),
+            _ if !tap.is_held && look.finds_last_key_lingering(machine) => Interest::AwaitsRelease,
             Way::Port => Interest::NotBasic,
             Way::Row if tap.is_held => Interest::Wanted,
             Way::Flag => Interest::Wanted,
