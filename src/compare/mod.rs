@@ -112,6 +112,7 @@ pub fn run(subject: &Subject) -> Result<()> {
         Unmet {
             cause,
             screen: Vec::new(),
+            exhibits: Vec::new(),
         }
         .into(),
     )

@@ -6,9 +6,8 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail};
 
-use super::Subject;
-use super::run::Runner;
 use super::unmet::{Exhibit, Role};
+use super::{Runner, Subject};
 use crate::formats::png::{self, PngError};
 use crate::formats::tape::tap;
 use crate::formats::text;

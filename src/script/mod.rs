@@ -7,6 +7,7 @@ mod inspecting;
 mod masks;
 mod parse;
 mod run;
+mod runner;
 mod strokes;
 pub mod suite;
 mod unmet;
@@ -22,7 +23,7 @@ use masks::Region;
 
 pub use coverage::Coverage;
 pub use expected_files::Updates;
-pub use run::Runner;
+pub use runner::Runner;
 pub use unmet::Unmet;
 pub use write::{quote, write};
 

@@ -1,23 +1,16 @@
 //! Carrying a script out.
 
 use std::io::Write;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use super::expecting::hexadecimal;
-use super::masks::Masks;
-use super::unmet::{Exhibit, Role};
-use super::{Command, Expectation, Line, Script, Subject, Unmet, Updates};
+use super::{Command, Expectation, Line, Runner};
 use crate::basic;
-use crate::formats::png;
 use crate::machine::Keys;
-use crate::machine::picture::WIDTH;
-use crate::operator::debugger::profile::Profiler;
-use crate::operator::listener::Listener;
+use crate::operator::Notice;
 use crate::operator::software::Software;
 use crate::operator::typing::Typist;
-use crate::operator::{Notice, Operator, screen_text};
 
 const RELEASE_FRAMES: u32 = 8;
 /// How long `type` waits for the machine to take a key.
@@ -26,20 +19,6 @@ const TYPING_PATIENCE: u32 = 3600;
 const LONGEST_RELEASE: u32 = 60;
 /// A text with fewer letters could be found in a report by chance.
 const LETTERS_THAT_NAME_AN_ERROR: usize = 3;
-
-/// An operator, and what one command leaves for the next.
-pub struct Runner {
-    pub operator: Operator,
-    /// A test fails on a BASIC error that it does not expect, and keeps its saves to itself.
-    is_test: bool,
-    /// With these, expected files are brought up to date instead of failing.
-    pub updates: Option<Arc<Updates>>,
-    /// A line for each file that was.
-    pub changes: Vec<String>,
-    pub(super) masks: Masks,
-    pub(super) listener: Listener,
-    allowed_errors: Vec<String>,
-}
 
 /// One script, on its way.
 pub(super) struct Run<'a> {
@@ -50,38 +29,16 @@ pub(super) struct Run<'a> {
     warn: &'a mut dyn FnMut(&Notice),
 }
 
-impl Runner {
-    pub fn new(operator: Operator) -> Self {
-        Self {
-            operator,
-            is_test: false,
-            updates: None,
-            changes: Vec::new(),
-            masks: Masks::default(),
-            listener: Listener::default(),
-            allowed_errors: Vec::new(),
-        }
-    }
-
-    pub fn for_test(mut operator: Operator) -> Self {
-        operator.keep_saves_in_memory();
-        Self {
-            is_test: true,
-            ..Self::new(operator)
-        }
-    }
-
-    /// Stops at the first failure, which is an [`Unmet`] if it was an expectation.
-    pub fn run(
-        &mut self,
-        script: &Script,
+impl Run<'_> {
+    pub fn lines(
+        runner: &mut Runner,
+        lines: &[Line],
         output: &mut dyn Write,
         warn: &mut dyn FnMut(&Notice),
     ) -> Result<()> {
-        self.prepare(script);
         let mut run = Run {
-            runner: self,
-            rest: &script.lines,
+            runner,
+            rest: lines,
             output,
             warn,
         };
@@ -94,86 +51,6 @@ impl Runner {
         Ok(())
     }
 
-    /// Writes out whatever is still in hand. Call this whether or not the script failed.
-    pub fn finish(&mut self, warn: &mut dyn FnMut(&Notice)) -> Result<()> {
-        self.operator.finish();
-        Run {
-            runner: self,
-            rest: &[],
-            output: &mut std::io::sink(),
-            warn,
-        }
-        .heed_notices()
-    }
-
-    /// Attaches what the script needs from the start. `run` does this too.
-    pub fn prepare(&mut self, script: &Script) {
-        script
-            .lines
-            .iter()
-            .for_each(|line| self.prepare_for(&line.command));
-    }
-
-    pub fn start_profiling(&mut self) {
-        self.operator.debug().profiler = Some(Profiler::default());
-    }
-
-    fn prepare_for(&mut self, command: &Command) {
-        use Expectation::{File, Printed, Saved};
-        match command {
-            Command::Expect(Printed(_) | File(Subject::PaperText | Subject::PaperPicture, _)) => {
-                self.operator.attach_printer();
-            }
-            Command::Expect(Saved(_) | File(Subject::SavedTape, _)) => {
-                self.operator.keep_saves_in_memory()
-            }
-            Command::Inspect(inspection) if inspection.follows_statements() => {
-                self.operator.debug().waits_at_start = true
-            }
-            // These must act just as they did in the window.
-            Command::Press(_) | Command::Tap { .. } | Command::Paste(_) => {
-                self.operator.watches_looks = true
-            }
-            _ => {}
-        }
-    }
-
-    pub fn screen(&self) -> Vec<String> {
-        let rows = screen_text::read(self.operator.machine());
-        rows.iter().map(|row| row.trim_end().to_string()).collect()
-    }
-
-    /// Stops at the end of memory.
-    pub fn peek(&self, address: u16, count: usize) -> Vec<u8> {
-        (address..=u16::MAX)
-            .take(count)
-            .map(|at| self.operator.machine().peek(at))
-            .collect()
-    }
-
-    pub(super) fn unmet(&self, cause: String, exhibits: Vec<Exhibit>) -> anyhow::Error {
-        Unmet {
-            cause,
-            screen: self.screen(),
-            exhibits,
-        }
-        .into()
-    }
-
-    pub(super) fn fail<T>(&self, cause: impl Into<String>) -> Result<T> {
-        let bytes = png::encode(&self.operator.screenshot(), WIDTH)?;
-        Err(self.unmet(
-            cause.into(),
-            vec![Exhibit {
-                role: Role::Actual,
-                extension: "png",
-                bytes,
-            }],
-        ))
-    }
-}
-
-impl Run<'_> {
     fn command(&mut self, command: &Command) -> Result<()> {
         let runner = &mut *self.runner;
         if let Command::Open(_)

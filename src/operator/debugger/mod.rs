@@ -4,6 +4,7 @@
 
 pub mod basic_state;
 pub mod code;
+mod operating;
 pub mod profile;
 #[cfg(test)]
 mod tests;
@@ -11,14 +12,13 @@ mod tests;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::Operator;
 use super::history::History;
 use crate::basic::LAST_LINE;
 use crate::basic::system::{ERR_NR, ERR_SP, FLAGS, RUNNING, SUBPPC};
 use crate::machine::timing::CLOCK_HZ;
 use crate::machine::{Access, Machine, Rom};
 use basic_state::Statement;
-use profile::{Profile, Profiler};
+use profile::Profiler;
 
 /// INC (IY+d), by which an interpreter counts each statement in SUBPPC as it begins.
 const COUNT: [u8; 3] = [0xFD, 0x34, (SUBPPC - ERR_NR) as u8];
@@ -212,58 +212,4 @@ fn has_ended(machine: &Machine) -> bool {
     machine.is_halted()
         && usize::from(machine.pc()) < Rom::HOME_SIZE
         && machine.sp() > machine.peek_word(ERR_SP)
-}
-
-impl Operator {
-    pub fn debugger(&self) -> Option<&Debugger> {
-        self.debugger.as_ref()
-    }
-
-    /// Switches it on, if need be.
-    pub fn debug(&mut self) -> &mut Debugger {
-        self.debugger.get_or_insert_default()
-    }
-
-    pub fn take_debugger(&mut self) -> Option<Debugger> {
-        self.machine.log_accesses(false);
-        self.debugger.take()
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.debugger
-            .as_ref()
-            .is_some_and(|debugger| debugger.stop.is_some())
-    }
-
-    /// The profiles so far, with the time of the line that is still running.
-    pub fn take_profiles(&mut self) -> Vec<Profile> {
-        let Some(mut profiler) = self
-            .debugger
-            .as_mut()
-            .and_then(|debugger| debugger.profiler.take())
-        else {
-            return Vec::new();
-        };
-        profiler.turn_to(&self.machine, None);
-        profiler.profiles
-    }
-
-    /// Goes back to where the last statement began, and tells whether that was remembered.
-    pub fn step_back(&mut self) -> bool {
-        let now = self.machine.time();
-        let steps = self
-            .debugger
-            .as_mut()
-            .and_then(|debugger| debugger.steps.as_mut());
-        let moment = steps.and_then(|steps| steps.back_to(now.checked_sub(1)?));
-        let Some(snapshot) = moment
-            .filter(|moment| moment.tick < now)
-            .and_then(|moment| moment.snapshot())
-        else {
-            return false;
-        };
-        self.go_back_to(&snapshot);
-        self.debug().stop = Some(Stop::Goal);
-        true
-    }
 }

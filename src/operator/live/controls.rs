@@ -30,8 +30,11 @@ impl Session {
     }
 
     pub fn release(&mut self, stroke: Stroke) {
-        self.operator.typist_mut().release(stroke);
-        self.note(Deed::Released(stroke));
+        // Its press may have gone to a menu or a text field.
+        if self.operator.typist().holds(stroke) {
+            self.operator.typist_mut().release(stroke);
+            self.note(Deed::Released(stroke));
+        }
     }
 
     /// The switches that gamepads now close.

@@ -31,6 +31,7 @@ use pacer::Pacer;
 use settings::{Settings, SettingsFile};
 use watching::Watched;
 
+pub use controls::title_of;
 pub use messages::Messages;
 pub use running::Activity;
 

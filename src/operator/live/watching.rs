@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Result, bail};
 
-use super::Session;
+use super::{Session, title_of};
 use crate::basic::{self, Listing};
 use crate::operator::software::{Content, Software};
 
@@ -91,11 +91,7 @@ impl Session {
         if let Content::Listing(listing) = &software.content {
             self.check_syntax(listing, watched)?;
         }
-        self.start_program(
-            &software,
-            &watched.path,
-            &super::controls::title_of(&watched.path),
-        )
+        self.start_program(&software, &watched.path, &title_of(&watched.path))
     }
 
     fn check_syntax(&self, listing: &Listing, watched: &mut Watched) -> Result<()> {

@@ -22,7 +22,7 @@ pub struct Hands {
 impl Hands {
     /// Tells whether the key was up.
     pub fn press(&mut self, stroke: Stroke) -> bool {
-        let is_new = !self.held.iter().any(|held| held.stroke == stroke);
+        let is_new = !self.hold(stroke);
         if is_new {
             self.held.push(Held {
                 stroke,
@@ -34,6 +34,10 @@ impl Hands {
             self.flicked = self.flicked | stroke.keys();
         }
         is_new
+    }
+
+    pub fn hold(&self, stroke: Stroke) -> bool {
+        self.held.iter().any(|held| held.stroke == stroke)
     }
 
     pub fn release(&mut self, stroke: Stroke) {

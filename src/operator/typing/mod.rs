@@ -90,6 +90,10 @@ impl Typist {
         }
     }
 
+    pub fn holds(&self, stroke: Stroke) -> bool {
+        self.hands.hold(stroke)
+    }
+
     pub fn release(&mut self, stroke: Stroke) {
         self.hands.release(stroke);
         let waiting = self.queue.iter_mut().filter_map(|job| match job {

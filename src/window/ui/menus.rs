@@ -7,9 +7,9 @@ use egui::{Button, MenuBar, Slider, TextWrapMode, Ui};
 use super::PANES;
 use crate::console;
 use crate::operator::builtin;
-use crate::operator::live::Session;
 use crate::operator::live::kept::Kept;
 use crate::operator::live::settings::{Arrows, SCALES, SPEEDS};
+use crate::operator::live::{self, Session};
 use crate::window::commands::Command;
 use crate::window::dialogs::Purpose;
 use crate::window::host_keys;
@@ -22,7 +22,7 @@ pub struct Menus<'a> {
 }
 
 fn short_name(path: &Path) -> String {
-    let name = console::printable(path.file_name().unwrap_or_default().display());
+    let name = live::title_of(path);
     match name.char_indices().nth(LONGEST_NAME) {
         Some((end, _)) => format!("{}…", &name[..end]),
         None => name,

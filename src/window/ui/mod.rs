@@ -186,7 +186,14 @@ impl Interface {
                 self.hide_help(&mut session.settings);
             }
         }
-        self.prompt.take_if(|prompt| prompt.show(ui, commands));
+        if self
+            .prompt
+            .take_if(|prompt| prompt.show(ui, commands))
+            .is_some()
+        {
+            // The very next key is the machine's.
+            ui.memory_mut(egui::Memory::stop_text_input);
+        }
     }
 }
 
