@@ -159,7 +159,8 @@ impl Side {
     }
 
     pub fn home_rom(&self) -> Vec<Chunk> {
-        let chunks = self.machine.home_rom().as_chunks().0.iter().enumerate();
+        let rom = self.machine.home_rom();
+        let chunks = rom.as_chunks().0.iter().enumerate();
         chunks
             .map(|(index, &bytes)| Chunk {
                 bank: Bank::Home,

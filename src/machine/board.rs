@@ -1,15 +1,15 @@
 //! Everything but the CPU, and the wiring between them.
 
 use super::ay::Ay;
-use super::beeper::Beeper;
-use super::cpu::Bus;
+use super::cpu::{AddressSpace, BareBus, Bus};
 use super::deck::{Deck, Microphone};
+use super::hazards::Hazards;
 use super::keyboard::Keys;
 use super::memory::{Bank, Memory, Rom};
 use super::printer::{self, DotRow, Printer};
 use super::scld::Scld;
-use super::sound::Step;
-use super::timing::{self, TStates};
+use super::soundtrack::Soundtrack;
+use super::timing::{self, TStates, is_contended};
 
 // Ports are decoded on all of A0-A7.
 const PORT_CHUNKS: u8 = 0xF4;
@@ -39,7 +39,6 @@ pub struct Board {
     pub memory: Memory,
     pub scld: Scld,
     pub keys: Keys,
-    beeper: Beeper,
     pub ay: Ay,
     /// The last value written to port FE.
     pub border_and_sound: u8,
@@ -50,15 +49,9 @@ pub struct Board {
     pub printer: Option<Printer>,
     /// The rows that the printer has finished and nobody has taken.
     pub printed: Vec<DotRow>,
-    /// The sound of this frame so far.
-    pub sound: Vec<Step>,
+    pub soundtrack: Soundtrack,
     /// Kept only for a debugger.
     pub accesses: Option<Vec<Access>>,
-}
-
-/// Addresses 4000-7FFF share their RAM chips with the video, whichever bank is switched in.
-fn is_contended(address: u16) -> bool {
-    address & 0xC000 == 0x4000
 }
 
 impl Board {
@@ -68,7 +61,6 @@ impl Board {
             memory: Memory::new(rom),
             scld: Scld::new(),
             keys: Keys::NONE,
-            beeper: Beeper::default(),
             ay: Ay::default(),
             border_and_sound: 0,
             deck: Deck::default(),
@@ -76,21 +68,22 @@ impl Board {
             microphone: Microphone::default(),
             printer: None,
             printed: Vec::new(),
-            sound: Vec::new(),
+            soundtrack: Soundtrack::default(),
             accesses: None,
         }
     }
 
     pub fn store(&mut self, address: u16, value: u8) {
-        if self.scld.shows(address) {
-            self.draw_up_to_now();
-        }
-        self.memory.write(address, value);
+        self.put(address, value, self.now);
+    }
+
+    pub fn start_frame(&mut self) {
+        self.soundtrack.start(&self.ay);
     }
 
     pub fn end_frame(&mut self) {
-        self.scld.end_frame(self.memory.video_ram());
-        self.ay.end_frame(&mut self.sound);
+        self.scld.end_frame(&self.memory.video_ram());
+        self.ay.end_frame();
         self.deck.end_frame(self.now.max(timing::FRAME));
         self.printer.iter_mut().for_each(Printer::end_frame);
         self.now -= timing::FRAME;
@@ -98,28 +91,43 @@ impl Board {
 
     /// Memory keeps what it holds.
     pub fn reset(&mut self) {
-        self.memory.switched_chunks = 0;
+        self.switch_chunks(0);
         self.set_control(0);
         self.ay.reset();
+        self.soundtrack.start(&self.ay);
     }
 
     pub fn set_border_and_sound(&mut self, value: u8) {
-        self.draw_up_to_now();
-        self.border_and_sound = value;
-        self.scld.border = value & BORDER_BITS;
+        let changed = value ^ std::mem::replace(&mut self.border_and_sound, value);
+        if changed & BORDER_BITS != 0 {
+            self.draw_up_to_now();
+            self.scld.border = value & BORDER_BITS;
+        }
+        if changed & SPEAKER_BIT != 0 {
+            self.soundtrack
+                .move_speaker(value & SPEAKER_BIT != 0, self.now);
+        }
         self.microphone.set(value & MIC_BIT != 0, self.now);
-        self.sound
-            .extend(self.beeper.set(value & SPEAKER_BIT != 0, self.now));
     }
 
     pub fn set_control(&mut self, value: u8) {
         self.draw_up_to_now();
         self.scld.control = value;
-        self.memory.other_bank = if value & EXROM_BIT == 0 {
-            Bank::Dock
-        } else {
-            Bank::Exrom
+        self.switch_chunks(self.memory.switched_chunks());
+    }
+
+    pub fn switch_chunks(&mut self, chunks: u8) {
+        let other_bank = match self.scld.control & EXROM_BIT {
+            0 => Bank::Dock,
+            _ => Bank::Exrom,
         };
+        self.memory.switch(chunks, other_bank);
+    }
+
+    fn write_ay(&mut self, value: u8) {
+        self.soundtrack
+            .note_ay_write(self.ay.selected(), value, self.now);
+        self.ay.write(value, self.now);
     }
 
     fn log(&mut self, access: Access) {
@@ -133,7 +141,7 @@ impl Board {
     }
 
     fn draw_up_to_now(&mut self) {
-        self.scld.catch_up(self.now, self.memory.video_ram());
+        self.scld.catch_up(self.now, &self.memory.video_ram());
     }
 
     fn cycle(&mut self, contended: bool, t_states: TStates) {
@@ -154,6 +162,23 @@ impl Board {
         } else {
             self.idle(port, 3);
         }
+    }
+}
+
+impl BareBus for Board {
+    fn memory(&mut self) -> &mut AddressSpace {
+        self.memory.seen()
+    }
+
+    fn hazards(&self) -> Hazards {
+        Hazards::new(self.memory.ram_seen(), &self.scld)
+    }
+
+    fn put(&mut self, address: u16, value: u8, time: TStates) {
+        if self.scld.shows(address) {
+            self.scld.catch_up(time, &self.memory.video_ram());
+        }
+        self.memory.write(address, value);
     }
 }
 
@@ -191,7 +216,7 @@ impl Bus for Board {
         self.finish_port_cycle(port);
         let ([high, low], now) = (port.to_be_bytes(), self.now);
         match low {
-            PORT_CHUNKS => self.memory.switched_chunks,
+            PORT_CHUNKS => self.memory.switched_chunks(),
             PORT_AY_DATA => self.ay.read(self.keys.read_sticks(high)),
             // Bits 5 and 7 read 0.
             PORT_KEYS_AND_BORDER => {
@@ -208,9 +233,9 @@ impl Bus for Board {
     fn output(&mut self, port: u16, value: u8) {
         self.idle(port, 1);
         match port as u8 {
-            PORT_CHUNKS => self.memory.switched_chunks = value,
+            PORT_CHUNKS => self.switch_chunks(value),
             PORT_AY_SELECT => self.ay.select(value),
-            PORT_AY_DATA => self.ay.write(value, self.now, &mut self.sound),
+            PORT_AY_DATA => self.write_ay(value),
             PORT_KEYS_AND_BORDER => self.set_border_and_sound(value),
             PORT_CONTROL => self.set_control(value),
             low => {

@@ -1,9 +1,7 @@
 //! Noticing where programs enter the ROM.
 
-use super::memory::{Bank, Rom};
+use super::memory::{Bank, is_rom};
 use super::{Event, Machine};
-
-const RAM_START: u16 = Rom::HOME_SIZE as u16;
 
 /// A jump, call or return from a program into the ROM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +17,7 @@ impl Machine {
     pub(super) fn notice_entrance(&mut self, from: u16) {
         let address = self.cpu.pc();
         let by_usr = Some(from) == self.usr_jump;
-        if address >= RAM_START || (from < RAM_START && !by_usr) {
+        if !is_rom(address) || (is_rom(from) && !by_usr) {
             return;
         }
         let indirect = !by_usr && is_indirect(self.peek(from));

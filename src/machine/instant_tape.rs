@@ -16,12 +16,16 @@ impl Machine {
     /// Does a tape routine's work, if the CPU is about to enter one.
     pub(super) fn take_tape_shortcut(&mut self) {
         let pc = self.cpu.pc();
-        if !matches!(pc, SAVE_ENTRY | LOAD_ENTRY)
-            || self.board.memory.bank_at(pc) != Bank::Exrom
-            || !self.has_instant_tape
+        if matches!(pc, SAVE_ENTRY | LOAD_ENTRY)
+            && self.board.memory.bank_at(pc) == Bank::Exrom
+            && self.has_instant_tape
         {
-            return;
+            self.transfer_block(pc);
         }
+    }
+
+    #[cold]
+    fn transfer_block(&mut self, pc: u16) {
         let mut registers = self.cpu.registers();
         let succeeded = if pc == SAVE_ENTRY {
             let block = self.save(&mut registers);

@@ -112,6 +112,9 @@ impl Keys {
 
     /// Bits 0-4 of port FE, which are low for keys that are down in any selected row.
     pub fn read(self, address_high: u8) -> u8 {
+        if self == Self::NONE {
+            return ROW_MASK;
+        }
         let selected = (0..MATRIX.len()).filter(|row| address_high >> row & 1 == 0);
         let down = selected.fold(0, |down, row| down | (self.0 >> (row * KEYS_PER_ROW)) as u8);
         !down & ROW_MASK

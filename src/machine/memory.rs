@@ -1,10 +1,15 @@
 //! The HOME, EXROM and DOCK banks, seen through eight chunks of 8 KB.
 
+use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 pub const CHUNK_SIZE: usize = 0x2000;
 pub const CHUNKS: usize = 8;
 const BANK_SIZE: usize = CHUNKS * CHUNK_SIZE;
+pub const RAM_START: u16 = Rom::HOME_SIZE as u16;
+const ROM_CHUNKS: usize = Rom::HOME_SIZE / CHUNK_SIZE;
+const VIDEO_CHUNKS: Range<usize> = 2..4;
 /// A bit for each chunk of HOME that is RAM.
 const HOME_RAM: u8 = 0b1111_1100;
 
@@ -60,16 +65,31 @@ pub struct Chunk {
 
 #[derive(Clone)]
 pub struct Memory {
-    /// Indexed by bank.
+    /// Indexed by bank, but a chunk that is switched in has changed places with HOME's.
+    /// So the first is always what the CPU sees, and a read needs no page table.
     banks: Box<[[u8; BANK_SIZE]; 3]>,
     /// For each bank, bit n is set if chunk n is RAM.
     ram_chunks: [u8; 3],
     /// Likewise for the chunks that a cartridge fills.
     filled_chunks: [u8; 3],
     /// Port F4: bit n takes chunk n away from HOME.
-    pub switched_chunks: u8,
+    switched_chunks: u8,
     /// Port FF bit 7 chooses the bank that the switched chunks show.
-    pub other_bank: Bank,
+    other_bank: Bank,
+}
+
+/// In HOME, that is.
+pub fn is_rom(address: u16) -> bool {
+    address < RAM_START
+}
+
+/// Whether `address` is in one of the chunks whose bits are set.
+pub fn is_ram(ram_chunks: u8, address: u16) -> bool {
+    ram_chunks >> chunk_of(address) & 1 != 0
+}
+
+fn span(chunks: Range<usize>) -> Range<usize> {
+    chunks.start * CHUNK_SIZE..chunks.end * CHUNK_SIZE
 }
 
 fn chunk_of(address: u16) -> usize {
@@ -93,9 +113,79 @@ impl Memory {
         }
     }
 
+    pub fn switched_chunks(&self) -> u8 {
+        self.switched_chunks
+    }
+
+    pub fn switch(&mut self, chunks: u8, other_bank: Bank) {
+        let before: [Bank; CHUNKS] = std::array::from_fn(|chunk| self.shown(chunk));
+        (self.switched_chunks, self.other_bank) = (chunks, other_bank);
+        for (chunk, before) in before.into_iter().enumerate() {
+            if before != self.shown(chunk) {
+                self.exchange_with_home(before, chunk);
+                self.exchange_with_home(self.shown(chunk), chunk);
+            }
+        }
+    }
+
+    fn shown(&self, chunk: usize) -> Bank {
+        match self.switched_chunks >> chunk & 1 {
+            0 => Bank::Home,
+            _ => self.other_bank,
+        }
+    }
+
+    fn exchange_with_home(&mut self, bank: Bank, chunk: usize) {
+        if let Ok([seen, other]) = self
+            .banks
+            .get_disjoint_mut([Bank::Home as usize, bank as usize])
+        {
+            seen[span(chunk..chunk + 1)].swap_with_slice(&mut other[span(chunk..chunk + 1)]);
+        }
+    }
+
+    /// Where in `banks` this chunk of `bank` now is.
+    fn place_of(&self, bank: Bank, chunk: usize) -> usize {
+        (match self.shown(chunk) {
+            shown if shown == bank => Bank::Home,
+            shown if bank == Bank::Home => shown,
+            _ => bank,
+        }) as usize
+    }
+
+    fn chunk(&self, bank: Bank, chunk: usize) -> &[u8; CHUNK_SIZE] {
+        &self.banks[self.place_of(bank, chunk)].as_chunks().0[chunk]
+    }
+
+    fn fill(&mut self, bank: Bank, chunk: usize, bytes: &[u8]) {
+        let place = self.place_of(bank, chunk);
+        self.banks[place][span(chunk..chunk + 1)].copy_from_slice(bytes);
+    }
+
+    fn home(&self, chunks: Range<usize>) -> Cow<'_, [u8]> {
+        if chunks.clone().all(|chunk| self.shown(chunk) == Bank::Home) {
+            return self.banks[Bank::Home as usize][span(chunks)].into();
+        }
+        let parts: Vec<&[u8]> = chunks
+            .map(|chunk| &self.chunk(Bank::Home, chunk)[..])
+            .collect();
+        parts.concat().into()
+    }
+
+    /// What the CPU sees. Only RAM may be written to.
+    pub fn seen(&mut self) -> &mut [u8; BANK_SIZE] {
+        &mut self.banks[Bank::Home as usize]
+    }
+
+    /// Bit n is set if the CPU sees RAM in chunk n.
+    pub fn ram_seen(&self) -> u8 {
+        let other_bank = self.ram_chunks[self.other_bank as usize];
+        self.home_ram_chunks() & !self.switched_chunks | other_bank & self.switched_chunks
+    }
+
     pub fn insert(&mut self, chunk: &Chunk) {
         let bank = chunk.bank as usize;
-        self.banks[bank][chunk.index * CHUNK_SIZE..][..CHUNK_SIZE].copy_from_slice(&*chunk.bytes);
+        self.fill(chunk.bank, chunk.index, &*chunk.bytes);
         self.filled_chunks[bank] |= 1 << chunk.index;
         self.ram_chunks[bank] &= !(1 << chunk.index);
         self.ram_chunks[bank] |= u8::from(chunk.is_ram) << chunk.index;
@@ -105,27 +195,26 @@ impl Memory {
     pub fn cartridge(&self) -> Vec<Chunk> {
         let in_bank = |bank: Bank| {
             let has = move |bits: [u8; 3], index: usize| bits[bank as usize] >> index & 1 != 0;
-            let chunks = self.banks[bank as usize].as_chunks().0.iter().enumerate();
-            let filled = chunks.filter(move |&(index, _)| has(self.filled_chunks, index));
-            filled.map(move |(index, &bytes)| Chunk {
+            let filled = (0..CHUNKS).filter(move |&index| has(self.filled_chunks, index));
+            filled.map(move |index| Chunk {
                 bank,
                 index,
                 is_ram: has(self.ram_chunks, index),
-                bytes: Box::new(bytes),
+                bytes: Box::new(*self.chunk(bank, index)),
             })
         };
         in_bank(Bank::Dock).chain(in_bank(Bank::Exrom)).collect()
     }
 
     pub fn rom(&self) -> Rom {
-        let exrom = &self.banks[Bank::Exrom as usize];
-        Rom::new(&std::array::from_fn(|at| {
-            *self.home_rom().get(at).unwrap_or(&exrom[at % CHUNK_SIZE])
-        }))
+        let mut image = [0; Rom::SIZE];
+        image[..Rom::HOME_SIZE].copy_from_slice(&self.home_rom());
+        image[Rom::HOME_SIZE..].copy_from_slice(self.chunk(Bank::Exrom, 0));
+        Rom::new(&image)
     }
 
-    pub fn home_ram(&self) -> &[u8] {
-        &self.banks[Bank::Home as usize][Rom::HOME_SIZE..]
+    pub fn home_ram(&self) -> Cow<'_, [u8]> {
+        self.home(ROM_CHUNKS..CHUNKS)
     }
 
     pub fn home_ram_chunks(&self) -> u8 {
@@ -133,41 +222,38 @@ impl Memory {
     }
 
     pub fn restore_home(&mut self, ram: &[u8], ram_chunks: Option<u8>) {
-        self.banks[Bank::Home as usize][Rom::HOME_SIZE..].copy_from_slice(ram);
+        for (chunk, bytes) in (ROM_CHUNKS..).zip(ram.chunks(CHUNK_SIZE)) {
+            self.fill(Bank::Home, chunk, bytes);
+        }
         self.ram_chunks[Bank::Home as usize] = ram_chunks.unwrap_or(HOME_RAM);
     }
 
     /// The HOME ROM, or what a cartridge has put in its place.
-    pub fn home_rom(&self) -> &[u8] {
-        &self.banks[Bank::Home as usize][..Rom::HOME_SIZE]
+    pub fn home_rom(&self) -> Cow<'_, [u8]> {
+        self.home(0..ROM_CHUNKS)
     }
 
     /// HOME RAM from address 4000, which the SCLD shows whatever the CPU has switched in.
-    pub fn video_ram(&self) -> &[u8] {
-        &self.home_ram()[..2 * CHUNK_SIZE]
+    pub fn video_ram(&self) -> Cow<'_, [u8]> {
+        self.home(VIDEO_CHUNKS)
     }
 
     pub fn bank_at(&self, address: u16) -> Bank {
-        if self.switched_chunks >> chunk_of(address) & 1 == 0 {
-            Bank::Home
-        } else {
-            self.other_bank
-        }
+        self.shown(chunk_of(address))
     }
 
     pub fn read(&self, address: u16) -> u8 {
-        self.read_in(self.bank_at(address), address)
+        self.banks[Bank::Home as usize][usize::from(address)]
     }
 
     pub fn read_in(&self, bank: Bank, address: u16) -> u8 {
-        self.banks[bank as usize][usize::from(address)]
+        self.banks[self.place_of(bank, chunk_of(address))][usize::from(address)]
     }
 
     /// A write to ROM or an empty chunk is lost; it does not reach the RAM beneath.
     pub fn write(&mut self, address: u16, value: u8) {
-        let bank = self.bank_at(address) as usize;
-        if self.ram_chunks[bank] >> chunk_of(address) & 1 != 0 {
-            self.banks[bank][usize::from(address)] = value;
+        if is_ram(self.ram_seen(), address) {
+            self.seen()[usize::from(address)] = value;
         }
     }
 }

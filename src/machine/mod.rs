@@ -1,11 +1,11 @@
 //! The hardware, as one plain value: keys and tape blocks in; pictures, sound and blocks out.
 
 mod ay;
-mod beeper;
 mod board;
 mod cpu;
 mod deck;
 mod entrance;
+mod hazards;
 mod instant_tape;
 mod keyboard;
 mod memory;
@@ -14,17 +14,22 @@ pub mod picture;
 pub mod printer;
 mod probe;
 pub mod scld;
+#[cfg(test)]
+mod shortcut_tests;
 pub mod signal;
 pub mod sound;
+mod soundtrack;
 pub mod state;
 #[cfg(test)]
 mod tests;
 pub mod timing;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use board::Board;
-use cpu::Cpu;
+use cpu::{Bounds, Cpu};
+use memory::RAM_START;
 use picture::Picture;
 use printer::{DotRow, Printer};
 use scld::Mode;
@@ -48,6 +53,18 @@ pub enum Event {
     RanOut,
     EnteredRom(Entrance),
     Printed(DotRow),
+}
+
+/// Where the ROM serves the interrupt.
+pub const TICK: u16 = 0x0038;
+
+/// Before which instructions the caller must be asked for the keys. The fewer, the quicker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Watch {
+    Nothing,
+    /// Those with a [`Machine::coming_read`], those that turn interrupts off, and the one at [`TICK`].
+    Reads,
+    Everything,
 }
 
 #[derive(Clone)]
@@ -98,17 +115,18 @@ impl Machine {
 
     /// Runs one frame with `keys` held, and tells what happened.
     pub fn run_frame(&mut self, keys: Keys) -> Vec<Event> {
-        self.run_frame_with(|_| Some(keys))
+        self.run_frame_with(Watch::Nothing, |_| Some(keys))
     }
 
-    /// The same, but asks for the keys before each instruction. With no answer it stops there,
-    /// and the next call runs the rest of the frame.
+    /// The same, but asks for the keys before the instructions in `watch`, and some others.
+    /// With no answer it stops there, and the next call runs the rest of the frame.
     pub fn run_frame_with(
         &mut self,
+        watch: Watch,
         mut keys: impl FnMut(&mut Self) -> Option<Keys>,
     ) -> Vec<Event> {
         if !std::mem::take(&mut self.is_mid_frame) {
-            self.board.sound.clear();
+            self.board.start_frame();
         }
         while self.board.now < timing::FRAME {
             let Some(keys) = keys(self) else {
@@ -117,6 +135,9 @@ impl Machine {
             };
             self.board.keys = keys;
             self.step();
+            if watch != Watch::Everything && self.board.now >= timing::INTERRUPT_END {
+                self.run_quickly(watch);
+            }
         }
         self.end_frame();
         std::mem::take(&mut self.events)
@@ -132,6 +153,28 @@ impl Machine {
         self.cpu.step(&mut self.board);
         self.notice_entrance(pc);
         self.start_the_motor_for_a_loader();
+    }
+
+    /// Goes on up to where `step` does more than run an instruction, or the caller must be asked.
+    fn run_quickly(&mut self, watch: Watch) {
+        let reads = watch == Watch::Reads;
+        let (save, load) = (instant_tape::SAVE_ENTRY, instant_tape::LOAD_ENTRY);
+        let bounds = &Bounds {
+            area: if memory::is_rom(self.cpu.pc()) {
+                0..=RAM_START - 1
+            } else {
+                RAM_START..=u16::MAX
+            },
+            low_addresses: [save, load, if reads { TICK } else { load }],
+            address: self.usr_jump,
+            reads,
+        };
+        let start = self.board.now;
+        let (now, last_address) = self.cpu.run_quickly(&mut self.board, start, bounds);
+        self.board.now = now;
+        if let Some(from) = last_address {
+            self.notice_entrance(from);
+        }
     }
 
     fn end_frame(&mut self) {
@@ -167,29 +210,25 @@ impl Machine {
     }
 
     /// The last frame's sound.
-    pub fn sound(&self) -> &[Step] {
-        &self.board.sound
+    pub fn sound(&self) -> Vec<Step> {
+        self.board.soundtrack.steps()
     }
 
     /// The times in the last frame at which the speaker went high.
     pub fn speaker_rises(&self) -> impl Iterator<Item = timing::TStates> {
-        let rises = self
-            .sound()
-            .iter()
-            .filter(|step| step.change == beeper::AMPLITUDE);
-        rises.map(|step| step.at)
+        self.board.soundtrack.speaker_rises()
     }
 
     pub fn ay_pitches(&self) -> impl Iterator<Item = f64> {
         self.board.ay.pitches()
     }
 
-    pub fn home_rom(&self) -> &[u8] {
+    pub fn home_rom(&self) -> Cow<'_, [u8]> {
         self.board.memory.home_rom()
     }
 
     /// The video mode, and the memory from address 4000 that it shows.
-    pub fn video(&self) -> (Mode, &[u8]) {
+    pub fn video(&self) -> (Mode, Cow<'_, [u8]>) {
         (Mode(self.board.scld.control), self.board.memory.video_ram())
     }
 

@@ -12,6 +12,17 @@ use super::{Event, Keys, Machine};
 const BUSY_READS: u32 = 40;
 /// Longer than a loader goes between two reads within a block.
 const TRIAL: TStates = 5000;
+/// A loader that keeps reading is tried again this often, which is well within a pause or a pilot.
+const FRAMES_PER_TRIAL: u64 = 8;
+
+/// It starts high, so that it differs from silence before any loader could give up.
+fn tone() -> Stretch {
+    Stretch::Encoded {
+        block: [].into(),
+        encoding: Encoding::STANDARD,
+        starts_high: true,
+    }
+}
 
 impl Machine {
     /// Call this after each instruction. A loader gives up within a frame, so this cannot wait.
@@ -20,16 +31,20 @@ impl Machine {
             self.board.ear_reads += 1;
             let deck = &self.board.deck;
             let may_start = !deck.rest().is_empty() && deck.motor != Motor::Stopped;
-            self.board.deck.is_playing = may_start && self.heeds_the_tape() && !self.heeds_keys();
+            self.board.deck.is_playing = may_start && self.is_a_loader();
         }
     }
 
     /// Call this between frames.
     pub(super) fn stop_the_motor_unless_wanted(&mut self) {
         let is_busy = std::mem::take(&mut self.board.ear_reads) >= BUSY_READS;
-        let is_wanted = self.board.deck.is_playing && is_busy && self.heeds_the_tape();
-        let deck = &mut self.board.deck;
+        let deck = &self.board.deck;
         let has_ended = deck.rest().is_empty();
+        let is_trusted = deck.motor == Motor::Automatic
+            && !has_ended
+            && !self.frames.is_multiple_of(FRAMES_PER_TRIAL);
+        let is_wanted = deck.is_playing && is_busy && (is_trusted || self.heeds_the_tape());
+        let deck = &mut self.board.deck;
         if has_ended || deck.motor == Motor::Stopped && !is_busy {
             deck.motor = Motor::Automatic;
         }
@@ -44,17 +59,13 @@ impl Machine {
     }
 
     fn heeds_the_tape(&self) -> bool {
-        // It starts high, so that it differs from silence before any loader could give up.
-        let tone = Stretch::Encoded {
-            block: [].into(),
-            encoding: Encoding::STANDARD,
-            starts_high: true,
-        };
-        self.path_with(vec![tone], Keys::NONE) != self.path_with(Vec::new(), Keys::NONE)
+        self.path_with(vec![tone()], Keys::NONE) != self.path_with(Vec::new(), Keys::NONE)
     }
 
-    fn heeds_keys(&self) -> bool {
-        self.path_with(Vec::new(), Keys::ALL_BUT_BREAK) != self.path_with(Vec::new(), Keys::NONE)
+    fn is_a_loader(&self) -> bool {
+        let in_silence = self.path_with(Vec::new(), Keys::NONE);
+        self.path_with(vec![tone()], Keys::NONE) != in_silence
+            && self.path_with(Vec::new(), Keys::ALL_BUT_BREAK) == in_silence
     }
 
     /// The addresses that the CPU would go through, with this tape playing and these keys held.

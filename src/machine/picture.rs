@@ -1,5 +1,7 @@
 //! A frame as the beam drew it, and its conversion to colours.
 
+use std::ops::Range;
+
 /// The visible part of the border, in cells across and lines down.
 pub const BORDER_COLUMNS: usize = 4;
 pub const BORDER_LINES: usize = 24;
@@ -47,15 +49,15 @@ fn rgb(colour: u8) -> Rgb {
 
 /// Sixteen half-width pixels, bit 15 leftmost, and their attribute:
 /// FLASH, BRIGHT, paper (3 bits), ink (3 bits).
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Cell {
-    pub pixels: u16,
-    pub attribute: u8,
+#[derive(Clone, Copy)]
+struct Cell {
+    pixels: u16,
+    attribute: u8,
 }
 
 impl Cell {
     /// Eight pixels of the usual width.
-    pub fn wide(pixels: u8, attribute: u8) -> Self {
+    fn wide(pixels: u8, attribute: u8) -> Self {
         // Spreads the bits out to every other place.
         let spread = [(4, 0x0F0F), (2, 0x3333), (1, 0x5555)]
             .iter()
@@ -64,13 +66,6 @@ impl Cell {
             });
         Self {
             pixels: spread | spread << 1,
-            attribute,
-        }
-    }
-
-    pub fn border(attribute: u8) -> Self {
-        Self {
-            pixels: 0,
             attribute,
         }
     }
@@ -90,26 +85,80 @@ impl Cell {
     }
 }
 
+/// A line's cells as the SCLD fetched them, since that is quick to keep and few frames are looked at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Line {
+    pixels: [u8; COLUMNS],
+    /// Attributes, or in the 512-column mode more pixels.
+    seconds: [u8; COLUMNS],
+    /// 0 for a cell that is not in that mode.
+    hi_res_attributes: [u8; COLUMNS],
+}
+
+impl Line {
+    pub fn border(colour: u8, hi_res_attribute: Option<u8>) -> Self {
+        Self {
+            pixels: [0; COLUMNS],
+            seconds: [hi_res_attribute.map_or(colour << 3, |_| 0); COLUMNS],
+            hi_res_attributes: [hi_res_attribute.unwrap_or(0); COLUMNS],
+        }
+    }
+
+    #[inline]
+    pub fn fill_screen(&mut self, [pixels, seconds]: [&[u8]; 2]) {
+        self.pixels[BORDER_COLUMNS..][..SCREEN_COLUMNS].copy_from_slice(pixels);
+        self.seconds[BORDER_COLUMNS..][..SCREEN_COLUMNS].copy_from_slice(seconds);
+    }
+
+    pub fn take_from(&mut self, other: &Self, columns: Range<usize>) {
+        let take = |own: &mut [u8], others: &[u8]| {
+            own[columns.clone()].copy_from_slice(&others[columns.clone()]);
+        };
+        take(&mut self.pixels, &other.pixels);
+        take(&mut self.seconds, &other.seconds);
+        take(&mut self.hi_res_attributes, &other.hi_res_attributes);
+    }
+
+    fn cell(&self, column: usize) -> Cell {
+        let (pixels, second) = (self.pixels[column], self.seconds[column]);
+        match self.hi_res_attributes[column] {
+            0 => Cell::wide(pixels, second),
+            attribute => Cell {
+                pixels: u16::from_be_bytes([pixels, second]),
+                attribute,
+            },
+        }
+    }
+}
+
 /// FLASH is left unresolved, so that a screenshot need not depend on the moment.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Picture {
-    pub(super) cells: Vec<Cell>,
+    pub(super) lines: Vec<Line>,
 }
 
 impl Picture {
     pub(super) fn new() -> Self {
         Self {
-            cells: vec![Cell::default(); COLUMNS * LINES],
+            lines: vec![Line::border(0, None); LINES],
         }
     }
 
     pub fn has_flash(&self) -> bool {
-        self.cells.iter().any(|cell| cell.attribute & FLASH != 0)
+        let flashes = |line: &Line| {
+            let cells = line.seconds.iter().zip(line.hi_res_attributes);
+            cells.fold(0, |any, (second, hi_res)| {
+                any | if hi_res == 0 { *second } else { 0 }
+            }) & FLASH
+                != 0
+        };
+        self.lines.iter().any(flashes)
     }
 
     /// The paper and the ink of one cell, counted from the corner of the border.
     pub fn colours(&self, line: usize, column: usize, flash_swapped: bool) -> [Rgb; 2] {
-        self.cells[line * COLUMNS + column]
+        self.lines[line]
+            .cell(column)
             .colours(flash_swapped)
             .map(rgb)
     }
@@ -126,8 +175,8 @@ impl Picture {
 
     fn render_with<T: Copy>(&self, flash_swapped: bool, pixel: impl Fn(u8) -> T) -> Vec<T> {
         let mut image = Vec::with_capacity(WIDTH * HEIGHT);
-        for line in self.cells.chunks(COLUMNS) {
-            for cell in line {
+        for line in &self.lines {
+            for cell in (0..COLUMNS).map(|column| line.cell(column)) {
                 let colours = cell.colours(flash_swapped).map(&pixel);
                 image.extend(
                     (0..CELL_WIDTH)

@@ -13,7 +13,7 @@ impl Machine {
         let elapsed = self.board.now - start;
         if self.board.now >= timing::FRAME {
             self.end_frame();
-            self.board.sound.clear();
+            self.board.start_frame();
         }
         elapsed
     }
@@ -58,7 +58,7 @@ impl Machine {
 
     /// The screen as memory has it now, wherever the beam is.
     pub fn still_picture(&self) -> Picture {
-        self.board.scld.still(self.board.memory.video_ram())
+        self.board.scld.still(&self.board.memory.video_ram())
     }
 
     pub fn log_accesses(&mut self, logs: bool) {

@@ -3,7 +3,7 @@
 //! It lags behind the CPU, and catches up just before anything that it shows is changed.
 
 use super::picture::{
-    BORDER_COLUMNS, BORDER_LINES, BRIGHT, COLUMNS, Cell, LINES, Picture, SCREEN_COLUMNS,
+    BORDER_COLUMNS, BORDER_LINES, BRIGHT, COLUMNS, LINES, Line, Picture, SCREEN_COLUMNS,
     SCREEN_LINES,
 };
 use super::timing::{self, TStates};
@@ -18,6 +18,7 @@ pub const SECOND_FILE: usize = 0x2000;
 // Port FF. Each of its three mode bits has its own effect, which gives all eight modes.
 const PIXELS_FROM_SECOND_FILE: u8 = 0x01;
 const SECOND_BITMAP_FOR_ATTRIBUTES: u8 = 0x02;
+const USES_SECOND_FILE: u8 = PIXELS_FROM_SECOND_FILE | SECOND_BITMAP_FOR_ATTRIBUTES;
 const HI_RES: u8 = 0x04;
 const HI_RES_INK_SHIFT: u8 = 3;
 const INHIBIT_INTERRUPT: u8 = 0x40;
@@ -56,15 +57,26 @@ impl Mode {
         usize::from(self.0 & PIXELS_FROM_SECOND_FILE) * SECOND_FILE
     }
 
-    /// The two bytes that are fetched for a cell: its pixels, then an attribute or more pixels.
-    pub fn fetch(self, line: usize, column: usize, video_ram: &[u8]) -> [u8; 2] {
-        let pixels = line_offset(line) + column;
+    /// The two bytes that are fetched for each cell of a line: pixels, then attributes or more pixels.
+    pub fn fetch(self, line: usize, video_ram: &[u8]) -> [&[u8]; 2] {
+        let pixels = line_offset(line);
         let second = if self.uses_second_bitmap() {
             SECOND_FILE + pixels
         } else {
-            self.first_file() + BITMAP_SIZE + line / 8 * SCREEN_COLUMNS + column
+            self.first_file() + BITMAP_SIZE + line / 8 * SCREEN_COLUMNS
         };
-        [video_ram[self.first_file() + pixels], video_ram[second]]
+        [self.first_file() + pixels, second].map(|start| &video_ram[start..][..SCREEN_COLUMNS])
+    }
+
+    /// `number` counts from the top of the border.
+    #[inline]
+    fn fill_screen(self, line: &mut Line, number: usize, video_ram: &[u8]) {
+        if let Some(y) = number
+            .checked_sub(BORDER_LINES)
+            .filter(|&y| y < SCREEN_LINES)
+        {
+            line.fill_screen(self.fetch(y, video_ram));
+        }
     }
 
     fn hi_res_attribute(self) -> u8 {
@@ -79,7 +91,9 @@ pub struct Scld {
     pub control: u8,
     pub border: u8,
     picture: Picture,
-    cells_drawn: usize,
+    /// The first cell that is not drawn yet.
+    line: usize,
+    column: usize,
 }
 
 impl Scld {
@@ -88,7 +102,8 @@ impl Scld {
             control: 0,
             border: 0,
             picture: Picture::new(),
-            cells_drawn: 0,
+            line: 0,
+            column: 0,
         }
     }
 
@@ -102,58 +117,72 @@ impl Scld {
 
     /// Whether a write to `address` could change the picture.
     pub fn shows(&self, address: u16) -> bool {
-        usize::from(address.wrapping_sub(DISPLAY_FILE)) < SECOND_FILE + DISPLAY_FILE_SIZE
+        (DISPLAY_FILE..self.end_of_display()).contains(&address)
+    }
+
+    pub fn end_of_display(&self) -> u16 {
+        let last_file = if self.control & USES_SECOND_FILE == 0 {
+            0
+        } else {
+            SECOND_FILE
+        };
+        DISPLAY_FILE + (last_file + DISPLAY_FILE_SIZE) as u16
+    }
+
+    /// Counted from the top of the border.
+    pub fn lines_drawn(&self) -> usize {
+        self.line
     }
 
     /// Draws every cell that the beam has passed by `now`.
     pub fn catch_up(&mut self, now: TStates, video_ram: &[u8]) {
         let elapsed = now.saturating_sub(FIRST_VISIBLE_CELL);
-        let cells_in_line = (elapsed % timing::LINE / timing::CELL) as usize;
-        let reached = (elapsed / timing::LINE) as usize * COLUMNS + cells_in_line.min(COLUMNS);
-        let reached = reached.min(COLUMNS * LINES);
-        while self.cells_drawn < reached {
-            let (line, first) = (self.cells_drawn / COLUMNS, self.cells_drawn % COLUMNS);
-            let end = COLUMNS.min(reached - line * COLUMNS);
-            for column in first..end {
-                self.picture.cells[line * COLUMNS + column] = self.cell(line, column, video_ram);
-            }
-            self.cells_drawn += end - first;
+        let line = LINES.min((elapsed / timing::LINE) as usize);
+        let column = COLUMNS.min((elapsed % timing::LINE / timing::CELL) as usize);
+        if self.line < line && self.column > 0 {
+            self.draw_part_of_line(COLUMNS, video_ram);
+            (self.line, self.column) = (self.line + 1, 0);
         }
+        let (mode, border) = (Mode(self.control), self.border_line());
+        while self.line < line {
+            let drawn = &mut self.picture.lines[self.line];
+            *drawn = border;
+            mode.fill_screen(drawn, self.line, video_ram);
+            self.line += 1;
+        }
+        if self.line == line && line < LINES && self.column < column {
+            self.draw_part_of_line(column, video_ram);
+        }
+    }
+
+    fn draw_part_of_line(&mut self, end: usize, video_ram: &[u8]) {
+        let mut whole = self.border_line();
+        Mode(self.control).fill_screen(&mut whole, self.line, video_ram);
+        self.picture.lines[self.line].take_from(&whole, self.column..end);
+        self.column = end;
     }
 
     pub fn end_frame(&mut self, video_ram: &[u8]) {
         self.catch_up(timing::FRAME, video_ram);
-        self.cells_drawn = 0;
+        (self.line, self.column) = (0, 0);
     }
 
     /// What a whole frame would show if nothing changed.
     pub fn still(&self, video_ram: &[u8]) -> Picture {
         let mut afresh = Self {
-            cells_drawn: 0,
+            line: 0,
+            column: 0,
             ..self.clone()
         };
         afresh.end_frame(video_ram);
         afresh.picture
     }
 
-    fn cell(&self, line: usize, column: usize, video_ram: &[u8]) -> Cell {
-        let (y, x) = (
-            line.wrapping_sub(BORDER_LINES),
-            column.wrapping_sub(BORDER_COLUMNS),
-        );
+    fn border_line(&self) -> Line {
         let mode = Mode(self.control);
-        let is_border = y >= SCREEN_LINES || x >= SCREEN_COLUMNS;
-        match (is_border, mode.is_hi_res()) {
-            (true, false) => Cell::border(self.border << 3),
-            (true, true) => Cell::border(mode.hi_res_attribute()),
-            (false, false) => {
-                let [pixels, attribute] = mode.fetch(y, x, video_ram);
-                Cell::wide(pixels, attribute)
-            }
-            (false, true) => Cell {
-                pixels: u16::from_be_bytes(mode.fetch(y, x, video_ram)),
-                attribute: mode.hi_res_attribute(),
-            },
-        }
+        Line::border(
+            self.border,
+            mode.is_hi_res().then(|| mode.hi_res_attribute()),
+        )
     }
 }

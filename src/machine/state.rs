@@ -59,11 +59,11 @@ impl Machine {
             is_after_ei: self.cpu.is_after_ei(),
             time: board.now,
             border_and_sound: board.border_and_sound,
-            switched_chunks: board.memory.switched_chunks,
+            switched_chunks: board.memory.switched_chunks(),
             control: board.scld.control,
             ay_selected,
             ay_registers,
-            ram: board.memory.home_ram().to_vec(),
+            ram: board.memory.home_ram().into_owned(),
             cartridge: board.memory.cartridge(),
             details: Some(Details {
                 frames: self.frames,
@@ -89,7 +89,7 @@ impl Machine {
         board
             .memory
             .restore_home(&state.ram, details.map(|details| details.home_ram_chunks));
-        board.memory.switched_chunks = state.switched_chunks;
+        board.switch_chunks(state.switched_chunks);
         board.set_control(state.control);
         board.set_border_and_sound(state.border_and_sound);
         board.ay.restore(
@@ -97,6 +97,7 @@ impl Machine {
             state.ay_registers,
             details.map(|details| details.ay_phases),
         );
+        board.start_frame();
         board.now = state.time % timing::FRAME;
         if let Some(details) = details {
             self.frames = details.frames;

@@ -50,7 +50,7 @@ fn a_switched_chunk_shows_the_dock_or_the_exrom_and_hides_the_ram() {
         machine.poke(0xA000, 3);
         assert_eq!([machine.peek(0x8000), machine.peek(0xA000)], [seen, 3]);
 
-        machine.board.memory.switched_chunks = 0;
+        machine.board.switch_chunks(0);
         assert_eq!(machine.peek(0x8000), 1);
     }
 }

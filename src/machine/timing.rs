@@ -28,6 +28,11 @@ pub fn flash_swapped(frames: u64) -> bool {
     frames / FRAMES_PER_FLASH % 2 == 1
 }
 
+/// Addresses 4000-7FFF share their RAM chips with the video, whichever bank is switched in.
+pub const fn is_contended(address: u16) -> bool {
+    address >> 14 == 1
+}
+
 /// How long the SCLD stops the CPU, when a cycle that wants the video RAM starts at `now`.
 pub fn contention(now: TStates) -> TStates {
     let since_first = now.wrapping_sub(FIRST_CONTENDED);
@@ -36,4 +41,29 @@ pub fn contention(now: TStates) -> TStates {
     } else {
         0
     }
+}
+
+/// No instruction is longer than this, contention aside.
+const LONGEST_INSTRUCTION: TStates = 23;
+/// Nor than this with it.
+pub const LONGEST_DELAYED_INSTRUCTION: TStates = LINE / 2;
+pub const PHASES: usize = 256;
+const FIRST_PHASE: TStates = FIRST_CONTENDED - LONGEST_INSTRUCTION;
+
+/// Instructions that start in the same phase meet the same contention. In phase 0 they meet none.
+pub fn phase(now: TStates) -> usize {
+    static TABLE: [u8; 1 << 16] = {
+        let mut table = [0; 1 << 16];
+        let mut elapsed = 0;
+        while elapsed < CONTENDED_LINES * LINE {
+            table[(FIRST_PHASE + elapsed) as usize] = (elapsed % LINE) as u8;
+            elapsed += 1;
+        }
+        table
+    };
+    TABLE[usize::from(now as u16)].into()
+}
+
+pub fn time_in_phase(phase: usize) -> TStates {
+    FIRST_PHASE + phase as TStates
 }

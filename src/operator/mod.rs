@@ -184,12 +184,11 @@ impl Operator {
             ..
         } = self;
         let events = match &mut self.debugger {
-            None => typist.run_frame(machine, keys, *watches_looks, |_| false),
+            None => typist.run_frame(machine, keys, *watches_looks, None),
             Some(debugger) => {
                 debugger.begin_frame(machine);
-                typist.run_frame(machine, keys, *watches_looks, |machine| {
-                    debugger.stops(machine)
-                })
+                let mut stops = |machine: &mut Machine| debugger.stops(machine);
+                typist.run_frame(machine, keys, *watches_looks, Some(&mut stops))
             }
         };
         for event in events {

@@ -55,7 +55,7 @@ impl Operator {
         self.notices
             .extend(self.printout.as_mut().and_then(Printout::tick));
         if let Some(recording) = &mut self.recording
-            && let Err(error) = recording.add_frame(self.machine.sound())
+            && let Err(error) = recording.add_frame(&self.machine.sound())
         {
             self.recording = None;
             self.notices.push(Notice::Failure(error));

@@ -1,14 +1,16 @@
 //! Reading the screen as text, by matching each cell against the fonts in use.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use crate::basic::{self, system::CHARS};
 use crate::machine::Machine;
 use crate::machine::picture::{SCREEN_COLUMNS, SCREEN_LINES};
-use crate::machine::scld::{BITMAP_SIZE, Mode};
+use crate::machine::scld::Mode;
 
 const FIRST_CODE: u8 = b' ';
 pub const GLYPH_SIZE: usize = 8;
+const ROWS: usize = SCREEN_LINES / GLYPH_SIZE;
 const FONT_SIZE: usize = 96 * GLYPH_SIZE;
 const MOST_RULED_PIXELS: u32 = 16;
 const ROM_FONT: usize = 0x3D00;
@@ -35,7 +37,7 @@ pub struct Alphabet(HashMap<Glyph, (char, bool)>);
 impl Alphabet {
     pub fn of(machine: &Machine) -> Self {
         let mut characters = HashMap::new();
-        for font in [&font_in_use(machine), rom_font(machine.home_rom())] {
+        for font in [&font_in_use(machine), rom_font(&machine.home_rom())] {
             for inversion in [0, u8::MAX] {
                 for (glyph, code) in font.as_chunks().0.iter().zip(FIRST_CODE..) {
                     characters
@@ -50,6 +52,10 @@ impl Alphabet {
     pub fn read(&self, glyph: Glyph) -> char {
         self.find(glyph)
             .map_or(char::REPLACEMENT_CHARACTER, |found| found.0)
+    }
+
+    fn read_row(&self, glyphs: &[Glyph]) -> String {
+        glyphs.iter().map(|&glyph| self.read(glyph)).collect()
     }
 
     /// Gives the character, and whether it is inverted.
@@ -71,54 +77,69 @@ impl Alphabet {
     }
 }
 
-/// All that the text depends on, besides the ROM. Comparing two is far cheaper than reading one.
-#[derive(PartialEq, Eq)]
-pub struct Glance {
-    mode: Mode,
-    video_ram: Vec<u8>,
+/// Looks for a text frame after frame, reading again only the rows that have changed.
+pub struct Lookout {
     font: Vec<u8>,
+    alphabet: Alphabet,
+    /// The bytes of each row as it was last read.
+    rows: [Vec<u8>; ROWS],
 }
 
-impl Glance {
-    pub fn at(machine: &Machine) -> Self {
-        let (mode, video_ram) = machine.video();
-        let shown = if mode == Mode(0) {
-            BITMAP_SIZE
-        } else {
-            video_ram.len()
-        };
+impl Lookout {
+    pub fn new(machine: &Machine) -> Self {
         Self {
-            mode,
-            video_ram: video_ram[..shown].to_vec(),
             font: font_in_use(machine),
+            alphabet: Alphabet::of(machine),
+            rows: Default::default(),
         }
+    }
+
+    /// Whether `text` stands in a row that has changed since the last look.
+    pub fn sees(&mut self, text: &str, machine: &Machine) -> bool {
+        if font_in_use(machine) != self.font {
+            *self = Self::new(machine);
+        }
+        let (mode, video_ram) = machine.video();
+        let mut bytes = Vec::new();
+        self.rows.iter_mut().enumerate().any(|(row, last_read)| {
+            bytes.clear();
+            for line in lines_of(row) {
+                let [pixels, more] = mode.fetch(line, &video_ram);
+                bytes.extend_from_slice(pixels);
+                bytes.extend_from_slice(if mode.is_hi_res() { more } else { &[] });
+            }
+            std::mem::swap(&mut bytes, last_read);
+            bytes != *last_read
+                && self
+                    .alphabet
+                    .read_row(&row_of(row, mode, &video_ram))
+                    .contains(text)
+        })
     }
 }
 
-/// Gives 24 rows of 32 cells, or of 64 in the 512-column modes.
+fn lines_of(row: usize) -> Range<usize> {
+    row * GLYPH_SIZE..(row + 1) * GLYPH_SIZE
+}
+
+/// Gives 32 cells, or 64 in the 512-column modes.
+fn row_of(row: usize, mode: Mode, video_ram: &[u8]) -> Vec<Glyph> {
+    let halves = if mode.is_hi_res() { 2 } else { 1 };
+    let lines: [_; GLYPH_SIZE] =
+        std::array::from_fn(|line| mode.fetch(row * GLYPH_SIZE + line, video_ram));
+    let glyph = |place: usize| lines.map(|line| line[place % halves][place / halves]);
+    (0..SCREEN_COLUMNS * halves).map(glyph).collect()
+}
+
 pub fn glyphs(machine: &Machine) -> Vec<Vec<Glyph>> {
     let (mode, video_ram) = machine.video();
-    let halves = if mode.is_hi_res() { 2 } else { 1 };
-    let glyph = |top: usize, place: usize| {
-        std::array::from_fn(|line| {
-            mode.fetch(top + line, place / halves, video_ram)[place % halves]
-        })
-    };
-    let row = |top: usize| {
-        (0..SCREEN_COLUMNS * halves)
-            .map(|place| glyph(top, place))
-            .collect()
-    };
-    (0..SCREEN_LINES).step_by(GLYPH_SIZE).map(row).collect()
+    (0..ROWS).map(|row| row_of(row, mode, &video_ram)).collect()
 }
 
 pub fn read(machine: &Machine) -> Vec<String> {
     let alphabet = Alphabet::of(machine);
-    let row = |glyphs: Vec<Glyph>| {
-        glyphs
-            .into_iter()
-            .map(|glyph| alphabet.read(glyph))
-            .collect()
-    };
-    glyphs(machine).into_iter().map(row).collect()
+    glyphs(machine)
+        .iter()
+        .map(|row| alphabet.read_row(row))
+        .collect()
 }

@@ -19,7 +19,7 @@ impl Operator {
                 ..Paste::default()
             });
             for _ in 0..FRAMES_FOR_A_LINE {
-                typist.run_frame(&mut machine, Keys::NONE, false, |_| false);
+                typist.run_frame(&mut machine, Keys::NONE, false, None);
                 if !typist.has_work() {
                     break;
                 }

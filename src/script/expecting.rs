@@ -6,7 +6,7 @@ use super::Expectation;
 use super::run::Run;
 use crate::formats::tape::header::Header;
 use crate::machine::Keys;
-use crate::operator::screen_text::{self, Glance};
+use crate::operator::screen_text::Lookout;
 
 /// So many of the pitches that were heard are named.
 const MOST_PITCHES: usize = 8;
@@ -45,18 +45,11 @@ impl Run<'_> {
     }
 
     fn until(&mut self, text: &str, limit: u32) -> Result<bool> {
-        let mut last_read = None;
+        let mut lookout = Lookout::new(self.runner.operator.machine());
         for frames_left in (0..=limit).rev() {
-            let machine = self.runner.operator.machine();
-            let glance = Some(Glance::at(machine));
-            if glance != last_read
-                && screen_text::read(machine)
-                    .iter()
-                    .any(|row| row.contains(text))
-            {
+            if lookout.sees(text, self.runner.operator.machine()) {
                 return Ok(true);
             }
-            last_read = glance;
             self.hold(Keys::NONE, frames_left.min(1))?;
         }
         Ok(false)

@@ -29,7 +29,7 @@ use speaker::Speaker;
 use ui::{Glance, Interface};
 use view::View;
 
-/// While the machine is paused, only signals and old messages need seeing to.
+/// While the machine is paused or minimised, only signals and old messages need seeing to.
 const PAUSED_WAKING: Duration = Duration::from_millis(250);
 
 /// The connection to the desktop.
@@ -223,6 +223,18 @@ impl ApplicationHandler<Answer> for App {
         if self.is_closing || self.failure.is_some() || self.session.is_told_to_quit() {
             return event_loop.exit();
         }
+        let now = Instant::now();
+        if self
+            .view
+            .as_mut()
+            .is_some_and(|view| view.is_minimised(now))
+        {
+            self.session.rest_until(now);
+            self.speaker
+                .iter_mut()
+                .for_each(|speaker| speaker.rest(true));
+            return event_loop.set_control_flow(ControlFlow::WaitUntil(now + PAUSED_WAKING));
+        }
         self.run_machine();
         let Some(view) = &mut self.view else { return };
         view.follow(&self.session.settings);
@@ -238,6 +250,9 @@ impl ApplicationHandler<Answer> for App {
             self.shown = Some(glance);
         }
         let is_idle = self.session.is_paused && self.session.activity() == Activity::Paused;
+        self.speaker
+            .iter_mut()
+            .for_each(|speaker| speaker.rest(is_idle));
         let next_tick = if is_idle {
             now + PAUSED_WAKING
         } else {

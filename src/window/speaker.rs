@@ -23,8 +23,8 @@ struct Shared {
 pub struct Speaker {
     sampler: Sampler,
     shared: Arc<Shared>,
-    /// It plays for as long as it is kept.
-    _stream: Stream,
+    stream: Stream,
+    is_resting: bool,
 }
 
 impl Shared {
@@ -63,7 +63,8 @@ impl Speaker {
         Ok(Self {
             sampler: Sampler::new(rate),
             shared,
-            _stream: stream,
+            stream,
+            is_resting: false,
         })
     }
 
@@ -78,6 +79,17 @@ impl Speaker {
         let rate = self.shared.queue().push(&samples);
         self.sampler.set_rate(rate * 100.0 / f64::from(speed));
         self.shared.unheard_frames.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Spares the device its calls for silence. Not every device can rest.
+    pub fn rest(&mut self, rests: bool) {
+        if std::mem::replace(&mut self.is_resting, rests) != rests {
+            let _ = if rests {
+                self.stream.pause()
+            } else {
+                self.stream.play()
+            };
+        }
     }
 
     pub fn is_lost(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The window itself, with egui in it.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use egui::{Vec2, ViewportId};
@@ -18,6 +18,8 @@ use crate::operator::live::settings::Settings;
 const SMALLEST: Vec2 = Vec2::new(560.0, 440.0);
 /// What a desktop may need for its own bars and the window's title.
 const DESKTOP_HEIGHT: f32 = 60.0;
+/// No event tells of minimising on every desktop, and asking may mean waiting for the display.
+const MINIMISED_ASKING: Duration = Duration::from_millis(200);
 
 pub struct View {
     pub window: Arc<Window>,
@@ -29,6 +31,8 @@ pub struct View {
     surround: Vec2,
     /// The size of picture that the window was last fitted to.
     picture: Vec2,
+    is_minimised: bool,
+    asked_at: Instant,
     /// When egui next wants to draw, for a tooltip or a cursor.
     pub redraw_at: Option<Instant>,
 }
@@ -84,8 +88,18 @@ impl View {
             is_full_screen: false,
             surround,
             picture: PICTURE_SIZE * scale as f32,
+            is_minimised: false,
+            asked_at: Instant::now(),
             redraw_at: None,
         })
+    }
+
+    pub fn is_minimised(&mut self, now: Instant) -> bool {
+        if self.is_minimised || now > self.asked_at + MINIMISED_ASKING {
+            self.is_minimised = self.window.is_minimized() == Some(true);
+            self.asked_at = now;
+        }
+        self.is_minimised
     }
 
     pub fn set_title(&mut self, title: &str) {

@@ -6,6 +6,10 @@ const HOLD: u8 = 0x01;
 const ALTERNATE: u8 = 0x02;
 const ATTACK: u8 = 0x04;
 const CONTINUE: u8 = 0x08;
+pub const NOISE_BITS: u32 = 17;
+const NOISE_TAP: u32 = 3;
+/// So many go by before a bit that was fed back reaches the tap.
+const SHIFTS_AT_ONCE: u32 = NOISE_BITS - NOISE_TAP;
 
 #[derive(Clone, Copy, Default)]
 pub struct Divider(pub u32);
@@ -20,6 +24,11 @@ impl Divider {
         }
         self.0 = count % period;
         count / period
+    }
+
+    /// The ticks until its period next ends.
+    pub fn ticks_left(self, period: u32) -> u32 {
+        period - self.0.min(period - 1)
     }
 }
 
@@ -38,7 +47,7 @@ impl Tone {
 #[derive(Clone)]
 pub struct Noise {
     pub divider: Divider,
-    /// A shift register of 17 bits.
+    /// A shift register.
     pub bits: u32,
 }
 
@@ -52,10 +61,13 @@ impl Default for Noise {
 }
 
 impl Noise {
-    pub fn tick(&mut self, period: u32) {
-        if self.divider.advance(1, 2 * period) > 0 {
-            let feedback = (self.bits ^ self.bits >> 3) & 1;
-            self.bits = self.bits >> 1 | feedback << 16;
+    pub fn advance(&mut self, ticks: u32, period: u32) {
+        let mut shifts = self.divider.advance(ticks, 2 * period);
+        while shifts > 0 {
+            let count = shifts.min(SHIFTS_AT_ONCE);
+            let feedback = (self.bits ^ self.bits >> NOISE_TAP) & ((1 << count) - 1);
+            self.bits = self.bits >> count | feedback << (NOISE_BITS - count);
+            shifts -= count;
         }
     }
 
@@ -140,7 +152,7 @@ mod tests {
     fn the_noise_repeats_only_after_every_state_but_zero() {
         let mut noise = Noise::default();
         let shifts = (1..).find(|_| {
-            (0..2).for_each(|_| noise.tick(1));
+            noise.advance(2, 1);
             noise.bits == 1
         });
         assert_eq!(shifts, Some((1 << 17) - 1));

@@ -4,7 +4,7 @@ mod generators;
 
 use super::sound::Step;
 use super::timing::{self, TStates};
-use generators::{Divider, Envelope, Noise, Tone};
+use generators::{Divider, Envelope, NOISE_BITS, Noise, Tone};
 
 /// The bits that each register keeps.
 const MASKS: [u8; 16] = [
@@ -56,13 +56,18 @@ impl Ay {
         self.selected = usize::from(register) % MASKS.len();
     }
 
-    pub fn write(&mut self, value: u8, now: TStates, sound: &mut Vec<Step>) {
-        self.catch_up(now, sound);
+    pub fn selected(&self) -> u8 {
+        self.selected as u8
+    }
+
+    /// Gives the step in the sound that the new value makes at once.
+    pub fn write(&mut self, value: u8, now: TStates) -> Option<Step> {
+        self.skip_to(now);
         self.registers[self.selected] = value & MASKS[self.selected];
         if self.selected == SHAPE {
             self.envelope = Envelope::default();
         }
-        self.mix(now, sound);
+        self.mix(now)
     }
 
     /// `switches` has a 1 for each line of port A that a stick pulls down.
@@ -93,7 +98,7 @@ impl Ay {
             envelope.divider.0,
             envelope.steps,
         ];
-        (self.selected as u8, self.registers, phases)
+        (self.selected(), self.registers, phases)
     }
 
     pub fn restore(&mut self, selected: u8, registers: [u8; 16], phases: Option<[u32; 10]>) {
@@ -106,20 +111,19 @@ impl Ay {
             });
             self.noise = Noise {
                 divider: Divider(noise),
-                bits,
+                bits: bits % (1 << NOISE_BITS),
             };
             self.envelope = Envelope {
                 divider: Divider(envelope),
                 steps: steps % 256,
             };
         }
-        self.mix(0, &mut Vec::new());
+        self.mix(0);
     }
 
     /// In Hz, for each channel whose tone can be heard.
     pub fn pitches(&self) -> impl Iterator<Item = f64> {
-        let is_heard =
-            |&channel: &usize| self.registers[MIXER] >> channel & 1 == 0 && self.level(channel) > 0;
+        let is_heard = |&channel: &usize| !self.is_off(channel) && self.level(channel) > 0;
         let pitch = |channel: usize| {
             f64::from(timing::CLOCK_HZ) / f64::from(2 * TICK * self.period(2 * channel))
         };
@@ -141,30 +145,70 @@ impl Ay {
         };
     }
 
-    pub fn end_frame(&mut self, sound: &mut Vec<Step>) {
-        self.catch_up(timing::FRAME, sound);
+    pub fn end_frame(&mut self) {
+        self.skip_to(timing::FRAME);
         self.time -= timing::FRAME;
     }
 
-    fn catch_up(&mut self, now: TStates, sound: &mut Vec<Step>) {
-        let ticks = now.saturating_sub(self.time) / TICK;
-        if self.registers[FIRST_LEVEL..][..CHANNELS] == [0; CHANNELS] {
-            // Nobody can tell where the noise has got to, so it may rest.
-            return self.advance(ticks, sound);
-        }
-        for _ in 0..ticks {
-            self.noise.tick(self.registers[NOISE_PERIOD].max(1).into());
-            self.advance(1, sound);
+    /// Runs up to `now`, from each change that can be heard to the next.
+    pub fn play_until(&mut self, now: TStates, sound: &mut Vec<Step>) {
+        sound.extend(self.mix(self.time));
+        while let ticks @ 1.. = self.ticks_until(now) {
+            sound.extend(self.advance(ticks.min(self.ticks_to_a_change())));
         }
     }
 
-    fn advance(&mut self, ticks: u32, sound: &mut Vec<Step>) {
+    fn skip_to(&mut self, now: TStates) {
+        if let ticks @ 1.. = self.ticks_until(now) {
+            self.advance(ticks);
+        }
+    }
+
+    fn ticks_until(&self, now: TStates) -> u32 {
+        now.saturating_sub(self.time) / TICK
+    }
+
+    fn ticks_to_a_change(&self) -> u32 {
+        let of_channel = |channel: usize| {
+            let level = self.registers[FIRST_LEVEL + channel];
+            let is_on = |bit: usize| level != 0 && !self.is_off(bit);
+            let tone = self.tones[channel]
+                .divider
+                .ticks_left(self.period(2 * channel));
+            let noise = self.noise.divider.ticks_left(2 * self.noise_period());
+            let envelope = self
+                .envelope
+                .divider
+                .ticks_left(2 * self.period(ENVELOPE_PERIOD));
+            let heard = [
+                (tone, is_on(channel)),
+                (noise, is_on(CHANNELS + channel)),
+                (envelope, level & USES_ENVELOPE != 0),
+            ];
+            heard.map(|(ticks, is_heard)| if is_heard { ticks } else { u32::MAX })
+        };
+        (0..CHANNELS).flat_map(of_channel).fold(u32::MAX, u32::min)
+    }
+
+    fn advance(&mut self, ticks: u32) -> Option<Step> {
+        // While all is silent nobody can tell where the noise has got to, so it may rest.
+        if self.registers[FIRST_LEVEL..][..CHANNELS] != [0; CHANNELS] {
+            self.noise.advance(ticks, self.noise_period());
+        }
         for channel in 0..CHANNELS {
             self.tones[channel].advance(ticks, self.period(2 * channel));
         }
         self.envelope.advance(ticks, self.period(ENVELOPE_PERIOD));
         self.time += ticks * TICK;
-        self.mix(self.time, sound);
+        self.mix(self.time)
+    }
+
+    fn noise_period(&self) -> u32 {
+        self.registers[NOISE_PERIOD].max(1).into()
+    }
+
+    fn is_off(&self, mixer_bit: usize) -> bool {
+        self.registers[MIXER] >> mixer_bit & 1 != 0
     }
 
     fn period(&self, register: usize) -> u32 {
@@ -172,20 +216,17 @@ impl Ay {
         u16::from_le_bytes(bytes).max(1).into()
     }
 
-    fn mix(&mut self, at: TStates, sound: &mut Vec<Step>) {
+    fn mix(&mut self, at: TStates) -> Option<Step> {
         let output: i32 = (0..CHANNELS)
             .map(|channel| self.channel_output(channel))
             .sum();
         let change = output - std::mem::replace(&mut self.output, output);
-        if change != 0 {
-            sound.push(Step { at, change });
-        }
+        (change != 0).then_some(Step { at, change })
     }
 
     fn channel_output(&self, channel: usize) -> i32 {
-        let is_off = |bit: usize| self.registers[MIXER] >> bit & 1 != 0;
-        let is_high = (self.tones[channel].is_high || is_off(channel))
-            && (self.noise.is_high() || is_off(CHANNELS + channel));
+        let is_high = (self.tones[channel].is_high || self.is_off(channel))
+            && (self.noise.is_high() || self.is_off(CHANNELS + channel));
         let level = if is_high { self.level(channel) } else { 0 };
         (LEVELS[usize::from(level)] * LOUDEST) >> 16
     }
@@ -197,8 +238,32 @@ mod tests {
 
     fn read_back(ay: &mut Ay, register: u8, value: u8) -> u8 {
         ay.select(register);
-        ay.write(value, 0, &mut Vec::new());
+        ay.write(value, 0);
         ay.read(0)
+    }
+
+    #[test]
+    fn hopping_and_skipping_agree_with_going_tick_by_tick() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let [mut ticking, mut hopping, mut skipping] = [(); 3].map(|()| Ay::default());
+        let (mut ticked, mut hopped, mut now) = (Vec::new(), Vec::new(), 0);
+        for _ in 0..3000 {
+            now += random.u32(..3000);
+            while ticking.ticks_until(now) > 0 {
+                ticked.extend(ticking.advance(1));
+            }
+            hopping.play_until(now, &mut hopped);
+
+            let (register, value) = (random.u8(..14), random.u8(..) >> random.u8(..8));
+            for ay in [&mut ticking, &mut hopping, &mut skipping] {
+                ay.select(register);
+            }
+            ticked.extend(ticking.write(value, now));
+            hopped.extend(hopping.write(value, now));
+            skipping.write(value, now);
+            assert_eq!([hopping.state(), skipping.state()], [ticking.state(); 2]);
+        }
+        assert!(ticked.len() > 10_000 && hopped == ticked);
     }
 
     #[test]

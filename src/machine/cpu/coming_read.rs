@@ -1,5 +1,6 @@
 //! What the next instruction is going to read, so that it can be seen to beforehand.
 
+use super::opcode::{Opcode, Page};
 use super::registers::Pair;
 use super::{Bus, Cpu, PREFIX_BITS, PREFIX_EXTENDED, PREFIX_IX, PREFIX_IY};
 
@@ -16,6 +17,17 @@ fn takes_from_hl(opcode: u8) -> bool {
 
 fn is_bit_test(opcode: u8) -> bool {
     opcode & 0xC7 == 0x46
+}
+
+/// True of every opcode for which [`Cpu::coming_read`] can give anything.
+#[inline]
+pub fn may_read(Opcode { page, byte }: Opcode) -> bool {
+    match page {
+        Page::Plain => matches!(byte, 0xDB | 0x2A | 0x3A | 0x0A | 0x1A) || takes_from_hl(byte),
+        Page::Bits => is_bit_test(byte),
+        Page::Extended => byte & 0xE7 == 0xA2 || byte & 0xC7 == 0x40 || byte & 0xCF == 0x4B,
+        Page::Indexed => byte == PREFIX_BITS || takes_from_hl(byte),
+    }
 }
 
 impl Cpu {

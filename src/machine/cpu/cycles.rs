@@ -5,6 +5,10 @@
 
 use super::opcode::{Opcode, Page};
 
+pub const FETCH_T: u32 = 4;
+pub const MEMORY_T: u32 = 3;
+pub const PORT_T: u32 = 4;
+
 #[derive(Clone, Copy)]
 pub enum Cycle {
     /// One memory or port access.

@@ -2,27 +2,34 @@
 //!
 //! The crate runs whole instructions. This module fetches each opcode itself, looks up
 //! where that opcode's bus cycles fall, lets the crate run against a bus that keeps to
-//! them, and then repairs what the crate gets wrong.
+//! them, and then repairs what the crate gets wrong. That is the plain path; [`quick`] is
+//! the short cut that most instructions take.
 
 mod coming_read;
 mod cycles;
+mod delays;
+mod handlers;
 mod opcode;
+mod quick;
 mod registers;
 mod repairs;
 #[cfg(test)]
 mod tests;
 mod timed_bus;
+mod untimed;
 #[cfg(test)]
 mod vectors;
 
 use std::cell::RefCell;
 
-use opcode::{Opcode, Page};
+use opcode::{Opcode, PAGES, Page};
 use timed_bus::TimedBus;
 use z80::Z80;
 
 pub use coming_read::Read;
+pub use quick::{BareBus, Bounds};
 pub use registers::{CARRY, Registers};
+pub use untimed::AddressSpace;
 
 const EI: u8 = 0xFB;
 const PREFIX_BITS: u8 = 0xCB;
@@ -73,9 +80,8 @@ impl Cpu {
         let mut cpu = Self::new();
         cpu.set_registers(registers);
         let [page, byte] = last_opcode.unwrap_or([0, if is_after_ei { EI } else { 0 }]);
-        let pages = [Page::Plain, Page::Bits, Page::Extended, Page::Indexed];
         cpu.previous = Opcode {
-            page: pages[usize::from(page) % pages.len()],
+            page: PAGES[usize::from(page) % PAGES.len()],
             byte,
         };
         cpu
@@ -129,35 +135,21 @@ impl Cpu {
         let pc = core.pc;
         let first = bus.fetch(pc);
         if core.halted {
-            refresh(core);
+            refresh_by(core, 1);
             return;
         }
-        let page = match first {
-            PREFIX_BITS => Page::Bits,
-            PREFIX_EXTENDED => Page::Extended,
-            PREFIX_IX | PREFIX_IY => Page::Indexed,
-            _ => {
-                return self.execute(
-                    bus,
-                    first,
-                    Opcode {
-                        page: Page::Plain,
-                        byte: first,
-                    },
-                );
-            }
-        };
+        let page = Page::of(first);
+        if page == Page::Plain {
+            return self.execute(bus, first, Opcode::plain(first));
+        }
         let next = pc.wrapping_add(1);
         if page == Page::Indexed
             && matches!(bus.peek(next), PREFIX_IX | PREFIX_IY | PREFIX_EXTENDED)
         {
             // The crate recurses along a chain of prefixes, so each void one is its own step.
             core.pc = next;
-            refresh(core);
-            self.previous = Opcode {
-                page: Page::Plain,
-                byte: first,
-            };
+            refresh_by(core, 1);
+            self.previous = Opcode::plain(first);
             return;
         }
         let byte = bus.fetch(next);
@@ -189,7 +181,7 @@ impl Cpu {
         core.halted = false;
         core.iff1 = false;
         core.iff2 = false;
-        refresh(core);
+        refresh_by(core, 1);
 
         let data = bus.acknowledge();
         for byte in core.pc.to_be_bytes() {
@@ -210,9 +202,9 @@ impl Cpu {
     }
 }
 
-/// Counts a fetch in the low seven bits of R.
-fn refresh(core: &mut Z80) {
-    core.r = core.r & 0x80 | core.r.wrapping_add(1) & 0x7F;
+/// Counts fetches in the low seven bits of R.
+fn refresh_by(core: &mut Z80, fetches: u8) {
+    core.r = core.r & 0x80 | core.r.wrapping_add(fetches) & 0x7F;
 }
 
 impl Clone for Cpu {

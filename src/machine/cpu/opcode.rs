@@ -1,5 +1,7 @@
 //! An opcode, and the few things about it that outlast its instruction.
 
+use super::{PREFIX_BITS, PREFIX_EXTENDED, PREFIX_IX, PREFIX_IY};
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Page {
     Plain,
@@ -11,6 +13,20 @@ pub enum Page {
     Indexed,
 }
 
+pub const PAGES: [Page; 4] = [Page::Plain, Page::Bits, Page::Extended, Page::Indexed];
+
+impl Page {
+    /// Of the instruction that starts with this byte.
+    pub fn of(first: u8) -> Self {
+        match first {
+            PREFIX_BITS => Self::Bits,
+            PREFIX_EXTENDED => Self::Extended,
+            PREFIX_IX | PREFIX_IY => Self::Indexed,
+            _ => Self::Plain,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Opcode {
     pub page: Page,
@@ -18,10 +34,36 @@ pub struct Opcode {
 }
 
 impl Opcode {
-    pub const NOP: Self = Self {
-        page: Page::Plain,
-        byte: 0,
-    };
+    pub const NOP: Self = Self::plain(0);
+    pub const COUNT: usize = PAGES.len() << 8;
+
+    pub const fn plain(byte: u8) -> Self {
+        Self {
+            page: Page::Plain,
+            byte,
+        }
+    }
+
+    pub fn starting(first: u8, second: u8) -> Self {
+        match Page::of(first) {
+            Page::Plain => Self::plain(first),
+            page => Self { page, byte: second },
+        }
+    }
+
+    /// Its place in a table of them all.
+    pub fn index(self) -> usize {
+        (self.page as usize) << 8 | self.byte as usize
+    }
+
+    pub fn fetches(self) -> u8 {
+        if self.page == Page::Plain { 1 } else { 2 }
+    }
+
+    /// DI.
+    pub fn forbids_interrupts(self) -> bool {
+        matches!((self.page, self.byte), (Page::Plain | Page::Indexed, 0xF3))
+    }
 
     /// EI, or a prefix whose instruction is still to come.
     pub fn defers_interrupt(self) -> bool {

@@ -10,7 +10,7 @@ use super::timed_bus::Trace;
 pub struct Before {
     pc: u16,
     memptr: u16,
-    /// For SCF and CCF: F, unless the instruction before computed it.
+    /// For SCF and CCF: bits 3 and 5 of F, unless the instruction before computed them.
     stale_flags: u8,
 }
 
@@ -21,7 +21,7 @@ impl Cpu {
             (Page::Plain | Page::Indexed, 0x37 | 0x3F)
         );
         let stale_flags = if sets_carry && !self.previous.computes_flags() {
-            self.accumulator_and_flags()[1]
+            self.accumulator_and_flags()[1] & UNDOCUMENTED
         } else {
             0
         };
@@ -36,10 +36,7 @@ impl Cpu {
     pub(super) fn repair(&mut self, opcode: Opcode, before: Before, trace: Trace) {
         match (opcode.page, opcode.byte) {
             // SCF, CCF
-            (Page::Plain | Page::Indexed, 0x37 | 0x3F) => {
-                let [a, _] = self.accumulator_and_flags();
-                self.replace_flags(UNDOCUMENTED, a | before.stale_flags);
-            }
+            _ if before.stale_flags != 0 => self.replace_flags(before.stale_flags, UNDOCUMENTED),
             // LD (nn),IX; LD IX,(nn)
             (Page::Indexed, 0x22 | 0x2A) => self.core.get_mut().mem_ptr = trace.last_memory_address,
             // JP (IX)

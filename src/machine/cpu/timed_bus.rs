@@ -5,12 +5,8 @@ use std::cell::RefCell;
 use z80::Z80_io;
 
 use super::Bus;
-use super::cycles::{self, Cycle};
-use super::opcode::{Opcode, Page};
-
-const FETCH_T: u32 = 4;
-const MEMORY_T: u32 = 3;
-const PORT_T: u32 = 4;
+use super::cycles::{self, Cycle, FETCH_T, MEMORY_T, PORT_T};
+use super::opcode::Opcode;
 
 /// What the repairs need to know of an instruction's accesses.
 #[derive(Clone, Copy, Default)]
@@ -40,7 +36,7 @@ struct Instruction<'a, B> {
 impl<'a, B: Bus> TimedBus<'a, B> {
     /// Starts after the fetches, of which `first` gave the first byte.
     pub fn new(bus: &'a mut B, first: u8, opcode: Opcode, refresh_address: u16) -> Self {
-        let fetches: u8 = if opcode.page == Page::Plain { 1 } else { 2 };
+        let fetches = opcode.fetches();
         let [i, r] = refresh_address.to_be_bytes();
         let r = r & 0x80 | r.wrapping_add(fetches) & 0x7F;
         Self(RefCell::new(Instruction {

@@ -42,7 +42,7 @@ pub fn has_returned(machine: &Machine, next: u16, sp: u16) -> bool {
 impl Operator {
     /// The instructions from `address` on, with the built-in firmware's labels if that is in use.
     pub fn disassemble(&self, mut address: u16) -> impl Iterator<Item = Instruction> {
-        let is_built_in = builtin::FIRMWARE.starts_with(self.machine.home_rom());
+        let is_built_in = builtin::FIRMWARE.starts_with(&self.machine.home_rom());
         let label = move |address: u16| {
             firmware_map::label(self.machine.bank_at(address), address).filter(|_| is_built_in)
         };

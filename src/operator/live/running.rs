@@ -78,14 +78,18 @@ impl Session {
         }
     }
 
+    /// Lets the time up to `now` go by with nothing run.
+    pub fn rest_until(&mut self, now: Instant) {
+        self.pacer.restart(now);
+    }
+
     /// Runs the ticks that are due by `now`. `hear` gets the sound of each that runs.
     pub fn run_until(&mut self, now: Instant, mut hear: impl FnMut(&[Step])) {
         self.follow_debugging_panes();
         self.look_at_watched_file(now);
         self.pacer.set_speed(self.settings.speed);
         if self.activity == Activity::Paused {
-            // The time spent paused is not made up.
-            self.pacer.restart(now);
+            self.rest_until(now);
         }
         let mut has_run = false;
         for _ in 0..self.pacer.frames_due(now) {
@@ -129,10 +133,10 @@ impl Session {
         self.run_frame();
         // Hurried sound would be a screech.
         let is_heard = self.activity == Activity::Running && !self.is_paused;
-        hear(if is_heard {
+        hear(&if is_heard {
             self.operator.machine().sound()
         } else {
-            &[]
+            Vec::new()
         });
         let mut frames = 1;
         while !is_heard

@@ -5,10 +5,8 @@ use std::collections::HashMap;
 use crate::basic::system::{
     CH_ADD, FLAGS, FRAMES, KEY_SLOTS, KSTATE, LAST_K, NEW_KEY, NO_KEY, STKEND,
 };
-use crate::machine::{Keys, Machine, PORT_AY_DATA, PORT_KEYS_AND_BORDER, Read, Rom};
+use crate::machine::{Keys, Machine, PORT_AY_DATA, PORT_KEYS_AND_BORDER, Read, Rom, TICK};
 
-/// Where the ROM serves the interrupt.
-pub const TICK: u16 = 0x0038;
 /// A scan starts with this row.
 const FIRST_ROW: u8 = 0xFE;
 /// Within so many instructions a scan branches on a row, and IN or PEEK stacks its result.
@@ -82,7 +80,7 @@ impl Watcher {
         (self.counted, self.is_in_tick) = (None, false);
     }
 
-    /// Call this before each instruction.
+    /// Call this before each instruction in [`Watch::Reads`](crate::machine::Watch::Reads).
     pub fn look(&mut self, machine: &Machine) -> Option<Look> {
         let pc = machine.pc();
         if pc == TICK {

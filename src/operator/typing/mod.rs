@@ -19,7 +19,7 @@ use std::collections::VecDeque;
 
 use crate::basic::Paste;
 use crate::basic::typed_line::LastKey;
-use crate::machine::{Event, Keys, Machine};
+use crate::machine::{Event, Keys, Machine, Watch};
 use attention::Attention;
 use delivery::Delivery;
 use hands::Hands;
@@ -179,7 +179,7 @@ impl Typist {
 
     pub fn expects_a_look(&self, machine: &Machine) -> bool {
         let (mut watcher, mut looks) = (self.watcher.clone(), false);
-        machine.clone().run_frame_with(|trial| {
+        machine.clone().run_frame_with(Watch::Reads, |trial| {
             looks |= watcher
                 .look(trial)
                 .is_some_and(|look| look.way.is_a_programs());
@@ -200,16 +200,27 @@ impl Typist {
         machine: &mut Machine,
         forced: Keys,
         always_watches: bool,
-        mut stops: impl FnMut(&mut Machine) -> bool,
+        mut stops: Option<&mut dyn FnMut(&mut Machine) -> bool>,
     ) -> Vec<Event> {
+        let is_debugged = stops.is_some();
+        let watch = |least: Watch| {
+            if is_debugged {
+                Watch::Everything
+            } else {
+                least
+            }
+        };
+        let mut stops = |machine: &mut Machine| stops.as_mut().is_some_and(|stops| stops(machine));
         if !always_watches && !self.is_active(machine) {
             self.shown = Keys::NONE;
             self.watcher.look_away();
-            return machine.run_frame_with(|machine| (!stops(machine)).then_some(forced));
+            return machine.run_frame_with(watch(Watch::Nothing), |machine| {
+                (!stops(machine)).then_some(forced)
+            });
         }
         let always = forced | self.hands.sticks();
         let frame = machine.frames();
-        let events = machine.run_frame_with(|machine| {
+        let events = machine.run_frame_with(watch(Watch::Reads), |machine| {
             if stops(machine) {
                 return None;
             }

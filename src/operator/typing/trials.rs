@@ -4,12 +4,12 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::looks::{Look, TICK, Watcher, Way};
+use super::looks::{Look, Watcher, Way};
 use crate::basic::system::{
     E_LINE, FLAGS, K_CUR, KEY_SLOTS, KSTATE, LAST_K, NEW_KEY, NO_KEY, PPC, SUBPPC, VARS,
 };
 use crate::machine::scld::DISPLAY_FILE_SIZE;
-use crate::machine::{Keys, Machine};
+use crate::machine::{Keys, Machine, TICK};
 
 /// Longer than a statement that reads a key takes, or one turn of a loop that waits for one.
 const SHORT_WHILE: u64 = 12;

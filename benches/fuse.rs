@@ -1,0 +1,238 @@
+//! Runs the same tapes here and in Fuse, turn about, and prints CPU time, peak memory and ratios.
+//!
+//! Both get the ROM that TS2068_GENUINE_ROM names, or else our firmware. Each workload prints a
+//! line at its end. Fuse is stopped when that reaches its paper, and ts2068 runs as many frames.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use anyhow::{Context, Result, ensure};
+use wait4::Wait4;
+
+const TS2068: &str = env!("CARGO_BIN_EXE_ts2068");
+const TURNS: usize = 7;
+const HOME_ROM_SIZE: usize = 0x4000;
+const FRAMES_PER_SECOND: f64 = 60.1;
+const PATIENCE: Duration = Duration::from_secs(120);
+const FUSE: &str =
+    "--machine ts2068 --no-sound --rate 1000000 --printer --zxprinter --graphicsfile paper.pbm";
+/// With its accelerator on, Fuse jumps from edge to edge and does not run the loader's timing loop.
+const FUSE_PULSES: &str = "--no-traps --no-accelerate-loader";
+
+struct Workload {
+    name: &'static str,
+    /// In `workloads`, in the order that they go on the tape.
+    files: &'static [&'static str],
+    as_pulses: bool,
+}
+
+const WORKLOADS: [Workload; 4] = [
+    Workload {
+        name: "Busy BASIC",
+        files: &["basic.bas"],
+        as_pulses: false,
+    },
+    Workload {
+        name: "Machine-code game",
+        files: &["code.bas", "game.asm"],
+        as_pulses: false,
+    },
+    Workload {
+        name: "Hi-colour and AY",
+        files: &["code.bas", "colour.asm"],
+        as_pulses: false,
+    },
+    Workload {
+        name: "Pulse-level load",
+        files: &["load.bas", "data.asm"],
+        as_pulses: true,
+    },
+];
+
+#[derive(Clone, Copy)]
+struct Cost {
+    seconds: f64,
+    megabytes: f64,
+}
+
+fn cost_of(child: Child) -> Result<(Cost, bool)> {
+    let used = child.wait4()?;
+    let cost = Cost {
+        seconds: (used.rusage.utime + used.rusage.stime).as_secs_f64(),
+        megabytes: used.rusage.maxrss as f64 / 1e6,
+    };
+    Ok((cost, used.status.success()))
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// A folder with the ROM and the tape in it.
+struct Bench(tempfile::TempDir);
+
+impl Bench {
+    fn new() -> Result<Self> {
+        let bench = Self(tempfile::tempdir()?);
+        match env::var_os("TS2068_GENUINE_ROM") {
+            Some(rom) => drop(fs::copy(rom, bench.path("whole.rom"))?),
+            None => drop(bench.output(TS2068, ["firmware", "-o", "whole.rom"])?),
+        }
+        // Fuse types LOAD "" by itself only if the ROM has the names that it expects.
+        let rom = fs::read(bench.path("whole.rom"))?;
+        fs::write(bench.path("tc2068-0.rom"), &rom[..HOME_ROM_SIZE])?;
+        fs::write(bench.path("tc2068-1.rom"), &rom[HOME_ROM_SIZE..])?;
+        Ok(bench)
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn command(&self, program: &str, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
+        let mut command = Command::new(program);
+        command
+            .args(arguments)
+            .current_dir(&self.0)
+            .env("HOME", self.0.path());
+        command.envs([("SDL_VIDEODRIVER", "dummy"), ("SDL_AUDIODRIVER", "dummy")]);
+        command
+    }
+
+    fn output(
+        &self,
+        program: &str,
+        arguments: impl IntoIterator<Item: AsRef<OsStr>>,
+    ) -> Result<String> {
+        let output = self
+            .command(program, arguments)
+            .output()
+            .context(program.to_string())?;
+        ensure!(
+            output.status.success(),
+            "{program}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        Ok(String::from_utf8(output.stdout)?)
+    }
+
+    fn make_tape(&self, workload: &Workload) -> Result<()> {
+        let mut tape = Vec::new();
+        for &file in workload.files {
+            let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/workloads");
+            fs::copy(folder.join(file), self.path(file))?;
+            match file.ends_with(".bas") {
+                true => self.output(TS2068, ["tokenize", file, "-o", "part.tap", "--line", "0"])?,
+                false => self.output("pasmo", ["--tap", file, "part.tap"])?,
+            };
+            tape.extend(fs::read(self.path("part.tap"))?);
+        }
+        Ok(fs::write(self.path("work.tap"), tape)?)
+    }
+
+    /// Gives the frames that the workload takes, all told and after its first program has loaded.
+    fn count_frames(&self, workload: &Workload) -> Result<[u32; 2]> {
+        let script = ["frames", "until \"finished\" 1000000", "frames"];
+        let counts = self.output(TS2068, run_arguments(workload, &script))?;
+        let counts: Vec<u32> = counts.lines().map(str::parse).collect::<Result<_, _>>()?;
+        Ok([counts[1], counts[1] - counts[0]])
+    }
+
+    fn ours(&self, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<Cost> {
+        let (cost, succeeded) = cost_of(self.command(TS2068, arguments).spawn()?)?;
+        ensure!(succeeded, "ts2068 failed");
+        Ok(cost)
+    }
+
+    fn start_fuse(&self, options: &str) -> Result<Child> {
+        fs::remove_file(self.path("paper.pbm")).ok();
+        let arguments = format!("{FUSE} {options} work.tap");
+        let mut fuse = self.command("fuse-sdl", arguments.split_whitespace());
+        fuse.stdout(Stdio::null()).spawn().context("fuse-sdl")
+    }
+
+    fn fuse(&self, workload: &Workload) -> Result<Cost> {
+        let pulses = if workload.as_pulses { FUSE_PULSES } else { "" };
+        let (mut fuse, start) = (
+            self.start_fuse(&format!("--speed 1000000 {pulses}"))?,
+            Instant::now(),
+        );
+        while !self.path("paper.pbm").exists() && start.elapsed() < PATIENCE {
+            thread::sleep(Duration::from_millis(1));
+        }
+        fuse.kill()?;
+        let (cost, _) = cost_of(fuse)?;
+        ensure!(self.path("paper.pbm").exists(), "Fuse did not finish");
+        Ok(cost)
+    }
+}
+
+fn run_arguments(workload: &Workload, script: &[&str]) -> Vec<String> {
+    let options = ["run", "work.tap", "--rom", "whole.rom"].into_iter();
+    let options = options.chain(workload.as_pulses.then_some("--real-tape"));
+    let script = script.iter().flat_map(|command| ["-e", command]);
+    options.chain(script).map(str::to_string).collect()
+}
+
+fn compare(bench: &Bench, workload: &Workload) -> Result<()> {
+    bench.make_tape(workload)?;
+    let [frames, to_wait] = bench.count_frames(workload)?;
+    let script = [&format!("wait {to_wait}"), "expect \"finished\""];
+    let turn = |_| {
+        Ok([
+            bench.ours(run_arguments(workload, &script))?,
+            bench.fuse(workload)?,
+        ])
+    };
+    let turns: Vec<[Cost; 2]> = (0..TURNS).map(turn).collect::<Result<_>>()?;
+    let [ours, fuse] = [0, 1].map(|side| Cost {
+        seconds: median(turns.iter().map(|turn| turn[side].seconds)),
+        megabytes: median(turns.iter().map(|turn| turn[side].megabytes)),
+    });
+    let ratios = turns.iter().map(|[ours, fuse]| fuse.seconds / ours.seconds);
+    println!(
+        "| {} | {frames} | {:.2} s, {:.1} MB | {:.2} s, {:.1} MB | {:.1}x ({:.1} to {:.1}) | {:.2}% |",
+        workload.name,
+        ours.seconds,
+        ours.megabytes,
+        fuse.seconds,
+        fuse.megabytes,
+        median(ratios.clone()),
+        ratios.clone().fold(f64::MAX, f64::min),
+        ratios.fold(0.0, f64::max),
+        100.0 * ours.seconds * FRAMES_PER_SECOND / f64::from(frames),
+    );
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let bench = Bench::new()?;
+    println!(
+        "| Workload | Frames | ts2068 | Fuse | Fuse's time over ours | Ours, of the time emulated |"
+    );
+    println!("|---|---|---|---|---|---|");
+    WORKLOADS
+        .iter()
+        .try_for_each(|workload| compare(&bench, workload))?;
+
+    let time_to_title = |_| {
+        let start = Instant::now();
+        bench.ours(["run", "abashi", "-e", "until \"ABASHI\""])?;
+        Ok(start.elapsed().as_secs_f64())
+    };
+    let times: Vec<f64> = (0..TURNS).map(time_to_title).collect::<Result<_>>()?;
+    println!(
+        "\nFrom start to ABASHI's title: {:.3} s",
+        median(times.into_iter())
+    );
+    for frames in [10_000, 100_000] {
+        let cost = bench.ours(["run", "abashi", "-e", &format!("wait {frames}")])?;
+        println!("Peak memory over {frames} frames: {:.1} MB", cost.megabytes);
+    }
+    Ok(())
+}

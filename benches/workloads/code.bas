@@ -1,0 +1,2 @@
+10 LOAD ""CODE : RANDOMIZE USR 28672
+20 PRINT AT 21,0;"finished": LPRINT "finished"

@@ -1,0 +1,284 @@
+//! The quick path against the plain one, on seeded random machines.
+
+use fastrand::Rng;
+
+use super::state::{RAM_SIZE, State};
+use super::*;
+
+const HALT: u8 = 0x76;
+const PORTS: [u8; 5] = [0xF4, 0xF5, 0xF6, 0xFE, 0xFF];
+
+/// Often at the edge of contended memory, of a display file or of memory, or at a tape entry.
+fn address(random: &mut Rng) -> u16 {
+    let edges: [u16; 8] = [
+        0x0000, 0x0068, 0x00FC, 0x4000, 0x5800, 0x5B00, 0x7B00, 0x8000,
+    ];
+    match random.u8(..4) {
+        0 => random
+            .choice(edges)
+            .unwrap()
+            .wrapping_add_signed(random.i16(-4..3)),
+        1 => random.u16(..),
+        _ => random.u16(0x4000..0x8000),
+    }
+}
+
+/// Noise, with more than its share of prefixes and of the machine's ports, and few HALTs.
+fn code(random: &mut Rng, length: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    while bytes.len() < length {
+        match (random.u8(..40), random.u8(..)) {
+            (0, _) => bytes.extend([0xD3, random.choice(PORTS).unwrap()]),
+            (1, _) => bytes.extend([0xDB, random.choice(PORTS).unwrap()]),
+            (2..5, byte) => bytes.extend([random.choice([0xDD, 0xED, 0xFD]).unwrap(), byte]),
+            (8.., HALT) => {}
+            (_, byte) => bytes.push(byte),
+        }
+    }
+    bytes.truncate(length);
+    bytes
+}
+
+fn registers(random: &mut Rng) -> Registers {
+    Registers {
+        af: random.u16(..),
+        // A count of 1 is what ends DJNZ and LDIR.
+        bc: [address(random), 1, 0x0100][random.usize(..3)],
+        de: address(random),
+        hl: address(random),
+        alternates: [(); 4].map(|()| address(random)),
+        ix: address(random),
+        iy: address(random),
+        sp: address(random),
+        pc: address(random),
+        memptr: random.u16(..),
+        i: random.u8(..) >> random.u8(..4),
+        r: random.u8(..),
+        iff1: random.bool(),
+        iff2: random.bool(),
+        interrupt_mode: random.u8(..3),
+        halted: false,
+    }
+}
+
+fn machine(random: &mut Rng) -> Machine {
+    let image = code(random, Rom::SIZE).try_into().unwrap();
+    let mut machine = Machine::new(&Rom::new(&image));
+    let chunk = |index| Chunk {
+        bank: Bank::Dock,
+        index,
+        is_ram: random.bool(),
+        bytes: code(random, CHUNK_SIZE).try_into().unwrap(),
+    };
+    let cartridge = (0..CHUNKS).map(chunk).collect();
+    machine.restore(&State {
+        ram: code(random, RAM_SIZE),
+        control: random.u8(..),
+        cartridge,
+        ..State::default()
+    });
+    machine.usr_jump = Some(random.u16(..RAM_START));
+    machine
+}
+
+fn assert_same(quick: &Machine, plain: &Machine, case: &str) {
+    let cpu = |machine: &Machine| {
+        (
+            machine.registers(),
+            machine.cpu.last_opcode(),
+            machine.time(),
+        )
+    };
+    assert_eq!(cpu(quick), cpu(plain), "{case}");
+    let [(ours, _), (theirs, _)] = [quick.state(), plain.state()];
+    assert!(
+        ours.ram == theirs.ram && ours.cartridge == theirs.cartridge,
+        "memory, {case}"
+    );
+    assert!(quick.picture() == plain.picture(), "picture, {case}");
+    assert!(quick.sound() == plain.sound(), "sound, {case}");
+}
+
+/// Gives the frame's events, and when the caller was asked before something that `Watch::Reads` promises.
+fn watch_frame(machine: &mut Machine, watch: Watch) -> (Vec<Event>, Vec<u64>) {
+    let mut times = Vec::new();
+    let events = machine.run_frame_with(watch, |machine| {
+        if machine.coming_read().is_some() || machine.pc() == TICK {
+            times.push(machine.time());
+        }
+        Some(Keys::BREAK)
+    });
+    (events, times)
+}
+
+#[test]
+fn random_memory_run_as_code_ends_the_same_on_every_path() {
+    for seed in 0..12 {
+        let random = &mut Rng::with_seed(seed);
+        let mut machines = [machine(random)]
+            .map(|first| [first.clone(), first.clone(), first])
+            .concat();
+        for frame in 0..40 {
+            // Random code soon gets stuck, so it is often put somewhere else.
+            if frame % 2 == 0 {
+                let registers = registers(random);
+                machines
+                    .iter_mut()
+                    .for_each(|machine| machine.cpu.set_registers(&registers));
+            }
+            let [quick, watched, plain] = &mut machines[..] else {
+                unreachable!()
+            };
+            let case = &format!("seed {seed}, frame {frame}");
+            let (events, reads) = watch_frame(plain, Watch::Everything);
+            assert!(quick.run_frame(Keys::BREAK) == events, "events, {case}");
+            assert!(
+                watch_frame(watched, Watch::Reads) == (events, reads),
+                "reads, {case}"
+            );
+            assert_same(quick, plain, case);
+            assert_same(watched, plain, case);
+        }
+    }
+}
+
+#[test]
+fn every_opcode_takes_the_same_time_on_both_paths_wherever_it_and_the_beam_are() {
+    let random = &mut Rng::with_seed(1);
+    let mut quick = machine(random);
+    let mut plain = quick.clone();
+    let prefixes: [&[u8]; 6] = [&[], &[0xCB], &[0xED], &[0xDD], &[0xFD], &[0xDD, 0xCB, 1]];
+    let mut quick_runs = 0;
+    for (prefix, byte) in prefixes
+        .iter()
+        .flat_map(|prefix| (0..=255).map(move |byte| (prefix, byte)))
+    {
+        for _ in 0..48 {
+            let registers = Registers {
+                i: 0,
+                ..registers(random)
+            };
+            let instruction = [prefix, &[byte][..], &address(random).to_le_bytes()].concat();
+            let start = random.u32(timing::FIRST_PIXEL - 100..timing::FRAME - 6000);
+            for machine in [&mut quick, &mut plain] {
+                machine.cpu.set_registers(&registers);
+                machine.board.now = start;
+                let seen = cpu::BareBus::memory(&mut machine.board);
+                for (offset, &byte) in (0..).zip(&instruction) {
+                    seen[usize::from(registers.pc.wrapping_add(offset))] = byte;
+                }
+            }
+            // The run stops wherever the instruction goes, unless it repeats.
+            let bounds = Bounds {
+                area: registers.pc..=registers.pc,
+                low_addresses: [registers.pc.wrapping_sub(1); 3],
+                address: None,
+                reads: false,
+            };
+            (quick.board.now, _) = quick.cpu.run_quickly(&mut quick.board, start, &bounds);
+            quick_runs += u32::from(quick.board.now > start);
+            while plain.board.now < quick.board.now {
+                plain.cpu.step(&mut plain.board);
+            }
+            assert_eq!(
+                (quick.board.now, quick.registers(), quick.cpu.last_opcode()),
+                (plain.board.now, plain.registers(), plain.cpu.last_opcode()),
+                "{instruction:02X?} at {start}"
+            );
+        }
+        assert!(
+            quick.state().0.ram == plain.state().0.ram,
+            "{prefix:02X?} {byte:02X}"
+        );
+    }
+    assert!(quick_runs > 50_000, "{quick_runs}");
+}
+
+#[test]
+fn a_program_that_races_the_beam_draws_the_same_picture_on_both_paths() {
+    // Each writes over and over, with A and the pairs changing as it goes.
+    let loops: [&[u8]; 4] = [
+        &[0x3C, 0x77, 0x19, 0xCB, 0xBC, 0xCB, 0xF4], // INC A; LD (HL),A; ADD HL,DE; RES 7,H; SET 6,H
+        &[0x03, 0xC5, 0x09, 0xCB, 0xBC, 0xCB, 0xF4, 0xF9], // INC BC; PUSH BC; ADD HL,BC; ...; LD SP,HL
+        &[0xED, 0xA0, 0x09, 0xCB, 0xBA, 0xCB, 0xF2],       // LDI; ADD HL,BC; RES 7,D; SET 6,D
+        &[0x2C, 0x34, 0xE3, 0xE3],                         // INC L; INC (HL); EX (SP),HL twice
+    ];
+    for seed in 0..64 {
+        let random = &mut Rng::with_seed(seed);
+        let mut quick = machine(random);
+        let body = loops[seed as usize % loops.len()];
+        let jump_back = [0x18, (body.len() as u8 + 2).wrapping_neg()];
+        (0xC000..)
+            .zip([body, &jump_back].concat())
+            .for_each(|(at, byte)| quick.poke(at, byte));
+        let [hl, sp] = [(); 2].map(|()| random.u16(0x4002..0x5B00));
+        quick.cpu.set_registers(&Registers {
+            pc: 0xC000,
+            hl,
+            sp,
+            iff1: false,
+            i: 0,
+            ..registers(random)
+        });
+        let mut plain = quick.clone();
+        for frame in 0..4 {
+            quick.run_frame(Keys::BREAK);
+            watch_frame(&mut plain, Watch::Everything);
+            assert_same(&quick, &plain, &format!("seed {seed}, frame {frame}"));
+        }
+    }
+}
+
+#[test]
+fn a_halt_is_waited_out_the_same_in_any_memory() {
+    let random = &mut Rng::with_seed(1);
+    let mut quick = machine(random);
+    for _ in 0..50 {
+        quick.cpu.set_registers(&Registers {
+            halted: true,
+            iff1: false,
+            ..registers(random)
+        });
+        quick.board.now = random.u32(..timing::FRAME);
+        let mut plain = quick.clone();
+        quick.run_frame(Keys::BREAK);
+        watch_frame(&mut plain, Watch::Everything);
+        assert_same(&quick, &plain, "halted");
+    }
+}
+
+#[test]
+fn chunks_that_change_places_read_and_write_as_separate_banks_do() {
+    let random = &mut Rng::with_seed(1);
+    let memory = &mut machine(random).board.memory;
+    let banks = [Bank::Home, Bank::Exrom, Bank::Dock];
+    let read = |memory: &memory::Memory| {
+        banks.map(|bank| {
+            (0..=u16::MAX)
+                .map(|at| memory.read_in(bank, at))
+                .collect::<Vec<u8>>()
+        })
+    };
+    let mut model = read(memory);
+    let dock_ram: Vec<bool> = memory
+        .cartridge()
+        .iter()
+        .map(|chunk| chunk.is_ram)
+        .collect();
+    for _ in 0..2000 {
+        let (chunks, other) = (random.u8(..), banks[random.usize(1..3)]);
+        memory.switch(chunks, other);
+        let (address, value) = (random.u16(..), random.u8(..));
+        let chunk = usize::from(address) / CHUNK_SIZE;
+        let (bank, is_ram) = match chunks >> chunk & 1 {
+            0 => (Bank::Home, address >= RAM_START),
+            _ => (other, other == Bank::Dock && dock_ram[chunk]),
+        };
+        memory.write(address, value);
+        let modelled = &mut model[bank as usize][usize::from(address)];
+        *modelled = if is_ram { value } else { *modelled };
+        assert_eq!(memory.read(address), *modelled);
+        assert!(*memory.video_ram() == model[Bank::Home as usize][0x4000..0x8000]);
+    }
+    assert!(read(memory) == model);
+}
