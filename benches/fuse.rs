@@ -4,6 +4,7 @@
 //! line at its end. Fuse is stopped when that reaches its paper, and ts2068 runs as many frames.
 
 use std::ffi::OsStr;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -15,7 +16,8 @@ use wait4::Wait4;
 const TS2068: &str = env!("CARGO_BIN_EXE_ts2068");
 const TURNS: usize = 7;
 const HOME_ROM_SIZE: usize = 0x4000;
-const FRAMES_PER_SECOND: f64 = 60.1;
+const SETTLING: Duration = Duration::from_secs(5);
+const TRUE_SPEED_SPELL: Duration = Duration::from_secs(10);
 const PATIENCE: Duration = Duration::from_secs(120);
 const FUSE: &str =
     "--machine ts2068 --no-sound --rate 1000000 --printer --zxprinter --graphicsfile paper.pbm";
@@ -51,6 +53,13 @@ const WORKLOADS: [Workload; 4] = [
         as_pulses: true,
     },
 ];
+
+/// It computes and reads the keyboard, and leaves the picture alone.
+const UNSEEN: Workload = Workload {
+    name: "True speed",
+    files: &["unseen.bas"],
+    as_pulses: false,
+};
 
 #[derive(Clone, Copy)]
 struct Cost {
@@ -100,6 +109,9 @@ impl Bench {
             .args(arguments)
             .current_dir(&self.0)
             .env("HOME", self.0.path());
+        command
+            .env_remove("XDG_CONFIG_HOME")
+            .env_remove("XDG_DATA_HOME");
         command.envs([("SDL_VIDEODRIVER", "dummy"), ("SDL_AUDIODRIVER", "dummy")]);
         command
     }
@@ -196,7 +208,7 @@ fn compare(bench: &Bench, workload: &Workload) -> Result<()> {
     });
     let ratios = turns.iter().map(|[ours, fuse]| fuse.seconds / ours.seconds);
     println!(
-        "| {} | {frames} | {:.2} s, {:.1} MB | {:.2} s, {:.1} MB | {:.1}x ({:.1} to {:.1}) | {:.2}% |",
+        "| {} | {frames} | {:.2} s, {:.1} MB | {:.2} s, {:.1} MB | {:.1}x ({:.1} to {:.1}) |",
         workload.name,
         ours.seconds,
         ours.megabytes,
@@ -205,17 +217,63 @@ fn compare(bench: &Bench, workload: &Workload) -> Result<()> {
         median(ratios.clone()),
         ratios.clone().fold(f64::MAX, f64::min),
         ratios.fold(0.0, f64::max),
-        100.0 * ours.seconds * FRAMES_PER_SECOND / f64::from(frames),
+    );
+    Ok(())
+}
+
+/// Of one core, in percent, once it has started up. It is then stopped.
+fn share_of(mut child: Child) -> Result<f64> {
+    let nanoseconds = || -> Result<f64> {
+        let mut sum = 0.0;
+        for task in fs::read_dir(format!("/proc/{}/task", child.id()))? {
+            let times = fs::read_to_string(task?.path().join("schedstat"))?;
+            sum += times.split(' ').next().unwrap_or_default().parse::<f64>()?;
+        }
+        Ok(sum)
+    };
+    thread::sleep(SETTLING);
+    let before = nanoseconds();
+    thread::sleep(TRUE_SPEED_SPELL);
+    let after = nanoseconds();
+    ensure!(child.try_wait()?.is_none(), "it ended by itself");
+    child.kill()?;
+    child.wait()?;
+    Ok(100.0 * (after? - before?) / TRUE_SPEED_SPELL.as_nanos() as f64)
+}
+
+fn compare_at_true_speed(bench: &Bench) -> Result<()> {
+    bench.make_tape(&UNSEEN)?;
+    let mut server = bench.command("Xvfb", ["-displayfd", "1", "-nolisten", "tcp"]);
+    let mut server = server.stdout(Stdio::piped()).spawn().context("Xvfb")?;
+    let display = server
+        .stdout
+        .take()
+        .and_then(|output| BufReader::new(output).lines().next());
+    let display = format!(":{}", display.context("Xvfb did not start")??);
+    let turn = |_| {
+        let mut window = bench.command(TS2068, ["work.tap", "--rom", "whole.rom"]);
+        let window = window
+            .env("DISPLAY", &display)
+            .env_remove("WAYLAND_DISPLAY")
+            .stderr(Stdio::null());
+        Ok([share_of(window.spawn()?)?, share_of(bench.start_fuse("")?)?])
+    };
+    let turns: Result<Vec<[f64; 2]>> = (0..3).map(turn).collect();
+    server.kill()?;
+    server.wait()?;
+    let turns = turns?;
+    let [ours, fuse] = [0, 1].map(|side| median(turns.iter().map(|turn| turn[side])));
+    println!(
+        "{}: {ours:.2}% of a core in the window, and Fuse {fuse:.2}%",
+        UNSEEN.name
     );
     Ok(())
 }
 
 fn main() -> Result<()> {
     let bench = Bench::new()?;
-    println!(
-        "| Workload | Frames | ts2068 | Fuse | Fuse's time over ours | Ours, of the time emulated |"
-    );
-    println!("|---|---|---|---|---|---|");
+    println!("| Workload | Frames | ts2068 | Fuse | Fuse's time over ours |");
+    println!("|---|---|---|---|---|");
     WORKLOADS
         .iter()
         .try_for_each(|workload| compare(&bench, workload))?;
@@ -233,6 +291,9 @@ fn main() -> Result<()> {
     for frames in [10_000, 100_000] {
         let cost = bench.ours(["run", "abashi", "-e", &format!("wait {frames}")])?;
         println!("Peak memory over {frames} frames: {:.1} MB", cost.megabytes);
+    }
+    if cfg!(feature = "window") {
+        compare_at_true_speed(&bench)?;
     }
     Ok(())
 }

@@ -134,9 +134,9 @@ fn rewind_takes_back_a_move_and_a_reset_but_not_a_save() {
     desktop.wait_for_text("TS 2068 BASIC");
 
     desktop.xdotool(&["keydown", "F7"]);
-    desktop.wait_until("first move", || {
+    desktop.wait_until("start", || {
         let text = desktop.text();
-        text.contains("Program: test") && !text.contains("move s")
+        text.contains("Program: test") && !text.contains("move")
     });
     desktop.xdotool(&["keyup", "F7"]);
     desktop.type_text("b");

@@ -33,6 +33,11 @@ impl Touches {
         Self(2 * self.0 + u32::from(IS_CONTENDED[usize::from(address)]))
     }
 
+    #[inline(always)]
+    fn any_is_contended(self) -> bool {
+        self.0 & (self.0 - 1) != 0
+    }
+
     fn accesses(self) -> usize {
         self.0.ilog2() as usize
     }
@@ -146,7 +151,7 @@ impl Delays {
 
     #[inline(always)]
     pub fn known(&self, shape: Shape, start: TStates) -> Option<TStates> {
-        if shape.touches.0 & (shape.touches.0 - 1) == 0 {
+        if !shape.touches.any_is_contended() {
             return Some(0);
         }
         let place = usize::from(self.row_numbers[shape.index()]).wrapping_sub(1);

@@ -1,8 +1,11 @@
 //! A function for each opcode, in which the compiler keeps only that opcode's part of the crate.
+//!
+//! Each ends by calling the handler for the next instruction, which a release build makes a jump.
 
 use seq_macro::seq;
 use z80::Z80;
 
+use super::bounds::Clearance;
 use super::delays::{Delays, Shape};
 use super::opcode::Opcode;
 use super::untimed::{self, AddressSpace, Writes};
@@ -10,7 +13,7 @@ use super::{PREFIX_BITS, PREFIX_EXTENDED, PREFIX_IX, PREFIX_IY, coming_read};
 use crate::machine::hazards::Hazards;
 use crate::machine::timing::TStates;
 
-/// Added to the time when a handler cannot go on, so that the loop has only one thing to test.
+/// Added to the time when a run cannot go on.
 pub const STUCK: TStates = 1 << 31;
 
 /// What the instructions of one run share.
@@ -18,6 +21,10 @@ pub struct Run<'a> {
     pub delays: &'a mut Delays,
     pub hazards: Hazards,
     pub stops_at_reads: bool,
+    pub clearance: Clearance,
+    /// No handler calls the next from this time on.
+    pub deadline: TStates,
+    pub last_address: u16,
     pub previous: Opcode,
     /// Those that R has yet to count.
     pub fetches: u8,
@@ -25,9 +32,9 @@ pub struct Run<'a> {
     pub unfinished: Option<(Shape, Writes)>,
 }
 
-/// The time and PC.
-pub type Place = (TStates, u16);
-type Handler = fn(&mut Z80, &mut AddressSpace, &mut Run, Place) -> Place;
+/// The time and PC, which go from handler to handler in the host's registers.
+type Place = (TStates, u16);
+type Handler = fn(&mut Z80, &mut AddressSpace, &mut Run, Place) -> TStates;
 
 static BY_FIRST_BYTE: [Handler; 256] = seq!(BYTE in 0..=255 { [#(
     match BYTE {
@@ -39,10 +46,11 @@ static BY_FIRST_BYTE: [Handler; 256] = seq!(BYTE in 0..=255 { [#(
 static BITS: [Handler; 256] = seq!(BYTE in 0..=255 { [#(known::<PREFIX_BITS, BYTE>,)*] });
 static EXTENDED: [Handler; 256] = seq!(BYTE in 0..=255 { [#(known::<PREFIX_EXTENDED, BYTE>,)*] });
 
-/// Runs one instruction.
-#[inline]
-pub fn handle(core: &mut Z80, memory: &mut AddressSpace, run: &mut Run, place: Place) -> Place {
+/// Runs instructions from `place` for as long as is simple, and gives the time after them.
+#[inline(always)]
+pub fn handle(core: &mut Z80, memory: &mut AddressSpace, run: &mut Run, place: Place) -> TStates {
     let (_, pc) = place;
+    run.last_address = pc;
     BY_FIRST_BYTE[usize::from(memory[usize::from(pc)])](core, memory, run, place)
 }
 
@@ -51,7 +59,7 @@ fn by_second_byte<const FIRST: u8>(
     memory: &mut AddressSpace,
     run: &mut Run,
     place: Place,
-) -> Place {
+) -> TStates {
     let handlers = if FIRST == PREFIX_BITS {
         &BITS
     } else {
@@ -69,17 +77,17 @@ fn known<const FIRST: u8, const SECOND: u8>(
     memory: &mut AddressSpace,
     run: &mut Run,
     place: Place,
-) -> Place {
+) -> TStates {
     execute([FIRST, SECOND], core, memory, run, place)
 }
 
-/// These are too many and too slow on a Z80 to be worth a handler each.
+/// These are too many, and each takes a Z80 too long, to be worth a handler apiece.
 fn indexed<const FIRST: u8>(
     core: &mut Z80,
     memory: &mut AddressSpace,
     run: &mut Run,
     place: Place,
-) -> Place {
+) -> TStates {
     execute(
         [FIRST, second_byte(memory, place)],
         core,
@@ -96,12 +104,12 @@ fn execute(
     memory: &mut AddressSpace,
     run: &mut Run,
     (start, pc): Place,
-) -> Place {
+) -> TStates {
     let opcode = Opcode::starting(first, second);
     let is_watched = coming_read::may_read(opcode) || opcode.forbids_interrupts();
     let Some(step) = untimed::step_for(opcode).filter(|_| !(is_watched && run.stops_at_reads))
     else {
-        return (start + STUCK, pc);
+        return start + STUCK;
     };
     core.pc = pc;
     let (touches, writes, t_states) = step(core, memory, first, opcode);
@@ -120,8 +128,12 @@ fn execute(
         writes
             .each()
             .for_each(|(address, value)| memory[usize::from(address)] = value);
-        return (start + t_states + delay, core.pc);
+        let now = start + t_states + delay;
+        if now < run.deadline && run.clearance.covers(core.pc) {
+            return handle(core, memory, run, (now, core.pc));
+        }
+        return now;
     }
     run.unfinished = Some((shape, writes));
-    (start + STUCK, core.pc)
+    start + STUCK
 }

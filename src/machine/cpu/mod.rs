@@ -5,6 +5,7 @@
 //! them, and then repairs what the crate gets wrong. That is the plain path; [`quick`] is
 //! the short cut that most instructions take.
 
+mod bounds;
 mod coming_read;
 mod cycles;
 mod delays;
@@ -26,8 +27,9 @@ use opcode::{Opcode, PAGES, Page};
 use timed_bus::TimedBus;
 use z80::Z80;
 
+pub use bounds::Bounds;
 pub use coming_read::Read;
-pub use quick::{BareBus, Bounds};
+pub use quick::BareBus;
 pub use registers::{CARRY, Registers};
 pub use untimed::AddressSpace;
 

@@ -2,10 +2,9 @@
 //!
 //! It leaves to [`Cpu::step`] every instruction that uses a port or needs a repair.
 
-use std::ops::RangeInclusive;
-
 use z80::Z80;
 
+use super::bounds::Bounds;
 use super::delays::{self, Delays, Shape};
 use super::handlers::{self, Run, STUCK};
 use super::untimed::{AddressSpace, Writes};
@@ -14,24 +13,14 @@ use crate::machine::hazards::Hazards;
 use crate::machine::timing::{self, TStates};
 
 const HALTED_FETCH: TStates = 4;
-const END_OF_RESTARTS: u16 = 0x0100;
+/// Where a handler's call of the next is not made a jump, this keeps the stack shallow.
+const LONGEST_CHAIN: TStates = 1000;
 
 /// Memory with no clock of its own.
 pub trait BareBus {
     fn memory(&mut self) -> &mut AddressSpace;
     fn hazards(&self) -> Hazards;
     fn put(&mut self, address: u16, value: u8, time: TStates);
-}
-
-/// What a quick run stops before, besides the end of the frame.
-pub struct Bounds {
-    /// Addresses outside it.
-    pub area: RangeInclusive<u16>,
-    /// Addresses before `END_OF_RESTARTS`.
-    pub low_addresses: [u16; 3],
-    pub address: Option<u16>,
-    /// The instructions that [`Cpu::coming_read`] covers, and DI.
-    pub reads: bool,
 }
 
 impl Cpu {
@@ -47,7 +36,7 @@ impl Cpu {
         if core.halted {
             return (wait_out_frame(core, start, bounds), None);
         }
-        // Then even idle cycles are contended, which programs avoid because it spoils the picture.
+        // Then even idle cycles are contended, which few programs choose.
         if timing::is_contended(u16::from_be_bytes([core.i, 0])) {
             return (start, None);
         }
@@ -58,48 +47,31 @@ impl Cpu {
                 hazards: bus.hazards(),
                 stops_at_reads: bounds.reads,
                 fetches: 0,
+                clearance: bounds.clearance(),
+                deadline: start,
+                last_address: core.pc,
                 unfinished: None,
             };
             let mut now = start;
-            let mut last = 0;
-            loop {
-                now = run_within(bounds, core, bus.memory(), &mut run, now, &mut last) % STUCK;
-                let Some((shape, writes)) = run.unfinished.take() else {
-                    break;
-                };
-                now = finish(bus, run.delays, now, shape, writes);
-                run.hazards = bus.hazards();
+            while now < timing::FRAME && !bounds.stop_at(core.pc) {
+                run.deadline = timing::FRAME.min(now + LONGEST_CHAIN);
+                let pc = core.pc;
+                now = handlers::handle(core, bus.memory(), &mut run, (now, pc));
+                if now >= STUCK
+                    && let Some((shape, writes)) = run.unfinished.take()
+                {
+                    now = finish(bus, run.delays, now % STUCK, shape, writes);
+                    run.hazards = bus.hazards();
+                }
             }
             refresh_by(core, run.fetches);
             self.previous = run.previous;
-            (now, Some(last).filter(|_| !bounds.area.contains(&core.pc)))
+            (
+                now % STUCK,
+                Some(run.last_address).filter(|_| !bounds.area.contains(&core.pc)),
+            )
         })
     }
-}
-
-/// The loop in which nearly all time goes. `last` gets the address of the last instruction.
-#[inline(never)]
-fn run_within(
-    bounds: &Bounds,
-    core: &mut Z80,
-    memory: &mut AddressSpace,
-    run: &mut Run,
-    mut now: TStates,
-    last: &mut u16,
-) -> TStates {
-    // Most addresses are cleared by two comparisons.
-    let low = END_OF_RESTARTS.max(*bounds.area.start());
-    let length = (low..=*bounds.area.end()).len() as u16;
-    let address = bounds.address.unwrap_or(bounds.low_addresses[0]);
-    let mut pc = core.pc;
-    while now < timing::FRAME {
-        if pc == address || pc.wrapping_sub(low) >= length && bounds.stops_at(pc) {
-            break;
-        }
-        *last = pc;
-        (now, pc) = handlers::handle(core, memory, run, (now, pc));
-    }
-    now
 }
 
 /// Makes an instruction's writes, each at its time, and gives the time at its end.
@@ -120,15 +92,9 @@ fn finish(
     start + shape.t_states + delays.of(shape, start)
 }
 
-impl Bounds {
-    fn stops_at(&self, pc: u16) -> bool {
-        !self.area.contains(&pc) || self.low_addresses.contains(&pc) || self.address == Some(pc)
-    }
-}
-
 /// No interrupt comes before the next frame.
 fn wait_out_frame(core: &mut Z80, mut now: TStates, bounds: &Bounds) -> TStates {
-    if bounds.stops_at(core.pc) {
+    if bounds.stop_at(core.pc) {
         return now;
     }
     let mut fetches = 0;

@@ -1,0 +1,1 @@
+10 LET a=SQR (1+RND): IF INKEY$="" THEN GO TO 10
