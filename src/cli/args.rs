@@ -10,9 +10,31 @@ use crate::formats::tape::header::NAME_SIZE;
 use crate::operator::files;
 use crate::script::suite::OUTPUT_FOLDER;
 
+const EXAMPLES: &str = "\
+Examples:
+  ts2068                                       Play ABASHI
+  ts2068 game.tap                              Play a tape, listing, cartridge or snapshot
+  ts2068 --basic --save-to mine.tap            Type a program in, and SAVE it
+  ts2068 run game.bas -e 'wait 120' -e text    Run flat out, and print the screen
+  ts2068 test tests                            Run the scripts in a folder as tests
+  ts2068 convert cassette.wav game.tap         Rescue an old recording
+
+The exit status is 0 for success, 1 if an expectation or a test failed, and 2 for bad input.";
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  ts2068 run abashi -e 'until \"R=Roll\"' -e 'key R' -e 'wait 300' -e 'screenshot dice.png'
+  ts2068 run -e 'wait 60' -e 'type \"print 6*7\\n\"' -e text
+  ts2068 run game.tap --script opening.script --wav opening.wav";
+
+const TEST_EXAMPLES: &str = "\
+Examples:
+  ts2068 test tests --update           Write the expected pictures
+  ts2068 test tests --junit out.xml    Check them, with a report for CI";
+
 /// A Timex/Sinclair TS 2068 emulator. With no arguments it opens a window and plays ABASHI.
 #[derive(Parser)]
-#[command(name = "ts2068", version, args_conflicts_with_subcommands = true)]
+#[command(name = "ts2068", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -124,6 +146,7 @@ pub struct TestArguments {
 pub enum Command {
     /// Run a script flat out, with no window or sound device
     #[command(group = ArgGroup::new("what to do").required(true).args(["script", "commands"]))]
+    #[command(after_help = RUN_EXAMPLES)]
     Run {
         #[command(flatten)]
         machine: MachineArguments,
@@ -141,6 +164,7 @@ pub enum Command {
     },
 
     /// Run scripts as tests, and compare their screens with the expected pictures
+    #[command(after_help = TEST_EXAMPLES)]
     Test(TestArguments),
 
     /// Turn a BASIC listing into a tape
@@ -180,6 +204,19 @@ pub enum Command {
         output: PathBuf,
     },
 
+    /// Install the manual, shell completions, and a desktop entry with its icon and file types
+    Install {
+        /// Write them under this folder, such as a package's usr/share [default: ~/.local/share]
+        #[arg(long, value_name = "FOLDER")]
+        into: Option<PathBuf>,
+    },
+
+    /// Print the script that completes this program's arguments in a shell
+    Completions { shell: clap_complete::Shell },
+
+    /// Print the manual page, for `man -l -`
+    Man,
+
     /// Run the same input on the built-in firmware and on the genuine ROM
     #[cfg(feature = "compare")]
     #[command(subcommand)]
@@ -198,5 +235,25 @@ fn ending_in(extension: &'static str) -> impl Fn(&str) -> Result<PathBuf, String
     move |name| {
         let path = Some(PathBuf::from(name)).filter(|path| files::extension(path) == extension);
         path.ok_or_else(|| format!("the name must end in .{extension}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_play_script_knows_each_option_that_leaves_the_choice_of_game_open() {
+        let script = include_str!("../../scripts/play");
+        for option in Arguments::command().get_arguments() {
+            let pattern = match option.get_long() {
+                None | Some("basic" | "watch") => continue,
+                Some(name) if option.get_action().takes_values() => format!("--{name}=*"),
+                Some(name) => format!("--{name}"),
+            };
+            assert!(script.contains(&pattern), "{pattern}");
+        }
     }
 }

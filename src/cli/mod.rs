@@ -3,6 +3,7 @@
 mod args;
 mod convert;
 mod coverage;
+mod install;
 mod test;
 
 use std::io::{self, ErrorKind, Write};
@@ -85,6 +86,11 @@ fn dispatch(arguments: Arguments) -> Result<ExitCode> {
         }
         Some(Command::Convert { input, output }) => convert::convert(&input, &output),
         Some(Command::Firmware { output }) => files::write(&output, builtin::FIRMWARE),
+        Some(Command::Install { into }) => install::install(into),
+        Some(Command::Completions { shell }) => {
+            Ok(io::stdout().write_all(&install::completions(shell))?)
+        }
+        Some(Command::Man) => Ok(io::stdout().write_all(&install::manual()?[0].1)?),
         #[cfg(feature = "compare")]
         Some(Command::Compare(subject)) => crate::compare::run(&subject),
     };

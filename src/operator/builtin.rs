@@ -10,3 +10,5 @@ pub const TAPES: [(&str, &[u8]); 2] = [
     ("abashi", include_bytes!("../../tapes/abashi.tap")),
     ("yatz", include_bytes!("../../tapes/yatz.tap")),
 ];
+
+pub const ICON: &[u8] = include_bytes!("../../assets/desktop/ts2068.png");

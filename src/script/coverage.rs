@@ -82,7 +82,7 @@ impl Coverage {
                 .filter(|line| !profile.tallies.contains_key(&line.number));
             let missed: Vec<String> = missed.map(|line| line.number.to_string()).collect();
             let ran = code.len() - missed.len();
-            let mut rows: Vec<String> = code.iter().map(|line| row(profile, line)).collect();
+            let mut rows = rows_of(profile, &code);
             rows.push(format!(
                 "{ran} of {} lines ran ({}%)",
                 code.len(),
@@ -102,10 +102,8 @@ impl Coverage {
                 .filter(|line| profile.tallies.contains_key(&line.number))
                 .collect();
             ran.sort_by_key(|line| Reverse(profile.tallies[&line.number].t_states));
-            ran.iter()
-                .take(HOTTEST_LINES)
-                .map(|line| row(profile, line))
-                .collect()
+            ran.truncate(HOTTEST_LINES);
+            rows_of(profile, &ran)
         })
     }
 
@@ -159,13 +157,17 @@ impl Coverage {
     }
 }
 
-fn row(profile: &Profile, line: &Line) -> String {
+fn rows_of(profile: &Profile, lines: &[&Line]) -> Vec<String> {
+    let total = profile.tallies.values().map(|tally| tally.t_states).sum();
+    lines.iter().map(|line| row(profile, line, total)).collect()
+}
+
+fn row(profile: &Profile, line: &Line, total: u64) -> String {
     let Tally { runs, t_states } = profile
         .tallies
         .get(&line.number)
         .copied()
         .unwrap_or_default();
-    let total: u64 = profile.tallies.values().map(|tally| tally.t_states).sum();
     let text: String = line.text().chars().take(TEXT_WIDTH).collect();
     format!(
         "{:5} {runs:9} {:9.3} {:5.1}%  {}",

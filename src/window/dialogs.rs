@@ -89,6 +89,8 @@ pub fn ask(purpose: Purpose, title: &str, window: &Window, answers: EventLoopPro
         .set_title(purpose.title());
     let choice: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> =
         match purpose.extensions() {
+            // There all filters become one, with no way to choose any other file.
+            [] if cfg!(target_os = "macos") => Box::pin(dialog.pick_file()),
             [] => {
                 let both_cases = SOFTWARE.map(|name| [name.to_string(), name.to_uppercase()]);
                 let dialog = dialog.add_filter("TS 2068 software", both_cases.as_flattened());

@@ -1,6 +1,6 @@
 //! The host's gamepads, as the machine's two joysticks.
 
-use gilrs::{Axis, Button, EventType, Gilrs};
+use gilrs::{Axis, Button, EventType, Gilrs, GilrsBuilder};
 
 use crate::machine::{Keys, Stick};
 
@@ -19,7 +19,8 @@ pub struct Gamepads(Option<Gilrs>);
 
 impl Gamepads {
     pub fn new() -> Self {
-        Self(Gilrs::new().ok())
+        // Force feedback has a thread that never rests.
+        Self(GilrsBuilder::new().with_force_feedback(false).build().ok())
     }
 
     /// Takes in what has happened, and gives news of a gamepad that has been plugged in.

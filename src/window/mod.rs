@@ -7,6 +7,7 @@ mod gamepads;
 mod host_keys;
 mod obeying;
 mod sample_queue;
+mod sound;
 mod speaker;
 mod ui;
 mod view;
@@ -25,7 +26,7 @@ use commands::Command;
 use dialogs::Answer;
 use gamepads::Gamepads;
 use host_keys::{HostKeys, Meaning};
-use speaker::Speaker;
+use sound::Sound;
 use ui::{Glance, Interface};
 use view::View;
 
@@ -47,17 +48,17 @@ pub fn play(Display(event_loop): Display, session: Session) -> Result<()> {
         view: None,
         host_keys: HostKeys::default(),
         gamepads: Gamepads::new(),
-        speaker: None,
+        sound: Sound::default(),
         shown: None,
         answers: event_loop.create_proxy(),
         dialog_is_open: false,
         is_closing: false,
+        cannot_draw: false,
         failure: None,
     };
     let ended = event_loop.run_app(&mut app);
-    let saved = app.session.finish();
     ended.context("the window was lost")?;
-    app.failure.map_or(saved, Err)
+    app.failure.map_or(Ok(()), Err)
 }
 
 struct App {
@@ -66,12 +67,13 @@ struct App {
     view: Option<View>,
     host_keys: HostKeys,
     gamepads: Gamepads,
-    speaker: Option<Speaker>,
+    sound: Sound,
     /// What was last sent to be drawn.
     shown: Option<Glance>,
     answers: EventLoopProxy<Answer>,
     dialog_is_open: bool,
     is_closing: bool,
+    cannot_draw: bool,
     failure: Option<anyhow::Error>,
 }
 
@@ -122,23 +124,22 @@ impl App {
         }
     }
 
-    fn draw(&mut self) -> Result<()> {
-        let Some(view) = &mut self.view else {
-            return Ok(());
-        };
+    fn draw(&mut self) {
+        let Some(view) = &mut self.view else { return };
         let (picture, flash_swapped) = self.session.picture();
         let mut commands = Vec::new();
-        view.draw(&picture.render(flash_swapped), |ui| {
+        let drawn = view.draw(&picture.render(flash_swapped), |ui| {
             self.interface.show(ui, &mut self.session, &mut commands);
-        })?;
+        });
+        // The machine runs on, and the next picture gets a new surface.
+        if !std::mem::replace(&mut self.cannot_draw, drawn.is_err()) {
+            self.session.messages.complain_of(drawn);
+        }
         commands.into_iter().for_each(|command| self.obey(command));
-        Ok(())
     }
 
     fn run_machine(&mut self) {
-        let Self {
-            session, speaker, ..
-        } = self;
+        let Self { session, sound, .. } = self;
         if let Some(news) = self.gamepads.update() {
             session.messages.say(news);
         }
@@ -149,15 +150,11 @@ impl App {
             if settings.muted { 0 } else { settings.volume },
         );
         session.run_until(Instant::now(), |steps| {
-            if let Some(speaker) = speaker {
+            if let Some(speaker) = &mut sound.speaker {
                 speaker.play_frame(steps, speed, volume);
             }
         });
-        if speaker.take_if(|speaker| speaker.is_lost()).is_some() {
-            session
-                .messages
-                .say("the sound device has gone, so it plays silently");
-        }
+        sound.follow_device(Instant::now(), &mut session.messages);
     }
 }
 
@@ -170,12 +167,7 @@ impl ApplicationHandler<Answer> for App {
             Ok(view) => self.view = Some(view),
             Err(error) => return self.failure = Some(error),
         }
-        self.speaker = Speaker::open().ok();
-        if self.speaker.is_none() {
-            self.session
-                .messages
-                .say("there is no sound device to use, so it plays silently");
-        }
+        self.sound = Sound::open(&mut self.session.messages);
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
@@ -197,7 +189,7 @@ impl ApplicationHandler<Answer> for App {
             }
             WindowEvent::RedrawRequested => {
                 is_for_egui = false;
-                self.failure = self.failure.take().or(self.draw().err());
+                self.draw();
             }
             _ => {}
         }
@@ -230,9 +222,7 @@ impl ApplicationHandler<Answer> for App {
             .is_some_and(|view| view.is_minimised(now))
         {
             self.session.rest_until(now);
-            self.speaker
-                .iter_mut()
-                .for_each(|speaker| speaker.rest(true));
+            self.sound.rest(true);
             return event_loop.set_control_flow(ControlFlow::WaitUntil(now + PAUSED_WAKING));
         }
         self.run_machine();
@@ -250,9 +240,7 @@ impl ApplicationHandler<Answer> for App {
             self.shown = Some(glance);
         }
         let is_idle = self.session.is_paused && self.session.activity() == Activity::Paused;
-        self.speaker
-            .iter_mut()
-            .for_each(|speaker| speaker.rest(is_idle));
+        self.sound.rest(is_idle);
         let next_tick = if is_idle {
             now + PAUSED_WAKING
         } else {
@@ -262,7 +250,9 @@ impl ApplicationHandler<Answer> for App {
         event_loop.set_control_flow(ControlFlow::WaitUntil(waking));
     }
 
+    /// When macOS quits an application, the process ends straight after this.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.failure = self.failure.take().or(self.session.finish().err());
         // The surface must go while the connection to the display is still there.
         self.view = None;
     }

@@ -1,23 +1,26 @@
 //! The host's sound device.
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{Device, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
+use cpal::{Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 
 use super::sample_queue::SampleQueue;
 use crate::machine::sound::{Sampler, Step};
 
-/// A stream reports errors that it then gets over, so only this much silence means that it is lost.
+/// Not every host tells of a device that has gone, so this much silence means the same.
 const MOST_UNHEARD_FRAMES: u32 = 600;
+const OPENING_PATIENCE: Duration = Duration::from_secs(2);
 
 /// What the device's thread and ours both reach.
 struct Shared {
     queue: Mutex<SampleQueue>,
     /// Frames played since the device last took samples.
     unheard_frames: AtomicU32,
+    has_failed: AtomicBool,
 }
 
 pub struct Speaker {
@@ -44,16 +47,23 @@ impl Speaker {
             .context("no sound device")?;
         let supported = device.default_output_config()?;
         let rate = f64::from(supported.sample_rate());
+        ensure!(supported.channels() > 0, "the sound device has no channel");
         let shared = Arc::new(Shared {
             queue: Mutex::new(SampleQueue::new(rate)),
             unheard_frames: AtomicU32::new(0),
+            has_failed: AtomicBool::new(false),
         });
         let build = match supported.sample_format() {
+            SampleFormat::I8 => stream::<i8>,
             SampleFormat::U8 => stream::<u8>,
             SampleFormat::I16 => stream::<i16>,
             SampleFormat::U16 => stream::<u16>,
             SampleFormat::I24 => stream::<cpal::I24>,
+            SampleFormat::U24 => stream::<cpal::U24>,
             SampleFormat::I32 => stream::<i32>,
+            SampleFormat::U32 => stream::<u32>,
+            SampleFormat::I64 => stream::<i64>,
+            SampleFormat::U64 => stream::<u64>,
             SampleFormat::F32 => stream::<f32>,
             SampleFormat::F64 => stream::<f64>,
             other => bail!("the sound device wants {other} samples"),
@@ -93,7 +103,8 @@ impl Speaker {
     }
 
     pub fn is_lost(&self) -> bool {
-        self.shared.unheard_frames.load(Ordering::Relaxed) > MOST_UNHEARD_FRAMES
+        self.shared.has_failed.load(Ordering::Relaxed)
+            || self.shared.unheard_frames.load(Ordering::Relaxed) > MOST_UNHEARD_FRAMES
     }
 }
 
@@ -103,7 +114,18 @@ fn stream<T: SizedSample + FromSample<i16>>(
     shared: &Arc<Shared>,
 ) -> Result<Stream, cpal::Error> {
     let channels = usize::from(config.channels);
-    let shared = shared.clone();
+    let (shared, failing) = (shared.clone(), shared.clone());
+    let note_error = move |error: cpal::Error| {
+        // A stream gets over the other kinds.
+        if matches!(
+            error.kind(),
+            ErrorKind::DeviceNotAvailable
+                | ErrorKind::HostUnavailable
+                | ErrorKind::StreamInvalidated
+        ) {
+            failing.has_failed.store(true, Ordering::Relaxed);
+        }
+    };
     let fill = move |output: &mut [T], _: &cpal::OutputCallbackInfo| {
         shared.unheard_frames.store(0, Ordering::Relaxed);
         let mut queue = shared.queue();
@@ -112,5 +134,5 @@ fn stream<T: SizedSample + FromSample<i16>>(
             frame.fill(T::from_sample(sample));
         }
     };
-    device.build_output_stream(config, fill, drop, None)
+    device.build_output_stream(config, fill, note_error, Some(OPENING_PATIENCE))
 }

@@ -1,5 +1,6 @@
 //! The window itself, with egui in it.
 
+use std::io::Cursor;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,11 +9,12 @@ use egui::{Vec2, ViewportId};
 use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
-use winit::window::{Fullscreen, Window};
+use winit::window::{Fullscreen, Icon, Window};
 
 use super::canvas::{Canvas, Scene};
 use super::ui::{self, PICTURE_SIZE};
 use crate::machine::picture::Rgb;
+use crate::operator::builtin;
 use crate::operator::live::settings::Settings;
 
 const SMALLEST: Vec2 = Vec2::new(560.0, 440.0);
@@ -39,6 +41,15 @@ pub struct View {
 
 fn logical(size: Vec2) -> LogicalSize<f32> {
     LogicalSize::new(size.x, size.y)
+}
+
+fn icon() -> Option<Icon> {
+    let mut reader = png::Decoder::new(Cursor::new(builtin::ICON))
+        .read_info()
+        .ok()?;
+    let mut rgba = vec![0; reader.output_buffer_size()?];
+    let frame = reader.next_frame(&mut rgba).ok()?;
+    Icon::from_rgba(rgba, frame.width, frame.height).ok()
 }
 
 fn room_on(monitor: Option<MonitorHandle>) -> Option<Vec2> {
@@ -71,8 +82,13 @@ impl View {
         let scale = settings.scale.unwrap_or(1 + u32::from(fits_double));
         let attributes = Window::default_attributes()
             .with_title("ts2068")
+            .with_window_icon(icon())
             .with_inner_size(window_size(PICTURE_SIZE * scale as f32, surround, room))
             .with_min_inner_size(logical(smallest(surround)));
+        // By this name the desktop finds the window's entry, under Wayland too.
+        #[cfg(target_os = "linux")]
+        let attributes =
+            winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "ts2068", "ts2068");
         let window = Arc::new(
             event_loop
                 .create_window(attributes)

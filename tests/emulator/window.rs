@@ -299,3 +299,15 @@ fn a_watched_listing_runs_again_when_saved_unless_it_has_a_mistake() {
     desktop.desk.write("test.bas", program("fourth"));
     desktop.wait_for_text("fourth");
 }
+
+#[test]
+fn the_window_comes_back_from_having_no_room_for_anything() {
+    let desktop = open_listing(MOVES, &[]);
+    let resize = |width, height| {
+        desktop.xdotool(&["getwindowfocus", "windowsize", "--sync", width, height]);
+    };
+    resize("1", "1");
+    desktop.type_text("a");
+    resize("640", "528");
+    desktop.wait_for_text("move a");
+}

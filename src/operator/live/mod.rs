@@ -9,6 +9,8 @@ mod messages;
 mod pacer;
 mod running;
 pub mod settings;
+#[cfg(test)]
+mod soak;
 mod storing;
 mod watching;
 

@@ -1,8 +1,8 @@
 //! Drawing with `pixels`, whose buffer egui places among its menus.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture, wgpu};
 use winit::dpi::PhysicalSize;
@@ -15,6 +15,8 @@ pub struct Gpu {
     pixels: Pixels<'static>,
     renderer: Renderer,
     size: PhysicalSize<u32>,
+    /// The first thing that went wrong in the device, after which it is of no use.
+    fault: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
@@ -29,6 +31,14 @@ impl Gpu {
         if !takes_any && pixels.adapter().get_info().device_type == wgpu::DeviceType::Cpu {
             return None;
         }
+        // Left to itself, wgpu panics at any error.
+        let fault = Arc::new(OnceLock::new());
+        let [on_error, on_loss] = [fault.clone(), fault.clone()];
+        let note_error = move |error: wgpu::Error| drop(on_error.set(error.to_string()));
+        pixels.device().on_uncaptured_error(Arc::new(note_error));
+        pixels
+            .device()
+            .set_device_lost_callback(move |_, cause| drop(on_loss.set(cause)));
         let options = RendererOptions {
             dithering: false,
             ..RendererOptions::default()
@@ -42,10 +52,14 @@ impl Gpu {
             pixels,
             renderer,
             size,
+            fault,
         })
     }
 
     pub fn show(&mut self, size: PhysicalSize<u32>, scene: &Scene) -> Result<()> {
+        if let Some(fault) = self.fault.get() {
+            bail!("{fault}");
+        }
         for (id, delta) in &scene.textures.set {
             self.renderer
                 .update_texture(self.pixels.device(), self.pixels.queue(), *id, delta);

@@ -7,13 +7,13 @@ mod triangles;
 use std::env;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use egui::{ClippedPrimitive, TextureId, TexturesDelta};
 use winit::window::Window;
 
 use crate::machine::picture::Rgb;
 use gpu::Gpu;
-use software::Software;
+use software::{Software, Textures};
 
 /// Set to `gpu` or `software`, it overrules the choice.
 const RENDERER_VARIABLE: &str = "TS2068_RENDERER";
@@ -29,28 +29,56 @@ pub struct Scene<'a> {
     pub pixels_per_point: f32,
 }
 
-pub enum Canvas {
+enum Surface {
     Gpu(Box<Gpu>),
     Software(Software),
+}
+
+pub struct Canvas {
+    /// There is none after a failure.
+    surface: Option<Surface>,
+    /// Kept with a GPU too, in case that is lost.
+    textures: Textures,
 }
 
 impl Canvas {
     pub fn new(window: &Arc<Window>) -> Result<Self> {
         let wanted = env::var(RENDERER_VARIABLE).unwrap_or_default();
-        if wanted != "software"
-            && let Some(gpu) = Gpu::new(window, wanted == "gpu")
-        {
-            return Ok(Self::Gpu(Box::new(gpu)));
-        }
-        Software::new(window).map(Self::Software)
+        let gpu = (wanted != "software").then(|| Gpu::new(window, wanted == "gpu"));
+        let surface = match gpu.flatten() {
+            Some(gpu) => Surface::Gpu(Box::new(gpu)),
+            None => Surface::Software(Software::new(window).context("cannot draw in the window")?),
+        };
+        Ok(Self {
+            surface: Some(surface),
+            textures: Textures::default(),
+        })
     }
 
-    /// A window with no size has nothing drawn, but its textures are kept up to date.
-    pub fn show(&mut self, window: &Window, scene: &Scene) -> Result<()> {
+    /// A window with no size has nothing drawn. A surface that fails gives way to a new one,
+    /// without the GPU, so an error means that even that failed.
+    pub fn show(&mut self, window: &Arc<Window>, scene: &Scene) -> Result<()> {
+        self.textures.add(scene.textures);
         window.pre_present_notify();
-        match self {
-            Self::Gpu(gpu) => gpu.show(window.inner_size(), scene),
-            Self::Software(software) => software.show(window.inner_size(), scene),
+        let shown = self
+            .present(window, scene)
+            .or_else(|_| self.present(window, scene));
+        self.textures.free(scene.textures);
+        shown
+    }
+
+    fn present(&mut self, window: &Arc<Window>, scene: &Scene) -> Result<()> {
+        let mut surface = match self.surface.take() {
+            Some(surface) => surface,
+            None => Surface::Software(Software::new(window)?),
+        };
+        match &mut surface {
+            Surface::Gpu(gpu) => gpu.show(window.inner_size(), scene)?,
+            Surface::Software(software) => {
+                software.show(window.inner_size(), scene, &self.textures)?
+            }
         }
+        self.surface = Some(surface);
+        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use egui::epaint::{ImageDelta, Primitive};
-use egui::{ColorImage, ImageData, Rect, TextureId};
+use egui::{ColorImage, ImageData, Rect, TextureId, TexturesDelta};
 use softbuffer::{Context, Surface};
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
@@ -15,43 +15,52 @@ use super::triangles::Target;
 use super::{PICTURE, Scene};
 use crate::machine::picture::{HEIGHT, Rgb, WIDTH};
 
-pub struct Software {
-    surface: Surface<Arc<Window>, Arc<Window>>,
-    textures: HashMap<TextureId, ColorImage>,
+pub struct Software(Surface<Arc<Window>, Arc<Window>>);
+
+/// egui sends each only once.
+#[derive(Default)]
+pub struct Textures(HashMap<TextureId, ColorImage>);
+
+impl Textures {
+    pub fn add(&mut self, changes: &TexturesDelta) {
+        for (id, delta) in &changes.set {
+            update(self.0.entry(*id).or_default(), delta);
+        }
+    }
+
+    pub fn free(&mut self, changes: &TexturesDelta) {
+        self.0.retain(|id, _| !changes.free.contains(id));
+    }
 }
 
 impl Software {
     pub fn new(window: &Arc<Window>) -> Result<Self> {
-        let surface = Context::new(window.clone())
+        Context::new(window.clone())
             .and_then(|context| Surface::new(&context, window.clone()))
-            .map_err(|error| anyhow!("cannot draw in the window: {error}"))?;
-        Ok(Self {
-            surface,
-            textures: HashMap::new(),
-        })
+            .map(Self)
+            .map_err(|error| anyhow!("{error}"))
     }
 
-    pub fn show(&mut self, size: PhysicalSize<u32>, scene: &Scene) -> Result<()> {
-        for (id, delta) in &scene.textures.set {
-            update(self.textures.entry(*id).or_default(), delta);
-        }
-        if let (Some(width), Some(height)) =
-            (NonZeroU32::new(size.width), NonZeroU32::new(size.height))
-        {
-            let presented = self.surface.resize(width, height).and_then(|()| {
-                let mut buffer = self.surface.buffer_mut()?;
-                draw(
-                    &mut Target::new(&mut buffer, size.width as usize),
-                    scene,
-                    &self.textures,
-                );
-                buffer.present()
-            });
-            presented.map_err(|error| anyhow!("{error}"))?;
-        }
-        self.textures
-            .retain(|id, _| !scene.textures.free.contains(id));
-        Ok(())
+    pub fn show(
+        &mut self,
+        size: PhysicalSize<u32>,
+        scene: &Scene,
+        textures: &Textures,
+    ) -> Result<()> {
+        let Some((width, height)) = NonZeroU32::new(size.width).zip(NonZeroU32::new(size.height))
+        else {
+            return Ok(());
+        };
+        let presented = self.0.resize(width, height).and_then(|()| {
+            let mut buffer = self.0.buffer_mut()?;
+            draw(
+                &mut Target::new(&mut buffer, size.width as usize),
+                scene,
+                &textures.0,
+            );
+            buffer.present()
+        });
+        presented.map_err(|error| anyhow!("{error}"))
     }
 }
 
