@@ -22,6 +22,8 @@ mod compare;
 mod console;
 mod emulator;
 mod formats;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod machine;
 mod operator;
 mod script;

@@ -99,7 +99,7 @@ pub fn storable(path: &Path) -> Option<PathBuf> {
 }
 
 impl Settings {
-    fn parse(bytes: &[u8]) -> Result<Self> {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
         let text = text::decode(bytes);
         let settings: Self = toml::from_str(&text).map_err(|error| {
             let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];

@@ -1,5 +1,7 @@
 //! Whatever a user may open, told by its content and taken out of any archive.
 
+mod converting;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -154,7 +156,11 @@ impl Software {
     pub fn built_in(name: &str) -> Result<Self> {
         let bytes =
             built_in_tape(name.as_ref()).with_context(|| format!("no tape {name} is built in"))?;
-        Self::of(Unpacked::of(name.as_ref(), bytes)?)
+        Self::from_bytes(name.as_ref(), bytes)
+    }
+
+    pub fn from_bytes(name: &Path, bytes: Vec<u8>) -> Result<Self> {
+        Self::of(Unpacked::of(name, bytes)?)
     }
 
     fn of(mut file: Unpacked) -> Result<Self> {

@@ -1,0 +1,136 @@
+//! What `tests/fuzz` calls: a file's bytes go to each thing that a command would do with them.
+//!
+//! A refusal is a good outcome. A panic, a hang, or a broken promise that is asserted here is not.
+
+use crate::basic::variables::Variables;
+use crate::basic::{self, statements};
+use crate::formats::tape::tap;
+use crate::formats::text;
+use crate::machine::signal::Stretch;
+use crate::machine::timing::CLOCK_HZ;
+use crate::machine::{Keys, Rom};
+use crate::operator::debugger::basic_state::Area;
+use crate::operator::describe::TapeIndex;
+use crate::operator::live::settings::Settings;
+use crate::operator::program::Program;
+use crate::operator::software::{Content, Software};
+use crate::operator::{Operator, builtin};
+use crate::script::Script;
+
+/// Longer tapes take too long to write as WAV.
+const LONGEST_WAV_SECONDS: u64 = 12;
+
+fn read(bytes: &[u8]) -> anyhow::Result<Software> {
+    Software::from_bytes("fuzzed".as_ref(), bytes.to_vec())
+}
+
+/// As `ts2068 convert` does.
+pub fn convert(bytes: &[u8], extension: &str) -> Option<Vec<u8>> {
+    read(bytes).ok()?.convert(extension, &mut Vec::new()).ok()
+}
+
+/// A file of any kind, as `info`, `list`, `convert` and `run` take it.
+pub fn file(bytes: &[u8]) {
+    let software = match read(bytes) {
+        Ok(software) => software,
+        Err(error) => {
+            if let Some(mistakes) = error.downcast_ref::<basic::Mistakes>() {
+                mistakes.in_full().for_each(drop);
+            }
+            return assert!(format!("{error:#}").starts_with("fuzzed"));
+        }
+    };
+    software.describe();
+    if let Ok(bytes) = software.first_program() {
+        program(&bytes);
+    }
+    match &software.content {
+        Content::Tape(_) => tape(&software),
+        Content::Listing(listing) => variables(&listing.variables),
+        Content::Cartridge(_) => run(&software),
+        Content::Snapshot(_) => {
+            for extension in ["szx", "z80", "scr"] {
+                let written = software.convert(extension, &mut Vec::new()).unwrap();
+                assert!(extension == "scr" || read(&written).is_ok());
+            }
+            run(&software);
+        }
+    }
+}
+
+fn tape(software: &Software) {
+    let tape = software.tape().unwrap();
+    let convert = |extension| software.convert(extension, &mut Vec::new());
+    if let Ok(written) = convert("tap") {
+        assert_eq!(tap::read(&written).blocks().first(), tape.blocks().first());
+    }
+    drop(convert("tzx"));
+    let length: u64 = tape.stretches.iter().map(Stretch::length).sum();
+    if length < LONGEST_WAV_SECONDS * u64::from(CLOCK_HZ) {
+        drop(convert("wav"));
+    }
+    drop(Program::first_on(tape));
+}
+
+/// Runs two frames, and looks at the machine as the window's panes do.
+fn run(software: &Software) {
+    let mut operator = Operator::new(Rom::new(builtin::FIRMWARE));
+    if operator.open(software).is_err() {
+        return;
+    }
+    operator.hold(Keys::NONE, 2);
+    let machine = operator.machine();
+    TapeIndex::of(machine.deck().stretches());
+    drop(Area::of_program(machine).map(|area| area.lines()));
+    drop(Area::of_variables(machine).map(|area| drop(area.variables())));
+}
+
+fn program(bytes: &[u8]) {
+    let listing = basic::list(bytes);
+    assert!(listing.chars().all(|c| c == '\n' || !c.is_control()));
+    match basic::tokenize(&listing) {
+        Ok(again) => assert_eq!(again.program, bytes, "{listing}"),
+        Err(mistakes) => assert!(
+            bytes.is_empty() || mistakes.cause().contains("too big"),
+            "{mistakes}\n{listing}"
+        ),
+    }
+    statements::lines(bytes);
+    basic::typed_lines(bytes);
+}
+
+fn variables(bytes: &[u8]) {
+    for variable in Variables::read(bytes).all {
+        variable.title();
+        for subscripts in [&[][..], &[0], &[1], &[2, 1], &[1, 1, 9]] {
+            _ = variable.values(subscripts).map(Iterator::count);
+        }
+    }
+}
+
+/// The bytes as a file, as pasted text, and as a program and variables in memory.
+pub fn listing(bytes: &[u8]) {
+    if text::is_text(bytes) {
+        file(bytes);
+        drop(basic::paste(&text::decode(bytes)));
+    } else {
+        program(bytes);
+        variables(bytes);
+    }
+}
+
+/// A script is only checked, and may include nothing, so that no file of the host is touched.
+pub fn script(bytes: &[u8]) {
+    let text = text::decode(bytes);
+    if !text.to_ascii_lowercase().contains("include") {
+        drop(Script::from_text(&text, |row| row.to_string()));
+    }
+}
+
+/// Settings that are read can be written, and read again.
+pub fn settings(bytes: &[u8]) {
+    if let Ok(settings) = Settings::parse(bytes) {
+        let written = toml::to_string(&settings).unwrap();
+        Settings::parse(written.as_bytes()).unwrap();
+    }
+}
