@@ -8,16 +8,22 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 const TICK: Duration = Duration::from_millis(200);
 
+/// Besides control codes, Unicode has marks that break a line or turn its text round.
+fn is_control(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Control codes in a message can only be a user's text, so they are shown, not obeyed.
 pub fn printable(message: impl Display) -> String {
-    let shown = |c: char| {
-        if c.is_control() {
-            c.escape_default().to_string()
+    let mut shown = String::new();
+    for character in message.to_string().chars() {
+        if is_control(character) {
+            shown.extend(character.escape_default());
         } else {
-            c.to_string()
+            shown.push(character);
         }
-    };
-    message.to_string().chars().map(shown).collect()
+    }
+    shown
 }
 
 pub fn tell(message: impl Display) {
@@ -26,7 +32,7 @@ pub fn tell(message: impl Display) {
 
 pub fn show(lines: &[String]) {
     // If standard error has gone there is nowhere left to say so.
-    let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
+    let _ = io::stderr().write_all((lines.join("\n") + "\n").as_bytes());
 }
 
 /// Shows what is being done and for how long, if standard error is a terminal.

@@ -12,6 +12,8 @@ use super::{ListingError, Place, number, rows};
 
 pub const NUMBER_MARK: u8 = 0x0E;
 pub const NUMBER_SIZE: usize = 5;
+/// Of those that start like a keyword. Looking further would make `1TO1TO1...` quadratic.
+const LONGEST_NAME: usize = 64;
 
 /// What the lines of one listing share.
 #[derive(Default)]
@@ -194,11 +196,8 @@ impl<'a> Tokenizer<'a> {
 
     /// The longest keyword that starts here and may stand here, and what follows it.
     fn keyword(&self) -> Option<(u8, &'a [Symbol])> {
-        let is_name = self
-            .context
-            .names
-            .contains(&run_of(self.rest, u8::is_ascii_alphanumeric));
-        if self.due == Due::Name || self.due == Due::Operand && is_name {
+        let first = self.peek(0)?.to_ascii_uppercase();
+        if self.due == Due::Name || !matches!(first, b'A'..=b'Z' | b'<' | b'>') {
             return None;
         }
         let may_stand = |token: u8| {
@@ -206,13 +205,23 @@ impl<'a> Tokenizer<'a> {
                 || self.due == Due::Statement
                 || tokens::is_item_of(token, self.statement)
         };
-        let matches = tokens::spellings().filter_map(|(token, spelling)| {
+        let candidates =
+            tokens::spellings().filter(|(_, spelling)| spelling.as_bytes()[0] == first);
+        let matches = candidates.filter_map(|(token, spelling)| {
             let rest = after_spelling(self.rest, spelling)?;
             let runs_on = spelling.ends_with(char::is_alphabetic)
                 && !run_of(rest, u8::is_ascii_alphabetic).is_empty();
             (!runs_on && may_stand(token)).then_some((token, rest))
         });
-        matches.min_by_key(|(_, rest)| rest.len())
+        let longest = matches.min_by_key(|(_, rest)| rest.len());
+        longest.filter(|_| self.due != Due::Operand || !self.is_at_assigned_name())
+    }
+
+    fn is_at_assigned_name(&self) -> bool {
+        let near = &self.rest[..self.rest.len().min(LONGEST_NAME)];
+        self.context
+            .names
+            .contains(&run_of(near, u8::is_ascii_alphanumeric))
     }
 
     fn after_token(&mut self, token: u8) -> Result<(), ListingError> {
@@ -338,11 +347,8 @@ impl<'a> Tokenizer<'a> {
     }
 
     fn decimal(&mut self) -> Result<(), ListingError> {
-        let mut text = run_of(self.rest, |code| {
-            code.is_ascii_digit() || b".eE+-".contains(code)
-        });
-        let length = number::literal_length(text.as_bytes());
-        text.truncate(length);
+        let length = number::literal_length(|place| self.peek(place));
+        let text = run_of(&self.rest[..length], |_| true);
         let value = text.parse().ok().and_then(number::encode);
         self.number(length, value, "1.7E38")
     }

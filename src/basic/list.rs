@@ -8,6 +8,8 @@ use super::listing::{END_OF_LINE, LAST_LINE};
 use super::rows::{self, RAW_BYTES};
 use super::spell::{self, Care};
 
+/// Each line may spoil a name for the next. After so many rounds of that, all are guarded.
+const MOST_ROUNDS: usize = 8;
 const LINE_HEADER: usize = 4;
 /// Where a line number's high byte would be, this and above is something else.
 const NOT_A_LINE: u8 = 0x40;
@@ -88,7 +90,12 @@ pub(super) fn split(mut program: &[u8]) -> Vec<Line<'_>> {
 pub fn list(program: &[u8]) -> String {
     let mut lines = split(program);
     // How one line is written can change which words are names in another.
-    loop {
+    for round in 0.. {
+        if round == MOST_ROUNDS {
+            lines
+                .iter_mut()
+                .for_each(|line| line.care = line.care.and(Some(Care::Guarded)));
+        }
         let mut context = Context::default();
         let mut misread = || -> Vec<usize> {
             let is_misread = |line: &Line, context: &mut Context| {
@@ -102,10 +109,11 @@ pub fn list(program: &[u8]) -> String {
         misread();
         let misread = misread();
         if misread.is_empty() {
-            return lines.iter().map(Line::write).collect();
+            break;
         }
         for index in misread {
             lines[index].care = (lines[index].care == Some(Care::Plain)).then_some(Care::Guarded);
         }
     }
+    lines.iter().map(Line::write).collect()
 }

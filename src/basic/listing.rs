@@ -52,7 +52,7 @@ pub fn tokenize(text: &str) -> Result<Listing, Mistakes> {
     errors.extend(
         reader
             .labels
-            .iter()
+            .first()
             .map(|(name, place)| place.error(format!("no line follows the label @{name}"))),
     );
     if reader.lines.is_empty() && errors.is_empty() {

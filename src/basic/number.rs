@@ -53,22 +53,16 @@ pub fn format(value: f64) -> String {
     }
 }
 
-/// How many of these characters are a decimal literal.
-pub fn literal_length(text: &[u8]) -> usize {
-    let digits_end = |start: usize| {
-        start
-            + text
-                .iter()
-                .skip(start)
-                .take_while(|byte| byte.is_ascii_digit())
-                .count()
-    };
+/// How many characters are a decimal literal. `at` gives each by its place.
+pub fn literal_length(at: impl Fn(usize) -> Option<u8>) -> usize {
+    let is_digit = |&place: &usize| at(place).is_some_and(|code| code.is_ascii_digit());
+    let digits_end = |start: usize| start + (start..).take_while(is_digit).count();
     let mut length = digits_end(0);
-    if text.get(length) == Some(&b'.') {
+    if at(length) == Some(b'.') {
         length = digits_end(length + 1);
     }
-    let exponent = length + 1 + usize::from(matches!(text.get(length + 1), Some(b'+' | b'-')));
-    if matches!(text.get(length), Some(b'e' | b'E')) && digits_end(exponent) > exponent {
+    let exponent = length + 1 + usize::from(matches!(at(length + 1), Some(b'+' | b'-')));
+    if matches!(at(length), Some(b'e' | b'E')) && is_digit(&exponent) {
         length = digits_end(exponent);
     }
     length

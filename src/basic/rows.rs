@@ -60,14 +60,31 @@ pub(super) fn is_in_label(character: char) -> bool {
 
 /// The keyword of a statement that the text starts with, as it is written there.
 fn statement_keyword(text: &str) -> Option<&str> {
-    let statements = tokens::spellings().filter(|&(token, _)| tokens::is_statement(token));
+    let letter = text
+        .bytes()
+        .next()
+        .filter(u8::is_ascii_alphabetic)?
+        .to_ascii_uppercase();
+    let statements = tokens::spellings().filter(|&(token, spelling)| {
+        spelling.as_bytes()[0] == letter && tokens::is_statement(token)
+    });
     statements
-        .flat_map(|(_, spelling)| [spelling.to_string(), spelling.replace(' ', "")])
+        .map(|(_, spelling)| spelling)
         .find_map(|spelling| {
-            let (word, rest) = text.split_at_checked(spelling.len())?;
-            let runs_on = !spelling.ends_with('#') && rest.starts_with(char::is_alphabetic);
-            (word.eq_ignore_ascii_case(&spelling) && !runs_on).then_some(word)
+            let (first, second) = spelling.split_once(' ').unwrap_or((spelling, ""));
+            let rest = after_word(text, first)?;
+            let rest = match second {
+                "" => rest,
+                _ => after_word(rest.strip_prefix(' ').unwrap_or(rest), second)?,
+            };
+            let runs_on = second != "#" && rest.starts_with(char::is_alphabetic);
+            (!runs_on).then(|| &text[..text.len() - rest.len()])
         })
+}
+
+fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(word.len())?;
+    start.eq_ignore_ascii_case(word).then_some(rest)
 }
 
 fn split(text: &str) -> Vec<Row<'_>> {

@@ -33,20 +33,19 @@ pub fn line(bytes: &[u8], care: Care) -> String {
     speller.text
 }
 
-/// Editors drop spaces from the end of a row, so the last is escaped.
-pub fn raw(mut bytes: &[u8]) -> String {
-    let mut text = String::new();
-    while !bytes.is_empty() {
-        let (written, length) = escapes::write(bytes);
-        let is_last_space = written.ends_with(' ') && length == bytes.len();
-        text += &if is_last_space {
-            escapes::numbered(&bytes[..1])
-        } else {
-            written
-        };
-        bytes = &bytes[length..];
+/// Takes the first character as text. Editors drop spaces from the end of a row, so the last is escaped.
+fn take_character(rest: &mut &[u8]) -> String {
+    let (written, length) = escapes::write(rest);
+    let taken = rest.split_off(..length).unwrap_or_default();
+    if written.ends_with(' ') && rest.is_empty() {
+        escapes::numbered(taken)
+    } else {
+        written
     }
-    text
+}
+
+pub fn raw(mut bytes: &[u8]) -> String {
+    std::iter::from_fn(|| (!bytes.is_empty()).then(|| take_character(&mut bytes))).collect()
 }
 
 fn has_keyword_at_start(bytes: &[u8]) -> bool {
@@ -105,13 +104,7 @@ impl<'a> Speller<'a> {
     }
 
     fn character(&mut self) {
-        let (written, length) = escapes::write(self.rest);
-        self.text += &if written.ends_with(' ') && length == self.rest.len() {
-            raw(self.rest)
-        } else {
-            written
-        };
-        self.take(length);
+        self.text += &take_character(&mut self.rest);
     }
 
     fn word(&mut self, token: u8) {
@@ -175,7 +168,7 @@ impl<'a> Speller<'a> {
     }
 
     fn number(&mut self) {
-        let length = number::literal_length(self.rest).max(1);
+        let length = number::literal_length(|place| self.rest.get(place).copied()).max(1);
         let after_blanks = self.rest[length..].iter().find(|&&byte| byte != b' ');
         if after_blanks != Some(&NUMBER_MARK) {
             return self.escape(length);

@@ -13,7 +13,11 @@ pub fn convert(input: &Path, output: &Path) -> Result<()> {
     refuse_overwriting(input, output)?;
     let extension = files::extension(output);
     let known = [&TAPES[..], &SNAPSHOTS, &SCREENS].concat();
-    ensure!(known.contains(&extension.as_str()), "{}: {WRONG_NAME}", output.display());
+    ensure!(
+        known.contains(&extension.as_str()),
+        "{}: {WRONG_NAME}",
+        output.display()
+    );
     let software = read_software(input)?;
     let mut warnings = Vec::new();
     console::while_busy(format!("writing {}", output.display()), || {

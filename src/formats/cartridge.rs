@@ -5,6 +5,8 @@ use thiserror::Error;
 use crate::machine::{Bank, CHUNK_SIZE, CHUNKS, Chunk};
 
 const RECORD_HEADER: usize = 1 + CHUNKS;
+/// The machine has room for 24, but a later chunk may replace an earlier one.
+const MOST_CHUNKS: usize = 256;
 const ABSENT: u8 = 0;
 const BLANK_RAM: u8 = 1;
 const ROM: u8 = 2;
@@ -33,6 +35,8 @@ pub enum CartridgeError {
     NoSuchType(usize, usize, u8),
     #[error("the cartridge has {0} bytes, and from address {1} there is room for only {2}")]
     TooLong(usize, usize, usize),
+    #[error("at byte {0}, the cartridge is over the limit of {MOST_CHUNKS} chunks")]
+    TooMany(usize),
 }
 
 fn bank(number: u8) -> Option<Bank> {
@@ -68,6 +72,9 @@ pub fn read_dck(bytes: &[u8]) -> Result<Vec<Chunk>, CartridgeError> {
             .get(at..at + RECORD_HEADER)
             .ok_or(CartridgeError::CutHeader(at, bytes.len() - at))?;
         let bank = bank(header[0]).ok_or(CartridgeError::NoSuchBank(at, header[0]))?;
+        if chunks.len() >= MOST_CHUNKS {
+            return Err(CartridgeError::TooMany(at));
+        }
         at += RECORD_HEADER;
         for (index, &kind) in header[1..].iter().enumerate() {
             let content = match kind {

@@ -3,64 +3,127 @@
 use std::io::{self, Cursor, Read};
 
 use flate2::Compression;
-use flate2::read::{MultiGzDecoder, ZlibDecoder, ZlibEncoder};
+use flate2::bufread::{GzDecoder, ZlibDecoder, ZlibEncoder};
 use zip::ZipArchive;
+use zip::result::ZipError;
 
-use super::MAX_FILE_SIZE;
+use super::limits;
 
 pub const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
+/// A zip with no file in it is only its closing record.
+pub const EMPTY_ZIP_SIGNATURE: &[u8] = b"PK\x05\x06";
 pub const GZIP_SIGNATURE: &[u8] = b"\x1F\x8B\x08";
+const MOST_MEMBERS: usize = 65_535;
 
-fn read_at_most(source: impl Read, limit: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    source.take(limit + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit {
-        return Err(io::Error::other(format!(
-            "it unpacks to over {limit} bytes"
-        )));
-    }
-    Ok(bytes)
+/// Unpacks a file and any archives within it, which all share one limit.
+#[derive(Default)]
+pub struct Unpacker {
+    unpacked: usize,
 }
 
-pub fn gunzip(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    read_at_most(MultiGzDecoder::new(bytes), MAX_FILE_SIZE)
+fn too_many_members() -> io::Error {
+    io::Error::other(format!("it holds over {MOST_MEMBERS} files"))
 }
 
-/// Every file by name, without the hidden ones that desktops add.
-pub fn unzip(bytes: &[u8]) -> io::Result<Vec<(String, Vec<u8>)>> {
-    let mut archive = ZipArchive::new(Cursor::new(bytes))?;
-    let mut files = Vec::new();
-    let mut room = MAX_FILE_SIZE;
-    for index in 0..archive.len() {
-        let file = archive.by_index(index)?;
-        let name = String::from_utf8_lossy(file.name_raw()).into_owned();
-        let is_hidden =
-            |part: &str| part == "__MACOSX" || part.starts_with('.') && part != "." && part != "..";
-        if file.is_file() && !name.split('/').any(is_hidden) {
-            let content = read_at_most(file, room)?;
-            room -= content.len() as u64;
-            files.push((name, content));
+/// Desktops add such files. Some zips from Windows part their folders with backslashes.
+fn is_hidden(name: &str) -> bool {
+    let is_hidden =
+        |part: &str| part == "__MACOSX" || part.starts_with('.') && part != "." && part != "..";
+    name.split(['/', '\\']).any(is_hidden)
+}
+
+fn in_plain_words(error: ZipError) -> io::Error {
+    io::Error::other(match error {
+        ZipError::Io(error) => return error,
+        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
+            "it needs a password, so unpack it first".to_string()
         }
+        ZipError::CompressionMethodNotSupported(method) => {
+            format!("it is packed by method {method}, not deflate, so unpack it first")
+        }
+        ZipError::InvalidArchive(cause) => format!("it is cut short or damaged ({cause})"),
+        other => other.to_string(),
+    })
+}
+
+impl Unpacker {
+    fn unpack(&mut self, bytes: &mut Vec<u8>, source: impl Read) -> io::Result<()> {
+        let room = limits::LARGE_FILE.saturating_sub(self.unpacked);
+        let before = bytes.len();
+        let read = limits::read_into(bytes, source.take(room as u64 + 1), limits::of_file);
+        self.unpacked += bytes.len() - before;
+        self.check_total().and(read)
     }
-    files.sort();
-    Ok(files)
+
+    fn check_total(&self) -> io::Result<()> {
+        if self.unpacked > limits::LARGE_FILE {
+            return Err(limits::exceeded(limits::LARGE_FILE));
+        }
+        Ok(())
+    }
+
+    /// Joins the members, and like `gzip` passes over any padding after them.
+    pub fn gunzip(&mut self, mut packed: &[u8]) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        for _ in 0..MOST_MEMBERS {
+            self.unpack(&mut bytes, GzDecoder::new(&mut packed))?;
+            if !packed.starts_with(GZIP_SIGNATURE) {
+                return Ok(bytes);
+            }
+        }
+        Err(too_many_members())
+    }
+
+    /// Gives `take` each file that is not hidden. One that cannot be unpacked spoils no other.
+    pub fn unzip(
+        &mut self,
+        packed: &[u8],
+        mut take: impl FnMut(String, io::Result<Vec<u8>>),
+    ) -> io::Result<()> {
+        let mut archive = ZipArchive::new(Cursor::new(packed)).map_err(in_plain_words)?;
+        if archive.len() > MOST_MEMBERS {
+            return Err(too_many_members());
+        }
+        for index in 0..archive.len() {
+            let name = archive.name_for_index(index).and_then(Result::ok);
+            let name = name.unwrap_or_default().into_owned();
+            if is_hidden(&name) {
+                continue;
+            }
+            let mut bytes = Vec::new();
+            let read = match archive.by_index(index) {
+                Ok(file) if file.is_file() => self.unpack(&mut bytes, file),
+                Ok(_) => continue,
+                Err(error) => Err(in_plain_words(error)),
+            };
+            self.check_total()?;
+            take(name, read.map(|()| bytes));
+        }
+        Ok(())
+    }
 }
 
 pub fn inflate(bytes: &[u8], limit: usize) -> Option<Vec<u8>> {
-    read_at_most(ZlibDecoder::new(bytes), limit as u64).ok()
+    limits::read(ZlibDecoder::new(bytes), |_| limit).ok()
+}
+
+/// Keeps the start of a stream that is cut short, damaged, or over the limit.
+pub fn inflate_what_is_there(bytes: &[u8]) -> Vec<u8> {
+    let mut inflated = Vec::new();
+    let _ = limits::read_into(&mut inflated, ZlibDecoder::new(bytes), |_| limits::FILE);
+    inflated
 }
 
 pub fn deflate(bytes: &[u8]) -> Vec<u8> {
-    read_at_most(ZlibEncoder::new(bytes, Compression::best()), MAX_FILE_SIZE)
-        .expect("memory can always be read")
-}
-
-/// Keeps the start of a stream that is cut short or damaged.
-pub fn inflate_what_is_there(bytes: &[u8], limit: usize) -> Vec<u8> {
-    let mut inflated = Vec::new();
-    // What was read before an error stays in the buffer.
-    let _ = ZlibDecoder::new(bytes)
-        .take(limit as u64)
-        .read_to_end(&mut inflated);
-    inflated
+    // Only a recorded tape is so large, and hard packing would take minutes over it.
+    let effort = if bytes.len() > limits::MB {
+        Compression::fast()
+    } else {
+        Compression::best()
+    };
+    let mut packed = Vec::new();
+    ZlibEncoder::new(bytes, effort)
+        .read_to_end(&mut packed)
+        .expect("memory can always be read");
+    packed
 }

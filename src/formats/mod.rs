@@ -3,6 +3,7 @@
 pub mod cartridge;
 pub mod compressed;
 pub mod gif;
+pub mod limits;
 pub mod png;
 mod reader;
 pub mod scr;
@@ -10,11 +11,11 @@ pub mod snapshot;
 pub mod tape;
 pub mod text;
 
+use std::cell::LazyCell;
+
 use snapshot::{sna, szx, z80};
 use tape::{csw, pzx, tap, tzx, wav};
 
-/// Room for a recording of both sides of a cassette, and a stop to reading an endless device.
-pub const MAX_FILE_SIZE: u64 = 1 << 30;
 /// A dump of whole ROM chips is a multiple of this size.
 const SMALLEST_CHIP: usize = 1024;
 
@@ -66,12 +67,13 @@ impl Kind {
     }
 }
 
-const SIGNATURES: [(&[u8], Kind); 13] = [
+const SIGNATURES: [(&[u8], Kind); 14] = [
     (tzx::SIGNATURE, Kind::Tzx),
     (pzx::SIGNATURE, Kind::Pzx),
     (csw::SIGNATURE, Kind::Csw),
     (szx::SIGNATURE, Kind::Szx),
     (compressed::ZIP_SIGNATURE, Kind::Zip),
+    (compressed::EMPTY_ZIP_SIGNATURE, Kind::Zip),
     (compressed::GZIP_SIGNATURE, Kind::Gzip),
     (b"\x89PNG", Kind::Unsupported("a PNG picture")),
     (b"%PDF-", Kind::Unsupported("a PDF document")),
@@ -90,13 +92,14 @@ pub fn identify(bytes: &[u8]) -> Kind {
     {
         return kind;
     }
+    let tap = LazyCell::new(|| tap::survey(bytes));
     let dck_faults = cartridge::dck_header_faults(bytes);
     let dump = cartridge::dump_address(bytes);
     match bytes.len() {
         0 => Kind::Empty,
         _ if wav::is_wav(bytes) => Kind::Wav,
         _ if text::is_text(bytes) && !scr::is_all_one_byte(bytes) => Kind::Text,
-        _ if tap::is_sound(bytes) && tap::has_standard_block(bytes) => Kind::Tap,
+        _ if tap.is_sound && tap.has_standard_block => Kind::Tap,
         size if sna::SIZES.contains(&size) => Kind::Sna,
         size if scr::SIZES.contains(&size) && !cartridge::fits_its_header(bytes) => Kind::Scr,
         _ if z80::is_z80(bytes) => Kind::Z80,
@@ -106,7 +109,7 @@ pub fn identify(bytes: &[u8]) -> Kind {
         {
             Kind::Dump(address)
         }
-        _ if tap::is_sound(bytes) || tap::has_standard_block(bytes) => Kind::Tap,
+        _ if tap.is_sound || tap.has_standard_block => Kind::Tap,
         _ if dck_faults == Some(1) || cartridge::has_dck_size(bytes) => Kind::Dck,
         _ => dump.map_or(Kind::Unknown, Kind::Dump),
     }

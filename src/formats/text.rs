@@ -1,6 +1,8 @@
 //! Text files as editors really save them.
 
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
+/// A file is told for text by so many of its first bytes.
+const SAMPLE_SIZE: usize = 1 << 16;
 const DOS_END_MARK: char = '\x1A';
 
 /// Latin-1, with the curly quotes and the dash that Windows adds to it.
@@ -39,9 +41,14 @@ pub fn decode(bytes: &[u8]) -> String {
         .to_string()
 }
 
+/// As much of a file's text as it takes to tell what that is.
+pub fn sample(bytes: &[u8]) -> String {
+    decode(&bytes[..bytes.len().min(SAMPLE_SIZE)])
+}
+
 /// Text may have a stray control code, which its reader reports, but no NUL and not many.
 pub fn is_text(bytes: &[u8]) -> bool {
-    let text = decode(bytes);
+    let text = sample(bytes);
     let controls = text
         .chars()
         .filter(|c| c.is_ascii_control() && !c.is_ascii_whitespace())

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{Notice, Operator, files};
 use crate::formats::snapshot::{Snapshot, szx, z80};
@@ -26,8 +26,8 @@ pub fn tape_bytes(tape: &Tape, extension: &str, warnings: &mut Vec<String>) -> R
     }
     Ok(match extension {
         "tap" => tap::write(&tape.blocks())?,
-        "tzx" => tzx::write(&tape.stretches),
-        _ => wav::write(&tape.stretches).map_err(|error| anyhow!("{error}"))?,
+        "tzx" => tzx::write(&tape.stretches).context("cannot make a TZX of it")?,
+        _ => wav::write(&tape.stretches).context("cannot make a WAV of it")?,
     })
 }
 

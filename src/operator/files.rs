@@ -1,43 +1,45 @@
 //! Reading and writing the user's files, with errors that name them.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::builtin;
-use crate::formats::MAX_FILE_SIZE;
+use crate::formats::limits;
 use crate::machine::Rom;
 
-/// An I/O error in plain words, without the system's error number.
+const MOST_LINKS: usize = 40;
+const LOCK_FILE: &str = ".ts2068.lock";
+/// Far longer than any write takes. Only a program that has been stopped keeps a lock so long.
+const LOCK_PATIENCE: Duration = Duration::from_secs(10);
+const LOCK_RETRY: Duration = Duration::from_millis(2);
+
+/// An I/O error in plain words, without the system's error number. It keeps its kind.
 pub fn cause(error: io::Error) -> anyhow::Error {
-    let text = error.to_string();
-    anyhow!(
-        text.split(" (os error")
-            .next()
-            .unwrap_or(&text)
-            .split(" at path ")
-            .next()
-            .unwrap_or(&text)
-            .to_lowercase()
-    )
+    let mut text = error.to_string();
+    // `tempfile` adds the name of its own file, and Windows a full stop.
+    for addition in [" at path ", " (os error"] {
+        text.truncate(text.find(addition).unwrap_or(text.len()));
+    }
+    let mut text = text.trim_end_matches('.').to_string();
+    text.get_mut(..1).map(str::make_ascii_lowercase);
+    io::Error::new(error.kind(), text).into()
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let limit = MAX_FILE_SIZE;
-    let mut bytes = Vec::new();
+    read_within(path, limits::of_file)
+}
+
+/// `limit` is given the start of the file.
+pub fn read_within(path: &Path, limit: impl Fn(&[u8]) -> usize) -> Result<Vec<u8>> {
     File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .and_then(|file| limits::read(file, limit))
         .map_err(cause)
-        .with_context(|| format!("{}: cannot read it", path.display()))?;
-    ensure!(
-        bytes.len() as u64 <= limit,
-        "{}: the file is over {} MB",
-        path.display(),
-        limit >> 20
-    );
-    Ok(bytes)
+        .with_context(|| format!("{}: cannot read it", path.display()))
 }
 
 /// Replaces a file in one step, so that it is only ever the old one or the new one.
@@ -45,6 +47,69 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, bytes)
         .map_err(cause)
         .with_context(|| format!("{}: cannot write it", path.display()))
+}
+
+/// Replaces a file by what `change` makes of it, while other instances wait to do the same.
+/// A file that is missing, or is a device, counts as empty.
+pub fn update(path: &Path, change: impl FnOnce(Vec<u8>) -> Result<Vec<u8>>) -> Result<()> {
+    let _lock =
+        lock_folder_of(path).with_context(|| format!("{}: cannot write it", path.display()))?;
+    let bytes = if path.is_file() {
+        read(path)?
+    } else {
+        Vec::new()
+    };
+    write(
+        path,
+        &change(bytes).with_context(|| path.display().to_string())?,
+    )
+}
+
+/// A lock on the file itself would be lost when that is replaced. Where nothing can be locked,
+/// the write goes ahead without.
+fn lock_folder_of(path: &Path) -> Result<Option<File>> {
+    let Ok((folder, _)) = true_place(path) else {
+        return Ok(None);
+    };
+    // Windows and NFS lock no folders.
+    let lock_file = || {
+        File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(folder.join(LOCK_FILE))
+    };
+    let candidates = [File::open(&folder)]
+        .into_iter()
+        .chain(std::iter::once_with(lock_file));
+    let start = Instant::now();
+    for file in candidates.flatten() {
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(Some(file)),
+                Err(TryLockError::WouldBlock) => thread::sleep(LOCK_RETRY),
+                Err(TryLockError::Error(_)) => break,
+            }
+            ensure!(
+                start.elapsed() < LOCK_PATIENCE,
+                "another program keeps its folder locked"
+            );
+        }
+    }
+    Ok(None)
+}
+
+/// The folder and the path of the file itself, past any links, though it may not be there yet.
+fn true_place(path: &Path) -> io::Result<(PathBuf, PathBuf)> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        let folder = path.parent().unwrap_or(&path).to_path_buf();
+        match fs::read_link(&path) {
+            Ok(target) => path = folder.join(target),
+            Err(_) => return Ok((folder, path)),
+        }
+    }
+    Err(io::Error::other("it is a link that leads to itself"))
 }
 
 pub fn write_with_folder(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -75,18 +140,22 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
             "the file is read-only",
         ));
     }
-    // Replace what a link points to, not the link.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
+    if permissions.is_some() {
+        // Replacing asks only for leave to write in the folder, and the file may be another user's.
+        File::options().write(true).open(path)?;
+    }
+    let (folder, path) = true_place(path)?;
     let mut file = tempfile::Builder::new()
         .prefix(".ts2068-")
-        .make_in(folder, |path| File::create_new(path))?;
-    file.write_all(bytes)?;
+        .make_in(&folder, |path| File::create_new(path))?;
+    file.as_file_mut().write_all(bytes)?;
     if let Some(permissions) = permissions {
         file.as_file().set_permissions(permissions)?;
     }
     file.as_file().sync_all()?;
     file.persist(&path)?;
+    // The new name must outlast a power cut too. Not every system can sync a folder.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
 }
 

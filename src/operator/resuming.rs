@@ -23,6 +23,8 @@ fn resident_routines(snapshot: &Snapshot) -> Option<&[u8]> {
 /// Whose ROM a snapshot was running, as far as it tells.
 pub enum Origin<'a> {
     Carried(&'a Rom),
+    /// It is halted for good, as an opened screen is.
+    Any,
     BuiltIn,
     Timex,
     Spectrum,
@@ -36,8 +38,10 @@ impl<'a> Origin<'a> {
                 .any(|window| window == sample)
                 && sample.iter().any(|&byte| byte != 0)
         };
+        let registers = &snapshot.state.registers;
         match (&snapshot.rom, resident_routines(snapshot), snapshot.model) {
             (Some(rom), ..) => Self::Carried(rom),
+            _ if registers.halted && !registers.iff1 => Self::Any,
             (_, Some(sample), _) if is_ours(sample) => Self::BuiltIn,
             (_, Some(_), _) | (.., Model::Ts2068) => Self::Timex,
             _ => Self::Spectrum,
@@ -47,6 +51,7 @@ impl<'a> Origin<'a> {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Carried(_) => "a ROM of its own",
+            Self::Any => "any ROM",
             Self::BuiltIn => "the built-in firmware",
             Self::Timex => "the genuine TS 2068 ROM",
             Self::Spectrum => "a Spectrum's ROM",
@@ -89,6 +94,7 @@ impl Operator {
             self.rom.image()[Rom::HOME_SIZE..] == builtin::FIRMWARE[Rom::HOME_SIZE..];
         let (rom, is_right) = match origin {
             Origin::Carried(rom) => (rom.clone(), true),
+            Origin::Any => (self.rom.clone(), true),
             Origin::BuiltIn => (Rom::new(builtin::FIRMWARE), true),
             Origin::Timex => (self.rom.clone(), !is_built_in(&self.rom)),
             Origin::Spectrum => (

@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{Notice, files};
 use crate::formats::tape::header::Header;
-use crate::formats::tape::{Fault, tap};
+use crate::formats::tape::tap;
 use crate::formats::{self, Kind};
-use crate::machine::Block;
+use crate::machine::signal::Encoding;
+use crate::machine::{Block, timing};
 
-/// A header waits for its data, which follows a second later, so that both are written as one.
-const HEADER_PATIENCE_FRAMES: u32 = 180;
+/// More than the pause after a header and the pilot tone of its data.
+const GAP_FRAMES: u32 = 360;
 
 #[derive(Default)]
 pub struct Saves {
@@ -24,14 +25,18 @@ pub struct Saves {
 }
 
 impl Saves {
+    /// A header waits for its data, so that both are written as one and nothing comes between them.
     pub fn keep(&mut self, block: Block) -> Option<Notice> {
-        let is_header = Header::from_block(&block).is_some();
+        self.frames_until_write = Header::from_block(&block).as_ref().map(patience);
         self.in_memory
             .iter_mut()
             .for_each(|all| all.push(block.clone()));
         self.unsaved.push(block);
-        self.frames_until_write = Some(HEADER_PATIENCE_FRAMES);
-        if is_header { None } else { self.write() }
+        if self.frames_until_write.is_some() {
+            None
+        } else {
+            self.write()
+        }
     }
 
     /// Counts one frame.
@@ -81,28 +86,45 @@ impl Saves {
     }
 }
 
+/// For how many frames a header waits. As pulses, its data takes longest if every bit is a 1.
+fn patience(header: &Header) -> u32 {
+    let t_states = 16 * header.block_size() as u32 * u32::from(Encoding::STANDARD.bits[1]);
+    GAP_FRAMES + t_states / timing::FRAME
+}
+
 fn append(path: &Path, blocks: &[Block]) -> Result<()> {
-    let name = path.display();
-    let mut bytes = if path.is_file() {
-        files::read(path)?
-    } else {
-        Vec::new()
-    };
-    match formats::identify(&bytes) {
-        Kind::Empty | Kind::Tap => {}
-        _ => bail!("{name}: this is not a TAP tape, so it is left as it is"),
+    files::update(path, |mut bytes| {
+        ensure!(
+            matches!(formats::identify(&bytes), Kind::Empty | Kind::Tap),
+            "this is not a TAP tape, so it is left as it is"
+        );
+        let end = tap::end_of_blocks(&bytes)
+            .map_err(|damage| anyhow!("nothing can be added to it, because {damage}"))?;
+        bytes.truncate(end);
+        bytes.extend(tap::write(blocks)?);
+        Ok(bytes)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::tape::header::program_blocks;
+
+    #[test]
+    fn what_could_not_be_written_goes_whole_to_the_next_tape_that_is_chosen() {
+        let folder = tempfile::tempdir().unwrap();
+        let blocks = program_blocks(b"kept", None, &[1, 2, 3], &[]);
+        let mut saves = Saves::default();
+        saves.redirect(folder.path().join("no folder/a.tap"));
+        let notices = blocks.clone().map(|block| saves.keep(block));
+        assert!(matches!(notices, [None, Some(Notice::Failure(_))]));
+
+        let other = folder.path().join("b.tap");
+        assert!(matches!(
+            saves.redirect(other.clone()),
+            Some(Notice::Saved { .. })
+        ));
+        assert_eq!(files::read(&other).unwrap(), tap::write(&blocks).unwrap());
     }
-    let tape = tap::read(&bytes);
-    // A block that is cut short would swallow the start of whatever came after it.
-    if let Some(damage) = tape
-        .damage
-        .iter()
-        .find(|damage| damage.fault != Fault::Checksum)
-    {
-        bail!("{name}: nothing can be added to it, because {damage}");
-    }
-    // Blocks after padding would be out of step with it.
-    bytes =
-        tap::write(&[tape.blocks(), blocks.to_vec()].concat()).with_context(|| name.to_string())?;
-    files::write(path, &bytes)
 }

@@ -8,7 +8,7 @@ use super::masks::Region;
 use super::words::{MEMORY_SIZE, Words};
 use super::{Command, Expectation, Inspection, Line, Script, Subject, strokes};
 use crate::basic;
-use crate::formats::text;
+use crate::formats::{limits, text};
 use crate::machine::picture::{HEIGHT, SCREEN_COLUMNS, WIDTH};
 use crate::operator::{export, files};
 
@@ -19,33 +19,58 @@ const SCREEN_ROWS: usize = 24;
 const HIGHEST_PITCH: u32 = 20_000;
 /// Files that include each other could otherwise grow without end.
 const DEEPEST_INCLUDE: u32 = 8;
-const MOST_COMMANDS: usize = 2_000_000;
+const MOST_FILES: usize = 10_000;
+/// With each file counted as often as it is included.
+const LARGEST_SCRIPT: usize = 16 * limits::MB;
 
 impl Script {
     pub fn read(path: &Path) -> Result<Self> {
-        let mut script = Self { lines: Vec::new() };
-        script.add_file(path, 0)?;
-        Ok(script)
+        Parser::script(|parser| parser.add_file(path, 0))
     }
 
     /// Reads the commands given with `-e`.
     pub fn from_arguments(commands: &[String]) -> Result<Self> {
-        let mut script = Self { lines: Vec::new() };
-        for (text, number) in commands.iter().zip(1..) {
-            script.add(text, |_| format!("-e {number}"), Path::new(""), 0)?;
-        }
-        Ok(script)
+        Parser::script(|parser| {
+            commands.iter().zip(1..).try_for_each(|(text, number)| {
+                parser.add(text, |_| format!("-e {number}"), Path::new(""), 0)
+            })
+        })
     }
 
     /// `place` names a row of the text.
     pub fn from_text(text: &str, place: impl Fn(usize) -> String) -> Result<Self> {
-        let mut script = Self { lines: Vec::new() };
-        script.add(text, place, Path::new(""), 0)?;
-        Ok(script)
+        Parser::script(|parser| parser.add(text, place, Path::new(""), 0))
+    }
+}
+
+#[derive(Default)]
+struct Parser {
+    lines: Vec<Line>,
+    files_read: usize,
+    bytes_read: usize,
+}
+
+impl Parser {
+    fn script(fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<Script> {
+        let mut parser = Self::default();
+        fill(&mut parser)?;
+        Ok(Script {
+            lines: parser.lines,
+        })
     }
 
     fn add_file(&mut self, path: &Path, depth: u32) -> Result<()> {
-        let (bytes, name) = (files::read(path)?, path.display());
+        let (bytes, name) = (
+            files::read_within(path, |_| LARGEST_SCRIPT)?,
+            path.display(),
+        );
+        self.files_read += 1;
+        self.bytes_read += bytes.len();
+        ensure!(
+            self.files_read <= MOST_FILES && self.bytes_read <= LARGEST_SCRIPT,
+            "with {name}, the script is over the limit of {MOST_FILES} files or {} MB",
+            LARGEST_SCRIPT / limits::MB
+        );
         ensure!(
             text::is_text(&bytes),
             "{name}: this is not a script: it is not text"
@@ -90,10 +115,6 @@ impl Script {
             words.rest.is_empty(),
             "`{}` is too much for `{name}`",
             words.rest
-        );
-        ensure!(
-            self.lines.len() < MOST_COMMANDS,
-            "a script has at most {MOST_COMMANDS} commands"
         );
         self.lines.push(Line {
             place: place.to_string(),

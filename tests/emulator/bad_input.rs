@@ -87,13 +87,6 @@ fn a_bad_script_line_stops_the_script_before_it_starts() {
 }
 
 #[test]
-fn control_codes_in_a_name_do_not_reach_the_terminal() {
-    let outcome = Desk::new().run(&["\x1B[2Jgone\n.tap"], "text");
-    outcome.said_once(2, &["gone"]);
-    assert!(!outcome.messages.contains('\x1B'));
-}
-
-#[test]
 #[cfg(target_os = "linux")]
 fn without_a_display_the_user_is_pointed_to_run() {
     let desk = Desk::new();

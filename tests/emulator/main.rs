@@ -11,10 +11,15 @@ mod contention;
 mod debugging;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod desktop;
+#[cfg(target_os = "linux")]
+mod limits;
 mod listings;
+mod making;
+mod names;
 mod observed;
 mod peers;
 mod peripherals;
+mod recordings;
 mod saving;
 mod scripts;
 mod snapshots;
@@ -28,4 +33,6 @@ mod testing;
 mod video;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
+#[cfg(target_os = "linux")]
+mod writing;
 mod yatz;

@@ -46,6 +46,18 @@ fn a_file_that_is_not_a_tape_is_left_alone() {
 }
 
 #[test]
+fn a_save_takes_the_place_of_padding_but_does_not_follow_a_cut_block() {
+    let desk = Desk::new();
+    let before = desk.make_tape("out", "10 REM already here\n");
+    save(&desk, &["--save-to", "out.tap"]).succeeded();
+    desk.write("padded.tap", [&before[..], &[0x1A; 9]].concat());
+    save(&desk, &["--save-to", "padded.tap"]).succeeded();
+    assert_eq!(desk.read("padded.tap"), desk.read("out.tap"));
+    desk.write("cut.tap", &before[..30]);
+    save(&desk, &["--save-to", "cut.tap"]).said_once(2, &["cut.tap", "block 2", "cut short"]);
+}
+
+#[test]
 fn a_save_with_nowhere_to_go_is_a_warning() {
     save(&Desk::new(), &[]).said_once(0, &["warning", "--save-to"]);
 }

@@ -184,5 +184,8 @@ fn a_screen_of_each_size_opens_and_is_written_again() {
         )
         .succeeded();
         assert_eq!(desk.read("out.scr"), screen);
+        desk.convert("in.scr", "in.szx");
+        desk.run(&["in.szx"], "expect-screenshot in.png")
+            .succeeded();
     }
 }

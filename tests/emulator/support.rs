@@ -74,6 +74,25 @@ impl Desk {
         Outcome::of(self.command(BINARY).args(arguments))
     }
 
+    /// The binary, from a shell that has first run `setting`, such as a `ulimit`.
+    #[cfg(target_os = "linux")]
+    pub fn ts2068_after(&self, setting: &str, arguments: &[&str]) -> Command {
+        let mut command = self.command("bash");
+        command.args(["-c", &format!("{setting}; exec \"$@\""), "bash", BINARY]);
+        command.args(arguments);
+        command
+    }
+
+    /// The names in the folder, in order.
+    pub fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<String> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
     /// `ts2068 run` with these arguments, and `script` as its script file.
     pub fn run(&self, arguments: &[&str], script: &str) -> Outcome {
         self.write("test.script", script);

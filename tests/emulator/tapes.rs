@@ -1,45 +1,10 @@
 //! Tapes as people have them, and loaders that need their pulses.
 
-use std::io::{Cursor, Write};
-
-use flate2::{Compression, write::GzEncoder};
-use zip::{ZipWriter, write::SimpleFileOptions};
-
+use crate::making::{code_file, gzip, zip};
 use crate::support::{Desk, genuine_rom};
 
 const HELLO: &str = "10 PRINT \"hello\"\n";
 const SAYS_HELLO: &str = "until \"hello\"";
-
-fn block(flag: u8, payload: &[u8]) -> Vec<u8> {
-    let checksum = payload.iter().fold(flag, |checksum, byte| checksum ^ byte);
-    [&[flag], payload, &[checksum]].concat()
-}
-
-fn in_tap(block: &[u8]) -> Vec<u8> {
-    [&(block.len() as u16).to_le_bytes(), block].concat()
-}
-
-fn code_file(address: u16, bytes: &[u8]) -> Vec<u8> {
-    let header = [
-        &b"\x03code      "[..],
-        &(bytes.len() as u16).to_le_bytes(),
-        &address.to_le_bytes(),
-        &[0, 0x80],
-    ]
-    .concat();
-    [in_tap(&block(0, &header)), in_tap(&block(0xFF, bytes))].concat()
-}
-
-fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        archive
-            .start_file(*name, SimpleFileOptions::default())
-            .unwrap();
-        archive.write_all(bytes).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
 
 #[test]
 fn a_tape_opens_by_its_content_whatever_it_is_called_or_packed_in() {
@@ -49,14 +14,12 @@ fn a_tape_opens_by_its_content_whatever_it_is_called_or_packed_in() {
         desk.convert("hello.tap", "hello.tzx"),
         desk.convert("hello.tap", "hello.wav"),
     );
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
-    gzip.write_all(&wav).unwrap();
     let zipped = zip(&[
         ("README.TXT", b"Have fun."),
         ("__MACOSX/._a.tap", &tap),
         ("game/HELLO.TZX", &tzx),
     ]);
-    for bytes in [tzx, wav, gzip.finish().unwrap(), zipped] {
+    for bytes in [tzx, gzip(&wav), wav, zipped] {
         desk.write("WRONG.TAP", bytes);
         desk.run(&["WRONG.TAP"], SAYS_HELLO).succeeded();
         assert_eq!(desk.convert("WRONG.TAP", "again.tap"), tap);
@@ -76,6 +39,57 @@ fn an_archive_says_which_file_it_gave_or_that_it_has_none() {
     desk.write("cut.zip", &desk.read("two.zip")[..60]);
     desk.run(&["cut.zip"], "text")
         .said_once(2, &["cut.zip", "cannot unpack"]);
+}
+
+#[test]
+fn a_gzip_may_have_several_members_and_padding_after_them() {
+    let desk = Desk::new();
+    let tap = desk.make_tape("hello", HELLO);
+    desk.write(
+        "old.gz",
+        [gzip(&tap[..9]), gzip(&tap[9..]), vec![0x1A; 50]].concat(),
+    );
+    assert_eq!(desk.convert("old.gz", "again.tap"), tap);
+}
+
+#[test]
+fn a_file_in_a_zip_that_cannot_be_unpacked_is_named_and_spoils_no_other() {
+    const FLAGS: usize = 8;
+    const METHOD: usize = 10;
+    let desk = Desk::new();
+    let tap = desk.make_tape("hello", HELLO);
+    for (field, value, cause) in [(FLAGS, 1, "password"), (METHOD, 12, "method 12")] {
+        let spoilt = |mut archive: Vec<u8>| {
+            let first_listed = archive.windows(4).position(|tag| tag == b"PK\x01\x02");
+            archive[first_listed.unwrap() + field] = value;
+            archive
+        };
+        desk.write("one.zip", spoilt(zip(&[("A.TAP", &tap)])));
+        desk.run(&["one.zip"], SAYS_HELLO)
+            .said_once(2, &["one.zip", "A.TAP", cause]);
+        desk.write("two.zip", spoilt(zip(&[("A.TAP", &tap), ("B.TAP", &tap)])));
+        desk.run(&["two.zip"], SAYS_HELLO)
+            .said_once(0, &["warning", "A.TAP", cause]);
+    }
+}
+
+#[test]
+fn a_zip_from_windows_may_have_backslashes_and_names_in_its_own_code_page() {
+    let desk = Desk::new();
+    let other = desk.make_tape("other", "10 CLS\n");
+    let files = [
+        ("games\\._a.tap", &other[..]),
+        ("games\\~uro.bas", HELLO.as_bytes()),
+    ];
+    let mut archive = zip(&files);
+    for at in 0..archive.len() {
+        if archive[at..].starts_with(b"~uro") {
+            archive[at] = 0x9C;
+        }
+    }
+    desk.write("dos.zip", archive);
+    desk.run(&["dos.zip"], "until \"hello\"\nexpect \"Program: £uro\"")
+        .succeeded();
 }
 
 #[test]

@@ -2,11 +2,13 @@
 
 use crate::formats::compressed::{deflate, inflate};
 use crate::formats::reader::{Reader, word_bytes};
+use crate::formats::{limits, tape};
 use crate::machine::signal::{Encoding, Pulse, Stretch};
 use crate::machine::state::Details;
 use crate::machine::{Deck, Place};
 
-const LARGEST: usize = 1 << 28;
+/// Room for the longest recorded tape, at five bytes a pulse.
+const LARGEST: usize = 192 * limits::MB;
 const ENCODED: u8 = 0;
 const RECORDED: u8 = 1;
 
@@ -65,8 +67,7 @@ pub fn write(
     deflate(&bytes)
 }
 
-/// Version 1 holds the tape only from the stretch at the head.
-pub fn read(packed: &[u8], version: u8) -> Option<Details> {
+pub fn read(packed: &[u8]) -> Option<Details> {
     let bytes = inflate(packed, LARGEST)?;
     let mut rest = Reader(&bytes);
     let frames = u64::from_le_bytes(rest.array()?).min(u64::MAX / 2);
@@ -78,15 +79,11 @@ pub fn read(packed: &[u8], version: u8) -> Option<Details> {
     let place = Place {
         pulse: rest.u32()? as usize,
         played: rest.u32()?,
-        stretch: if version == 1 {
-            0
-        } else {
-            rest.u32()? as usize
-        },
+        stretch: rest.u32()? as usize,
     };
-    let mut stretches = Vec::new();
+    let (mut stretches, mut is_possible) = (Vec::new(), tape::could_be_recorded());
     while !rest.0.is_empty() {
-        stretches.push(read_stretch(&mut rest)?);
+        stretches.push(read_stretch(&mut rest).filter(&mut is_possible)?);
     }
     stretches.get(place.stretch..)?;
     let mut deck = Deck::new(stretches);

@@ -11,6 +11,8 @@ use crate::machine::state::State;
 use crate::machine::{Bank, CHUNK_SIZE, Rom};
 
 const PAGE_SIZE: usize = 0x4000;
+/// Of an SZX, or pages of a Z80. A few bytes can make each unpack to much more.
+const MOST_BLOCKS: usize = 256;
 const HALT: u8 = 0x76;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +58,8 @@ pub enum SnapshotError {
     Lacks(&'static str),
     #[error("this is a snapshot of a 128K Spectrum or another machine, which a TS 2068 cannot run")]
     OtherMachine,
+    #[error("the snapshot is over the limit of {MOST_BLOCKS} blocks")]
+    TooMany,
 }
 
 impl Snapshot {

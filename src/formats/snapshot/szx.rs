@@ -1,6 +1,6 @@
 //! SZX snapshots, with the ROM, any cartridge, and in the creator's block what else we keep.
 
-use super::{HALT, Model, PAGE_SIZE, Snapshot, SnapshotError, details};
+use super::{HALT, MOST_BLOCKS, Model, PAGE_SIZE, Snapshot, SnapshotError, details};
 use crate::formats::compressed::{deflate, inflate};
 use crate::formats::reader::{Reader, word_bytes};
 
@@ -42,7 +42,9 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot, SnapshotError> {
         .ok_or(SnapshotError::OtherMachine)?;
     let mut snapshot = Snapshot::new(model.1);
     let (mut pages, mut has_registers) = ([None, None, None], false);
+    let mut allowed = 0..MOST_BLOCKS;
     while !file.0.is_empty() {
+        allowed.next().ok_or(SnapshotError::TooMany)?;
         let start = file;
         let (id, length) = file
             .array()
@@ -126,10 +128,11 @@ fn read_block(
             }
         }
         b"CRTR"
-            if body.take(CREATOR_SIZE)?.starts_with(CREATOR)
-                && let [version @ 1..=DETAILS_VERSION, 0, 0, 0] = body.array()? =>
+            if state.details.is_none()
+                && body.take(CREATOR_SIZE)?.starts_with(CREATOR)
+                && body.array()? == [DETAILS_VERSION, 0, 0, 0] =>
         {
-            state.details = Some(details::read(body.0, version)?)
+            state.details = Some(details::read(body.0)?)
         }
         _ => {}
     }

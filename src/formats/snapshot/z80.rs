@@ -1,6 +1,6 @@
 //! Z80 snapshots, versions 1 to 3.
 
-use super::{Model, PAGE_SIZE, Snapshot, SnapshotError};
+use super::{MOST_BLOCKS, Model, PAGE_SIZE, Snapshot, SnapshotError};
 use crate::formats::reader::{Reader, word_bytes};
 use crate::machine::Registers;
 use crate::machine::state::RAM_SIZE;
@@ -59,6 +59,9 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot, SnapshotError> {
 
     let mut pages: Vec<(u8, Vec<u8>)> = Vec::new();
     while !file.0.is_empty() {
+        if pages.len() == MOST_BLOCKS {
+            return Err(SnapshotError::TooMany);
+        }
         let start = file;
         pages.push(read_page(&mut file).ok_or_else(|| damaged("a page of memory", start))?);
     }

@@ -1,6 +1,6 @@
 //! CSW recordings: the length of each pulse, in samples.
 
-use super::{Fault, MOST_PULSES, Recorder, Tape};
+use super::{Fault, Recorder, Tape};
 use crate::formats::compressed;
 use crate::formats::reader::Reader;
 
@@ -36,21 +36,24 @@ fn read_into(mut file: Reader, recorder: &mut Recorder) -> Option<()> {
 }
 
 pub(super) fn play(data: &[u8], rate: u32, compression: u8, recorder: &mut Recorder) -> Option<()> {
-    let data = match compression {
+    let inflated;
+    let mut rest = Reader(match compression {
         _ if rate == 0 => return None,
-        PLAIN => data.to_vec(),
-        ZLIB => compressed::inflate_what_is_there(data, MOST_PULSES),
+        PLAIN => data,
+        ZLIB => {
+            inflated = compressed::inflate_what_is_there(data);
+            &inflated
+        }
         _ => return None,
-    };
-    let mut rest = Reader(&data);
-    let mut time = 0.0;
-    let edges = std::iter::from_fn(|| {
-        time += f64::from(match rest.u8()? {
-            0 => rest.u32()?,
-            samples => samples.into(),
-        });
-        Some(time)
     });
-    recorder.sampled(edges, rate);
+    let lengths = std::iter::from_fn(|| match rest.u8()? {
+        0 => rest.u32(),
+        samples => Some(samples.into()),
+    });
+    let (mut pulse_until, mut time) = (recorder.sampler(rate), 0.0);
+    for samples in lengths {
+        time += f64::from(samples);
+        pulse_until(time);
+    }
     Some(())
 }

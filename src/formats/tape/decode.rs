@@ -43,7 +43,10 @@ fn find_tone(pulses: &[Pulse], mut start: usize) -> Option<(Range<usize>, f64)> 
 
 /// Whether a stretch could be something to load, and not just silence or noise.
 pub fn has_tone(stretch: &Stretch) -> bool {
-    find_tone(&stretch.pulses().collect::<Vec<_>>(), 0).is_some()
+    match stretch {
+        Stretch::Encoded { .. } => true,
+        Stretch::Recorded { pulses, .. } => find_tone(pulses, 0).is_some(),
+    }
 }
 
 /// Whether a stretch could be something to load, though no block was found in it.
@@ -67,6 +70,9 @@ fn read_bytes(pulses: &[Pulse], pilot_end: usize, speed: f64) -> Option<(usize, 
         byte = byte << 1 | u8::from(length > zero.midpoint(one));
         if count % 8 == 0 {
             bytes.push(byte);
+            if bytes.len() == 2 && is_pilot(&pulses[start..][..16], speed) {
+                return None;
+            }
         }
         if whole.is_none() {
             break;
@@ -117,9 +123,7 @@ pub fn stretches(pulses: &[Pulse]) -> Vec<Stretch> {
         if !SPEEDS.contains(&speed) {
             continue;
         }
-        let Some((data, bytes)) =
-            read_bytes(pulses, tone.end, speed).filter(|found| !is_click(pulses, found, speed))
-        else {
+        let Some((data, bytes)) = read_bytes(pulses, tone.end, speed) else {
             pilot_start = Some(start);
             continue;
         };
@@ -148,11 +152,7 @@ pub fn saved_blocks(pulses: &[Pulse]) -> Vec<Block> {
 }
 
 /// After a click, the rest of a pilot tone reads as bytes of ones, but they are too slow.
-fn is_click(pulses: &[Pulse], (start, bytes): &(usize, Vec<u8>), speed: f64) -> bool {
-    let first_byte = pulses[*start..]
-        .iter()
-        .take(16)
-        .map(|pulse| f64::from(pulse.length));
-    let slowest = f64::from(STANDARD.bits[1].midpoint(STANDARD.pilot)) * speed;
-    bytes.len() > 1 && first_byte.sum::<f64>() > 16.0 * slowest
+fn is_pilot(byte: &[Pulse], speed: f64) -> bool {
+    let length: f64 = byte.iter().map(|pulse| f64::from(pulse.length)).sum();
+    length > 16.0 * f64::from(STANDARD.bits[1].midpoint(STANDARD.pilot)) * speed
 }

@@ -1,6 +1,6 @@
 //! PZX tapes: tagged blocks of pulses, data and pauses, each of which gives its own first level.
 
-use super::{Fault, Recorder, Tape, tap};
+use super::{Fault, Recorder, Tape, unpadded_length};
 use crate::formats::reader::{Reader, bits};
 use crate::formats::text;
 
@@ -11,8 +11,10 @@ const STARTS_HIGH: u32 = 1 << 31;
 pub fn read(bytes: &[u8]) -> Tape {
     let mut recorder = Recorder::default();
     let mut rest = Reader(bytes);
-    while !tap::is_padding(rest.0) {
+    let padding = bytes.len() - unpadded_length(bytes);
+    while rest.0.len() > padding {
         let offset = bytes.len() - rest.0.len();
+        recorder.offset = Some(offset);
         let (Some(tag), Some(length)) = (rest.array(), rest.u32()) else {
             recorder.fault_at(offset, Fault::NoLength);
             break;
@@ -20,7 +22,6 @@ pub fn read(bytes: &[u8]) -> Tape {
         let body = rest.take_up_to(length as usize);
         let is_understood = play(&tag, Reader(body), &mut recorder).is_some();
         if recorder.is_full() {
-            recorder.fault_at(offset, Fault::TooLong);
             break;
         }
         if let Some(fault) =
@@ -67,7 +68,7 @@ fn play(tag: &[u8; 4], mut body: Reader, recorder: &mut Recorder) -> Option<()> 
                 .split(|&byte| byte == 0)
                 .next()
                 .filter(|title| !title.is_empty());
-            recorder.tape.notes.extend(title.map(text::decode));
+            recorder.tape.notes.extend(title.map(text::sample));
         }
         _ => {}
     }

@@ -3,46 +3,64 @@
 use thiserror::Error;
 
 use super::header::{DATA_FLAG, HEADER_BLOCK_SIZE, Header};
-use super::{Fault, Recorder, Tape, checksum};
+use super::{Damage, Fault, Offset, Recorder, Tape, checksum, unpadded_length};
 use crate::formats::reader::Reader;
 use crate::machine::signal::{Block, Encoding};
 
 const PAUSE_MILLISECONDS: u16 = 1000;
-/// What files were padded with: zeros, or by CP/M and XMODEM, their end mark.
-const PADDINGS: [u8; 2] = [0x00, 0x1A];
 
 #[derive(Debug, Error, PartialEq, Eq)]
 #[error("a block of {0} bytes is too long for a TAP file")]
 pub struct BlockTooLong(usize);
 
-pub(super) fn is_padding(rest: &[u8]) -> bool {
-    PADDINGS
-        .iter()
-        .any(|padding| rest.iter().all(|byte| byte == padding))
+struct Entry<'a> {
+    offset: usize,
+    /// The file may end within it.
+    length: Option<usize>,
+    found: &'a [u8],
+}
+
+impl Entry<'_> {
+    fn cut_short(&self) -> Option<Fault> {
+        self.length.map_or(Some(Fault::NoLength), |length| {
+            Fault::cut_short(self.found, length)
+        })
+    }
+}
+
+/// Without empty blocks and padding.
+fn entries(bytes: &[u8]) -> impl Iterator<Item = Entry<'_>> {
+    let (mut rest, end) = (Reader(bytes), unpadded_length(bytes));
+    let entry = move || {
+        let offset = Some(bytes.len() - rest.0.len()).filter(|&offset| offset < end)?;
+        let length = rest.u16().map(usize::from);
+        let found = rest.take_up_to(length.unwrap_or(usize::MAX));
+        Some(Entry {
+            offset,
+            length,
+            found,
+        })
+    };
+    std::iter::from_fn(entry).filter(|entry| entry.length != Some(0))
 }
 
 pub fn read(bytes: &[u8]) -> Tape {
     let mut recorder = Recorder::default();
-    let mut rest = Reader(bytes);
-    while !is_padding(rest.0) {
-        while let Some(after_empty_block) = rest.0.strip_prefix(&[0, 0]) {
-            rest.0 = after_empty_block;
+    for Entry {
+        offset,
+        length,
+        found,
+    } in entries(bytes)
+    {
+        recorder.offset = Some(offset);
+        match length {
+            Some(length) => recorder.block(found, length, Encoding::standard_for(found), offset),
+            None => recorder.fault_at(offset, Fault::NoLength),
         }
-        let offset = bytes.len() - rest.0.len();
-        let Some(length) = rest.u16().filter(|_| !recorder.is_full()) else {
-            recorder.fault_at(
-                offset,
-                if recorder.is_full() {
-                    Fault::TooLong
-                } else {
-                    Fault::NoLength
-                },
-            );
+        if recorder.is_full() {
             break;
-        };
-        let block = rest.take_up_to(length.into());
-        recorder.block(block, length.into(), Encoding::standard_for(block), offset);
-        recorder.pause(PAUSE_MILLISECONDS);
+        }
+        recorder.pause(length.map_or(0, |_| PAUSE_MILLISECONDS));
     }
     recorder.finish()
 }
@@ -57,16 +75,41 @@ pub fn write(blocks: &[Block]) -> Result<Vec<u8>, BlockTooLong> {
     Ok(bytes)
 }
 
-/// Whether it has blocks, all of them sound.
-pub fn is_sound(bytes: &[u8]) -> bool {
-    let tape = read(bytes);
-    tape.damage.is_empty() && !tape.stretches.is_empty()
+/// Where another block can go. After padding it would be out of step, and a block that is cut
+/// short would swallow its start.
+pub fn end_of_blocks(bytes: &[u8]) -> Result<usize, Damage> {
+    let Some((last, number)) = entries(bytes).zip(1..).last() else {
+        return Ok(0);
+    };
+    match last.cut_short() {
+        Some(fault) => Err(Damage {
+            number,
+            offset: Offset::Byte(last.offset),
+            fault,
+        }),
+        None => Ok(last.offset + size_of::<u16>() + last.found.len()),
+    }
 }
 
-/// TAP has no signature, so this looks for the start of a header, or any sound standard block.
-pub fn has_standard_block(bytes: &[u8]) -> bool {
-    let is_standard = |block: &Block| {
-        Header::from_block(block).is_some() || block[0] == DATA_FLAG && checksum(block) == 0
+/// TAP has no signature, so it is told by these signs.
+pub struct Survey {
+    /// It has blocks, all of them sound.
+    pub is_sound: bool,
+    /// It has the start of a header, or any sound standard block.
+    pub has_standard_block: bool,
+}
+
+pub fn survey(bytes: &[u8]) -> Survey {
+    let mut entries = entries(bytes).peekable();
+    let mut survey = Survey {
+        is_sound: entries.peek().is_some(),
+        has_standard_block: bytes.starts_with(&[HEADER_BLOCK_SIZE as u8, 0]),
     };
-    bytes.starts_with(&[HEADER_BLOCK_SIZE as u8, 0]) || read(bytes).blocks().iter().any(is_standard)
+    for entry in entries {
+        let adds_up = checksum(entry.found) == 0;
+        survey.is_sound &= adds_up && entry.cut_short().is_none();
+        survey.has_standard_block |= adds_up
+            && (entry.found.starts_with(&[DATA_FLAG]) || Header::from_block(entry.found).is_some());
+    }
+    survey
 }

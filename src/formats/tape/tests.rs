@@ -1,9 +1,12 @@
+use std::io::Cursor;
+
 use fastrand::Rng;
 
 use super::header::{Header, program_blocks};
 use super::*;
 use crate::formats::compressed::deflate;
 use crate::formats::reader::{bits, word_bytes};
+use crate::machine::signal::MILLISECOND;
 
 const DATA: &[u8] = b"\x10\xE8\x03\x03\0\xFF\x07\xF8";
 
@@ -90,9 +93,9 @@ fn blocks_come_back_from_every_format() {
                 .map(|pulse| pulse.length)
         };
         assert_holds(&tap::read(&tap::write(&blocks).unwrap()), &blocks);
-        assert_holds(&tzx::read(&tzx::write(&stretches)), &blocks);
+        assert_holds(&tzx::read(&tzx::write(&stretches).unwrap()), &blocks);
         assert_holds(
-            &wav::read(&wav::write(&stretches).unwrap()).unwrap(),
+            &wav::read(Cursor::new(wav::write(&stretches).unwrap())).unwrap(),
             &blocks,
         );
 
@@ -258,7 +261,7 @@ fn a_signal_without_blocks_survives_as_a_direct_recording() {
     lengths.iter().for_each(|&length| recorder.pulse(length));
     let tape = recorder.finish();
     assert_eq!(
-        signal(&tzx::read(&tzx::write(&tape.stretches)))[..lengths.len()],
+        signal(&tzx::read(&tzx::write(&tape.stretches).unwrap()))[..lengths.len()],
         signal(&tape)
     );
 }
@@ -290,6 +293,6 @@ fn no_random_file_upsets_a_reader() {
         );
         let mut spoilt = recording.clone();
         spoilt[random.usize(12..44)] = bytes[0];
-        assert!(wav::read(&spoilt).map_or(true, |tape| tape.blocks().is_empty()));
+        assert!(wav::read(Cursor::new(spoilt)).map_or(true, |tape| tape.blocks().is_empty()));
     }
 }

@@ -31,6 +31,18 @@ fn now() -> Duration {
         .unwrap_or_default()
 }
 
+/// Fit for a file's name on any system, and for a window's title.
+fn harmless(title: &str) -> String {
+    let harmless = |c: char| {
+        if c.is_alphanumeric() || " .-".contains(c) {
+            c
+        } else {
+            '_'
+        }
+    };
+    title.chars().map(harmless).take(LONGEST_TITLE).collect()
+}
+
 impl Kept {
     /// The newest is first. Each file is named `MILLISECONDS-TITLE.szx`.
     pub fn all() -> Vec<Self> {
@@ -39,7 +51,7 @@ impl Kept {
             let (time, title) = name.to_str()?.strip_suffix(".szx")?.split_once('-')?;
             Some(Self {
                 path: entry.path(),
-                title: title.to_string(),
+                title: harmless(title),
                 time: Duration::from_millis(time.parse().ok()?),
             })
         };
@@ -51,14 +63,7 @@ impl Kept {
 
     /// `earlier` is what this same run has kept before, which this replaces.
     pub fn keep(snapshot: &Snapshot, title: &str, earlier: Option<&Self>) -> Result<Self> {
-        let harmless = |c: char| {
-            if c.is_alphanumeric() || " .-".contains(c) {
-                c
-            } else {
-                '_'
-            }
-        };
-        let title: String = title.chars().map(harmless).take(LONGEST_TITLE).collect();
+        let title = harmless(title);
         let time = now();
         let path = folder().join(format!("{}-{title}.szx", time.as_millis()));
         files::write_with_folder(&path, &szx::write(snapshot))?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::formats::text;
+use crate::formats::{limits, text};
 use crate::machine::Stick;
 use crate::operator::files;
 
@@ -138,7 +138,7 @@ impl SettingsFile {
     /// A damaged file gives an error, and so nothing with which to overwrite it.
     pub fn read(path: PathBuf) -> Result<Self> {
         let stored = if path.exists() {
-            Settings::parse(&files::read(&path)?)
+            Settings::parse(&files::read_within(&path, |_| limits::TEXT)?)
                 .map_err(|error| error.context(path.display().to_string()))?
         } else {
             Settings::default()

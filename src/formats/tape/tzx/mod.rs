@@ -3,7 +3,10 @@
 mod play;
 mod write;
 
-use super::{Fault, Recorder, Tape, tap};
+use std::collections::HashSet;
+
+use super::{Fault, Recorder, Tape, unpadded_length};
+use crate::formats::limits;
 use crate::formats::reader::Reader;
 
 pub use write::write;
@@ -11,7 +14,8 @@ pub use write::write;
 pub const SIGNATURE: &[u8] = b"ZXTape!\x1A";
 const VERSION: [u8; 2] = [1, 20];
 /// Far more blocks than a real tape goes through.
-const MOST_STEPS: usize = 1_000_000;
+const MOST_STEPS: usize = if cfg!(fuzzing) { 10_000 } else { 1_000_000 };
+const MOST_NOTES: usize = 1000;
 
 const STANDARD_SPEED: u8 = 0x10;
 const OTHER_SPEED: u8 = 0x11;
@@ -94,7 +98,8 @@ fn split(bytes: &[u8]) -> (Vec<Item<'_>>, Option<usize>) {
         return (Vec::new(), Some(0));
     }
     let mut items = Vec::new();
-    while !tap::is_padding(rest.0) && items.len() < MOST_STEPS {
+    let padding = bytes.len() - unpadded_length(bytes);
+    while rest.0.len() > padding && items.len() <= MOST_STEPS {
         let offset = bytes.len() - rest.0.len();
         let mut item = || {
             let id = rest.u8()?;
@@ -124,18 +129,24 @@ fn split(bytes: &[u8]) -> (Vec<Item<'_>>, Option<usize>) {
 pub fn read(bytes: &[u8]) -> Tape {
     let (items, cut_at) = split(bytes);
     let mut recorder = Recorder::default();
-    recorder.tape.notes = items.iter().flat_map(play::notes).collect();
+    recorder.tape.notes = items
+        .iter()
+        .flat_map(play::notes)
+        .take(MOST_NOTES)
+        .collect();
     let mut course = Course::default();
-    let mut at = 0;
-    for step in 0.. {
-        let Some(&item) = items.get(at) else { break };
-        let next = course.after(item, at);
-        if step == MOST_STEPS || recorder.is_full() || next.is_none() {
+    // A loop may take no time on the tape, and still be much work.
+    let (mut at, mut steps, mut bytes_played) = (0, 0, 0);
+    while let Some(&item) = items.get(at).filter(|_| !recorder.is_full()) {
+        (steps, bytes_played) = (steps + 1, bytes_played + item.content.0.len());
+        let is_within_limits = steps <= MOST_STEPS && bytes_played <= limits::FILE;
+        let Some(next) = course.after(item, at).filter(|_| is_within_limits) else {
             recorder.fault_at(item.offset, Fault::TooLong);
-            break;
-        }
+            return recorder.finish();
+        };
+        recorder.offset = Some(item.offset);
         play::play(item, &mut recorder);
-        at = next.unwrap_or(items.len());
+        at = next;
     }
     if let Some(offset) = cut_at {
         recorder.fault_at(offset, Fault::NoLength);
@@ -150,7 +161,7 @@ struct Course {
     repeat: Option<(usize, u16)>,
     /// Where each return goes, the next one last.
     returns: Vec<usize>,
-    jumps_taken: Vec<usize>,
+    jumps_taken: HashSet<usize>,
 }
 
 impl Course {
@@ -161,13 +172,8 @@ impl Course {
             JUMP => {
                 let target = relative(item.fields.u16()?);
                 let is_free = self.repeat.is_none() && self.returns.is_empty();
-                if target <= at && is_free {
-                    if self.jumps_taken.contains(&at) {
-                        return None;
-                    }
-                    self.jumps_taken.push(at);
-                }
-                return Some(target);
+                let is_endless = target <= at && is_free && !self.jumps_taken.insert(at);
+                return (!is_endless).then_some(target);
             }
             LOOP_START => self.repeat = Some((at + 1, item.fields.u16()?)),
             LOOP_END => {

@@ -9,7 +9,8 @@ use crate::machine::signal::Encoding;
 pub(super) fn play(item: Item, recorder: &mut Recorder) {
     let is_understood = signal(item, recorder).is_some();
     let fault = match Fault::cut_short(item.content.0, item.length) {
-        _ if matches!(item.id, STANDARD_SPEED | OTHER_SPEED) => None,
+        // The recorder tells of these itself.
+        _ if matches!(item.id, STANDARD_SPEED | OTHER_SPEED) || recorder.is_full() => None,
         None if layout(item.id).is_none() => Some(Fault::UnknownType(item.id)),
         None => (!is_understood).then_some(Fault::Malformed),
         cut_short => cut_short,
@@ -66,12 +67,11 @@ fn signal(
         }
         DIRECT_RECORDING => {
             let [sample, pause] = fields.words()?;
-            for level in bits(data, bit_count(fields.u8()?))
-                .collect::<Vec<_>>()
-                .chunk_by(|a, b| a == b)
-            {
-                recorder.is_high = level[0];
-                recorder.hold(u32::from(sample).saturating_mul(level.len() as u32));
+            let mut levels = bits(data, bit_count(fields.u8()?)).peekable();
+            while let Some(level) = levels.next() {
+                let count = 1 + std::iter::from_fn(|| levels.next_if_eq(&level)).count();
+                recorder.is_high = level;
+                recorder.hold(u32::from(sample).saturating_mul(count as u32));
             }
             pause
         }

@@ -1,16 +1,18 @@
 //! Writing a tape as TZX.
 
+use std::io;
+
 use super::*;
 use crate::formats::reader::word_bytes;
 use crate::formats::tape::decode;
-use crate::machine::signal::{Encoding, MILLISECOND, Stretch};
+use crate::machine::signal::{Encoding, MILLISECOND, Pulse, Stretch};
 
 /// The T-states of a sample at 44.1 kHz.
 const SAMPLE: u16 = 80;
 const LONGEST_CONTENT: usize = 0xFF_FFFF;
 
 /// Silence and noise become pauses, and a signal that holds no block a direct recording.
-pub fn write(stretches: &[Stretch]) -> Vec<u8> {
+pub fn write(stretches: &[Stretch]) -> io::Result<Vec<u8>> {
     let is_pause = |stretch: &&Stretch| stretch.block().is_none() && !decode::has_tone(stretch);
     let milliseconds = |pause: &Stretch| {
         pause
@@ -31,7 +33,7 @@ pub fn write(stretches: &[Stretch]) -> Vec<u8> {
                     &[],
                 );
             } else {
-                add_recording(&mut bytes, stretch);
+                add_recording(&mut bytes, stretch)?;
             }
             continue;
         };
@@ -60,7 +62,7 @@ pub fn write(stretches: &[Stretch]) -> Vec<u8> {
             );
         }
     }
-    bytes
+    Ok(bytes)
 }
 
 fn add(bytes: &mut Vec<u8>, id: u8, fields: &[u8], content: &[u8]) {
@@ -76,26 +78,28 @@ fn add(bytes: &mut Vec<u8>, id: u8, fields: &[u8], content: &[u8]) {
     );
 }
 
-fn add_recording(bytes: &mut Vec<u8>, stretch: &Stretch) {
-    let (mut levels, mut time): (Vec<bool>, u64) = (Vec::new(), 0);
+fn add_recording(bytes: &mut Vec<u8>, stretch: &Stretch) -> io::Result<()> {
+    let length = |pulse: &Pulse| u64::from(pulse.length.min(u32::from(u16::MAX) * MILLISECOND));
+    let sample_at = |time: u64| (time / u64::from(SAMPLE)) as usize;
+    let count = sample_at(stretch.pulses().map(|pulse| length(&pulse)).sum());
+    if bytes.len() + count / 8 > limits::FILE {
+        return Err(limits::exceeded(limits::FILE));
+    }
+    let (mut levels, mut time) = (vec![0; count.div_ceil(8)], 0);
     for pulse in stretch.pulses() {
-        time += u64::from(pulse.length.min(u32::from(u16::MAX) * MILLISECOND));
-        levels.resize((time / u64::from(SAMPLE)) as usize, pulse.is_high);
+        let start = sample_at(time);
+        time += length(&pulse);
+        if pulse.is_high {
+            (start..sample_at(time)).for_each(|bit| levels[bit / 8] |= 0x80 >> (bit % 8));
+        }
     }
-    for part in levels.chunks(8 * LONGEST_CONTENT) {
-        let byte = |levels: &[bool]| {
-            levels
-                .iter()
-                .fold(0, |byte, &level| byte << 1 | u8::from(level))
-                << (8 - levels.len())
-        };
-        let used = ((part.len() - 1) % 8 + 1) as u8;
+    let mut left = count;
+    for part in levels.chunks(LONGEST_CONTENT) {
+        let bits = left.min(8 * part.len());
+        let used = ((bits - 1) % 8 + 1) as u8;
         let fields = [word_bytes(&[SAMPLE, 0]), vec![used]].concat();
-        add(
-            bytes,
-            DIRECT_RECORDING,
-            &fields,
-            &part.chunks(8).map(byte).collect::<Vec<u8>>(),
-        );
+        add(bytes, DIRECT_RECORDING, &fields, part);
+        left -= bits;
     }
+    Ok(())
 }

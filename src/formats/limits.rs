@@ -1,0 +1,56 @@
+//! How large a file may be, and reading no further than that. `docs/formats.md` states them.
+
+use std::io::{self, ErrorKind, Read};
+
+use super::compressed::{GZIP_SIGNATURE, ZIP_SIGNATURE};
+use super::tape::wav;
+
+pub const MB: usize = 1 << 20;
+/// A listing or the settings.
+pub const TEXT: usize = MB;
+pub const FILE: usize = 128 * MB;
+/// An archive, all that is unpacked from it, or a WAV that has to be held in memory.
+pub const LARGE_FILE: usize = 1024 * MB;
+
+/// Memory is taken in steps, since doubling it would ask for twice the limit.
+const SMALLEST_STEP: usize = 1 << 16;
+const LARGEST_STEP: usize = 16 * MB;
+
+/// The limit of a file that starts with these bytes.
+pub fn of_file(start: &[u8]) -> usize {
+    let is_archive = start.starts_with(ZIP_SIGNATURE) || start.starts_with(GZIP_SIGNATURE);
+    if is_archive || wav::is_wav(start) {
+        LARGE_FILE
+    } else {
+        FILE
+    }
+}
+
+pub fn exceeded(limit: usize) -> io::Error {
+    let cause = format!("it is over the limit of {} MB", limit / MB);
+    io::Error::new(ErrorKind::FileTooLarge, cause)
+}
+
+/// Adds the rest of `source` to `bytes`, which keep what was read before any error.
+pub fn read_into(
+    bytes: &mut Vec<u8>,
+    mut source: impl Read,
+    limit: impl Fn(&[u8]) -> usize,
+) -> io::Result<()> {
+    loop {
+        let step = bytes.len().clamp(SMALLEST_STEP, LARGEST_STEP);
+        bytes.try_reserve_exact(step)?;
+        let count = source.by_ref().take(step as u64).read_to_end(bytes)?;
+        if bytes.len() > limit(bytes) {
+            return Err(exceeded(limit(bytes)));
+        }
+        if count < step {
+            return Ok(());
+        }
+    }
+}
+
+pub fn read(source: impl Read, limit: impl Fn(&[u8]) -> usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    read_into(&mut bytes, source, limit).map(|()| bytes)
+}

@@ -1,0 +1,193 @@
+//! Making a tape from its signal, up to the limits of a tape.
+
+use super::{Damage, Fault, Offset, Tape, checksum, decode};
+use crate::machine::signal::{Encoding, MILLISECOND, Pulse, Stretch};
+use crate::machine::timing::{CLOCK_HZ, TStates};
+
+/// The fuzzer gets smaller limits, or it would spend its time in reaching them.
+const SCALE: usize = if cfg!(fuzzing) { 1 } else { 100 };
+/// Pulses that are kept one by one: two hours of the ROM's busiest signal.
+const MOST_PULSES: usize = 300_000 * SCALE;
+/// Stretches, faults and notes together.
+const MOST_ENTRIES: usize = 2_000 * SCALE;
+/// 24 hours.
+const LONGEST: u64 = 864 * SCALE as u64 * CLOCK_HZ as u64;
+
+/// About how long an encoded block plays. A short pulse costs as much to go through as any other,
+/// so none counts for less than the ROM's shortest.
+fn encoded_time(stretch: &Stretch) -> u64 {
+    let Stretch::Encoded {
+        block, encoding, ..
+    } = stretch
+    else {
+        return 0;
+    };
+    let [zero, one] = encoding.bits;
+    let counted = |pulse: u16| u64::from(pulse.max(Encoding::STANDARD.bits[0]));
+    u64::from(encoding.pilots) * counted(encoding.pilot)
+        + 16 * block.len() as u64 * counted(zero.midpoint(one))
+}
+
+/// Takes stretches for as long as they could be a tape that was read here and then saved to.
+pub fn could_be_recorded() -> impl FnMut(&Stretch) -> bool {
+    const MARGIN: usize = 4;
+    let (mut count, mut time) = (0, 0);
+    move |stretch| {
+        (count, time) = (count + 1, time + encoded_time(stretch));
+        let is_empty_block = stretch.block().is_some_and(|block| block.is_empty());
+        !is_empty_block && count <= MARGIN * MOST_ENTRIES && time <= MARGIN as u64 * LONGEST
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Recorder {
+    pub tape: Tape,
+    blocks: usize,
+    /// The level of the next pulse.
+    pub is_high: bool,
+    /// Pulses in which blocks have yet to be looked for.
+    pulses: Vec<Pulse>,
+    pulse_count: usize,
+    /// About how long the tape is so far.
+    time: u64,
+    /// The length of the pulses that have been looked through.
+    recorded_time: u64,
+    /// The part of the file that is being played, unless it is all one recording.
+    pub offset: Option<usize>,
+}
+
+impl Recorder {
+    pub fn is_full(&self) -> bool {
+        let Tape {
+            stretches,
+            damage,
+            notes,
+        } = &self.tape;
+        self.pulse_count > MOST_PULSES
+            || self.time > LONGEST
+            || stretches.len() + damage.len() + notes.len() > MOST_ENTRIES
+    }
+
+    /// Keeps the level for a time.
+    pub fn hold(&mut self, length: TStates) {
+        self.pulse_count += 1;
+        self.time += u64::from(length);
+        if length == 0 || self.is_full() {
+            return;
+        }
+        match self.pulses.last_mut() {
+            Some(last) if last.is_high == self.is_high => {
+                last.length = last.length.saturating_add(length)
+            }
+            _ => self.pulses.push(Pulse {
+                length,
+                is_high: self.is_high,
+            }),
+        }
+    }
+
+    /// A pulse ends with an edge.
+    pub fn pulse(&mut self, length: TStates) {
+        self.hold(length);
+        self.is_high = !self.is_high;
+    }
+
+    /// Gives what adds a pulse that ends at a time, counted in samples from now.
+    pub fn sampler(&mut self, rate: u32) -> impl FnMut(f64) {
+        let mut time = 0;
+        move |edge| {
+            let end = (edge * f64::from(CLOCK_HZ) / f64::from(rate)) as u64;
+            self.pulse(end.saturating_sub(time).try_into().unwrap_or(TStates::MAX));
+            time = time.max(end);
+        }
+    }
+
+    pub fn pause(&mut self, milliseconds: u16) {
+        if milliseconds > 0 {
+            self.hold(MILLISECOND);
+            self.is_high = false;
+            self.hold(TStates::from(milliseconds - 1) * MILLISECOND);
+        }
+    }
+
+    /// Adds as much of a block of `length` bytes as was found at `offset` in the file.
+    pub fn block(&mut self, found: &[u8], length: usize, encoding: Encoding, offset: usize) {
+        self.look_through_pulses();
+        let stretch = Stretch::Encoded {
+            block: found.into(),
+            encoding,
+            starts_high: self.is_high,
+        };
+        let is_unsound = checksum(found) != 0 && !stretch.is_turbo();
+        if let Some(fault) =
+            Fault::cut_short(found, length).or(is_unsound.then_some(Fault::Checksum))
+        {
+            self.note(Offset::Byte(offset), fault);
+        }
+        self.time += encoded_time(&stretch);
+        if !found.is_empty() && !self.is_full() {
+            self.is_high = stretch.is_followed_by_high();
+            self.push(stretch);
+        }
+    }
+
+    fn push(&mut self, stretch: Stretch) {
+        self.blocks += usize::from(stretch.block().is_some());
+        self.tape.stretches.push(stretch);
+    }
+
+    fn note(&mut self, offset: Offset, fault: Fault) {
+        let is_told = self
+            .tape
+            .damage
+            .last()
+            .is_some_and(|last| last.offset == offset && last.fault == fault);
+        if !is_told {
+            self.tape.damage.push(Damage {
+                number: self.blocks + 1,
+                offset,
+                fault,
+            });
+        }
+    }
+
+    fn recorded_place(&self) -> Offset {
+        Offset::Second(self.recorded_time / u64::from(CLOCK_HZ))
+    }
+
+    fn look_through_pulses(&mut self) {
+        for stretch in decode::stretches(&std::mem::take(&mut self.pulses)) {
+            if stretch.block().is_some_and(|block| checksum(block) != 0) {
+                self.note(self.recorded_place(), Fault::Checksum);
+            }
+            self.recorded_time += stretch.length();
+            self.push(stretch);
+        }
+    }
+
+    /// Notes a fault of the file, which comes after whatever the pulses so far hold.
+    pub fn fault_at(&mut self, offset: usize, fault: Fault) {
+        self.look_through_pulses();
+        self.note(Offset::Byte(offset), fault);
+    }
+
+    pub fn finish(mut self) -> Tape {
+        let is_cut = self.is_full();
+        // The last pulse needs an edge to end it.
+        if self
+            .pulses
+            .last()
+            .map_or(self.blocks > 0, |last| last.is_high != self.is_high)
+        {
+            self.pause(2);
+        }
+        self.look_through_pulses();
+        if is_cut {
+            self.note(
+                self.offset.map_or(self.recorded_place(), Offset::Byte),
+                Fault::TooLong,
+            );
+        }
+        self.tape
+    }
+}

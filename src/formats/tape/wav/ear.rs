@@ -1,0 +1,134 @@
+//! Finding the edges of a square wave in what a cassette has left of it.
+
+use std::io::{self, Read, Seek};
+
+use super::sound::Sound;
+
+/// The loudness of a recording is what it keeps up for so many pieces, which a click cannot raise.
+const STEADY_PIECES: usize = 10;
+/// The strength falls no further in silence, because arithmetic on the smallest floats is slow.
+const LEAST_STRENGTH: f32 = 1e-20;
+/// How long the signal's strength is remembered, in seconds.
+const MEMORY: f32 = 0.01;
+/// Sound below this part of the loudest is silence.
+const FLOOR: f32 = 0.03;
+
+/// A way of turning sound into edges. Times are in seconds.
+pub struct Ear {
+    /// Hiss is averaged away over this time.
+    smoothing: f32,
+    /// Hum and offset are whatever is left over this time.
+    baseline: f32,
+    /// How far past zero the signal must swing, as a part of its strength.
+    hysteresis: f32,
+}
+
+/// The first suits most recordings. The others are for muffled, thin and noisy ones.
+pub const EARS: [Ear; 4] = [
+    Ear {
+        smoothing: 0.000_11,
+        baseline: 0.003,
+        hysteresis: 0.2,
+    },
+    Ear {
+        smoothing: 0.000_11,
+        baseline: 0.000_5,
+        hysteresis: 0.08,
+    },
+    Ear {
+        smoothing: 0.0,
+        baseline: 0.02,
+        hysteresis: 0.4,
+    },
+    Ear {
+        smoothing: 0.000_22,
+        baseline: 0.01,
+        hysteresis: 0.12,
+    },
+];
+
+impl Ear {
+    /// Gives `edge` the time of each, in samples.
+    pub fn find_edges(
+        &self,
+        sound: &mut Sound<impl Read + Seek>,
+        mut edge: impl FnMut(f64),
+    ) -> io::Result<()> {
+        let floor = FLOOR * self.usual_peak(sound)?;
+        let decay = 1.0 - 1.0 / (MEMORY * sound.rate() as f32);
+        let (mut time, mut last, mut strength, mut sign) = (0_u64, 0.0, 0.0_f32, 1.0_f32);
+        self.filter(sound, |signal| {
+            for &sample in signal {
+                strength = (strength * decay).max(sample.abs().max(LEAST_STRENGTH));
+                let threshold = (strength * self.hysteresis).max(floor);
+                let (before, now) = (last * sign, sample * sign);
+                if now > threshold {
+                    let part = ((threshold - before) / (now - before)).clamp(0.0, 1.0);
+                    edge(time.saturating_sub(1) as f64 + f64::from(part));
+                    sign = -sign;
+                }
+                (time, last) = (time + 1, sample);
+            }
+        })?;
+        edge(time as f64);
+        Ok(())
+    }
+
+    fn usual_peak(&self, sound: &mut Sound<impl Read + Seek>) -> io::Result<f32> {
+        let mut peaks = Vec::new();
+        self.filter(sound, |signal| {
+            peaks.push(signal.iter().map(|sample| sample.abs()).fold(0.0, f32::max));
+        })?;
+        let quietest = |peaks: &[f32]| peaks.iter().copied().fold(f32::INFINITY, f32::min);
+        Ok(peaks
+            .windows(STEADY_PIECES)
+            .map(quietest)
+            .fold(0.0, f32::max))
+    }
+
+    /// Gives `hear` each piece of the sound, as its short average less its long one.
+    fn filter(
+        &self,
+        sound: &mut Sound<impl Read + Seek>,
+        mut hear: impl FnMut(&[f32]),
+    ) -> io::Result<()> {
+        let reach = |seconds: f32| (seconds * sound.rate() as f32 / 2.0) as usize;
+        let (near, far) = (reach(self.smoothing), reach(self.baseline));
+        // The first and last samples stand in for what lies beyond them.
+        let mut samples = Vec::new();
+        let mut last = None;
+        let mut add = |piece: &[f32]| {
+            samples.extend_from_slice(piece);
+            let signal = difference_of_averages(&samples, near, far);
+            samples.drain(..signal.len());
+            hear(&signal);
+        };
+        sound.each_piece(|piece| {
+            if last.is_none() {
+                add(&vec![piece[0]; far]);
+            }
+            add(piece);
+            last = piece.last().copied();
+        })?;
+        add(&vec![last.unwrap_or(0.0); far]);
+        Ok(())
+    }
+}
+
+/// For each sample that has `far` others on either side.
+fn difference_of_averages(samples: &[f32], near: usize, far: usize) -> Vec<f32> {
+    let mut sums = vec![0.0; samples.len() + 1];
+    let mut sum = 0.0;
+    for (place, &sample) in sums[1..].iter_mut().zip(samples) {
+        sum += f64::from(sample);
+        *place = sum;
+    }
+    let averages = |reach: usize| {
+        let from = |start: usize| sums.get(start..).unwrap_or_default();
+        let scale = 1.0 / (2 * reach + 1) as f64;
+        let ends = from(far - reach).iter().zip(from(far + reach + 1));
+        ends.map(move |(before, after)| (after - before) * scale)
+    };
+    let both = averages(near).zip(averages(far));
+    both.map(|(sound, hum)| (sound - hum) as f32).collect()
+}

@@ -1,0 +1,233 @@
+//! The samples in a WAV file, a piece at a time.
+//!
+//! `hound` refuses or misreads files that recorders do write: with a chunk of odd length, 64-bit
+//! floats, samples that do not fill their bytes, or a length that was never put right.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::{Range, RangeInclusive};
+use std::slice::ChunksExact;
+
+use super::SIGNATURE_SIZE;
+use crate::formats::reader::Reader;
+
+const RATES: RangeInclusive<u32> = 4_000..=768_000;
+const CHANNELS: RangeInclusive<u16> = 1..=32;
+const MOST_CHUNKS: usize = 1000;
+const PIECES_PER_SECOND: u32 = 20;
+
+const INTEGERS: u16 = 1;
+const FLOATS: u16 = 3;
+/// The true format is then at the start of a GUID, further on.
+const EXTENSIBLE: u16 = 0xFFFE;
+const EXTENSIBLE_SIZE: u32 = 40;
+
+#[derive(Clone, Copy)]
+enum Sample {
+    Unsigned8,
+    Signed16,
+    Signed24,
+    Signed32,
+    Float32,
+    Float64,
+}
+
+#[derive(Clone, Copy)]
+struct Format {
+    rate: u32,
+    channels: usize,
+    /// In bytes.
+    sample_size: usize,
+    frame_size: usize,
+    sample: Sample,
+}
+
+/// The loudest channel alone, since mixing the channels could cancel them.
+pub struct Sound<R> {
+    file: R,
+    format: Format,
+    data: Range<u64>,
+    channel: usize,
+}
+
+fn finite(sample: f32) -> f32 {
+    if sample.is_finite() { sample } else { 0.0 }
+}
+
+fn each<const N: usize>(
+    frames: ChunksExact<u8>,
+    at: usize,
+    value: impl Fn([u8; N]) -> f32,
+) -> Vec<f32> {
+    let sample = |frame: &[u8]| frame[at..].first_chunk().map_or(0.0, |&bytes| value(bytes));
+    frames.map(sample).collect()
+}
+
+impl Format {
+    /// One channel of whole frames. Its scale and its offset do not matter.
+    fn decode(&self, frames: &[u8], channel: usize) -> Vec<f32> {
+        let (frames, at) = (
+            frames.chunks_exact(self.frame_size),
+            channel * self.sample_size,
+        );
+        match self.sample {
+            Sample::Unsigned8 => each(frames, at, |[byte]| byte.into()),
+            Sample::Signed16 => each(frames, at, |bytes| i16::from_le_bytes(bytes).into()),
+            Sample::Signed24 => each(frames, at, |[a, b, c]| {
+                i32::from_le_bytes([0, a, b, c]) as f32
+            }),
+            Sample::Signed32 => each(frames, at, |bytes| i32::from_le_bytes(bytes) as f32),
+            Sample::Float32 => each(frames, at, |bytes| finite(f32::from_le_bytes(bytes))),
+            Sample::Float64 => each(frames, at, |bytes| finite(f64::from_le_bytes(bytes) as f32)),
+        }
+    }
+
+    fn read(mut fields: Reader) -> Result<Self, String> {
+        let (Some([tag, channels]), Some(rate), Some([_, _, frame_size, bits])) =
+            (fields.words(), fields.u32(), fields.words())
+        else {
+            return Err("its format is cut short".to_string());
+        };
+        if !RATES.contains(&rate) {
+            let (least, most) = RATES.into_inner();
+            return Err(format!(
+                "its sample rate is {rate}, not from {least} to {most}"
+            ));
+        }
+        if !CHANNELS.contains(&channels) {
+            let (least, most) = CHANNELS.into_inner();
+            return Err(format!(
+                "it has {channels} channels, not from {least} to {most}"
+            ));
+        }
+        let kind = match fields.words() {
+            Some([_, _, _, _, kind]) if tag == EXTENSIBLE => kind,
+            _ => tag,
+        };
+        let sample_size = usize::from(frame_size / channels);
+        let sample = match (kind, sample_size) {
+            (INTEGERS, 1) => Sample::Unsigned8,
+            (INTEGERS, 2) => Sample::Signed16,
+            (INTEGERS, 3) => Sample::Signed24,
+            // The standard has the spare byte lowest, and arecord, with this tag, highest.
+            (INTEGERS, 4) if tag == INTEGERS && bits == 24 => Sample::Signed24,
+            (INTEGERS, 4) => Sample::Signed32,
+            (FLOATS, 4) => Sample::Float32,
+            (FLOATS, 8) => Sample::Float64,
+            _ => {
+                return Err(format!(
+                    "its samples are of format {kind} with {bits} bits; save it as plain PCM"
+                ));
+            }
+        };
+        Ok(Self {
+            rate,
+            channels: channels.into(),
+            sample_size,
+            frame_size: frame_size.into(),
+            sample,
+        })
+    }
+}
+
+/// Fewer at the end of the file.
+fn read_up_to(file: &mut impl Read, count: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(count as usize);
+    file.take(count).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The format, and where the samples are.
+fn read_chunks(file: &mut (impl Read + Seek)) -> io::Result<(Format, Range<u64>)> {
+    let size = file.seek(SeekFrom::End(0))?;
+    let (mut at, mut format) = (SIGNATURE_SIZE as u64, None);
+    for _ in 0..MOST_CHUNKS {
+        file.seek(SeekFrom::Start(at))?;
+        let header = read_up_to(file, 9)?;
+        // A chunk of odd length should be followed by a zero, which some writers leave out.
+        let padding = usize::from(at % 2 == 1 && header.starts_with(&[0]));
+        let mut fields = Reader(&header[padding..]);
+        let (Some(tag), Some(length)) = (fields.take(4), fields.u32()) else {
+            break;
+        };
+        let start = at + 8 + padding as u64;
+        at = start + u64::from(length);
+        if tag == b"fmt " {
+            file.seek(SeekFrom::Start(start))?;
+            let fields = read_up_to(file, length.min(EXTENSIBLE_SIZE).into())?;
+            format = Some(Format::read(Reader(&fields)).map_err(io::Error::other)?);
+        } else if tag == b"data" {
+            let format =
+                format.ok_or_else(|| io::Error::other("it gives no format for its sound"))?;
+            // A recorder that was piped or cut off leaves a wrong length in the file.
+            let end = if matches!(length, 0 | u32::MAX) {
+                size
+            } else {
+                at.min(size)
+            };
+            if end - start > u32::MAX.into() {
+                return Err(io::Error::other("it is over the limit of 4 GB"));
+            }
+            return Ok((format, start..end));
+        }
+    }
+    Err(io::Error::other(
+        "it is cut short or damaged before its sound",
+    ))
+}
+
+impl<R: Read + Seek> Sound<R> {
+    pub fn open(mut file: R) -> io::Result<Self> {
+        let (format, data) = read_chunks(&mut file)?;
+        let mut sound = Self {
+            file,
+            format,
+            data,
+            channel: 0,
+        };
+        if format.channels > 1 {
+            sound.channel = sound.loudest_channel()?;
+        }
+        Ok(sound)
+    }
+
+    pub fn rate(&self) -> u32 {
+        self.format.rate
+    }
+
+    /// No piece is empty.
+    pub fn each_piece(&mut self, mut hear: impl FnMut(&[f32])) -> io::Result<()> {
+        let (format, channel) = (self.format, self.channel);
+        self.each_piece_of_frames(|frames| hear(&format.decode(frames, channel)))
+    }
+
+    fn each_piece_of_frames(&mut self, mut take: impl FnMut(&[u8])) -> io::Result<()> {
+        let frame_size = self.format.frame_size as u64;
+        let piece_size = u64::from(self.format.rate / PIECES_PER_SECOND) * frame_size;
+        let mut left = self.data.end - self.file.seek(SeekFrom::Start(self.data.start))?;
+        let mut piece = vec![0; piece_size.min(left) as usize];
+        while left >= frame_size {
+            piece.truncate(piece_size.min(left) as usize);
+            self.file.read_exact(&mut piece)?;
+            left -= piece.len() as u64;
+            take(&piece);
+        }
+        Ok(())
+    }
+
+    /// Change is measured, so that an offset does not count.
+    fn loudest_channel(&mut self) -> io::Result<usize> {
+        const SAMPLES_APART: usize = 4;
+        let format = self.format;
+        let mut loudness = vec![0.0_f64; format.channels];
+        self.each_piece_of_frames(|frames| {
+            for (channel, sum) in loudness.iter_mut().enumerate() {
+                let samples = format.decode(frames, channel);
+                let pairs = samples.iter().zip(samples.iter().skip(SAMPLES_APART));
+                *sum += f64::from(pairs.map(|(a, b)| (a - b).abs()).sum::<f32>());
+            }
+        })?;
+        let channels = 0..loudness.len();
+        let loudest = channels.max_by(|&a, &b| loudness[a].total_cmp(&loudness[b]));
+        Ok(loudest.unwrap_or(0))
+    }
+}

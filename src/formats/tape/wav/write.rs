@@ -1,0 +1,52 @@
+//! Writing a tape as a square wave.
+
+use std::io::{self, Cursor};
+
+use hound::{SampleFormat, WavSpec, WavWriter};
+
+use crate::machine::signal::Stretch;
+use crate::machine::timing::CLOCK_HZ;
+
+const FORMAT: WavSpec = WavSpec {
+    channels: 1,
+    sample_rate: 44_100,
+    bits_per_sample: 16,
+    sample_format: SampleFormat::Int,
+};
+const HEADER_SIZE: usize = 44;
+const AMPLITUDE: i16 = 24_000;
+/// The file is made in memory, and this much fits in 1 GB.
+const MOST_HOURS: u64 = 3;
+
+fn sample_at(time: u64) -> u64 {
+    time * u64::from(FORMAT.sample_rate) / u64::from(CLOCK_HZ)
+}
+
+pub fn write(stretches: &[Stretch]) -> io::Result<Vec<u8>> {
+    let length: u64 = stretches.iter().map(Stretch::length).sum();
+    if length > MOST_HOURS * 3600 * u64::from(CLOCK_HZ) {
+        return Err(io::Error::other(format!(
+            "it is over the limit of {MOST_HOURS} hours"
+        )));
+    }
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(HEADER_SIZE + 2 * sample_at(length) as usize)?;
+    write_into(&mut bytes, stretches).map_err(io::Error::other)?;
+    Ok(bytes)
+}
+
+fn write_into(bytes: &mut Vec<u8>, stretches: &[Stretch]) -> hound::Result<()> {
+    let mut writer = WavWriter::new(Cursor::new(bytes), FORMAT)?;
+    let mut time = 0;
+    for pulse in stretches.iter().flat_map(Stretch::pulses) {
+        let start = sample_at(time);
+        time += u64::from(pulse.length);
+        let count = (sample_at(time) - start) as u32;
+        let level = if pulse.is_high { AMPLITUDE } else { -AMPLITUDE };
+        // It holds its samples in a buffer, so one for the whole tape would double the memory.
+        let mut samples = writer.get_i16_writer(count);
+        (0..count).for_each(|_| samples.write_sample(level));
+        samples.flush()?;
+    }
+    writer.finalize()
+}

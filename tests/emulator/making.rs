@@ -1,0 +1,64 @@
+//! Files in other people's formats, made from their parts.
+
+use std::io::{Cursor, Write};
+
+use flate2::Compression;
+use flate2::write::{GzEncoder, ZlibEncoder};
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+fn block(flag: u8, payload: &[u8]) -> Vec<u8> {
+    let checksum = payload.iter().fold(flag, |checksum, byte| checksum ^ byte);
+    [&[flag], payload, &[checksum]].concat()
+}
+
+fn in_tap(block: &[u8]) -> Vec<u8> {
+    [&(block.len() as u16).to_le_bytes(), block].concat()
+}
+
+pub fn code_file(address: u16, bytes: &[u8]) -> Vec<u8> {
+    tape_file(b"\x03code      ", [address, 0x8000], bytes)
+}
+
+/// A header and its data, as in a TAP.
+pub fn tape_file(kind_and_name: &[u8; 11], parameters: [u16; 2], bytes: &[u8]) -> Vec<u8> {
+    let header = [
+        &kind_and_name[..],
+        &(bytes.len() as u16).to_le_bytes(),
+        &words(&parameters),
+    ]
+    .concat();
+    [in_tap(&block(0, &header)), in_tap(&block(0xFF, bytes))].concat()
+}
+
+pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        archive
+            .start_file(*name, SimpleFileOptions::default())
+            .unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+pub fn zlib(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = ZlibEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+pub fn words(words: &[u16]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+/// A part of a WAV, PZX, SZX or TZX: its tag, its length in 32 bits, and its body.
+pub fn tagged(tag: &[u8], body: &[&[u8]]) -> Vec<u8> {
+    let body = body.concat();
+    [tag, &(body.len() as u32).to_le_bytes(), &body].concat()
+}

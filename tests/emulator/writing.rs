@@ -1,0 +1,173 @@
+//! Writing files when things go wrong: nothing that was there is lost, and the user is told.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::Stdio;
+
+use crate::support::{BINARY, Desk, Outcome};
+
+const SAVES: &str = "10 SAVE \"big\" CODE 0,9000\n";
+const SAVING: &str = "until \"Start tape\"\nkey ENTER\nuntil \"0 OK\"";
+/// Each writes over 4 KB to the file that is named first.
+const WRITERS: [(&str, &[&str]); 3] = [
+    (
+        "old.tap",
+        &["run", "saves.bas", "--save-to", "old.tap", "-e", SAVING],
+    ),
+    ("old.szx", &["run", "-e", "snapshot old.szx"]),
+    ("old.tzx", &["convert", "abashi", "old.tzx"]),
+];
+const NOBODY: u32 = 65_534;
+
+/// Also gives what each of the files holds.
+fn desk_with_old_files() -> (Desk, Vec<u8>) {
+    let desk = Desk::new();
+    desk.write("saves.bas", SAVES);
+    let old = desk.make_tape("old", "10 CLS\n");
+    WRITERS.iter().for_each(|(name, _)| desk.write(name, &old));
+    (desk, old)
+}
+
+#[test]
+fn being_killed_in_the_middle_of_a_write_leaves_the_old_file() {
+    let (desk, old) = desk_with_old_files();
+    for (name, arguments) in WRITERS {
+        let killed = desk.ts2068_after("ulimit -c 0 -f 4", arguments).status();
+        assert!(
+            killed.unwrap().signal().is_some() && desk.read(name) == old,
+            "{name}"
+        );
+        desk.ts2068(arguments).succeeded();
+        assert!(desk.read(name).len() > 4096);
+    }
+}
+
+#[test]
+fn a_disk_that_fills_is_reported_and_left_as_it_was() {
+    let (desk, old) = desk_with_old_files();
+    let names = desk.names();
+    for (name, arguments) in WRITERS {
+        Outcome::of(&mut desk.ts2068_after("trap '' XFSZ; ulimit -f 4", arguments))
+            .said_once(2, &[name, "cannot write it: file too large"]);
+        assert_eq!((&desk.read(name), &desk.names()), (&old, &names));
+    }
+}
+
+#[test]
+fn a_full_disk_is_reported_for_every_output() {
+    let desk = Desk::new();
+    desk.write("prints.bas", "10 LPRINT 1: SAVE \"a\"\n");
+    for (option, name) in [
+        ("--save-to", "a.tap"),
+        ("--wav", "a.wav"),
+        ("--gif", "a.gif"),
+        ("--printer", "a.png"),
+    ] {
+        symlink("/dev/full", desk.path(name)).unwrap();
+        let outcome = desk.run(&["prints.bas", option, name], SAVING);
+        let is_told = |line: &str| line.contains(name) && line.contains("no space left");
+        assert!(
+            outcome.status == 2 && outcome.messages.lines().any(is_told),
+            "{outcome:?}"
+        );
+    }
+}
+
+#[test]
+fn a_folder_or_file_that_is_read_only_is_reported_and_left_alone() {
+    let (desk, old) = desk_with_old_files();
+    let set_mode = |name: &str, mode| {
+        fs::set_permissions(desk.path(name), Permissions::from_mode(mode)).unwrap()
+    };
+    // Nothing is read-only to root, and another user may not be let into the project's folder.
+    let is_root = fs::metadata(desk.path("")).unwrap().uid() == 0;
+    Outcome::of(desk.command("cp").args([BINARY, "ts2068"])).succeeded();
+    // The last file is writable only to its group, which is another user's.
+    for (folder, file) in [(0o555, 0o666), (0o777, 0o444), (0o777, 0o464)] {
+        for (name, arguments) in WRITERS {
+            set_mode("", folder);
+            set_mode(name, file);
+            let mut command = desk.command("./ts2068");
+            if is_root {
+                command.uid(NOBODY).gid(NOBODY);
+            }
+            Outcome::of(command.args(arguments)).said_once(2, &[name, "cannot write it"]);
+            assert_eq!(desk.read(name), old);
+        }
+    }
+}
+
+#[test]
+fn a_link_stays_a_link_though_its_file_is_not_there_yet() {
+    let desk = Desk::new();
+    symlink("true.tap", desk.path("link.tap")).unwrap();
+    assert_eq!(desk.convert("abashi", "link.tap"), desk.read("true.tap"));
+    assert!(desk.path("link.tap").is_symlink());
+}
+
+#[test]
+fn instances_that_save_to_one_tape_lose_no_block() {
+    const EACH: usize = 25;
+    let desk = Desk::new();
+    let script = "until \"Start tape\"\nkey ENTER\n".repeat(EACH) + "until \"0 OK\"";
+    let start = |name: &str| {
+        desk.write(
+            name,
+            format!("10 FOR i=1 TO {EACH}: SAVE \"{name}\" CODE 0,999: NEXT i\n"),
+        );
+        let arguments = ["run", name, "--save-to", "one.tap", "-e", &script];
+        desk.command(BINARY).args(arguments).spawn().unwrap()
+    };
+    let names = ["a", "b", "c", "d"];
+    for mut instance in names.map(start) {
+        assert!(instance.wait().unwrap().success());
+    }
+    let held = desk.ts2068(&["info", "one.tap"]).succeeded();
+    let counts = names.map(|name| held.matches(&format!("Bytes: \"{name}\"")).count());
+    assert_eq!(
+        (counts, held.matches("999 bytes").count()),
+        ([EACH; 4], 4 * EACH)
+    );
+}
+
+#[test]
+fn a_header_is_not_written_while_its_data_is_still_going_out_as_pulses() {
+    let desk = Desk::new();
+    desk.write("saves.bas", SAVES);
+    // The script's one look at the disk comes half way through the data.
+    let script = "until \"Start tape\"\nkey ENTER\nwait 1500\nopen out.tap";
+    let outcome = desk.run(
+        &["saves.bas", "--real-tape", "--save-to", "out.tap"],
+        script,
+    );
+    outcome.said_once(2, &["out.tap", "no such file"]);
+}
+
+#[test]
+fn a_closed_pipe_ends_every_command_quietly() {
+    let desk = Desk::new();
+    desk.write("a.script", "wait 1\n");
+    desk.write("a.bas", "10 CLS\n");
+    symlink("/dev/stdout", desk.path("piped.tzx")).unwrap();
+    for arguments in [
+        &["--help"][..],
+        &["info", "abashi"],
+        &["list", "abashi"],
+        &["run", "-e", "text"],
+        &["run", "a.bas", "-e", "wait 9", "--coverage"],
+        &["test", "a.script"],
+        &["convert", "abashi", "piped.tzx"],
+        &["tokenize", "a.bas", "-o", "/dev/stdout"],
+        &["firmware", "-o", "/dev/stdout"],
+    ] {
+        let mut reader = desk.command("true").stdin(Stdio::piped()).spawn().unwrap();
+        let pipe = reader.stdin.take().unwrap();
+        reader.wait().unwrap();
+        let outcome = Outcome::of(desk.command(BINARY).args(arguments).stdout(pipe));
+        assert!(
+            matches!(outcome.status, 0 | 2) && outcome.messages.is_empty(),
+            "{arguments:?}: {outcome:?}"
+        );
+    }
+}
