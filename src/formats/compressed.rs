@@ -34,7 +34,8 @@ fn is_hidden(name: &str) -> bool {
 
 fn in_plain_words(error: ZipError) -> io::Error {
     io::Error::other(match error {
-        ZipError::Io(error) => return error,
+        // The crate passes some errors of its own through `Read`.
+        ZipError::Io(error) => return error.downcast().map_or_else(|error| error, in_plain_words),
         ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
             "it needs a password, so unpack it first".to_string()
         }
@@ -84,6 +85,8 @@ impl Unpacker {
         if archive.len() > MOST_MEMBERS {
             return Err(too_many_members());
         }
+        // Files that share their packed bytes could make any amount of work.
+        let mut unclaimed = packed.len() as u64;
         for index in 0..archive.len() {
             let name = archive.name_for_index(index).and_then(Result::ok);
             let name = name.unwrap_or_default().into_owned();
@@ -92,12 +95,18 @@ impl Unpacker {
             }
             let mut bytes = Vec::new();
             let read = match archive.by_index(index) {
-                Ok(file) if file.is_file() => self.unpack(&mut bytes, file),
-                Ok(_) => continue,
-                Err(error) => Err(in_plain_words(error)),
+                Ok(file) if !file.is_file() => continue,
+                Ok(file) if file.compressed_size() > unclaimed => {
+                    Err(ZipError::InvalidArchive("its files overlap".into()))
+                }
+                Ok(file) => {
+                    unclaimed -= file.compressed_size();
+                    self.unpack(&mut bytes, file).map_err(ZipError::Io)
+                }
+                Err(error) => Err(error),
             };
             self.check_total()?;
-            take(name, read.map(|()| bytes));
+            take(name, read.map(|()| bytes).map_err(in_plain_words));
         }
         Ok(())
     }

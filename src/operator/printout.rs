@@ -21,6 +21,8 @@ pub struct Printout {
     pub rows: Vec<DotRow>,
     pub text: String,
     frames_until_written: Option<u32>,
+    /// The files lack some of the rows, perhaps because writing them failed.
+    is_out_of_date: bool,
 }
 
 impl Printout {
@@ -42,7 +44,7 @@ impl Printout {
     /// A row of text is read as soon as it is whole, while its font is still the machine's.
     pub fn add(&mut self, row: DotRow, machine: &Machine) {
         self.rows.push(row);
-        self.frames_until_written = Some(QUIET_FRAMES);
+        (self.frames_until_written, self.is_out_of_date) = (Some(QUIET_FRAMES), true);
         if let ([.., lines], []) = self.rows.as_chunks::<GLYPH_SIZE>() {
             let alphabet = Alphabet::of(machine);
             let text: String = (0..row.len())
@@ -62,12 +64,11 @@ impl Printout {
 
     /// Writes the files, if they are out of date.
     pub fn write(&mut self) -> Option<Notice> {
-        self.frames_until_written.take()?;
-        let picture = self.picture.as_ref()?;
-        Some(
-            self.write_files(picture)
-                .map_or_else(Notice::Failure, |()| Notice::Printed(picture.clone())),
-        )
+        self.frames_until_written = None;
+        let picture = self.picture.clone().filter(|_| self.is_out_of_date)?;
+        let written = self.write_files(&picture);
+        self.is_out_of_date = written.is_err();
+        Some(written.map_or_else(Notice::Failure, |()| Notice::Printed(picture)))
     }
 
     fn write_files(&self, picture: &Path) -> Result<()> {

@@ -17,9 +17,9 @@ pub const BARE_DETAILS: &[u8] = b"details:";
 const LISTINGS: [&str; 5] = [
     "10 PRINT \"hi\";1.5e3: GO TO 10\n",
     "10 DEF FN s(a,b$)=VAL \"SQR 4\"+BIN 101\n20 LET free=FREE: ON ERR RESET : REM \\a\\::\\*\n",
-    "Title\n\n@top: PRINT \"\\{INK 2}\\{AT 1,2}\\{i2vi}\\#016\\{0x10}\";\\\n1\\{=0000140000}\n90+5 GO TO @top\n\\{bytes}a\n",
+    "Title\n\n@top: PRINT \"\\{INK 2}\\{AT 1,2}\\{i2vi}\\#016\\{0x10}\";\\\n1\\{=0000140000}\nCLS\n90+5 GO TO @top\n\\{bytes}a\n",
     "Check 1F\nAuto 10\nVar ab: Num = -1.5\nVar a$: Str = \"x\"\"\"\nVar b: NumArray(2) = 1, 2\n10 STOP\n",
-    "NEW\n1 FOR i=1TO 9 STEP 2: IF i<>3 THEN SAVE \"£\" DATA a()\n2 DIM to1(2): NEXT i\nRUN\n",
+    "1 FOR i=1TO 9 STEP 2: IF i<>3 THEN SAVE \"£\" DATA a()\n2 DIM to1(2): NEXT i\n",
 ];
 
 fn converted(bytes: &[u8], extension: &str) -> Vec<u8> {
@@ -64,9 +64,19 @@ fn pulses() -> Vec<u8> {
 
 fn wav(format: u16, channels: u16, levels: [&[u8]; 2]) -> Vec<u8> {
     let width = levels[0].len() as u16;
-    let fields = [format, channels, 11_025, 0, 0, 0, channels * width, 8 * width];
+    let fields = [
+        format,
+        channels,
+        11_025,
+        0,
+        0,
+        0,
+        channels * width,
+        8 * width,
+    ];
     let extension = words(&[22, 8 * width, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0]);
-    let pulse = |(length, level): (u8, &[u8])| level.repeat(usize::from(length) * channels as usize);
+    let pulse =
+        |(length, level): (u8, &[u8])| level.repeat(usize::from(length) * channels as usize);
     let pulses = pulses().into_iter().zip(levels.into_iter().cycle());
     let samples: Vec<u8> = pulses.flat_map(pulse).collect();
     let format = tagged(b"fmt ", &[&words(&fields), &extension]);
@@ -98,12 +108,22 @@ pub fn tapes() -> Files {
     let mut files = vec![
         pzx.concat(),
         [csw, &b"\x01\x01\x11\x2B\x01\0\0\0\0"[..], &pulses()].concat(),
-        [csw, &b"\x02\0\x11\x2B\0\0\0\0\0\0\x02\x01\0"[..], &[0; 16], &zlib(&pulses())].concat(),
+        [
+            csw,
+            &b"\x02\0\x11\x2B\0\0\0\0\0\0\x02\x01\0"[..],
+            &[0; 16],
+            &zlib(&pulses()),
+        ]
+        .concat(),
         wav(1, 1, [&[40], &[200]]),
         wav(0xFFFE, 2, [&[0, 0x40], &[0, 0xC0]]),
         wav(3, 1, [&0.5_f32.to_le_bytes(), &(-0.5_f32).to_le_bytes()]),
         gzip(&tap),
-        zip(&[("a/b.tap", &tap), ("c.bas", b"1 CLS"), ("d.gz", &gzip(&tzx))]),
+        zip(&[
+            ("a/b.tap", &tap),
+            ("c.bas", b"1 CLS"),
+            ("d.gz", &gzip(&tzx)),
+        ]),
     ];
     files.extend(tzx_blocks.map(|blocks| [&tzx[..10], blocks].concat()));
     files.extend([tap, tzx]);
@@ -184,7 +204,7 @@ pub fn snapshots(corpus: &Path) -> Files {
 pub fn listings() -> Files {
     let variables = b"a\0\0\x01\0\0\xA1b\xE3\x81\0\0\0\0A\x01\0x\xC1\x07\0\x02\x02\0\x01\0xy\
         \x81\x08\0\x01\x01\0\0\0\0\0\0\xE9\0\0\x01\0\0\0\0\x09\0\0\0\0\x01\0\0\x0A\0\x02\x80";
-    let mut files = vec![variables.to_vec()];
+    let mut files = vec![variables.to_vec(), b"NEW\n1 CLS\nRUN\n".to_vec()];
     for listing in LISTINGS {
         let tap = converted(listing.as_bytes(), "tap");
         files.extend([listing.into(), tap[24..tap.len() - 1].to_vec()]);
@@ -211,6 +231,7 @@ pub fn settings() -> Files {
     vec![
         b"arrows = \"joystick1\"\nspeed = 200\nvolume = 5\nscale = 2\nside-pane = \"z80\"\n".into(),
         b"muted = true\r\nrom = 'a.rom'\r\nsave-to = \"\\u00e9\"\r\nrecent = [\"a\", \"b\"]".into(),
-        b"later = { a = 1.5, b = [[0x1]] }\nwhen = 1983-11-01T10:00:00Z\n[[c.d]]\ne = '''f'''".into(),
+        b"later = { a = 1.5, b = [[0x1]] }\nwhen = 1983-11-01T10:00:00Z\n[[c.d]]\ne = '''f'''"
+            .into(),
     ]
 }

@@ -42,6 +42,9 @@ fn write_into(bytes: &mut Vec<u8>, stretches: &[Stretch]) -> hound::Result<()> {
         let start = sample_at(time);
         time += u64::from(pulse.length);
         let count = (sample_at(time) - start) as u32;
+        if count == 0 {
+            continue;
+        }
         let level = if pulse.is_high { AMPLITUDE } else { -AMPLITUDE };
         // It holds its samples in a buffer, so one for the whole tape would double the memory.
         let mut samples = writer.get_i16_writer(count);
