@@ -10,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use wait4::Wait4;
 
 const TS2068: &str = env!("CARGO_BIN_EXE_ts2068");
@@ -168,19 +168,22 @@ impl Bench {
         fuse.stdout(Stdio::null()).spawn().context("fuse-sdl")
     }
 
+    /// With so few frames drawn, Fuse 1.6 now and then crashes. Such a run does not count.
     fn fuse(&self, workload: &Workload) -> Result<Cost> {
         let pulses = if workload.as_pulses { FUSE_PULSES } else { "" };
-        let (mut fuse, start) = (
-            self.start_fuse(&format!("--speed 1000000 {pulses}"))?,
-            Instant::now(),
-        );
-        while !self.path("paper.pbm").exists() && start.elapsed() < PATIENCE {
-            thread::sleep(Duration::from_millis(1));
+        let (paper, start) = (self.path("paper.pbm"), Instant::now());
+        while start.elapsed() < PATIENCE {
+            let mut fuse = self.start_fuse(&format!("--speed 1000000 {pulses}"))?;
+            while !paper.exists() && start.elapsed() < PATIENCE && fuse.try_wait()?.is_none() {
+                thread::sleep(Duration::from_millis(1));
+            }
+            fuse.kill()?;
+            if paper.exists() {
+                return Ok(cost_of(fuse)?.0);
+            }
+            fuse.wait()?;
         }
-        fuse.kill()?;
-        let (cost, _) = cost_of(fuse)?;
-        ensure!(self.path("paper.pbm").exists(), "Fuse did not finish");
-        Ok(cost)
+        bail!("Fuse did not finish")
     }
 }
 

@@ -1,7 +1,7 @@
 ; A game's drawing, with no wait for the frame: a scrolling band, and sprites that bounce.
 ; Its code, its tables and its stack are in contended memory too.
 
-TURNS           equ 9000
+TURNS           equ 4000
 SPRITES         equ 8
 SPRITE_LINES    equ 16
 BAND            equ $5000               ; the top line of the bottom third

@@ -167,7 +167,7 @@ impl Board {
 
 impl BareBus for Board {
     fn memory(&mut self) -> &mut AddressSpace {
-        self.memory.seen()
+        self.memory.seen_mut()
     }
 
     fn hazards(&self) -> Hazards {

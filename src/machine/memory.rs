@@ -172,8 +172,13 @@ impl Memory {
         parts.concat().into()
     }
 
-    /// What the CPU sees. Only RAM may be written to.
-    pub fn seen(&mut self) -> &mut [u8; BANK_SIZE] {
+    /// What the CPU sees.
+    pub fn seen(&self) -> &[u8; BANK_SIZE] {
+        &self.banks[Bank::Home as usize]
+    }
+
+    /// Only RAM may be written to.
+    pub fn seen_mut(&mut self) -> &mut [u8; BANK_SIZE] {
         &mut self.banks[Bank::Home as usize]
     }
 
@@ -243,7 +248,7 @@ impl Memory {
     }
 
     pub fn read(&self, address: u16) -> u8 {
-        self.banks[Bank::Home as usize][usize::from(address)]
+        self.seen()[usize::from(address)]
     }
 
     pub fn read_in(&self, bank: Bank, address: u16) -> u8 {
@@ -253,7 +258,7 @@ impl Memory {
     /// A write to ROM or an empty chunk is lost; it does not reach the RAM beneath.
     pub fn write(&mut self, address: u16, value: u8) {
         if is_ram(self.ram_seen(), address) {
-            self.seen()[usize::from(address)] = value;
+            self.seen_mut()[usize::from(address)] = value;
         }
     }
 }

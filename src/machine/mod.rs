@@ -62,8 +62,9 @@ pub const TICK: u16 = 0x0038;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Watch {
     Nothing,
-    /// Those with a [`Machine::coming_read`], those that turn interrupts off, and the one at [`TICK`].
-    Reads,
+    /// Those whose [`Machine::coming_read`] is of a port or of memory from one address up to
+    /// another, those that turn interrupts off, and the one at [`TICK`].
+    Reads(u16, u16),
     Everything,
 }
 
@@ -157,7 +158,10 @@ impl Machine {
 
     /// Goes on up to where `step` does more than run an instruction, or the caller must be asked.
     fn run_quickly(&mut self, watch: Watch) {
-        let reads = watch == Watch::Reads;
+        let watched = match watch {
+            Watch::Reads(start, end) => start..end,
+            _ => 0..0,
+        };
         let (save, load) = (instant_tape::SAVE_ENTRY, instant_tape::LOAD_ENTRY);
         let bounds = &Bounds {
             area: if memory::is_rom(self.cpu.pc()) {
@@ -165,9 +169,9 @@ impl Machine {
             } else {
                 RAM_START..=u16::MAX
             },
-            low_addresses: [save, load, if reads { TICK } else { load }],
+            low_addresses: [save, load, if watched.is_empty() { load } else { TICK }],
             address: self.usr_jump,
-            reads,
+            watched,
         };
         let start = self.board.now;
         let (now, last_address) = self.cpu.run_quickly(&mut self.board, start, bounds);

@@ -86,7 +86,7 @@ impl Machine {
         if self.board.scld.interrupts(self.board.now) && self.cpu.would_take_interrupt() {
             return None;
         }
-        self.cpu.coming_read(&self.board)
+        self.cpu.coming_read(self.board.memory.seen())
     }
 }
 

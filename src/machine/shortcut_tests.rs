@@ -6,6 +6,7 @@ use super::state::{RAM_SIZE, State};
 use super::*;
 
 const HALT: u8 = 0x76;
+const WATCHED: Range<u16> = 0x5000..0x7000;
 const PORTS: [u8; 5] = [0xF4, 0xF5, 0xF6, 0xFE, 0xFF];
 
 /// Often at the edge of contended memory, of a display file or of memory, or at a tape entry.
@@ -103,7 +104,9 @@ fn assert_same(quick: &Machine, plain: &Machine, case: &str) {
 fn watch_frame(machine: &mut Machine, watch: Watch) -> (Vec<Event>, Vec<u64>) {
     let mut times = Vec::new();
     let events = machine.run_frame_with(watch, |machine| {
-        if machine.coming_read().is_some() || machine.pc() == TICK {
+        let is_watched =
+            |read| !matches!(read, Read::Memory(address) if !WATCHED.contains(&address));
+        if machine.coming_read().is_some_and(is_watched) || machine.pc() == TICK {
             times.push(machine.time());
         }
         Some(Keys::BREAK)
@@ -133,7 +136,7 @@ fn random_memory_run_as_code_ends_the_same_on_every_path() {
             let (events, reads) = watch_frame(plain, Watch::Everything);
             assert!(quick.run_frame(Keys::BREAK) == events, "events, {case}");
             assert!(
-                watch_frame(watched, Watch::Reads) == (events, reads),
+                watch_frame(watched, Watch::Reads(WATCHED.start, WATCHED.end)) == (events, reads),
                 "reads, {case}"
             );
             assert_same(quick, plain, case);
@@ -163,7 +166,7 @@ fn every_opcode_takes_the_same_time_on_both_paths_wherever_it_and_the_beam_are()
             for machine in [&mut quick, &mut plain] {
                 machine.cpu.set_registers(&registers);
                 machine.board.now = start;
-                let seen = cpu::BareBus::memory(&mut machine.board);
+                let seen = machine.board.memory.seen_mut();
                 for (offset, &byte) in (0..).zip(&instruction) {
                     seen[usize::from(registers.pc.wrapping_add(offset))] = byte;
                 }
@@ -173,7 +176,7 @@ fn every_opcode_takes_the_same_time_on_both_paths_wherever_it_and_the_beam_are()
                 area: registers.pc..=registers.pc,
                 low_addresses: [registers.pc.wrapping_sub(1); 3],
                 address: None,
-                reads: false,
+                watched: 0..0,
             };
             (quick.board.now, _) = quick.cpu.run_quickly(&mut quick.board, start, &bounds);
             quick_runs += u32::from(quick.board.now > start);

@@ -12,12 +12,21 @@ fn install_writes_the_manual_the_completions_and_the_desktop_entry() {
     assert_eq!(text("man/man1/ts2068.1"), desk.ts2068(&["man"]).succeeded());
     assert!(text("man/man1/ts2068-run.1").contains("script"));
     let completions = text("bash-completion/completions/ts2068");
-    assert_eq!(completions, desk.ts2068(&["completions", "bash"]).succeeded());
+    assert_eq!(
+        completions,
+        desk.ts2068(&["completions", "bash"]).succeeded()
+    );
     assert!(completions.contains("--real-tape"));
 
-    let (entry, types) = (text("applications/ts2068.desktop"), text("mime/packages/ts2068.xml"));
+    let (entry, types) = (
+        text("applications/ts2068.desktop"),
+        text("mime/packages/ts2068.xml"),
+    );
     let types = roxmltree::Document::parse(&types).unwrap();
-    let types = types.root_element().children().filter_map(|node| node.attribute("type"));
+    let types = types
+        .root_element()
+        .children()
+        .filter_map(|node| node.attribute("type"));
     let types: String = types.map(|name| format!("{name};")).collect();
     assert!(entry.contains(&format!("MimeType={types}\n")));
 }
@@ -28,7 +37,10 @@ fn the_examples_in_the_help_for_run_work() {
     desk.make_tape("game", "10 PRINT \"hello\"\n");
     desk.write("opening.script", "until \"hello\"\n");
     let help = desk.ts2068(&["run", "--help"]).succeeded();
-    let examples: Vec<&str> = help.lines().filter_map(|line| line.strip_prefix("  ts2068 ")).collect();
+    let examples: Vec<&str> = help
+        .lines()
+        .filter_map(|line| line.strip_prefix("  ts2068 "))
+        .collect();
     assert_eq!(examples.len(), 3);
     for example in examples {
         let command = format!("\"$0\" {example}");

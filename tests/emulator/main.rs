@@ -11,6 +11,7 @@ mod contention;
 mod debugging;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod desktop;
+mod installing;
 #[cfg(target_os = "linux")]
 mod limits;
 mod listings;

@@ -1,6 +1,6 @@
 //! Where a quick run must stop.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 const END_OF_RESTARTS: u16 = 0x0100;
 
@@ -11,8 +11,8 @@ pub struct Bounds {
     /// They must be below `END_OF_RESTARTS`.
     pub low_addresses: [u16; 3],
     pub address: Option<u16>,
-    /// The instructions that `coming_read` covers, and DI.
-    pub reads: bool,
+    /// An instruction whose coming read is from here, and DI unless this is empty.
+    pub watched: Range<u16>,
 }
 
 impl Bounds {

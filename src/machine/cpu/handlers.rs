@@ -2,6 +2,8 @@
 //!
 //! Each ends by calling the handler for the next instruction, which a release build makes a jump.
 
+use std::ops::Range;
+
 use seq_macro::seq;
 use z80::Z80;
 
@@ -9,7 +11,7 @@ use super::bounds::Clearance;
 use super::delays::{Delays, Shape};
 use super::opcode::Opcode;
 use super::untimed::{self, AddressSpace, Writes};
-use super::{PREFIX_BITS, PREFIX_EXTENDED, PREFIX_IX, PREFIX_IY, coming_read};
+use super::{PREFIX_BITS, PREFIX_EXTENDED, PREFIX_IX, PREFIX_IY, Read, coming_read};
 use crate::machine::hazards::Hazards;
 use crate::machine::timing::TStates;
 
@@ -20,7 +22,7 @@ pub const STUCK: TStates = 1 << 31;
 pub struct Run<'a> {
     pub delays: &'a mut Delays,
     pub hazards: Hazards,
-    pub stops_at_reads: bool,
+    pub watched: Range<u16>,
     pub clearance: Clearance,
     /// No handler calls the next from this time on.
     pub deadline: TStates,
@@ -106,12 +108,14 @@ fn execute(
     (start, pc): Place,
 ) -> TStates {
     let opcode = Opcode::starting(first, second);
-    let is_watched = coming_read::may_read(opcode) || opcode.forbids_interrupts();
-    let Some(step) = untimed::step_for(opcode).filter(|_| !(is_watched && run.stops_at_reads))
-    else {
+    core.pc = pc;
+    let is_watched = match coming_read::of(first, opcode, core, memory) {
+        Some(Read::Memory(address)) => run.watched.contains(&address),
+        _ => opcode.forbids_interrupts() && !run.watched.is_empty(),
+    };
+    let Some(step) = untimed::step_for(opcode).filter(|_| !is_watched) else {
         return start + STUCK;
     };
-    core.pc = pc;
     let (touches, writes, t_states) = step(core, memory, first, opcode);
     let shape = Shape {
         opcode,

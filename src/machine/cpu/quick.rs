@@ -45,7 +45,7 @@ impl Cpu {
                 delays,
                 previous: self.previous,
                 hazards: bus.hazards(),
-                stops_at_reads: bounds.reads,
+                watched: bounds.watched.clone(),
                 fetches: 0,
                 clearance: bounds.clearance(),
                 deadline: start,

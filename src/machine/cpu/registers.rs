@@ -45,7 +45,7 @@ pub(super) enum Pair {
 }
 
 const PAIRS: [Pair; 4] = [Pair::Af, Pair::Bc, Pair::De, Pair::Hl];
-const PUSH: u8 = 0xC5;
+pub(super) const PUSH: u8 = 0xC5;
 const POP: u8 = 0xC1;
 const EX_AF: u8 = 0x08;
 const EXX: u8 = 0xD9;
@@ -136,10 +136,6 @@ impl Cpu {
         core.iff2 = registers.iff2;
         core.interrupt_mode = registers.interrupt_mode;
         core.halted = registers.halted;
-    }
-
-    pub(super) fn pair(&self, pair: Pair) -> u16 {
-        get(&mut self.core.borrow_mut(), pair)
     }
 
     /// Gives A and F.

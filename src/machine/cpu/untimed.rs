@@ -6,6 +6,7 @@ use z80::{Z80, Z80_io};
 
 use super::delays::Touches;
 use super::opcode::{Opcode, Page};
+use super::registers::{PUSH, Pair};
 use crate::machine::timing::TStates;
 
 pub type AddressSpace = [u8; 0x10000];
@@ -49,6 +50,16 @@ pub fn step_for(Opcode { page, byte }: Opcode) -> Option<Step> {
         _ => false,
     };
     (!needs_plain_path).then_some(step)
+}
+
+/// Reads a pair by a PUSH that is never made, of which a handler keeps only the reading.
+#[inline(always)]
+pub fn pair(core: &mut Z80, memory: &AddressSpace, pair: Pair) -> u16 {
+    let (kept, push) = ((core.pc, core.sp), Opcode::plain(PUSH | pair as u8));
+    let step = step_for(push).expect("PUSH is on the quick path");
+    let (_, writes, _) = step(core, memory, push.byte, push);
+    (core.pc, core.sp) = kept;
+    u16::from_le_bytes([writes.first_of_two.1, writes.last.1])
 }
 
 #[inline(always)]

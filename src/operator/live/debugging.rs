@@ -31,7 +31,7 @@ impl Session {
         if self.operator.is_stopped() {
             self.stop_recording_for("stop at a breakpoint");
             self.is_paused = true;
-            self.picture = self.operator.coming_picture();
+            self.picture = self.operator.coming_picture().into();
         }
     }
 
@@ -59,7 +59,7 @@ impl Session {
         self.stop_recording_for("step back");
         self.is_paused = true;
         if self.operator.step_back() {
-            self.picture = self.operator.coming_picture();
+            self.picture = self.operator.coming_picture().into();
         } else {
             self.messages
                 .say("no earlier statement is remembered; F7 rewinds further");

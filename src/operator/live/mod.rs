@@ -78,7 +78,8 @@ pub struct Session {
     ticks: u64,
     history: History<Circumstances>,
     activity: Activity,
-    picture: Picture,
+    /// Shared, so that a front end can tell at once that it is the one last drawn.
+    picture: Rc<Picture>,
     pub is_paused: bool,
     pub is_fast_forward: bool,
     /// For how many ticks rewind has been held.
@@ -144,7 +145,7 @@ impl Session {
             messages.complain_of(files::read_rom(&[path]).map(|rom| operator.use_rom(rom)));
         }
         let mut session = Self {
-            picture: operator.machine().picture().clone(),
+            picture: operator.machine().picture().clone().into(),
             operator,
             settings,
             settings_file,

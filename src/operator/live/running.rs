@@ -1,5 +1,6 @@
 //! How fast the machine goes, and in which direction.
 
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::journal::Journal;
@@ -54,7 +55,7 @@ impl Session {
     }
 
     /// What to show, with its phase of FLASH, which keeps true time.
-    pub fn picture(&self) -> (&Picture, bool) {
+    pub fn picture(&self) -> (&Rc<Picture>, bool) {
         (&self.picture, timing::flash_swapped(self.ticks))
     }
 
@@ -103,8 +104,9 @@ impl Session {
                 }
             }
         }
-        if has_run && !self.operator.is_stopped() {
-            self.picture.clone_from(self.operator.machine().picture());
+        let newest = self.operator.machine().picture();
+        if has_run && !self.operator.is_stopped() && *newest != *self.picture {
+            self.picture = newest.clone().into();
         }
         if self.is_paused {
             self.activity = self.due_activity();
@@ -219,7 +221,7 @@ impl Session {
                 journal.go_back_to(*bookmark);
             }
             self.operator.go_back_to(&snapshot);
-            self.picture = self.operator.coming_picture();
+            self.picture = self.operator.coming_picture().into();
         }
     }
 }

@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use crate::basic::system::{
     CH_ADD, FLAGS, FRAMES, KEY_SLOTS, KSTATE, LAST_K, NEW_KEY, NO_KEY, STKEND,
 };
-use crate::machine::{Keys, Machine, PORT_AY_DATA, PORT_KEYS_AND_BORDER, Read, Rom, TICK};
+use crate::machine::{Keys, Machine, PORT_AY_DATA, PORT_KEYS_AND_BORDER, Read, Rom, TICK, Watch};
 
+/// The instructions that can be a look, or can tell where the interrupt ends.
+pub const LOOKS: Watch = Watch::Reads(KSTATE, FLAGS + 1);
 /// A scan starts with this row.
 const FIRST_ROW: u8 = 0xFE;
 /// Within so many instructions a scan branches on a row, and IN or PEEK stacks its result.
@@ -80,7 +82,7 @@ impl Watcher {
         (self.counted, self.is_in_tick) = (None, false);
     }
 
-    /// Call this before each instruction in [`Watch::Reads`](crate::machine::Watch::Reads).
+    /// Call this before each instruction in [`LOOKS`].
     pub fn look(&mut self, machine: &Machine) -> Option<Look> {
         let pc = machine.pc();
         if pc == TICK {

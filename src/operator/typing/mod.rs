@@ -23,7 +23,7 @@ use crate::machine::{Event, Keys, Machine, Watch};
 use attention::Attention;
 use delivery::Delivery;
 use hands::Hands;
-use looks::{Spot, Watcher};
+use looks::{LOOKS, Spot, Watcher};
 
 pub use stroke::Stroke;
 
@@ -179,7 +179,7 @@ impl Typist {
 
     pub fn expects_a_look(&self, machine: &Machine) -> bool {
         let (mut watcher, mut looks) = (self.watcher.clone(), false);
-        machine.clone().run_frame_with(Watch::Reads, |trial| {
+        machine.clone().run_frame_with(LOOKS, |trial| {
             looks |= watcher
                 .look(trial)
                 .is_some_and(|look| look.way.is_a_programs());
@@ -220,7 +220,7 @@ impl Typist {
         }
         let always = forced | self.hands.sticks();
         let frame = machine.frames();
-        let events = machine.run_frame_with(watch(Watch::Reads), |machine| {
+        let events = machine.run_frame_with(watch(LOOKS), |machine| {
             if stops(machine) {
                 return None;
             }

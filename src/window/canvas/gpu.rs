@@ -9,6 +9,7 @@ use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
 use super::Scene;
+use super::watchdog::Watchdog;
 use crate::machine::picture::{HEIGHT, WIDTH};
 
 pub struct Gpu {
@@ -17,6 +18,7 @@ pub struct Gpu {
     size: PhysicalSize<u32>,
     /// The first thing that went wrong in the device, after which it is of no use.
     fault: Arc<OnceLock<String>>,
+    watchdog: Watchdog,
 }
 
 impl Gpu {
@@ -49,6 +51,7 @@ impl Gpu {
             .create_view(&wgpu::TextureViewDescriptor::default());
         renderer.register_native_texture(pixels.device(), &view, wgpu::FilterMode::Nearest);
         Some(Self {
+            watchdog: Watchdog::start(pixels.device().clone(), window),
             pixels,
             renderer,
             size,
@@ -77,7 +80,10 @@ impl Gpu {
 
     fn draw(&mut self, size: PhysicalSize<u32>, scene: &Scene) -> Result<()> {
         let Self {
-            pixels, renderer, ..
+            pixels,
+            renderer,
+            watchdog,
+            ..
         } = self;
         if std::mem::replace(&mut self.size, size) != size {
             pixels.resize_surface(size.width, size.height)?;
@@ -95,7 +101,9 @@ impl Gpu {
             size_in_pixels: size.into(),
             pixels_per_point: scene.pixels_per_point,
         };
-        Ok(pixels.render_with(|encoder, view, gpu| {
+        watchdog.expect_frame(Some(size));
+        let drawn = pixels.render_with(|encoder, view, gpu| {
+            watchdog.expect_frame(None);
             renderer.update_buffers(&gpu.device, &gpu.queue, encoder, scene.primitives, &screen);
             let target = wgpu::RenderPassColorAttachment {
                 view,
@@ -112,6 +120,8 @@ impl Gpu {
             });
             renderer.render(&mut pass.forget_lifetime(), scene.primitives, &screen);
             Ok(())
-        })?)
+        });
+        watchdog.expect_frame(None);
+        Ok(drawn?)
     }
 }

@@ -3,6 +3,7 @@
 mod gpu;
 mod software;
 mod triangles;
+mod watchdog;
 
 use std::env;
 use std::sync::Arc;

@@ -11,6 +11,8 @@ mod stepping;
 mod tape;
 mod z80;
 
+use std::rc::Rc;
+
 use egui::{CentralPanel, Color32, Frame, Panel, Pos2, Rect, Theme, Ui, Vec2};
 
 use super::canvas::PICTURE;
@@ -55,7 +57,7 @@ pub struct Interface {
 #[derive(PartialEq)]
 pub struct Glance {
     title: String,
-    picture: (Picture, bool),
+    picture: (Rc<Picture>, bool),
     status: String,
     messages: Messages,
     tape: Option<(Place, bool)>,
