@@ -154,7 +154,6 @@ impl App {
                 speaker.play_frame(steps, speed, volume);
             }
         });
-        sound.follow_device(Instant::now(), &mut session.messages);
     }
 }
 
@@ -216,6 +215,7 @@ impl ApplicationHandler<Answer> for App {
             return event_loop.exit();
         }
         let now = Instant::now();
+        self.sound.follow_device(now, &mut self.session.messages);
         if self
             .view
             .as_mut()

@@ -1,6 +1,6 @@
 //! The host's sound device.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -11,16 +11,15 @@ use cpal::{Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, Str
 use super::sample_queue::SampleQueue;
 use crate::machine::sound::{Sampler, Step};
 
-/// Not every host tells of a device that has gone, so this much silence means the same.
-const MOST_UNHEARD_FRAMES: u32 = 600;
+/// A stream gets over most errors, and not every host tells of a device that has gone.
+const MOST_MISSES: u32 = 600;
 const OPENING_PATIENCE: Duration = Duration::from_secs(2);
 
 /// What the device's thread and ours both reach.
 struct Shared {
     queue: Mutex<SampleQueue>,
-    /// Frames played since the device last took samples.
-    unheard_frames: AtomicU32,
-    has_failed: AtomicBool,
+    /// Frames played and errors met since the device last took samples.
+    misses: AtomicU32,
 }
 
 pub struct Speaker {
@@ -50,8 +49,7 @@ impl Speaker {
         ensure!(supported.channels() > 0, "the sound device has no channel");
         let shared = Arc::new(Shared {
             queue: Mutex::new(SampleQueue::new(rate)),
-            unheard_frames: AtomicU32::new(0),
-            has_failed: AtomicBool::new(false),
+            misses: AtomicU32::new(0),
         });
         let build = match supported.sample_format() {
             SampleFormat::I8 => stream::<i8>,
@@ -88,7 +86,7 @@ impl Speaker {
             .for_each(|sample| *sample = (f32::from(*sample) * gain) as i16);
         let rate = self.shared.queue().push(&samples);
         self.sampler.set_rate(rate * 100.0 / f64::from(speed));
-        self.shared.unheard_frames.fetch_add(1, Ordering::Relaxed);
+        self.shared.misses.fetch_add(1, Ordering::Relaxed);
     }
 
     /// Spares the device its calls for silence. Not every device can rest.
@@ -103,8 +101,7 @@ impl Speaker {
     }
 
     pub fn is_lost(&self) -> bool {
-        self.shared.has_failed.load(Ordering::Relaxed)
-            || self.shared.unheard_frames.load(Ordering::Relaxed) > MOST_UNHEARD_FRAMES
+        self.shared.misses.load(Ordering::Relaxed) >= MOST_MISSES
     }
 }
 
@@ -116,18 +113,16 @@ fn stream<T: SizedSample + FromSample<i16>>(
     let channels = usize::from(config.channels);
     let (shared, failing) = (shared.clone(), shared.clone());
     let note_error = move |error: cpal::Error| {
-        // A stream gets over the other kinds.
-        if matches!(
-            error.kind(),
+        let misses = match error.kind() {
             ErrorKind::DeviceNotAvailable
-                | ErrorKind::HostUnavailable
-                | ErrorKind::StreamInvalidated
-        ) {
-            failing.has_failed.store(true, Ordering::Relaxed);
-        }
+            | ErrorKind::HostUnavailable
+            | ErrorKind::StreamInvalidated => MOST_MISSES,
+            _ => 1,
+        };
+        failing.misses.fetch_add(misses, Ordering::Relaxed);
     };
     let fill = move |output: &mut [T], _: &cpal::OutputCallbackInfo| {
-        shared.unheard_frames.store(0, Ordering::Relaxed);
+        shared.misses.store(0, Ordering::Relaxed);
         let mut queue = shared.queue();
         let samples = queue.take(output.len() / channels);
         for (frame, sample) in output.chunks_mut(channels).zip(samples) {
