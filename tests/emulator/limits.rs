@@ -274,3 +274,12 @@ fn a_program_in_which_each_line_spoils_a_name_for_the_next_is_listed() {
     let listing = capped(&desk, &["list", "in.tap"]).succeeded();
     assert!(desk.make_tape("chain", &listing) == tape);
 }
+
+#[test]
+fn the_files_of_a_zip_may_not_claim_more_bytes_than_it_has() {
+    const PACKED_SIZE: usize = 20;
+    let mut archive = zip(&[("a.bas", b"10 CLS")]);
+    let listed = archive.windows(4).position(|tag| tag == b"PK\x01\x02");
+    archive[listed.unwrap() + PACKED_SIZE + 1] = 9;
+    info(&[&archive]).said_once(2, &["a.bas", "overlap"]);
+}

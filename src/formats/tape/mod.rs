@@ -20,6 +20,8 @@ use recorder::Recorder;
 
 pub use recorder::could_be_recorded;
 
+/// The fuzzer gets smaller limits, or it would spend its time in reaching them.
+const SHRINKAGE: usize = if cfg!(fuzzing) { 100 } else { 1 };
 /// What files were padded with: zeros, or by CP/M and XMODEM, their end mark.
 const PADDINGS: [u8; 2] = [0x00, 0x1A];
 

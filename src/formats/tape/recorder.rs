@@ -1,17 +1,14 @@
 //! Making a tape from its signal, up to the limits of a tape.
 
-use super::{Damage, Fault, Offset, Tape, checksum, decode};
+use super::{Damage, Fault, Offset, SHRINKAGE, Tape, checksum, decode};
 use crate::machine::signal::{Encoding, MILLISECOND, Pulse, Stretch};
 use crate::machine::timing::{CLOCK_HZ, TStates};
 
-/// The fuzzer gets smaller limits, or it would spend its time in reaching them.
-const SCALE: usize = if cfg!(fuzzing) { 1 } else { 100 };
 /// Pulses that are kept one by one: two hours of the ROM's busiest signal.
-const MOST_PULSES: usize = 300_000 * SCALE;
+const MOST_PULSES: usize = 30_000_000 / SHRINKAGE;
 /// Stretches, faults and notes together.
-const MOST_ENTRIES: usize = 2_000 * SCALE;
-/// 24 hours.
-const LONGEST: u64 = 864 * SCALE as u64 * CLOCK_HZ as u64;
+const MOST_ENTRIES: usize = 200_000 / SHRINKAGE;
+const LONGEST: u64 = 24 * 3600 * CLOCK_HZ as u64 / SHRINKAGE as u64;
 
 /// About how long an encoded block plays. A short pulse costs as much to go through as any other,
 /// so none counts for less than the ROM's shortest.

@@ -5,7 +5,7 @@ mod write;
 
 use std::collections::HashSet;
 
-use super::{Fault, Recorder, Tape, unpadded_length};
+use super::{Fault, Recorder, SHRINKAGE, Tape, unpadded_length};
 use crate::formats::limits;
 use crate::formats::reader::Reader;
 
@@ -14,7 +14,8 @@ pub use write::write;
 pub const SIGNATURE: &[u8] = b"ZXTape!\x1A";
 const VERSION: [u8; 2] = [1, 20];
 /// Far more blocks than a real tape goes through.
-const MOST_STEPS: usize = if cfg!(fuzzing) { 10_000 } else { 1_000_000 };
+const MOST_STEPS: usize = 1_000_000 / SHRINKAGE;
+const MOST_BYTES_PLAYED: usize = limits::FILE / SHRINKAGE;
 const MOST_NOTES: usize = 1000;
 
 const STANDARD_SPEED: u8 = 0x10;
@@ -139,7 +140,7 @@ pub fn read(bytes: &[u8]) -> Tape {
     let (mut at, mut steps, mut bytes_played) = (0, 0, 0);
     while let Some(&item) = items.get(at).filter(|_| !recorder.is_full()) {
         (steps, bytes_played) = (steps + 1, bytes_played + item.content.0.len());
-        let is_within_limits = steps <= MOST_STEPS && bytes_played <= limits::FILE;
+        let is_within_limits = steps <= MOST_STEPS && bytes_played <= MOST_BYTES_PLAYED;
         let Some(next) = course.after(item, at).filter(|_| is_within_limits) else {
             recorder.fault_at(item.offset, Fault::TooLong);
             return recorder.finish();

@@ -59,8 +59,8 @@ impl Ear {
         let (mut time, mut last, mut strength, mut sign) = (0_u64, 0.0, 0.0_f32, 1.0_f32);
         self.filter(sound, |signal| {
             for &sample in signal {
-                strength = larger(strength * decay, larger(sample.abs(), LEAST_STRENGTH));
-                let threshold = larger(strength * self.hysteresis, floor);
+                strength = (strength * decay).max(sample.abs().max(LEAST_STRENGTH));
+                let threshold = (strength * self.hysteresis).max(floor);
                 let (before, now) = (last * sign, sample * sign);
                 if now > threshold {
                     let part = ((threshold - before) / (now - before)).clamp(0.0, 1.0);
@@ -77,9 +77,7 @@ impl Ear {
     fn usual_peak(&self, sound: &mut Sound<impl Read + Seek>) -> io::Result<f32> {
         let mut peaks = Vec::new();
         self.filter(sound, |signal| {
-            // Positive floats are in the order of their bits, which are far quicker to compare.
-            let peak = signal.iter().map(|sample| sample.abs().to_bits()).max();
-            peaks.extend(peak.map(f32::from_bits));
+            peaks.push(signal.iter().map(|sample| sample.abs()).fold(0.0, f32::max));
         })?;
         let quietest = |peaks: &[f32]| peaks.iter().copied().fold(f32::INFINITY, f32::min);
         Ok(peaks
@@ -115,11 +113,6 @@ impl Ear {
         add(&vec![last.unwrap_or(0.0); far]);
         Ok(())
     }
-}
-
-/// `f32::max` takes several times as long, in order to pass over NaN.
-fn larger(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
 }
 
 /// For each sample that has `far` others on either side.
