@@ -83,7 +83,7 @@ fn a_folder_or_file_that_is_read_only_is_reported_and_left_alone() {
     // Nothing is read-only to root, and another user may not be let into the project's folder.
     let is_root = fs::metadata(desk.path("")).unwrap().uid() == 0;
     Outcome::of(desk.command("cp").args([BINARY, "ts2068"])).succeeded();
-    // The last file is writable only to its group, which is another user's.
+    // The last mode lets somebody write, but not this user.
     for (folder, file) in [(0o555, 0o666), (0o777, 0o444), (0o777, 0o464)] {
         for (name, arguments) in WRITERS {
             set_mode("", folder);
