@@ -7,7 +7,7 @@ mod install;
 mod test;
 
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
@@ -65,6 +65,7 @@ fn dispatch(arguments: Arguments) -> Result<ExitCode> {
             commands,
             coverage,
         }) => {
+            spare_inputs(&machine, script.as_ref(), coverage.lcov.as_ref())?;
             let script = script.map_or_else(
                 || Script::from_arguments(&commands),
                 |path| Script::read(&path),
@@ -177,6 +178,30 @@ fn read_software(path: &Path) -> Result<Software> {
     Ok(software)
 }
 
+/// No output may take the place of a file that the run reads or adds to.
+fn spare_inputs(
+    machine: &MachineArguments,
+    script: Option<&PathBuf>,
+    output: Option<&PathBuf>,
+) -> Result<()> {
+    let paper_text = machine
+        .printer
+        .as_ref()
+        .map(|picture| picture.with_extension("txt"));
+    let outputs = [&machine.wav, &machine.gif, &machine.printer, &paper_text];
+    for output in outputs.into_iter().flatten().chain(output) {
+        let inputs = machine
+            .file
+            .iter()
+            .chain(&machine.rom)
+            .chain(&machine.save_to);
+        inputs
+            .chain(script)
+            .try_for_each(|input| refuse_overwriting(input, output))?;
+    }
+    Ok(())
+}
+
 fn refuse_overwriting(input: &Path, output: &Path) -> Result<()> {
     let is_input = output
         .canonicalize()
@@ -197,6 +222,7 @@ fn play(arguments: &Arguments) -> Result<()> {
         record,
         ..
     } = arguments;
+    spare_inputs(machine, None, record.as_ref())?;
     let start = |messages: Messages| -> Result<Session> {
         let wishes = Wishes {
             file: machine.file.clone(),

@@ -8,7 +8,6 @@ use super::software::{Content, Software};
 use super::typing::Typist;
 use super::{Notice, Operator, screen_text};
 use crate::basic::system::{E_LINE, FRAMES, KEY_SLOTS, NO_KEY};
-use crate::formats::Kind;
 use crate::machine::{Bank, Chunk, Deck, Keys};
 
 /// A ROM has started up once it has counted this many interrupts in a row.
@@ -30,7 +29,7 @@ const STALL_LIMIT: u32 = 300;
 impl Operator {
     /// Restarts the machine with `software`. On failure the old machine carries on.
     pub fn open(&mut self, software: &Software) -> Result<()> {
-        let (source, rom) = (&software.file.source, self.rom.clone());
+        let source = &software.file.source;
         let mut warnings = software.file.warnings.clone();
         if let Some(profiler) = self
             .debugger
@@ -50,10 +49,6 @@ impl Operator {
                 );
             }
             Content::Cartridge(chunks) => self.open_cartridge(chunks),
-            Content::Snapshot(screen) if software.file.kind == Kind::Scr => {
-                self.replace_machine(&rom);
-                self.machine.restore(&screen.state);
-            }
             Content::Snapshot(snapshot) => self.resume(snapshot, source).context(source.clone())?,
         }
         self.notices

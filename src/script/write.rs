@@ -1,6 +1,7 @@
 //! What a player did, as a script that does it again.
 
 use super::strokes;
+use crate::console::printable;
 use crate::operator::live::journal::{Deed, Entry};
 
 pub fn quote(text: &str) -> String {
@@ -21,14 +22,14 @@ fn command(deed: &Deed) -> String {
         }
         Deed::AttachedPrinter => "printer".to_string(),
         Deed::UsedRealTape => "real-tape".to_string(),
-        Deed::Opened(name) => format!("open {name}"),
+        Deed::Opened(name) => format!("open {}", printable(name)),
         Deed::Reset => "reset".to_string(),
         Deed::Pressed(stroke) => format!("press {}", strokes::write(*stroke)),
         Deed::Released(stroke) => format!("release {}", strokes::write(*stroke)),
         Deed::ReleasedAll => "release-all".to_string(),
         Deed::Pasted(text) => format!("paste {}", quote(text)),
         Deed::SawError(report) => format!("allow-error {}", quote(report)),
-        Deed::Checked(name) => format!("expect-screenshot {name}\n"),
+        Deed::Checked(name) => format!("expect-screenshot {}\n", printable(name)),
         Deed::Stopped => String::new(),
     }
 }
@@ -61,4 +62,15 @@ pub fn write(entries: &[Entry]) -> String {
         }
     }
     format!("{}\n", lines.join("\n").trim_end())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_files_name_cannot_add_a_command() {
+        let deed = Deed::Opened("a\nreset".to_string());
+        assert!(write(&[Entry { frame: 0, deed }]).ends_with("\nopen a\\nreset\n"));
+    }
 }

@@ -171,3 +171,22 @@ fn a_closed_pipe_ends_every_command_quietly() {
         );
     }
 }
+
+#[test]
+fn no_output_of_a_run_takes_the_place_of_its_input() {
+    let desk = Desk::new();
+    let listing = "10 LPRINT 1\n";
+    desk.write("game.txt", listing);
+    for [option, output] in [
+        ["--wav", "game.txt"],
+        ["--printer", "game.png"],
+        ["--lcov", "./game.txt"],
+    ] {
+        let outcome = desk.run(&["game.txt", option, output], "wait 200");
+        assert!(
+            outcome.status == 2 && outcome.messages.contains("would overwrite"),
+            "{outcome:?}"
+        );
+        assert_eq!(desk.read("game.txt"), listing.as_bytes());
+    }
+}

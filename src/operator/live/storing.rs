@@ -57,6 +57,8 @@ impl Session {
     /// Refuses once if closing would lose a SAVE or the machine.
     pub fn may_close(&mut self) -> bool {
         let Err(error) = self.put_away() else {
+            // It has just been kept.
+            self.is_worth_keeping = false;
             return true;
         };
         self.messages
