@@ -23,7 +23,7 @@ The exit status is 0 for success, 1 if an expectation or a test failed, and 2 fo
 
 const RUN_EXAMPLES: &str = "\
 Examples:
-  ts2068 run abashi -e 'until \"R=Roll\"' -e 'key R' -e 'wait 300' -e 'screenshot dice.png'
+  ts2068 run abashi -e 'wait 120' -e 'screenshot title.png'
   ts2068 run -e 'wait 60' -e 'type \"print 6*7\\n\"' -e text
   ts2068 run game.tap --script opening.script --wav opening.wav";
 

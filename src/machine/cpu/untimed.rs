@@ -70,20 +70,7 @@ fn step(
     opcode: Opcode,
 ) -> (Touches, Writes, TStates) {
     // Setting these and putting them back lets the compiler drop all that the crate does with them.
-    let kept = (
-        core.r,
-        core.halted,
-        core.iff_delay,
-        core.irq_pending,
-        core.nmi_pending,
-    );
-    (
-        core.r,
-        core.halted,
-        core.iff_delay,
-        core.irq_pending,
-        core.nmi_pending,
-    ) = (0, false, 0, 0, 0);
+    let kept = replace_extras(core, Extras::default());
     let second = if opcode.page == Page::Plain {
         0
     } else {
@@ -96,14 +83,23 @@ fn step(
         writes: Writes::default(),
     };
     let t_states = core.step(&mut bus);
-    (
+    replace_extras(core, kept);
+    (bus.touches.get(), bus.writes, t_states)
+}
+
+/// R, HALT and the crate's own interrupts, none of which the quick path leaves to it.
+type Extras = (u8, bool, [u8; 3]);
+
+#[inline(always)]
+fn replace_extras(core: &mut Z80, (r, halted, interrupts): Extras) -> Extras {
+    let before = (
         core.r,
         core.halted,
-        core.iff_delay,
-        core.irq_pending,
-        core.nmi_pending,
-    ) = kept;
-    (bus.touches.get(), bus.writes, t_states)
+        [core.iff_delay, core.irq_pending, core.nmi_pending],
+    );
+    (core.r, core.halted) = (r, halted);
+    [core.iff_delay, core.irq_pending, core.nmi_pending] = interrupts;
+    before
 }
 
 /// Marks a byte, so that 0 can be told from none.
@@ -111,7 +107,7 @@ const KNOWN: u32 = 0x100;
 
 struct Untimed<'a> {
     memory: &'a AddressSpace,
-    /// The next reads' results, 16 bits each. They are in memory too, but there the compiler cannot see them.
+    /// The results of the next reads, 16 bits each. The compiler could not know them from memory.
     known: Cell<u32>,
     touches: Cell<Touches>,
     writes: Writes,
