@@ -12,12 +12,14 @@ use crate::script::suite::OUTPUT_FOLDER;
 
 const EXAMPLES: &str = "\
 Examples:
-  ts2068                                       Play ABASHI
-  ts2068 game.tap                              Play a tape, listing, cartridge or snapshot
-  ts2068 --basic --save-to mine.tap            Type a program in, and SAVE it
-  ts2068 run game.bas -e 'wait 120' -e text    Run flat out, and print the screen
-  ts2068 test tests                            Run the scripts in a folder as tests
-  ts2068 convert cassette.wav game.tap         Rescue an old recording
+  # Play a tape, listing, cartridge or snapshot
+  ts2068 game.tap
+  # Type a program in, and SAVE it
+  ts2068 --basic --save-to mine.tap
+  # Run flat out, and print the screen
+  ts2068 run game.bas -e 'wait 120' -e text
+  # Rescue an old recording
+  ts2068 convert cassette.wav game.tap
 
 The exit status is 0 for success, 1 if an expectation or a test failed, and 2 for bad input.";
 
@@ -29,8 +31,10 @@ Examples:
 
 const TEST_EXAMPLES: &str = "\
 Examples:
-  ts2068 test tests --update           Write the expected pictures
-  ts2068 test tests --junit out.xml    Check them, with a report for CI";
+  # Write the expected pictures
+  ts2068 test tests --update
+  # Check them, with a report for CI
+  ts2068 test tests --junit out.xml";
 
 /// A Timex/Sinclair TS 2068 emulator. With no arguments it opens a window and plays ABASHI.
 #[derive(Parser)]
