@@ -26,6 +26,7 @@ impl Session {
     pub fn press(&mut self, stroke: Stroke) {
         self.operator.typist_mut().press(stroke);
         self.note(Deed::Pressed(stroke));
+        self.pacer.stir();
         self.is_worth_keeping |= !stroke.is_switch();
     }
 

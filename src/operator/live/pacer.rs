@@ -7,10 +7,14 @@ use crate::machine::timing;
 const FRAME_TIME: Duration = Duration::from_nanos((1e9 / timing::FRAMES_PER_SECOND) as u64);
 /// After a longer stall the lost time is let go, so that the machine does not race.
 const MOST_CATCH_UP: u32 = 12;
+/// After so many frames with nothing to see or hear, two are run at each waking, which saves a third
+/// of the host's work.
+const LULL: u32 = 30;
 
 pub struct Pacer {
     next_frame_at: Instant,
     frame_time: Duration,
+    still_frames: u32,
 }
 
 impl Pacer {
@@ -18,6 +22,7 @@ impl Pacer {
         Self {
             next_frame_at: now,
             frame_time: FRAME_TIME,
+            still_frames: 0,
         }
     }
 
@@ -29,8 +34,13 @@ impl Pacer {
         self.frame_time = FRAME_TIME * 100 / percent;
     }
 
-    pub fn next_frame_at(&self) -> Instant {
-        self.next_frame_at
+    /// Call this at whatever a person could see or hear, or has done.
+    pub fn stir(&mut self) {
+        self.still_frames = 0;
+    }
+
+    pub fn wake_at(&self) -> Instant {
+        self.next_frame_at + FRAME_TIME * u32::from(self.still_frames > LULL)
     }
 
     pub fn frames_due(&mut self, now: Instant) -> u32 {
@@ -43,6 +53,7 @@ impl Pacer {
                 now
             } + self.frame_time;
         }
+        self.still_frames = self.still_frames.saturating_add(due);
         due
     }
 }
@@ -63,6 +74,18 @@ mod tests {
                 3607
             );
         }
+    }
+
+    #[test]
+    fn in_a_lull_frames_come_in_twos_until_something_stirs() {
+        let mut pacer = Pacer::new(Instant::now());
+        let batches: Vec<u32> = (0..40).map(|_| pacer.frames_due(pacer.wake_at())).collect();
+        assert_eq!(
+            (&batches[..30], &batches[31..]),
+            (&[1; 30][..], &[2; 9][..])
+        );
+        pacer.stir();
+        assert_eq!(pacer.frames_due(pacer.wake_at()), 1);
     }
 
     #[test]

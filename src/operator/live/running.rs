@@ -47,7 +47,7 @@ impl Activity {
 
 impl Session {
     pub fn next_tick_at(&self) -> Instant {
-        self.pacer.next_frame_at()
+        self.pacer.wake_at()
     }
 
     pub fn activity(&self) -> Activity {
@@ -107,6 +107,7 @@ impl Session {
         let newest = self.operator.machine().picture();
         if has_run && !self.operator.is_stopped() && *newest != *self.picture {
             self.picture = newest.clone().into();
+            self.pacer.stir();
         }
         if self.is_paused {
             self.activity = self.due_activity();
@@ -135,11 +136,15 @@ impl Session {
         self.run_frame();
         // Hurried sound would be a screech.
         let is_heard = self.activity == Activity::Running && !self.is_paused;
-        hear(&if is_heard {
+        let sound = if is_heard {
             self.operator.machine().sound()
         } else {
             Vec::new()
-        });
+        };
+        if !is_heard || !sound.is_empty() {
+            self.pacer.stir();
+        }
+        hear(&sound);
         let mut frames = 1;
         while !is_heard
             && frames < self.due_activity().most_frames_in_a_tick()
@@ -190,6 +195,7 @@ impl Session {
 
     fn rewind_further(&mut self, held_for: u64) {
         self.rewound_for = Some(held_for + 1);
+        self.pacer.stir();
         let pace = REWIND_PACE * (1 + held_for / TICKS_PER_SECOND);
         if held_for.is_multiple_of(TICKS_PER_MOMENT / REWIND_PACE) {
             self.go_back(pace * TICKS_PER_MOMENT / REWIND_PACE);
