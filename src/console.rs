@@ -1,4 +1,4 @@
-//! Messages on standard error.
+//! Messages on standard error, and making users' text safe to show.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -24,6 +24,13 @@ pub fn printable(message: impl Display) -> String {
         }
     }
     shown
+}
+
+pub fn printable_lines(lines: impl IntoIterator<Item: Display>) -> String {
+    lines
+        .into_iter()
+        .map(|line| printable(line) + "\n")
+        .collect()
 }
 
 pub fn tell(message: impl Display) {

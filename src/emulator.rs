@@ -50,6 +50,12 @@ impl Error {
     }
 }
 
+#[track_caller]
+fn place_of_call() -> String {
+    let caller = Location::caller();
+    format!("{}:{}", caller.file(), caller.line())
+}
+
 impl Default for Emulator {
     fn default() -> Self {
         Self::new()
@@ -84,17 +90,24 @@ impl Emulator {
     /// Runs any script commands, one a line, and gives what they print.
     #[track_caller]
     pub fn run(&mut self, commands: &str) -> Result<String, Error> {
-        let caller = Location::caller();
-        let is_one = commands.lines().count() == 1;
-        let place = |row: usize| match format!("{}:{}", caller.file(), caller.line()) {
-            call if is_one => call,
-            call => format!("{call}, row {row}"),
+        let (call, is_one) = (place_of_call(), commands.lines().count() == 1);
+        let place = |row: usize| {
+            if is_one {
+                call.clone()
+            } else {
+                format!("{call}, row {row}")
+            }
         };
+        self.run_script(Script::from_text(commands, place))
+    }
+
+    #[track_caller]
+    fn run_script(&mut self, script: anyhow::Result<Script>) -> Result<String, Error> {
+        let caller = Location::caller();
         let mut printed = Vec::new();
         // The test harness captures these lines, and shows them if the test fails.
         let mut warn = |notice: &_| eprintln!("ts2068: {}", console::printable(notice));
-        let ran = Script::from_text(commands, place)
-            .and_then(|script| self.0.run(&script, &mut printed, &mut warn));
+        let ran = script.and_then(|script| self.0.run(&script, &mut printed, &mut warn));
         self.0
             .changes
             .drain(..)
@@ -106,7 +119,7 @@ impl Emulator {
     /// Restarts with a tape, listing, cartridge, snapshot or screen, or a built-in tape by name.
     #[track_caller]
     pub fn open(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.run(&format!("open \"{}\"", path.as_ref().display()))
+        self.run_script(Ok(Script::opening(path.as_ref(), place_of_call())))
             .map(drop)
     }
 
@@ -133,11 +146,8 @@ impl Emulator {
     /// picture to the folder `test-results`, and the error names them.
     #[track_caller]
     pub fn expect_screenshot(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.run(&format!(
-            "expect-screenshot \"{}\"",
-            path.as_ref().display()
-        ))
-        .map(drop)
+        self.run_script(Script::expecting_screenshot(path.as_ref(), place_of_call()))
+            .map(drop)
     }
 
     /// The screen's 24 rows, without their trailing spaces.

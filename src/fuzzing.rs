@@ -10,10 +10,10 @@ use crate::machine::signal::Stretch;
 use crate::machine::timing::CLOCK_HZ;
 use crate::machine::{Keys, Rom};
 use crate::operator::debugger::basic_state::Area;
-use crate::operator::describe::TapeIndex;
 use crate::operator::live::settings::Settings;
 use crate::operator::program::Program;
 use crate::operator::software::{Content, Software};
+use crate::operator::tape_index::TapeIndex;
 use crate::operator::{Operator, builtin};
 use crate::script::Script;
 

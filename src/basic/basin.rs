@@ -1,13 +1,8 @@
 //! The header lines of BASin's files: a start line, a check, and saved variables.
 
 use super::rows::Row;
+use super::variables::{LAST, LETTER_BITS, LONG_NAME, NUMBER, STRING};
 use super::{LAST_LINE, Listing, ListingError, Place, escapes, number};
-
-const STRING: u8 = 0x40;
-const NUMBER: u8 = 0x60;
-const LONG_NAME: u8 = 0xA0;
-const LETTER_BITS: u8 = 0x1F;
-const LAST_CHARACTER: u8 = 0x80;
 
 enum Header<'a> {
     Auto(&'a str),
@@ -86,7 +81,7 @@ fn number_variable(name: &str, value: &str) -> Option<Vec<u8>> {
         return None;
     }
     let last = bytes.len() - 1;
-    bytes[last] |= LAST_CHARACTER;
+    bytes[last] |= LAST;
     bytes[0] = bytes[0] & LETTER_BITS | if last == 0 { NUMBER } else { LONG_NAME };
     bytes.extend(number::encode_signed(value.parse().ok()?)?);
     Some(bytes)

@@ -6,15 +6,15 @@ use super::line::NUMBER_SIZE;
 use super::{escapes, number};
 
 const END_MARK: u8 = 0x80;
-const STRING: u8 = 0x40;
-const NUMBER: u8 = 0x60;
+pub(super) const STRING: u8 = 0x40;
+pub(super) const NUMBER: u8 = 0x60;
 const NUMBER_ARRAY: u8 = 0x80;
-const LONG_NAME: u8 = 0xA0;
+pub(super) const LONG_NAME: u8 = 0xA0;
 const STRING_ARRAY: u8 = 0xC0;
 const LOOP: u8 = 0xE0;
-const LETTER_BITS: u8 = 0x1F;
+pub(super) const LETTER_BITS: u8 = 0x1F;
 /// It marks the last character of a long name.
-const LAST: u8 = 0x80;
+pub(super) const LAST: u8 = 0x80;
 
 pub struct Variable<'a> {
     /// In lower case, and with its `$`.

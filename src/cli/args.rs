@@ -109,6 +109,21 @@ pub struct CoverageArguments {
 }
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("what to do").required(true).args(["script", "commands"]))]
+pub struct RunArguments {
+    #[command(flatten)]
+    pub machine: MachineArguments,
+    /// A file of script commands
+    #[arg(long, value_name = "F")]
+    pub script: Option<PathBuf>,
+    /// One script command; may be repeated
+    #[arg(short = 'e', value_name = "COMMAND")]
+    pub commands: Vec<String>,
+    #[command(flatten)]
+    pub coverage: CoverageArguments,
+}
+
+#[derive(Args)]
 pub struct TestArguments {
     /// Scripts, and folders in which to find every *.script
     #[arg(value_name = "PATH", required = true)]
@@ -149,24 +164,8 @@ pub struct TestArguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Run a script flat out, with no window or sound device
-    #[command(group = ArgGroup::new("what to do").required(true).args(["script", "commands"]))]
     #[command(after_help = RUN_EXAMPLES)]
-    Run {
-        #[command(flatten)]
-        machine: MachineArguments,
-
-        /// A file of script commands
-        #[arg(long, value_name = "F")]
-        script: Option<PathBuf>,
-
-        /// One script command; may be repeated
-        #[arg(short = 'e', value_name = "COMMAND")]
-        commands: Vec<String>,
-
-        #[command(flatten)]
-        coverage: CoverageArguments,
-    },
-
+    Run(RunArguments),
     /// Run scripts as tests, and compare their screens with the expected pictures
     #[command(after_help = TEST_EXAMPLES)]
     Test(TestArguments),

@@ -1,6 +1,5 @@
 //! What goes with the binary: its manual, completions for shells, and its place on the desktop.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -11,6 +10,7 @@ use clap_mangen::Man;
 use directories::BaseDirs;
 
 use super::args::Arguments;
+use super::print;
 use crate::console;
 use crate::operator::{builtin, files};
 
@@ -90,12 +90,8 @@ fn write_all(folder: &Path, desktop_entry: &str) -> Result<()> {
     }
     let paths = all
         .iter()
-        .map(|(name, _)| console::printable(folder.join(name).display()));
-    Ok(writeln!(
-        io::stdout(),
-        "{}",
-        paths.collect::<Vec<_>>().join("\n")
-    )?)
+        .map(|(name, _)| folder.join(name).display().to_string());
+    print(console::printable_lines(paths))
 }
 
 /// As an argument in a desktop entry, where a backslash is first unescaped once more.

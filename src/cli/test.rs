@@ -10,12 +10,13 @@ use std::thread;
 use anyhow::Result;
 
 use super::args::TestArguments;
-use super::{BAD_INPUT, EXPECTATION_FAILED};
+use super::{BAD_INPUT, EXPECTATION_FAILED, sparing};
 use crate::console::{self, tell};
 use crate::operator::files;
 use crate::script::suite::{self, Outcome, Suite, html, junit};
 
 pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
+    sparing::check_reports([&arguments.junit, &arguments.html, &arguments.coverage.lcov])?;
     let suite = Suite {
         rom: files::read_rom(&arguments.rom)?,
         output: arguments.output.clone(),

@@ -2,14 +2,15 @@
 
 mod difference;
 mod grammar;
+mod pace;
 mod pair;
 mod shared_bytes;
 mod side;
+mod survey;
 mod trials;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{env, fs, thread};
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
@@ -21,13 +22,12 @@ use crate::operator::program::Program;
 use crate::operator::software::Software;
 use crate::operator::{files, firmware_map};
 use crate::script::Unmet;
-use difference::{FAIR_PACE, Kind};
 use pair::Pair;
 use side::Beat;
+use survey::{Outcome, share_alike};
 
 const ROM_VARIABLE: &str = "TS2068_GENUINE_ROM";
 const TAPES_VARIABLE: &str = "TS2068_TAPES";
-const PACE_FRAMES: u64 = 100_000;
 
 #[derive(Subcommand)]
 pub enum Subject {
@@ -63,14 +63,6 @@ pub struct Seeds {
     from: u64,
 }
 
-/// One input, and the machines as it left them.
-struct Outcome {
-    name: String,
-    pair: Pair,
-    /// The input, as far as it helps to explain a difference.
-    context: String,
-}
-
 /// Fails with [`Unmet`] if the firmware falls short of what `docs/firmware.md` claims.
 pub fn run(subject: &Subject) -> Result<()> {
     let Some(path) = env::var_os(ROM_VARIABLE) else {
@@ -100,7 +92,7 @@ pub fn run(subject: &Subject) -> Result<()> {
                 tape(start, path, *seed, frames)
             })? >= 0.95
         }
-        Subject::Pace { listing } => pace(start, listing)?,
+        Subject::Pace { listing } => pace::report(start, listing)?,
         Subject::Listing { seed } => {
             println!("{}", grammar::program(*seed));
             true
@@ -198,99 +190,4 @@ fn find_tapes(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     }
     tapes.sort();
     Ok(tapes)
-}
-
-/// Tries every input, prints the differences, and gives the share that look alike to a user.
-fn share_alike<T: Sync>(
-    start: &Pair,
-    inputs: &[T],
-    trial: impl Fn(&Pair, &T) -> Result<Outcome> + Sync,
-) -> Result<f64> {
-    let next = AtomicUsize::new(0);
-    let work = |start: Pair| {
-        let mut found: Vec<Vec<Kind>> = Vec::new();
-        while let Some(input) = inputs.get(next.fetch_add(1, Ordering::Relaxed)) {
-            match trial(&start, input) {
-                Ok(outcome) => found.push(print(outcome)),
-                Err(error) => tell(format_args!("left out: {error:#}")),
-            }
-        }
-        found
-    };
-    let threads = thread::available_parallelism()?.get();
-    let found: Vec<Vec<Kind>> = thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads)
-            .map(|_| start.clone())
-            .map(|start| scope.spawn(move || work(start)))
-            .collect();
-        workers
-            .into_iter()
-            .flat_map(|worker| worker.join().unwrap_or_default())
-            .collect()
-    });
-
-    let alike = found
-        .iter()
-        .filter(|kinds| !kinds.iter().any(|kind| kind.is_visible()))
-        .count();
-    println!(
-        "{alike} of {} show the same screens and reports",
-        inputs.len()
-    );
-    for kind in Kind::HIDDEN {
-        println!(
-            "{} differ in {kind:?}",
-            found.iter().filter(|kinds| kinds.contains(&kind)).count()
-        );
-    }
-    Ok(alike as f64 / inputs.len() as f64)
-}
-
-fn print(
-    Outcome {
-        name,
-        mut pair,
-        context,
-    }: Outcome,
-) -> Vec<Kind> {
-    pair.finish();
-    let mut lines: Vec<String> = pair
-        .differences
-        .iter()
-        .map(|difference| format!("{name}: {difference}"))
-        .collect();
-    if !lines.is_empty() {
-        lines.extend((!context.is_empty()).then(|| format!("    {}", context.trim())));
-        println!("{}", lines.join("\n"));
-    }
-    pair.differences
-        .iter()
-        .map(|difference| difference.kind)
-        .collect()
-}
-
-fn pace(start: &Pair, listing: &Path) -> Result<bool> {
-    let mut pair = start.loading(&read_tape(listing)?);
-    trials::run_to_report(&mut pair, PACE_FRAMES);
-    pair.differences
-        .iter()
-        .for_each(|difference| println!("{difference}"));
-    let text = String::from_utf8_lossy(&files::read(listing)?).into_owned();
-    let mut is_fair = !pair.has_parted();
-    println!("ours/genuine  genuine T");
-    // The last line's time has the wait at the report in it.
-    let last_line = text.lines().last();
-    for line in text.lines().filter(|&line| Some(line) != last_line) {
-        let number = line
-            .split_whitespace()
-            .next()
-            .and_then(|number| number.parse().ok());
-        if let Some(&[genuine, ours]) = number.and_then(|number: u16| pair.line_times.get(&number))
-        {
-            let ratio = ours as f64 / genuine as f64;
-            println!("{ratio:12.2} {genuine:10} {}", printable(line));
-            is_fair &= FAIR_PACE.contains(&ratio);
-        }
-    }
-    Ok(is_fair)
 }

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use super::difference::{self, Difference, Kind};
 use super::side::{Beat, Screen, Side};
-use crate::basic::tokens;
+use crate::basic::{END_OF_LINE, tokens};
 use crate::machine::signal::Stretch;
 use crate::machine::timing::FRAME;
 use crate::machine::{Deck, Keys, Rom};
 use crate::operator::{builtin, screen_text};
 
 const START_UP_FRAMES: u32 = 200;
-pub const ENTER: u8 = 13;
 /// With no beat and no change of screen for this long, a machine is taken to be waiting.
 const STILL_FRAMES: u32 = 45;
 /// Or for this long, if it shows a report.
@@ -77,7 +76,7 @@ impl Pair {
         let mut pair = self.clone();
         *pair.genuine.machine.deck_mut() = Deck::new(tape.to_vec());
         *pair.ours.machine.deck_mut() = Deck::new(tape.to_vec());
-        pair.type_code(ENTER);
+        pair.type_code(END_OF_LINE);
         pair
     }
 

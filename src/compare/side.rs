@@ -8,8 +8,8 @@ use crate::basic::system::{
 use crate::machine::picture::{SCREEN_COLUMNS, SCREEN_LINES};
 use crate::machine::scld::{self, DISPLAY_FILE_SIZE, Mode, SECOND_FILE};
 use crate::machine::timing::FRAME;
-use crate::machine::{Bank, Block, Chunk, Entrance, Event, Keys, Machine, Rom};
-use crate::operator::screen_text;
+use crate::machine::{Bank, Block, Chunk, Entrance, Event, Keys, Machine, Rom, is_rom};
+use crate::operator::{screen_text, typing};
 
 const KSTATE_AND_LAST_K: Range<u16> = KSTATE..LAST_K + 1;
 const FRAMES: Range<u16> = system::FRAMES..system::FRAMES + 3;
@@ -146,7 +146,7 @@ impl Side {
 
     fn is_in_firmware(&self) -> bool {
         let pc = self.machine.pc();
-        usize::from(pc) < Rom::HOME_SIZE
+        is_rom(pc)
             || pc
                 .wrapping_sub(self.machine.peek_word(MSTBOT))
                 .wrapping_add(STACK_SIZE)
@@ -186,8 +186,7 @@ impl Side {
 
     /// Hands over a key's code, as the interrupt would.
     pub fn type_code(&mut self, code: u8) {
-        self.machine.poke(LAST_K, code);
-        self.machine.poke(FLAGS, self.machine.peek(FLAGS) | NEW_KEY);
+        typing::latch_code(&mut self.machine, code);
     }
 
     pub fn has_key_waiting(&self) -> bool {
@@ -228,10 +227,8 @@ impl Side {
     }
 
     fn between(&self, start: u16, end: u16) -> Vec<u8> {
-        let addresses = self.machine.peek_word(start)..self.machine.peek_word(end);
-        addresses
-            .map(|address| self.machine.peek(address))
-            .collect()
+        self.machine
+            .peek_bytes(self.machine.peek_word(start)..self.machine.peek_word(end))
     }
 
     /// The report in the lower screen, such as `9 STOP statement, 10:1`.

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use fastrand::Rng;
 
 use super::grammar;
-use super::pair::{ENTER, Pair};
+use super::pair::Pair;
 use crate::basic;
 use crate::formats::tape::{Tape, header};
 use crate::machine::Keys;
@@ -22,13 +22,9 @@ const TYPING_STEPS: u32 = 12;
 /// NEW is left out, since the two banners differ.
 const LETTERS_AND_DIGITS: &str = "BCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 
-fn keys(names: &str) -> Keys {
-    Keys::parse(names).unwrap_or(Keys::NONE)
-}
-
 fn one_of(names: &str, random: &mut Rng) -> Keys {
     let names: Vec<&str> = names.split_whitespace().collect();
-    keys(names[random.usize(..names.len())])
+    Keys::named(names[random.usize(..names.len())])
 }
 
 fn tokenize(listing: &str) -> Result<Vec<u8>> {
@@ -58,7 +54,7 @@ pub fn run_to_report(pair: &mut Pair, frames: u64) {
         if !is_waiting || pair.frames() >= end || pair.genuine.report().is_some() {
             return;
         }
-        pair.press(keys(answer));
+        pair.press(Keys::named(answer));
     }
 }
 
@@ -88,7 +84,7 @@ pub fn typing(start: &Pair, seed: u64) -> Result<(Pair, String)> {
         } else {
             let names = stray_key(random);
             typed += &format!(" {names}");
-            pair.press(keys(&names));
+            pair.press(Keys::named(&names));
         }
     }
     pair.settle(PROGRAM_FRAMES);
@@ -107,25 +103,15 @@ fn stray_key(random: &mut Rng) -> String {
 
 /// The codes of a line, with or without a number, and perhaps with one of them missing.
 fn line_to_type(line: &str, random: &mut Rng) -> Result<Vec<u8>> {
-    const LINE_HEADER: usize = 4;
-    const HIDDEN_NUMBER: u8 = 0x0E;
-    let mut stored = tokenize(&format!("1 {line}"))?
-        .into_iter()
-        .skip(LINE_HEADER);
-    let mut codes = Vec::new();
-    while let Some(code) = stored.next() {
-        match code {
-            HIDDEN_NUMBER => drop(stored.nth(4)),
-            b' '.. => codes.push(code),
-            _ => {}
-        }
-    }
+    let typed = basic::typed_lines(&tokenize(&format!("1 {line}"))?).concat();
+    let after_number = typed.into_iter().skip(1);
+    let mut codes: Vec<u8> = after_number.filter(|&code| code >= b' ').collect();
     if random.bool() {
         codes.remove(random.usize(..codes.len()));
     }
     if random.bool() {
         codes.splice(..0, random.u16(1..=grammar::LINES * 12).to_string().bytes());
     }
-    codes.push(ENTER);
+    codes.push(basic::END_OF_LINE);
     Ok(codes)
 }

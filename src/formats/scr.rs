@@ -1,6 +1,6 @@
 //! Screens as SCR files, whose size tells the video mode.
 
-use super::snapshot::{Model, Snapshot};
+use super::snapshot::{HALT, Model, Snapshot};
 use crate::machine::scld::{BITMAP_SIZE, DISPLAY_FILE_SIZE, Mode, SECOND_FILE};
 use crate::machine::state::{RAM_SIZE, State};
 use crate::machine::{Registers, Rom};
@@ -14,7 +14,6 @@ const HI_RES: u8 = 6;
 const WHITE: u8 = 7;
 /// Any address that the screens leave free.
 const IDLE_ADDRESS: u16 = 0x8001;
-const HALT: u8 = 0x76;
 
 /// A screen of one byte over and over could pass for text.
 pub fn is_all_one_byte(bytes: &[u8]) -> bool {

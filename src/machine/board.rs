@@ -2,10 +2,11 @@
 
 use super::ay::Ay;
 use super::cpu::{AddressSpace, BareBus, Bus};
-use super::deck::{Deck, Microphone};
+use super::deck::Deck;
 use super::hazards::Hazards;
 use super::keyboard::Keys;
 use super::memory::{Bank, Memory, Rom};
+use super::microphone::Microphone;
 use super::printer::{self, DotRow, Printer};
 use super::scld::Scld;
 use super::soundtrack::Soundtrack;
@@ -94,7 +95,7 @@ impl Board {
         self.switch_chunks(0);
         self.set_control(0);
         self.ay.reset();
-        self.soundtrack.start(&self.ay);
+        self.start_frame();
     }
 
     pub fn set_border_and_sound(&mut self, value: u8) {

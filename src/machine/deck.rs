@@ -1,14 +1,9 @@
-//! The cassette deck: a tape, the place on it, and a microphone.
+//! The cassette deck: a tape, and the place on it.
 
 use std::sync::Arc;
 
-use super::signal::{Block, Pulse, Stretch};
+use super::signal::{Block, Stretch};
 use super::timing::{self, TStates};
-
-/// A recording ends when MIC has been still for this long.
-const QUIET: TStates = 4 * timing::FRAME;
-/// More than the longest block has.
-const MOST_RECORDED: usize = 1 << 21;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Place {
@@ -95,8 +90,7 @@ impl Deck {
     }
 
     fn is_in_data(&self, stretch: &Stretch) -> bool {
-        let data_pulses = 16 * stretch.block().map_or(0, |block| block.len());
-        self.place.pulse > stretch.pulse_count().saturating_sub(data_pulses)
+        self.place.pulse > stretch.pulses_before_data()
     }
 
     pub fn wind_on(&mut self) {
@@ -140,46 +134,5 @@ impl Deck {
     pub fn end_frame(&mut self, now: TStates) {
         self.is_high(now);
         self.time -= timing::FRAME;
-    }
-}
-
-/// Collects what the machine sends to the MIC socket.
-#[derive(Clone, Default)]
-pub struct Microphone {
-    pulses: Vec<Pulse>,
-    is_high: bool,
-    /// How long the level had lasted when this frame began, less the time of any edge since.
-    lasted: i64,
-}
-
-impl Microphone {
-    pub fn set(&mut self, is_high: bool, now: TStates) {
-        if is_high != self.is_high && self.pulses.len() < MOST_RECORDED {
-            self.pulses.push(self.pulse_up_to(now));
-            (self.is_high, self.lasted) = (is_high, -i64::from(now));
-        }
-    }
-
-    fn pulse_up_to(&self, now: TStates) -> Pulse {
-        let length = (self.lasted + i64::from(now)).clamp(0, QUIET.into()) as TStates;
-        Pulse {
-            length,
-            is_high: self.is_high,
-        }
-    }
-
-    /// A click or two is no recording.
-    pub fn is_recording(&self) -> bool {
-        self.pulses.len() > 2
-    }
-
-    /// Gives a recording that has ended.
-    pub fn end_frame(&mut self) -> Option<Vec<Pulse>> {
-        self.lasted += i64::from(timing::FRAME);
-        let last = self.pulse_up_to(0);
-        (last.length == QUIET && !self.pulses.is_empty()).then(|| {
-            self.pulses.push(last);
-            std::mem::take(&mut self.pulses)
-        })
     }
 }

@@ -1,8 +1,8 @@
 //! Which writes can simply be made, with no thought of ROM or of the beam.
 
 use super::memory::{self, CHUNK_SIZE, CHUNKS};
-use super::picture::{BORDER_LINES, SCREEN_COLUMNS};
-use super::scld::{BITMAP_SIZE, DISPLAY_FILE_SIZE, SECOND_FILE, Scld};
+use super::picture::{BORDER_LINES, SCREEN_COLUMNS, SCREEN_LINES};
+use super::scld::{BITMAP_SIZE, SECOND_FILE, Scld, line_offset};
 use super::timing::{self, TStates};
 
 const BLOCKS: usize = SECOND_FILE / SCREEN_COLUMNS;
@@ -17,24 +17,28 @@ struct Block {
     last_line: u16,
 }
 
+impl Block {
+    const fn of_lines(first: usize, count: usize) -> Self {
+        let time = timing::FIRST_PIXEL + first as TStates * timing::LINE;
+        Self {
+            earliest: (time - timing::LONGEST_DELAYED_INSTRUCTION) as u16,
+            last_line: (BORDER_LINES + first + count - 1) as u16,
+        }
+    }
+}
+
 static SHOWN_AT: [Block; BLOCKS] = {
     let never = Block {
         earliest: u16::MAX,
         last_line: 0,
     };
-    let (mut table, mut block) = ([never; BLOCKS], 0);
-    while block < DISPLAY_FILE_SIZE / SCREEN_COLUMNS {
-        let (first, lines) = match block.checked_sub(BITMAP_SIZE / SCREEN_COLUMNS) {
-            // The reverse of `line_offset`.
-            None => (block & 0xC0 | block << 3 & 0x38 | block >> 3 & 0x07, 1),
-            Some(row) => (row * LINES_PER_ROW, LINES_PER_ROW),
-        };
-        let time = timing::FIRST_PIXEL + first as TStates * timing::LINE;
-        table[block] = Block {
-            earliest: (time - timing::LONGEST_DELAYED_INSTRUCTION) as u16,
-            last_line: (BORDER_LINES + first + lines - 1) as u16,
-        };
-        block += 1;
+    let (mut table, mut line) = ([never; BLOCKS], 0);
+    while line < SCREEN_LINES {
+        let row = line / LINES_PER_ROW;
+        table[line_offset(line) / SCREEN_COLUMNS] = Block::of_lines(line, 1);
+        table[BITMAP_SIZE / SCREEN_COLUMNS + row] =
+            Block::of_lines(row * LINES_PER_ROW, LINES_PER_ROW);
+        line += 1;
     }
     table
 };

@@ -6,7 +6,7 @@
 use super::cpu::{CARRY, Registers};
 
 use super::memory::Bank;
-use super::{Block, Event, Machine};
+use super::{Block, Event, Machine, signal};
 
 pub const SAVE_ENTRY: u16 = 0x0068;
 pub const LOAD_ENTRY: u16 = 0x00FC;
@@ -52,7 +52,7 @@ impl Machine {
         let [flag, _] = registers.af.to_be_bytes();
         let mut bytes = vec![flag];
         bytes.extend((0..registers.de).map(|offset| self.peek(registers.ix.wrapping_add(offset))));
-        bytes.push(bytes.iter().fold(0, |checksum, byte| checksum ^ byte));
+        bytes.push(signal::checksum(&bytes));
         registers.ix = registers.ix.wrapping_add(registers.de);
         registers.de = 0;
         bytes.into()

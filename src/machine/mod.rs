@@ -9,6 +9,7 @@ mod hazards;
 mod instant_tape;
 mod keyboard;
 mod memory;
+mod microphone;
 mod motor;
 pub mod picture;
 pub mod printer;
@@ -41,7 +42,7 @@ pub use cpu::{Read, Registers};
 pub use deck::{Deck, Motor, Place};
 pub use entrance::Entrance;
 pub use keyboard::{Keys, Stick};
-pub use memory::{Bank, CHUNK_SIZE, CHUNKS, Chunk, Rom};
+pub use memory::{Bank, CHUNK_SIZE, CHUNKS, Chunk, Rom, is_rom};
 pub use signal::Block;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -164,7 +165,7 @@ impl Machine {
         };
         let (save, load) = (instant_tape::SAVE_ENTRY, instant_tape::LOAD_ENTRY);
         let bounds = &Bounds {
-            area: if memory::is_rom(self.cpu.pc()) {
+            area: if is_rom(self.cpu.pc()) {
                 0..=RAM_START - 1
             } else {
                 RAM_START..=u16::MAX

@@ -35,7 +35,7 @@ const FIRST_VISIBLE_CELL: TStates = timing::FIRST_PIXEL
 /// line:   t t r r r p p p              t third, r row within it, p pixel line within that
 /// offset: t t p p p r r r 0 0 0 0 0
 /// ```
-pub fn line_offset(line: usize) -> usize {
+pub const fn line_offset(line: usize) -> usize {
     (line & 0xC0) << 5 | (line & 0x07) << 8 | (line & 0x38) << 2
 }
 

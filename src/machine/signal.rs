@@ -8,9 +8,15 @@ use super::timing::{CLOCK_HZ, TStates};
 pub type Block = Arc<[u8]>;
 
 pub const MILLISECOND: TStates = CLOCK_HZ / 1000;
+pub const PULSES_PER_BYTE: usize = 16;
 const HEADER_PILOTS: u16 = 8063;
 const DATA_PILOTS: u16 = 3223;
 const FIRST_DATA_FLAG: u8 = 0x80;
+
+/// It is 0 for a whole block that is sound.
+pub fn checksum(bytes: &[u8]) -> u8 {
+    bytes.iter().fold(0, |checksum, byte| checksum ^ byte)
+}
 
 /// A time for which the signal keeps one level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,6 +138,12 @@ impl Stretch {
             }
             Self::Recorded { pulses, .. } => pulses.len(),
         }
+    }
+
+    /// The pilot tone and the sync pulses, or all of a stretch that has no block.
+    pub fn pulses_before_data(&self) -> usize {
+        let bytes = self.block().map_or(0, |block| block.len());
+        self.pulse_count().saturating_sub(PULSES_PER_BYTE * bytes)
     }
 
     pub fn pulse(&self, index: usize) -> Option<Pulse> {

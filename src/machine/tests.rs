@@ -171,3 +171,25 @@ fn the_tape_shortcut_is_at_the_firmwares_own_addresses() {
         assert!(constants.lines().any(defines), "{name}");
     }
 }
+
+#[test]
+fn the_tape_stops_soon_after_a_loader_hands_over_to_a_wait_for_a_key() {
+    // Counts 256 edges of EAR, and then polls the keys with no pause between.
+    let loader = [
+        0xDB, 0xFE, 0xA9, 0xE6, 0x40, 0x28, 0xF9, 0xA9, 0x4F, 0x10, 0xF5,
+    ];
+    let wait_for_a_key = [0xDB, 0xFE, 0x1F, 0x38, 0xFB];
+    let start = [0x01, 0x00, 0x00]; // LD BC,0
+    let mut machine = machine_with(&[&start[..], &loader, &wait_for_a_key].concat());
+    *machine.deck_mut() = Deck::new(vec![signal::Stretch::standard([0].into())]);
+    while usize::from(machine.pc()) < start.len() + loader.len() {
+        machine.run_frame(Keys::NONE);
+        assert!(machine.frames() < 60, "the tape did not start");
+    }
+    assert!(machine.deck().is_playing);
+
+    (0..8).for_each(|_| drop(machine.run_frame(Keys::NONE)));
+    let place = machine.deck().place;
+    (0..60).for_each(|_| drop(machine.run_frame(Keys::NONE)));
+    assert_eq!(machine.deck().place, place);
+}

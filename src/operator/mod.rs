@@ -4,7 +4,6 @@
 
 pub mod builtin;
 pub mod debugger;
-pub mod describe;
 pub mod export;
 pub mod files;
 mod film;
@@ -25,6 +24,7 @@ pub mod screen_cells;
 pub mod screen_text;
 pub mod software;
 mod syntax;
+pub mod tape_index;
 pub mod typing;
 
 use crate::formats::tape::decode;
@@ -191,45 +191,49 @@ impl Operator {
                 typist.run_frame(machine, keys, *watches_looks, Some(&mut stops))
             }
         };
-        for event in events {
-            match event {
-                Event::Saved(block) => {
-                    self.told_of_tape_end = false;
-                    self.notices.extend(self.saves.keep(block));
-                }
-                Event::Recorded(pulses) => {
-                    for block in decode::saved_blocks(&pulses) {
-                        self.machine.deck_mut().record(block.clone());
-                        self.notices.extend(self.saves.keep(block));
-                    }
-                }
-                Event::EnteredRom(entrance) => {
-                    // What follows such a jump is chaos, so only the first is worth telling.
-                    if self.watches_entrances && !firmware_map::provides(entrance) {
-                        self.watches_entrances = false;
-                        self.notices
-                            .push(Notice::Warning(firmware_map::warning(entrance)));
-                    }
-                }
-                Event::Printed(row) => {
-                    if let Some(printout) = &mut self.printout {
-                        printout.add(row, &self.machine);
-                    }
-                }
-                Event::RanOut if self.told_of_tape_end => {}
-                Event::RanOut => {
-                    self.told_of_tape_end = true;
-                    let text = "the machine is waiting for more of the tape, which has ended; BREAK stops it";
-                    self.notices.push(Notice::Warning(text.to_string()));
-                }
-            }
+        events.into_iter().for_each(|event| self.heed(event));
+        for mishap in self.typist.take_mishaps() {
+            self.notices.push(Notice::Warning(mishap.to_string()));
         }
-        self.notices
-            .extend(self.typist.take_warnings().into_iter().map(Notice::Warning));
         if !self.machine.is_mid_frame() {
             self.frames_run += 1;
             self.feed_outputs();
             self.notice_an_error();
+        }
+    }
+
+    fn heed(&mut self, event: Event) {
+        match event {
+            Event::Saved(block) => {
+                self.told_of_tape_end = false;
+                self.notices.extend(self.saves.keep(block));
+            }
+            Event::Recorded(pulses) => {
+                for block in decode::saved_blocks(&pulses) {
+                    self.machine.deck_mut().record(block.clone());
+                    self.notices.extend(self.saves.keep(block));
+                }
+            }
+            Event::EnteredRom(entrance) => {
+                // What follows such a jump is chaos, so only the first is worth telling.
+                if self.watches_entrances && !firmware_map::provides(entrance) {
+                    self.watches_entrances = false;
+                    self.notices
+                        .push(Notice::Warning(firmware_map::warning(entrance)));
+                }
+            }
+            Event::Printed(row) => {
+                if let Some(printout) = &mut self.printout {
+                    printout.add(row, &self.machine);
+                }
+            }
+            Event::RanOut if self.told_of_tape_end => {}
+            Event::RanOut => {
+                self.told_of_tape_end = true;
+                let text =
+                    "the machine is waiting for more of the tape, which has ended; BREAK stops it";
+                self.notices.push(Notice::Warning(text.to_string()));
+            }
         }
     }
 

@@ -5,17 +5,12 @@ use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use hound::{SampleFormat, WavSpec, WavWriter};
+use hound::WavWriter;
 
 use super::files;
+use crate::formats::tape::wav::FORMAT;
 use crate::machine::sound::{Sampler, Step};
 
-const FORMAT: WavSpec = WavSpec {
-    channels: 1,
-    sample_rate: 44_100,
-    bits_per_sample: 16,
-    sample_format: SampleFormat::Int,
-};
 /// A WAV file counts its bytes in 32 bits.
 const MAX_SAMPLES: u32 = u32::MAX / 2 - FORMAT.sample_rate;
 

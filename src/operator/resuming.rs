@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::{Notice, Operator, builtin, is_built_in};
 use crate::basic::system::MSTBOT;
 use crate::formats::snapshot::{Model, Snapshot};
-use crate::machine::{Bank, Keys, Rom};
+use crate::machine::{Bank, Keys, Rom, is_rom};
 
 const RESIDENT_PLACES: [usize; 2] = [0x6200, 0xF9C0];
 const RESIDENT_SAMPLE: usize = 64;
@@ -105,7 +105,7 @@ impl Operator {
         if !is_right {
             let (needed, pc) = (origin.name(), snapshot.state.registers.pc);
             let bank = snapshot.bank_at(pc);
-            if bank == Bank::Exrom || bank == Bank::Home && usize::from(pc) < Rom::HOME_SIZE {
+            if bank == Bank::Exrom || bank == Bank::Home && is_rom(pc) {
                 bail!(
                     "the snapshot was stopped inside {needed}, and cannot go on in another; give that with --rom"
                 );

@@ -8,7 +8,7 @@ use super::{Notice, files};
 use crate::formats::tape::header::Header;
 use crate::formats::tape::tap;
 use crate::formats::{self, Kind};
-use crate::machine::signal::Encoding;
+use crate::machine::signal::{Encoding, PULSES_PER_BYTE};
 use crate::machine::{Block, timing};
 
 /// More than the pause after a header and the pilot tone of its data.
@@ -88,7 +88,8 @@ impl Saves {
 
 /// For how many frames a header waits. As pulses, its data takes longest if every bit is a 1.
 fn patience(header: &Header) -> u32 {
-    let t_states = 16 * header.block_size() as u32 * u32::from(Encoding::STANDARD.bits[1]);
+    let t_states =
+        (PULSES_PER_BYTE * header.block_size()) as u32 * u32::from(Encoding::STANDARD.bits[1]);
     GAP_FRAMES + t_states / timing::FRAME
 }
 

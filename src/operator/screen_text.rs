@@ -10,7 +10,7 @@ use crate::machine::scld::Mode;
 
 const FIRST_CODE: u8 = b' ';
 pub const GLYPH_SIZE: usize = 8;
-const ROWS: usize = SCREEN_LINES / GLYPH_SIZE;
+pub const ROWS: usize = SCREEN_LINES / GLYPH_SIZE;
 const FONT_SIZE: usize = 96 * GLYPH_SIZE;
 const MOST_RULED_PIXELS: u32 = 16;
 const ROM_FONT: usize = 0x3D00;

@@ -1,8 +1,8 @@
 //! Asking a machine which lines it would refuse, since only its own editor knows.
 
-use super::typing::Typist;
+use super::typing::{Mishap, Typist};
 use super::{Operator, switch_on};
-use crate::basic::{self, Paste};
+use crate::basic::Paste;
 use crate::machine::Keys;
 
 /// Far longer than the editor takes over a line, or a ROM to start.
@@ -13,7 +13,6 @@ impl Operator {
     pub fn first_refused(&self, lines: Vec<Vec<u8>>) -> Option<u16> {
         let (mut machine, mut typist) = (switch_on(&self.rom), Typist::default());
         lines.into_iter().find_map(|line| {
-            let number = basic::typed_line::number_of(&line)?;
             typist.paste(Paste {
                 lines: vec![line],
                 ..Paste::default()
@@ -24,7 +23,10 @@ impl Operator {
                     break;
                 }
             }
-            (!typist.take_warnings().is_empty()).then_some(number)
+            match typist.take_mishaps()[..] {
+                [Mishap::Refused(number)] => Some(number),
+                _ => None,
+            }
         })
     }
 }

@@ -4,37 +4,21 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
+use super::mismatch::{Mismatch, compare_pictures, compare_rows, compare_tapes};
 use super::unmet::{Exhibit, Role};
 use super::{Runner, Subject};
-use crate::formats::png::{self, PngError};
+use crate::formats::png;
 use crate::formats::tape::tap;
 use crate::formats::text;
 use crate::machine::picture::{Rgb, WIDTH};
 use crate::machine::printer::DOTS;
 use crate::operator::{files, screen_text};
 
-const WRONG_PIXEL: Rgb = [0xFF, 0x00, 0x00];
-const MASKED_PIXEL: Rgb = [0xB0, 0xC8, 0xF0];
-
 /// The files that this run has found right or made so. To change one again would fail another test.
 #[derive(Default)]
 pub struct Updates(Mutex<HashSet<PathBuf>>);
-
-struct Mismatch {
-    cause: String,
-    difference: Option<Vec<u8>>,
-}
-
-impl From<String> for Mismatch {
-    fn from(cause: String) -> Self {
-        Self {
-            cause,
-            difference: None,
-        }
-    }
-}
 
 enum Actual {
     Picture { pixels: Vec<Rgb>, width: usize },
@@ -198,75 +182,4 @@ fn missing(subject: Subject, path: &Path) -> String {
         "the expected {kind} {} does not exist; `ts2068 test --update` writes it",
         path.display()
     )
-}
-
-fn compare_pictures(
-    actual: &[Rgb],
-    width: usize,
-    expected: &[u8],
-    is_masked: impl Fn(usize) -> bool,
-) -> Result<Option<Mismatch>> {
-    let height = actual.len() / width;
-    let expected = match png::decode(expected, width, height) {
-        Ok(pixels) => pixels,
-        Err(error @ PngError::OtherSize(..)) => {
-            return Ok(Some(format!(": {error}, not {width}x{height}").into()));
-        }
-        Err(error) => bail!("{error}"),
-    };
-    let is_wrong = |index: &usize| actual[*index] != expected[*index] && !is_masked(*index);
-    let mut wrong = (0..actual.len()).filter(is_wrong);
-    let Some(first) = wrong.next() else {
-        return Ok(None);
-    };
-    let (count, x, y) = (wrong.count() + 1, first % width, first / width);
-    let mark = |index: usize| match actual[index].map(u32::from).iter().sum::<u32>() {
-        _ if is_wrong(&index) => WRONG_PIXEL,
-        _ if is_masked(index) => MASKED_PIXEL,
-        // The rest is faded, to show where the marks are.
-        light => [0xC0 + (light / 12) as u8; 3],
-    };
-    let pixels = if count == 1 { "pixel" } else { "pixels" };
-    Ok(Some(Mismatch {
-        cause: format!(" in {count} {pixels}, the first at ({x}, {y})"),
-        difference: Some(png::encode(
-            &(0..actual.len()).map(mark).collect::<Vec<Rgb>>(),
-            width,
-        )?),
-    }))
-}
-
-/// Spaces at the end of a row do not count, nor do empty rows at the end.
-fn compare_rows(
-    actual: &[String],
-    expected: &str,
-    is_masked: impl Fn(usize, usize) -> bool,
-) -> Option<String> {
-    let expected: Vec<&str> = expected.lines().collect();
-    (0..actual.len().max(expected.len())).find_map(|row| {
-        let seen = actual.get(row).map_or("", |text| text.trim_end());
-        let wanted = expected.get(row).map_or("", |text| text.trim_end());
-        let at = |text: &str, column: usize| text.chars().nth(column).unwrap_or(' ');
-        let mut columns = 0..seen.chars().count().max(wanted.chars().count());
-        let differs =
-            columns.any(|column| at(seen, column) != at(wanted, column) && !is_masked(row, column));
-        differs.then(|| format!(":{}: it has \"{seen}\", not \"{wanted}\"", row + 1))
-    })
-}
-
-fn compare_tapes(actual: &[u8], expected: &[u8]) -> Option<String> {
-    let [seen, wanted] = [actual, expected].map(|bytes| tap::read(bytes).blocks());
-    let Some(block) = seen
-        .iter()
-        .zip(&wanted)
-        .position(|(seen, wanted)| seen != wanted)
-    else {
-        return (seen.len() != wanted.len())
-            .then(|| format!(": it has {} blocks, not {}", seen.len(), wanted.len()));
-    };
-    let same = seen[block]
-        .iter()
-        .zip(&*wanted[block])
-        .take_while(|(seen, wanted)| seen == wanted);
-    Some(format!(" at byte {} of block {}", same.count(), block + 1))
 }

@@ -5,6 +5,7 @@ mod expected_files;
 mod expecting;
 mod inspecting;
 mod masks;
+mod mismatch;
 mod parse;
 mod run;
 mod runner;

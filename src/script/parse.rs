@@ -5,17 +5,17 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::masks::Region;
-use super::words::{MEMORY_SIZE, Words};
+use super::words::{self, MEMORY_SIZE, Words};
 use super::{Command, Expectation, Inspection, Line, Script, Subject, strokes};
 use crate::basic;
 use crate::formats::{limits, text};
 use crate::machine::picture::{HEIGHT, SCREEN_COLUMNS, WIDTH};
+use crate::operator::screen_text::ROWS;
 use crate::operator::{export, files};
 
 const UNTIL_FRAMES: u32 = 3600;
 const KEY_FRAMES: u32 = 4;
 const LISTENING_FRAMES: u32 = 60;
-const SCREEN_ROWS: usize = 24;
 const HIGHEST_PITCH: u32 = 20_000;
 /// Files that include each other could otherwise grow without end.
 const DEEPEST_INCLUDE: u32 = 8;
@@ -40,6 +40,24 @@ impl Script {
     /// `place` names a row of the text.
     pub fn from_text(text: &str, place: impl Fn(usize) -> String) -> Result<Self> {
         Parser::script(|parser| parser.add(text, place, Path::new(""), 0))
+    }
+
+    /// `open` alone, for a path that a line of text may not be able to hold.
+    pub fn opening(path: &Path, place: String) -> Self {
+        Self::of(Command::Open(path.into()), place)
+    }
+
+    /// Likewise `expect-screenshot`.
+    pub fn expecting_screenshot(path: &Path, place: String) -> Result<Self> {
+        words::check_extension(path, &["png"]).context(place.clone())?;
+        let expectation = Expectation::File(Subject::Screenshot, path.into());
+        Ok(Self::of(Command::Expect(expectation), place))
+    }
+
+    fn of(command: Command, place: String) -> Self {
+        Self {
+            lines: vec![Line { place, command }],
+        }
     }
 }
 
@@ -231,9 +249,9 @@ fn pixels(words: &mut Words) -> Result<Region> {
 }
 
 fn cells(words: &mut Words) -> Result<Region> {
-    let row = within(words, "a row", 0, SCREEN_ROWS - 1)?;
+    let row = within(words, "a row", 0, ROWS - 1)?;
     let column = within(words, "a column", 0, SCREEN_COLUMNS - 1)?;
-    let rows = within(words, "a number of rows", 1, SCREEN_ROWS - row)?;
+    let rows = within(words, "a number of rows", 1, ROWS - row)?;
     let columns = within(words, "a number of columns", 1, SCREEN_COLUMNS - column)?;
     Ok(Region::of_cells(
         row..row + rows,

@@ -154,12 +154,17 @@ impl<'a> Words<'a> {
 
     pub fn file(&mut self, extensions: &[&str]) -> Result<PathBuf> {
         let name = self.file_name()?;
-        let path = self.folder.join(name);
-        ensure!(
-            extensions.contains(&files::extension(&path).as_str()),
-            "`{name}` must end in .{}",
-            extensions.join(" or .")
-        );
-        Ok(path)
+        check_extension(name.as_ref(), extensions)?;
+        Ok(self.folder.join(name))
     }
+}
+
+pub fn check_extension(name: &Path, extensions: &[&str]) -> Result<()> {
+    ensure!(
+        extensions.contains(&files::extension(name).as_str()),
+        "`{}` must end in .{}",
+        name.display(),
+        extensions.join(" or .")
+    );
+    Ok(())
 }

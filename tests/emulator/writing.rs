@@ -150,23 +150,26 @@ fn a_closed_pipe_ends_every_command_quietly() {
     desk.write("a.script", "wait 1\n");
     desk.write("a.bas", "10 CLS\n");
     symlink("/dev/stdout", desk.path("piped.tzx")).unwrap();
-    for arguments in [
-        &["--help"][..],
-        &["info", "abashi"],
-        &["list", "abashi"],
-        &["run", "-e", "text"],
-        &["run", "a.bas", "-e", "wait 9", "--coverage"],
-        &["test", "a.script"],
-        &["convert", "abashi", "piped.tzx"],
-        &["tokenize", "a.bas", "-o", "/dev/stdout"],
-        &["firmware", "-o", "/dev/stdout"],
+    // A command that has nothing left to do but print has succeeded.
+    for (status, arguments) in [
+        (0, &["--help"][..]),
+        (0, &["info", "abashi"]),
+        (0, &["list", "abashi"]),
+        (0, &["man"]),
+        (0, &["completions", "bash"]),
+        (141, &["run", "-e", "text"]),
+        (141, &["run", "a.bas", "-e", "wait 9", "--coverage"]),
+        (141, &["test", "a.script"]),
+        (141, &["convert", "abashi", "piped.tzx"]),
+        (141, &["tokenize", "a.bas", "-o", "/dev/stdout"]),
+        (141, &["firmware", "-o", "/dev/stdout"]),
     ] {
         let mut reader = desk.command("true").stdin(Stdio::piped()).spawn().unwrap();
         let pipe = reader.stdin.take().unwrap();
         reader.wait().unwrap();
         let outcome = Outcome::of(desk.command(BINARY).args(arguments).stdout(pipe));
         assert!(
-            matches!(outcome.status, 0 | 2) && outcome.messages.is_empty(),
+            outcome.status == status && outcome.messages.is_empty(),
             "{arguments:?}: {outcome:?}"
         );
     }
@@ -188,5 +191,41 @@ fn no_output_of_a_run_takes_the_place_of_its_input() {
             "{outcome:?}"
         );
         assert_eq!(desk.read("game.txt"), listing.as_bytes());
+    }
+}
+
+#[test]
+fn an_option_whose_value_is_forgotten_overwrites_no_program_or_script() {
+    let desk = Desk::new();
+    desk.make_tape("game", "10 CLS\n");
+    desk.convert("game.tap", "cassette.wav");
+    desk.write("a.script", "wait 1\n");
+    for arguments in [
+        &["--record", "game.tap"][..],
+        &["--record", "game.bas"],
+        &["--wav", "cassette.wav"],
+        &["run", "-e", "text", "--wav", "game.tap"],
+        &["run", "-e", "text", "--lcov", "game.bas"],
+        &["test", ".", "--html", "game.bas"],
+        &["test", ".", "--junit", "a.script"],
+    ] {
+        let name = arguments[arguments.len() - 1];
+        let before = desk.read(name);
+        desk.ts2068(arguments)
+            .said_once(2, &[name, "would overwrite"]);
+        assert!(desk.read(name) == before, "{arguments:?}");
+    }
+}
+
+#[test]
+fn the_outputs_of_an_earlier_run_are_overwritten() {
+    let desk = Desk::new();
+    desk.write("a.bas", "10 BEEP .5,20\n20 BEEP .5,32\n");
+    desk.write("a.script", "open a.bas\nwait 99\nlist\n");
+    for _ in 0..2 {
+        desk.ts2068(&["run", "--script", "a.script", "--wav", "a.wav"])
+            .succeeded();
+        desk.ts2068(&["test", ".", "--junit", "j", "--html", "h", "--lcov", "l"])
+            .succeeded();
     }
 }

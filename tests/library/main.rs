@@ -41,3 +41,21 @@ fn an_error_names_the_rust_line_and_the_basic_line_unless_it_is_allowed() -> Res
     assert_eq!(machine.run("peek 60000")?, "01\n");
     Ok(())
 }
+
+#[test]
+#[cfg(unix)]
+fn a_path_is_never_read_as_commands() -> Result<(), Error> {
+    let folder = tempfile::tempdir().unwrap();
+    let listing = folder.path().join("odd\"\nreset\n# .bas");
+    fs::write(&listing, "10 PRINT \"opened\"\n").unwrap();
+    let mut machine = Emulator::new();
+    machine.open(&listing)?;
+    machine.until("opened")?;
+
+    machine.set_update(true);
+    machine.expect_screenshot(listing.with_extension("png"))?;
+    assert!(listing.with_extension("png").is_file());
+    let refusal = machine.expect_screenshot(&listing).unwrap_err();
+    assert!(refusal.to_string().contains("must end in .png"));
+    Ok(())
+}

@@ -13,7 +13,7 @@ use crate::machine::{Bank, CHUNK_SIZE, Rom};
 const PAGE_SIZE: usize = 0x4000;
 /// Of an SZX, or pages of a Z80. A few bytes can make each unpack to much more.
 const MOST_BLOCKS: usize = 256;
-const HALT: u8 = 0x76;
+pub(super) const HALT: u8 = 0x76;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Model {

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::checksum;
 use super::header::{HEADER_BLOCK_SIZE, Header};
-use crate::machine::signal::{Block, Encoding, Pulse, Stretch};
+use crate::machine::signal::{Block, Encoding, PULSES_PER_BYTE, Pulse, Stretch};
 
 const STANDARD: Encoding = Encoding::STANDARD;
 /// The fewest pulses that count as a tone.
@@ -70,7 +70,7 @@ fn read_bytes(pulses: &[Pulse], pilot_end: usize, speed: f64) -> Option<(usize, 
         byte = byte << 1 | u8::from(length > zero.midpoint(one));
         if count % 8 == 0 {
             bytes.push(byte);
-            if bytes.len() == 2 && is_pilot(&pulses[start..][..16], speed) {
+            if bytes.len() == 2 && is_pilot(&pulses[start..][..PULSES_PER_BYTE], speed) {
                 return None;
             }
         }
@@ -128,7 +128,7 @@ pub fn stretches(pulses: &[Pulse]) -> Vec<Stretch> {
             continue;
         };
         let block = &bytes[..true_length(&bytes, header.as_ref())];
-        let end = pulses.len().min(data + 16 * block.len());
+        let end = pulses.len().min(data + PULSES_PER_BYTE * block.len());
         add(done..start, None);
         add(start..end, Some(block));
         (done, searched, header) = (end, end, Header::from_block(block));
@@ -140,7 +140,7 @@ pub fn stretches(pulses: &[Pulse]) -> Vec<Stretch> {
 /// The sound blocks with a full pilot tone. A game's music may reach MIC too, and has none.
 pub fn saved_blocks(pulses: &[Pulse]) -> Vec<Block> {
     let is_saved = |stretch: &Stretch, block: &Block| {
-        let pilots = stretch.pulse_count().saturating_sub(16 * block.len());
+        let pilots = stretch.pulses_before_data();
         pilots > usize::from(STANDARD.pilots) * 3 / 4 && block.len() > 1 && checksum(block) == 0
     };
     let stretches = stretches(pulses);
@@ -154,5 +154,5 @@ pub fn saved_blocks(pulses: &[Pulse]) -> Vec<Block> {
 /// After a click, the rest of a pilot tone reads as bytes of ones, but they are too slow.
 fn is_pilot(byte: &[Pulse], speed: f64) -> bool {
     let length: f64 = byte.iter().map(|pulse| f64::from(pulse.length)).sum();
-    length > 16.0 * f64::from(STANDARD.bits[1].midpoint(STANDARD.pilot)) * speed
+    length / byte.len() as f64 > f64::from(STANDARD.bits[1].midpoint(STANDARD.pilot)) * speed
 }

@@ -15,7 +15,7 @@ use std::fmt;
 
 use thiserror::Error;
 
-use crate::machine::signal::{Block, Stretch};
+use crate::machine::signal::{Block, Stretch, checksum};
 use recorder::Recorder;
 
 pub use recorder::could_be_recorded;
@@ -100,10 +100,6 @@ impl Tape {
             .cloned()
             .collect()
     }
-}
-
-pub fn checksum(bytes: &[u8]) -> u8 {
-    bytes.iter().fold(0, |checksum, byte| checksum ^ byte)
 }
 
 /// Where the padding at the end of a file starts, or its length if it has none.

@@ -1,7 +1,7 @@
 //! Making a tape from its signal, up to the limits of a tape.
 
 use super::{Damage, Fault, Offset, SHRINKAGE, Tape, checksum, decode};
-use crate::machine::signal::{Encoding, MILLISECOND, Pulse, Stretch};
+use crate::machine::signal::{Encoding, MILLISECOND, PULSES_PER_BYTE, Pulse, Stretch};
 use crate::machine::timing::{CLOCK_HZ, TStates};
 
 /// Pulses that are kept one by one: two hours of the ROM's busiest signal.
@@ -22,7 +22,7 @@ fn encoded_time(stretch: &Stretch) -> u64 {
     let [zero, one] = encoding.bits;
     let counted = |pulse: u16| u64::from(pulse.max(Encoding::STANDARD.bits[0]));
     u64::from(encoding.pilots) * counted(encoding.pilot)
-        + 16 * block.len() as u64 * counted(zero.midpoint(one))
+        + (PULSES_PER_BYTE * block.len()) as u64 * counted(zero.midpoint(one))
 }
 
 /// Takes stretches for as long as they could be a tape that was read here and then saved to.

@@ -161,7 +161,7 @@ impl Cpu {
     fn execute(&mut self, bus: &mut impl Bus, first: u8, opcode: Opcode) {
         let before = self.remember_for_repair(opcode);
         let core = self.core.get_mut();
-        let refresh_address = u16::from_be_bytes([core.i, core.r]);
+        let refresh_address = u16::from_be_bytes([core.i, refreshed(core.r, opcode.fetches())]);
         let mut timed = TimedBus::new(bus, first, opcode, refresh_address);
         let t_states = core.step(&mut timed);
         let trace = timed.finish(t_states);
@@ -204,9 +204,13 @@ impl Cpu {
     }
 }
 
-/// Counts fetches in the low seven bits of R.
+/// R counts fetches in its low seven bits.
+fn refreshed(r: u8, fetches: u8) -> u8 {
+    r & 0x80 | r.wrapping_add(fetches) & 0x7F
+}
+
 fn refresh_by(core: &mut Z80, fetches: u8) {
-    core.r = core.r & 0x80 | core.r.wrapping_add(fetches) & 0x7F;
+    core.r = refreshed(core.r, fetches);
 }
 
 impl Clone for Cpu {

@@ -5,6 +5,7 @@
 use z80::Z80;
 
 use super::bounds::Bounds;
+use super::cycles::FETCH_T;
 use super::delays::{self, Delays, Shape};
 use super::handlers::{self, Run, STUCK};
 use super::untimed::{AddressSpace, Writes};
@@ -12,7 +13,6 @@ use super::{Cpu, refresh_by};
 use crate::machine::hazards::Hazards;
 use crate::machine::timing::{self, TStates};
 
-const HALTED_FETCH: TStates = 4;
 /// Where a handler's call of the next is not made a jump, this keeps the stack shallow.
 const LONGEST_CHAIN: TStates = 1000;
 
@@ -99,9 +99,9 @@ fn wait_out_frame(core: &mut Z80, mut now: TStates, bounds: &Bounds) -> TStates 
     }
     let mut fetches = 0;
     while timing::is_contended(core.pc) && now < timing::FRAME {
-        (now, fetches) = (now + timing::contention(now) + HALTED_FETCH, fetches + 1);
+        (now, fetches) = (now + timing::contention(now) + FETCH_T, fetches + 1);
     }
-    let unhindered = timing::FRAME.saturating_sub(now).div_ceil(HALTED_FETCH);
+    let unhindered = timing::FRAME.saturating_sub(now).div_ceil(FETCH_T);
     refresh_by(core, (fetches + unhindered) as u8);
-    now + unhindered * HALTED_FETCH
+    now + unhindered * FETCH_T
 }

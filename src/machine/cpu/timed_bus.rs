@@ -34,11 +34,9 @@ struct Instruction<'a, B> {
 }
 
 impl<'a, B: Bus> TimedBus<'a, B> {
-    /// Starts after the fetches, of which `first` gave the first byte.
+    /// Starts after the fetches, of which `first` gave the first byte. They left `refresh_address` on the bus.
     pub fn new(bus: &'a mut B, first: u8, opcode: Opcode, refresh_address: u16) -> Self {
         let fetches = opcode.fetches();
-        let [i, r] = refresh_address.to_be_bytes();
-        let r = r & 0x80 | r.wrapping_add(fetches) & 0x7F;
         Self(RefCell::new(Instruction {
             bus,
             opcode,
@@ -46,7 +44,7 @@ impl<'a, B: Bus> TimedBus<'a, B> {
             read_ahead_count: usize::from(fetches),
             held_write: None,
             cycles: cycles::of(opcode),
-            address_on_bus: u16::from_be_bytes([i, r]),
+            address_on_bus: refresh_address,
             spent: u32::from(fetches) * FETCH_T,
             trace: Trace::default(),
         }))

@@ -53,6 +53,7 @@ pub fn step_for(Opcode { page, byte }: Opcode) -> Option<Step> {
 }
 
 /// Reads a pair by a PUSH that is never made, of which a handler keeps only the reading.
+/// The way in `registers` would cost each handler a call of the whole crate.
 #[inline(always)]
 pub fn pair(core: &mut Z80, memory: &AddressSpace, pair: Pair) -> u16 {
     let (kept, push) = ((core.pc, core.sp), Opcode::plain(PUSH | pair as u8));

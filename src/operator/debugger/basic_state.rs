@@ -8,7 +8,7 @@ use crate::basic::LAST_LINE;
 use crate::basic::statements::{self, Line};
 use crate::basic::system::{E_LINE, ERR_SP, PPC, PROG, SUBPPC, VARS};
 use crate::basic::variables::{Reference, Variables};
-use crate::machine::{Machine, Rom};
+use crate::machine::{Machine, is_rom};
 
 /// The high byte of the word that lies under the GO SUB stack.
 const GO_SUB_END: u8 = 0x3E;
@@ -53,7 +53,7 @@ impl Area {
     fn between(machine: &Machine, what: &str, pointers: [u16; 2]) -> Result<Self> {
         let [start, end] = pointers.map(|pointer| machine.peek_word(pointer));
         ensure!(
-            usize::from(start) >= Rom::HOME_SIZE && start <= end,
+            !is_rom(start) && start <= end,
             "{what} cannot be found: the system variables have it from {start} to {end}"
         );
         Ok(Self {

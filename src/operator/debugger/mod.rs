@@ -16,7 +16,7 @@ use super::history::History;
 use crate::basic::LAST_LINE;
 use crate::basic::system::{ERR_NR, ERR_SP, FLAGS, RUNNING, SUBPPC};
 use crate::machine::timing::CLOCK_HZ;
-use crate::machine::{Access, Machine, Rom};
+use crate::machine::{Access, Machine, is_rom};
 use basic_state::Statement;
 use profile::Profiler;
 
@@ -93,6 +93,15 @@ impl Debugger {
     pub fn keep_steps(&mut self, keeps: bool) {
         if keeps != self.steps.is_some() {
             self.steps = keeps.then(|| History::new(STEPS_REACH, STEPS_BUDGET));
+        }
+    }
+
+    /// Keeps only what the user has chosen, since the machine will run on unwatched.
+    pub fn put_away(self) -> Self {
+        Self {
+            breakpoints: self.breakpoints,
+            stops_on_errors: self.stops_on_errors,
+            ..Self::default()
         }
     }
 
@@ -198,7 +207,7 @@ impl Debugger {
 }
 
 fn has_begun_statement(machine: &Machine, before: u16) -> bool {
-    usize::from(before) < Rom::HOME_SIZE
+    is_rom(before)
         && machine.pc() == before + COUNT.len() as u16
         && (before..)
             .zip(COUNT)
@@ -209,7 +218,5 @@ fn has_begun_statement(machine: &Machine, before: u16) -> bool {
 
 /// A program that ends comes back to the top of the stack, where the ROM waits for a frame.
 fn has_ended(machine: &Machine) -> bool {
-    machine.is_halted()
-        && usize::from(machine.pc()) < Rom::HOME_SIZE
-        && machine.sp() > machine.peek_word(ERR_SP)
+    machine.is_halted() && is_rom(machine.pc()) && machine.sp() > machine.peek_word(ERR_SP)
 }

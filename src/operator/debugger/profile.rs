@@ -77,7 +77,7 @@ impl Profiler {
                 .tallies
                 .entry(line)
                 .or_default()
-                .t_states += now - since;
+                .t_states += now.saturating_sub(since);
         }
         let Some(statement) = next else { return };
         let size = machine

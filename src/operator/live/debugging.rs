@@ -14,15 +14,8 @@ impl Session {
                 *self.operator.debug() = debugger;
             }
             self.operator.debug().keep_steps(pane == SidePane::Basic);
-        } else if let Some(Debugger {
-            breakpoints,
-            stops_on_errors,
-            ..
-        }) = self.operator.take_debugger()
-        {
-            let mut idle = Debugger::default();
-            (idle.breakpoints, idle.stops_on_errors) = (breakpoints, stops_on_errors);
-            self.idle_debugger = Some(idle);
+        } else if let Some(debugger) = self.operator.take_debugger() {
+            self.idle_debugger = Some(debugger.put_away());
         }
     }
 

@@ -196,19 +196,4 @@ impl Session {
             ));
         }
     }
-
-    pub fn film(&mut self, path: &Path) {
-        let started = self.operator.film(path);
-        let told = started.map(|()| {
-            self.messages
-                .say(format_args!("recording {}", path.display()))
-        });
-        self.messages.complain_of(told);
-    }
-
-    pub fn stop_filming(&mut self) {
-        if let Some(path) = self.operator.stop_filming() {
-            self.messages.say(format_args!("wrote {}", path.display()));
-        }
-    }
 }

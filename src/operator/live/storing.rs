@@ -34,6 +34,21 @@ impl Session {
         self.export(&folders::new_picture("screenshot"));
     }
 
+    pub fn film(&mut self, path: &Path) {
+        let started = self.operator.film(path);
+        let told = started.map(|()| {
+            self.messages
+                .say(format_args!("recording {}", path.display()))
+        });
+        self.messages.complain_of(told);
+    }
+
+    pub fn stop_filming(&mut self) {
+        if let Some(path) = self.operator.stop_filming() {
+            self.messages.say(format_args!("wrote {}", path.display()));
+        }
+    }
+
     /// Later printing goes to a new file.
     pub fn tear_off_paper(&mut self) {
         self.operator.print_to(folders::new_picture("printout"));

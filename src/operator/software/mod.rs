@@ -1,6 +1,8 @@
 //! Whatever a user may open, told by its content and taken out of any archive.
 
 mod converting;
+mod describing;
+mod first_program;
 mod unpacking;
 
 use std::fs::File;
@@ -9,13 +11,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::{builtin, files};
+use super::{builtin, files, program};
 use crate::basic::{self, Listing};
 use crate::formats::snapshot::{Snapshot, sna, szx, z80};
 use crate::formats::tape::{Tape, csw, header, pzx, tap, tzx, wav};
-use crate::formats::{Kind, cartridge, limits, scr, text};
+use crate::formats::{self, Kind, cartridge, limits, scr, text};
 use crate::machine::Chunk;
-use unpacking::{DEEPEST_ARCHIVE, Unpacked};
+use unpacking::{DEEPEST_ARCHIVE, Unpacked, can_be_opened};
+
+/// Enough of a recording to reach its first header, and little enough to be heard at once.
+const ENOUGH_TO_TELL: u64 = 16 * limits::MB as u64;
 
 pub enum Content {
     Tape(Tape),
@@ -48,6 +53,22 @@ fn recording_on_disk(path: &Path) -> Option<File> {
     let mut start = [0; wav::SIGNATURE_SIZE];
     file.read_exact(&mut start).ok()?;
     wav::is_wav(&start).then_some(file)
+}
+
+/// Whether a file is something to open, and not an earlier report or recording of our own.
+pub fn holds_a_program(path: &Path) -> bool {
+    let read = |file: File| limits::read(file.take(ENOUGH_TO_TELL), |_| usize::MAX);
+    let Some(Ok(start)) = path.is_file().then(|| File::open(path).and_then(read)) else {
+        return false;
+    };
+    match formats::identify(&start) {
+        Kind::Wav => {
+            wav::read(Cursor::new(start)).is_ok_and(|tape| !program::File::all_on(&tape).is_empty())
+        }
+        // A report in XML or HTML may quote a listing.
+        Kind::Text if start.starts_with(b"<") => false,
+        kind => can_be_opened(kind, &start),
+    }
 }
 
 impl Unpacked {

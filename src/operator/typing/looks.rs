@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use crate::basic::system::{
     CH_ADD, FLAGS, FRAMES, KEY_SLOTS, KSTATE, LAST_K, NEW_KEY, NO_KEY, STKEND,
 };
-use crate::machine::{Keys, Machine, PORT_AY_DATA, PORT_KEYS_AND_BORDER, Read, Rom, TICK, Watch};
+use crate::machine::{
+    Keys, Machine, PORT_AY_DATA, PORT_KEYS_AND_BORDER, Read, TICK, Watch, is_rom,
+};
 
 /// The instructions that can be a look, or can tell where the interrupt ends.
 pub const LOOKS: Watch = Watch::Reads(KSTATE, FLAGS + 1);
@@ -110,7 +112,7 @@ impl Watcher {
                 [_, PORT_AY_DATA] => Some(Way::Stick),
                 [_, PORT_KEYS_AND_BORDER] if self.is_in_tick => Some(Way::Tick),
                 [row, PORT_KEYS_AND_BORDER] => {
-                    if usize::from(machine.pc()) >= Rom::HOME_SIZE || self.is_taken_over {
+                    if !is_rom(machine.pc()) || self.is_taken_over {
                         return Some(Way::Port);
                     }
                     self.purpose(read, machine)

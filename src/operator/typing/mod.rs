@@ -25,7 +25,10 @@ use delivery::Delivery;
 use hands::Hands;
 use looks::{LOOKS, Spot, Watcher};
 
+pub use serving::Mishap;
 pub use stroke::Stroke;
+#[cfg(feature = "compare")]
+pub use trials::latch_code;
 
 #[derive(Clone, Copy)]
 struct Tap {
@@ -63,7 +66,7 @@ pub struct Typist {
     /// What the last look was shown, which the rest of a scan must see too.
     shown: Keys,
     last_key: LastKey,
-    warnings: Vec<String>,
+    mishaps: Vec<Mishap>,
 }
 
 impl Typist {
@@ -188,8 +191,8 @@ impl Typist {
         looks
     }
 
-    pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.warnings)
+    pub fn take_mishaps(&mut self) -> Vec<Mishap> {
+        std::mem::take(&mut self.mishaps)
     }
 
     /// Runs one frame, with `forced` held whatever else goes on. Watching the program's looks is

@@ -1,5 +1,7 @@
 //! What each look at the keyboard is shown, and when it gets the next tap.
 
+use thiserror::Error;
+
 use super::delivery::{Answer, Delivery};
 use super::editor::Editor;
 use super::looks::{Look, Way};
@@ -17,9 +19,18 @@ const CLEAR_FRAMES: u64 = 2;
 /// The last lines of a paste are listed as usual, to leave a screenful.
 const JOBS_WORTH_HURRYING: usize = 20;
 
-const NOT_AT_PROMPT: &str =
-    "a listing can be pasted only at the BASIC prompt; Escape stops the program that is running";
-const NO_ROOM: &str = "the machine's memory is full, so the rest was not typed";
+/// Why something was not typed.
+#[derive(Debug, Error)]
+pub enum Mishap {
+    #[error(
+        "a listing can be pasted only at the BASIC prompt; Escape stops the program that is running"
+    )]
+    NotAtPrompt,
+    #[error("the machine's memory is full, so the rest was not typed")]
+    NoRoom,
+    #[error("the machine refused pasted line {0}, so the program lacks it")]
+    Refused(u16),
+}
 
 impl Typist {
     pub(super) fn serve(&mut self, machine: &mut Machine, look: Look) -> Keys {
@@ -108,7 +119,7 @@ impl Typist {
             return;
         }
         let Some(tap) = self.next_tap() else {
-            return self.give_up(NOT_AT_PROMPT);
+            return self.give_up(Mishap::NotAtPrompt);
         };
         let interest = match look.way {
             _ if tap.keys == Keys::BREAK => return self.begin(Delivery::timed(tap, machine)),
@@ -149,9 +160,9 @@ impl Typist {
         self.delivery = Some(delivery);
     }
 
-    fn give_up(&mut self, reason: &str) {
+    fn give_up(&mut self, mishap: Mishap) {
         self.queue.clear();
-        self.warnings.push(reason.to_string());
+        self.mishaps.push(mishap);
     }
 
     /// Does the next job, if it is the editor that is looking, and tells whether it is.
@@ -190,7 +201,7 @@ impl Typist {
         };
         self.last_key = editor.line.last_key;
         if !editor.finish(key) {
-            self.give_up(NO_ROOM);
+            self.give_up(Mishap::NoRoom);
         }
         self.forget_offers();
         self.delivery = Some(Delivery::taken(Tap::NOTHING, machine));
@@ -211,10 +222,7 @@ impl Typist {
 
     /// A line that is still in the editor after ENTER has been refused.
     fn check_line(&mut self, line: &[u8]) {
-        if let Some(number) = typed_line::number_of(line) {
-            self.warnings.push(format!(
-                "the machine refused pasted line {number}, so the program lacks it"
-            ));
-        }
+        self.mishaps
+            .extend(typed_line::number_of(line).map(Mishap::Refused));
     }
 }

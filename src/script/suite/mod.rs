@@ -1,24 +1,27 @@
 //! Many scripts as one test run.
 
+mod finding;
 pub mod html;
 pub mod junit;
 mod markup;
+mod outcome;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 use std::{env, thread};
 
-use anyhow::{Result, anyhow};
-use walkdir::WalkDir;
+use anyhow::Result;
 
 use super::{Runner, Script, Unmet, Updates};
 use crate::console;
 use crate::machine::Rom;
-use crate::operator::debugger::profile::Profile;
-use crate::operator::{Notice, Operator, files};
+use crate::operator::{Notice, Operator};
+
+pub use finding::{find, is_script};
+pub use outcome::{Outcome, summary};
 
 pub const OUTPUT_FOLDER: &str = "test-results";
 
@@ -29,111 +32,6 @@ pub struct Suite {
     pub updates: Option<Arc<Updates>>,
     pub threads: NonZeroUsize,
     pub profiles: bool,
-}
-
-/// How one script went. Nothing in it depends on the host or the moment.
-pub struct Outcome {
-    pub name: String,
-    pub frames: u64,
-    pub printed: String,
-    /// Warnings, and then where the pictures of a failure are.
-    pub notes: Vec<String>,
-    pub changes: Vec<String>,
-    pub profiles: Vec<Profile>,
-    pub failure: Option<anyhow::Error>,
-}
-
-impl Outcome {
-    pub fn unmet(&self) -> Option<&Unmet> {
-        self.failure.as_ref()?.downcast_ref()
-    }
-
-    /// The script or one of its files is at fault, and not the program under test.
-    pub fn is_error(&self) -> bool {
-        self.failure.is_some() && self.unmet().is_none()
-    }
-
-    pub fn verdict(&self) -> &'static str {
-        match &self.failure {
-            None => "ok",
-            Some(_) if self.is_error() => "ERROR",
-            Some(_) => "FAILED",
-        }
-    }
-
-    pub fn message(&self) -> Option<String> {
-        self.failure
-            .as_ref()
-            .map(|error| console::printable(format_args!("{error:#}")))
-    }
-
-    /// The screen in a frame, and the notes.
-    pub fn details(&self) -> Vec<String> {
-        let screen = self.unmet().map(Unmet::framed_screen).unwrap_or_default();
-        screen
-            .into_iter()
-            .chain(self.notes.iter().map(console::printable))
-            .collect()
-    }
-}
-
-/// Such as `3 passed, 1 failed`.
-pub fn summary(outcomes: &[Outcome]) -> String {
-    let failed = outcomes
-        .iter()
-        .filter(|outcome| outcome.failure.is_some())
-        .count();
-    let counts = format!("{} passed, {failed} failed", outcomes.len() - failed);
-    match outcomes.iter().map(|outcome| outcome.changes.len()).sum() {
-        0 => counts,
-        1 => format!("{counts}, 1 expected file written"),
-        changed => format!("{counts}, {changed} expected files written"),
-    }
-}
-
-/// Every script under these paths, once and in order. A file that is named is taken as it is.
-pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let (mut scripts, mut seen) = (Vec::new(), HashSet::new());
-    for path in paths {
-        let walk = WalkDir::new(path)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter();
-        let shown = walk.filter_entry(|entry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-        });
-        for entry in shown {
-            let found = match entry {
-                Ok(entry) if entry.file_type().is_dir() => continue,
-                Ok(entry) if entry.depth() > 0 && !is_script(entry.path()) => continue,
-                Ok(entry) => entry.into_path(),
-                // A link that leads nowhere, or back to a folder above it.
-                Err(error)
-                    if error.depth() > 0
-                        && error
-                            .path()
-                            .is_some_and(|path| path.is_symlink() && !is_script(path)) =>
-                {
-                    continue;
-                }
-                Err(error) => {
-                    let name = error.path().unwrap_or(path).display().to_string();
-                    let cause = error
-                        .into_io_error()
-                        .map_or_else(|| anyhow!("it leads to itself"), files::cause);
-                    return Err(cause.context(format!("{name}: cannot read it")));
-                }
-            };
-            if seen.insert(found.canonicalize().unwrap_or(found.clone())) {
-                scripts.push(found.strip_prefix(".").unwrap_or(&found).to_path_buf());
-            }
-        }
-    }
-    Ok(scripts)
-}
-
-fn is_script(path: &Path) -> bool {
-    files::extension(path) == "script"
 }
 
 /// A place within `output` that mirrors `path`, so that no two share one.

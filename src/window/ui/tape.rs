@@ -5,9 +5,9 @@ use egui::{Button, Label, ProgressBar, ScrollArea, TextWrapMode, Ui};
 use super::pane_tabs;
 use crate::console;
 use crate::machine::{Deck, Motor};
-use crate::operator::describe::{TapeIndex, minutes};
 use crate::operator::live::Session;
 use crate::operator::live::settings::SidePane;
+use crate::operator::tape_index::{TapeIndex, minutes};
 use crate::window::commands::Command;
 use crate::window::dialogs::Purpose;
 

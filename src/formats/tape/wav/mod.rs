@@ -10,7 +10,7 @@ use super::decode::is_unread;
 use super::{Recorder, Tape, checksum};
 use sound::Sound;
 
-pub use write::write;
+pub use write::{FORMAT, write};
 
 /// Enough of a file for [`is_wav`].
 pub const SIGNATURE_SIZE: usize = 12;

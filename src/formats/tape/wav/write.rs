@@ -7,7 +7,8 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 use crate::machine::signal::Stretch;
 use crate::machine::timing::CLOCK_HZ;
 
-const FORMAT: WavSpec = WavSpec {
+/// Of every WAV that we write.
+pub const FORMAT: WavSpec = WavSpec {
     channels: 1,
     sample_rate: 44_100,
     bits_per_sample: 16,

@@ -1,0 +1,40 @@
+//! The time that each line of a listing takes on the two firmwares.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::difference::FAIR_PACE;
+use super::pair::Pair;
+use super::{read_tape, trials};
+use crate::console::printable;
+use crate::operator::files;
+
+const PACE_FRAMES: u64 = 100_000;
+
+/// Prints the times, and tells whether all of ours are fair.
+pub fn report(start: &Pair, listing: &Path) -> Result<bool> {
+    let mut pair = start.loading(&read_tape(listing)?);
+    trials::run_to_report(&mut pair, PACE_FRAMES);
+    pair.differences
+        .iter()
+        .for_each(|difference| println!("{difference}"));
+    let text = String::from_utf8_lossy(&files::read(listing)?).into_owned();
+    let mut is_fair = !pair.has_parted();
+    println!("ours/genuine  genuine T");
+    // The last line's time has the wait at the report in it.
+    let last_line = text.lines().last();
+    for line in text.lines().filter(|&line| Some(line) != last_line) {
+        let number = line
+            .split_whitespace()
+            .next()
+            .and_then(|number| number.parse().ok());
+        if let Some(&[genuine, ours]) = number.and_then(|number: u16| pair.line_times.get(&number))
+        {
+            let ratio = ours as f64 / genuine as f64;
+            println!("{ratio:12.2} {genuine:10} {}", printable(line));
+            is_fair &= FAIR_PACE.contains(&ratio);
+        }
+    }
+    Ok(is_fair)
+}

@@ -1,0 +1,86 @@
+//! A tape's blocks in words, each with its time.
+
+use crate::formats::tape::header::{CHARACTERS, CODE, Header, NUMBERS, PROGRAM};
+use crate::formats::tape::{Offset, decode};
+use crate::machine::scld::{DISPLAY_FILE, DISPLAY_FILE_SIZE};
+use crate::machine::signal::{Block, Stretch, checksum};
+use crate::machine::timing::CLOCK_HZ;
+
+pub fn minutes(t_states: u64) -> String {
+    Offset::Second(t_states / u64::from(CLOCK_HZ)).to_string()
+}
+
+/// A block, or some other signal, on a tape.
+pub struct TapeEntry {
+    pub stretch: usize,
+    /// Blocks are counted from 1.
+    pub number: Option<usize>,
+    pub text: String,
+}
+
+pub struct TapeIndex {
+    pub entries: Vec<TapeEntry>,
+    /// The T-state at which each stretch starts, and then the tape's length.
+    pub times: Vec<u64>,
+}
+
+impl TapeIndex {
+    pub fn of(stretches: &[Stretch]) -> Self {
+        let (mut entries, mut times, mut numbers) = (Vec::new(), vec![0], 1..);
+        for (index, stretch) in stretches.iter().enumerate() {
+            times.push(times[index] + stretch.length());
+            let (number, text) = match stretch.block() {
+                Some(block) => (numbers.next(), describe_block(stretch, block)),
+                None if decode::has_tone(stretch) => (
+                    None,
+                    format!("{} pulses that the ROM cannot read", stretch.pulse_count()),
+                ),
+                None => continue,
+            };
+            entries.push(TapeEntry {
+                stretch: index,
+                number,
+                text,
+            });
+        }
+        Self { entries, times }
+    }
+
+    pub fn length(&self) -> u64 {
+        self.times[self.times.len() - 1]
+    }
+}
+
+fn describe_block(stretch: &Stretch, block: &Block) -> String {
+    let Some(header) = Header::from_block(block) else {
+        let speed = if stretch.is_turbo() {
+            ", at a speed of its own"
+        } else {
+            ""
+        };
+        let soundness = if checksum(block) == 0 {
+            ""
+        } else {
+            ", bad checksum"
+        };
+        return format!(
+            "data, flag {}, {} bytes{speed}{soundness}",
+            block[0],
+            block.len().saturating_sub(2)
+        );
+    };
+    let (name, length) = (header.name(), header.length);
+    let letter = char::from(b'`' + (header.start >> 8) as u8 % 32);
+    let is_screen = (header.start, length.into()) == (DISPLAY_FILE, DISPLAY_FILE_SIZE);
+    match (header.kind, header.start_line()) {
+        (PROGRAM, Some(line)) => format!("Program: \"{name}\" LINE {line}, {length} bytes"),
+        (PROGRAM, None) => format!("Program: \"{name}\", {length} bytes"),
+        (NUMBERS, _) => format!("Number array: \"{name}\" DATA {letter}(), {length} bytes"),
+        (CHARACTERS, _) => format!("Character array: \"{name}\" DATA {letter}$(), {length} bytes"),
+        (CODE, _) if is_screen => {
+            format!("Bytes: \"{name}\" SCREEN$ (CODE {},{length})", header.start)
+        }
+        (CODE, _) => format!("Bytes: \"{name}\" CODE {},{length}", header.start),
+        (kind, _) => format!("header of the unknown type {kind}: \"{name}\", {length} bytes"),
+    }
+}
