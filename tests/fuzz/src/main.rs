@@ -2,6 +2,9 @@
 
 #![no_main]
 
+#[path = "../../emulator/making.rs"]
+#[expect(dead_code, reason = "the tests use more of it")]
+mod making;
 mod seeds;
 
 use std::path::PathBuf;

@@ -1,13 +1,11 @@
 //! Small valid files of each kind, for mutations to start from.
 
 use std::fs;
-use std::io::{Cursor, Write};
 use std::path::Path;
 
-use flate2::Compression;
-use flate2::write::{GzEncoder, ZlibEncoder};
 use ts2068::{Emulator, fuzzing};
-use zip::{ZipWriter, write::SimpleFileOptions};
+
+use crate::making::{gzip, tagged, words, zip, zlib};
 
 type Files = Vec<Vec<u8>>;
 
@@ -24,37 +22,6 @@ const LISTINGS: [&str; 5] = [
 
 fn converted(bytes: &[u8], extension: &str) -> Vec<u8> {
     fuzzing::convert(bytes, extension).expect("seeds are valid")
-}
-
-fn words(words: &[u16]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
-}
-
-fn tagged(tag: &[u8], parts: &[&[u8]]) -> Vec<u8> {
-    let body = parts.concat();
-    [tag, &(body.len() as u32).to_le_bytes(), &body].concat()
-}
-
-fn zlib(bytes: &[u8]) -> Vec<u8> {
-    let mut packer = ZlibEncoder::new(Vec::new(), Compression::fast());
-    packer.write_all(bytes).unwrap();
-    packer.finish().unwrap()
-}
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
-    packer.write_all(bytes).unwrap();
-    packer.finish().unwrap()
-}
-
-fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        let options = SimpleFileOptions::default();
-        archive.start_file(*name, options).unwrap();
-        archive.write_all(bytes).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
 }
 
 /// A short pilot tone and the block FF 00 FF, as samples in each pulse at 11,025 Hz.
