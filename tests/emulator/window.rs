@@ -186,6 +186,31 @@ fn the_next_start_offers_to_go_on() {
 }
 
 #[test]
+fn a_run_is_kept_as_it_goes_on_in_one_file() {
+    let desk = Desk::new();
+    desk.write(SETTINGS, "has-seen-help = true\nspeed = 400");
+    desk.write("test.bas", MOVES);
+    let desktop = Desktop::open(desk, &["test.bas"]);
+    let kept = |desk: &Desk| -> Vec<String> {
+        let files = fs::read_dir(desk.path("data/ts2068/resume"))
+            .into_iter()
+            .flatten();
+        let paths = files.map(|file| file.unwrap().path().display().to_string());
+        paths.filter(|path| path.ends_with(".szx")).collect()
+    };
+    desktop.wait_until("snapshot", || !kept(&desktop.desk).is_empty());
+    desktop.type_text("x");
+    desktop.wait_for_text("move x");
+    desktop.tap(&["ctrl+q"]);
+
+    let desk = desktop.closed();
+    let [last] = &kept(&desk)[..] else {
+        panic!("{:?}", kept(&desk));
+    };
+    desk.run(&[last], "expect \"move x\"").succeeded();
+}
+
+#[test]
 fn the_help_card_swallows_no_key_and_comes_back_with_f1() {
     let desk = Desk::new();
     desk.write(SETTINGS, "");

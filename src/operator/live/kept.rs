@@ -67,13 +67,14 @@ impl Kept {
         let time = now();
         let path = folder().join(format!("{}-{title}.szx", time.as_millis()));
         files::write_with_folder(&path, &szx::write(snapshot))?;
-        // One that cannot be removed only takes room.
-        let remove = |old: &Self| old.path == path || fs::remove_file(&old.path).is_ok();
-        earlier.map(remove);
-        Self::all()
-            .iter()
-            .skip(MOST_KEPT)
-            .for_each(|old| _ = remove(old));
+        let remove = |old: &Self| {
+            if old.path != path {
+                // One that cannot be removed only takes room.
+                let _ = fs::remove_file(&old.path);
+            }
+        };
+        earlier.into_iter().for_each(remove);
+        Self::all().iter().skip(MOST_KEPT).for_each(remove);
         Ok(Self { path, title, time })
     }
 

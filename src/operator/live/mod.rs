@@ -4,6 +4,7 @@ mod controls;
 mod debugging;
 pub mod folders;
 pub mod journal;
+mod keeper;
 pub mod kept;
 mod messages;
 mod pacer;
@@ -28,6 +29,7 @@ use super::{Notice, Operator, builtin, files};
 use crate::machine::Keys;
 use crate::machine::picture::Picture;
 use journal::{Bookmark, Deed, Journal};
+use keeper::Keeper;
 use kept::Kept;
 use pacer::Pacer;
 use settings::{Settings, SettingsFile};
@@ -90,7 +92,7 @@ pub struct Session {
 
     /// An earlier run that the user has not yet answered about.
     pub offer: Option<Kept>,
-    kept: Option<Kept>,
+    keeper: Keeper,
     /// Nothing is lost by closing what started by itself and was never touched.
     is_worth_keeping: bool,
     warned_of_loss: bool,
@@ -169,7 +171,7 @@ impl Session {
             is_pasting: false,
             pads: Keys::NONE,
             offer: None,
-            kept: None,
+            keeper: Keeper::default(),
             is_worth_keeping: false,
             warned_of_loss: false,
             is_told_to_quit: quit_flag(),

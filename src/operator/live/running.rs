@@ -113,6 +113,7 @@ impl Session {
             self.activity = self.due_activity();
         }
         self.pass_on_notices();
+        self.messages.complain_of(self.keeper.poll());
         self.messages.let_old_news_go(now);
     }
 
@@ -158,8 +159,7 @@ impl Session {
         if self.ticks.is_multiple_of(TICKS_PER_KEEPING) && self.is_worth_keeping {
             // Whoever has played on this long has no use for the offer.
             self.offer = None;
-            let kept = self.keep();
-            self.messages.complain_of(kept);
+            self.keep_meanwhile();
         }
     }
 

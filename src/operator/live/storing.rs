@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::journal::Journal;
-use super::kept::Kept;
 use super::{Session, folders, settings};
 
 impl Session {
@@ -60,13 +59,20 @@ impl Session {
         }
     }
 
-    pub(super) fn keep(&mut self) -> Result<()> {
-        self.journal.as_ref().map_or(Ok(()), Journal::write)?;
-        if self.is_worth_keeping {
-            let kept = Kept::keep(&self.operator.snapshot(), &self.title, self.kept.as_ref());
-            self.kept = Some(kept.context("the machine cannot be kept for the next start")?);
+    /// The machine runs on while it is kept.
+    pub(super) fn keep_meanwhile(&mut self) {
+        let written = self.journal.as_ref().map_or(Ok(()), Journal::write);
+        self.messages.complain_of(written);
+        if self.keeper.takes_turn() {
+            self.start_keeping();
         }
-        Ok(())
+    }
+
+    fn start_keeping(&mut self) {
+        if self.is_worth_keeping {
+            self.keeper
+                .start(self.operator.snapshot(), self.title.to_string());
+        }
     }
 
     /// Refuses once if closing would lose a SAVE or the machine.
@@ -97,7 +103,8 @@ impl Session {
             self.operator.save_to(folders::default_tape());
         }
         self.pass_on_notices();
-        let kept = self.keep();
+        self.start_keeping();
+        let kept = self.keeper.wait();
         ensure!(
             !self.operator.has_unsaved_blocks(),
             "a SAVE is not on disk: F2 chooses a file for it"
