@@ -1,10 +1,9 @@
 //! `--coverage`, `--profile` and `--lcov`.
 
-use std::io::{self, Write};
-
 use anyhow::Result;
 
 use super::args::CoverageArguments;
+use super::print_line;
 use crate::console::tell;
 use crate::operator::debugger::profile::Profile;
 use crate::operator::files;
@@ -31,10 +30,10 @@ impl CoverageArguments {
             self.coverage.then(|| coverage.table()),
             self.profile.then(|| coverage.hottest()),
         ];
-        Ok(tables
+        tables
             .into_iter()
             .flatten()
             .flatten()
-            .try_for_each(|row| writeln!(io::stdout(), "{row}"))?)
+            .try_for_each(print_line)
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::print;
+use super::print_last;
 use super::sparing::spare_input;
 use crate::basic;
 use crate::console::{self, tell};
@@ -40,12 +40,12 @@ pub fn list(path: &Path) -> Result<()> {
     {
         tell(format_args!("warning: {}: {damage}", software.file.source));
     }
-    print(listing)
+    print_last(listing)
 }
 
 pub fn info(path: &Path) -> Result<()> {
     let lines = read_software(path)?.describe();
-    print(console::printable_lines(lines))
+    print_last(console::printable_lines(lines))
 }
 
 /// The output's extension says what to make.

@@ -10,7 +10,7 @@ use clap_mangen::Man;
 use directories::BaseDirs;
 
 use super::args::Arguments;
-use super::print;
+use super::print_last;
 use crate::console;
 use crate::operator::{builtin, files};
 
@@ -91,7 +91,7 @@ fn write_all(folder: &Path, desktop_entry: &str) -> Result<()> {
     let paths = all
         .iter()
         .map(|(name, _)| folder.join(name).display().to_string());
-    print(console::printable_lines(paths))
+    print_last(console::printable_lines(paths))
 }
 
 /// As an argument in a desktop entry, where a backslash is first unescaped once more.

@@ -8,10 +8,11 @@ mod running;
 mod sparing;
 mod test;
 
+use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Parser;
 
 use crate::basic::Mistakes;
@@ -69,24 +70,26 @@ fn dispatch(arguments: Arguments) -> Result<ExitCode> {
         Some(Command::Convert { input, output }) => file_commands::convert(&input, &output),
         Some(Command::Firmware { output }) => files::write(&output, builtin::FIRMWARE),
         Some(Command::Install { into }) => install::install(into),
-        Some(Command::Completions { shell }) => print(install::completions(shell)),
-        Some(Command::Man) => print(&install::manual()?[0].1),
+        Some(Command::Completions { shell }) => print_last(install::completions(shell)),
+        Some(Command::Man) => print_last(&install::manual()?[0].1),
         #[cfg(feature = "compare")]
         Some(Command::Compare(subject)) => crate::compare::run(&subject),
     };
     done.map(|()| ExitCode::SUCCESS)
 }
 
+fn print_line(line: impl Display) -> Result<()> {
+    writeln!(io::stdout(), "{line}").map_err(files::failure_to_print)
+}
+
 /// For the last thing that a command does, so a reader who leaves early has had all they wanted.
-fn print(text: impl AsRef<[u8]>) -> Result<()> {
+fn print_last(text: impl AsRef<[u8]>) -> Result<()> {
     let mut output = io::stdout();
     match output
         .write_all(text.as_ref())
         .and_then(|()| output.flush())
     {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => written
-            .map_err(files::cause)
-            .context("cannot write to standard output"),
+        written => written.map_err(files::failure_to_print),
     }
 }

@@ -1,6 +1,5 @@
 //! `test`: a line for each script, the story of each failure, and the reports.
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -10,7 +9,7 @@ use std::thread;
 use anyhow::Result;
 
 use super::args::TestArguments;
-use super::{BAD_INPUT, EXPECTATION_FAILED, sparing};
+use super::{BAD_INPUT, EXPECTATION_FAILED, print_line, sparing};
 use crate::console::{self, tell};
 use crate::operator::files;
 use crate::script::suite::{self, Outcome, Suite, html, junit};
@@ -41,7 +40,7 @@ pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
         .flat_map(|outcome| std::mem::take(&mut outcome.profiles));
     arguments.coverage.report(profiles.collect())?;
     if !outcomes.is_empty() {
-        writeln!(io::stdout(), "\n{}", suite::summary(&outcomes))?;
+        print_line(format_args!("\n{}", suite::summary(&outcomes)))?;
     }
     if let Some(path) = &arguments.junit {
         files::write_with_folder(path, junit::write(&outcomes).as_bytes())?;
@@ -56,11 +55,10 @@ pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
     {
         files::write_with_folder(path, html::write(&outcomes).as_bytes())?;
         if has_failed {
-            writeln!(
-                io::stdout(),
+            print_line(format_args!(
                 "report: {}",
                 console::printable(path.display())
-            )?;
+            ))?;
         }
     }
 
@@ -89,9 +87,9 @@ pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
 }
 
 fn show(outcome: &Outcome) -> Result<()> {
-    writeln!(io::stdout(), "{:6} {}", outcome.verdict(), outcome.name)?;
+    print_line(format_args!("{:6} {}", outcome.verdict(), outcome.name))?;
     for change in &outcome.changes {
-        writeln!(io::stdout(), "       {}", console::printable(change))?;
+        print_line(format_args!("       {}", console::printable(change)))?;
     }
     outcome.message().inspect(|message| tell(message));
     let details = outcome.details();

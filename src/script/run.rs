@@ -8,9 +8,9 @@ use super::expecting::hexadecimal;
 use super::{Command, Expectation, Line, Runner};
 use crate::basic;
 use crate::machine::Keys;
-use crate::operator::Notice;
 use crate::operator::software::Software;
 use crate::operator::typing::Typist;
+use crate::operator::{Notice, files};
 
 const RELEASE_FRAMES: u32 = 8;
 /// How long `type` waits for the machine to take a key.
@@ -176,6 +176,6 @@ impl Run<'_> {
     }
 
     pub fn print(&mut self, text: &str) -> Result<()> {
-        writeln!(self.output, "{text}").context("cannot write to standard output")
+        writeln!(self.output, "{text}").map_err(files::failure_to_print)
     }
 }

@@ -75,6 +75,21 @@ fn a_full_disk_is_reported_for_every_output() {
 }
 
 #[test]
+fn a_full_disk_is_reported_for_standard_output() {
+    let desk = Desk::new();
+    desk.write("a.script", "wait 1\n");
+    for arguments in [
+        &["list", "abashi"][..],
+        &["run", "-e", "text"],
+        &["run", "-e", "wait 1", "--profile"],
+        &["test", "a.script"],
+    ] {
+        Outcome::of(&mut desk.ts2068_after("exec >/dev/full", arguments))
+            .said_once(2, &["cannot write to standard output: no space left"]);
+    }
+}
+
+#[test]
 fn a_folder_or_file_that_is_read_only_is_reported_and_left_alone() {
     let (desk, old) = desk_with_old_files();
     let set_mode = |name: &str, mode| {

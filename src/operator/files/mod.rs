@@ -26,6 +26,10 @@ pub fn cause(error: io::Error) -> anyhow::Error {
     io::Error::new(error.kind(), text).into()
 }
 
+pub fn failure_to_print(error: io::Error) -> anyhow::Error {
+    cause(error).context("cannot write to standard output")
+}
+
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     read_within(path, limits::of_file)
 }
