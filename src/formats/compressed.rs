@@ -8,11 +8,13 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::limits;
+use super::reader::Reader;
 
 pub const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 /// A zip with no file in it is only its closing record.
 pub const EMPTY_ZIP_SIGNATURE: &[u8] = b"PK\x05\x06";
 pub const GZIP_SIGNATURE: &[u8] = b"\x1F\x8B\x08";
+const ZIP64_END_SIGNATURE: &[u8] = b"PK\x06\x06";
 const MOST_MEMBERS: usize = 65_535;
 
 /// Unpacks a file and any archives within it, which all share one limit.
@@ -23,6 +25,20 @@ pub struct Unpacker {
 
 fn too_many_members() -> io::Error {
     io::Error::other(format!("it holds over {MOST_MEMBERS} files"))
+}
+
+/// Only ZIP64's closing record can count so many. The crate takes memory for them all at once, and
+/// may find that record anywhere.
+fn claims_too_many_members(zip: &[u8]) -> bool {
+    let is_excessive = |record: &[u8]| {
+        let mut fields = Reader(record.strip_prefix(ZIP64_END_SIGNATURE)?);
+        let size = fields.u64()?;
+        let _versions_and_disks = fields.take(12)?;
+        let members = fields.u64()?.max(fields.u64()?);
+        // Packed bytes may have the signature by chance, but not a likely size too.
+        Some(size <= zip.len() as u64 && members > MOST_MEMBERS as u64)
+    };
+    (0..zip.len()).any(|at| is_excessive(&zip[at..]) == Some(true))
 }
 
 /// Desktops add such files. Some zips from Windows part their folders with backslashes.
@@ -51,7 +67,7 @@ impl Unpacker {
     fn unpack(&mut self, bytes: &mut Vec<u8>, source: impl Read) -> io::Result<()> {
         let room = limits::LARGE_FILE.saturating_sub(self.unpacked);
         let before = bytes.len();
-        let read = limits::read_into(bytes, source.take(room as u64 + 1), limits::of_file);
+        let read = limits::read_into(bytes, source.take(room as u64 + 1), limits::of_packed_file);
         self.unpacked += bytes.len() - before;
         self.check_total().and(read)
     }
@@ -81,10 +97,10 @@ impl Unpacker {
         packed: &[u8],
         mut take: impl FnMut(String, io::Result<Vec<u8>>),
     ) -> io::Result<()> {
-        let mut archive = ZipArchive::new(Cursor::new(packed)).map_err(in_plain_words)?;
-        if archive.len() > MOST_MEMBERS {
+        if claims_too_many_members(packed) {
             return Err(too_many_members());
         }
+        let mut archive = ZipArchive::new(Cursor::new(packed)).map_err(in_plain_words)?;
         // Files that share their packed bytes could make any amount of work.
         let mut unclaimed = packed.len() as u64;
         for index in 0..archive.len() {

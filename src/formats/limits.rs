@@ -9,7 +9,7 @@ pub const MB: usize = 1 << 20;
 /// A listing or the settings.
 pub const TEXT: usize = MB;
 pub const FILE: usize = 128 * MB;
-/// An archive, all that is unpacked from it, or a WAV that has to be held in memory.
+/// An outermost archive, all that is unpacked from it, or a WAV that has to be held in memory.
 pub const LARGE_FILE: usize = 1024 * MB;
 
 /// Memory is taken in steps, since doubling it would ask for twice the limit.
@@ -19,11 +19,16 @@ const LARGEST_STEP: usize = 16 * MB;
 /// The limit of a file that starts with these bytes.
 pub fn of_file(start: &[u8]) -> usize {
     let is_archive = start.starts_with(ZIP_SIGNATURE) || start.starts_with(GZIP_SIGNATURE);
-    if is_archive || wav::is_wav(start) {
+    if is_archive {
         LARGE_FILE
     } else {
-        FILE
+        of_packed_file(start)
     }
+}
+
+/// The same, within an archive. A huge zip would take twice its size to open.
+pub fn of_packed_file(start: &[u8]) -> usize {
+    if wav::is_wav(start) { LARGE_FILE } else { FILE }
 }
 
 pub fn exceeded(limit: usize) -> io::Error {

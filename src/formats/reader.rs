@@ -35,6 +35,10 @@ impl<'a> Reader<'a> {
         self.number(4)
     }
 
+    pub fn u64(&mut self) -> Option<u64> {
+        self.array().map(u64::from_le_bytes)
+    }
+
     pub fn words<const N: usize>(&mut self) -> Option<[u16; N]> {
         let mut words = [0; N];
         for word in &mut words {

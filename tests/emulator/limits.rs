@@ -79,6 +79,33 @@ fn an_archive_that_unpacks_to_gigabytes_is_refused() {
 }
 
 #[test]
+fn a_zip_cannot_ask_for_memory_by_its_list_of_files() {
+    let zip64_of = |members: u64| {
+        let archive = zip(&[("a.bas", b"10 CLS")]);
+        let place = |tag: &[u8]| archive.windows(4).position(|own| own == tag).unwrap() as u64;
+        let (list, end) = (place(b"PK\x01\x02"), place(b"PK\x05\x06"));
+        let counts = [members, members, end - list, list].map(u64::to_le_bytes);
+        [
+            &archive[..end as usize],
+            b"PK\x06\x06",
+            &words(&[44, 0, 0, 0, 45, 45, 0, 0, 0, 0]),
+            counts.as_flattened(),
+            b"PK\x06\x07\0\0\0\0",
+            &end.to_le_bytes(),
+            b"\x01\0\0\0PK\x05\x06\0\0\0\0",
+            &[0xFF; 12],
+            &[0; 2],
+        ]
+        .concat()
+    };
+    assert!(info(&[&zip64_of(1)]).succeeded().contains("a listing"));
+    info(&[&zip64_of(65_536)]).said_once(2, &["over 65535 files"]);
+
+    let huge_zip = [gzip(b"PK\x03\x04"), gzip(&[0; MB]).repeat(200)].concat();
+    info(&[&huge_zip]).said_once(2, &["limit of 128 MB"]);
+}
+
+#[test]
 fn archives_are_nested_three_deep_and_no_more() {
     let three = gzip(&zip(&[("a.gz", &gzip(b"10 CLS"))]));
     assert!(info(&[&three]).succeeded().contains("a listing"));

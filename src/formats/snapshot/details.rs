@@ -70,7 +70,7 @@ pub fn write(
 pub fn read(packed: &[u8]) -> Option<Details> {
     let bytes = inflate(packed, LARGEST)?;
     let mut rest = Reader(&bytes);
-    let frames = u64::from_le_bytes(rest.array()?).min(u64::MAX / 2);
+    let frames = rest.u64()?.min(u64::MAX / 2);
     let (last_opcode, [home_ram_chunks, is_playing]) = (rest.array()?, rest.array()?);
     let mut ay_phases = [0; 10];
     for phase in &mut ay_phases {
