@@ -6,6 +6,9 @@ use super::listing::END_OF_LINE;
 use super::tokens::REM;
 use super::{Mistakes, Place, list, rows, tokenize};
 
+/// As for a listing in a file. A clipboard may hold anything.
+const MOST_MEGABYTES: usize = 1;
+
 #[derive(Default)]
 pub struct Paste {
     /// Characters to type before and after the lines.
@@ -36,6 +39,13 @@ pub fn characters(text: &str) -> Result<Vec<u8>, Mistakes> {
 
 /// A listing is read as a file would be, and may have commands such as RUN above or below it.
 pub fn paste(text: &str) -> Result<Paste, Mistakes> {
+    if text.len() > MOST_MEGABYTES << 20 {
+        let cause = format!("it is over the limit of {MOST_MEGABYTES} MB");
+        return Err(Mistakes::new(
+            vec![Place { row: 1, column: 1 }.error(cause)],
+            "",
+        ));
+    }
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let text = text.trim_start_matches('\u{FEFF}');
     if !text.contains('\n') || !rows::is_listing(text) {

@@ -280,6 +280,14 @@ fn the_longest_line_is_gone_through_once() {
 }
 
 #[test]
+fn a_paste_is_held_to_the_size_of_a_listing() {
+    let script = format!("paste \"{}\"", "10 CLS\\n".repeat(200_000));
+    Desk::new()
+        .run(&[], &script)
+        .said_once(2, &["test.script:1", "limit of 1 MB"]);
+}
+
+#[test]
 fn a_program_in_which_each_line_spoils_a_name_for_the_next_is_listed() {
     let line = |number: u16| {
         let text = [
