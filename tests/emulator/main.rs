@@ -16,6 +16,7 @@ mod installing;
 mod limits;
 mod listings;
 mod making;
+mod manual;
 mod names;
 mod observed;
 mod peers;

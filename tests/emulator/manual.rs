@@ -1,0 +1,63 @@
+//! The examples in `docs` do what their pages say.
+
+use std::fs;
+
+use crate::support::{Desk, in_project};
+
+struct Page(String);
+
+impl Page {
+    fn named(name: &str) -> Self {
+        Self(fs::read_to_string(in_project(&format!("docs/{name}.md"))).unwrap())
+    }
+
+    /// The first fenced block that has this text.
+    fn example(&self, text: &str) -> &str {
+        let mut blocks = self.0.split("```").skip(1).step_by(2);
+        let block = blocks.find(|block| block.contains(text)).unwrap();
+        block.split_once('\n').unwrap().1
+    }
+}
+
+#[test]
+fn the_first_test_passes_and_then_fails_as_shown() {
+    let (desk, page) = (Desk::new(), Page::named("testing"));
+    let listing = page.example("10 CLS");
+    desk.write("square.bas", listing);
+    desk.write("tests/square.script", page.example("open ../square.bas"));
+    desk.ts2068(&["test", "tests", "--update"]).succeeded();
+    desk.ts2068(&["test", "tests"]).succeeded();
+
+    desk.write("square.bas", listing.replace("DRAW 0,-n", "DRAW 0,9-n"));
+    let outcome = desk.ts2068(&["test", "tests"]);
+    let (verdict, message) = page.example("FAILED").split_once('\n').unwrap();
+    assert!(
+        outcome.output.starts_with(verdict) && outcome.messages.starts_with(message),
+        "{outcome:?}"
+    );
+}
+
+#[test]
+fn the_scripts_run() {
+    let (desk, page) = (Desk::new(), Page::named("scripts"));
+    desk.run(&["abashi"], page.example("until")).succeeded();
+    desk.run(&[], page.example("type")).succeeded();
+}
+
+#[test]
+fn the_bug_is_found_where_it_is_said_to_be() {
+    let (desk, page) = (Desk::new(), Page::named("debugging"));
+    desk.write("marks.bas", page.example("10 DIM"));
+    let printed = desk.run(&[], page.example("until-line")).succeeded();
+    assert_eq!(printed.lines().count(), 3);
+    for line in printed.lines() {
+        assert!(page.0.contains(&format!("`{line}`")), "{line}");
+    }
+}
+
+#[test]
+fn the_listings_are_read() {
+    let (desk, page) = (Desk::new(), Page::named("listings"));
+    desk.make_tape("escapes", page.example("10 FOR"));
+    desk.run_listing(page.example("@again"), &[], "until \"hello\"");
+}
