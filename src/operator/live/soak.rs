@@ -27,7 +27,7 @@ fn megabytes_in_use() -> f64 {
 }
 
 #[test]
-#[ignore = "a benchmark of a quarter of an hour"]
+#[ignore = "a benchmark of twenty minutes"]
 fn a_day_of_play_leaves_memory_flat() {
     assert!(
         env::var_os("TS2068_SOAK").is_some(),
