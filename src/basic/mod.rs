@@ -30,6 +30,9 @@ pub use number::format as format_number;
 pub use paste::{Paste, characters, paste, typed_lines};
 pub use rows::is_listing;
 
+/// In bytes of text, whether from a file or pasted.
+pub const LARGEST_LISTING: usize = 1 << 20;
+
 /// A program as it lies in memory.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Listing {

@@ -4,10 +4,7 @@ use super::escapes::from_char;
 use super::line::{NUMBER_MARK, NUMBER_SIZE};
 use super::listing::END_OF_LINE;
 use super::tokens::REM;
-use super::{Mistakes, Place, list, rows, tokenize};
-
-/// As for a listing in a file. A clipboard may hold anything.
-const MOST_MEGABYTES: usize = 1;
+use super::{LARGEST_LISTING, Mistakes, Place, list, rows, tokenize};
 
 #[derive(Default)]
 pub struct Paste {
@@ -39,8 +36,8 @@ pub fn characters(text: &str) -> Result<Vec<u8>, Mistakes> {
 
 /// A listing is read as a file would be, and may have commands such as RUN above or below it.
 pub fn paste(text: &str) -> Result<Paste, Mistakes> {
-    if text.len() > MOST_MEGABYTES << 20 {
-        let cause = format!("it is over the limit of {MOST_MEGABYTES} MB");
+    if text.len() > LARGEST_LISTING {
+        let cause = format!("it is over the limit of {} MB", LARGEST_LISTING >> 20);
         return Err(Mistakes::new(
             vec![Place { row: 1, column: 1 }.error(cause)],
             "",

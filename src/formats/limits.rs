@@ -4,10 +4,11 @@ use std::io::{self, ErrorKind, Read};
 
 use super::compressed::{GZIP_SIGNATURE, ZIP_SIGNATURE};
 use super::tape::wav;
+use crate::basic;
 
 pub const MB: usize = 1 << 20;
 /// A listing or the settings.
-pub const TEXT: usize = MB;
+pub const TEXT: usize = basic::LARGEST_LISTING;
 pub const FILE: usize = 128 * MB;
 /// An outermost archive, all that is unpacked from it, or a WAV that has to be held in memory.
 pub const LARGE_FILE: usize = 1024 * MB;
