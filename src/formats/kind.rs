@@ -2,7 +2,8 @@
 
 use super::snapshot::{sna, szx, z80};
 use super::tape::{csw, pzx, tap, tzx};
-use super::{cartridge, scr, signatures, text};
+use super::{cartridge, disk, scr, signatures, text};
+use crate::machine::disk::Dos;
 
 /// The size of a dump of whole ROM chips is a multiple of this.
 const SMALLEST_CHIP: usize = 1024;
@@ -13,12 +14,14 @@ pub enum Kind {
     Tzx,
     Tap,
     Pzx,
+    Disk(Dos),
     Dck,
     Szx,
     Z80,
     Sna,
     Csw,
-    Wav,
+    /// A recording of sound, with the name of its format.
+    Recording(&'static str),
     /// A raw cartridge, with the address that it belongs at.
     Dump(usize),
     Zip,
@@ -37,18 +40,21 @@ impl Kind {
             Self::Tzx => "a TZX tape",
             Self::Tap => "a TAP tape",
             Self::Pzx => "a PZX tape",
+            Self::Disk(Dos::Larken) => "a Larken disk",
+            Self::Disk(Dos::Oliger) => "an Oliger disk",
+            Self::Disk(Dos::Aerco) => "an AERCO disk",
+            Self::Disk(Dos::Tos) => "a TOS disk",
             Self::Dck => "a DCK cartridge",
             Self::Szx => "an SZX snapshot",
             Self::Z80 => "a Z80 snapshot",
             Self::Sna => "an SNA snapshot",
             Self::Csw => "a CSW recording",
-            Self::Wav => "a WAV recording",
             Self::Dump(_) => "a raw cartridge",
             Self::Zip => "a zip archive",
             Self::Gzip => "a gzip archive",
             Self::Scr => "a screen",
             Self::Text => "a listing",
-            Self::Unsupported(name) => name,
+            Self::Recording(name) | Self::Unsupported(name) => name,
             Self::Empty => "an empty file",
             Self::Unknown => "an unknown kind of file",
         }
@@ -68,9 +74,6 @@ const SIGNATURES: &[(&[u8], Kind)] = &[
     (b"%PDF-", Kind::Unsupported("a PDF document")),
     (b"BZh9", Kind::Unsupported("a bzip2 archive")),
     (b"7z\xBC\xAF", Kind::Unsupported("a 7-Zip archive")),
-    (b"fLaC", Kind::Unsupported("a FLAC recording")),
-    (b"OggS", Kind::Unsupported("an Ogg recording")),
-    (b"ID3", Kind::Unsupported("an MP3 recording")),
 ];
 
 pub fn identify(bytes: &[u8]) -> Kind {
@@ -80,7 +83,7 @@ pub fn identify(bytes: &[u8]) -> Kind {
     match signed {
         Some(&(_, kind)) => kind,
         None if bytes.is_empty() => Kind::Empty,
-        None if signatures::is_wav(bytes) => Kind::Wav,
+        None if let Some(name) = signatures::recording(bytes) => Kind::Recording(name),
         None if !scr::is_all_one_byte(bytes) && text::is_text(bytes) => Kind::Text,
         None => identify_by_structure(bytes),
     }
@@ -91,6 +94,11 @@ fn identify_by_structure(bytes: &[u8]) -> Kind {
     let tap = tap::evidence(bytes);
     if tap.is_valid && tap.has_standard_block {
         return Kind::Tap;
+    }
+    match disk::identify(bytes) {
+        Some(disk::Format::Readable(dos)) => return Kind::Disk(dos),
+        Some(disk::Format::Foreign(name)) => return Kind::Unsupported(name),
+        None => {}
     }
     if cartridge::is_valid_dck(bytes) {
         return Kind::Dck;

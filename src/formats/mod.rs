@@ -6,6 +6,7 @@
 mod browser_text;
 pub mod cartridge;
 pub mod compressed;
+pub mod disk;
 pub mod gif;
 mod kind;
 pub mod limits;

@@ -10,3 +10,8 @@ pub const WAV_SIZE: usize = 12;
 pub fn is_wav(bytes: &[u8]) -> bool {
     matches!(bytes.get(..4), Some(b"RIFF" | b"RF64")) && bytes.get(8..WAV_SIZE) == Some(b"WAVE")
 }
+
+/// The format of a recording that starts with these bytes, in words.
+pub fn recording(bytes: &[u8]) -> Option<&'static str> {
+    is_wav(bytes).then_some("a WAV recording")
+}

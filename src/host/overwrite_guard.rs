@@ -89,7 +89,7 @@ fn holds_a_program(path: &Path, output: Output) -> bool {
     match (formats::identify(&start), output) {
         (Kind::Tap, Output::Tape) => false,
         (kind, Output::Program) if kind != Kind::Text => false,
-        (Kind::Wav, _) => {
+        (Kind::Recording(_), _) => {
             wav::read(Cursor::new(start)).is_ok_and(|tape| !program::File::all_on(&tape).is_empty())
         }
         // A report in XML or HTML may quote a listing.

@@ -7,6 +7,7 @@ mod board;
 mod checkpoint;
 mod cpu;
 mod devices;
+pub mod disk;
 #[cfg(test)]
 mod fast_path_tests;
 mod inspection;

@@ -87,12 +87,18 @@ fn decode(name: &Path, file: &LargeFile) -> Result<Option<DecodedRecording>> {
     let mut reader = BufReader::with_capacity(4 * MB, FileReader { file, position: 0 });
     let cannot_read = || format!("{}: cannot read it", name.display());
     let software = if wav::is_wav(reader.fill_buf().with_context(cannot_read)?) {
-        Software::from_recording(name, reader, Target::default(), &observer)?
+        Software::from_recording(
+            name,
+            Kind::Recording("a WAV recording"),
+            reader,
+            Target::default(),
+            &observer,
+        )?
     } else {
         let bytes = limits::read(reader, limits::of_file).with_context(cannot_read)?;
         Software::decode(name, bytes, Target::default(), &observer)?
     };
-    if software.file.kind != Kind::Wav {
+    if !matches!(software.file.kind, Kind::Recording(_)) {
         return Ok(None);
     }
     let tape = software.tape()?;

@@ -76,7 +76,8 @@ impl Unpacked {
             Kind::Tzx => Content::Tape(tzx::read(bytes, target.clock_hz)),
             Kind::Pzx => Content::Tape(pzx::read(bytes, target.clock_hz)),
             Kind::Csw => Content::Tape(csw::read(bytes, target.clock_hz)),
-            Kind::Wav => decode_recording(Cursor::new(bytes), target, observer)?,
+            Kind::Disk(_) => bail!("disks cannot be opened"),
+            Kind::Recording(_) => decode_recording(Cursor::new(bytes), target, observer)?,
             Kind::Dck => Content::Cartridge(cartridge::read_dck(bytes)?),
             Kind::Dump(address) => Content::Cartridge(cartridge::read_dump(bytes, address)?),
             Kind::Szx => Content::Snapshot(szx::read(bytes)?.into()),
@@ -100,15 +101,16 @@ impl Unpacked {
 }
 
 impl Software {
-    /// A WAV is decoded as it is read, since it may be too large for memory.
+    /// A recording is decoded as it is read, since it may be too large for memory.
     pub fn from_recording(
         name: &Path,
-        wav: impl Read + Seek,
+        kind: Kind,
+        recording: impl Read + Seek,
         target: Target,
         observer: Observer,
     ) -> Result<Self> {
-        let file = Unpacked::named(name, Kind::Wav);
-        let content = decode_recording(wav, target, observer).context(file.source.clone())?;
+        let file = Unpacked::named(name, kind);
+        let content = decode_recording(recording, target, observer).context(file.source.clone())?;
         Ok(Self {
             file,
             target,
@@ -135,7 +137,7 @@ impl Software {
             Ok(errors) => errors.in_file(&file.source).into(),
             Err(error) => error.context(file.source.clone()),
         })?;
-        if file.kind == Kind::Wav {
+        if matches!(file.kind, Kind::Recording(_)) {
             file.bytes = Vec::new();
         }
         if let Content::Listing(listing) = &content {

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Draft, Source, Storage};
-use crate::formats::limits;
 use crate::formats::tape::wav::{self, Observer};
+use crate::formats::{Kind, limits};
 use crate::machine::Rom;
 use crate::operator::software::{Software, Target};
 use crate::operator::{builtin, rom};
@@ -56,7 +56,13 @@ impl dyn Storage + '_ {
         observer: Observer,
     ) -> Result<Software> {
         if let Some(recording) = self.open_recording(path) {
-            return Software::from_recording(path, recording, target, observer);
+            return Software::from_recording(
+                path,
+                Kind::Recording("a WAV recording"),
+                recording,
+                target,
+                observer,
+            );
         }
         let bytes = match builtin::tape(path).filter(|_| !self.is_file(path)) {
             Some(bytes) => bytes.to_vec(),

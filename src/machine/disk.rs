@@ -1,0 +1,52 @@
+//! A disk as its DOS shows it to a program: a title and a list of files.
+
+use std::sync::Arc;
+
+/// The disk operating system that formatted a disk. Each has its own BASIC statements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Dos {
+    Larken,
+    Oliger,
+    Aerco,
+    Tos,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Program,
+    Numbers,
+    Characters,
+    Code,
+    /// All of a program's variables, without the byte that ends them in memory.
+    Variables,
+    /// The machine's memory, as the DOS saved it in mid-run.
+    State,
+    /// Bytes that have no address, such as a text.
+    Data,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DiskFile {
+    /// The name as a program spells it, with any extension and without padding.
+    pub name: Vec<u8>,
+    /// The folders that lead to the file from the root. Only TOS has folders.
+    pub folders: Vec<Vec<u8>>,
+    pub kind: FileKind,
+    /// As in a tape's header: a start line, an address, or an array's name in the high byte.
+    pub start: u16,
+    /// The length of a program without its variables.
+    pub program_length: u16,
+    /// The file's bytes without any header, or else what is wrong with them.
+    pub data: Result<Arc<[u8]>, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Disk {
+    pub dos: Dos,
+    pub title: Vec<u8>,
+    pub files: Vec<DiskFile>,
+    /// What is wrong with the image as a whole.
+    pub damage: Vec<String>,
+    /// The image that all this was read from, which a snapshot keeps.
+    pub image: Arc<[u8]>,
+}
