@@ -30,6 +30,12 @@ impl Position {
     }
 }
 
+impl ListingError {
+    pub fn at(self, position: Position) -> Self {
+        Self { position, ..self }
+    }
+}
+
 /// All of a listing's errors in order, each with the text of its row.
 #[derive(Debug, Error, PartialEq, Eq)]
 pub struct ListingErrors {

@@ -1,7 +1,8 @@
 //! The machine's characters in plain text: zmakebas's backslash escapes, and a few of Unicode's.
 
 use super::errors::{ListingError, Position};
-use super::number::{NUMBER_MARK, NUMBER_SIZE};
+use super::number::{self, NUMBER_MARK, NUMBER_SIZE};
+use super::program::END_OF_LINE;
 
 const UP_ARROW: u8 = 94;
 const POUND: u8 = 96;
@@ -13,7 +14,7 @@ const LAST_UDG: u8 = 164;
 const BLOCK_COLUMNS: [(char, u8); 4] = [(' ', 0), ('\'', 1), ('.', 4), (':', 5)];
 
 /// Control codes by name, with the number of operands that the text gives.
-const CONTROLS: [(&str, u8, usize); 9] = [
+const CONTROLS: [(&str, u8, usize); 10] = [
     ("COMMA", 6, 0),
     ("INK", 16, 1),
     ("PAPER", 17, 1),
@@ -23,8 +24,13 @@ const CONTROLS: [(&str, u8, usize); 9] = [
     ("OVER", 21, 1),
     ("AT", 22, 2),
     ("TAB", TAB, 1),
+    ("ENTER", END_OF_LINE, 0),
 ];
 const TAB: u8 = 23;
+/// Starts zmakebas+'s escape for the hidden bytes of a number.
+const NUMBER: &str = "NUMBER";
+/// In a name, a code that is not in the font is this private-use character plus the code.
+const FIRST_PRIVATE_CHARACTER: u32 = 0xE000;
 
 /// One of the machine's characters, with where and how the listing wrote it.
 #[derive(Clone, Copy)]
@@ -66,12 +72,22 @@ pub fn from_char(character: char) -> Option<u8> {
     }
 }
 
+/// The character that `encode_name` turns into `code`.
+pub(super) fn name_character(code: u8) -> char {
+    match code {
+        b' '..=COPYRIGHT => to_char(code),
+        _ => char::from_u32(FIRST_PRIVATE_CHARACTER + u32::from(code)).unwrap_or('?'),
+    }
+}
+
 /// Encodes a name for a tape header, with `?` for each character that the machine lacks.
 pub fn encode_name(name: &str) -> Vec<u8> {
     name.chars()
         .map(|character| {
+            let private = u32::from(character).wrapping_sub(FIRST_PRIVATE_CHARACTER);
             from_char(character)
                 .filter(|&code| code >= b' ')
+                .or(private.try_into().ok())
                 .unwrap_or(b'?')
         })
         .collect()
@@ -109,9 +125,11 @@ pub(super) fn expand(
                     .ok_or_else(|| position.error("`\\{` has no closing `}`"))?;
                 let inside = String::from_iter(&rest[2..end]);
                 let unknown = || {
-                    position.error(format!(
-                        "`\\{{{inside}}}` is not a byte from 0 to 255 or a control code"
-                    ))
+                    let wanted = match number_operand(&inside) {
+                        Some(_) => "a number up to 1.7E38, or 0x and ten hex digits",
+                        None => "a byte from 0 to 255 or a control code",
+                    };
+                    position.error(format!("`\\{{{inside}}}` is not {wanted}"))
                 };
                 (parse_braced(&inside).ok_or_else(unknown)?, end + 1)
             }
@@ -159,17 +177,36 @@ fn basin_controls(inside: &str) -> Option<Vec<u8>> {
         .map(Vec::into_flattened)
 }
 
+fn hex_digits(text: &str) -> Option<&str> {
+    text.strip_prefix("0x").or(text.strip_prefix("0X"))
+}
+
+/// The value in the text of a `\{NUMBER n}` escape.
+fn number_operand(inside: &str) -> Option<&str> {
+    let (word, operand) = inside.split_at_checked(NUMBER.len())?;
+    word.eq_ignore_ascii_case(NUMBER).then(|| operand.trim())
+}
+
+fn parse_hidden_bytes(digits: &str) -> Option<Vec<u8>> {
+    let value = u64::from_str_radix(digits, 16)
+        .ok()
+        .filter(|_| digits.len() == 2 * NUMBER_SIZE)?;
+    Some([&[NUMBER_MARK], &value.to_be_bytes()[8 - NUMBER_SIZE..]].concat())
+}
+
 fn parse_braced(inside: &str) -> Option<Vec<u8>> {
-    if let Some(digits) = inside.strip_prefix('=') {
-        let value = u64::from_str_radix(digits, 16)
-            .ok()
-            .filter(|_| digits.len() == 2 * NUMBER_SIZE)?;
-        return Some([&[NUMBER_MARK], &value.to_be_bytes()[8 - NUMBER_SIZE..]].concat());
+    let operand = number_operand(inside);
+    if let Some(digits) = inside.strip_prefix('=').or(operand.and_then(hex_digits)) {
+        return parse_hidden_bytes(digits);
+    }
+    if let Some(decimal) = operand {
+        let value = number::encode_signed(decimal.parse().ok()?)?;
+        return Some([&[NUMBER_MARK], &value[..]].concat());
     }
     if let Some(controls) = basin_controls(inside) {
         return Some(controls);
     }
-    let byte = |text: &str| match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
+    let byte = |text: &str| match hex_digits(text) {
         Some(digits) => u8::from_str_radix(digits, 16).ok(),
         None => text.parse().ok(),
     };

@@ -1,14 +1,16 @@
-//! Tokenizes a whole listing, and puts its lines in the order of their numbers.
+//! Tokenizes each program of a listing, and puts its lines in the order of their numbers.
 
 use std::collections::BTreeMap;
 
 use super::edition::ABASHI_1988;
 use super::errors::{ListingError, ListingErrors, Position};
 use super::escapes::{self, Symbol};
+use super::heading::Start;
 use super::program::{END_OF_LINE, LAST_LINE};
-use super::rows::{RAW_BYTES, Row};
+use super::rows::{self, RAW_BYTES, Row};
+use super::sections::{self, Section};
 use super::tokenizer::{self, Context};
-use super::{Listing, basin, prose};
+use super::{Listing, basin, prose, val_warning};
 use crate::dialect::Dialect;
 
 /// A listing with labels and no line numbers is numbered from 10 in steps of 2, as zmakebas does.
@@ -43,23 +45,72 @@ fn max_program_size(dialect: Dialect) -> usize {
     0x10000 - start - 80
 }
 
+/// The first program of a listing. An error in any of its programs is an error of the whole.
 pub fn tokenize(text: &str, dialect: Dialect) -> Result<Listing, ListingErrors> {
-    let Some(restored) = ABASHI_1988.restore_if_published(text) else {
-        return tokenize_as_written(text, dialect);
-    };
-    Ok(Listing {
-        name: Some(ABASHI_1988.name.clone()),
-        start_line: Some(ABASHI_1988.start_line),
-        ..tokenize_as_written(&restored, dialect)?
-    })
+    Ok(tokenize_all(text, dialect)?.swap_remove(0))
 }
 
-fn tokenize_as_written(text: &str, dialect: Dialect) -> Result<Listing, ListingErrors> {
-    let mut listing = Listing::default();
-    let mut errors = Vec::new();
-    let (rows, has_numbers) = prose::program_rows(text, &mut listing.notes);
+/// Every program of a listing, in order. There is at least one.
+pub fn tokenize_all(text: &str, dialect: Dialect) -> Result<Vec<Listing>, ListingErrors> {
+    let text = text.trim_start_matches('\u{FEFF}');
+    let mut sections = sections::split(text);
+    let restored = ABASHI_1988
+        .restore_if_published(text)
+        .filter(|_| sections.len() == 1);
+    if let Some(restored) = &restored {
+        let Section { options, rows, .. } = &mut sections[0];
+        *rows = rows::split(restored);
+        options.name.get_or_insert(ABASHI_1988.name.clone());
+        options
+            .start
+            .get_or_insert(Start::Line(ABASHI_1988.start_line));
+    }
+    let (mut listings, mut errors, mut ignored) = (Vec::new(), Vec::new(), Vec::new());
+    for section in sections {
+        let row = section.heading_row.unwrap_or(1);
+        let no_lines = Position { row, column: 1 }.error("there are no BASIC lines");
+        let has_lines = section.rows.iter().any(Row::is_surely_basic);
+        let (mut listing, own_errors) = tokenize_section(section, dialect);
+        if !has_lines && listing.program.is_empty() && own_errors.is_empty() {
+            // A tape may hold an empty program, which `heading` always gives a name.
+            if listing.name.is_none() {
+                ignored.push(no_lines);
+                continue;
+            }
+            listing.notes.push(format!("{no_lines} in this program"));
+        }
+        errors.extend(own_errors);
+        listings.push(listing);
+    }
+    let note = |no_lines| format!("{no_lines} below this row, so it is ignored");
+    match listings.first_mut() {
+        Some(first) => first.notes.extend(ignored.iter().map(note)),
+        None => errors = ignored,
+    }
+    if errors.is_empty() {
+        Ok(listings)
+    } else {
+        Err(ListingErrors::new(
+            errors,
+            restored.as_deref().unwrap_or(text),
+        ))
+    }
+}
+
+fn tokenize_section(section: Section, dialect: Dialect) -> (Listing, Vec<ListingError>) {
+    let options = section.options;
+    let mut listing = Listing {
+        name: options.name,
+        notes: options.notes,
+        ..Listing::default()
+    };
+    let mut errors = options.errors;
+    let (rows, has_numbers) =
+        prose::program_rows(section.rows, options.is_label_mode, &mut listing.notes);
+    let first_number = options.first_number.map_or(FIRST_NUMBER, u32::from);
+    let step = options.step.map_or(FIRST_STEP, u32::from);
     let mut parser = LineParser {
-        auto_numbering: (!has_numbers).then_some((FIRST_NUMBER, FIRST_STEP)),
+        auto_numbering: (!has_numbers).then_some((first_number, step)),
         context: Context::new(dialect),
         ..LineParser::default()
     };
@@ -76,8 +127,13 @@ fn tokenize_as_written(text: &str, dialect: Dialect) -> Result<Listing, ListingE
             .first()
             .map(|(name, position)| position.error(format!("no line follows the label @{name}"))),
     );
-    if parser.lines.is_empty() && errors.is_empty() {
-        errors.push(Position { row: 1, column: 1 }.error("there are no BASIC lines"));
+    match options.start {
+        Some(Start::Line(line)) => listing.start_line = Some(line),
+        Some(Start::Label(name, position)) => match parser.context.line_of(&name, position) {
+            Ok(line) => listing.start_line = Some(line),
+            Err(error) => errors.push(error),
+        },
+        None => {}
     }
 
     // A first pass collects the names, since one such as `free` may be used above the line that
@@ -88,6 +144,7 @@ fn tokenize_as_written(text: &str, dialect: Dialect) -> Result<Listing, ListingE
         .for_each(|line| drop(line.bytes(&mut parser.context)));
     parser.context.notes.clear();
     let (max_size, mut overflow) = (max_program_size(dialect), None);
+    let mut line_items = Vec::new();
     for line in parser.lines.values() {
         listing
             .rows
@@ -96,6 +153,8 @@ fn tokenize_as_written(text: &str, dialect: Dialect) -> Result<Listing, ListingE
             Ok(bytes) => listing.program.extend(bytes),
             Err(error) => errors.push(error),
         }
+        let items = std::mem::take(&mut parser.context.items);
+        line_items.extend(line.number.map(|number| (number, items)));
         if listing.program.len() + listing.variables.len() > max_size {
             overflow.get_or_insert(line.position);
         }
@@ -108,10 +167,11 @@ fn tokenize_as_written(text: &str, dialect: Dialect) -> Result<Listing, ListingE
     }));
     listing.notes.append(&mut parser.context.notes);
     if errors.is_empty() {
-        Ok(listing)
-    } else {
-        Err(ListingErrors::new(errors, text))
+        listing
+            .notes
+            .extend(val_warning::warnings(&line_items, dialect));
     }
+    (listing, errors)
 }
 
 impl Line {

@@ -2,7 +2,7 @@
 
 use super::errors::{ListingErrors, Position};
 use super::escapes::from_char;
-use super::listing::tokenize;
+use super::listing::tokenize_all;
 use super::number::{NUMBER_MARK, NUMBER_SIZE};
 use super::program::{self, END_OF_LINE, StoredLine};
 use super::tokens::REM;
@@ -38,7 +38,7 @@ pub fn characters(text: &str) -> Result<Vec<u8>, ListingErrors> {
 }
 
 /// A pasted listing is tokenized like a file, and may have commands such as RUN above or below it.
-/// Any other text is typed as it is.
+/// Only its first program is typed. Any other text is typed as it is.
 pub fn paste(text: &str, dialect: Dialect) -> Result<Paste, ListingErrors> {
     if text.len() > MAX_LISTING_SIZE {
         let cause = format!("it is over the limit of {} MB", MAX_LISTING_SIZE >> 20);
@@ -58,11 +58,19 @@ pub fn paste(text: &str, dialect: Dialect) -> Result<Paste, ListingErrors> {
     let all: Vec<&str> = text.split_inclusive('\n').collect();
     let program = prose::between_commands(text);
     // Blank rows stand in for the commands, so that messages give the right row numbers.
-    let listing = tokenize(
+    let mut listings = tokenize_all(
         &("\n".repeat(program.start) + &all[program.clone()].concat()),
         dialect,
     )?;
+    let (count, listing) = (listings.len(), listings.swap_remove(0));
     let (lines, mut notes) = (typed_lines(&listing.program), listing.notes);
+    if count > 1 {
+        // This note comes first, since a front end may have room for only one.
+        notes.insert(
+            0,
+            format!(" only the first of its {count} programs is typed"),
+        );
+    }
     if lines.len() < program::split(&listing.program).len() {
         notes.push(" line 0 and raw bytes cannot be typed, so they are left out".to_string());
     }

@@ -4,33 +4,50 @@ use std::ops::Range;
 
 use super::basin;
 use super::errors::Position;
-use super::rows::{RAW_BYTES, Row, split, statement_keyword};
+use super::rows::{RAW_BYTES, Row, statement_keyword};
+use super::sections::{self, Section};
 
-/// Whether any row of `text` is a numbered line of BASIC or defines a label.
+/// Whether any row of `text` is a numbered line of BASIC, defines a label, or is a heading.
 pub fn is_listing(text: &str) -> bool {
-    split(text)
+    let is_line = |row: &Row| row.has_number() && row.looks_like_basic() || row.defines_label();
+    sections::split(text)
         .iter()
-        .any(|row| row.has_number() && row.looks_like_basic() || row.defines_label())
+        .any(|section| section.heading_row.is_some() || section.rows.iter().any(is_line))
 }
 
 /// The rows of the file, counted from 0, that lie between any commands at its start and its end.
 pub(super) fn between_commands(text: &str) -> Range<usize> {
-    let rows = split(text);
-    let has_labels = rows.iter().any(Row::defines_label);
-    let is_command = |row: &&Row| {
-        !has_labels && !row.has_number() && !row.text().starts_with('\\') && row.looks_like_basic()
+    let sections = sections::split(text);
+    let (first, last) = (&sections[0], &sections[sections.len() - 1]);
+    // Where lines need no numbers, nothing tells a command from a line.
+    let needs_numbers = |section: &Section| {
+        !section.options.is_label_mode
+            && !section.rows.iter().any(Row::defines_label)
+            && section.rows.iter().any(Row::has_number)
     };
-    let last_above = rows.iter().take_while(is_command).last();
-    let first_below = rows.iter().rev().take_while(is_command).last();
+    let is_command =
+        |row: &&Row| !row.has_number() && !row.text().starts_with('\\') && row.looks_like_basic();
+    let has_commands_above = needs_numbers(first);
+    let last_above = (first.rows.iter().take_while(is_command))
+        .take_while(|row| {
+            first
+                .heading_row
+                .map_or(has_commands_above, |heading| row.parts[0].1 < heading)
+        })
+        .last();
+    let first_below = last.rows.iter().rev().take_while(is_command).last();
+    let first_below = first_below.filter(|_| needs_numbers(last));
     let start = last_above.map_or(0, |row| row.parts[row.parts.len() - 1].1);
     start..first_below.map_or(text.lines().count(), |row| row.parts[0].1 - 1)
 }
 
 /// Returns the program's rows, and whether its lines have numbers. Skipped prose gets a note.
-pub(super) fn program_rows<'a>(text: &'a str, notes: &mut Vec<String>) -> (Vec<Row<'a>>, bool) {
-    let (headers, mut rows): (Vec<Row>, Vec<Row>) =
-        split(text).into_iter().partition(basin::is_header);
-    let is_numbered = |row: &Row| row.has_number() && row.looks_like_basic();
+pub(super) fn program_rows<'a>(
+    rows: Vec<Row<'a>>,
+    is_label_mode: bool,
+    notes: &mut Vec<String>,
+) -> (Vec<Row<'a>>, bool) {
+    let (headers, mut rows): (Vec<Row>, Vec<Row>) = rows.into_iter().partition(basin::is_header);
     let has_labels = rows
         .iter()
         .any(|row| row.defines_label() && !row.has_number());
@@ -40,13 +57,15 @@ pub(super) fn program_rows<'a>(text: &'a str, notes: &mut Vec<String>) -> (Vec<R
             && !row.text().starts_with(RAW_BYTES)
             && row.looks_like_basic()
     };
-    let has_numbers =
-        !(has_labels && rows.iter().any(is_unnumbered)) && rows.iter().any(Row::has_number);
+    let has_numbers = !is_label_mode
+        && !(has_labels && rows.iter().any(is_unnumbered))
+        && rows.iter().any(Row::has_number);
     let is_basic = |row: &Row| {
-        is_numbered(row)
-            || row.defines_label()
-            || row.text().starts_with(RAW_BYTES)
+        row.is_surely_basic()
             || !has_numbers && row.looks_like_basic()
+            || is_label_mode
+                && statement_keyword(row.text()).is_some()
+                && !row.text().ends_with('.')
     };
     let (Some(mut first), Some(mut last)) = (
         rows.iter().position(is_basic),

@@ -42,6 +42,17 @@ impl<'a> Row<'a> {
             })
     }
 
+    /// Whether the row is a numbered line of BASIC, defines a label, or holds raw bytes.
+    pub fn is_surely_basic(&self) -> bool {
+        self.has_number() && self.looks_like_basic()
+            || self.defines_label()
+            || self.text().starts_with(RAW_BYTES)
+    }
+
+    pub fn is_comment(&self) -> bool {
+        self.text().starts_with('#')
+    }
+
     pub fn defines_label(&self) -> bool {
         let label = self.after_number().strip_prefix('@');
         label.is_some_and(|label| label.trim_start_matches(is_in_label).starts_with(':'))
@@ -86,18 +97,25 @@ fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
 }
 
 pub fn split(text: &str) -> Vec<Row<'_>> {
+    let mut rows = split_with_comments(text);
+    rows.retain(|row| !row.is_comment());
+    rows
+}
+
+pub fn split_with_comments(text: &str) -> Vec<Row<'_>> {
     let is_continued = |text: &str| text.chars().rev().take_while(|&c| c == '\\').count() % 2 == 1;
     let mut rows: Vec<Row> = Vec::new();
     let mut continues = false;
     for (text, number) in text.lines().zip(1..) {
         match rows.last_mut() {
             Some(row) if continues => row.parts.push((text, number)),
-            _ if text.trim().is_empty() || text.trim_start().starts_with('#') => continue,
+            _ if text.trim().is_empty() => continue,
             _ => rows.push(Row {
                 parts: vec![(text, number)],
             }),
         }
-        continues = is_continued(text);
+        let is_comment = !continues && rows.last().is_some_and(Row::is_comment);
+        continues = is_continued(text) && !is_comment;
     }
     rows
 }

@@ -24,6 +24,8 @@ pub struct Context {
     names: HashSet<String>,
     pub labels: HashMap<String, u16>,
     pub notes: Vec<String>,
+    /// The items of the line that was tokenized last.
+    pub items: Vec<Item>,
 }
 
 impl Context {
@@ -32,6 +34,12 @@ impl Context {
             dialect,
             ..Self::default()
         }
+    }
+
+    /// The number of the line that has `label`, which is used at `position`.
+    pub fn line_of(&self, label: &str, position: Position) -> Result<u16, ListingError> {
+        let number = self.labels.get(label).copied();
+        number.ok_or_else(|| position.error(format!("no line has the label @{label}")))
     }
 }
 
@@ -50,6 +58,20 @@ struct Tokenizer<'a> {
     expected: Expected,
     statement: u8,
     spelled: Vec<SpelledKeyword>,
+}
+
+/// A name, a number, a string, a sign or a keyword of a line. REM, BIN and DEF FN include the
+/// remark, digits or parameters that follow them, and VAL and VAL$ include a literal.
+pub struct Item {
+    /// Never empty.
+    pub bytes: Vec<u8>,
+    pub position: Position,
+}
+
+impl Item {
+    pub fn code(&self) -> u8 {
+        self.bytes[0]
+    }
 }
 
 /// A keyword that is written in letters, and not yet as its token.
@@ -139,12 +161,16 @@ impl<'a> Tokenizer<'a> {
     }
 
     fn items(&mut self) -> Result<(), ListingError> {
+        self.context.items.clear();
         loop {
             self.rest = skip_blanks(self.rest);
-            if self.rest.is_empty() {
+            let Some(&Symbol { position, .. }) = self.rest.first() else {
                 return Ok(());
-            }
+            };
+            let start = self.bytes.len();
             self.item()?;
+            let bytes = self.bytes[start..].to_vec();
+            self.context.items.push(Item { bytes, position });
         }
     }
 
@@ -181,12 +207,7 @@ impl<'a> Tokenizer<'a> {
             (Some(b'0'..=b'9'), _) | (Some(b'.'), Some(b'0'..=b'9')) => self.decimal()?,
             (Some(b'a'..=b'z' | b'A'..=b'Z'), _) => self.name(),
             (Some(b'@'), _) if let Some((name, rest)) = label(self.rest) => {
-                let number = self.context.labels.get(&name).copied();
-                let number = number.ok_or_else(|| {
-                    first
-                        .position
-                        .error(format!("no line has the label @{name}"))
-                })?;
+                let number = self.context.line_of(&name, first.position)?;
                 self.bytes.extend(number.to_string().bytes());
                 self.rest = rest;
                 self.number(0, number::encode(number.into()), "9999")?;
@@ -410,7 +431,9 @@ impl<'a> Tokenizer<'a> {
         let mut escaped = self.rest[length..]
             .iter()
             .take_while(|symbol| symbol.escaped);
-        let is_written = escaped.any(|symbol| symbol.code == NUMBER_MARK);
+        let is_mark = |symbol: &Symbol| symbol.code == NUMBER_MARK;
+        let next = skip_blanks(&self.rest[length..]).first();
+        let is_written = escaped.any(is_mark) || next.is_some_and(is_mark);
         if value.is_none() && !is_written {
             return Err(self.rest[0]
                 .position

@@ -1,3 +1,6 @@
+mod headings;
+mod val_warnings;
+
 use super::{list, number, tokenize, tokens};
 use crate::dialect::Dialect;
 
@@ -111,6 +114,35 @@ fn escapes_give_graphics_and_control_codes() {
         shape(r"REM \{0x10}\{2}\{AT 1,2}\{TAB 3}"),
         "[REM]<16><2><22><1><2><23><3><0>"
     );
+}
+
+#[test]
+fn zmakebas_plus_writes_enter_and_hidden_numbers_by_name() {
+    assert_eq!(
+        shape(r#"PRINT "a\{ENTER}b\{enter}""#),
+        r#"[PRINT]"a<13>b<13>""#
+    );
+    for (written, hidden) in [
+        (r"0\{NUMBER 21184}", r"0\{=0000C05200}"),
+        (r"0 \{number  +21184 }", r"0\{=0000C05200}"),
+        (r"0\{NUMBER -2}", r"0\{=00FFFEFF00}"),
+        (r"0\{NUMBER -0.5}", r"0\{=8080000000}"),
+        (r"0\{NUMBER 1E-1}", r"0\{=7D4CCCCCCD}"),
+        (r"BIN 1\{NUMBER 0x8f25800000}", r"BIN 1\{=8F25800000}"),
+    ] {
+        assert_eq!(
+            bytes(&format!("1 PRINT {written}")),
+            bytes(&format!("1 PRINT {hidden}"))
+        );
+    }
+    for value in ["", " x", " 1e39", " inf", " 0x12"] {
+        assert_eq!(
+            error(&format!("1 PRINT 0\\{{NUMBER{value}}}")),
+            format!(
+                "1:10: `\\{{NUMBER{value}}}` is not a number up to 1.7E38, or 0x and ten hex digits"
+            )
+        );
+    }
 }
 
 #[test]

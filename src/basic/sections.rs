@@ -1,0 +1,44 @@
+//! Divides a listing at its headings into *sections*, each of which holds one program.
+
+use super::heading::{self, Options};
+use super::rows::{self, Row};
+
+#[derive(Default)]
+pub(super) struct Section<'a> {
+    /// The row of the section's last heading, if it has one.
+    pub heading_row: Option<usize>,
+    pub options: Options,
+    pub rows: Vec<Row<'a>>,
+}
+
+impl Section<'_> {
+    /// Whether the next heading begins another program, and does not just add to this one's options.
+    fn is_ended_by(&self, next: &Options) -> bool {
+        match self.heading_row {
+            // What is above the first heading may be only prose.
+            None => self.rows.iter().any(Row::is_surely_basic),
+            Some(_) => !self.rows.is_empty() || self.options.name.is_some() && next.name.is_some(),
+        }
+    }
+}
+
+/// Returns at least one section.
+pub(super) fn split(text: &str) -> Vec<Section<'_>> {
+    let (mut sections, mut section) = (Vec::new(), Section::default());
+    for row in rows::split_with_comments(text) {
+        let (text, number) = row.parts[0];
+        if let Some(arguments) = heading::arguments(text, number) {
+            let mut own = Options::default();
+            own.read(&arguments);
+            if section.is_ended_by(&own) {
+                sections.push(std::mem::take(&mut section));
+            }
+            section.heading_row = Some(number);
+            section.options.read(&arguments);
+        } else if !row.is_comment() {
+            section.rows.push(row);
+        }
+    }
+    sections.push(section);
+    sections
+}
