@@ -19,6 +19,7 @@ use crate::session::settings::{Settings, store};
 
 /// Longer tapes take too long to write as WAV.
 const LONGEST_WAV_SECONDS: u64 = 12;
+const MOST_FILES: usize = 8;
 
 fn read(bytes: &[u8]) -> anyhow::Result<Software> {
     Software::from_bytes("fuzzed".as_ref(), bytes.to_vec())
@@ -44,9 +45,18 @@ pub fn file(bytes: &[u8]) {
     if let Ok(bytes) = software.first_program() {
         program(&bytes);
     }
+    for entry in software.catalogue().entries.iter().take(MOST_FILES) {
+        assert!(!entry.safe_stem().contains(['/', '\\']));
+        let cheap = entry
+            .extensions()
+            .into_iter()
+            .filter(|own| ["bin", "tap"].contains(own));
+        cheap.for_each(|extension| drop(entry.export(extension, Dialect::Timex)));
+    }
     match &software.content {
         Content::Tape(_) => tape(&software),
-        Content::Listing(listing) => variables(&listing.variables),
+        Content::Listing(listings) => listings.iter().for_each(|own| variables(&own.variables)),
+        Content::Disk(_) => drop(software.convert("tap", &mut Vec::new())),
         Content::Cartridge(_) => run(&software),
         Content::Snapshot(_) | Content::Screen(_) => {
             for extension in ["szx", "z80", "scr"] {
@@ -69,7 +79,7 @@ fn tape(software: &Software) {
     if length < LONGEST_WAV_SECONDS * u64::from(CLOCK_HZ) {
         drop(convert("wav"));
     }
-    drop(Program::first_on(tape));
+    drop(Program::on(tape, None));
 }
 
 /// Runs two frames, and looks at the machine as the window's panes do.

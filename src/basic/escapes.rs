@@ -58,6 +58,11 @@ pub fn to_char(code: u8) -> char {
     }
 }
 
+/// A name as text, a character for each byte.
+pub fn to_text(codes: &[u8]) -> String {
+    codes.iter().copied().map(to_char).collect()
+}
+
 pub fn from_char(character: char) -> Option<u8> {
     match character {
         ' '..='~' | '\t' => Some(character as u8),

@@ -28,13 +28,13 @@ pub mod variables;
 use std::collections::BTreeMap;
 
 pub use errors::ListingErrors;
-pub use escapes::{encode_name, from_char, to_char};
+pub use escapes::{encode_name, from_char, to_char, to_text};
 pub use heading::heading;
 pub use lister::list;
 pub use listing::{tokenize, tokenize_all};
-pub use number::format as format_number;
+pub use number::{NUMBER_MARK, NUMBER_SIZE, decode as decode_number, format as format_number};
 pub use paste::{Paste, characters, paste, typed_lines};
-pub use program::{END_OF_LINE, LAST_LINE};
+pub use program::{END_OF_LINE, LAST_LINE, without_variables};
 pub use prose::is_listing;
 
 /// The most bytes of text in a listing, whether it comes from a file or a paste.

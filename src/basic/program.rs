@@ -44,3 +44,13 @@ pub fn split(mut program: &[u8]) -> Vec<StoredLine<'_>> {
     }
     lines
 }
+
+/// The lines up to the first variable, for a program whose stored length takes some in.
+pub fn without_variables(program: &[u8]) -> &[u8] {
+    let lines = split(program).into_iter().map(|line| line.bytes);
+    let length = lines
+        .take_while(|line| line[0] < NOT_A_LINE)
+        .map(<[u8]>::len)
+        .sum();
+    &program[..length]
+}

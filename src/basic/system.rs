@@ -5,6 +5,8 @@ pub const KSTATE: u16 = 0x5C00;
 pub const KEY_SLOTS: [u16; 2] = [KSTATE, KSTATE + 4];
 pub const NO_KEY: u8 = 0xFF;
 pub const LAST_K: u16 = 0x5C08;
+/// For each stream, one more than the offset of its channel in their table.
+pub const STRMS: u16 = 0x5C10;
 /// Points 256 bytes below the font.
 pub const CHARS: u16 = 0x5C36;
 /// The number of the last report, less one.
@@ -12,6 +14,8 @@ pub const ERR_NR: u16 = 0x5C3A;
 pub const FLAGS: u16 = 0x5C3B;
 /// A bit of FLAGS, set until the key in LAST_K has been read.
 pub const NEW_KEY: u8 = 0x20;
+/// A bit of FLAGS, set if the last expression was a number.
+pub const IS_NUMBER: u8 = 0x40;
 /// A bit of FLAGS, clear while a line's syntax is being checked.
 pub const RUNNING: u8 = 0x80;
 pub const TV_FLAG: u16 = 0x5C3C;
@@ -21,6 +25,9 @@ pub const SHOWS_MESSAGE: u8 = 0x20;
 pub const ERR_SP: u16 = 0x5C3D;
 /// The cursor's mode, which is 0 except at the E and G cursors.
 pub const MODE: u16 = 0x5C41;
+/// The line and the statement to jump to.
+pub const NEWPPC: u16 = 0x5C42;
+pub const NSPPC: u16 = 0x5C44;
 /// The line that is running, and the statement within it.
 pub const PPC: u16 = 0x5C45;
 pub const SUBPPC: u16 = 0x5C47;
@@ -47,6 +54,8 @@ pub const FLAGX: u16 = 0x5C71;
 pub const INPUT_LINE: u8 = 0x80;
 /// The frame counter, which the interrupt routine increments as it scans the keyboard.
 pub const FRAMES: u16 = 0x5C78;
+/// The calculator's six memories.
+pub const MEMBOT: u16 = 0x5C92;
 pub const RAMTOP: u16 = 0x5CB2;
 /// Points to the routines that a 2068's ROM keeps in RAM.
 pub const MSTBOT: u16 = 0x5CC0;

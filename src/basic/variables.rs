@@ -5,7 +5,7 @@
 use super::escapes;
 use super::number::{self, NUMBER_SIZE};
 
-const END_MARK: u8 = 0x80;
+pub const END_MARK: u8 = 0x80;
 pub(super) const STRING: u8 = 0x40;
 pub(super) const NUMBER: u8 = 0x60;
 const NUMBER_ARRAY: u8 = 0x80;
@@ -15,6 +15,8 @@ const LOOP: u8 = 0xE0;
 pub(super) const LETTER_BITS: u8 = 0x1F;
 /// This bit marks the last character of a long name.
 pub(super) const LAST_CHARACTER: u8 = 0x80;
+/// An array's name and its length.
+const ARRAY_HEADER_SIZE: usize = 3;
 
 pub struct Variable<'a> {
     /// The name in lower case, with the `$` of a string.
@@ -32,6 +34,27 @@ pub struct Variables<'a> {
     pub all: Vec<Variable<'a>>,
     /// The offset of the first bytes that are not a variable.
     pub damage: Option<usize>,
+}
+
+/// The first byte of the array with this letter.
+pub fn array_name(letter: u8, is_string: bool) -> u8 {
+    letter & LETTER_BITS
+        | if is_string {
+            STRING_ARRAY
+        } else {
+            NUMBER_ARRAY
+        }
+}
+
+/// The dimensions and elements of the array that starts with `first`, as SAVE stores them.
+pub fn array(mut variables: &[u8], first: u8) -> Option<&[u8]> {
+    loop {
+        let start = variables;
+        Variable::read(&mut variables)?;
+        if start[0] == first {
+            return start[..start.len() - variables.len()].get(ARRAY_HEADER_SIZE..);
+        }
+    }
 }
 
 fn number_text(bytes: &[u8]) -> String {

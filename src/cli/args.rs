@@ -1,5 +1,6 @@
 //! The command line's shape.
 
+use std::convert::Infallible;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -10,6 +11,7 @@ use crate::basic::LAST_LINE;
 use crate::dialect::Dialect;
 use crate::formats::tape::header::NAME_SIZE;
 use crate::machine::Model;
+use crate::operator::catalogue::Choice;
 use crate::operator::export;
 use crate::script::suite::OUTPUT_FOLDER;
 
@@ -17,6 +19,8 @@ const EXAMPLES: &str = "\
 Examples:
   # Play a tape, BASIC listing, cartridge or snapshot
   ts2068 game.tap
+  # Play one program of a club's tape or disk
+  ts2068 club.img --program calendar
   # Play a Spectrum's tape
   ts2068 --spectrum game.tzx
   # Start at the BASIC prompt, with SAVE writing to mine.tap
@@ -110,8 +114,12 @@ impl DialectArguments {
 
 #[derive(Args)]
 pub struct MachineArguments {
-    /// A tape, BASIC listing, cartridge, snapshot or screen to open, or the built-in `abashi` or `yatz`
+    /// A tape, disk, BASIC listing, cartridge, snapshot or screen to open, or the built-in `abashi` or `yatz`
     pub file: Option<PathBuf>,
+
+    /// Start this program of the tape or disk: its name, or its place among the BASIC programs, from 1
+    #[arg(long, value_name = "P", requires = "file", value_parser = choice)]
+    pub program: Option<Choice>,
 
     #[command(flatten)]
     pub setup: SetupArguments,
@@ -221,11 +229,11 @@ pub enum Command {
         #[arg(short, long, value_name = "OUT.tap")]
         output: PathBuf,
 
-        /// The program's name on the tape [default: the listing's file name]
+        /// The first program's name on the tape [default: the listing's file name]
         #[arg(long, value_parser = tape_name)]
         name: Option<String>,
 
-        /// Make the program start itself at this line once it has loaded
+        /// Make the first program start itself at this line once it has loaded
         #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..=i64::from(LAST_LINE)))]
         line: Option<u16>,
 
@@ -233,17 +241,32 @@ pub enum Command {
         dialect: DialectArguments,
     },
 
-    /// Print the first BASIC program in a file, as a listing that `tokenize` accepts
+    /// Print a file's BASIC program, as a listing that `tokenize` accepts
     List {
         file: PathBuf,
+        /// The program's name, or its place among the file's BASIC programs, from 1 [default: the first]
+        #[arg(long, value_name = "P", value_parser = choice)]
+        program: Option<Choice>,
+        /// Print every program, each under a `#! zmakebas` row with its name and start line
+        #[arg(long, conflicts_with = "program")]
+        all: bool,
         #[command(flatten)]
         dialect: DialectArguments,
     },
 
-    /// Describe the contents of a tape, cartridge or snapshot, and any damage
+    /// Write each file of a tape or disk into a folder: its bytes, and a program's listing or a screen's picture
+    Extract {
+        file: PathBuf,
+        #[arg(short, long, value_name = "FOLDER")]
+        output: PathBuf,
+        #[command(flatten)]
+        dialect: DialectArguments,
+    },
+
+    /// Describe the contents of a tape, disk, cartridge or snapshot, and any damage
     Info { file: PathBuf },
 
-    /// Convert a tape to .tap, .tzx or .wav, or a snapshot or screen to .szx, .z80, .scr or .png
+    /// Convert a tape or disk to .tap, .tzx or .wav, or a snapshot or screen to .szx, .z80, .scr or .png
     Convert {
         #[arg(value_name = "IN")]
         input: PathBuf,
@@ -286,6 +309,10 @@ pub enum Command {
 
 fn model_parser() -> impl TypedValueParser<Value = &'static Model> {
     PossibleValuesParser::new(Model::ALL.map(|model| model.id)).try_map(|id| Model::named(&id))
+}
+
+fn choice(text: &str) -> Result<Choice, Infallible> {
+    Ok(Choice::Text(text.into()))
 }
 
 fn tape_name(name: &str) -> Result<String, String> {

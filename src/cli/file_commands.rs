@@ -12,9 +12,9 @@ use crate::formats::{limits, text};
 use crate::host::DISK;
 use crate::host::console::{self, print_last, tell};
 use crate::host::overwrite_guard::Output;
+use crate::operator::builtin;
 use crate::operator::export::{self, SCREENS, SNAPSHOTS, TAPES, WRONG_NAME};
 use crate::operator::software::{self, Content, Software, Target};
-use crate::operator::{builtin, program};
 use crate::printable::printable_lines;
 
 pub fn tokenize(
@@ -26,14 +26,18 @@ pub fn tokenize(
 ) -> Result<()> {
     check_conversion(Some(listing), output, Output::tape(output))?;
     let Software { file, content, .. } = read_software(listing, dialect)?;
-    let Content::Listing(listing) = content else {
+    let Content::Listing(mut listings) = content else {
         bail!(
             "{}: this is {}, not a listing",
             file.source,
             file.kind.name()
         );
     };
-    let tape = software::tape_of(&listing, name.unwrap_or(&file.stem), start_line);
+    if let Some(first) = listings.first_mut() {
+        first.name = name.map(String::from).or(first.name.take());
+        first.start_line = start_line.or(first.start_line);
+    }
+    let tape = software::tape_of(&listings, &file.stem);
     DISK.write(output, &tap::write(&tape.blocks())?)
 }
 
@@ -65,17 +69,6 @@ pub fn firmware(output: &Path) -> Result<()> {
     DISK.write(output, builtin::FIRMWARE)
 }
 
-pub fn list(path: &Path, dialect: Dialect) -> Result<()> {
-    let software = read_software(path, dialect)?;
-    let listing = basic::list(&software.first_program()?, dialect);
-    if let Content::Tape(tape) = &software.content
-        && let Some(damage) = program::damage_in(tape)
-    {
-        tell(format_args!("warning: {}: {damage}", software.file.source));
-    }
-    print_last(listing)
-}
-
 pub fn info(path: &Path) -> Result<()> {
     let lines = read_software(path, Dialect::Timex)?.describe();
     print_last(printable_lines(lines))
@@ -103,7 +96,7 @@ pub fn convert(input: &Path, output: &Path) -> Result<()> {
 }
 
 /// Passes on the file's warnings.
-fn read_software(path: &Path, dialect: Dialect) -> Result<Software> {
+pub fn read_software(path: &Path, dialect: Dialect) -> Result<Software> {
     let software = console::with_spinner(format!("reading {}", path.display()), || {
         DISK.read_software(
             path,

@@ -48,6 +48,7 @@ fn start_session(arguments: &Arguments) -> Result<Session> {
     let setup = &arguments.machine.setup;
     let options = LaunchOptions {
         file: arguments.machine.file.clone(),
+        choice: arguments.machine.program.clone(),
         default_game: env::var_os(DEFAULT_GAME_VARIABLE).map(PathBuf::from),
         at_prompt: arguments.basic,
         watches: arguments.watch,
@@ -92,7 +93,8 @@ pub fn run(arguments: &RunArguments) -> Result<()> {
     if coverage.is_wanted() {
         runner.start_profiling();
     }
-    if let Some(software) = software {
+    if let Some(mut software) = software {
+        software.choice = machine.program.clone();
         let task = format!("loading {}", software.file.source);
         let opened = console::with_spinner(task, || runner.driver_mut().open(|_| Ok(software)));
         if !interrupt.has_come() {

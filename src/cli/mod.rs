@@ -2,9 +2,11 @@
 
 mod args;
 mod coverage;
+mod extract;
 mod file_commands;
 mod file_use;
 mod install;
+mod list;
 mod machine_commands;
 mod setup;
 mod test;
@@ -65,7 +67,17 @@ fn dispatch(arguments: Arguments) -> Result<ExitCode> {
             line,
             dialect,
         }) => file_commands::tokenize(&listing, &output, name.as_deref(), line, dialect.dialect()),
-        Some(Command::List { file, dialect }) => file_commands::list(&file, dialect.dialect()),
+        Some(Command::List {
+            file,
+            program,
+            all,
+            dialect,
+        }) => list::list(&file, program, all, dialect.dialect()),
+        Some(Command::Extract {
+            file,
+            output,
+            dialect,
+        }) => extract::extract(&file, &output, dialect.dialect()),
         Some(Command::Info { file }) => file_commands::info(&file),
         Some(Command::Convert { input, output }) => file_commands::convert(&input, &output),
         Some(Command::Firmware { output }) => file_commands::firmware(&output),

@@ -35,7 +35,7 @@ fn one_of(names: &str, random: &mut Rng) -> Keys {
 }
 
 pub fn read_tape(path: &Path) -> Result<Vec<Segment>> {
-    Ok(Program::first_on(DISK.read_software(path, Target::default())?.tape()?)?.segments)
+    Ok(Program::on(DISK.read_software(path, Target::default())?.tape()?, None)?.segments)
 }
 
 fn tokenize(listing: &str) -> Result<Vec<u8>> {

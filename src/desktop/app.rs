@@ -18,6 +18,7 @@ use super::ui::{self, Interface, VisibleState};
 use super::view::View;
 use crate::host::interrupt::Interrupt;
 use crate::host::{self, console};
+use crate::session::settings::SidePane;
 use crate::session::{Activity, Command, Event, FilePurpose, Session};
 
 /// While the machine is paused or minimised, only signals and old messages need attention.
@@ -92,12 +93,14 @@ impl App {
                 self.shown = None;
                 self.apply([seen]);
             }
+            (Event::ShowCatalogue, _) if settings.side_pane == SidePane::Tape => {}
+            (Event::ShowCatalogue, _) => self.apply([Command::Pane(SidePane::Tape)]),
             (_, None) => {}
             (Event::ChooseFile(purpose), Some(view)) => {
                 if !std::mem::replace(&mut self.dialog_is_open, true) {
                     dialogs::ask(
                         purpose,
-                        self.session.title(),
+                        &self.session.suggested_stem(purpose),
                         &view.window,
                         self.answers.clone(),
                     );
@@ -127,7 +130,8 @@ impl App {
             return true;
         }
         let context = self.view.as_ref().map(|view| view.egui.egui_ctx());
-        let is_in_menu = context.is_some_and(egui::Context::any_popup_open);
+        let is_in_menu =
+            context.is_some_and(egui::Context::any_popup_open) || self.interface.is_modal();
         let is_in_field = context.is_some_and(egui::Context::text_edit_focused);
         let is_modifier = matches!(
             event.logical_key,

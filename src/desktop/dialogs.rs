@@ -12,9 +12,9 @@ use winit::window::Window;
 use crate::session::FilePurpose;
 
 /// The extensions that the dialog for opening a file shows at first.
-const SOFTWARE: [&str; 16] = [
-    "tap", "tzx", "pzx", "csw", "wav", "bas", "txt", "dck", "bin", "rom", "szx", "z80", "sna",
-    "scr", "zip", "gz",
+const SOFTWARE: [&str; 21] = [
+    "img", "dsk", "flac", "mp3", "ogg", "tap", "tzx", "pzx", "csw", "wav", "bas", "txt", "dck",
+    "bin", "rom", "szx", "z80", "sna", "scr", "zip", "gz",
 ];
 /// `rfd` reports a dialog that cannot open as a cancelled one, but nobody cancels this fast.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
@@ -26,7 +26,7 @@ pub enum Answer {
 }
 
 /// The answer comes as an event. macOS needs the dialog to be made on the main thread.
-pub fn ask(purpose: FilePurpose, title: &str, window: &Window, answers: EventLoopProxy<Answer>) {
+pub fn ask(purpose: FilePurpose, stem: &str, window: &Window, answers: EventLoopProxy<Answer>) {
     let dialog = AsyncFileDialog::new()
         .set_parent(window)
         .set_title(purpose.title());
@@ -39,10 +39,7 @@ pub fn ask(purpose: FilePurpose, title: &str, window: &Window, answers: EventLoo
                 let dialog = dialog.add_filter("TS 2068 software", both_cases.as_flattened());
                 Box::pin(dialog.add_filter("All files", &["*"]).pick_file())
             }
-            [usual, ..] => {
-                let stem = title.split('.').next().unwrap_or(title);
-                Box::pin(dialog.set_file_name(format!("{stem}.{usual}")).save_file())
-            }
+            [usual, ..] => Box::pin(dialog.set_file_name(format!("{stem}.{usual}")).save_file()),
         };
     let asked = Instant::now();
     thread::spawn(move || {

@@ -17,7 +17,7 @@ pub enum FileKind {
     Numbers,
     Characters,
     Code,
-    /// All of a program's variables, without the byte that ends them in memory.
+    /// All of a program's variables, with or without the byte that ends them in memory.
     Variables,
     /// The machine's memory, as the DOS saved it in mid-run.
     State,
@@ -38,6 +38,13 @@ pub struct DiskFile {
     pub program_length: u16,
     /// The file's bytes without any header, or else what is wrong with them.
     pub data: Result<Arc<[u8]>, String>,
+}
+
+impl DiskFile {
+    pub fn replaces(&self, other: &Self) -> bool {
+        (self.kind, &self.folders) == (other.kind, &other.folders)
+            && self.name.eq_ignore_ascii_case(&other.name)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -211,6 +211,7 @@ fn every_opcode_takes_the_same_time_on_both_paths_wherever_it_and_the_beam_are()
             }
             // The run stops wherever the instruction goes, unless it repeats.
             let stops = StopConditions {
+                dos_addresses: &[],
                 area: registers.pc..=registers.pc,
                 low_addresses: [registers.pc.wrapping_sub(1); _],
                 address: None,

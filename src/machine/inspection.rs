@@ -133,7 +133,6 @@ impl Machine {
         self.board.memory.read_in(bank, address)
     }
 
-    #[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
     pub fn registers(&self) -> Registers {
         self.cpu.registers()
     }

@@ -2,10 +2,15 @@
 //!
 //! Both routines take a flag byte, the address in IX and the length in DE.
 
+use std::array;
+use std::sync::Arc;
+
 use super::board::Board;
-use super::cpu::{CARRY, Cpu, Registers};
+use super::cpu::{CARRY, Registers};
 use super::devices::tape::{Block, HEADER_FLAG, checksum};
-use super::{Bank, Event};
+use super::drive::Drive;
+use super::tape_search::{self, HEADER_SIZE, Wanted};
+use super::{Bank, Event, Machine};
 use crate::dialect::Dialect;
 
 /// Where a ROM's routines for one block are interrupted, and where each then goes on.
@@ -56,39 +61,69 @@ pub fn is_entry(board: &Board, pc: u16) -> bool {
     }
 }
 
-/// Does the work of the tape routine that the CPU has come to, and jumps to its exit.
-///
-/// At a turbo block or the end of the tape, the ROM's routine runs instead, and so BREAK works.
-#[cold]
-pub fn transfer_block(cpu: &mut Cpu, board: &mut Board) -> Option<Event> {
-    let routines = routines(board);
-    let mut registers = cpu.registers();
-    let (succeeded, event) = if registers.pc == routines.save {
-        let block = save(board, &mut registers);
-        board.devices.tape.deck.record(block.clone());
-        registers.pc = routines.after_save;
-        (true, Some(Event::Saved(block)))
-    } else {
-        if routines.loads_by_alternate {
-            registers.af = registers.alternates[0];
+impl Machine {
+    /// Call this where [`is_entry`] holds. If the routine's work is done here, the CPU jumps to its exit.
+    ///
+    /// At a turbo block or the end of the tape, the ROM's routine runs instead, and so BREAK works.
+    #[cold]
+    pub(super) fn enter_tape_routine(&mut self) {
+        let (routines, mut registers) = (routines(&self.board), self.cpu.registers());
+        let succeeded = if registers.pc == routines.save {
+            if !self.has_instant_tape {
+                return;
+            }
+            let block = save(&self.board, &mut registers);
+            self.deck_mut().record(block.clone());
+            self.note_saved(block);
+            registers.pc = routines.after_save;
+            true
+        } else {
+            if routines.loads_by_alternate {
+                registers.af = registers.alternates[0];
+            }
+            let from_disk = self.drive.as_mut().and_then(Drive::take_block);
+            let Some(block) = from_disk.or_else(|| self.take_tape_block(&registers)) else {
+                return;
+            };
+            registers.pc = routines.after_load;
+            load(&mut self.board, &block, &mut registers)
+        };
+        registers.af = if succeeded { u16::from(CARRY) } else { 0 };
+        self.cpu.set_registers(&registers);
+    }
+
+    /// Reports a block that has been saved. A LOAD may want it before it has been stored.
+    pub fn note_saved(&mut self, block: Block) {
+        if let Some(saves) = &mut self.user_saves {
+            Arc::make_mut(saves).push(block.clone());
         }
-        registers.pc = routines.after_load;
-        let deck = &mut board.devices.tape.deck;
-        let wants_header = registers.af.to_be_bytes()[0] == HEADER_FLAG;
+        self.events.push(Event::Saved(block));
+    }
+
+    fn take_tape_block(&mut self, registers: &Registers) -> Option<Block> {
+        let [flag, _] = registers.af.to_be_bytes();
+        if (flag, registers.de) == (HEADER_FLAG, HEADER_SIZE) {
+            // Every ROM reads a header to just after the one that the statement describes.
+            let start = registers.ix.wrapping_sub(HEADER_SIZE);
+            let wanted = Wanted(array::from_fn(|at| {
+                self.peek(start.wrapping_add(at as u16))
+            }));
+            let saves = self.user_saves.clone().unwrap_or_default();
+            let event = tape_search::wind_for(&wanted, self.deck_mut(), &saves);
+            self.events.extend(event);
+        }
+        if !self.has_instant_tape {
+            return None;
+        }
+        let deck = self.deck_mut();
         let Some(segment) = deck.wind_to_block() else {
-            return Some(Event::EndOfTape { wants_header });
+            self.events.push(Event::EndOfTape);
+            return None;
         };
         let block = segment.block().filter(|_| !segment.is_turbo())?.clone();
         deck.skip_segment();
-        let succeeded = load(board, &block, &mut registers);
-        (
-            succeeded,
-            (succeeded && !wants_header).then_some(Event::Loaded),
-        )
-    };
-    registers.af = if succeeded { u16::from(CARRY) } else { 0 };
-    cpu.set_registers(&registers);
-    event
+        Some(block)
+    }
 }
 
 fn save(board: &Board, registers: &mut Registers) -> Block {

@@ -29,9 +29,7 @@ pub fn stop_tape_unless_loading(machine: &mut Machine, frame: u64) -> Option<Eve
         deck.motor == Motor::Automatic && !has_ended && !frame.is_multiple_of(FRAMES_PER_CHECK);
     let has_loader = deck.is_playing && was_polled && (skips_check || depends_on_tape(machine));
     machine.deck_mut().update_motor(was_polled, has_loader);
-    (has_loader && has_ended).then_some(Event::EndOfTape {
-        wants_header: false,
-    })
+    (has_loader && has_ended).then_some(Event::EndOfTape)
 }
 
 /// A pilot tone. It starts high, so that it differs from silence before any loader could give up.
@@ -61,6 +59,7 @@ fn trace(machine: &Machine, tape: Vec<Segment>, keys: Keys) -> Vec<u16> {
     deck.set_time(start);
     let mut copy = Machine {
         has_instant_tape: false,
+        user_saves: None,
         ..machine.clone()
     };
     copy.board.set_keys(keys);

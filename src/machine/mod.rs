@@ -8,6 +8,7 @@ mod checkpoint;
 mod cpu;
 mod devices;
 pub mod disk;
+pub mod drive;
 #[cfg(test)]
 mod fast_path_tests;
 mod inspection;
@@ -17,15 +18,18 @@ mod model;
 mod rom_entry;
 pub mod sound;
 pub mod state;
+mod tape_search;
 #[cfg(test)]
 mod tests;
 mod write_filter;
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use board::Board;
 use cpu::{Cpu, StopConditions};
 use devices::memory::Memory;
+use drive::Drive;
 use printer::DotRow;
 use rom_entry::EntryDetector;
 use tape::Pulse;
@@ -48,13 +52,12 @@ pub enum Event {
     Saved(Block),
     /// The MIC socket has fallen silent after these pulses, which may encode blocks.
     Recorded(Vec<Pulse>),
-    /// Instant tape loaded or verified a file's data.
-    Loaded,
-    /// The machine asked for a block after the tape's last one. Only instant tape can tell
-    /// whether that block was to be a header.
-    EndOfTape {
-        wants_header: bool,
-    },
+    /// The machine asked for a block after the tape's last one.
+    EndOfTape,
+    /// A LOAD gets the file with this header from among the user's saves.
+    FoundInSaves(Block),
+    /// The DOS could not do what a program asked, and says why.
+    DosFailed(String),
     EnteredRom(RomEntry),
     /// The ROM could not go on from this entry, so the CPU was sent to another address.
     Rescued(RomEntry),
@@ -79,6 +82,10 @@ pub struct Machine<M = Memory> {
     board: Board<M>,
     /// Whether standard blocks load and save at once.
     pub has_instant_tape: bool,
+    /// The files that the user has saved, the oldest first, if a LOAD is to look among them.
+    pub user_saves: Option<Arc<Vec<Block>>>,
+    drive: Option<Drive>,
+    dos: Option<drive::Service>,
     entries: EntryDetector,
     /// Events that the caller has not been given yet.
     events: Vec<Event>,
@@ -92,6 +99,9 @@ impl<M> Machine<M> {
             cpu: self.cpu.clone(),
             board: self.board.copy_with_memory(memory),
             has_instant_tape: self.has_instant_tape,
+            user_saves: self.user_saves.clone(),
+            drive: self.drive.clone(),
+            dos: self.dos,
             entries: self.entries,
             events: Vec::new(),
             is_mid_frame: self.is_mid_frame,
@@ -110,6 +120,9 @@ impl Machine {
             cpu: Cpu::new(),
             board: Board::new(model, rom),
             has_instant_tape: true,
+            user_saves: None,
+            drive: None,
+            dos: None,
             entries: EntryDetector::default(),
             events: Vec::new(),
             is_mid_frame: false,
@@ -141,6 +154,7 @@ impl Machine {
     pub fn reset(&mut self) {
         self.cpu = Cpu::new();
         self.board.reset();
+        self.drive = self.drive.as_ref().map(Drive::after_restart);
     }
 
     /// Runs one frame with `keys` held, and returns what happened.
@@ -165,7 +179,10 @@ impl Machine {
             };
             self.board.set_keys(keys);
             self.step();
-            if watch != Watch::Everything && self.board.now() >= self.model().interrupt_t_states {
+            if watch != Watch::Everything
+                && self.board.now() >= self.model().interrupt_t_states
+                && self.dos_trap().is_none()
+            {
                 self.run_fast(watch);
             }
         }
@@ -194,13 +211,15 @@ impl Machine {
 
     /// Takes an interrupt, or runs one instruction on the CPU's slow path.
     fn step(&mut self) {
+        if self.dos_trap().is_some_and(|trap| self.serve_dos(trap)) {
+            return;
+        }
         let origin @ (pc, _) = self.origin();
         if self.board.is_interrupting() && self.cpu.interrupt(&mut self.board) {
             return self.detect_interrupt_vector(pc);
         }
-        if instant_tape::is_entry(&self.board, pc) && self.has_instant_tape {
-            let event = instant_tape::transfer_block(&mut self.cpu, &mut self.board);
-            self.events.extend(event);
+        if instant_tape::is_entry(&self.board, pc) {
+            self.enter_tape_routine();
         }
         self.cpu.step(&mut self.board);
         self.detect_rom_entry(origin);
@@ -229,6 +248,7 @@ impl Machine {
         let stops = &StopConditions {
             area: self.area_around_pc(),
             low_addresses: [0, save, load, handler, jumps.usr, jumps.error],
+            dos_addresses: self.dos_addresses(),
             address: self.entries.stacked_return(),
             jump: jumps.channel,
             watched_reads,
@@ -273,6 +293,20 @@ impl Machine {
         let [low, high] = value.to_le_bytes();
         self.poke(address, low);
         self.poke(address.wrapping_add(1), high);
+    }
+
+    /// Writes to a port, taking no time.
+    pub fn write_port(&mut self, port: u16, value: u8) {
+        self.board.poke_port(port, value);
+    }
+
+    pub fn set_registers(&mut self, registers: &Registers) {
+        self.cpu.set_registers(registers);
+    }
+
+    /// Adds to the events that the caller will be given.
+    pub fn report(&mut self, event: Event) {
+        self.events.push(event);
     }
 
     pub fn disable_interrupts(&mut self) {

@@ -1,5 +1,6 @@
 //! The part of a machine that snapshot files hold.
 
+use super::drive::Drive;
 use super::{Chunk, Deck, Machine, Registers, Rom, TStates};
 
 pub const RAM_SIZE: usize = 0x10000 - Rom::HOME_SIZE;
@@ -23,6 +24,7 @@ pub struct State {
     /// The chunks of the DOCK and EXROM banks that a cartridge fills.
     pub cartridge: Vec<Chunk>,
     pub details: Option<Details>,
+    pub drive: Option<Drive>,
 }
 
 /// State that other emulators' snapshots do not hold.
@@ -68,6 +70,7 @@ impl Machine {
                 home_ram_chunks: board.memory.home_ram_chunks(),
                 deck: self.deck().clone(),
             }),
+            drive: self.drive.clone(),
         };
         (state, board.memory.rom())
     }
@@ -76,6 +79,7 @@ impl Machine {
     pub fn restore(&mut self, state: &State) {
         self.insert_cartridge(&state.cartridge);
         self.board.devices.kempston.is_attached |= state.has_kempston;
+        self.drive.clone_from(&state.drive);
         let details = state.details.as_ref();
         self.cpu.restore(
             &state.registers,

@@ -11,4 +11,8 @@ pub enum Event {
     Info(String),
     /// The program needs a Spectrum's ROM. A warning or an error says why.
     MadeForSpectrum,
+    /// A LOAD has taken the file of this name from among the user's saves.
+    FoundInSaves(String),
+    /// No program has started, so the user should pick one. A message says why.
+    ShowCatalogue,
 }

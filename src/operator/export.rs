@@ -52,6 +52,8 @@ pub fn snapshot_bytes(snapshot: &Snapshot, extension: &str, warnings: &mut Vec<S
     }
     let has_cartridge = !snapshot.state.cartridge.is_empty();
     warnings.extend(has_cartridge.then(|| z80::NO_CARTRIDGE.to_string()));
+    let no_disk = "a Z80 snapshot cannot hold the disk; an SZX would keep it";
+    warnings.extend(snapshot.state.drive.as_ref().map(|_| no_disk.to_string()));
     z80::write(snapshot)
 }
 
@@ -67,16 +69,13 @@ pub fn bytes(operator: &Operator, extension: &str, warnings: &mut Vec<String>) -
             snapshot_bytes(&operator.snapshot(), extension, warnings)
         }
         _ if TAPES.contains(&extension) => {
-            let segments = operator.machine().deck().segments().to_vec();
+            let segments = operator.machine().deck().segments();
             ensure!(
                 !segments.is_empty(),
                 "the tape is empty; SAVE puts a program on it"
             );
             tape_bytes(
-                &Tape {
-                    segments,
-                    ..Tape::default()
-                },
+                &Tape::of_segments(segments),
                 operator.machine().model().clock_hz,
                 extension,
                 warnings,

@@ -1,4 +1,4 @@
-//! Loading a tape's first program as a person would: wait for BASIC, and type `LOAD ""`.
+//! Loading a program as a person would: wait for BASIC, and type `LOAD ""`.
 //!
 //! The loader moves on by one step after each frame, so it never keeps its caller waiting.
 
@@ -11,6 +11,8 @@ use super::program::Program;
 use super::{screen_text, typing};
 use crate::basic::system::{E_LINE, FRAMES, KEY_SLOTS, NO_KEY};
 use crate::dialect::Dialect;
+use crate::machine::drive::{Drive, Request};
+use crate::machine::tape::Segment;
 use crate::machine::{Bank, Deck, Keys, Machine, TapePosition};
 
 /// A ROM has started up once it has counted this many interrupts in a row.
@@ -63,7 +65,8 @@ enum Stage {
     /// The first key shows whether this ROM has keyword keys.
     FirstKey,
     RestOfCommand,
-    Tape {
+    /// The head was at `position` before the frame, and had not moved for `stalled` frames.
+    Loading {
         position: TapePosition,
         stalled: u32,
     },
@@ -79,8 +82,14 @@ impl Stage {
     }
 }
 
+pub enum Load {
+    Tape(Program),
+    /// The DOS carries this out in place of the LOAD that is typed.
+    Disk(Request),
+}
+
 pub struct Loader {
-    program: Program,
+    load: Load,
     options: LoadOptions,
     stage: Stage,
     /// The keys to hold in each of the coming frames.
@@ -99,11 +108,13 @@ pub enum Progress {
 }
 
 impl Loader {
-    /// Puts the tape into `machine`, which has just been switched on.
-    pub fn start(program: Program, options: LoadOptions, machine: &mut Machine) -> Self {
-        *machine.deck_mut() = Deck::new(program.segments.clone());
+    /// Puts any tape into `machine`, which has just been switched on.
+    pub fn start(load: Load, options: LoadOptions, machine: &mut Machine) -> Self {
+        if let Load::Tape(program) = &load {
+            *machine.deck_mut() = Deck::new(program.segments.clone());
+        }
         Self {
-            program,
+            load,
             options,
             stage: Stage::start_up(machine),
             keys: VecDeque::new(),
@@ -145,32 +156,21 @@ impl Loader {
                 }
             }
             Stage::FirstKey => self.type_rest_of_command(machine),
-            Stage::RestOfCommand => return Ok(self.check_tape(machine, 0)),
-            Stage::Tape { position, stalled } => {
-                let deck = machine.deck();
-                let is_past_header = deck.is_playing && position.segment > self.program.header;
-                if self.options.is_interactive && is_past_header {
-                    self.finish(machine);
-                    return Ok(Progress::Loaded);
-                }
-                let stalled = if deck.position == position {
-                    stalled + 1
-                } else {
-                    0
-                };
-                if stalled == STALL_LIMIT {
-                    return Err(self.stall_error(machine));
-                }
-                return Ok(self.check_tape(machine, stalled));
+            Stage::RestOfCommand => return self.follow_load(machine, None),
+            Stage::Loading { position, stalled } => {
+                return self.follow_load(machine, Some((position, stalled)));
             }
         }
         Ok(Progress::Loading)
     }
 
     fn load_command(&self, [load, code]: [&'static [&'static str]; 2]) -> Vec<&'static str> {
-        match self.program.code_files {
-            0 => [load, EMPTY_NAME].concat(),
-            files => vec![[load, EMPTY_NAME, code].concat(); files].join(&COLON),
+        match self.load {
+            Load::Tape(Program {
+                code_files: files @ 1..,
+                ..
+            }) => vec![[load, EMPTY_NAME, code].concat(); files].join(&COLON),
+            _ => [load, EMPTY_NAME].concat(),
         }
     }
 
@@ -179,7 +179,9 @@ impl Loader {
             .switched_on
             .take()
             .context("cannot load it: the ROM does not start up into BASIC")?;
-        *machine.deck_mut() = Deck::new(std::mem::take(&mut self.program.whole));
+        if let Load::Tape(program) = &mut self.load {
+            *machine.deck_mut() = Deck::new(std::mem::take(&mut program.whole));
+        }
         Ok(Progress::LeftToCartridge)
     }
 
@@ -199,7 +201,10 @@ impl Loader {
         self.stage = Stage::FirstKey;
     }
 
-    fn type_rest_of_command(&mut self, machine: &Machine) {
+    fn type_rest_of_command(&mut self, machine: &mut Machine) {
+        if let (Load::Disk(request), Some(drive)) = (&self.load, machine.drive_mut()) {
+            drive.request = Some(*request);
+        }
         // Some replacements for the Spectrum's ROM have no keyword keys.
         if machine.peek(machine.peek_word(E_LINE)) == b'j' {
             self.type_keys(&[DELETE]);
@@ -218,15 +223,34 @@ impl Loader {
         }
     }
 
-    /// The program has loaded once the tape has played past it.
-    fn check_tape(&mut self, machine: &mut Machine, stalled: u32) -> Progress {
-        let position = machine.deck().position;
-        self.stage = Stage::Tape { position, stalled };
-        if position.segment < self.program.loaded_after {
-            return Progress::Loading;
+    /// `before` is the stage's state after the last frame, unless ENTER has only just been pressed.
+    fn follow_load(
+        &mut self,
+        machine: &mut Machine,
+        before: Option<(TapePosition, u32)>,
+    ) -> Result<Progress> {
+        let (position, is_playing) = (machine.deck().position, machine.deck().is_playing);
+        let has_loaded = match &self.load {
+            Load::Tape(program) => {
+                let is_past_header =
+                    before.is_some_and(|(then, _)| is_playing && then.segment > program.header);
+                position.segment >= program.loaded_after
+                    || self.options.is_interactive && is_past_header
+            }
+            Load::Disk(_) => !machine.drive().is_some_and(Drive::is_loading),
+        };
+        if has_loaded {
+            self.finish(machine);
+            return Ok(Progress::Loaded);
         }
-        self.finish(machine);
-        Progress::Loaded
+        let stalled = before
+            .filter(|&(then, _)| then == position)
+            .map_or(0, |(_, stalled)| stalled + 1);
+        if stalled == STALL_LIMIT {
+            return Err(self.stall_error(machine));
+        }
+        self.stage = Stage::Loading { position, stalled };
+        Ok(Progress::Loading)
     }
 
     fn finish(&mut self, machine: &mut Machine) {
@@ -235,15 +259,24 @@ impl Loader {
             machine.poke(slot, NO_KEY);
             machine.poke(slot + 1, 0);
         }
-        let whole = std::mem::take(&mut self.program.whole);
-        machine
-            .deck_mut()
-            .restore_whole_tape(whole, self.program.wound);
+        if let Load::Tape(program) = &mut self.load {
+            let deck = machine.deck_mut();
+            deck.restore_whole_tape(std::mem::take(&mut program.whole), program.wound);
+            deck.is_cued = program.is_chosen;
+        }
     }
 
     fn stall_error(&self, machine: &Machine) -> anyhow::Error {
-        let played = self.program.segments[..machine.deck().position.segment].iter();
-        let block = played.filter(|segment| segment.block().is_some()).count();
+        let place = match &self.load {
+            Load::Tape(program) => {
+                let played = program
+                    .whole
+                    .iter()
+                    .take(program.wound + machine.deck().position.segment);
+                format!("at block {}", played.filter_map(Segment::block).count())
+            }
+            Load::Disk(_) => "from the disk".to_string(),
+        };
         let rows = screen_text::read(machine);
         match rows
             .iter()
@@ -251,8 +284,8 @@ impl Loader {
             .map(|row| row.trim())
             .find(|row| !row.is_empty())
         {
-            Some(row) => anyhow!("the machine stopped loading at block {block}, showing \"{row}\""),
-            None => anyhow!("the machine stopped loading at block {block}"),
+            Some(row) => anyhow!("the machine stopped loading {place}, showing \"{row}\""),
+            None => anyhow!("the machine stopped loading {place}"),
         }
     }
 }

@@ -3,7 +3,9 @@
 //! An [`Operator`] takes bytes and keys, and gives [`Event`]s. It touches no file and no clock.
 
 pub mod builtin;
+pub mod catalogue;
 pub mod debugger;
+mod dos;
 mod event;
 pub mod export;
 pub mod firmware_map;
@@ -11,6 +13,7 @@ pub mod history;
 mod loader;
 pub mod missing_entries;
 mod open;
+mod open_disk;
 mod opening;
 pub mod printout;
 pub mod program;
@@ -22,7 +25,6 @@ pub mod screen_text;
 pub mod setup;
 mod snapshot_rom;
 pub mod software;
-mod spare_tape;
 mod spectrum_signs;
 pub mod syntax;
 pub mod tape_index;
@@ -32,9 +34,12 @@ pub mod typing;
 mod warnings;
 
 use std::mem;
+use std::sync::Arc;
 
 use crate::dialect::Dialect;
 use crate::formats::snapshot::{Snapshot, SnapshotModel};
+use crate::formats::tape::header::Header;
+use crate::machine::drive::Drive;
 use crate::machine::picture::{Picture, Rgb};
 use crate::machine::{self, Bank, Block, Deck, Keys, Machine, Motor};
 use debugger::Debugger;
@@ -44,7 +49,6 @@ use printout::Printout;
 use report::ErrorDetector;
 use save_assembler::SaveAssembler;
 use setup::SpectrumRom;
-use spare_tape::SpareTape;
 use typing::Typist;
 use warnings::Warnings;
 
@@ -61,7 +65,6 @@ pub struct Operator {
     debugger: Debugger,
     opening: Opening,
     save_assembler: SaveAssembler,
-    spare_tape: SpareTape,
     /// The printer's paper, if a printer is attached.
     printout: Option<Printout>,
     errors: ErrorDetector,
@@ -88,7 +91,6 @@ impl Operator {
             debugger: Debugger::default(),
             opening: Opening::Idle,
             save_assembler: SaveAssembler::default(),
-            spare_tape: SpareTape::default(),
             printout: None,
             errors: ErrorDetector::default(),
             events: Vec::new(),
@@ -136,9 +138,9 @@ impl Operator {
         self.machine.deck_mut()
     }
 
-    /// A LOAD that reaches the end of the tape goes on through these blocks.
-    pub fn set_spare_tape(&mut self, blocks: Vec<Block>) {
-        self.spare_tape.set(blocks);
+    /// From now on, a LOAD looks among these blocks too. The oldest is first.
+    pub fn set_user_saves(&mut self, blocks: Vec<Block>) {
+        self.machine.user_saves = Some(Arc::new(blocks));
     }
 
     pub fn poke(&mut self, address: u16, value: u8) {
@@ -182,13 +184,23 @@ impl Operator {
         self.typist = Typist::default();
     }
 
-    /// Switches on afresh, and uses this setup for every later file too. The tape stays in the deck.
+    /// Switches on afresh, and uses this setup for every later file too. The tape and the disk stay in.
     pub fn set_up(&mut self, setup: Setup) {
         let machine = setup.switch_on();
-        let mut deck = self.restart_with(setup, machine).deck().clone();
+        let old = self.restart_with(setup, machine);
+        self.keep_tape_of(&old);
+        self.keep_disk_of(&old);
+    }
+
+    fn keep_tape_of(&mut self, old: &Machine) {
+        let mut deck = old.deck().clone();
         deck.set_motor(Motor::Automatic);
         deck.set_time(0);
         *self.machine.deck_mut() = deck;
+    }
+
+    fn keep_disk_of(&mut self, old: &Machine) {
+        *self.machine.drive_mut() = old.drive().map(Drive::after_restart);
     }
 
     /// Attaches or removes the interface with no restart. Spectrum mode always has one.
@@ -236,12 +248,13 @@ impl Operator {
             .extend(rom.map(|rom| Event::Info(rom.announcement())));
     }
 
-    /// The new machine gets the old one's printer and tape mode. Gives the old machine.
+    /// The new machine gets the old one's printer, tape mode and saves. Gives the old machine.
     fn replace_machine(&mut self, mut machine: Machine) -> Machine {
         self.interrupt_save();
         let plays_pulses =
             self.setup.has_spectrum_rom_as_home() && machine.has_spectrum_rom(Bank::Home);
         machine.has_instant_tape = !self.uses_real_tape && !plays_pulses;
+        machine.user_saves = self.machine.user_saves.clone();
         if self.printout.is_some() {
             machine.attach_printer();
         }
@@ -254,13 +267,9 @@ impl Operator {
     /// The debugger may cut the frame short, and then the next call runs the rest of it.
     pub fn run_frame(&mut self, keys: Keys) {
         let keys = self.opening.next_keys().unwrap_or(keys);
-        let keys_waiting = self.typist.keys_waiting();
         self.run_machine(keys)
             .into_iter()
             .for_each(|event| self.handle(event));
-        if self.typist.keys_waiting() < keys_waiting {
-            self.spare_tape.allow_replay();
-        }
         let typing_errors = self.typist.take_errors();
         self.warn(typing_errors.iter().map(ToString::to_string));
         if !self.machine.is_mid_frame() {
@@ -336,6 +345,12 @@ impl Operator {
                 .and_then(|paper| paper.add(row, &self.machine))
                 .map(Event::Warning),
             machine::Event::EnteredRom(entry)
+                if let Some(text) = dos::unserved_call(&self.machine, entry) =>
+            {
+                self.warnings.skip_rom_entries();
+                self.warnings.for_dos(text).map(Event::Warning)
+            }
+            machine::Event::EnteredRom(entry)
                 if spectrum_signs::is_call(entry) && self.has_2068_rom() =>
             {
                 let is_built_in = self.machine.watches_rom_entries();
@@ -351,17 +366,12 @@ impl Operator {
                 self.warnings.for_rom_entry(entry).map(Event::Warning)
             }
             machine::Event::Rescued(entry) => self.warnings.for_rescue(entry).map(Event::Warning),
-            machine::Event::Loaded => return self.spare_tape.allow_replay(),
-            machine::Event::EndOfTape { wants_header } => {
-                let deck = self.machine.deck_mut();
-                if wants_header && !self.opening.is_loading() {
-                    self.spare_tape.play_on(deck);
-                }
-                if !deck.has_ended() {
-                    return;
-                }
-                self.warnings.for_tape_end().map(Event::Warning)
+            machine::Event::EndOfTape if !self.machine.deck().has_ended() => None,
+            machine::Event::EndOfTape => self.warnings.for_tape_end().map(Event::Warning),
+            machine::Event::FoundInSaves(header) => {
+                Header::from_block(&header).map(|header| Event::FoundInSaves(header.name()))
             }
+            machine::Event::DosFailed(text) => self.warnings.for_dos(text).map(Event::Warning),
         };
         self.events.extend(event);
     }

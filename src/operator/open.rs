@@ -1,8 +1,9 @@
 //! What the operator does with each kind of file that is opened.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::loader::Loader;
+use super::catalogue::{Catalogue, Choice, Location};
+use super::loader::{Load, Loader};
 use super::opening::{self, Loading, Opening};
 use super::program::Program;
 use super::snapshot_rom::Origin;
@@ -10,7 +11,25 @@ use super::software::{self, Content, Software};
 use super::typing::Typist;
 use super::{Event, LoadOptions, Operator, snapshot_rom, spectrum_signs};
 use crate::dialect::Dialect;
+use crate::formats::tape::Tape;
 use crate::machine::Deck;
+use crate::machine::disk::FileKind;
+
+/// The segment at which a tape's chosen program starts.
+fn segment_of(catalogue: &Catalogue, choice: &Choice) -> Result<usize> {
+    let entry = catalogue.choose(choice)?;
+    match (entry.damage(), entry.location) {
+        (None, Location::Tape(segment)) => Ok(segment),
+        (damage, _) => bail!(damage.unwrap_or_default()),
+    }
+}
+
+/// Whether a tape has arrays or headerless blocks that are whole, and no program or CODE at all.
+fn holds_only_data(catalogue: &Catalogue) -> bool {
+    let files = || catalogue.entries.iter().map(|entry| &entry.file);
+    files().all(|file| !matches!(file.kind, FileKind::Program | FileKind::Code))
+        && files().any(|file| file.data.is_ok())
+}
 
 impl Operator {
     /// Whether to look for a Spectrum's ROM before opening `software`.
@@ -37,10 +56,59 @@ impl Operator {
             .unwrap_or_else(|error| Opening::Ended(Err(error)));
     }
 
+    /// Changes the tape or the disk, and lets the machine run on.
+    pub fn insert(&mut self, software: &Software) -> Result<()> {
+        match &software.content {
+            Content::Disk(drive) => self.machine.insert_disk(drive.clone()),
+            Content::Tape(_) | Content::Listing(_) => {
+                *self.deck_mut() = Deck::new(software.tape()?.segments)
+            }
+            _ => bail!(
+                "{}: this is {}, not a tape or a disk",
+                software.file.source,
+                software.file.kind.name()
+            ),
+        }
+        self.warn(software.file.warnings.clone());
+        self.warn(
+            software
+                .damage()
+                .map(|damage| format!("{}: {damage}", software.file.source)),
+        );
+        Ok(())
+    }
+
+    /// A program of the tape or disk that is in the machine, ready for [`Self::open`].
+    pub fn inserted_program(&self, choice: &Choice) -> Result<Software> {
+        let catalogue = Catalogue::of_machine(&self.machine);
+        ensure!(
+            !catalogue.entries.is_empty(),
+            "no tape and no disk is in the machine"
+        );
+        let location = catalogue
+            .choose(choice)
+            .context("the tape or disk")?
+            .location;
+        let content = match (location, self.machine.drive()) {
+            (Location::Disk(..), Some(drive)) => Content::Disk(drive.clone()),
+            _ => Content::Tape(Tape::of_segments(self.machine.deck().segments())),
+        };
+        let mut software = Software::in_machine(content, self.setup.target());
+        software.choice = software.catalogue().place_at(location).map(Choice::Place);
+        Ok(software)
+    }
+
     fn begin_opening(&mut self, software: &Software, options: LoadOptions) -> Result<Opening> {
         let source = &software.file.source;
         let warning = match &software.content {
             Content::Tape(_) | Content::Listing(_) => return self.open_tape(software, options),
+            Content::Disk(drive) => return self.open_disk(software, drive, options),
+            _ if software.choice.is_some() => {
+                bail!(
+                    "{source}: this is {}, and only a tape or a disk has programs to choose from",
+                    software.file.kind.name()
+                )
+            }
             Content::Cartridge(_) => {
                 self.open_cartridge(software, options)?;
                 None
@@ -66,12 +134,23 @@ impl Operator {
     fn open_tape(&mut self, software: &Software, options: LoadOptions) -> Result<Opening> {
         let (source, mut warnings) = (software.file.source.clone(), software.file.warnings.clone());
         let tape = software.tape()?;
-        let program = match Program::first_on(tape.clone()) {
+        let catalogue = Catalogue::of_tape(&tape.segments);
+        let chosen = software
+            .choice
+            .as_ref()
+            .map(|choice| segment_of(&catalogue, choice));
+        let chosen = chosen.transpose().context(source.clone())?;
+        let program = match Program::on(tape.clone(), chosen) {
             Err(_) if self.setup.cartridge_in_slot().is_some() && !tape.blocks().is_empty() => {
-                self.restart(self.setup.switch_on());
-                *self.machine.deck_mut() = Deck::new(tape.segments);
-                self.warn([opening::left_to_cartridge(&source)]);
-                return Ok(Opening::Ended(Ok(())));
+                return self.leave_in_deck(
+                    software,
+                    Event::Warning(opening::left_to_cartridge(&source)),
+                );
+            }
+            Err(_) if holds_only_data(&catalogue) => {
+                let note =
+                    format!("{source} holds no program to start, so it is in the deck for LOAD");
+                return self.leave_in_deck(software, Event::Info(note));
             }
             program => program.context(source.clone())?,
         };
@@ -92,13 +171,23 @@ impl Operator {
             self.events.push(Event::MadeForSpectrum);
             self.warnings.skip_rom_entries();
         }
+        if software.is_in_machine() {
+            self.keep_disk_of(&previous);
+        }
         self.debugger.begin_loading(program.loaded_after);
         Ok(Opening::Loading(Box::new(Loading {
-            loader: Loader::start(program, options, &mut self.machine),
+            loader: Loader::start(Load::Tape(program), options, &mut self.machine),
             previous,
             source,
             warnings,
         })))
+    }
+
+    fn leave_in_deck(&mut self, software: &Software, note: Event) -> Result<Opening> {
+        self.restart(self.setup.switch_on());
+        self.insert(software)?;
+        self.events.push(note);
+        Ok(Opening::Ended(Ok(())))
     }
 
     /// The cartridge takes the place of any that is in the slot.

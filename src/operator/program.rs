@@ -1,4 +1,4 @@
-//! Finding what to load from a tape: its first BASIC program, or else its CODE files.
+//! Finding what to load from a tape: the chosen BASIC program or the first, or else its CODE files.
 
 use anyhow::{Result, bail};
 
@@ -20,6 +20,7 @@ pub struct Program {
     pub code_files: usize,
     /// How many of the segments have played once all of that is in memory.
     pub loaded_after: usize,
+    pub is_chosen: bool,
     pub warning: Option<String>,
 }
 
@@ -74,9 +75,11 @@ pub fn damage_in(tape: &Tape) -> Option<String> {
 }
 
 impl Program {
-    /// A program that was saved with no start line is made to start from its first line.
-    pub fn first_on(mut tape: Tape) -> Result<Self> {
+    /// `chosen` is the segment at which the program starts. A program that was saved with no start
+    /// line is made to start from its first line.
+    pub fn on(mut tape: Tape, chosen: Option<usize>) -> Result<Self> {
         let files = File::all_on(&tape);
+        let is_wanted = |file: &&File| chosen.is_none_or(|segment| file.segment == segment);
         let of_kind = |kind: u8| files.iter().filter(move |file| file.header.kind == kind);
         let kind = if of_kind(PROGRAM).next().is_some() {
             PROGRAM
@@ -84,20 +87,18 @@ impl Program {
             CODE
         };
         let damage = damage_in(&tape);
-        let Some((first, file)) = of_kind(kind)
-            .next()
-            .zip(of_kind(kind).find(|file| file.sound_data().is_some()))
-        else {
+        let Some((first, file)) = of_kind(kind).next().zip(
+            of_kind(kind)
+                .filter(is_wanted)
+                .find(|file| file.sound_data().is_some()),
+        ) else {
             match (damage, of_kind(kind).next()) {
                 (Some(damage), _) => bail!("no program can be loaded: {damage}"),
                 (None, Some(file)) => bail!(
                     "no program can be loaded: the header in block {} lacks its data",
                     file.number
                 ),
-                (None, None) if tape.blocks().is_empty() => {
-                    bail!("no block can be made out on the tape")
-                }
-                (None, None) => bail!("the tape holds no BASIC program and no code"),
+                (None, None) => bail!("no block can be made out on the tape"),
             }
         };
         let whole = tape.segments.clone();
@@ -122,10 +123,10 @@ impl Program {
             .skip_while(|earlier| earlier.number < file.number)
             .take(most);
         let ends: Vec<usize> = wanted.map_while(File::sound_data).collect();
-        // LOAD would stop with an error at an earlier, broken file, so wind past it.
+        // LOAD would stop with an error at an earlier file that is broken, and take one that is not.
         let is_wound = first.number < file.number;
         let start = if is_wound { file.segment } else { 0 };
-        let winding = is_wound.then(|| {
+        let winding = (is_wound && chosen.is_none()).then(|| {
             format!(
                 "the first program that can be loaded is at block {}",
                 file.number
@@ -139,6 +140,7 @@ impl Program {
             header: file.segment - start,
             code_files: if kind == CODE { ends.len() } else { 0 },
             loaded_after: ends[ends.len() - 1] + 1 - start,
+            is_chosen: chosen.is_some(),
             warning: (!faults.is_empty()).then(|| faults.join("; ")),
         })
     }

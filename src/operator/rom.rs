@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{builtin, missing_entries};
+use super::{builtin, dos, missing_entries};
 use crate::dialect::{self, Dialect, KEYWORD_TABLE_END};
 use crate::machine::{Machine, Model, Rom};
 
@@ -37,6 +37,7 @@ pub fn runs_opense(machine: &Machine) -> bool {
 /// A machine that has just been switched on with this ROM.
 pub fn switch_on(model: &'static Model, rom: &Rom) -> Machine {
     let mut machine = Machine::with_model(model, rom);
+    machine.set_dos(dos::serve);
     if is_built_in(rom) {
         missing_entries::watch(&mut machine);
     }

@@ -24,17 +24,17 @@ pub struct BadLine {
 }
 
 impl SyntaxChecker {
-    /// A checker that takes every line of `listing` to be good.
-    pub fn trusting(listing: &Listing) -> Self {
+    /// A checker that takes every line of `listings` to be good.
+    pub fn trusting(listings: &[Listing]) -> Self {
         Self {
-            good_lines: basic::typed_lines(&listing.program).into_iter().collect(),
+            good_lines: lines_of(listings).map(|(_, line)| line).collect(),
         }
     }
 
     /// The first lines, up to `most` of them, that `rom`'s editor refuses.
-    pub fn bad_lines(&mut self, rom: &Rom, listing: &Listing, most: usize) -> Vec<BadLine> {
+    pub fn bad_lines(&mut self, rom: &Rom, listings: &[Listing], most: usize) -> Vec<BadLine> {
         let mut spare = None;
-        let check = |line: Vec<u8>| {
+        let check = |(listing, line): (&Listing, Vec<u8>)| {
             if self.good_lines.contains(&line) {
                 return None;
             }
@@ -51,9 +51,16 @@ impl SyntaxChecker {
                 cause: format!("line {number} has a syntax error"),
             })
         };
-        let lines = basic::typed_lines(&listing.program).into_iter();
-        lines.filter_map(check).take(most).collect()
+        lines_of(listings).filter_map(check).take(most).collect()
     }
+}
+
+/// Each line as it would be typed, with the program that it is in.
+fn lines_of(listings: &[Listing]) -> impl Iterator<Item = (&Listing, Vec<u8>)> {
+    listings.iter().flat_map(|listing| {
+        let lines = basic::typed_lines(&listing.program).into_iter();
+        lines.map(move |line| (listing, line))
+    })
 }
 
 /// Types a line, and gives its number if the editor refuses it.

@@ -8,6 +8,7 @@ pub struct Warnings {
     has_reported_tape_end: bool,
     has_reported_rescue: bool,
     has_reported_rom_entry: bool,
+    last_dos_message: String,
 }
 
 impl Warnings {
@@ -18,6 +19,12 @@ impl Warnings {
     pub fn for_tape_end(&mut self) -> Option<String> {
         let text = "the machine is waiting for more of the tape, which has ended; BREAK stops it";
         (!std::mem::replace(&mut self.has_reported_tape_end, true)).then(|| text.to_string())
+    }
+
+    /// A program with ON ERR may fail in the same way over and over.
+    pub fn for_dos(&mut self, message: String) -> Option<String> {
+        let last = std::mem::replace(&mut self.last_dos_message, message.clone());
+        Some(message).filter(|message| *message != last)
     }
 
     pub fn for_rescue(&mut self, entry: RomEntry) -> Option<String> {

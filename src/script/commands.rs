@@ -40,6 +40,7 @@ pub fn execute(run: &mut Run, files: &mut ExpectedFiles, command: &Command) -> R
     run.driver().check_interrupt()?;
     // `expect-pitch` considers only what has sounded since the last input.
     if let Command::Open(_)
+    | Command::Program(_)
     | Command::Key { .. }
     | Command::Type(_)
     | Command::Press(_)
@@ -54,6 +55,12 @@ pub fn execute(run: &mut Run, files: &mut ExpectedFiles, command: &Command) -> R
             run.driver_mut().open(|interrupt| {
                 DISK.read_software_observed(path, target, &|_| interrupt.check())
             })?
+        }
+        Command::Insert(path) => run.driver_mut().insert(path)?,
+        Command::Rewind => operator.deck_mut().rewind(),
+        Command::Program(choice) => {
+            let software = operator.inserted_program(choice);
+            run.driver_mut().open(|_| software)?
         }
         Command::Reset => operator.reset(),
         Command::Nmi => operator.nmi(),

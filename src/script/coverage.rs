@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::basic::Listing;
 use crate::basic::statements::Line;
 use crate::host::DISK;
 use crate::operator::debugger::profile::{Profile, Tally};
-use crate::operator::software::{Content, Software, Target};
+use crate::operator::software::Target;
 use crate::printable::printable;
 
 const TEXT_WIDTH: usize = 48;
@@ -35,20 +36,15 @@ fn normalized_path(source: &str) -> String {
 /// A tape counts for the listing beside it, if that has the same lines.
 fn attribute_to_listing(profile: &mut Profile) {
     let beside = Path::new(&profile.source).with_extension("bas");
+    let has_same_lines = |listing: &&Listing| {
+        let numbers = profile.lines.iter().map(|line| &line.number);
+        listing.program.len() == profile.size && numbers.eq(listing.rows.keys())
+    };
     if profile.rows.is_none()
-        && let Ok(Software {
-            content: Content::Listing(listing),
-            file,
-            ..
-        }) = DISK.read_software(&beside, Target::default())
-        && listing.program.len() == profile.size
-        && profile
-            .lines
-            .iter()
-            .map(|line| &line.number)
-            .eq(listing.rows.keys())
+        && let Ok(software) = DISK.read_software(&beside, Target::default())
+        && let Some(listing) = software.listings().iter().find(has_same_lines)
     {
-        (profile.source, profile.rows) = (file.source, Some(listing.rows));
+        (profile.source, profile.rows) = (software.file.source.clone(), Some(listing.rows.clone()));
     }
 }
 

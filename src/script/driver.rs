@@ -80,6 +80,14 @@ impl Driver {
         opened
     }
 
+    pub fn insert(&mut self, path: &Path) -> Result<()> {
+        // The tape may be the one that this run saves to.
+        self.outputs.flush(&self.operator);
+        let target = self.operator.setup().target();
+        let software = DISK.read_software_observed(path, target, &|_| self.interrupt.check())?;
+        self.operator.insert(&software)
+    }
+
     fn load(&mut self, software: &Software) -> Result<()> {
         DISK.open_in(&mut self.operator, software, LoadOptions::default());
         loop {

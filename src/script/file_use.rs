@@ -11,7 +11,9 @@ impl Script {
         self.files.iter().for_each(|file| plan.add_input(file));
         for line in &self.lines {
             match &line.command {
-                Command::Open(path) | Command::Cartridge(path) => plan.add_input(path),
+                Command::Open(path) | Command::Insert(path) | Command::Cartridge(path) => {
+                    plan.add_input(path)
+                }
                 Command::Expect(Expectation::File(_, path)) => plan.add_expected(path),
                 Command::Export(path) => plan
                     .add_export(path)

@@ -22,6 +22,7 @@ pub mod suite;
 use std::path::PathBuf;
 
 use crate::machine::{Keys, Model};
+use crate::operator::catalogue::Choice;
 use crate::operator::typing::Stroke;
 use inspection::Inspection;
 use masks::Region;
@@ -46,6 +47,10 @@ struct Line {
 
 enum Command {
     Open(PathBuf),
+    Insert(PathBuf),
+    Rewind,
+    /// Starts a program of the tape or disk that is in.
+    Program(Choice),
     Reset,
     Nmi,
     /// These four switch the machine on afresh.

@@ -13,6 +13,7 @@ use crate::formats::{limits, text};
 use crate::host::DISK;
 use crate::machine::Model;
 use crate::machine::picture::{HEIGHT, SCREEN_COLUMNS, WIDTH};
+use crate::operator::catalogue::Choice;
 use crate::operator::export;
 use crate::operator::screen_text::ROWS;
 
@@ -147,6 +148,14 @@ impl Parser {
 fn command(name: &str, scanner: &mut Scanner) -> Result<Command> {
     Ok(match name.to_ascii_lowercase().as_str() {
         "open" => Command::Open(scanner.software_path()?),
+        "insert" => Command::Insert(scanner.software_path()?),
+        "rewind" => Command::Rewind,
+        "program" => Command::Program(match scanner.rest().starts_with('"') {
+            true => Choice::Text(scanner.maybe_empty_text()?),
+            false => Choice::Place(
+                scanner.number("a program's place, or its name in quotes,", 1..=u32::MAX)? as usize,
+            ),
+        }),
         "reset" => Command::Reset,
         "nmi" => Command::Nmi,
         "machine" => {

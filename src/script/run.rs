@@ -101,6 +101,8 @@ impl<'a> Run<'a> {
                 Notice::BasicError(_)
                 | Notice::Saved { .. }
                 | Notice::Printed(_)
+                | Notice::FoundInSaves(_)
+                | Notice::ShowCatalogue
                 | Notice::MadeForSpectrum => {}
             }
         }

@@ -68,6 +68,9 @@ pub enum Command {
     Kempston,
     /// Winds the tape to the segment with this index.
     WindTape(usize),
+    RewindTape,
+    /// Starts the entry with this index in [`super::Session::catalogue`].
+    RunFile(usize),
     TapeMotor(Motor),
     TearOffPaper,
 
@@ -129,7 +132,7 @@ pub const MENUS: &[Item] = {
             Menu("Built-in tapes", &[Item::BuiltInTapes]),
             Menu("Resume", &[Item::Autosaves]),
             Separator,
-            entry("Insert tape…", "", ChooseFile(FilePurpose::InsertTape)),
+            entry("Insert tape or disk…", "", ChooseFile(FilePurpose::InsertTape)),
             entry("Save tape as…", "Ctrl+S", ChooseFile(FilePurpose::SaveTape)),
             entry("Choose where SAVE goes…", "F2", ChooseFile(FilePurpose::SaveTo)),
             Separator,

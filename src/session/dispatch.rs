@@ -139,7 +139,9 @@ impl Session {
             Command::BuiltInRom => self.use_rom(None),
             Command::EjectCartridge => self.eject_cartridge(),
             Command::Kempston => self.toggle_kempston(),
-            Command::WindTape(index) => self.deck_mut().wind_to(index),
+            Command::WindTape(index) => self.deck_mut().cue(index),
+            Command::RewindTape => self.rewind_tape(),
+            Command::RunFile(index) => self.run_file(index),
             Command::TapeMotor(motor) => self.deck_mut().set_motor(motor),
             Command::TearOffPaper => {
                 let picture = self.environment.storage.new_picture("printout");
@@ -193,6 +195,10 @@ impl Session {
             }
             FilePurpose::SaveTape | FilePurpose::SaveSnapshot | FilePurpose::SaveScreenshot => {
                 let written = self.outputs.export(&self.operator, &path);
+                self.show_file_outcome(written, "wrote", &path);
+            }
+            FilePurpose::SaveFile(index) => {
+                let written = self.save_file(index, &path);
                 self.show_file_outcome(written, "wrote", &path);
             }
             FilePurpose::RecordScript => {

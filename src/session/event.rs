@@ -21,6 +21,8 @@ pub enum Event {
     /// Give the picture this scale.
     Resize(u32),
     ToggleHelp,
+    /// List the files of the disk, since no program has started.
+    ShowCatalogue,
     /// Nothing will be lost, or the user has been warned: call `Session::finish` and close.
     Quit,
 }

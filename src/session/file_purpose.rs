@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::operator::catalogue;
 use crate::operator::export::{self, SCREENS, SNAPSHOTS, TAPES};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,6 +14,8 @@ pub enum FilePurpose {
     SpectrumRom,
     SaveTo,
     SaveTape,
+    /// The entry with this index in the catalogue.
+    SaveFile(usize),
     SaveSnapshot,
     SaveScreenshot,
     RecordScript,
@@ -23,13 +26,16 @@ pub enum FilePurpose {
 impl FilePurpose {
     pub fn title(self) -> &'static str {
         match self {
-            Self::Open => "Open a tape, listing, cartridge, snapshot or screen",
-            Self::InsertTape => "Put a tape in the deck",
+            Self::Open => "Open a tape, disk, listing, cartridge, snapshot or screen",
+            Self::InsertTape => "Put a tape in the deck, or a disk in the drive",
             Self::InsertCartridge => "Put a cartridge in the slot",
             Self::Rom => "Choose a ROM image",
             Self::SpectrumRom => "Choose a Spectrum's ROM",
             Self::SaveTo => "Choose the tape that SAVE adds to",
             Self::SaveTape => "Save the tape as TAP, TZX or WAV",
+            Self::SaveFile(_) => {
+                "Save the file as TAP, as a listing (BAS), a picture (PNG) or its bytes (BIN)"
+            }
             Self::SaveSnapshot => "Save a snapshot as SZX or Z80",
             Self::SaveScreenshot => "Save a screenshot as PNG or SCR",
             Self::RecordScript => "Record a script, which starts the program afresh",
@@ -47,6 +53,7 @@ impl FilePurpose {
             | Self::SpectrumRom => &[],
             Self::SaveTo => &TAPES[..1],
             Self::SaveTape => &TAPES,
+            Self::SaveFile(_) => &catalogue::EXTENSIONS,
             Self::SaveSnapshot => &SNAPSHOTS,
             Self::SaveScreenshot => &SCREENS,
             Self::RecordScript => &["script"],

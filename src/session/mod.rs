@@ -19,6 +19,7 @@ mod file_purpose;
 mod hardware;
 #[cfg(any(feature = "window", target_family = "wasm"))]
 pub mod host_keys;
+mod media;
 mod messages;
 mod offer;
 mod opener;
@@ -41,6 +42,7 @@ mod video;
 
 use std::path::PathBuf;
 
+use crate::operator::catalogue::Choice;
 use crate::operator::{Operator, builtin};
 use autosaver::Autosaver;
 use earlier_saves::EarlierSaves;
@@ -73,6 +75,8 @@ pub use transport::Activity;
 pub struct LaunchOptions {
     /// Without a file, a 2068 with an empty slot starts `default_game`, or else the first built-in one.
     pub file: Option<PathBuf>,
+    /// The program of that file to start.
+    pub choice: Option<Choice>,
     pub default_game: Option<PathBuf>,
     /// Start at the BASIC prompt instead.
     pub at_prompt: bool,
@@ -123,6 +127,7 @@ impl Session {
             opener: Opener::new(
                 &environment,
                 options.file.clone().filter(|_| options.watches),
+                options.file.clone().zip(options.choice.clone()),
             ),
             recorder: Recorder::default(),
             autosaver: Autosaver::new(&environment),
@@ -202,6 +207,11 @@ impl Session {
                     self.events.push(Event::BasicError(report));
                 }
                 Notice::MadeForSpectrum => self.spectrum_offer.make(),
+                Notice::ShowCatalogue => self.events.push(Event::ShowCatalogue),
+                Notice::FoundInSaves(_) => {
+                    self.stop_recording_before("load from among your saves");
+                    self.messages.show_info(notice);
+                }
                 Notice::Printed(_) | Notice::Warning(_) | Notice::Info(_) => {
                     self.messages.show_info(notice)
                 }
@@ -222,8 +232,9 @@ impl Session {
     }
 
     fn refresh_earlier_saves(&mut self) {
+        let target = self.outputs.save_tape().target();
         self.earlier_saves
-            .refresh(&*self.environment.storage, &mut self.operator);
+            .refresh(&*self.environment.storage, target, &mut self.operator);
     }
 
     fn store_settings(&mut self) {

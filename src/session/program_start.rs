@@ -10,8 +10,8 @@ use super::recorder::{self, InputEvent};
 use super::timeline::ProgramInfo;
 use super::{Session, settings};
 use crate::basic::edition::ABASHI_1988;
-use crate::machine::Deck;
 use crate::operator::software::{self, Content, Software};
+use crate::printable::printable;
 
 impl Session {
     pub(super) fn open(&mut self, path: &Path, intent: Intent) {
@@ -24,7 +24,12 @@ impl Session {
     pub(super) fn open_built_in(&mut self, name: &str) {
         self.cancel_opening();
         self.set_up_for_built_in_game();
-        self.opener.start_built_in(name);
+        // Not by its path, since a file may have the same name.
+        self.opener.start_with(
+            Software::built_in(name),
+            name.as_ref(),
+            Intent::Restart(name.into()),
+        );
         self.poll_opener();
     }
 
@@ -56,7 +61,11 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn start_recording(&mut self, script: PathBuf, opened: Option<&Path>) -> Result<()> {
+    pub(super) fn start_recording(
+        &mut self,
+        script: PathBuf,
+        opened: Option<&Software>,
+    ) -> Result<()> {
         let message = format!(
             "recording {}: F12 adds a screenshot check",
             script.display()
@@ -90,8 +99,10 @@ impl Session {
         else {
             return;
         };
-        if !matches!(intent, Intent::Insert) {
-            self.spectrum_offer.note_opening(&path);
+        match intent {
+            Intent::Insert => {}
+            Intent::Pick(_) => self.spectrum_offer.forget(),
+            _ => self.spectrum_offer.note_opening(&path),
         }
         match result {
             Ok(software) => self.use_opened(&software, &path, intent),
@@ -107,14 +118,20 @@ impl Session {
 
     fn use_opened(&mut self, software: &Software, path: &Path, intent: Intent) {
         let title: Rc<str> = match &intent {
-            Intent::Insert => return self.insert_tape(software, path),
+            Intent::Insert => return self.insert(software, path),
             Intent::Restart(title) => title.clone(),
             Intent::Record(_) => self.timeline.program().title.clone(),
+            Intent::Pick(_) => printable(path.display()).into(),
             _ => title_of(path).into(),
         };
-        let can_restart = !matches!(software.content, Content::Snapshot(_) | Content::Screen(_));
-        self.recorder
-            .add_opening(&*self.environment.storage, &self.operator, path);
+        let can_restart = !software.is_in_machine()
+            && !matches!(software.content, Content::Snapshot(_) | Content::Screen(_));
+        match intent {
+            Intent::Pick(place) => self.recorder.add(InputEvent::Picked(place)),
+            _ => self
+                .recorder
+                .add_opening(&*self.environment.storage, &self.operator, software),
+        }
         self.set_program(ProgramInfo {
             title,
             source: can_restart.then(|| path.into()),
@@ -129,6 +146,7 @@ impl Session {
             Intent::Launch { script, is_chosen } => {
                 self.autosaver.set_has_changes(is_chosen);
                 self.add_to_menus(software, path);
+                self.mention_other_programs(software, path);
                 script
             }
             Intent::Present { is_paused } => {
@@ -139,15 +157,20 @@ impl Session {
                     .offer_run_of(&*self.environment.storage, &self.timeline.program().title);
             }
             Intent::Record(script) => Some(script),
-            Intent::Open => return self.add_to_menus(software, path),
+            Intent::Open => {
+                self.add_to_menus(software, path);
+                return self.mention_other_programs(software, path);
+            }
             Intent::Rerun => {
                 return self
                     .messages
                     .show_info(format_args!("{} was saved, and runs again", path.display()));
             }
-            Intent::Restart(_) | Intent::Insert => None,
+            Intent::Restart(_) | Intent::Pick(_) | Intent::Insert => None,
         };
-        let started = script.map_or(Ok(()), |script| self.start_recording(script, Some(path)));
+        let started = script.map_or(Ok(()), |script| {
+            self.start_recording(script, Some(software))
+        });
         self.messages.report(started);
     }
 
@@ -176,25 +199,6 @@ impl Session {
         self.timeline.set_program(program);
         self.transport.set_paused(false);
         self.autosaver.set_has_changes(true);
-    }
-
-    fn insert_tape(&mut self, software: &Software, path: &Path) {
-        match software.tape() {
-            Ok(tape) => {
-                self.show_outcome(Ok(()));
-                *self.deck_mut() = Deck::new(tape.segments);
-                self.messages.show_info(format_args!(
-                    "{} is in the deck, for LOAD \"\"",
-                    path.display()
-                ));
-            }
-            Err(error) => self.show_outcome(Err(error)),
-        }
-    }
-
-    pub(super) fn deck_mut(&mut self) -> &mut Deck {
-        self.stop_recording_before("work the tape deck");
-        self.operator.deck_mut()
     }
 
     /// Lists the file among the recent ones, and the 1988 ABASHI among the built-in tapes.

@@ -4,7 +4,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::basic;
 use crate::operator::Setup;
-use crate::operator::software::Content;
+use crate::operator::debugger::basic_state::Area;
 use crate::operator::syntax::SyntaxChecker;
 use crate::printable::printable;
 use crate::session::Session;
@@ -23,10 +23,10 @@ pub fn mistakes(checker: &mut SyntaxChecker, setup: &Setup, text: &str) -> Vec<M
         row,
         cause: printable(cause),
     };
-    match basic::tokenize(text, setup.target().dialect) {
-        Ok(listing) => {
+    match basic::tokenize_all(text, setup.target().dialect) {
+        Ok(listings) => {
             let lines = checker
-                .bad_lines(&setup.running_rom(), &listing, MOST_BAD_LINES)
+                .bad_lines(&setup.running_rom(), &listings, MOST_BAD_LINES)
                 .into_iter();
             lines.map(|line| mistake(line.row, &line.cause)).collect()
         }
@@ -39,13 +39,17 @@ pub fn mistakes(checker: &mut SyntaxChecker, setup: &Setup, text: &str) -> Vec<M
 
 /// The row at which a line stands in the listing that the program came from.
 pub fn row_of_line(session: &Session, line: u16) -> Option<usize> {
-    match session
+    let operator = session.operator();
+    let software = session
         .storage()
-        .read_software(session.source()?, session.operator().setup().target())
-        .ok()?
-        .content
-    {
-        Content::Listing(listing) => listing.rows.get(&line).copied(),
-        _ => None,
-    }
+        .read_software(session.source()?, operator.setup().target())
+        .ok()?;
+    let (listings, size) = (
+        software.listings(),
+        Area::of_program(operator.machine()).ok()?.bytes.len(),
+    );
+    let running = listings
+        .iter()
+        .find(|listing| listing.program.len() == size);
+    running.or(listings.first())?.rows.get(&line).copied()
 }

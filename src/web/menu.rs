@@ -185,9 +185,9 @@ impl<'a> Menu<'a> {
 
 /// The command that writes a download, which is named after the program.
 pub fn download(session: &Session, purpose: FilePurpose, extension: &str) -> Command {
-    let name = super::player::file_name(session, extension);
+    let stem = session.suggested_stem(purpose);
     Command::UseFile(
         purpose,
-        format!("{}/{name}", super::storage::DOWNLOADS).into(),
+        format!("{}/{stem}.{extension}", super::storage::DOWNLOADS).into(),
     )
 }

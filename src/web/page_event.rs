@@ -13,6 +13,7 @@ pub enum PageEventKind {
     WriteClipboard = "write-clipboard",
     ToggleFullScreen = "toggle-full-screen",
     ToggleKeyboard = "toggle-keyboard",
+    ShowCatalogue = "show-catalogue",
     ShowHelp = "show-help",
     /// BASIC has stopped with the report `text`, at `row` if the program came from a listing.
     BasicError = "basic-error",

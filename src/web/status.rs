@@ -3,7 +3,10 @@
 use wasm_bindgen::prelude::*;
 
 use super::touch_keys;
+use crate::machine::tape::Segment;
 use crate::session::Session;
+
+const BLOCKS_OF_A_FILE: usize = 2;
 
 #[wasm_bindgen(getter_with_clone)]
 #[derive(Clone, PartialEq)]
@@ -23,6 +26,9 @@ pub struct Status {
     pub is_muted: bool,
     #[wasm_bindgen(js_name = skipsWaiting)]
     pub skips_waiting: bool,
+    /// A disk is in, or a tape with more than one file.
+    #[wasm_bindgen(js_name = hasFiles)]
+    pub has_files: bool,
     /// Why closing the tab would lose a file, if it would.
     pub risk: Option<String>,
 }
@@ -30,7 +36,8 @@ pub struct Status {
 impl Status {
     pub fn of(session: &Session, risk: Option<String>) -> Self {
         let (messages, settings) = (session.messages(), session.settings());
-        let offer = session.offer();
+        let (offer, machine) = (session.offer(), session.operator().machine());
+        let mut blocks = machine.deck().segments().iter().filter_map(Segment::block);
         Self {
             activity: session.unusual_status(),
             info: messages.info().map(String::from),
@@ -41,6 +48,7 @@ impl Status {
             is_paused: session.is_paused(),
             is_muted: settings.muted,
             skips_waiting: settings.skip_waiting,
+            has_files: machine.drive().is_some() || blocks.nth(BLOCKS_OF_A_FILE).is_some(),
             risk,
         }
     }

@@ -7,6 +7,7 @@ import { type IconName, icon } from "./icons.ts";
 import type { Runner } from "./runner.ts";
 
 export interface ToolbarActions {
+  showCatalogue(): void;
   showFiles(): void;
   showMenu(): void;
   togglePanel(): void;
@@ -28,6 +29,7 @@ function labelled(element: HTMLButtonElement): HTMLButtonElement {
 
 export class Toolbar {
   readonly element: HTMLElement;
+  readonly #catalogue: HTMLElement;
   readonly #pause: HTMLElement;
   readonly #skip: HTMLElement;
   readonly #mute: HTMLElement;
@@ -38,6 +40,8 @@ export class Toolbar {
       onHold(element, (isDown) => runner.use((player) => (isDown ? player.act(action) : player.endAction(action))));
       return element;
     };
+    this.#catalogue = tool("list", "Catalogue", "The files on the tape or disk", actions.showCatalogue);
+    this.#catalogue.hidden = true;
     this.#pause = tool("pause", "Pause", "Pause (Ctrl+P)", act("pause"));
     this.#skip = tool("skip", "Skip the waiting", "Run fast while a program computes (F6)", act("skip-waiting"));
     this.#mute = tool("sound", "Mute", "Mute (Ctrl+M)", act("mute"));
@@ -46,7 +50,8 @@ export class Toolbar {
     this.element = make(
       "div",
       { class: "toolbar", role: "group", "aria-label": "Machine" },
-      labelled(tool("open", "Open", "Open a tape, listing, cartridge, snapshot or ROM (F3)", act("open"))),
+      labelled(tool("open", "Open", "Open a tape, disk, listing, cartridge, snapshot or ROM (F3)", act("open"))),
+      this.#catalogue,
       labelled(tool("files", "My files", "What you have saved and printed", actions.showFiles)),
       make("i"),
       held(tool("rewind", "Rewind", "Hold to rewind (F7)"), "rewind"),
@@ -61,7 +66,8 @@ export class Toolbar {
     );
   }
 
-  show({ isPaused, skipsWaiting, isMuted }: Status): void {
+  show({ isPaused, skipsWaiting, isMuted, hasFiles }: Status): void {
+    this.#catalogue.hidden = !hasFiles;
     for (const button of this.element.querySelectorAll("button")) button.disabled = false;
     this.#pause.setAttribute("aria-pressed", `${isPaused}`);
     this.#skip.setAttribute("aria-pressed", `${skipsWaiting}`);

@@ -4,6 +4,7 @@ import { download, make, onDrop } from "../common/dom.ts";
 import type { PageEvent, Player, Status } from "../generated/core.js";
 import styles from "../generated/styles.css";
 import type { BasicError } from "../ts2068.d.ts";
+import { showCatalogue } from "./catalogue.ts";
 import { readGamepads } from "./gamepads.ts";
 import { showHelp } from "./help.ts";
 import { keyInput } from "./key-input.ts";
@@ -32,6 +33,7 @@ export class View implements RunnerOutput {
   readonly #panel = new TouchPanel(this.runner);
   readonly #picker = make("input", { type: "file", multiple: "", hidden: "", "aria-label": "Files to open" });
   readonly #toolbar = new Toolbar(this.runner, {
+    showCatalogue: () => showCatalogue(this.runner, this.#sheet),
     showFiles: () => showMyFiles(this.runner, this.#sheet),
     showMenu: () => showMenu(this.runner, this.#sheet),
     togglePanel: () => this.#panel.toggle(),
@@ -103,6 +105,7 @@ export class View implements RunnerOutput {
       "write-clipboard": () => this.#useClipboard((clipboard) => clipboard.writeText(text)),
       "toggle-full-screen": () => this.#toggleFullScreen(),
       "toggle-keyboard": () => this.#panel.toggleKeyboard(),
+      "show-catalogue": () => showCatalogue(this.runner, this.#sheet),
       "show-help": () => showHelp(this.#sheet),
       "basic-error": () => {
         this.#host.dispatchEvent(new CustomEvent<BasicError>("basic-error", { detail: { report: text, row } }));

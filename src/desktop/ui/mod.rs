@@ -2,11 +2,13 @@
 
 mod bars;
 mod basic;
+mod catalogue;
 mod debug_controls;
 mod help;
 mod keyboard;
 mod menus;
 mod name_prompt;
+mod preview;
 mod printer;
 mod tape;
 mod z80;
@@ -30,6 +32,7 @@ use basic::BasicPane;
 use keyboard::KeyboardPane;
 use menus::Menus;
 use name_prompt::NamePrompt;
+use preview::Preview;
 use printer::PrinterPane;
 use tape::TapePane;
 use z80::Z80Pane;
@@ -50,6 +53,7 @@ const ACCENT: Color32 = Color32::from_rgb(0xFF, 0xC8, 0x50);
 pub struct Interface {
     shows_help: bool,
     prompt: Option<NamePrompt>,
+    preview: Option<Preview>,
     tape: TapePane,
     printer: PrinterPane,
     keyboard: KeyboardPane,
@@ -165,6 +169,7 @@ impl Interface {
         Self {
             shows_help: !settings.has_seen_help,
             prompt: None,
+            preview: None,
             tape: TapePane::default(),
             printer: PrinterPane::default(),
             keyboard: KeyboardPane::default(),
@@ -181,6 +186,11 @@ impl Interface {
     pub fn toggle_help(&mut self) -> Command {
         self.shows_help ^= true;
         Command::HelpSeen
+    }
+
+    /// Whether something is open that takes the keys from the machine.
+    pub fn is_modal(&self) -> bool {
+        self.preview.is_some()
     }
 
     pub fn ask_for_name(&mut self, purpose: FilePurpose, name: String) {
@@ -212,7 +222,10 @@ impl Interface {
             SidePane::None => {}
             SidePane::Basic => _ = side.show(ui, |ui| self.basic.show(ui, session, commands)),
             SidePane::Z80 => _ = side.show(ui, |ui| self.z80.show(ui, session, commands)),
-            SidePane::Tape => _ = side.show(ui, |ui| self.tape.show(ui, session, commands)),
+            SidePane::Tape => {
+                let asked = side.show(ui, |ui| self.tape.show(ui, session, commands));
+                self.preview = asked.inner.or(self.preview.take());
+            }
             SidePane::Printer => _ = side.show(ui, |ui| self.printer.show(ui, session, commands)),
         }
         let room = CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
@@ -229,6 +242,7 @@ impl Interface {
                 commands.extend(self.hide_help());
             }
         }
+        self.preview.take_if(|preview| preview.show(ui));
         if self
             .prompt
             .take_if(|prompt| prompt.show(ui, commands))

@@ -1,8 +1,11 @@
-//! The tape pane: the deck's buttons, the blocks, and where SAVE goes.
+//! The tape pane: the deck's buttons, where SAVE goes, and the files of the tape and the disk.
 
-use egui::{Button, Label, ProgressBar, ScrollArea, TextWrapMode, Ui};
+use egui::{Button, Label, ProgressBar, Ui};
 
+use super::catalogue::FileList;
 use super::pane_tabs;
+use super::preview::Preview;
+use crate::machine::drive::Drive;
 use crate::machine::{Deck, Motor};
 use crate::operator::tape_index::{TapeIndex, minutes};
 use crate::printable::printable;
@@ -11,12 +14,10 @@ use crate::session::FilePurpose;
 use crate::session::Session;
 use crate::session::settings::SidePane;
 
-const MOST_BLOCKS_SHOWN: usize = 500;
-
 #[derive(Default)]
 pub struct TapePane {
-    /// A long recording is slow to index, so the index is cached with the deck that it describes.
-    indexed: Option<(Deck, TapeIndex)>,
+    /// The list, with the deck and the drive that it describes.
+    listed: Option<(Deck, Option<Drive>, FileList)>,
 }
 
 /// The T-states from the start of the tape to the head.
@@ -30,35 +31,42 @@ fn position(deck: &Deck, index: &TapeIndex) -> u64 {
 }
 
 impl TapePane {
-    pub fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    /// Gives the preview that the user has asked for, if any.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        commands: &mut Vec<Command>,
+    ) -> Option<Preview> {
         pane_tabs(ui, SidePane::Tape, commands);
-        let deck = session.operator().machine().deck().clone();
-        let clock_hz = session.operator().machine().model().clock_hz;
-        self.indexed
-            .take_if(|(indexed, _)| !indexed.holds_same_tape(&deck));
-        let (_, index) = self
-            .indexed
-            .get_or_insert_with(|| (deck.clone(), TapeIndex::of(deck.segments())));
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            controls(ui, &deck, commands);
-            let (position, length) = (position(&deck, index), index.length());
-            let bar = ProgressBar::new(position as f32 / length.max(1) as f32).corner_radius(2);
-            ui.add(bar.text(format!(
-                "{} of {}",
-                minutes(position, clock_hz),
-                minutes(length, clock_hz)
-            )));
-            save_target(ui, session, commands);
-            ui.separator();
-            blocks(ui, &deck, index, clock_hz, commands);
+        let machine = session.operator().machine();
+        let (deck, drive) = (machine.deck(), machine.drive());
+        self.listed.take_if(|(listed_deck, listed_drive, _)| {
+            let has_same_files = match (listed_drive, drive) {
+                (Some(listed), Some(drive)) => listed.holds_same_files(drive),
+                (listed, drive) => listed.is_none() && drive.is_none(),
+            };
+            !has_same_files || !listed_deck.holds_same_tape(deck)
         });
+        let (.., list) = self
+            .listed
+            .get_or_insert_with(|| (deck.clone(), drive.cloned(), FileList::of(machine)));
+        controls(ui, deck, commands);
+        let (position, length) = (position(deck, &list.index), list.index.length());
+        let [played, whole] =
+            [position, length].map(|time| minutes(time, machine.model().clock_hz));
+        let bar = ProgressBar::new(position as f32 / length.max(1) as f32).corner_radius(2);
+        ui.add(bar.text(format!("{played} of {whole}")));
+        save_target(ui, session, commands);
+        ui.separator();
+        list.show(ui, machine, commands)
     }
 }
 
 fn controls(ui: &mut Ui, deck: &Deck, commands: &mut Vec<Command>) {
     ui.horizontal(|ui| {
         if ui.button("Rewind").clicked() {
-            commands.push(Command::WindTape(0));
+            commands.push(Command::RewindTape);
         }
         let play = Button::new("Play").selected(deck.is_playing);
         let tip = "LOAD starts the tape by itself";
@@ -108,38 +116,4 @@ fn save_target(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
             ));
         }
     });
-}
-
-fn blocks(ui: &mut Ui, deck: &Deck, index: &TapeIndex, clock_hz: u32, commands: &mut Vec<Command>) {
-    if index.entries.is_empty() {
-        ui.weak("The tape is empty. Whatever is saved goes onto it too.");
-        return;
-    }
-    ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
-    let at_head = index
-        .entries
-        .partition_point(|entry| entry.segment < deck.position.segment);
-    let shown = index
-        .entries
-        .iter()
-        .enumerate()
-        .skip(at_head.saturating_sub(MOST_BLOCKS_SHOWN / 2));
-    for (row, entry) in shown.take(MOST_BLOCKS_SHOWN) {
-        let text = printable(format_args!(
-            "{}  {}",
-            minutes(index.times[entry.segment], clock_hz),
-            entry.text
-        ));
-        let response = ui.selectable_label(row == at_head, &text);
-        if response
-            .on_hover_text(format!("{text}\nClick to wind to here"))
-            .clicked()
-        {
-            commands.push(Command::WindTape(entry.segment));
-        }
-    }
-    ui.add_enabled(
-        false,
-        Button::selectable(at_head == index.entries.len(), "The end of the tape"),
-    );
 }

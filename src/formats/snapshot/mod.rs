@@ -1,6 +1,7 @@
 //! Snapshots: files that hold the whole state of a machine.
 
 mod details;
+mod drive;
 pub mod sna;
 pub mod szx;
 pub mod z80;

@@ -1,6 +1,6 @@
 //! SZX snapshots. Ours include the ROM, any cartridge, and our own details in the creator block.
 
-use super::{HALT, MAX_BLOCKS, PAGE_SIZE, Snapshot, SnapshotError, SnapshotModel, details};
+use super::{HALT, MAX_BLOCKS, PAGE_SIZE, Snapshot, SnapshotError, SnapshotModel, details, drive};
 use crate::formats::compressed::{deflate, inflate};
 use crate::formats::reader::{Reader, word_bytes};
 
@@ -35,6 +35,8 @@ const CREATOR: &[u8] = b"ts2068\0";
 const CREATOR_SIZE: usize = 32;
 /// The version of the layout of our details, which is stored in the field for the creator's version.
 const DETAILS_VERSION: u8 = 2;
+/// Our own block for a disk. Other emulators pass over it.
+const DRIVE: &[u8; 4] = b"TSD1";
 
 pub fn read(bytes: &[u8]) -> Result<Snapshot, SnapshotError> {
     let mut file = Reader(bytes);
@@ -144,6 +146,7 @@ fn read_block(
         {
             state.details = Some(details::read(body.0)?)
         }
+        DRIVE if state.drive.is_none() => state.drive = Some(drive::read(body.0)?),
         _ => {}
     }
     Some(())
@@ -299,6 +302,9 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
                 &deflate(&*chunk.bytes),
             ],
         );
+    }
+    if let Some(drive) = &state.drive {
+        add(DRIVE, &[&drive::write(drive)]);
     }
     bytes
 }

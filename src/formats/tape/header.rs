@@ -12,7 +12,7 @@ pub const PROGRAM: u8 = 0;
 pub const NUMBERS: u8 = 1;
 pub const CHARACTERS: u8 = 2;
 pub const CODE: u8 = 3;
-const NO_START_LINE: u16 = 0x8000;
+pub const NO_START_LINE: u16 = 0x8000;
 const FIRST_INVALID_LINE: u16 = 0x4000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +30,15 @@ fn block(flag: u8, payload: &[u8]) -> Block {
     [&[flag], payload, &[flag ^ checksum(payload)]]
         .concat()
         .into()
+}
+
+/// The start line that a header's parameter stands for.
+pub fn start_line(parameter: u16) -> Option<u16> {
+    Some(parameter).filter(|&line| line < FIRST_INVALID_LINE)
+}
+
+pub fn padded_name(name: &[u8]) -> [u8; NAME_SIZE] {
+    std::array::from_fn(|index| name.get(index).copied().unwrap_or(b' '))
 }
 
 impl Header {
@@ -57,17 +66,16 @@ impl Header {
         )
     }
 
+    pub fn with_data(&self, data: &[u8]) -> [Block; 2] {
+        [self.to_block(), block(DATA_FLAG, data)]
+    }
+
     pub fn name(&self) -> String {
-        self.name
-            .trim_ascii_end()
-            .iter()
-            .copied()
-            .map(basic::to_char)
-            .collect()
+        basic::to_text(self.name.trim_ascii_end())
     }
 
     pub fn start_line(&self) -> Option<u16> {
-        Some(self.start).filter(|&line| line < FIRST_INVALID_LINE)
+        start_line(self.start)
     }
 
     /// The size of the data block that this header describes, with the flag and the checksum.
@@ -91,13 +99,10 @@ pub fn program_blocks(
 ) -> [Block; 2] {
     let header = Header {
         kind: PROGRAM,
-        name: std::array::from_fn(|index| name.get(index).copied().unwrap_or(b' ')),
+        name: padded_name(name),
         length: (program.len() + variables.len()) as u16,
         start: start_line.unwrap_or(NO_START_LINE),
         program_length: program.len() as u16,
     };
-    [
-        header.to_block(),
-        block(DATA_FLAG, &[program, variables].concat()),
-    ]
+    header.with_data(&[program, variables].concat())
 }

@@ -97,6 +97,13 @@ impl Tape {
         }
     }
 
+    pub fn of_segments(segments: &[Segment]) -> Self {
+        Self {
+            segments: segments.to_vec(),
+            ..Self::default()
+        }
+    }
+
     pub fn blocks(&self) -> Vec<Block> {
         self.segments
             .iter()

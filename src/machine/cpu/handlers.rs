@@ -17,6 +17,7 @@ use super::registers::Pair;
 use super::stop_conditions::{ChainRange, StopConditions, WatchedJump};
 use super::untimed::{self, AddressSpace, PendingWrites};
 use super::{PREFIX_BITS, PREFIX_EXTENDED, PREFIX_IX, PREFIX_IY};
+use crate::machine::drive::COUNT_STATEMENT;
 use crate::machine::model::TStates;
 use crate::machine::write_filter::WriteFilter;
 
@@ -30,6 +31,7 @@ pub struct RunState<'a> {
     write_filter: WriteFilter,
     watched_reads: Range<u16>,
     watched_jump: WatchedJump,
+    watches_statements: bool,
     chain_range: ChainRange,
     /// No handler calls the next from this time on.
     deadline: TStates,
@@ -57,6 +59,7 @@ impl<'a> RunState<'a> {
             write_filter,
             watched_reads: stops.watched_reads.clone(),
             watched_jump: stops.jump,
+            watches_statements: !stops.dos_addresses.is_empty(),
             chain_range: stops.chain_range(),
             deadline: 0,
             last_address: pc,
@@ -217,6 +220,12 @@ fn execute(
     let opcode = Opcode::decode(first, second);
     core.pc = pc;
     let needs_slow_path = match next_read::predict(first, opcode, core, memory) {
+        _ if first == COUNT_STATEMENT[0]
+            && second == COUNT_STATEMENT[1]
+            && run.watches_statements =>
+        {
+            true
+        }
         Some(Read::Memory(address)) => run.watched_reads.contains(&address),
         _ if opcode.jumps_to_hl() => {
             let target = untimed::read_pair(core, memory, Pair::Hl);

@@ -7,6 +7,8 @@ pub struct StopConditions {
     pub area: RangeInclusive<u16>,
     /// Stop when PC is one of these. Code below the highest of them runs more slowly.
     pub low_addresses: [u16; 6],
+    /// More low addresses, while a disk is in. Then also stop before a statement is counted.
+    pub dos_addresses: &'static [u16],
     /// Stop when PC is this address, which may be anywhere.
     pub address: Option<u16>,
     /// Stop before this jump, unless its target is a usual one.
@@ -17,7 +19,10 @@ pub struct StopConditions {
 
 impl StopConditions {
     pub fn stops_at(&self, pc: u16) -> bool {
-        !self.area.contains(&pc) || self.low_addresses.contains(&pc) || self.address == Some(pc)
+        !self.area.contains(&pc)
+            || self.low_addresses.contains(&pc)
+            || self.dos_addresses.contains(&pc)
+            || self.address == Some(pc)
     }
 
     pub fn chain_range(&self) -> ChainRange {

@@ -12,14 +12,13 @@ use std::fmt;
 use super::history::History;
 use super::software::Software;
 use crate::basic::LAST_LINE;
-use crate::basic::system::{ERR_NR, ERR_SP, FLAGS, RUNNING, SUBPPC};
+use crate::basic::system::{ERR_NR, ERR_SP, FLAGS, RUNNING};
 use crate::machine::Model;
+use crate::machine::drive::{COUNT_STATEMENT, Drive};
 use crate::machine::{Access, Machine, is_rom};
 use basic_state::Statement;
 use profile::{Profile, Profiler};
 
-/// INC (IY+d), by which an interpreter counts each statement in SUBPPC as it begins.
-const COUNT: [u8; 3] = [0xFD, 0x34, (SUBPPC - ERR_NR) as u8];
 /// An RST may be followed by data, and so return to a later address.
 const MOST_DATA_AFTER_RESTART: u16 = 255;
 const NO_ERROR: u8 = 0xFF;
@@ -47,7 +46,7 @@ pub enum Goal {
         next: u16,
         sp: u16,
     },
-    /// The tape has played up to this segment.
+    /// The tape has played up to this segment, and the drive has delivered its file.
     Loaded(usize),
 }
 
@@ -271,7 +270,10 @@ impl Debugger {
             Some(Goal::Line(wanted)) => line == Some(wanted),
             Some(Goal::Instruction) => true,
             Some(Goal::Return { next, sp }) => has_returned(machine, next, sp),
-            Some(Goal::Loaded(segment)) => machine.deck().position.segment >= segment,
+            Some(Goal::Loaded(segment)) => {
+                machine.deck().position.segment >= segment
+                    && !machine.drive().is_some_and(Drive::is_loading)
+            }
         };
         let hit = self.hit(machine, line, before != Some(pc));
         self.stop = hit.map(Stop::Breakpoint).or(is_there.then_some(Stop::Goal));
@@ -331,9 +333,9 @@ fn has_returned(machine: &Machine, next: u16, sp: u16) -> bool {
 
 fn has_begun_statement(machine: &Machine, before: u16) -> bool {
     is_rom(before)
-        && machine.pc() == before + COUNT.len() as u16
+        && machine.pc() == before + COUNT_STATEMENT.len() as u16
         && (before..)
-            .zip(COUNT)
+            .zip(COUNT_STATEMENT)
             .all(|(address, byte)| machine.peek(address) == byte)
         && machine.peek(FLAGS) & RUNNING != 0
         && machine.peek(ERR_NR) == NO_ERROR

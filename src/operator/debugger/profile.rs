@@ -6,7 +6,7 @@ use super::basic_state::{Area, Statement};
 use crate::basic::statements::{self, Line};
 use crate::basic::system::{PROG, VARS};
 use crate::machine::Machine;
-use crate::operator::software::{Content, Software};
+use crate::operator::software::Software;
 
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
@@ -43,7 +43,7 @@ impl Profiler {
         self.switch_line(old, None);
         self.source = Some(software.file.source.clone());
         self.current = None;
-        if let Content::Listing(listing) = &software.content {
+        for listing in software.listings() {
             let index = self.profile_of(listing.program.len(), || {
                 statements::lines(&listing.program, software.target.dialect).lines
             });

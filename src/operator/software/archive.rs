@@ -97,7 +97,7 @@ impl Unpacked {
         });
         unpacked.map_err(plain_error).context("cannot unpack it")?;
         let Some((kind, name, bytes)) = best else {
-            let nothing = "the archive holds no tape, listing, cartridge, snapshot or screen";
+            let nothing = "the archive holds no tape, disk, listing, cartridge, snapshot or screen";
             return Err(failure.unwrap_or_else(|| anyhow!(nothing)));
         };
         let source = &self.source;

@@ -1,15 +1,17 @@
-//! Converting a tape, snapshot or screen to another file format.
+//! Converting a tape, disk, snapshot or screen to another file format.
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Content, Software, viewer_state};
 use crate::formats::snapshot::{Snapshot, SnapshotModel};
-use crate::formats::tape::tones;
+use crate::formats::tape::{Tape, tones};
 use crate::formats::{Kind, png, scr};
-use crate::machine::picture::WIDTH;
+use crate::machine::drive::Drive;
+use crate::machine::picture::{Rgb, WIDTH};
 use crate::machine::scld::Mode;
 use crate::machine::tape::{CLOCK_HZ, Segment};
 use crate::machine::{Keys, Machine, Rom};
+use crate::operator::catalogue::Catalogue;
 use crate::operator::export::{self, SNAPSHOTS, TAPES};
 use crate::operator::{builtin, program};
 
@@ -25,7 +27,11 @@ impl Software {
 }
 
 fn as_tape(software: &Software, extension: &str, warnings: &mut Vec<String>) -> Result<Vec<u8>> {
-    let (tape, source) = (software.tape()?, &software.file.source);
+    let source = &software.file.source;
+    let tape = match &software.content {
+        Content::Disk(drive) => tape_of_disk(drive, warnings).context(source.clone())?,
+        _ => software.tape()?,
+    };
     let is_signal = |segment: &Segment| {
         segment.block().is_some() || extension != "tap" && tones::has_signal(segment)
     };
@@ -40,6 +46,29 @@ fn as_tape(software: &Software, extension: &str, warnings: &mut Vec<String>) -> 
         return Ok(software.file.bytes.clone());
     }
     export::tape_bytes(&tape, CLOCK_HZ, extension, warnings).context(source.clone())
+}
+
+fn tape_of_disk(drive: &Drive, warnings: &mut Vec<String>) -> Result<Tape> {
+    warnings.extend(drive.disk.damage.iter().cloned());
+    let mut blocks = Vec::new();
+    for entry in Catalogue::of_drive(drive).entries {
+        match entry.file.tape_blocks(&entry.name_on_tape()) {
+            Ok(file) => blocks.extend(file),
+            Err(cause) => warnings.push(format!("\"{}\" {cause}, so it is left out", entry.path())),
+        }
+    }
+    ensure!(!blocks.is_empty(), "no file on it is whole");
+    Ok(Tape::of_blocks(blocks))
+}
+
+/// `border_and_sound` is the value of port FE. With none, the border is white.
+pub fn picture_of(screen: &scr::Screen, border_and_sound: Option<u8>) -> Vec<Rgb> {
+    let mut still = viewer_state(screen);
+    still.border_and_sound = border_and_sound.unwrap_or(still.border_and_sound);
+    let mut machine = Machine::new(&Rom::new(builtin::FIRMWARE));
+    machine.restore(&still);
+    machine.run_frame(Keys::NONE);
+    machine.picture().render(false)
 }
 
 fn as_snapshot_or_picture(
@@ -67,13 +96,9 @@ fn as_snapshot_or_picture(
             export::snapshot_bytes(snapshot, extension, warnings)
         }
         "scr" => screen,
-        _ => {
-            let mut still = viewer_state(&scr::read(&screen));
-            still.border_and_sound = state.border_and_sound;
-            let mut machine = Machine::new(&Rom::new(builtin::FIRMWARE));
-            machine.restore(&still);
-            machine.run_frame(Keys::NONE);
-            png::encode(&machine.picture().render(false), WIDTH)?
-        }
+        _ => png::encode(
+            &picture_of(&scr::read(&screen), Some(state.border_and_sound)),
+            WIDTH,
+        )?,
     })
 }

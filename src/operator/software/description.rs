@@ -1,11 +1,14 @@
 //! What a file holds, in words.
 
 use super::{Content, Software};
-use crate::formats::cartridge;
+use crate::basic;
 use crate::formats::snapshot::Snapshot;
 use crate::formats::tape::Tape;
+use crate::formats::{Kind, cartridge};
+use crate::machine::drive::Drive;
 use crate::machine::tape::CLOCK_HZ;
 use crate::machine::{CHUNK_SIZE, Chunk};
+use crate::operator::catalogue::{Catalogue, Entry};
 use crate::operator::snapshot_rom::Origin;
 use crate::operator::spectrum_signs;
 use crate::operator::tape_index::{TapeIndex, minutes};
@@ -14,7 +17,11 @@ impl Software {
     pub fn describe(&self) -> Vec<String> {
         let details = match &self.content {
             Content::Tape(tape) => describe_tape(tape),
-            Content::Listing(listing) => vec![format!("program: {} bytes", listing.program.len())],
+            Content::Listing(listings) => {
+                let sizes = listings.iter().map(|listing| listing.program.len());
+                sizes.map(|size| format!("program: {size} bytes")).collect()
+            }
+            Content::Disk(drive) => describe_disk(drive),
             Content::Cartridge(chunks) => describe_cartridge(chunks),
             Content::Screen(screen) => vec![format!("video mode: {}", screen.mode.0 & 7)],
             Content::Snapshot(snapshot) => describe_snapshot(snapshot),
@@ -49,6 +56,34 @@ fn describe_tape(tape: &Tape) -> Vec<String> {
     let sign = spectrum_signs::on_tape(tape);
     lines.extend(sign.map(|sign| format!("made for a Spectrum: {sign}")));
     lines.extend(tape.damage.iter().map(|damage| format!("damage: {damage}")));
+    lines
+}
+
+fn describe_disk(drive: &Drive) -> Vec<String> {
+    let (catalogue, disk) = (Catalogue::of_drive(drive), &drive.disk);
+    let title = basic::to_text(disk.title.trim_ascii());
+    let mut lines = Vec::from_iter((!title.is_empty()).then(|| format!("title: {title}")));
+    let entries = catalogue.entries.iter();
+    lines.extend(entries.clone().map(|entry| {
+        let place = catalogue
+            .place_at(entry.location)
+            .map(|place| place.to_string());
+        format!("{:>3}  {}", place.unwrap_or_default(), entry.describe())
+    }));
+    let whole = entries
+        .clone()
+        .filter(|entry| entry.file.data.is_ok())
+        .count();
+    lines.push(format!(
+        "files: {}, of which {whole} whole",
+        catalogue.entries.len()
+    ));
+    let faults = disk
+        .damage
+        .iter()
+        .cloned()
+        .chain(entries.filter_map(Entry::damage));
+    lines.extend(faults.map(|fault| format!("damage: {fault}")));
     lines
 }
 
@@ -87,5 +122,14 @@ fn describe_snapshot(snapshot: &Snapshot) -> Vec<String> {
             state.switched_chunks, state.control
         ),
     ];
-    [lines, describe_cartridge(&state.cartridge)].concat()
+    let disk = state
+        .drive
+        .as_ref()
+        .map(|drive| format!("in the drive: {}", Kind::Disk(drive.disk.dos).name()));
+    [
+        lines,
+        describe_cartridge(&state.cartridge),
+        Vec::from_iter(disk),
+    ]
+    .concat()
 }

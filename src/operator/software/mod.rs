@@ -3,34 +3,39 @@
 mod archive;
 mod conversion;
 mod description;
-mod first_program;
+mod programs;
 mod screen_viewer;
 
 use std::io::{Cursor, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::builtin;
+use super::catalogue::Choice;
+use super::{builtin, program};
 use crate::basic::edition::ABASHI_1988;
 use crate::basic::{self, Listing};
 use crate::dialect::Dialect;
 use crate::formats::snapshot::{Snapshot, sna, szx, z80};
 use crate::formats::tape::wav::Observer;
 use crate::formats::tape::{Tape, csw, header, pzx, tap, tzx, wav};
-use crate::formats::{Kind, cartridge, limits, scr, text};
+use crate::formats::{Kind, cartridge, disk, limits, scr, text};
 use crate::machine::Chunk;
+use crate::machine::drive::Drive;
 use crate::machine::tape::CLOCK_HZ;
 use crate::printable::plain_error;
 use archive::{DEEPEST_ARCHIVE, Unpacked};
 
 pub use archive::can_be_opened;
-pub use first_program::program_on_tape;
+pub use conversion::picture_of;
+pub use programs::program_on_tape;
 pub use screen_viewer::viewer_state;
 
 pub enum Content {
     Tape(Tape),
-    Listing(Listing),
+    /// The programs of one text.
+    Listing(Vec<Listing>),
+    Disk(Drive),
     Cartridge(Vec<Chunk>),
     Snapshot(Box<Snapshot>),
     Screen(scr::Screen),
@@ -57,6 +62,8 @@ pub struct Software {
     pub file: Unpacked,
     pub target: Target,
     pub content: Content,
+    /// The program to start, if that is not the first.
+    pub choice: Option<Choice>,
 }
 
 fn decode_recording(
@@ -76,7 +83,7 @@ impl Unpacked {
             Kind::Tzx => Content::Tape(tzx::read(bytes, target.clock_hz)),
             Kind::Pzx => Content::Tape(pzx::read(bytes, target.clock_hz)),
             Kind::Csw => Content::Tape(csw::read(bytes, target.clock_hz)),
-            Kind::Disk(_) => bail!("disks cannot be opened"),
+            Kind::Disk(_) => Content::Disk(Drive::new(disk::read(bytes)?.into())),
             Kind::Recording(_) => decode_recording(Cursor::new(bytes), target, observer)?,
             Kind::Dck => Content::Cartridge(cartridge::read_dck(bytes)?),
             Kind::Dump(address) => Content::Cartridge(cartridge::read_dump(bytes, address)?),
@@ -87,14 +94,16 @@ impl Unpacked {
             Kind::Text if bytes.len() > limits::TEXT => {
                 return Err(limits::exceeded(limits::TEXT)).context("cannot read it as a listing");
             }
-            Kind::Text => Content::Listing(basic::tokenize(&text::decode(bytes), target.dialect)?),
+            Kind::Text => {
+                Content::Listing(basic::tokenize_all(&text::decode(bytes), target.dialect)?)
+            }
             Kind::Empty => bail!("the file is empty"),
             Kind::Zip | Kind::Gzip => {
                 bail!("the archives in it are nested over {DEEPEST_ARCHIVE} deep")
             }
             Kind::Unsupported(what) => bail!("this is {what}, which cannot be opened"),
             Kind::Unknown => {
-                bail!("this is not a tape, a listing, a cartridge, a snapshot or a screen")
+                bail!("this is not a tape, a disk, a listing, a cartridge, a snapshot or a screen")
             }
         })
     }
@@ -115,6 +124,7 @@ impl Software {
             file,
             target,
             content,
+            choice: None,
         })
     }
 
@@ -140,27 +150,67 @@ impl Software {
         if matches!(file.kind, Kind::Recording(_)) {
             file.bytes = Vec::new();
         }
-        if let Content::Listing(listing) = &content {
-            file.stem = listing.name.clone().unwrap_or(file.stem);
-            file.warnings.extend(
-                listing
-                    .notes
-                    .iter()
-                    .map(|note| format!("{}:{note}", file.source)),
-            );
+        if let Content::Listing(listings) = &content {
+            let notes = listings.iter().flat_map(|listing| &listing.notes);
+            file.warnings
+                .extend(notes.map(|note| format!("{}:{note}", file.source)));
         }
         Ok(Self {
             file,
             target,
             content,
+            choice: None,
         })
+    }
+
+    /// The tape or the disk that is in a machine, which no file stands for.
+    pub fn in_machine(content: Content, target: Target) -> Self {
+        let (name, kind) = match &content {
+            Content::Disk(drive) => ("the disk", Kind::Disk(drive.disk.dos)),
+            _ => ("the tape", Kind::Tzx),
+        };
+        Self {
+            file: Unpacked {
+                path: PathBuf::new(),
+                ..Unpacked::named(name.as_ref(), kind)
+            },
+            target,
+            content,
+            choice: None,
+        }
+    }
+
+    pub fn is_in_machine(&self) -> bool {
+        self.file.path.as_os_str().is_empty()
+    }
+
+    /// The programs of a listing. Other software has none.
+    pub fn listings(&self) -> &[Listing] {
+        match &self.content {
+            Content::Listing(listings) => listings,
+            _ => &[],
+        }
+    }
+
+    /// What is wrong with a tape or a disk, in one sentence.
+    pub fn damage(&self) -> Option<String> {
+        match &self.content {
+            Content::Tape(tape) => program::damage_in(tape),
+            Content::Disk(drive) => {
+                let count = drive.files().filter(|file| file.data.is_err()).count();
+                let files = (count > 0).then(|| format!("{count} of its files cannot be read"));
+                let faults = drive.disk.damage.iter().cloned().chain(files);
+                faults.reduce(|all, fault| format!("{all}; {fault}"))
+            }
+            _ => None,
+        }
     }
 
     /// The tape in the file, or a tape made from its listing.
     pub fn tape(&self) -> Result<Tape> {
         match &self.content {
             Content::Tape(tape) => Ok(tape.clone()),
-            Content::Listing(listing) => Ok(tape_of(listing, &self.file.stem, None)),
+            Content::Listing(listings) => Ok(tape_of(listings, &self.file.stem)),
             _ => bail!(
                 "{}: this is {}, not a tape",
                 self.file.source,
@@ -170,15 +220,16 @@ impl Software {
     }
 }
 
-/// `start_line` overrules the listing's own.
-pub fn tape_of(listing: &Listing, name: &str, start_line: Option<u16>) -> Tape {
-    let start_line = start_line.or(listing.start_line);
-    Tape::of_blocks(header::program_blocks(
-        &basic::encode_name(name),
-        start_line,
-        &listing.program,
-        &listing.variables,
-    ))
+/// A program that has no name of its own gets `stem`.
+pub fn tape_of(listings: &[Listing], stem: &str) -> Tape {
+    Tape::of_blocks(listings.iter().flat_map(|listing| {
+        header::program_blocks(
+            &basic::encode_name(listing.name.as_deref().unwrap_or(stem)),
+            listing.start_line,
+            &listing.program,
+            &listing.variables,
+        )
+    }))
 }
 
 /// The TAP of the 1988 ABASHI, given its program.

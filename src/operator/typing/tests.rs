@@ -53,6 +53,7 @@ impl Person {
             Event::MadeForSpectrum => "made for a Spectrum".to_string(),
             Event::BasicError(report) => report.text,
             Event::Saved(_) => "saved".to_string(),
+            Event::FoundInSaves(_) | Event::ShowCatalogue => "found a file".to_string(),
         };
         self.0.take_events().into_iter().map(text).collect()
     }

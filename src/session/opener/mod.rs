@@ -15,7 +15,8 @@ use anyhow::Result;
 use super::command::Command;
 use super::environment::Environment;
 use crate::formats::tape::wav::Progress;
-use crate::operator::software::{Content, Software};
+use crate::operator::catalogue::Choice;
+use crate::operator::software::Software;
 use crate::operator::{LoadOptions, Operator};
 use crate::printable::printable;
 use reader::Reader;
@@ -41,7 +42,9 @@ pub enum Intent {
     Restart(Rc<str>),
     /// To start the program again, and record this script.
     Record(PathBuf),
-    /// To put a tape in the deck, and leave the machine as it is.
+    /// To start the program at this place on the tape or disk that is in.
+    Pick(usize),
+    /// To put a tape or disk in, and leave the machine as it is.
     Insert,
     /// The watched file has been saved.
     Rerun,
@@ -71,6 +74,8 @@ struct Job {
 pub struct Opener {
     job: Option<Job>,
     watcher: Option<Watcher>,
+    /// The command line's file and its chosen program, which holds for a restart too.
+    choice: Option<(PathBuf, Choice)>,
     /// The commands that came while a tape was loading.
     waiting: VecDeque<Command>,
 }
@@ -115,8 +120,13 @@ fn load_options(environment: &Environment, intent: &Intent, is_recording: bool) 
 }
 
 impl Opener {
-    pub fn new(environment: &Environment, watched: Option<PathBuf>) -> Self {
+    pub fn new(
+        environment: &Environment,
+        watched: Option<PathBuf>,
+        choice: Option<(PathBuf, Choice)>,
+    ) -> Self {
         Self {
+            choice,
             job: None,
             watcher: watched.map(|path| Watcher::new(&*environment.storage, path)),
             waiting: VecDeque::new(),
@@ -130,6 +140,7 @@ impl Opener {
         path: &Path,
         intent: Intent,
     ) {
+        self.choice.take_if(|_| matches!(intent, Intent::Open));
         let is_quick = reader::is_quick(&*environment.storage, path);
         let target = operator.setup().target();
         let stage = match (&intent, &self.watcher) {
@@ -150,12 +161,12 @@ impl Opener {
         });
     }
 
-    /// Opens the built-in tape, even if a file has the same name.
-    pub fn start_built_in(&mut self, name: &str) {
+    /// Opens software that needs no reading, under this name.
+    pub fn start_with(&mut self, software: Result<Software>, name: &Path, intent: Intent) {
         self.job = Some(Job {
             path: name.into(),
-            intent: Intent::Restart(name.into()),
-            stage: Stage::Read(Software::built_in(name)),
+            intent,
+            stage: Stage::Read(software),
             is_quick: true,
         });
     }
@@ -177,7 +188,14 @@ impl Opener {
         let result = loop {
             stage = match stage {
                 Stage::Reading(reader) if let Some(read) = reader.poll() => Stage::Read(read),
-                Stage::Read(Ok(software)) if !matches!(intent, Intent::Insert) => {
+                Stage::Read(Ok(mut software)) if !matches!(intent, Intent::Insert) => {
+                    if let Some((_, choice)) = self
+                        .choice
+                        .as_ref()
+                        .filter(|own| own.0 == software.file.path)
+                    {
+                        software.choice = Some(choice.clone());
+                    }
                     let options = load_options(environment, &intent, is_recording);
                     environment.storage.open_in(operator, &software, options);
                     Stage::Loading(software)
@@ -207,8 +225,8 @@ impl Opener {
     }
 
     fn note_started(&mut self, software: &Software) {
-        if let (Some(watcher), Content::Listing(listing)) = (&mut self.watcher, &software.content) {
-            watcher.accept(listing);
+        if let (Some(watcher), listings @ [_, ..]) = (&mut self.watcher, software.listings()) {
+            watcher.accept(listings);
         }
     }
 

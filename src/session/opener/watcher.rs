@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use crate::basic::Listing;
 use crate::machine::Rom;
-use crate::operator::software::{Content, Software};
+use crate::operator::software::Software;
 use crate::operator::syntax::SyntaxChecker;
 use crate::session::storage::{Stamp, Storage};
 
@@ -35,8 +35,8 @@ impl Watcher {
     }
 
     /// Call this when a listing starts to run.
-    pub fn accept(&mut self, listing: &Listing) {
-        self.checker = SyntaxChecker::trusting(listing);
+    pub fn accept(&mut self, listings: &[Listing]) {
+        self.checker = SyntaxChecker::trusting(listings);
     }
 
     /// Gives the file's path if it has been saved. An editor may remove the file or write it in
@@ -57,10 +57,7 @@ impl Watcher {
     pub fn syntax_check(&self, rom: Rom) -> impl FnOnce(&Software) -> Result<()> + use<> {
         let (path, mut checker) = (self.path.clone(), self.checker.clone());
         move |software| {
-            let Content::Listing(listing) = &software.content else {
-                return Ok(());
-            };
-            if let Some(bad) = checker.bad_lines(&rom, listing, 1).pop() {
+            if let Some(bad) = checker.bad_lines(&rom, software.listings(), 1).pop() {
                 bail!("{}:{}: {}", path.display(), bad.row, bad.cause);
             }
             Ok(())

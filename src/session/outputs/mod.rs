@@ -78,6 +78,8 @@ impl Outputs {
                 Event::BasicError(report) => Some(Notice::BasicError(report)),
                 Event::Warning(text) => Some(Notice::Warning(text)),
                 Event::Info(text) => Some(Notice::Info(text)),
+                Event::FoundInSaves(name) => Some(Notice::FoundInSaves(name)),
+                Event::ShowCatalogue => Some(Notice::ShowCatalogue),
                 Event::MadeForSpectrum => Some(Notice::MadeForSpectrum),
             });
         }

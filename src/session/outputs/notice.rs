@@ -17,6 +17,9 @@ pub enum Notice {
     Info(String),
     /// A warning or an error has said so already, so this is only for offering Spectrum mode.
     MadeForSpectrum,
+    /// The name of a file that a LOAD has taken.
+    FoundInSaves(String),
+    ShowCatalogue,
     /// A file could not be written. The machine carries on.
     Failure(anyhow::Error),
 }
@@ -34,6 +37,10 @@ impl fmt::Display for Notice {
             Self::Warning(text) => write!(formatter, "warning: {text}"),
             Self::Info(text) => formatter.write_str(text),
             Self::MadeForSpectrum => formatter.write_str("the program was made for a Spectrum"),
+            Self::FoundInSaves(name) => {
+                write!(formatter, "loading the newest \"{name}\" from your saves")
+            }
+            Self::ShowCatalogue => formatter.write_str("pick a program from the catalogue"),
             Self::Failure(error) => write!(formatter, "{error:#}"),
         }
     }

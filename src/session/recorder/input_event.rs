@@ -15,6 +15,10 @@ pub enum InputEvent {
     SetCartridge(Option<String>),
     /// A file's name is relative to the script's folder.
     Opened(String),
+    Inserted(String),
+    RewoundTape,
+    /// The place of a program on the tape or disk that is in.
+    Picked(usize),
     Reset,
     Nmi,
     Pressed(Stroke),

@@ -11,6 +11,7 @@ use anyhow::Result;
 use super::messages::Messages;
 use super::storage::Storage;
 use crate::machine::Model;
+use crate::operator::software::Software;
 use crate::operator::{Operator, rom};
 use input_event::Entry;
 
@@ -72,12 +73,17 @@ impl Recording {
         }
     }
 
-    fn add_opening(&mut self, storage: &dyn Storage, operator: &Operator, file: &Path) {
+    fn add_opening(&mut self, storage: &dyn Storage, operator: &Operator, software: &Software) {
         self.add_setup(storage, operator);
+        let file = &software.file.path;
         let name = self.relative_name(storage, file);
+        if let Some(place) = software.chosen_place() {
+            self.add(InputEvent::Inserted(name));
+            return self.add(InputEvent::Picked(place));
+        }
         // In a script, a cartridge that is opened does not stay in the slot.
         let event = match &operator.setup().cartridge {
-            Some(cartridge) if cartridge.path == file => InputEvent::SetCartridge(Some(name)),
+            Some(cartridge) if cartridge.path == *file => InputEvent::SetCartridge(Some(name)),
             _ => InputEvent::Opened(name),
         };
         self.add_once(event);
@@ -123,7 +129,7 @@ impl Recorder {
         storage: &dyn Storage,
         path: PathBuf,
         operator: &Operator,
-        opened: Option<&Path>,
+        opened: Option<&Software>,
         first_tick: u64,
     ) -> Result<()> {
         let mut recording = Recording {
@@ -142,7 +148,7 @@ impl Recorder {
             .flatten()
             .for_each(|event| recording.add(event));
         match opened {
-            Some(file) => recording.add_opening(storage, operator, file),
+            Some(software) => recording.add_opening(storage, operator, software),
             None => recording.add_setup(storage, operator),
         }
         recording.write(storage)?;
@@ -156,9 +162,15 @@ impl Recorder {
         }
     }
 
-    pub fn add_opening(&mut self, storage: &dyn Storage, operator: &Operator, file: &Path) {
+    pub fn add_opening(&mut self, storage: &dyn Storage, operator: &Operator, software: &Software) {
         if let Some(recording) = &mut self.0 {
-            recording.add_opening(storage, operator, file);
+            recording.add_opening(storage, operator, software);
+        }
+    }
+
+    pub fn add_insertion(&mut self, storage: &dyn Storage, file: &Path) {
+        if let Some(recording) = &mut self.0 {
+            recording.add(InputEvent::Inserted(recording.relative_name(storage, file)));
         }
     }
 

@@ -3,10 +3,10 @@
 use anyhow::{Context, anyhow};
 use wasm_bindgen::prelude::*;
 
-use super::{Player, file_name};
+use super::Player;
 use crate::basic;
 use crate::operator::{builtin, export, screen_text};
-use crate::session::{Command, title_of};
+use crate::session::{Command, FilePurpose, title_of};
 use crate::web::js_error;
 use crate::web::listing::{self, Mistake};
 
@@ -78,7 +78,7 @@ impl Player {
     /// The tape, the machine or its screen, in the format that the extension names.
     pub fn export(&self, extension: &str) -> Result<NamedBytes, JsError> {
         let bytes = export::bytes(self.session.operator(), extension, &mut Vec::new());
-        let name = file_name(&self.session, extension);
+        let name = self.file_name(extension);
         Ok(NamedBytes {
             bytes: bytes.context(name.clone()).map_err(js_error)?,
             name,
@@ -94,9 +94,16 @@ impl Player {
                 bytes,
             },
             (_, tape) => NamedBytes {
-                name: file_name(&self.session, "tap"),
+                name: self.file_name("tap"),
                 bytes: tape?.into(),
             },
         })
+    }
+}
+
+impl Player {
+    fn file_name(&self, extension: &str) -> String {
+        let stem = self.session.suggested_stem(FilePurpose::SaveTape);
+        format!("{stem}.{extension}")
     }
 }

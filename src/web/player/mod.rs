@@ -1,10 +1,10 @@
 //! One session, as the page sees it.
 
 mod automation;
+mod catalogue;
 mod controls;
 mod files;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use wasm_bindgen::prelude::*;
@@ -20,7 +20,6 @@ use super::unstored::Unstored;
 use super::{listing, menu};
 use crate::operator::syntax::SyntaxChecker;
 use crate::operator::{Operator, rom};
-use crate::session::autosave::safe_title;
 use crate::session::outputs::Outputs;
 use crate::session::{
     self, Command, Environment, Event, FilePurpose, LaunchOptions, Platform, Session,
@@ -38,14 +37,6 @@ pub struct Player {
     checker: SyntaxChecker,
     shown_status: Option<Status>,
     events: Vec<PageEvent>,
-}
-
-/// A name for a file that is made from the running program.
-pub fn file_name(session: &Session, extension: &str) -> String {
-    let stem = Path::new(session.title())
-        .file_stem()
-        .unwrap_or("ts2068".as_ref());
-    format!("{}.{extension}", safe_title(&stem.to_string_lossy()))
 }
 
 #[wasm_bindgen]
@@ -182,6 +173,7 @@ impl Player {
             Event::ChooseFile(purpose) => self.choose_file(purpose),
             Event::ReadClipboard => self.ask(PageEventKind::ReadClipboard, ""),
             Event::WriteClipboard(text) => self.ask(PageEventKind::WriteClipboard, text),
+            Event::ShowCatalogue => self.ask(PageEventKind::ShowCatalogue, ""),
             Event::ToggleHelp => self.ask(PageEventKind::ShowHelp, ""),
             Event::Message(_) | Event::Resize(_) | Event::Quit => {}
         }

@@ -35,6 +35,8 @@ pub struct Deck {
     /// The tape is playing, and a loader is reading it.
     pub is_loading: bool,
     pub motor: Motor,
+    /// The user has wound to a file, so a LOAD takes that one even if a newer version was saved.
+    pub is_cued: bool,
     /// The time in this frame up to which the tape has moved.
     time: TStates,
 }
@@ -88,6 +90,17 @@ impl Deck {
         }
     }
 
+    pub fn rewind(&mut self) {
+        self.wind_to(0);
+        self.is_cued = false;
+    }
+
+    /// Winds to a file that the user has picked.
+    pub fn cue(&mut self, segment: usize) {
+        self.wind_to(segment);
+        self.is_cued = true;
+    }
+
     /// Replaces the tape with `whole`, in which the present tape starts at segment `offset`.
     /// The position and any recorded blocks are kept.
     pub fn restore_whole_tape(&mut self, whole: Vec<Segment>, offset: usize) {
@@ -129,15 +142,16 @@ impl Deck {
     /// Adds a block at the end of the tape, where a later LOAD or VERIFY will find it.
     pub fn record(&mut self, block: Block) {
         Arc::make_mut(&mut self.segments).extend(Segment::standard_with_pause(block));
+        self.is_cued = false;
     }
 
     /// Winds to `blocks`, which are first added at the end unless the tape has them already.
     pub fn wind_to_or_record(&mut self, blocks: &[Block]) {
-        let is_first = |segment: &Segment| {
-            let pair = segment.block().zip(blocks.first());
-            pair.is_some_and(|(own, first)| Arc::ptr_eq(own, first))
+        let begins_there = |&start: &usize| {
+            let own = self.segments[start..].iter().filter_map(Segment::block);
+            self.segments[start].block().is_some() && own.take(blocks.len()).eq(blocks)
         };
-        let start = self.segments.iter().position(is_first);
+        let start = (0..self.segments.len()).rfind(begins_there);
         self.wind_to(start.unwrap_or(self.segments.len()));
         if start.is_none() {
             blocks.iter().for_each(|block| self.record(block.clone()));

@@ -1,4 +1,4 @@
-//! The BASIC program in a file of any kind.
+//! The BASIC programs and other files in software of any kind.
 
 use anyhow::{Context, Result};
 
@@ -6,36 +6,42 @@ use super::{Content, Software};
 use crate::basic::system::{PROG, VARS};
 use crate::formats::cartridge;
 use crate::formats::tape::Tape;
-use crate::formats::tape::header::PROGRAM;
 use crate::machine::Rom;
-use crate::operator::program::File;
+use crate::operator::catalogue::{Catalogue, Entry};
 
 impl Software {
-    /// The first BASIC program's lines as they lie in memory, even if they are damaged.
+    /// The files of a tape, a listing or a disk. Other software has none.
+    pub fn catalogue(&self) -> Catalogue {
+        match &self.content {
+            Content::Disk(drive) => Catalogue::of_drive(drive),
+            _ => self
+                .tape()
+                .map(|tape| Catalogue::of_tape(&tape.segments))
+                .unwrap_or_default(),
+        }
+    }
+
+    /// The chosen program's place among the BASIC programs.
+    pub fn chosen_place(&self) -> Option<usize> {
+        let (choice, catalogue) = (self.choice.as_ref()?, self.catalogue());
+        catalogue.place_at(catalogue.choose(choice).ok()?.location)
+    }
+
+    /// The first BASIC program's lines as they lie in memory, even if a tape's are damaged.
     pub fn first_program(&self) -> Result<Vec<u8>> {
         let program = match &self.content {
-            Content::Tape(tape) => program_on_tape(tape),
-            Content::Listing(listing) => Some(listing.program.clone()),
             Content::Cartridge(chunks) => cartridge::basic_program(chunks),
             Content::Snapshot(snapshot) => program_in_memory(&snapshot.state.ram),
-            Content::Screen(_) => None,
+            _ => self.catalogue().programs().find_map(Entry::program),
         };
         program.with_context(|| format!("{}: it holds no BASIC program", self.file.source))
     }
 }
 
 pub fn program_on_tape(tape: &Tape) -> Option<Vec<u8>> {
-    let file = File::all_on(tape)
-        .into_iter()
-        .find(|file| file.header.kind == PROGRAM && file.data.is_some())?;
-    let (_, data) = file.data?;
-    Some(
-        data.iter()
-            .skip(1)
-            .take(file.header.program_length.min(file.header.length).into())
-            .copied()
-            .collect(),
-    )
+    Catalogue::of_tape(&tape.segments)
+        .programs()
+        .find_map(Entry::program)
 }
 
 fn program_in_memory(ram: &[u8]) -> Option<Vec<u8>> {

@@ -1,0 +1,98 @@
+//! Writing each file of a tape or disk into a folder.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::file_commands::read_software;
+use crate::dialect::Dialect;
+use crate::host::DISK;
+use crate::host::console::{print_last, tell};
+use crate::operator::catalogue::Entry;
+use crate::operator::software::Content;
+use crate::printable::printable_lines;
+
+/// What is written for one file: each extension with its bytes.
+type Forms = Vec<(&'static str, Vec<u8>)>;
+
+struct Folder<'a> {
+    path: &'a Path,
+    /// The stems that this run has used, in lower case since a file system may ignore case.
+    stems: HashSet<String>,
+}
+
+impl Folder<'_> {
+    fn file(&self, stem: &str, extension: &str) -> PathBuf {
+        self.path.join(format!("{stem}.{extension}"))
+    }
+
+    /// The file's name, with a number if another file has that. A file that an earlier run has
+    /// written with the same bytes does not count, so that extracting twice makes no copies.
+    fn free_stem(&mut self, entry: &Entry, forms: &Forms) -> String {
+        let name = entry.safe_stem();
+        let is_free = |stem: &String| {
+            let fits = |(extension, bytes): &(&str, Vec<u8>)| {
+                let path = self.file(stem, extension);
+                path.symlink_metadata().is_err()
+                    || DISK.is_file(&path) && DISK.read(&path).is_ok_and(|old| old == *bytes)
+            };
+            !self.stems.contains(&stem.to_lowercase()) && forms.iter().all(fits)
+        };
+        let numbered = (2..).map(|number: u64| format!("{name}-{number}"));
+        let stem = [name.clone()]
+            .into_iter()
+            .chain(numbered)
+            .find(is_free)
+            .unwrap_or(name);
+        self.stems.insert(stem.to_lowercase());
+        stem
+    }
+}
+
+pub fn extract(input: &Path, folder: &Path, dialect: Dialect) -> Result<()> {
+    let software = read_software(input, dialect)?;
+    let (source, kind) = (&software.file.source, software.file.kind.name());
+    ensure!(
+        matches!(
+            software.content,
+            Content::Tape(_) | Content::Listing(_) | Content::Disk(_)
+        ),
+        "{source}: this is {kind}, not a tape or a disk"
+    );
+    let entries = software.catalogue().entries;
+    let mut faults = match &software.content {
+        Content::Disk(drive) => drive.disk.damage.clone(),
+        _ => software.damage().into_iter().collect(),
+    };
+    faults.extend(
+        entries
+            .iter()
+            .filter_map(|entry| Some(entry.damage()? + ", so it is left out")),
+    );
+    faults
+        .iter()
+        .for_each(|fault| tell(format_args!("warning: {source}: {fault}")));
+
+    let mut folder = Folder {
+        path: folder,
+        stems: HashSet::new(),
+    };
+    let mut written = Vec::new();
+    for entry in entries.iter().filter(|entry| entry.file.data.is_ok()) {
+        let extensions = entry
+            .extensions()
+            .into_iter()
+            .filter(|&extension| extension != "tap");
+        let forms = extensions.map(|extension| Ok((extension, entry.export(extension, dialect)?)));
+        let forms: Forms = forms.collect::<Result<_>>()?;
+        let stem = folder.free_stem(entry, &forms);
+        for (extension, bytes) in forms {
+            let path = folder.file(&stem, extension);
+            DISK.write_with_folder(&path, &bytes)?;
+            written.push(path.display().to_string());
+        }
+    }
+    ensure!(!written.is_empty(), "{source}: no file on it is whole");
+    print_last(printable_lines(written))
+}

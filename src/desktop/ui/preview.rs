@@ -1,0 +1,84 @@
+//! A file's listing or picture, shown over the window.
+
+use egui::{
+    Color32, ColorImage, Context, Id, Image, Label, Modal, RichText, ScrollArea, TextureHandle,
+    TextureOptions, Ui, Vec2,
+};
+
+use crate::dialect::Dialect;
+use crate::machine::picture::{HEIGHT, WIDTH};
+use crate::operator::catalogue::Entry;
+use crate::printable::printable;
+
+/// The room that is left around the preview, and the most that it takes.
+const MARGINS: Vec2 = Vec2::new(60.0, 110.0);
+const LARGEST: Vec2 = Vec2::new(760.0, 720.0);
+
+enum Content {
+    Listing(String),
+    Picture(TextureHandle),
+}
+
+pub struct Preview {
+    title: String,
+    content: Content,
+}
+
+impl Preview {
+    pub fn of(context: &Context, entry: &Entry, dialect: Dialect) -> Option<Self> {
+        let picture = || {
+            let pixels = entry.picture()?.into_iter();
+            let pixels = pixels.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
+            let image = ColorImage::new([WIDTH, HEIGHT], pixels.collect());
+            Some(Content::Picture(context.load_texture(
+                "preview",
+                image,
+                TextureOptions::NEAREST,
+            )))
+        };
+        Some(Self {
+            title: printable(entry.describe()),
+            content: entry
+                .listing(dialect)
+                .map(Content::Listing)
+                .or_else(picture)?,
+        })
+    }
+
+    /// Draws the preview, and tells whether the user has closed it.
+    pub fn show(&self, ui: &Ui) -> bool {
+        let room = (ui.ctx().content_rect().size() - MARGINS).min(LARGEST);
+        let modal = Modal::new(Id::new("preview")).show(ui.ctx(), |ui| {
+            ui.set_max_width(room.x);
+            ui.strong(&self.title);
+            match &self.content {
+                Content::Listing(text) => {
+                    let area = ScrollArea::vertical()
+                        .id_salt(&self.title)
+                        .auto_shrink([false, true]);
+                    area.max_height(room.y)
+                        .min_scrolled_height(room.y)
+                        .show(ui, |ui| {
+                            ui.add(
+                                Label::new(RichText::new(text).monospace())
+                                    .wrap()
+                                    .selectable(true),
+                            )
+                        });
+                }
+                Content::Picture(texture) => _ = ui.add(Image::new(texture).max_size(room)),
+            }
+            let buttons = ui.horizontal(|ui| {
+                let is_closed = ui.button("Close").clicked();
+                if let Content::Listing(text) = &self.content
+                    && ui.button("Copy the listing").clicked()
+                {
+                    ui.ctx().copy_text(text.clone());
+                }
+                is_closed
+            });
+            buttons.inner
+        });
+        modal.inner || modal.should_close()
+    }
+}

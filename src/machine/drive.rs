@@ -1,0 +1,185 @@
+//! A disk drive. It has no ports and no ROM: the emulator serves the DOS's statements itself.
+//!
+//! This file holds the drive's state, and finds the moments at which the DOS gets its turn.
+
+use std::sync::Arc;
+
+use super::disk::{Disk, DiskFile};
+use super::{Block, Machine, instant_tape, is_rom};
+
+/// INC (IY+13), by which both firmwares count a statement in SUBPPC as it begins.
+pub const COUNT_STATEMENT: [u8; 3] = [0xFD, 0x34, 0x0D];
+pub const ERROR_RESTART: u16 = 0x0008;
+pub const PRINT_RESTART: u16 = 0x0010;
+/// The middle of an instruction, where the CPU comes only by a return that the DOS has arranged.
+pub const RETURN_TO_DOS: u16 = 0x0011;
+/// The arguments of USR by which a program calls Larken's DOS.
+pub const LARKEN_PREFIX: u16 = 100;
+pub const LARKEN_SAVE_STATE: u16 = 102;
+const TRAPPED_ADDRESSES: [u16; 5] = [
+    ERROR_RESTART,
+    PRINT_RESTART,
+    RETURN_TO_DOS,
+    LARKEN_PREFIX,
+    LARKEN_SAVE_STATE,
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trap {
+    /// A statement has just been counted.
+    Statement,
+    /// The CPU is at one of the addresses above.
+    Address(u16),
+    /// The ROM is about to read a block from the tape.
+    TapeLoad,
+}
+
+/// Gives the DOS its turn. It may move the CPU elsewhere.
+pub type Service = fn(&mut Machine, Trap);
+
+/// What the DOS is waiting for the firmware to finish.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Step {
+    #[default]
+    Idle,
+    /// The next statement is meant for the DOS.
+    Prefixed,
+    Evaluating,
+    Printing,
+    RemovingVariables,
+    MakingRoom,
+    Loading,
+}
+
+/// A DOS statement in progress.
+#[derive(Clone, Default)]
+pub struct Task {
+    pub step: Step,
+    /// The address after the ROM's [`COUNT_STATEMENT`], from which it runs a statement.
+    pub interpreter: u16,
+    /// Where the statement ends, while CH_ADD points to one that stands in for it.
+    pub end: u16,
+    /// The outline of the statement so far, or the text that is left to print, backwards.
+    pub bytes: Vec<u8>,
+    /// The blocks that the ROM gets in place of the tape's, the next one first.
+    pub blocks: Vec<Block>,
+}
+
+/// What to do in place of the next statement, when a disk is opened.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Request {
+    /// Runs the file with this index in [`Drive::files`].
+    Run(usize),
+    Catalogue,
+}
+
+#[derive(Clone)]
+pub struct Drive {
+    pub disk: Arc<Disk>,
+    /// The files that programs have saved since the disk went in, the oldest first.
+    pub saved: Arc<Vec<DiskFile>>,
+    /// The path of the current folder.
+    pub folders: Vec<Vec<u8>>,
+    pub request: Option<Request>,
+    pub task: Task,
+}
+
+impl Drive {
+    pub fn new(disk: Arc<Disk>) -> Self {
+        Self {
+            disk,
+            saved: Arc::default(),
+            folders: Vec::new(),
+            request: None,
+            task: Task::default(),
+        }
+    }
+
+    /// The same disk and saves, under a DOS that has just started.
+    pub fn after_restart(&self) -> Self {
+        Self {
+            saved: self.saved.clone(),
+            ..Self::new(self.disk.clone())
+        }
+    }
+
+    /// The disk's files that no save has replaced, and then the saved ones.
+    pub fn files(&self) -> impl Iterator<Item = &DiskFile> {
+        let is_kept = |file: &&DiskFile| !self.saved.iter().any(|saved| saved.replaces(file));
+        let kept = self.disk.files.iter().filter(is_kept);
+        kept.chain(self.saved.iter())
+    }
+
+    #[cfg(feature = "window")]
+    pub fn holds_same_files(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.disk, &other.disk) && Arc::ptr_eq(&self.saved, &other.saved)
+    }
+
+    /// Whether a file has been asked for, and is not yet in memory.
+    pub fn is_loading(&self) -> bool {
+        self.request.is_some() || !self.task.blocks.is_empty()
+    }
+
+    pub(super) fn take_block(&mut self) -> Option<Block> {
+        let blocks = &mut self.task.blocks;
+        let is_due = self.task.step == Step::Loading && !blocks.is_empty();
+        is_due.then(|| blocks.remove(0))
+    }
+}
+
+impl Machine {
+    /// From now on, `service` gets its turns whenever a disk is in.
+    pub fn set_dos(&mut self, service: Service) {
+        self.dos = Some(service);
+    }
+
+    /// A DOS statement that is in progress goes on, with the new disk.
+    pub fn insert_disk(&mut self, drive: Drive) {
+        let task = self.drive.take().map(|old| old.task).unwrap_or_default();
+        self.drive = Some(Drive { task, ..drive });
+    }
+
+    pub fn drive(&self) -> Option<&Drive> {
+        self.drive.as_ref()
+    }
+
+    /// `None` while no disk is in.
+    pub fn drive_mut(&mut self) -> &mut Option<Drive> {
+        &mut self.drive
+    }
+
+    /// The addresses at which the fast path must stop for the DOS.
+    #[inline]
+    pub(super) fn dos_addresses(&self) -> &'static [u16] {
+        match self.drive {
+            Some(_) => &TRAPPED_ADDRESSES,
+            None => &[],
+        }
+    }
+
+    #[inline]
+    pub(super) fn dos_trap(&self) -> Option<Trap> {
+        self.drive.as_ref()?;
+        let pc = Some(self.pc()).filter(|&pc| is_rom(pc))?;
+        let before = pc.wrapping_sub(COUNT_STATEMENT.len() as u16);
+        if TRAPPED_ADDRESSES.contains(&pc) {
+            Some(Trap::Address(pc))
+        } else if pc == instant_tape::routines(&self.board).load
+            && instant_tape::is_entry(&self.board, pc)
+        {
+            Some(Trap::TapeLoad)
+        } else {
+            let code = (before..pc).map(|address| self.peek(address));
+            code.eq(COUNT_STATEMENT).then_some(Trap::Statement)
+        }
+    }
+
+    /// Tells whether the DOS has moved the CPU, so that the new address needs its own checks.
+    #[cold]
+    pub(super) fn serve_dos(&mut self, trap: Trap) -> bool {
+        let place = |machine: &Self| (machine.pc(), machine.sp());
+        let before = place(self);
+        self.dos.inspect(|service| service(self, trap));
+        place(self) != before
+    }
+}

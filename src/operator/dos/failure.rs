@@ -1,0 +1,68 @@
+//! Why a DOS statement has failed: a report for the program, and a message for the user.
+
+use std::fmt;
+
+use crate::basic::{to_text, tokens};
+use crate::machine::disk::Dos;
+use crate::machine::{Bank, Machine, RomEntry, Route};
+
+/// Where machine code calls Oliger's DOS, which an interface switches in at that address.
+const OLIGER_CALL: u16 = 0x000A;
+
+pub enum Failure {
+    Nonsense,
+    OutOfRange,
+    NoVariable,
+    BadName(Vec<u8>),
+    NotFound(Vec<u8>),
+    /// The file's name, and what is wrong with it.
+    Unusable(Vec<u8>, String),
+    /// The statement or call, in words.
+    Unserved(String),
+}
+
+impl Failure {
+    /// `statement` starts with a keyword.
+    pub fn unserved(statement: &[u8]) -> Self {
+        let keyword = tokens::spelling(statement.first().copied().unwrap_or_default());
+        Self::Unserved(match statement {
+            [_, mark @ (b'/' | b'*'), ..] => format!("{keyword} {}", char::from(*mark)),
+            _ => keyword.to_string(),
+        })
+    }
+
+    /// The code of the report with which BASIC stops.
+    pub fn report(&self) -> char {
+        match self {
+            Self::NoVariable => '2',
+            Self::OutOfRange => 'B',
+            Self::Nonsense => 'C',
+            Self::BadName(_) | Self::NotFound(_) => 'F',
+            Self::Unserved(_) => 'J',
+            Self::Unusable(..) => 'R',
+        }
+    }
+
+    /// What the report alone would not tell.
+    pub fn message(&self, place: impl fmt::Display) -> Option<String> {
+        let cause = match self {
+            Self::Nonsense | Self::OutOfRange | Self::NoVariable => return None,
+            Self::BadName(name) => {
+                format!("\"{}\" is no name for a file on this disk", to_text(name))
+            }
+            Self::NotFound(name) => format!("the disk has no \"{}\" of that type", to_text(name)),
+            Self::Unusable(name, cause) => format!("\"{}\" {cause}", to_text(name)),
+            Self::Unserved(what) => format!("the DOS's {what} is not emulated"),
+        };
+        Some(format!("at {place}, {cause}"))
+    }
+}
+
+/// The warning for machine code that has jumped to where only the DOS's own ROM has a routine.
+pub fn unserved_call(machine: &Machine, entry: RomEntry) -> Option<String> {
+    let (dos, address) = (machine.drive()?.disk.dos, entry.address);
+    let is_call = entry.bank == Bank::Home && matches!(entry.route, Route::Direct | Route::Usr);
+    (is_call && (dos, address) == (Dos::Oliger, OLIGER_CALL)).then(|| {
+        format!("the program has called the DOS's ROM at 0x{address:04X} ({address}), which is not emulated")
+    })
+}

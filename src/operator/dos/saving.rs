@@ -1,0 +1,65 @@
+//! Saving a file. It goes to the save tape, and stays in the drive for the rest of the run.
+
+use std::sync::Arc;
+
+use super::action::Place;
+use super::{Failure, Server, directory};
+use crate::basic::system::{E_LINE, PROG, VARS};
+use crate::basic::variables;
+use crate::formats::tape::header::NO_START_LINE;
+use crate::machine::disk::DiskFile;
+
+const LONGEST_NAME: usize = 14;
+/// More than any of the directories holds.
+const MOST_SAVED_FILES: usize = 256;
+
+impl Server<'_> {
+    pub(super) fn save(&mut self, path: &[u8], place: Place) -> Result<(), Failure> {
+        let (folders, name) = directory::resolve(&self.drive, path);
+        if name.is_empty() || name.len() > LONGEST_NAME {
+            return Err(Failure::BadName(path.to_vec()));
+        }
+        let [program, variables, end] = [PROG, VARS, E_LINE].map(|at| self.machine.peek_word(at));
+        let (start, data) = match place {
+            Place::Program { start_line } => (
+                start_line.unwrap_or(NO_START_LINE),
+                self.machine.peek_bytes(program..end.wrapping_sub(1)),
+            ),
+            Place::Code {
+                address: Some(address),
+                length: Some(length),
+            } => {
+                let addresses = (0..length).map(|offset| address.wrapping_add(offset));
+                (address, addresses.map(|at| self.machine.peek(at)).collect())
+            }
+            Place::Code { .. } => return Err(Failure::Nonsense),
+            Place::Array { letter, is_string } => {
+                let first = variables::array_name(letter, is_string);
+                let all = self.machine.peek_bytes(variables..end);
+                let array = variables::array(&all, first)
+                    .ok_or(Failure::NoVariable)?
+                    .to_vec();
+                (u16::from_be_bytes([first, 0]), array)
+            }
+            Place::Variables => (NO_START_LINE, self.machine.peek_bytes(variables..end)),
+            Place::State => return Err(Failure::Unserved("saving of a state".into())),
+        };
+        let file = DiskFile {
+            name: name.to_vec(),
+            folders,
+            kind: place.kind(),
+            start,
+            program_length: variables.wrapping_sub(program),
+            data: Ok(data.into()),
+        };
+        let blocks = file.tape_blocks(&self.dos().name_on_tape(name));
+        for block in blocks.map_err(|cause| Failure::Unusable(path.to_vec(), cause))? {
+            self.machine.note_saved(block);
+        }
+        let saved = Arc::make_mut(&mut self.drive.saved);
+        saved.retain(|earlier| !file.replaces(earlier));
+        saved.drain(..saved.len().saturating_sub(MOST_SAVED_FILES - 1));
+        saved.push(file);
+        Ok(())
+    }
+}
