@@ -38,6 +38,8 @@ pub(super) struct Symbol {
     pub code: u8,
     /// An escaped character is never part of a keyword or a number, and is never a quote.
     pub escaped: bool,
+    /// The character was written as `\{ENTER}`, and not by its code.
+    pub is_named_enter: bool,
     pub position: Position,
 }
 
@@ -147,9 +149,11 @@ pub(super) fn expand(
             ['\\', other, ..] => (single(other)?, 2),
             _ => (single(rest[0])?, 1),
         };
+        let is_named_enter = codes == [END_OF_LINE] && matches!(rest, [_, '{', 'E' | 'e', ..]);
         symbols.extend(codes.into_iter().map(|code| Symbol {
             code,
             escaped: length > 1,
+            is_named_enter,
             position,
         }));
         rest = &rest[length..];

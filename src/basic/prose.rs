@@ -57,8 +57,7 @@ pub(super) fn program_rows<'a>(
             && !row.text().starts_with(RAW_BYTES)
             && row.looks_like_basic()
     };
-    let has_numbers = !is_label_mode
-        && !(has_labels && rows.iter().any(is_unnumbered))
+    let has_numbers = !(is_label_mode || has_labels && rows.iter().any(is_unnumbered))
         && rows.iter().any(Row::has_number);
     let is_basic = |row: &Row| {
         row.is_surely_basic()

@@ -9,8 +9,11 @@ use std::ops::Range;
 use super::errors::{ListingError, Position};
 use super::escapes::Symbol;
 use super::number::{self, NUMBER_MARK, NUMBER_SIZE};
+use super::program::END_OF_LINE;
 use super::rows;
-use super::tokens::{self, BIN, DEF_FN, DIM, FOR, LET, NEXT, ON_ERR, REM, THEN, VAL, VAL_STRING};
+use super::tokens::{
+    self, BIN, CHR_STRING, DEF_FN, DIM, FOR, LET, NEXT, ON_ERR, REM, THEN, VAL, VAL_STRING,
+};
 use crate::dialect::Dialect;
 
 /// The longest name that may start like a keyword. With no bound, `1TO1TO1...` takes quadratic time.
@@ -63,7 +66,7 @@ struct Tokenizer<'a> {
 /// A name, a number, a string, a sign or a keyword of a line. REM, BIN and DEF FN include the
 /// remark, digits or parameters that follow them, and VAL and VAL$ include a literal.
 pub struct Item {
-    /// Never empty.
+    /// Never empty. A string has its characters and quotes, even if it is stored as an expression.
     pub bytes: Vec<u8>,
     pub position: Position,
 }
@@ -97,6 +100,7 @@ pub fn spelled_keywords(
     let symbol = |(column, &code): (usize, &u8)| Symbol {
         code,
         escaped: !(b' '..ON_ERR).contains(&code) || code == b'@',
+        is_named_enter: false,
         position: Position { row: 1, column },
     };
     let is_in_number = |(_, code): &(usize, &u8)| matches!(code, b' ' | b'0'..=b'9');
@@ -164,12 +168,17 @@ impl<'a> Tokenizer<'a> {
         self.context.items.clear();
         loop {
             self.rest = skip_blanks(self.rest);
-            let Some(&Symbol { position, .. }) = self.rest.first() else {
+            let text @ [first, ..] = self.rest else {
                 return Ok(());
             };
             let start = self.bytes.len();
             self.item()?;
-            let bytes = self.bytes[start..].to_vec();
+            let written = &text[..text.len() - self.rest.len()];
+            let bytes = match first.plain() {
+                Some(b'"') => written.iter().map(|symbol| symbol.code).collect(),
+                _ => self.bytes[start..].to_vec(),
+            };
+            let position = first.position;
             self.context.items.push(Item { bytes, position });
         }
     }
@@ -358,7 +367,22 @@ impl<'a> Tokenizer<'a> {
     }
 
     fn string(&mut self) -> Result<(), ListingError> {
-        self.copy(self.string_length()?);
+        let (literal, rest) = self.rest.split_at(self.string_length()?);
+        // The machine takes ENTER in a literal for the end of the line, and refuses the statement.
+        // So `"a\{ENTER}b"` is stored as `("a"+CHR$ 13+"b")`.
+        let has_enter = literal.iter().any(|symbol| symbol.is_named_enter);
+        self.bytes.extend(has_enter.then_some(b'('));
+        for symbol in literal {
+            if symbol.is_named_enter {
+                self.bytes.extend([b'"', b'+', CHR_STRING, b'1', b'3']);
+                self.push_hidden_number([0, 0, END_OF_LINE, 0, 0]);
+                self.bytes.extend(b"+\"");
+            } else {
+                self.bytes.push(symbol.code);
+            }
+        }
+        self.bytes.extend(has_enter.then_some(b')'));
+        self.rest = rest;
         self.expected = Expected::Operator;
         Ok(())
     }

@@ -117,11 +117,19 @@ fn escapes_give_graphics_and_control_codes() {
 }
 
 #[test]
-fn zmakebas_plus_writes_enter_and_hidden_numbers_by_name() {
+fn a_string_with_enter_is_stored_in_a_form_that_the_machine_can_run() {
     assert_eq!(
-        shape(r#"PRINT "a\{ENTER}b\{enter}""#),
-        r#"[PRINT]"a<13>b<13>""#
+        bytes(r#"1 PRINT LEN "a\{ENTER}b\{enter}""#),
+        bytes(r#"1 PRINT LEN ("a"+CHR$ 13+"b"+CHR$ 13+"")"#)
     );
+    assert_eq!(
+        shape(r#"PRINT "\{13}": REM "\{ENTER}""#),
+        r#"[PRINT]"<13>":[REM]"<13>""#
+    );
+}
+
+#[test]
+fn the_number_escape_gives_a_literal_another_value() {
     for (written, hidden) in [
         (r"0\{NUMBER 21184}", r"0\{=0000C05200}"),
         (r"0 \{number  +21184 }", r"0\{=0000C05200}"),
