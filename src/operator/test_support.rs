@@ -3,7 +3,9 @@
 use std::{env, fs};
 
 use super::software::Software;
-use super::{LoadOptions, Operator, rom};
+use super::typing::Stroke;
+use super::{Event, LoadOptions, Operator, Setup, rom, screen_text};
+use crate::basic;
 use crate::machine::{Keys, Rom};
 
 pub fn genuine_rom() -> Rom {
@@ -23,5 +25,85 @@ pub fn open(operator: &mut Operator, software: &Software) {
             Some(result) => return result.unwrap(),
             None => operator.run_frame(Keys::NONE),
         }
+    }
+}
+
+/// Makes two tests of each story, which takes a ROM.
+macro_rules! on_both_firmwares {
+    ($($story:ident)*) => {
+        mod on_the_built_in_firmware {
+            use crate::operator::rom::built_in;
+            $(#[test] fn $story() { super::$story(&built_in()) })*
+        }
+        mod on_the_genuine_rom {
+            use crate::operator::test_support::genuine_rom;
+            $(#[test] #[ignore = "needs TS2068_GENUINE_ROM"] fn $story() { super::$story(&genuine_rom()) })*
+        }
+    };
+}
+pub(crate) use on_both_firmwares;
+
+pub struct Person(pub Operator);
+
+impl Person {
+    pub fn at_prompt(setup: &(impl Into<Setup> + Clone)) -> Self {
+        let mut operator = Operator::new(setup.clone());
+        operator.always_track_polls();
+        Self(operator)
+    }
+
+    pub fn opening(setup: &(impl Into<Setup> + Clone), software: &Software) -> Self {
+        let mut person = Self::at_prompt(setup);
+        open(&mut person.0, software);
+        person
+    }
+
+    pub fn wait(&mut self, frames: u32) {
+        (0..frames).for_each(|_| self.0.run_frame(Keys::NONE));
+    }
+
+    pub fn warnings(&mut self) -> Vec<String> {
+        let text = |event| match event {
+            Event::Warning(text) | Event::Info(text) => text,
+            Event::MadeForSpectrum => "made for a Spectrum".to_string(),
+            Event::BasicError(report) => report.text,
+            Event::Saved(_) => "saved".to_string(),
+            Event::FoundInSaves(_) | Event::ShowCatalogue => "found a file".to_string(),
+        };
+        self.0.take_events().into_iter().map(text).collect()
+    }
+
+    pub fn hold(&mut self, stroke: Stroke, frames: u32) {
+        self.0.typist_mut().press(stroke);
+        self.wait(frames);
+        self.0.typist_mut().release(stroke);
+    }
+
+    /// At eight keys a second.
+    pub fn types(&mut self, text: &str) {
+        for code in basic::characters(text).unwrap() {
+            self.hold(Stroke::of_code(code), 4);
+            self.wait(3);
+        }
+    }
+
+    pub fn screen(&self) -> String {
+        screen_text::read(self.0.machine()).join("\n")
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, what: &str, frames: u32, is_so: impl Fn(&Self) -> bool) {
+        for _ in 0..frames {
+            if is_so(self) {
+                return;
+            }
+            self.wait(1);
+        }
+        panic!("no {what} on\n{}", self.screen());
+    }
+
+    #[track_caller]
+    pub fn sees(&mut self, text: &str) {
+        self.until(text, 3000, |person| person.screen().contains(text));
     }
 }

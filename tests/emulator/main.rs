@@ -7,6 +7,7 @@
 mod abashi;
 mod bad_input;
 mod cartridges;
+mod catalogue;
 mod contention;
 mod debugging;
 #[cfg(all(feature = "window", target_os = "linux"))]

@@ -7,27 +7,13 @@ use crate::basic::system::{LAST_K, PROG, VARS};
 use crate::basic::{self, tokens};
 use crate::dialect::Dialect;
 use crate::machine::{Keys, Rom};
+use crate::operator::rom;
 use crate::operator::software::Software;
-use crate::operator::test_support::{self, genuine_rom};
-use crate::operator::{Event, Operator, rom, screen_text};
+use crate::operator::test_support::{self, Person, genuine_rom, on_both_firmwares};
 
 const BUSY: &str = "FOR i=1 TO 300: NEXT i";
 
-struct Person(Operator);
-
 impl Person {
-    fn at_prompt(rom: &Rom) -> Self {
-        let mut operator = Operator::new(rom.clone());
-        operator.always_track_polls();
-        Self(operator)
-    }
-
-    fn opening(rom: &Rom, software: &Software) -> Self {
-        let mut person = Self::at_prompt(rom);
-        test_support::open(&mut person.0, software);
-        person
-    }
-
     /// `|` parts the lines, which are numbered 10, 20 and so on. BUSY stands for a long wait.
     fn running(rom: &Rom, lines: &str) -> Self {
         let numbered = lines
@@ -41,35 +27,6 @@ impl Person {
         let mut person = Self::opening(rom, &test_support::listing(listing));
         person.wait(20);
         person
-    }
-
-    fn wait(&mut self, frames: u32) {
-        (0..frames).for_each(|_| self.0.run_frame(Keys::NONE));
-    }
-
-    fn warnings(&mut self) -> Vec<String> {
-        let text = |event| match event {
-            Event::Warning(text) | Event::Info(text) => text,
-            Event::MadeForSpectrum => "made for a Spectrum".to_string(),
-            Event::BasicError(report) => report.text,
-            Event::Saved(_) => "saved".to_string(),
-            Event::FoundInSaves(_) | Event::ShowCatalogue => "found a file".to_string(),
-        };
-        self.0.take_events().into_iter().map(text).collect()
-    }
-
-    fn hold(&mut self, stroke: Stroke, frames: u32) {
-        self.0.typist_mut().press(stroke);
-        self.wait(frames);
-        self.0.typist_mut().release(stroke);
-    }
-
-    /// At eight keys a second.
-    fn types(&mut self, text: &str) {
-        for code in basic::characters(text).unwrap() {
-            self.hold(Stroke::of_code(code), 4);
-            self.wait(3);
-        }
     }
 
     fn taps(&mut self, strokes: &[Stroke]) {
@@ -89,26 +46,6 @@ impl Person {
         });
     }
 
-    fn screen(&self) -> String {
-        screen_text::read(self.0.machine()).join("\n")
-    }
-
-    #[track_caller]
-    fn until(&mut self, what: &str, frames: u32, is_so: impl Fn(&Self) -> bool) {
-        for _ in 0..frames {
-            if is_so(self) {
-                return;
-            }
-            self.wait(1);
-        }
-        panic!("no {what} on\n{}", self.screen());
-    }
-
-    #[track_caller]
-    fn sees(&mut self, text: &str) {
-        self.until(text, 3000, |person| person.screen().contains(text));
-    }
-
     fn program(&self) -> Vec<u8> {
         let machine = self.0.machine();
         machine.peek_bytes(machine.peek_word(PROG)..machine.peek_word(VARS))
@@ -125,25 +62,6 @@ fn without_hidden_numbers(program: &[u8]) -> String {
     let mut parts = listing.split("\\{=");
     let first = parts.next().unwrap().to_string();
     parts.fold(first, |text, part| text + &part[11..])
-}
-
-fn built_in() -> Rom {
-    rom::built_in()
-}
-
-fn genuine() -> Rom {
-    genuine_rom()
-}
-
-macro_rules! on_both_firmwares {
-    ($($story:ident)*) => {
-        mod on_the_built_in_firmware {
-            $(#[test] fn $story() { super::$story(&super::built_in()) })*
-        }
-        mod on_the_genuine_rom {
-            $(#[test] #[ignore = "needs TS2068_GENUINE_ROM"] fn $story() { super::$story(&super::genuine()) })*
-        }
-    };
 }
 
 on_both_firmwares! {
@@ -436,7 +354,7 @@ fn holds_three_dice_and_rolls(rom: &Rom, game: &Software) {
 
 #[test]
 fn a_whole_turn_of_abashi_can_be_typed_ahead() {
-    holds_three_dice_and_rolls(&built_in(), &Software::built_in("abashi").unwrap());
+    holds_three_dice_and_rolls(&rom::built_in(), &Software::built_in("abashi").unwrap());
 }
 
 #[test]
@@ -445,8 +363,8 @@ fn a_whole_turn_of_the_listing_of_1988_can_be_typed_ahead() {
     let game = test_support::listing(
         fs::read(env::var("TS2068_ABASHI_1988").unwrap() + "/abashi.bas").unwrap(),
     );
-    holds_three_dice_and_rolls(&built_in(), &game);
+    holds_three_dice_and_rolls(&rom::built_in(), &game);
     if env::var_os("TS2068_GENUINE_ROM").is_some() {
-        holds_three_dice_and_rolls(&genuine(), &game);
+        holds_three_dice_and_rolls(&genuine_rom(), &game);
     }
 }

@@ -4,6 +4,7 @@ mod automation;
 mod closing;
 mod debugging;
 mod hardware;
+mod media;
 mod opening;
 mod player;
 mod playing;
