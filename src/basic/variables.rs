@@ -57,6 +57,17 @@ pub fn array(mut variables: &[u8], first: u8) -> Option<&[u8]> {
     }
 }
 
+/// Some DOSes store the byte that ends the variables in memory, and a tape does not.
+pub fn without_end_mark(variables: &[u8]) -> &[u8] {
+    let mut rest = variables;
+    while rest != [END_MARK] {
+        if Variable::read(&mut rest).is_none() {
+            return variables;
+        }
+    }
+    &variables[..variables.len() - 1]
+}
+
 fn number_text(bytes: &[u8]) -> String {
     bytes
         .first_chunk()

@@ -10,15 +10,13 @@ use super::{Block, Machine, instant_tape, is_rom};
 /// INC (IY+13), by which both firmwares count a statement in SUBPPC as it begins.
 pub const COUNT_STATEMENT: [u8; 3] = [0xFD, 0x34, 0x0D];
 pub const ERROR_RESTART: u16 = 0x0008;
-pub const PRINT_RESTART: u16 = 0x0010;
 /// The middle of an instruction, where the CPU comes only by a return that the DOS has arranged.
 pub const RETURN_TO_DOS: u16 = 0x0011;
 /// The arguments of USR by which a program calls Larken's DOS.
 pub const LARKEN_PREFIX: u16 = 100;
 pub const LARKEN_SAVE_STATE: u16 = 102;
-const TRAPPED_ADDRESSES: [u16; 5] = [
+const TRAPPED_ADDRESSES: [u16; 4] = [
     ERROR_RESTART,
-    PRINT_RESTART,
     RETURN_TO_DOS,
     LARKEN_PREFIX,
     LARKEN_SAVE_STATE,
@@ -28,7 +26,7 @@ const TRAPPED_ADDRESSES: [u16; 5] = [
 pub enum Trap {
     /// A statement has just been counted.
     Statement,
-    /// The CPU is at one of the addresses above.
+    /// The CPU is at one of the addresses above, or has entered the ROM from a program's own code.
     Address(u16),
     /// The ROM is about to read a block from the tape.
     TapeLoad,
@@ -59,6 +57,8 @@ pub struct Task {
     pub interpreter: u16,
     /// Where the statement ends, while CH_ADD points to one that stands in for it.
     pub end: u16,
+    /// The screen's output routine, while that is switched off. Otherwise 0.
+    pub screen_output: u16,
     /// The outline of the statement so far, or the text that is left to print, backwards.
     pub bytes: Vec<u8>,
     /// The blocks that the ROM gets in place of the tape's, the next one first.

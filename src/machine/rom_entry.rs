@@ -1,6 +1,7 @@
 //! Detects where programs enter the ROM.
 
 use super::cpu::{INTERRUPT_HANDLER, PREFIX_EXTENDED, WatchedJump};
+use super::drive::Trap;
 use super::{Bank, Event, Machine, Registers, is_rom};
 
 /// The CPU has come to an address in the ROM that a program chose.
@@ -174,6 +175,12 @@ impl Machine {
     #[cold]
     fn report_rom_entry(&mut self, route: Route) {
         let (address, bank) = self.origin();
+        if self.drive.is_some()
+            && matches!((bank, route), (Bank::Home, Route::Direct | Route::Usr))
+            && self.serve_dos(Trap::Address(address))
+        {
+            return;
+        }
         let entry = RomEntry {
             bank,
             address,

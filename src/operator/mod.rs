@@ -345,12 +345,6 @@ impl Operator {
                 .and_then(|paper| paper.add(row, &self.machine))
                 .map(Event::Warning),
             machine::Event::EnteredRom(entry)
-                if let Some(text) = dos::unserved_call(&self.machine, entry) =>
-            {
-                self.warnings.skip_rom_entries();
-                self.warnings.for_dos(text).map(Event::Warning)
-            }
-            machine::Event::EnteredRom(entry)
                 if spectrum_signs::is_call(entry) && self.has_2068_rom() =>
             {
                 let is_built_in = self.machine.watches_rom_entries();

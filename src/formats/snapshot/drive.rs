@@ -69,7 +69,12 @@ pub fn write(drive: &Drive) -> Vec<u8> {
         &drive.disk.image[..],
         &list(&saved.collect::<Vec<_>>()),
         &list(&drive.folders),
-        &word_bytes(&[place(&STEPS, task.step), task.interpreter, task.end]),
+        &word_bytes(&[
+            place(&STEPS, task.step),
+            task.interpreter,
+            task.end,
+            task.screen_output,
+        ]),
         &task.bytes,
         &list(&task.blocks),
     ]))
@@ -80,7 +85,7 @@ pub fn read(packed: &[u8]) -> Option<Drive> {
     let [image, saved, folders, numbers, text, blocks] = read_list(&bytes)?[..] else {
         return None;
     };
-    let [step, interpreter, end] = Reader(numbers).words()?;
+    let [step, interpreter, end, screen_output] = Reader(numbers).words()?;
     let saved = read_list(saved)?.into_iter().map(read_file);
     Some(Drive {
         saved: Arc::new(saved.collect::<Option<_>>()?),
@@ -89,6 +94,7 @@ pub fn read(packed: &[u8]) -> Option<Drive> {
             step: *STEPS.get(usize::from(step))?,
             interpreter,
             end,
+            screen_output,
             bytes: text.to_vec(),
             blocks: read_owned(blocks)?,
         },

@@ -2,7 +2,7 @@
 
 use crate::basic;
 use crate::basic::system::{PPC, PROG, VARS};
-use crate::basic::variables::END_MARK;
+use crate::basic::variables::without_end_mark;
 use crate::formats::scr::{self, Screen};
 use crate::formats::tape::header::{self, Header, NAME_SIZE, NO_START_LINE};
 use crate::machine::Block;
@@ -115,9 +115,13 @@ impl DiskFile {
     pub fn tape_blocks(&self, name: &[u8]) -> Result<Vec<Block>, String> {
         let mut data = &self.data.clone()?[..];
         let (kind, start, program_length) = match self.kind {
-            FileKind::Program => (header::PROGRAM, self.start, self.program_length),
+            FileKind::Program => {
+                let lines = self.program().map_or(0, <[u8]>::len);
+                data = &data[..lines + without_end_mark(&data[lines..]).len()];
+                (header::PROGRAM, self.start, self.program_length)
+            }
             FileKind::Variables => {
-                data = data.strip_suffix(&[END_MARK]).unwrap_or(data);
+                data = without_end_mark(data);
                 (header::PROGRAM, NO_START_LINE, 0)
             }
             FileKind::Numbers => (header::NUMBERS, self.start, NO_START_LINE),

@@ -3,11 +3,6 @@
 use std::fmt;
 
 use crate::basic::{to_text, tokens};
-use crate::machine::disk::Dos;
-use crate::machine::{Bank, Machine, RomEntry, Route};
-
-/// Where machine code calls Oliger's DOS, which an interface switches in at that address.
-const OLIGER_CALL: u16 = 0x000A;
 
 pub enum Failure {
     Nonsense,
@@ -56,13 +51,4 @@ impl Failure {
         };
         Some(format!("at {place}, {cause}"))
     }
-}
-
-/// The warning for machine code that has jumped to where only the DOS's own ROM has a routine.
-pub fn unserved_call(machine: &Machine, entry: RomEntry) -> Option<String> {
-    let (dos, address) = (machine.drive()?.disk.dos, entry.address);
-    let is_call = entry.bank == Bank::Home && matches!(entry.route, Route::Direct | Route::Usr);
-    (is_call && (dos, address) == (Dos::Oliger, OLIGER_CALL)).then(|| {
-        format!("the program has called the DOS's ROM at 0x{address:04X} ({address}), which is not emulated")
-    })
 }

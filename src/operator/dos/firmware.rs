@@ -1,14 +1,19 @@
 //! Having the firmware work for the DOS, through entries that every ROM of a dialect has.
 
+use std::mem;
+
 use super::{Failure, Server};
 use crate::basic::END_OF_LINE;
 use crate::basic::system::{CH_ADD, CHANS, FLAGS, MEMBOT, RUNNING, STRMS};
 use crate::dialect::Dialect;
-use crate::machine::drive::{ERROR_RESTART, PRINT_RESTART, RETURN_TO_DOS, Step, Task};
+use crate::machine::drive::{ERROR_RESTART, RETURN_TO_DOS, Step, Task};
 use crate::machine::{Event, Registers};
 use crate::operator::debugger::basic_state::Statement;
 
 pub const SCREEN_STREAM: u8 = 2;
+const PRINT_RESTART: u16 = 0x0010;
+/// The screen's channel is the second, and starts with the address of its output routine.
+const SCREEN_CHANNEL: u16 = 5;
 /// STRMS starts with three streams that only the ROM uses.
 const HIDDEN_STREAMS: u16 = 3;
 /// The last ten bytes of the calculator's memory, which no statement keeps for the next. Unlike
@@ -115,15 +120,31 @@ impl Server<'_> {
         self.machine.peek_word(CH_ADD) == SCRATCH
     }
 
-    pub(super) fn is_after_header(&self) -> bool {
-        self.drive.task.blocks.len() == 1
+    pub(super) fn is_at_header(&self) -> bool {
+        self.drive.task.blocks.len() == 2
     }
 
     /// The ROM has read the whole stand-in once it asks for the header. From then on CH_ADD must
     /// be back in the program, so that the ROM adjusts it when a load moves the program.
     pub(super) fn leave_stand_in(&mut self) {
-        if self.drive.task.blocks.len() == 2 {
-            self.machine.poke_word(CH_ADD, self.drive.task.end);
+        self.machine.poke_word(CH_ADD, self.drive.task.end);
+    }
+
+    fn screen_channel(&self) -> u16 {
+        self.machine.peek_word(CHANS).wrapping_add(SCREEN_CHANNEL)
+    }
+
+    /// The ROM prints the name in each header that it reads, and a DOS prints nothing.
+    pub(super) fn switch_screen_off(&mut self) {
+        if self.drive.task.screen_output == 0 {
+            self.drive.task.screen_output = self.machine.peek_word(self.screen_channel());
+            self.machine.poke_word(self.screen_channel(), RETURN_TO_DOS);
+        }
+    }
+
+    pub(super) fn switch_screen_on(&mut self) {
+        if let routine @ 1.. = mem::take(&mut self.drive.task.screen_output) {
+            self.machine.poke_word(self.screen_channel(), routine);
         }
     }
 

@@ -4,7 +4,7 @@ use super::action::Place;
 use super::{Failure, Server};
 use crate::basic::system::{E_LINE, VARS};
 use crate::basic::tokens::{CODE, DATA, LOAD};
-use crate::basic::variables::END_MARK;
+use crate::basic::variables::without_end_mark;
 use crate::machine::disk::{DiskFile, FileKind};
 use crate::machine::drive::Step;
 
@@ -120,8 +120,4 @@ impl Server<'_> {
     pub(super) fn load_into_room(&mut self) {
         self.run_stand_in(&[&[LOAD][..], &NO_NAME, &[CODE]].concat());
     }
-}
-
-fn without_end_mark(variables: &[u8]) -> &[u8] {
-    variables.strip_suffix(&[END_MARK]).unwrap_or(variables)
 }

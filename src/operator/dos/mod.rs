@@ -21,8 +21,8 @@ use crate::basic::END_OF_LINE;
 use crate::basic::system::CH_ADD;
 use crate::machine::disk::Dos;
 use crate::machine::drive::{
-    Drive, ERROR_RESTART, LARKEN_PREFIX, LARKEN_SAVE_STATE, PRINT_RESTART, RETURN_TO_DOS, Request,
-    Step, Task, Trap,
+    Drive, ERROR_RESTART, LARKEN_PREFIX, LARKEN_SAVE_STATE, RETURN_TO_DOS, Request, Step, Task,
+    Trap,
 };
 use crate::machine::{Bank, Machine};
 use action::Action;
@@ -31,8 +31,9 @@ use firmware::{Entries, SCREEN_STREAM};
 use syntax::Form;
 
 pub use directory::boot_file;
-pub use failure::unserved_call;
 
+/// Where machine code calls Oliger's DOS, which an interface switches in at that address.
+const OLIGER_CALL: u16 = 0x000A;
 const BANK_SELECT_PORT: u8 = 0xF4;
 /// The bit of that port by which a program switches AERCO's ROM in.
 const AERCO_ROM_CHUNK: u8 = 1;
@@ -69,11 +70,15 @@ impl Server<'_> {
         match (trap, self.drive.task.step) {
             (Trap::Statement, Step::Loading) if self.is_at_stand_in() => {}
             (Trap::Statement, _) => return self.begin_statement(),
-            (Trap::TapeLoad, Step::Loading) => self.leave_stand_in(),
-            (Trap::Address(ERROR_RESTART), _) => self.drive.task = Task::default(),
-            // A DOS does not print the name of the file that it loads.
-            (Trap::Address(PRINT_RESTART), Step::Loading) if self.is_after_header() => {
-                self.return_at_once()
+            (Trap::TapeLoad, Step::Loading) if self.is_at_header() => {
+                self.leave_stand_in();
+                self.switch_screen_off();
+            }
+            (Trap::TapeLoad, Step::Loading) => self.switch_screen_on(),
+            (Trap::Address(RETURN_TO_DOS), Step::Loading) => self.return_at_once(),
+            (Trap::Address(ERROR_RESTART), _) => {
+                self.switch_screen_on();
+                self.drive.task = Task::default();
             }
             (Trap::Address(RETURN_TO_DOS), Step::Evaluating) => {
                 self.note_operand();
@@ -89,6 +94,10 @@ impl Server<'_> {
             (Trap::Address(LARKEN_SAVE_STATE), _) if self.is_larken_call() => {
                 return Err(Failure::Unserved("USR 102, which saves a state,".into()));
             }
+            (Trap::Address(OLIGER_CALL), _) if self.dos() == Dos::Oliger => {
+                let call = format!("machine-code entry at 0x{OLIGER_CALL:04X}");
+                return Err(Failure::Unserved(call));
+            }
             _ => {}
         }
         Ok(())
@@ -103,6 +112,7 @@ impl Server<'_> {
     }
 
     fn begin_statement(&mut self) -> Result<(), Failure> {
+        self.switch_screen_on();
         let is_running = self.is_running();
         let is_prefixed = mem::take(&mut self.drive.task).step == Step::Prefixed && is_running;
         self.drive.task.interpreter = self.machine.pc();

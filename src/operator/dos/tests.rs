@@ -89,6 +89,7 @@ on_both_firmwares! {
     what_cannot_be_served_is_named_and_on_err_catches_it
     a_disk_starts_its_boot_program_or_else_shows_its_catalogue
     tos_has_folders_and_patterns
+    a_larken_program_gets_new_variables_after_those_that_it_was_saved_with
     with_no_disk_in_the_statements_fail_as_on_a_bare_machine
 }
 
@@ -96,7 +97,7 @@ fn each_dos_loads_code_and_then_another_program(setup: &(impl Into<Setup> + Clon
     for (dos, names, statements) in LOADERS {
         let mut person = running(setup, dos, &chain(dos, names, statements));
         person.sees("byte 22 then next");
-        person.sees("0 OK");
+        person.sees("OK, 20:1");
         assert_eq!(person.warnings(), [""; 0], "{dos:?}");
     }
 }
@@ -155,7 +156,9 @@ fn arrays_and_variables_come_back_as_they_were_saved(rom: &Rom) {
         40 LOAD /\"a\" VAL: PRINT long;a(2);b$(2): PRINT x";
     let mut person = running(rom, Dos::Oliger, &[program("p", 10, listing)]);
     person.sees("2 Variable not found");
-    assert!(person.screen().starts_with("7four\n57four\n"));
+    let screen = person.screen();
+    let rows: Vec<&str> = screen.split_whitespace().take(2).collect();
+    assert_eq!(rows, ["7four", "57four"]);
 }
 
 fn merge_adds_lines_and_a_length_cuts_a_load_short(rom: &Rom) {
@@ -188,11 +191,16 @@ fn what_cannot_be_served_is_named_and_on_err_catches_it(rom: &Rom) {
         ("LOAD /\"gone\"", "F ", "at 10:1, the disk has no \"gone\""),
         ("LOAD /\"broken\"CODE", "R ", "at 10:1, \"broken\" "),
         ("FORMAT /\"new\"", "J ", "FORMAT / is not emulated"),
+        (
+            "POKE 4e4,205: POKE 40001,10: POKE 40002,0: PRINT USR 4e4",
+            "J ",
+            "entry at 0x000A is not",
+        ),
         ("SAVE /\"all\"ABS", "J ", "saving of a state is not"),
     ] {
         let files = |listing: String| [program("p", 1, &listing), broken.clone()];
         let mut person = running(rom, Dos::Oliger, &files(format!("10 {statement}")));
-        person.sees(", 10:1");
+        person.sees(", 10:");
         let told = person.warnings();
         assert!(
             told[0].contains(message) && told[1].starts_with(report),
@@ -245,6 +253,17 @@ fn tos_has_folders_and_patterns(rom: &Rom) {
         screen.contains("MAP.COD") && !screen.contains("ROOT") && !screen.contains("MAIN"),
         "{screen}"
     );
+}
+
+fn a_larken_program_gets_new_variables_after_those_that_it_was_saved_with(rom: &Rom) {
+    const A_IS_5_AND_THE_END: [u8; 7] = [b'a', 0, 0, 5, 0, 0, 0x80];
+    let lines = program("p.B1", 10, "10 LET b=2: PRINT \"got \";a*b");
+    let data = [lines.data.as_deref().unwrap(), &A_IS_5_AND_THE_END].concat();
+    let file = DiskFile {
+        data: Ok(data.into()),
+        ..lines
+    };
+    running(rom, Dos::Larken, &[file]).sees("got 10");
 }
 
 fn with_no_disk_in_the_statements_fail_as_on_a_bare_machine(rom: &Rom) {

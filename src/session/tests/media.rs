@@ -38,7 +38,7 @@ fn the_newest_of_yesterdays_saves_loads_by_its_name() {
         }
         player.types("load \"hello\"\n");
         player.sees("42newer");
-        player.is_told("among your saves");
+        player.is_told("from your saves");
     }
 }
 
