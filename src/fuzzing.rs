@@ -5,9 +5,11 @@
 use crate::basic::variables::Variables;
 use crate::basic::{self, statements};
 use crate::dialect::Dialect;
+use crate::formats::disk::{self, builder};
 use crate::formats::tape::tap;
 use crate::formats::text;
 use crate::machine::Keys;
+use crate::machine::disk::FileKind;
 use crate::machine::tape::{CLOCK_HZ, Segment};
 use crate::operator::debugger::basic_state::Area;
 use crate::operator::program::Program;
@@ -56,7 +58,10 @@ pub fn file(bytes: &[u8]) {
     match &software.content {
         Content::Tape(_) => tape(&software),
         Content::Listing(listings) => listings.iter().for_each(|own| variables(&own.variables)),
-        Content::Disk(_) => drop(software.convert("tap", &mut Vec::new())),
+        Content::Disk(_) => {
+            drop(software.convert("tap", &mut Vec::new()));
+            run(&software);
+        }
         Content::Cartridge(_) => run(&software),
         Content::Snapshot(_) | Content::Screen(_) => {
             for extension in ["szx", "z80", "scr"] {
@@ -65,6 +70,29 @@ pub fn file(bytes: &[u8]) {
             }
             run(&software);
         }
+    }
+}
+
+/// Images of each DOS, without their unused ends, so that mutations fall on bytes that matter.
+pub fn disk_samples() -> Vec<Vec<u8>> {
+    builder::samples()
+}
+
+/// A disk image as it is, and filled up with blank sectors to the size of a usual disk.
+pub fn disk(bytes: &[u8]) {
+    let mut filled = bytes.to_vec();
+    filled.resize(bytes.len().max(builder::RAW_SIZE), builder::BLANK);
+    for disk in [bytes, &filled].into_iter().flat_map(disk::read) {
+        for file in &disk.files {
+            match &file.data {
+                Ok(data) => assert!(usize::from(file.program_length) <= data.len()),
+                Err(cause) => assert!(!cause.is_empty()),
+            }
+            assert!(file.kind == FileKind::Program || file.program_length == 0);
+        }
+    }
+    if disk::identify(bytes).is_some() {
+        file(bytes);
     }
 }
 

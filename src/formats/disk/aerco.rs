@@ -16,9 +16,9 @@ pub const BOOT_CODE: usize = 0x10;
 const MIN_RP_M_SIZE: usize = 30 * TRACK_SIZE;
 
 pub const DIRECTORY: usize = 0x220;
-/// Every directory reaches this far.
-pub const SHORT_DIRECTORY_END: usize = 0x600;
-pub const LONG_DIRECTORY_END: usize = 0xA00;
+/// A directory has room for 31, 63, 79 or 95 entries, according to DOS-64's help screen.
+pub const SHORT_DIRECTORY_END: usize = DIRECTORY + 31 * ENTRY_SIZE;
+pub const LONG_DIRECTORY_END: usize = DIRECTORY + 95 * ENTRY_SIZE;
 
 // An entry starts with the file's type.
 pub const ENTRY_SIZE: usize = 32;
@@ -42,7 +42,8 @@ pub const TYPES: [(&str, FileKind); 9] = [
     (".but", FileKind::Data),
     (".var", FileKind::Variables),
 ];
-/// A screen has no header, and its entry gives no length or address.
+/// A screen has no header, and its entry gives no length or address. A 64-column screen has its
+/// second display file in a third and fourth track, which are not read.
 pub const SCREEN: u8 = 4;
 const SCREEN_ADDRESS: u16 = 0x4000;
 const SCREEN_SIZE: usize = 6912;
@@ -146,7 +147,7 @@ pub fn read(image: &[u8]) -> Catalog {
     let (entries, is_whole) = directory(image);
     let mut landmarks: Vec<_> = entries.iter().filter_map(Entry::landmark).collect();
     let in_use = entries.iter().flat_map(|entry| &entry.list);
-    landmarks.extend(Landmark::end_of_data(in_use.copied()));
+    landmarks.extend(Landmark::ends_of_runs(in_use.copied()));
     let tracks = Tracks::find(image, None, &landmarks);
 
     let mut catalog = tracks.catalog();

@@ -1,9 +1,9 @@
-//! Builds disk images for tests. Each is of a 40-track disk, with its files in consecutive tracks.
+//! Builds disk images for tests and the fuzzer. Files take consecutive tracks.
 //!
 //! A file whose `data` is an error is stored as blank sectors, so that it reads as damaged.
 
 use super::catalog::NO_START_LINE;
-use super::contents::BLANK;
+pub use super::contents::BLANK;
 use super::layout::{SECTOR_SIZE, TRACK_SIZE};
 use super::{aerco, dsk, larken, oliger, oliger_slots, tos};
 use crate::formats::reader::word_bytes;
@@ -11,6 +11,8 @@ use crate::machine::disk::{DiskFile, Dos, FileKind};
 
 pub const TITLE: &[u8] = b"TEST";
 const CYLINDERS: usize = 40;
+/// The size of a raw image of both sides.
+pub const RAW_SIZE: usize = 2 * CYLINDERS * TRACK_SIZE;
 
 /// A file in the root. A program gets no variables, and `start` is as in `DiskFile`.
 pub fn file(name: &str, kind: FileKind, start: u16, data: &[u8]) -> DiskFile {
@@ -25,8 +27,8 @@ pub fn file(name: &str, kind: FileKind, start: u16, data: &[u8]) -> DiskFile {
     }
 }
 
-/// An image with two sides, or for TOS one. Names are spelt as in `DiskFile`, so on Larken and AERCO
-/// disks they need the extension of their kind. An Oliger program named "0" becomes file 0.
+/// An image of 40 tracks on two sides, or for TOS one. Names are spelt as in `DiskFile`, so on Larken
+/// and AERCO disks they need the extension of their kind. An Oliger program named "0" becomes file 0.
 pub fn image(dos: Dos, files: &[DiskFile]) -> Vec<u8> {
     match dos {
         Dos::Larken => larken_image(files),
@@ -34,6 +36,43 @@ pub fn image(dos: Dos, files: &[DiskFile]) -> Vec<u8> {
         Dos::Aerco => aerco_image(files),
         Dos::Tos => tos_image(files),
     }
+}
+
+/// Images of every layout, each with several kinds of file, and cut off soon after the last of them.
+pub fn samples() -> Vec<Vec<u8>> {
+    const SAMPLE_SIZE: usize = 10 * TRACK_SIZE;
+
+    let program = |name| {
+        file(
+            name,
+            FileKind::Program,
+            10,
+            b"\0\x0A\x02\0\xFB\r\0\x14\x02\0\xE2\r",
+        )
+    };
+    let filled = |name, kind, size| file(name, kind, 0x4000, &vec![1; size]);
+    let code = |name| filled(name, FileKind::Code, 6912);
+    let array = |name| file(name, FileKind::Characters, 0xC100, b"\x01\x02\0hi");
+    let state = file("AUTOSTART", FileKind::State, 0x57DA, &[0x60; 4000]);
+    let variables = file("v.var", FileKind::Variables, 0, b"a\0\0\x01\0\0\x80");
+    let nested = DiskFile {
+        folders: vec![b"A".into(), b"B".into()],
+        ..filled("LONG", FileKind::Data, tos::EXTENT_SIZE + 1)
+    };
+    let slot = filled("1", FileKind::State, 2 * TRACK_SIZE);
+    let oliger = [program("0"), code("c"), program("p"), array("a")];
+    let larken = [program("p.B1"), code("c.C1"), array("a.A$"), state];
+    let aerco = [program("boot.bas"), code("s.scr"), variables];
+    let tos = [program("START"), code("C.SCR"), array("A"), nested];
+    let images = [
+        image(Dos::Larken, &larken),
+        image(Dos::Oliger, &oliger),
+        oliger_image(&oliger, 80, 1),
+        oliger_version_1_image(&[program("0"), slot]),
+        image(Dos::Aerco, &aerco),
+        image(Dos::Tos, &tos),
+    ];
+    images.map(|image| image[..SAMPLE_SIZE].to_vec()).into()
 }
 
 fn data(file: &DiskFile) -> &[u8] {
@@ -68,7 +107,7 @@ fn larken_image(files: &[DiskFile]) -> Vec<u8> {
     const CELL_SIZE: usize = 34;
     const PROG: u16 = 0x6856;
 
-    let mut image = vec![BLANK; 2 * self::CYLINDERS * TRACK_SIZE];
+    let mut image = vec![BLANK; RAW_SIZE];
     image[..TRACK_SIZE].fill(0);
     (image[SIDES], image[CYLINDERS]) = (2, self::CYLINDERS as u8);
     image[FREE_MAP] = IN_USE;
@@ -167,7 +206,7 @@ pub fn oliger_version_1_image(files: &[DiskFile]) -> Vec<u8> {
 fn aerco_image(files: &[DiskFile]) -> Vec<u8> {
     use aerco::*;
 
-    let mut image = vec![BLANK; 2 * CYLINDERS * TRACK_SIZE];
+    let mut image = vec![BLANK; RAW_SIZE];
     image[..SHORT_DIRECTORY_END].fill(0);
     put(&mut image, 0, FIRST_JUMP);
     put(&mut image, TITLE, self::TITLE);

@@ -51,14 +51,30 @@ pub fn is_program(program: &[u8]) -> bool {
     })
 }
 
+/// Whether the lines end in one that claims to be longer than the program. Some loaders were saved
+/// like that, so that they could not be listed or merged.
+fn has_overlong_line(program: &[u8]) -> bool {
+    let rest = &program[size_of_lines(program)..];
+    LINE_HEADER_SIZE + usize::from(word(rest, 2)) > rest.len()
+}
+
 #[derive(Default)]
 pub struct Contents {
     pub bytes: Vec<u8>,
+    /// Whether the image says that each sector passed the controller's check.
+    is_checked: bool,
     /// The last offset at which the bytes may be the wrong ones, and why.
     doubt: Option<(usize, String)>,
 }
 
 impl Contents {
+    pub fn of_checked_sectors() -> Self {
+        Self {
+            is_checked: true,
+            ..Self::default()
+        }
+    }
+
     /// Marks the sector that holds `offset` as one that may not be this file's. The file then counts
     /// as damaged, unless it is a program whose lines run on unbroken into that sector.
     pub fn doubt(&mut self, offset: usize, cause: String) {
@@ -83,8 +99,9 @@ impl Contents {
         let lines = size_of_lines(program);
         match self.doubt {
             Some((offset, cause)) if offset >= lines => Err(cause),
-            _ if !is_program(program) => Err(format!("has a broken BASIC line at byte {lines}")),
-            _ => Ok(self.bytes),
+            _ if is_program(program) => Ok(self.bytes),
+            _ if self.is_checked && has_overlong_line(program) => Ok(self.bytes),
+            _ => Err(format!("has a broken BASIC line at byte {lines}")),
         }
     }
 }

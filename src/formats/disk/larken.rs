@@ -14,7 +14,7 @@ pub const FREE_MAP: usize = 0x18;
 pub const DIRECTORY: usize = 0xBC;
 pub const TITLE: usize = 0x1194;
 /// The title is free text that runs to a zero. More than this is not kept.
-const MAX_TITLE_SIZE: usize = 64;
+const MAX_TITLE_SIZE: usize = 256;
 
 // Marks in the free map and the directory.
 pub const IN_USE: u8 = 0xF5;
@@ -82,6 +82,17 @@ fn directory(image: &[u8]) -> (Vec<Entry<'_>>, bool) {
         entries.push(Entry { name, numbers });
     }
     (entries, false)
+}
+
+/// The title is laid out for the screen, with runs of spaces and dashes. Only its words are kept.
+fn title(image: &[u8]) -> Vec<u8> {
+    let text = unpadded(field(image, TITLE, MAX_TITLE_SIZE));
+    let runs = text.chunk_by(|a, b| a == b);
+    let spaced = runs.flat_map(|run| if run.starts_with(b"--") { b" " } else { run });
+    let spaced: Vec<u8> = spaced.copied().collect();
+    let words = spaced.split(|&code| code == b' ');
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    words.join(&b' ')
 }
 
 fn has_header(bytes: &[u8], number: u8, name: &[u8]) -> bool {
@@ -152,7 +163,7 @@ pub fn read(image: &[u8]) -> Catalog {
         }));
     }
     let numbers = entries.iter().flat_map(|entry| entry.numbers);
-    landmarks.extend(Landmark::end_of_data(numbers.map(|&number| track(number))));
+    landmarks.extend(Landmark::ends_of_runs(numbers.map(|&number| track(number))));
     let geometry = Geometry {
         cylinders: byte(image, CYLINDERS).into(),
         sides: byte(image, SIDES).into(),
@@ -160,7 +171,7 @@ pub fn read(image: &[u8]) -> Catalog {
     let tracks = Tracks::find(image, Some(geometry), &landmarks);
 
     let mut catalog = tracks.catalog();
-    catalog.title = unpadded(field(image, TITLE, MAX_TITLE_SIZE).trim_ascii_start());
+    catalog.title = title(image);
     if !is_whole {
         catalog.note(DAMAGED_DIRECTORY);
     }

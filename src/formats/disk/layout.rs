@@ -23,6 +23,10 @@ impl Track {
             side: number % sides,
         }
     }
+
+    pub fn number(self, sides: usize) -> usize {
+        self.cylinder * sides + self.side
+    }
 }
 
 impl Display for Track {
@@ -70,6 +74,14 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
+    pub fn new(image: &'a [u8], layout: Layout, slip: isize) -> Self {
+        Self {
+            image,
+            layout,
+            slip,
+        }
+    }
+
     fn bytes(self, track: Track, first_sector: isize, size: usize) -> &'a [u8] {
         let distance = (self.slip + first_sector) * SECTOR_SIZE as isize;
         let start = self.layout.offset(track);

@@ -3,7 +3,7 @@
 //! `docs/disk-images.md` says how images are recognised, and what counts as damage.
 
 mod aerco;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 pub mod builder;
 mod catalog;
 mod contents;
@@ -12,6 +12,8 @@ mod larken;
 mod layout;
 mod oliger;
 mod oliger_slots;
+#[cfg(test)]
+mod tests;
 mod tos;
 mod tracks;
 

@@ -129,31 +129,25 @@ impl<'a> Entry<'a> {
         self.numbers.start..self.numbers.start + count
     }
 
+    /// Whether the file's tracks start with lines of this length, and with no more lines than that.
     fn has_program_in(&self, view: View, length: usize) -> bool {
-        let mut program = Vec::new();
-        for offset in (0..length).step_by(TRACK_SIZE) {
-            program.extend_from_slice(field(view.track(self.track_of(offset)), 0, length - offset));
-        }
-        size_of_lines(&program) == length
+        let offsets = (0..length).step_by(TRACK_SIZE);
+        let tracks = offsets.map(|offset| view.track(self.track_of(offset)));
+        let tracks: Vec<_> = tracks.take_while(|track| !track.is_empty()).collect();
+        size_of_lines(&tracks.concat()) == length
     }
 
     /// The DOS writes only the sectors that it needs, so on a fresh track a blank one follows them.
     fn has_end_in(&self, view: View, last: usize) -> bool {
-        let is_written = |offset: usize| {
-            let sector = offset % TRACK_SIZE / SECTOR_SIZE;
-            view.is_written(self.track_of(offset), sector as isize)
-        };
+        let sector_of = |offset: usize| (offset % TRACK_SIZE / SECTOR_SIZE) as isize;
+        let is_written = |offset| view.is_written(self.track_of(offset), sector_of(offset));
         // What is left of an older file could pass for a slipped end, so that needs a start too.
-        let has_start = || {
-            view.is_blank(self.track_of(0), -1) && (0..=last).step_by(SECTOR_SIZE).all(is_written)
-        };
-        let next = last % TRACK_SIZE / SECTOR_SIZE + 1;
-        is_written(last)
-            && view.is_blank(self.track_of(last), next as isize)
-            && (view.slip == 0 || has_start())
+        (view.slip == 0 || view.is_blank(self.track_of(0), -1))
+            && view.is_blank(self.track_of(last), sector_of(last) + 1)
+            && (0..=last).step_by(SECTOR_SIZE).all(is_written)
     }
 
-    fn landmarks(&self) -> impl Iterator<Item = Landmark<'_>> {
+    fn landmarks(&self, entries: &[Entry]) -> Vec<Landmark<'_>> {
         let span = |last| {
             [
                 (self.track_of(0), 0),
@@ -166,9 +160,13 @@ impl<'a> Entry<'a> {
             .map(|last| {
                 Landmark::proof(span(last), move |view| self.has_program_in(view, last + 1))
             });
+        // No blank sector follows a file that runs right up to the next one.
+        let end = self.numbers.start * TRACK_SIZE + self.length().next_multiple_of(SECTOR_SIZE);
+        let is_next = |other: &Entry| other.numbers.start * TRACK_SIZE == end;
         let end = (self.length().checked_sub(1))
+            .filter(|_| !entries.iter().any(is_next))
             .map(|last| Landmark::hint(span(last), move |view| self.has_end_in(view, last)));
-        end.into_iter().chain(program)
+        end.into_iter().chain(program).collect()
     }
 
     fn describe(&self) -> Description {
@@ -185,7 +183,7 @@ impl<'a> Entry<'a> {
         let is_rival =
             |other: &&Entry| other.bytes != self.bytes && (other.is_in_order || !self.is_in_order);
         let is_shared = |track: Track| {
-            let number = track.cylinder * self.sides + track.side;
+            let number = track.number(self.sides);
             let mut rivals = entries.iter().filter(is_rival);
             rivals.any(|other| other.numbers.contains(&number))
         };
@@ -237,7 +235,7 @@ fn read_version_1(image: &[u8]) -> Catalog {
 
 fn read_version_2(image: &[u8], geometry: Geometry) -> Catalog {
     let (entries, is_whole) = directory(image, geometry.sides);
-    let mut landmarks: Vec<_> = entries.iter().flat_map(Entry::landmarks).collect();
+    let mut landmarks: Vec<_> = entries.iter().flat_map(|entry| entry.landmarks(&entries)).collect();
     // The signature is in its place, so nothing before it has slipped.
     let signature = (Track::numbered(0, 1), CYLINDERS);
     landmarks.push(Landmark::hint([signature; 2], |_| true));

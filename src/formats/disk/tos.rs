@@ -253,7 +253,7 @@ impl<'a> File<'a> {
         if let Some(fault) = self.fault {
             return Err(fault.into());
         }
-        let mut contents = Contents::default();
+        let mut contents = Contents::of_checked_sectors();
         for index in 0..self.size.div_ceil(SECTOR_SIZE) {
             let block = usize::from(self.blocks[index / SECTORS_PER_BLOCK]);
             if block < DIRECTORY_BLOCKS {
@@ -335,7 +335,10 @@ pub fn read(image: &[u8]) -> Catalog {
     let is_layout_known = dsk.sides == 1 && dsk.cylinders <= MAX_KNOWN_CYLINDERS
         || files.iter().any(|file| file.header.is_some());
     for file in &files {
-        let Some(folders) = folders(&entries, file.first.owner()) else {
+        // In a whole directory, a file with no folder is a leftover. Otherwise its folder may be lost.
+        let owner = file.first.owner();
+        let stand_in = || (!is_whole).then(|| vec![format!("FOLDER{owner}").into()]);
+        let Some(folders) = folders(&entries, owner).or_else(stand_in) else {
             catalog.note("some files are left out, because their folder is not in the directory");
             continue;
         };

@@ -5,6 +5,8 @@
 //! such as a header at the start of a track. The layout that shows the most of them is taken, and
 //! the places where they turn up give the slip.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::catalog::Catalog;
@@ -12,14 +14,21 @@ use super::contents::{Contents, is_filler};
 use super::field;
 use super::layout::{Layout, SECTOR_SIZE, SECTORS_PER_TRACK, TRACK_SIZE, Track, View};
 
-const MAX_SLIP: isize = SECTORS_PER_TRACK as isize - 1;
+/// The sectors of two tracks.
+const MAX_SLIP: isize = 2 * SECTORS_PER_TRACK as isize;
 /// Imagers often read two cylinders more or fewer than the disk has.
 const SIZE_TOLERANCE: usize = 5 * TRACK_SIZE;
 const USUAL_CYLINDERS: [usize; 2] = [40, 80];
 /// A disk with more cylinders than this was written by an 80-track drive.
 const MAX_WIDE_CYLINDERS: usize = 45;
-/// In the choice of a layout, a proof counts as this many hints.
+
+// What each kind of evidence counts for in the choice of a layout.
+const HINT_WEIGHT: usize = 1;
 const PROOF_WEIGHT: usize = 4;
+/// In a wrong layout, the first few proofs are found too, but look as if they have slipped.
+const SLIPPED_PROOF_WEIGHT: usize = 3;
+/// The image has the very size and sides that the disk declares.
+const GEOMETRY_WEIGHT: usize = 3;
 
 /// What a disk says about its own size.
 #[derive(Clone, Copy)]
@@ -48,7 +57,7 @@ impl<'a> Landmark<'a> {
         }
     }
 
-    /// A landmark that may occur by chance. It shows a slip only if the image's size shows the same.
+    /// A landmark that may occur by chance. It shows a new slip only if the image's size shows it too.
     pub fn hint(span: [Place; 2], is_in: impl Fn(View) -> bool + 'a) -> Self {
         Self {
             span,
@@ -57,71 +66,109 @@ impl<'a> Landmark<'a> {
         }
     }
 
-    /// For a DOS that writes whole tracks: the unused sectors that follow the last track in use.
-    pub fn end_of_data(tracks: impl Iterator<Item = Track>) -> Option<Self> {
-        let last = tracks.max_by_key(|track| (track.cylinder, track.side))?;
-        Some(Self::hint([(last, TRACK_SIZE - 1); 2], move |view| {
-            let end = SECTORS_PER_TRACK as isize;
-            let next = view.sector(last, end);
-            let is_unused = is_filler(next) || next.iter().all(|&byte| byte == 0);
-            next.len() == SECTOR_SIZE && is_unused && view.sector(last, end - 1) != next
-        }))
+    /// For a DOS that writes whole tracks: the unused sectors that follow each run of tracks in use.
+    pub fn ends_of_runs(in_use: impl Iterator<Item = Track>) -> Vec<Self> {
+        let in_use: BTreeSet<_> = in_use.map(|track| track.number(2)).collect();
+        let end_of = |&number: &usize| {
+            let track = Track::numbered(number, 2);
+            // Files are full of zeros, so those count as unused only where no file can follow.
+            let is_highest = in_use.last() == Some(&number);
+            Self::hint([(track, TRACK_SIZE - 1); 2], move |view| {
+                let end = SECTORS_PER_TRACK as isize;
+                let next = view.sector(track, end);
+                let is_unused = is_filler(next) || is_highest && next.iter().all(|&byte| byte == 0);
+                next.len() == SECTOR_SIZE && is_unused && view.sector(track, end - 1) != next
+            })
+        };
+        let is_last = |&number: &&usize| !in_use.contains(&(number + 1));
+        in_use.iter().filter(is_last).map(end_of).collect()
     }
 
-    /// The smallest slip at which the landmark is found.
-    fn find(&self, view: View) -> Option<isize> {
+    /// The first of `slips` at which the landmark is found.
+    fn find(&self, view: View, slips: impl IntoIterator<Item = isize>) -> Option<isize> {
         let is_at = |&slip: &isize| (self.is_in)(View { slip, ..view });
-        if self.is_proof {
-            (0..=MAX_SLIP).flat_map(|slip| [-slip, slip]).find(is_at)
-        } else {
-            [0, extra_sectors(view)].into_iter().find(is_at)
-        }
+        slips.into_iter().find(is_at)
     }
 }
 
-/// By how many sectors an image's size is over the nearest whole number of cylinders.
+/// The sectors by which an image, once its slip is undone, is over the nearest whole cylinder.
 fn extra_sectors(view: View) -> isize {
     let cylinder = (view.layout.sides * SECTORS_PER_TRACK) as isize;
-    let sectors = (view.image.len() / SECTOR_SIZE) as isize;
-    (sectors + cylinder / 2) % cylinder - cylinder / 2
+    let sectors = (view.image.len() / SECTOR_SIZE) as isize - view.slip;
+    (sectors + cylinder / 2).rem_euclid(cylinder) - cylinder / 2
 }
 
 /// How well one layout explains an image.
 struct Survey {
     layout: Layout,
     score: usize,
+    /// Whether the image is near the size that the whole disk has in this layout.
     fits_size: bool,
     /// Offsets in the image as it should be, each with the slip that was found there.
     slips: Vec<(usize, isize)>,
 }
 
 impl Survey {
-    fn new(view: View, geometry: Option<Geometry>, landmarks: &[Landmark]) -> Self {
-        let layout = view.layout;
-        let fits = |&cylinders: &usize| {
-            could_have(layout, cylinders)
-                && layout.image_size(cylinders).abs_diff(view.image.len()) <= SIZE_TOLERANCE
+    fn new(
+        image: &[u8],
+        layout: Layout,
+        geometry: Option<Geometry>,
+        landmarks: &[Landmark],
+    ) -> Self {
+        let fits = |cylinders| {
+            (layout.step == 1 || cylinders > MAX_WIDE_CYLINDERS)
+                && layout.image_size(cylinders).abs_diff(image.len()) <= SIZE_TOLERANCE
+                && image.len().is_multiple_of(SECTOR_SIZE)
         };
+        let fits_size = match geometry {
+            Some(geometry) => fits(geometry.cylinders),
+            None => USUAL_CYLINDERS.into_iter().any(fits),
+        };
+        let is_declared = layout.step == 1 && geometry.is_some_and(|own| own.sides == layout.sides);
         let mut survey = Self {
             layout,
-            score: 0,
-            fits_size: match geometry {
-                Some(geometry) => fits(&geometry.cylinders),
-                None => USUAL_CYLINDERS.iter().any(fits),
-            },
+            score: GEOMETRY_WEIGHT * usize::from(fits_size && is_declared),
+            fits_size,
             slips: Vec::new(),
         };
-        for landmark in landmarks {
-            let Some(slip) = landmark.find(view) else {
-                continue;
-            };
-            survey.score += if landmark.is_proof { PROOF_WEIGHT } else { 1 };
-            for (track, offset) in landmark.span {
-                let start = layout.offset(track);
-                survey.slips.extend(start.map(|at| (at + offset, slip)));
+
+        let view = View::new(image, layout, 0);
+        // The slip at the image's end, going by its size and the slip so far.
+        let final_slip = |slip| match fits_size {
+            true => slip + extra_sectors(View { slip, ..view }),
+            false => slip,
+        };
+        let (proofs, hints): (Vec<_>, Vec<_>) = landmarks.iter().partition(|own| own.is_proof);
+        let any_slip = || (0..=MAX_SLIP).flat_map(|slip| [-slip, slip]).skip(1);
+        let found: Vec<_> = (proofs.into_iter())
+            .filter_map(|proof| Some((proof, proof.find(view, any_slip())?)))
+            .collect();
+        for &(proof, slip) in &found {
+            // A proof that is a track or more away may be in another copy of its file.
+            let is_credible = slip.unsigned_abs() < SECTORS_PER_TRACK
+                || slip == final_slip(0)
+                || found.iter().filter(|(_, other)| *other == slip).count() > 1;
+            if is_credible {
+                let weight = if slip == 0 { PROOF_WEIGHT } else { SLIPPED_PROOF_WEIGHT };
+                survey.confirm(proof, slip, weight);
+            }
+        }
+        for hint in hints {
+            let (track, offset) = hint.span[0];
+            let slip = survey.slip_before(layout.offset(track).unwrap_or(0) + offset);
+            if let Some(slip) = hint.find(view, [slip, final_slip(slip)]) {
+                survey.confirm(hint, slip, HINT_WEIGHT);
             }
         }
         survey
+    }
+
+    fn confirm(&mut self, landmark: &Landmark, slip: isize, weight: usize) {
+        self.score += weight;
+        for (track, offset) in landmark.span {
+            let start = self.layout.offset(track);
+            self.slips.extend(start.map(|at| (at + offset, slip)));
+        }
     }
 
     fn slip_before(&self, offset: usize) -> isize {
@@ -137,10 +184,6 @@ impl Survey {
     }
 }
 
-fn could_have(layout: Layout, cylinders: usize) -> bool {
-    layout.step == 1 || cylinders > MAX_WIDE_CYLINDERS
-}
-
 pub struct Tracks<'a> {
     image: &'a [u8],
     geometry: Option<Geometry>,
@@ -151,55 +194,47 @@ pub struct Tracks<'a> {
 
 impl<'a> Tracks<'a> {
     pub fn find(image: &'a [u8], geometry: Option<Geometry>, landmarks: &[Landmark]) -> Self {
-        let survey = |layout| {
-            let slip = 0;
-            Survey::new(
-                View {
-                    image,
-                    layout,
-                    slip,
-                },
-                geometry,
-                landmarks,
-            )
-        };
+        let survey = |layout| Survey::new(image, layout, geometry, landmarks);
         let sides = geometry.map_or(2, |geometry| geometry.sides);
-        let rank = |survey: &Survey| (survey.score, survey.fits_size, survey.layout.sides == sides);
-        let [first, others @ ..] = Layout::ALL;
-        let mut best = survey(first);
-        let mut scores = vec![(first, best.score)];
-        for layout in others {
-            if geometry.is_none_or(|geometry| could_have(layout, geometry.cylinders)) {
-                let other = survey(layout);
-                scores.push((layout, other.score));
-                if rank(&other) > rank(&best) {
-                    best = other;
-                }
-            }
-        }
-        scores.retain(|&(_, score)| score == best.score && !best.fits_size);
+        let mut surveys = Layout::ALL.map(survey);
+        surveys.sort_by_key(|own| Reverse((own.score, own.fits_size, own.layout.sides == sides)));
+        let [best, others @ ..] = surveys;
+        let rivals = (others.iter())
+            .filter(|other| (other.score, other.fits_size) == (best.score, best.fits_size))
+            .map(|other| other.layout);
         Self {
             image,
             geometry,
+            rivals: rivals.collect(),
             survey: best,
-            rivals: scores.into_iter().map(|(layout, _)| layout).collect(),
         }
     }
 
     fn view(&self, slip: isize) -> View<'a> {
-        View {
-            image: self.image,
-            layout: self.survey.layout,
-            slip,
+        View::new(self.image, self.survey.layout, slip)
+    }
+
+    /// Whether sectors were lost or gained between the landmarks on either side of these offsets.
+    /// After the last landmark, only the image's size can show that.
+    fn has_slip_near(&self, first: usize, last: usize) -> bool {
+        let slip = self.survey.slip_before(first);
+        match self.survey.slip_after(last) {
+            Some(later) => later != slip,
+            None => self.survey.fits_size && extra_sectors(self.view(slip)) != 0,
         }
     }
 
     /// Starts a catalog with what is wrong with the image as a whole.
     pub fn catalog(&self) -> Catalog {
-        let layout = self.survey.layout;
+        // Where the layout is unsure, all that can be said is that the image is too short.
+        let layout = match self.geometry {
+            _ if self.rivals.is_empty() => self.survey.layout,
+            Some(Geometry { sides, .. }) => Layout { sides, step: 1 },
+            None => Layout::ALL[0],
+        };
         let mut catalog = Catalog::default();
         if layout.step > 1 {
-            catalog.note("every odd track is missing: an 80-track disk was imaged as 40 tracks");
+            catalog.note("every odd track is missing, as when 80 tracks are imaged as 40");
         }
         if self.geometry.is_some_and(|disk| disk.sides > layout.sides) {
             catalog.note("only one of the disk's two sides was imaged");
@@ -251,15 +286,10 @@ impl<'a> Tracks<'a> {
         let start = offset.unwrap_or(0);
         let last_sector = (last - last % SECTOR_SIZE).saturating_sub(part.start);
         let mut doubt = |cause| contents.doubt(contents.bytes.len() + last_sector, cause);
-        let later_slip = self.survey.slip_after(start + last);
-        if later_slip.is_some_and(|slip| slip != self.survey.slip_before(start)) {
+        if self.has_slip_near(start, start + last) {
             doubt(format!("uses {track}, near which sectors have slipped"));
         }
-        if self
-            .rivals
-            .iter()
-            .any(|rival| rival.offset(track) != offset)
-        {
+        if self.rivals.iter().any(|own| own.offset(track) != offset) {
             doubt(format!("uses {track}, whose place in the image is unsure"));
         }
         contents.bytes.extend_from_slice(bytes);

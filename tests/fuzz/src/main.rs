@@ -22,6 +22,7 @@ fn start() -> Target {
     let corpus = PathBuf::from(env::var_os("TS2068_CORPUS").expect("scripts/fuzz sets this"));
     let (target, seeds): (Target, _) = match corpus.file_name().and_then(|name| name.to_str()) {
         Some("tapes") => (fuzzing::file, seeds::tapes()),
+        Some("disks") => (fuzzing::disk, fuzzing::disk_samples()),
         Some("cartridges") => (fuzzing::file, seeds::cartridges()),
         Some("snapshots") => (snapshot, seeds::snapshots(&corpus)),
         Some("listings") => (fuzzing::listing, seeds::listings()),

@@ -50,6 +50,16 @@ fn wav(format: u16, channels: u16, levels: [&[u8]; 2]) -> Vec<u8> {
     tagged(b"RIFF", &[b"WAVE", &format, &tagged(b"data", &[&samples])])
 }
 
+/// The tests' own recordings in FLAC, MP3 and Ogg, which would take an encoder to make here.
+fn compressed_recordings() -> Files {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../recordings");
+    let entries = fs::read_dir(folder).into_iter().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.file_stem().is_some_and(|stem| stem == "hello"));
+    paths.sort();
+    paths.iter().map(|path| fs::read(path).unwrap()).collect()
+}
+
 pub fn tapes() -> Files {
     let tap = converted(LISTINGS[0].as_bytes(), "tap");
     let tzx = converted(&tap, "tzx");
@@ -94,6 +104,7 @@ pub fn tapes() -> Files {
     ];
     files.extend(tzx_blocks.map(|blocks| [&tzx[..10], blocks].concat()));
     files.extend([tap, tzx]);
+    files.extend(compressed_recordings());
     files
 }
 
