@@ -6,7 +6,11 @@ import type { Runner } from "./runner.ts";
 import type { Sheet } from "./sheet.ts";
 
 const TITLE = "Catalogue";
-const NOTHING = "The tape is empty, and no disk is in.";
+const NOTHING = "There are no files on the tape or the disk.";
+
+function listing(bytes: Uint8Array): HTMLElement {
+  return make("pre", { class: "preview" }, new TextDecoder().decode(bytes));
+}
 
 function picture(png: Uint8Array, name: string): HTMLElement {
   const image = make("img", { src: URL.createObjectURL(new Blob([png as BlobPart])), alt: name, class: "preview" });
@@ -16,33 +20,40 @@ function picture(png: Uint8Array, name: string): HTMLElement {
 
 export function showCatalogue(runner: Runner, sheet: Sheet): void {
   const row = ({ name, details, extensions }: ListedFile, index: number): HTMLElement => {
-    const action = (label: string, onClick: () => void): HTMLElement =>
-      button(label, onClick, { "aria-label": `${label} ${name}` });
     const run = (): void => {
       sheet.close();
       runner.use((player) => player.runFile(index));
     };
-    const preview = (extension: string, draw: (bytes: Uint8Array) => HTMLElement) => (): void => {
-      const bytes = runner.use((player) => player.fileAs(index, extension));
-      const back = button("Back to the catalogue", () => showCatalogue(runner, sheet));
-      if (bytes) sheet.show(name, back, draw(bytes));
+    const runButton = (): HTMLElement => button("Run", run, { "aria-label": `Run ${name}`, class: "primary" });
+    const previewButton = (label: string, extension: string, draw: typeof picture): HTMLElement => {
+      const goBack = (): void => {
+        sheet.show(TITLE, list);
+        element.focus();
+      };
+      const preview = (): void => {
+        const bytes = runner.use((player) => player.fileAs(index, extension));
+        const actions = [button("Back to the catalogue", goBack), isProgram ? runButton() : ""];
+        if (bytes) sheet.show(name, make("div", { class: "actions" }, ...actions), draw(bytes, name));
+      };
+      const element = button(label, preview, { "aria-label": `${label} ${name}` });
+      return element;
     };
-    const list = preview("bas", (bytes) => make("pre", { class: "preview" }, new TextDecoder().decode(bytes)));
-    const show = preview("png", (bytes) => picture(bytes, name));
-    const download = (extension: string): HTMLElement =>
+    const downloadButton = (extension: string): HTMLElement =>
       button(`.${extension}`, () => runner.use((player) => player.downloadFile(index, extension)), {
         "aria-label": `Download ${name} as ${extension.toUpperCase()}`,
         title: `Download as ${extension.toUpperCase()}`,
       });
+    const isProgram = extensions.includes("bas");
     return make(
       "li",
       {},
-      make("span", {}, name, make("small", { class: "faint" }, details)),
-      ...(extensions.includes("bas") ? [action("Run", run), action("List", list)] : []),
-      extensions.includes("png") ? action("Show", show) : "",
-      ...extensions.map(download),
+      make("span", {}, make("b", {}, name), make("small", { class: extensions.length > 0 ? "faint" : "damage" }, details)),
+      ...(isProgram ? [runButton(), previewButton("List", "bas", listing)] : []),
+      extensions.includes("png") ? previewButton("Show", "png", picture) : "",
+      make("div", { class: "downloads" }, ...extensions.map(downloadButton)),
     );
   };
   const files = runner.use((player) => player.catalogue()) ?? [];
-  sheet.show(TITLE, files.length > 0 ? make("ul", { class: "files" }, ...files.map(row)) : make("p", {}, NOTHING));
+  const list = make("ul", { class: "files catalogue" }, ...files.map(row));
+  sheet.show(TITLE, files.length > 0 ? list : make("p", {}, NOTHING));
 }

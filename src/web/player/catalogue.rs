@@ -12,8 +12,17 @@ use crate::web::menu;
 pub struct ListedFile {
     pub name: String,
     pub details: String,
-    /// The forms in which the file can be saved. With `bas` it is a program, and with `png` a screen.
+    /// The forms in which the file can be saved. A program has `bas`, a screen `png`, and a damaged
+    /// file none.
     pub extensions: Vec<String>,
+}
+
+/// What the file holds, or what is wrong with it. The page shows its name separately.
+fn details(entry: &Entry) -> String {
+    match &entry.file.data {
+        Ok(_) => entry.file.describe("").replacen(": \"\"", "", 1),
+        Err(cause) => format!("This file {cause}"),
+    }
 }
 
 #[wasm_bindgen]
@@ -22,7 +31,7 @@ impl Player {
     pub fn catalogue(&self) -> Vec<ListedFile> {
         let file = |entry: &Entry| ListedFile {
             name: printable(entry.path()),
-            details: printable(entry.damage().unwrap_or_else(|| entry.describe())),
+            details: printable(details(entry)),
             extensions: entry.extensions().into_iter().map(String::from).collect(),
         };
         self.session.catalogue().entries.iter().map(file).collect()
