@@ -1,9 +1,16 @@
 // The site's size, the time to its title screen, and its speed against the native build. scripts/test-web --bench runs it.
 
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gzipSync } from "node:zlib";
-import { embedding, inProject, launch, native, serve, Visitor } from "../tests/web/support.js";
+import { readFileSync } from "node:fs";
+import {
+  embedding,
+  gzippedKilobytes,
+  inProject,
+  launch,
+  MOST_KILOBYTES,
+  native,
+  serve,
+  Visitor,
+} from "../tests/web/support.js";
 
 const RUNS = 7;
 const FRAMES = 10_000;
@@ -57,9 +64,8 @@ async function shareOfNativeSpeed(browser, url, workload) {
   return (nativeTime(FRAMES) - nativeTime(1)) / browserTime;
 }
 
-const site = process.env.TS2068_SITE;
-const size = readdirSync(site).reduce((sum, name) => sum + gzipSync(readFileSync(join(site, name))).length, 0) / 1000;
-report("The whole site, gzipped", size, " KB", size <= 600);
+const size = gzippedKilobytes();
+report("The whole site, gzipped", size, " KB", size <= MOST_KILOBYTES);
 
 const browser = await launch();
 const { url } = await serve();

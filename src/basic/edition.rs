@@ -1,32 +1,32 @@
 //! Recognises the 1988 listing of ABASHI in the text of its web page, and repairs it.
 
-use std::sync::LazyLock;
+use std::ops::RangeInclusive;
 
-use serde::Deserialize;
+/// Herb Bowers's listing is not ours to ship. Its web page has lost every backslash, so its
+/// user-defined graphics read as letters: `\b` is a mirrored B, and `\s` is a pip.
+pub const ABASHI_1988: Edition = Edition {
+    name: "ABASHI",
+    start_line: 1,
+    lines: 189,
+    line_numbers_crc: 0xD02C_9141,
+    program_crc: 0xFBD2_FFD9,
+    repairs: &[
+        (1..=9999, "AbB", r"A\bB"),
+        (1..=9999, "*b*", r"*\b*"),
+        (5060..=5190, "s", r"\s"),
+    ],
+};
 
-pub static ABASHI_1988: LazyLock<Edition> = LazyLock::new(|| {
-    toml_edit::de::from_str(include_str!("../../tapes/abashi-1988.toml"))
-        .expect("a test reads this file")
-});
-
-/// `tapes/abashi-1988.toml` explains the fields.
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
 pub struct Edition {
-    pub name: String,
+    pub name: &'static str,
     pub start_line: u16,
     pub lines: usize,
+    /// The CRC-32 of the line numbers, as 16-bit words with the low byte first.
     line_numbers_crc: u32,
+    /// The CRC-32 of the repaired program, as it lies in memory.
     program_crc: u32,
-    repairs: Vec<Repair>,
-}
-
-#[derive(Deserialize)]
-struct Repair {
-    /// The first and the last line that the repair applies to.
-    lines: [u16; 2],
-    from: String,
-    to: String,
+    /// The lines to repair, the text to find in them, and what replaces it.
+    repairs: &'static [(RangeInclusive<u16>, &'static str, &'static str)],
 }
 
 #[derive(Default)]
@@ -77,9 +77,10 @@ impl Edition {
         if row.contains('\\') {
             return row;
         }
-        let applies = |repair: &&Repair| (repair.lines[0]..=repair.lines[1]).contains(&number);
-        let repairs = self.repairs.iter().filter(applies);
-        repairs.fold(row, |row, repair| row.replace(&repair.from, &repair.to))
+        let repairs = self.repairs.iter();
+        repairs
+            .filter(|(lines, ..)| lines.contains(&number))
+            .fold(row, |row, (_, from, to)| row.replace(from, to))
     }
 
     /// The repaired listing, if `text` has this edition's lines and has lost their backslashes.

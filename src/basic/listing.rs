@@ -60,7 +60,7 @@ pub fn tokenize_all(text: &str, dialect: Dialect) -> Result<Vec<Listing>, Listin
     if let Some(restored) = &restored {
         let Section { options, rows, .. } = &mut sections[0];
         *rows = rows::split(restored);
-        options.name.get_or_insert(ABASHI_1988.name.clone());
+        options.name.get_or_insert(ABASHI_1988.name.into());
         options
             .start
             .get_or_insert(Start::Line(ABASHI_1988.start_line));

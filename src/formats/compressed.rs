@@ -1,17 +1,21 @@
 //! Zip and gzip files, and the zlib streams within other formats.
 
-use std::io::{self, Cursor, Read};
+use std::fmt::Display;
+use std::io::{self, Read};
 
-use flate2::Compression;
-use flate2::bufread::{GzDecoder, ZlibDecoder, ZlibEncoder};
-use zip::ZipArchive;
-use zip::result::ZipError;
+use flate2::bufread::{DeflateDecoder, GzDecoder, ZlibDecoder, ZlibEncoder};
+use flate2::{Compression, Crc};
+use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord, ZipSliceArchive};
 
-use super::reader::Reader;
 use super::{limits, signatures};
 
-const ZIP64_END_SIGNATURE: &[u8] = b"PK\x06\x06";
 const MAX_MEMBERS: usize = 65_535;
+/// Some zips from Windows separate folders with backslashes.
+const SEPARATORS: [char; 2] = ['/', '\\'];
+/// The characters from 0x80 up.
+const CODE_PAGE_437: &str = "\
+    ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
+    └┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{A0}";
 
 /// Unpacks a file and any archives within it, under one limit on their total size.
 #[derive(Default)]
@@ -23,40 +27,24 @@ fn too_many_members() -> io::Error {
     io::Error::other(format!("it holds over {MAX_MEMBERS} files"))
 }
 
-/// Whether a ZIP64 closing record, the only kind that can, counts too many members. The `zip` crate
-/// allocates for all members at once, and may find that record anywhere in the file.
-fn claims_too_many_members(zip: &[u8]) -> bool {
-    let is_excessive = |record: &[u8]| {
-        let mut fields = Reader(record.strip_prefix(ZIP64_END_SIGNATURE)?);
-        let size = fields.u64()?;
-        let _versions_and_disks = fields.take(12)?;
-        let members = fields.u64()?.max(fields.u64()?);
-        // Compressed data may contain the signature by chance, but hardly a plausible size too.
-        Some(size <= zip.len() as u64 && members > MAX_MEMBERS as u64)
+/// A name that is not UTF-8 is in the code page of MS-DOS.
+fn decode_name(name: &[u8]) -> String {
+    let character = |&byte: &u8| match byte.checked_sub(0x80) {
+        Some(index) => CODE_PAGE_437.chars().nth(index.into()),
+        None => Some(byte.into()),
     };
-    (0..zip.len()).any(|at| is_excessive(&zip[at..]) == Some(true))
+    String::from_utf8(name.to_vec()).unwrap_or_else(|_| name.iter().filter_map(character).collect())
 }
 
-/// Desktops add hidden files to archives. Some zips from Windows separate folders with backslashes.
+/// Desktops add hidden files to archives.
 fn is_hidden(name: &str) -> bool {
     let is_hidden =
         |part: &str| part == "__MACOSX" || part.starts_with('.') && part != "." && part != "..";
-    name.split(['/', '\\']).any(is_hidden)
+    name.split(SEPARATORS).any(is_hidden)
 }
 
-fn describe_error(error: ZipError) -> io::Error {
-    io::Error::other(match error {
-        // The `zip` crate wraps some of its own errors in I/O errors.
-        ZipError::Io(error) => return error.downcast().map_or_else(|error| error, describe_error),
-        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
-            "it needs a password, so unpack it first".to_string()
-        }
-        ZipError::CompressionMethodNotSupported(method) => {
-            format!("it is packed by method {method}, not deflate, so unpack it first")
-        }
-        ZipError::InvalidArchive(cause) => format!("it is cut short or damaged ({cause})"),
-        other => other.to_string(),
-    })
+fn damaged(cause: impl Display) -> io::Error {
+    io::Error::other(format!("it is cut short or damaged ({cause})"))
 }
 
 impl Unpacker {
@@ -98,34 +86,63 @@ impl Unpacker {
         packed: &[u8],
         mut take: impl FnMut(String, io::Result<Vec<u8>>),
     ) -> io::Result<()> {
-        if claims_too_many_members(packed) {
+        let archive = ZipArchive::from_slice(packed).map_err(damaged)?;
+        if archive.entries_hint() > MAX_MEMBERS as u64 {
             return Err(too_many_members());
         }
-        let mut archive = ZipArchive::new(Cursor::new(packed)).map_err(describe_error)?;
         // Members that share their compressed bytes could cause unbounded work.
         let mut unclaimed = packed.len() as u64;
-        for index in 0..archive.len() {
-            let name = archive.name_for_index(index).and_then(Result::ok);
-            let name = name.unwrap_or_default().into_owned();
-            if is_hidden(&name) {
+        for (index, member) in archive.entries().enumerate() {
+            if index == MAX_MEMBERS {
+                return Err(too_many_members());
+            }
+            let member = member.map_err(damaged)?;
+            let name = decode_name(member.file_path().as_bytes());
+            if is_hidden(&name) || name.ends_with(SEPARATORS) || member.mode().is_symlink() {
                 continue;
             }
-            let mut bytes = Vec::new();
-            let read = match archive.by_index(index) {
-                Ok(file) if !file.is_file() => continue,
-                Ok(file) if file.compressed_size() > unclaimed => {
-                    Err(ZipError::InvalidArchive("its files overlap".into()))
+            let bytes = match unclaimed.checked_sub(member.compressed_size_hint()) {
+                Some(rest) => {
+                    unclaimed = rest;
+                    self.unzip_member(&archive, &member)
                 }
-                Ok(file) => {
-                    unclaimed -= file.compressed_size();
-                    self.unpack(&mut bytes, file).map_err(ZipError::Io)
-                }
-                Err(error) => Err(error),
+                None => Err(damaged("its files overlap")),
             };
             self.check_total()?;
-            take(name, read.map(|()| bytes).map_err(describe_error));
+            take(name, bytes);
         }
         Ok(())
+    }
+
+    fn unzip_member(
+        &mut self,
+        archive: &ZipSliceArchive<&[u8]>,
+        member: &ZipFileHeaderRecord,
+    ) -> io::Result<Vec<u8>> {
+        if member.flags().is_encrypted() {
+            return Err(io::Error::other("it needs a password, so unpack it first"));
+        }
+        let entry = archive.get_entry(member.wayfinder()).map_err(damaged)?;
+        let mut bytes = Vec::new();
+        match member.compression_method() {
+            CompressionMethod::STORE => self.unpack(&mut bytes, entry.data())?,
+            CompressionMethod::DEFLATE => {
+                self.unpack(&mut bytes, DeflateDecoder::new(entry.data()))?
+            }
+            other => {
+                let method = other.as_u16();
+                return Err(io::Error::other(format!(
+                    "it is packed by method {method}, not deflate, so unpack it first"
+                )));
+            }
+        }
+        // The check in `rawzip` would add a second table for CRCs to the web page.
+        let mut crc = Crc::new();
+        crc.update(&bytes);
+        if crc.sum() != member.crc32() {
+            return Err(damaged("its checksum is wrong"));
+        }
+        Ok(bytes)
     }
 }
 

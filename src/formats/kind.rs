@@ -104,6 +104,12 @@ fn identify_by_structure(bytes: &[u8]) -> Kind {
         return Kind::Dck;
     }
 
+    // A picture may repeat a few bytes that look like a frame's header, so a size counts for more.
+    let has_fixed_size = sna::SIZES.contains(&bytes.len()) || scr::SIZES.contains(&bytes.len());
+    if !has_fixed_size && !tap.is_valid && signatures::has_mp3_frames(bytes) {
+        return Kind::Recording(signatures::MP3_NAME);
+    }
+
     let dump = cartridge::dump_address(bytes);
     let is_exact_dump = || dump.is_some_and(|address| cartridge::matches_header(bytes, address));
     let by_size = match bytes.len() {

@@ -9,7 +9,7 @@ pub const MB: usize = 1 << 20;
 /// The limit for a listing or the settings file.
 pub const TEXT: usize = basic::MAX_LISTING_SIZE;
 pub const FILE: usize = 128 * MB;
-/// The limit for an outermost archive, for all that is unpacked from it, and for a WAV held in memory.
+/// The limit for an outermost archive, for all that is unpacked from it, and for a recording held in memory.
 pub const LARGE_FILE: usize = 1024 * MB;
 
 /// A buffer grows in steps within these bounds, since doubling it could allocate twice the limit.
@@ -29,7 +29,7 @@ pub fn of_file(start: &[u8]) -> usize {
 /// The limit for a file within an archive. A nested archive gets no extra room, because a huge zip
 /// would take twice its size to open.
 pub fn of_archive_member(start: &[u8]) -> usize {
-    if signatures::is_wav(start) {
+    if signatures::is_recording(start) {
         LARGE_FILE
     } else {
         FILE

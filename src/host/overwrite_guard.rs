@@ -18,7 +18,7 @@ use crate::operator::screen_text::ROWS;
 use crate::operator::software::can_be_opened;
 use crate::operator::{printout, program};
 
-/// Enough of a recording to reach its first header, and little enough to decode at once.
+/// Enough of a WAV to reach its first header, and little enough to decode at once.
 const SAMPLE_SIZE: u64 = 16 * limits::MB as u64;
 
 /// What is to be written.
@@ -89,7 +89,8 @@ fn holds_a_program(path: &Path, output: Output) -> bool {
     match (formats::identify(&start), output) {
         (Kind::Tap, Output::Tape) => false,
         (kind, Output::Program) if kind != Kind::Text => false,
-        (Kind::Recording(_), _) => {
+        // `--wav` may replace its own earlier sound. No output is a recording in any other format.
+        (Kind::Recording(wav::NAME), _) => {
             wav::read(Cursor::new(start)).is_ok_and(|tape| !program::File::all_on(&tape).is_empty())
         }
         // A report in XML or HTML may quote a listing.

@@ -12,7 +12,7 @@ use crate::formats::limits::{self, MB};
 use crate::formats::tape::tzx;
 use crate::formats::tape::wav::{self, Progress};
 use crate::operator::program;
-use crate::operator::software::{Software, Target};
+use crate::operator::software::{Software, Target, Unpacked};
 use crate::session::progress_text;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -62,24 +62,36 @@ impl Seek for FileReader<'_> {
     }
 }
 
-/// A recording, in a form that opens at once.
+/// What has become of a recording.
 #[wasm_bindgen(getter_with_clone)]
-pub struct DecodedRecording {
-    pub tzx: Vec<u8>,
-    /// What a TZX cannot tell about the recording.
+pub struct Recording {
+    /// A TZX, which opens at once, unless the recording is still compressed.
+    pub bytes: Vec<u8>,
+    /// The bytes are a FLAC, MP3 or Ogg file, out of any archive, for the browser to decode.
+    #[wasm_bindgen(js_name = isCompressed)]
+    pub is_compressed: bool,
+    /// What the bytes cannot tell about the recording.
     pub warning: Option<String>,
 }
 
 /// Fails if the file cannot be opened. Gives nothing for a file that is no recording.
 #[wasm_bindgen(js_name = decodeLargeFile)]
-pub fn decode_large_file(
-    name: &str,
-    file: &LargeFile,
-) -> Result<Option<DecodedRecording>, JsError> {
+pub fn decode_large_file(name: &str, file: &LargeFile) -> Result<Option<Recording>, JsError> {
     decode(name.as_ref(), file).map_err(js_error)
 }
 
-fn decode(name: &Path, file: &LargeFile) -> Result<Option<DecodedRecording>> {
+/// Whether a file is a recording that the browser must decode, or an archive with one in it.
+#[wasm_bindgen(js_name = holdsCompressedRecording)]
+pub fn holds_compressed_recording(bytes: Vec<u8>) -> bool {
+    Unpacked::of("".as_ref(), bytes).is_ok_and(|file| is_for_browser(file.kind))
+}
+
+/// Opus is refused, as it is on the desktop.
+fn is_for_browser(kind: Kind) -> bool {
+    matches!(kind, Kind::Recording(name) if name != wav::NAME && name != wav::OPUS_NAME)
+}
+
+fn decode(name: &Path, file: &LargeFile) -> Result<Option<Recording>> {
     let observer = |progress: Progress| {
         file.show_progress(&progress_text(name, Some(progress)));
         Ok(())
@@ -87,24 +99,27 @@ fn decode(name: &Path, file: &LargeFile) -> Result<Option<DecodedRecording>> {
     let mut reader = BufReader::with_capacity(4 * MB, FileReader { file, position: 0 });
     let cannot_read = || format!("{}: cannot read it", name.display());
     let software = if wav::is_wav(reader.fill_buf().with_context(cannot_read)?) {
-        Software::from_recording(
-            name,
-            Kind::Recording("a WAV recording"),
-            reader,
-            Target::default(),
-            &observer,
-        )?
+        Software::from_wav(name, reader, Target::default(), &observer)?
     } else {
         let bytes = limits::read(reader, limits::of_file).with_context(cannot_read)?;
-        Software::decode(name, bytes, Target::default(), &observer)?
+        let file = Unpacked::of(name, bytes)?;
+        if is_for_browser(file.kind) {
+            return Ok(Some(Recording {
+                bytes: file.bytes,
+                is_compressed: true,
+                warning: file.warnings.last().map(|text| format!("warning: {text}")),
+            }));
+        }
+        Software::from_unpacked(file, Target::default(), &observer)?
     };
     if !matches!(software.file.kind, Kind::Recording(_)) {
         return Ok(None);
     }
     let tape = software.tape()?;
-    Ok(Some(DecodedRecording {
-        tzx: tzx::write(&tape.segments, software.target.clock_hz)
+    Ok(Some(Recording {
+        bytes: tzx::write(&tape.segments, software.target.clock_hz)
             .with_context(|| name.display().to_string())?,
+        is_compressed: false,
         warning: program::damage_in(&tape)
             .map(|damage| format!("warning: {}: {damage}", name.display())),
     }))

@@ -1,7 +1,7 @@
-//! WAV files as recorders really write them.
+//! WAV files as recorders really write them, and compressed recordings as they are published.
 
-use crate::making::{tagged, words};
-use crate::support::Desk;
+use crate::making::{gzip, tagged, words, zip};
+use crate::support::{Desk, in_project};
 
 const INTEGERS: u16 = 1;
 const FLOATS: u16 = 3;
@@ -127,4 +127,91 @@ fn what_cannot_be_read_is_named() {
         desk.ts2068(&["info", "in.wav"])
             .said_once(2, &["in.wav", cause]);
     }
+}
+
+const COMPRESSED: [(&str, &str); 4] = [
+    ("flac", "a FLAC recording"),
+    ("mp3", "an MP3 recording"),
+    ("ogg", "an Ogg Vorbis recording"),
+    ("oga", "an Ogg FLAC recording"),
+];
+
+fn hello_as(extension: &str) -> Vec<u8> {
+    std::fs::read(in_project(&format!("tests/recordings/hello.{extension}"))).unwrap()
+}
+
+/// An ID3v2 tag of 2 MB, which starts with sound of its own that must be passed over.
+fn id3_tag() -> Vec<u8> {
+    let mut tag = [b"ID3\x04\0\0\x01\0\0\0", &hello_as("mp3")[..]].concat();
+    tag.resize(10 + (1 << 21), 0);
+    tag
+}
+
+#[test]
+fn a_compressed_recording_works_wherever_a_wav_does() {
+    let desk = Desk::new();
+    let tap = desk.make_tape("hello", "10 PRINT \"hello\"\n");
+    for (extension, name) in COMPRESSED {
+        let file = hello_as(extension);
+        let id3v1 = [&b"TAG"[..], &[b' '; 125]].concat();
+        let tagged = [id3_tag(), file.clone(), id3v1].concat();
+        for bytes in [gzip(&file), zip(&[("side a", &tagged)]), tagged, file] {
+            desk.write("in", bytes);
+            let description = desk.ts2068(&["info", "in"]).succeeded();
+            assert!(description.contains(name), "{description}");
+            assert_eq!(desk.convert("in", "again.tap"), tap, "{name}");
+        }
+        let listing = desk.ts2068(&["list", "in"]).succeeded();
+        assert!(listing.contains("PRINT \"hello\""), "{listing}");
+        desk.run(&["in"], "until \"0 OK\"\nexpect \"hello\"")
+            .succeeded();
+        desk.run(&["hello.tap", "--wav", "in"], "wait 1")
+            .said_once(2, &["would overwrite a program"]);
+    }
+}
+
+#[test]
+fn a_cut_or_damaged_recording_gives_what_it_still_holds() {
+    let desk = Desk::new();
+    let tap = desk.make_tape("hello", "10 PRINT \"hello\"\n");
+    for (extension, _) in COMPRESSED {
+        // An Ogg page is lost as a whole, and these files have only a page or two of sound.
+        let copies = if extension.starts_with("og") { 2 } else { 1 };
+        let file = hello_as(extension).repeat(copies);
+        let late = file.len() * 9 / 10;
+        let mut holed = file.clone();
+        holed[late..][..200].fill(0x55);
+        for bytes in [&file[..late], &holed] {
+            desk.write("in", bytes);
+            let outcome = desk.ts2068(&["convert", "in", "part.tap"]);
+            assert_eq!(outcome.status, 0, "{extension}: {outcome:?}");
+            assert_eq!(desk.read("part.tap")[..21], tap[..21], "{extension}");
+        }
+        desk.write("in", [&id3_tag(), &file[..30]].concat());
+        desk.ts2068(&["info", "in"])
+            .said_once(2, &["in", "cut short or damaged"]);
+    }
+}
+
+#[test]
+fn opus_is_refused_by_name() {
+    let desk = Desk::new();
+    let opus = hello_as("opus");
+    for bytes in [zip(&[("a.ogg", &opus)]), opus] {
+        desk.write("in", bytes);
+        desk.ts2068(&["info", "in"])
+            .said_once(2, &["in", "Opus", "FLAC or WAV"]);
+    }
+}
+
+#[test]
+fn a_recording_in_a_zip_is_checked_against_its_checksum() {
+    const CRC: usize = 16;
+    let desk = Desk::new();
+    let mut archive = zip(&[("a.mp3", &hello_as("mp3"))]);
+    let listed = archive.windows(4).position(|tag| tag == b"PK\x01\x02");
+    archive[listed.unwrap() + CRC] ^= 1;
+    desk.write("in", archive);
+    desk.ts2068(&["info", "in"])
+        .said_once(2, &["a.mp3", "checksum"]);
 }

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { inProject, launch, native, profile, serve, temporaryFolder, Visitor } from "./support.js";
 
 const browser = await launch();
@@ -133,6 +134,31 @@ test("a cassette recording opens, and so does a listing in any encoding", async 
     await visitor.opens({ "pounds.bas": Buffer.from(`${mark}10 PRINT "£ in ${encoding}"\r\n`, encoding) });
     await visitor.sees(`£ in ${encoding}`);
   }
+});
+
+const hello = (extension) => readFileSync(inProject(`tests/recordings/hello.${extension}`));
+
+for (const [name, bytes] of Object.entries({
+  "a.flac": hello("flac"),
+  "a.mp3": hello("mp3"),
+  "a.ogg": hello("ogg"),
+  "a.oga": hello("oga"),
+  "a.flac.gz": gzipSync(hello("flac")),
+})) {
+  test(`the browser decodes the recording ${name}`, async (t) => {
+    const visitor = await Visitor.at(await profile(t, browser), prompt);
+    await visitor.opens({ [name]: bytes });
+    await visitor.page.getByText("0 OK").first().waitFor();
+    await visitor.sees("hello");
+  });
+}
+
+test("an Opus recording, and a FLAC with no sound left, each get a message", async (t) => {
+  const visitor = await Visitor.at(await profile(t, browser), prompt);
+  await visitor.opens({ "a.opus": hello("opus") });
+  await visitor.isTold("a.opus: cannot read the recording: it is in the Opus format");
+  await visitor.opens({ "a.flac": hello("flac").subarray(0, 30) });
+  await visitor.isTold("a.flac: the browser cannot decode it");
 });
 
 test("Open is disabled until the emulator has arrived, so that no click on it is lost", async (t) => {

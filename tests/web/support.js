@@ -7,10 +7,12 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 export const UPRIGHT = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
 export const SIDEWAYS = { ...UPRIGHT, viewport: { width: 740, height: 340 } };
+export const MOST_KILOBYTES = 600;
 
 /** The wasm gets none of these, so every test also checks that a wrong MIME type does no harm. */
 const TYPES = { ".html": "text/html; charset=utf-8", ".js": "text/javascript", ".css": "text/css" };
@@ -28,10 +30,19 @@ export function launch() {
   return chromium.launch({ executablePath: process.env.TS2068_CHROMIUM });
 }
 
+function siteFiles() {
+  const site = process.env.TS2068_SITE;
+  return Object.fromEntries(readdirSync(site).map((name) => [name, readFileSync(join(site, name))]));
+}
+
+/** The sum of the site's files, each compressed alone as a server would. */
+export function gzippedKilobytes() {
+  return Object.values(siteFiles()).reduce((sum, bytes) => sum + gzipSync(bytes).length, 0) / 1000;
+}
+
 /** Serves the site and `files` on loopback, and lists the paths that were asked for. */
 export async function serve(files = {}, headers = {}) {
-  const site = process.env.TS2068_SITE;
-  const own = Object.fromEntries(readdirSync(site).map((name) => [name, readFileSync(join(site, name))]));
+  const own = siteFiles();
   const requests = [];
   const server = createServer((request, response) => {
     const name = decodeURIComponent(request.url.slice(1).split("?")[0]) || "index.html";

@@ -2,12 +2,13 @@
 
 import { messageOf } from "../common/errors.ts";
 import { fetchFile } from "../common/fetching.ts";
-import type { Player } from "../generated/core.js";
+import { holdsCompressedRecording, type Player } from "../generated/core.js";
 import workerSource from "../generated/worker.txt";
 import { loadCore } from "./core.ts";
 import type { Notices } from "./notices.ts";
 import type { Runner } from "./runner.ts";
-import type { Job, Reply } from "./worker.ts";
+import { decodeToWav } from "./sound-decoder.ts";
+import type { Decoded, Job, Reply } from "./worker.ts";
 
 /** No file up to this size takes long to decode. */
 const LARGEST_QUICK_FILE = 256 * 1024;
@@ -74,31 +75,36 @@ export class Opener {
 }
 
 async function read(file: File, signal: AbortSignal, showProgress: (text: string) => void): Promise<ReadFile> {
-  if (file.size > LARGEST_QUICK_FILE) {
-    showProgress(`Reading ${file.name}`);
-    const recording = await decodeInWorker({ module: await loadCore(), file }, signal, showProgress);
-    if (recording) return recording;
+  const { name } = file;
+  const module = await loadCore();
+  if (file.size <= LARGEST_QUICK_FILE) {
+    const bytes = await bytesOf(file);
+    if (!holdsCompressedRecording(bytes)) return { name, bytes };
   }
+  signal.throwIfAborted();
+  showProgress(`Reading ${name}`);
+  const { bytes, isCompressed, warning } = await decodeInWorker({ module, file }, signal, showProgress);
+  if (!bytes || !isCompressed) return { name, bytes: bytes ?? (await bytesOf(file)), warning };
+  const tape = await read(await decodeToWav(name, bytes, signal), signal, showProgress);
+  return { ...tape, warning: tape.warning ?? warning };
+}
+
+async function bytesOf(file: File): Promise<Uint8Array> {
   const bytes = await file.arrayBuffer().catch(() => {
     throw new Error(`${file.name}: the browser cannot read it. It may be a folder`);
   });
-  return { name: file.name, bytes: new Uint8Array(bytes) };
+  return new Uint8Array(bytes);
 }
 
-/** Gives nothing for a file that is no recording. */
-function decodeInWorker(
-  job: Job,
-  signal: AbortSignal,
-  showProgress: (text: string) => void,
-): Promise<ReadFile | undefined> {
+function decodeInWorker(job: Job, signal: AbortSignal, showProgress: (text: string) => void): Promise<Decoded> {
   const { name } = job.file;
   const url = URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
   const worker = new Worker(url);
-  return new Promise<ReadFile | undefined>((resolve, reject) => {
+  return new Promise<Decoded>((resolve, reject) => {
     signal.addEventListener("abort", () => reject(signal.reason));
     worker.onerror = () => reject(new Error(`${name}: this page does not allow the worker that reads large files`));
     worker.onmessage = ({ data }: MessageEvent<Reply>) => {
-      if (data.kind === "decoded") resolve(data.tzx && { name, bytes: data.tzx, warning: data.warning });
+      if (data.kind === "decoded") resolve(data);
       else if (data.kind === "failed") reject(new Error(data.text));
       else showProgress(data.text);
     };

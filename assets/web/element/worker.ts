@@ -10,9 +10,15 @@ export interface Job {
   file: File;
 }
 
-export type Reply =
-  | { kind: "progress" | "failed"; text: string }
-  | { kind: "decoded"; tzx: Uint8Array | undefined; warning: string | undefined };
+/** A file that is no recording has no `bytes`. */
+export interface Decoded {
+  kind: "decoded";
+  bytes: Uint8Array | undefined;
+  isCompressed: boolean | undefined;
+  warning: string | undefined;
+}
+
+export type Reply = Decoded | { kind: "progress" | "failed"; text: string };
 
 function reply(message: Reply): void {
   postMessage(message);
@@ -30,7 +36,8 @@ addEventListener("message", async ({ data: { module, file } }: MessageEvent<Job>
         shown = text;
       },
     });
-    reply({ kind: "decoded", tzx: recording?.tzx, warning: recording?.warning });
+    const { bytes, isCompressed, warning } = recording ?? {};
+    reply({ kind: "decoded", bytes, isCompressed, warning });
   } catch (error) {
     const isCrash = error instanceof WebAssembly.RuntimeError;
     reply({ kind: "failed", text: isCrash ? `${file.name}: it is too large for this browser` : messageOf(error) });

@@ -22,7 +22,7 @@ pub struct Unpacked {
     /// The file's name without folder or extension.
     pub stem: String,
     pub kind: Kind,
-    /// Empty for a WAV, which is too large to keep.
+    /// Empty for a recording, which is too large to keep.
     pub bytes: Vec<u8>,
     pub warnings: Vec<String>,
 }
@@ -54,7 +54,7 @@ impl Unpacked {
         }
     }
 
-    pub(super) fn of(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+    pub fn of(path: &Path, bytes: Vec<u8>) -> Result<Self> {
         let mut file = Self::named(path, formats::identify(&bytes));
         file.bytes = bytes;
         let mut unpacker = Unpacker::default();

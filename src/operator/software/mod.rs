@@ -6,7 +6,7 @@ mod description;
 mod programs;
 mod screen_viewer;
 
-use std::io::{Cursor, Read, Seek};
+use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -24,9 +24,9 @@ use crate::machine::Chunk;
 use crate::machine::drive::Drive;
 use crate::machine::tape::CLOCK_HZ;
 use crate::printable::plain_error;
-use archive::{DEEPEST_ARCHIVE, Unpacked};
+use archive::DEEPEST_ARCHIVE;
 
-pub use archive::can_be_opened;
+pub use archive::{Unpacked, can_be_opened};
 pub use conversion::picture_of;
 pub use programs::program_on_tape;
 pub use screen_viewer::viewer_state;
@@ -66,12 +66,8 @@ pub struct Software {
     pub choice: Option<Choice>,
 }
 
-fn decode_recording(
-    recording: impl Read + Seek,
-    target: Target,
-    observer: Observer,
-) -> Result<Content> {
-    let tape = wav::read_observed(recording, target.clock_hz, observer).map_err(plain_error);
+fn recorded(tape: io::Result<Tape>) -> Result<Content> {
+    let tape = tape.map_err(plain_error);
     Ok(Content::Tape(tape.context("cannot read the recording")?))
 }
 
@@ -84,7 +80,12 @@ impl Unpacked {
             Kind::Pzx => Content::Tape(pzx::read(bytes, target.clock_hz)),
             Kind::Csw => Content::Tape(csw::read(bytes, target.clock_hz)),
             Kind::Disk(_) => Content::Disk(Drive::new(disk::read(bytes)?.into())),
-            Kind::Recording(_) => decode_recording(Cursor::new(bytes), target, observer)?,
+            Kind::Recording(wav::NAME) => recorded(wav::read_observed(
+                Cursor::new(bytes),
+                target.clock_hz,
+                observer,
+            ))?,
+            Kind::Recording(_) => recorded(wav::read_compressed(bytes, target.clock_hz, observer))?,
             Kind::Dck => Content::Cartridge(cartridge::read_dck(bytes)?),
             Kind::Dump(address) => Content::Cartridge(cartridge::read_dump(bytes, address)?),
             Kind::Szx => Content::Snapshot(szx::read(bytes)?.into()),
@@ -110,16 +111,16 @@ impl Unpacked {
 }
 
 impl Software {
-    /// A recording is decoded as it is read, since it may be too large for memory.
-    pub fn from_recording(
+    /// A WAV is decoded as it is read, since it may be too large for memory.
+    pub fn from_wav(
         name: &Path,
-        kind: Kind,
         recording: impl Read + Seek,
         target: Target,
         observer: Observer,
     ) -> Result<Self> {
-        let file = Unpacked::named(name, kind);
-        let content = decode_recording(recording, target, observer).context(file.source.clone())?;
+        let file = Unpacked::named(name, Kind::Recording(wav::NAME));
+        let tape = wav::read_observed(recording, target.clock_hz, observer);
+        let content = recorded(tape).context(file.source.clone())?;
         Ok(Self {
             file,
             target,
@@ -140,7 +141,10 @@ impl Software {
 
     /// `observer` is told how the decoding of a recording is going, and can stop it.
     pub fn decode(name: &Path, bytes: Vec<u8>, target: Target, observer: Observer) -> Result<Self> {
-        let mut file = Unpacked::of(name, bytes)?;
+        Self::from_unpacked(Unpacked::of(name, bytes)?, target, observer)
+    }
+
+    pub fn from_unpacked(mut file: Unpacked, target: Target, observer: Observer) -> Result<Self> {
         let content = file.content(target, observer).map_err(|error| match error
             .downcast::<basic::ListingErrors>(
         ) {

@@ -1,11 +1,13 @@
 //! The user's settings, and their TOML text.
 
+#[cfg_attr(target_family = "wasm", path = "browser_document.rs")]
+mod document;
 pub mod store;
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::formats::text;
@@ -106,12 +108,7 @@ pub fn storable(storage: &dyn Storage, path: &Path) -> Option<PathBuf> {
 
 impl Settings {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = text::decode(bytes);
-        let settings: Self = toml_edit::de::from_str(&text).map_err(|error| {
-            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
-            let row = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
-            anyhow!("row {row}: {}", error.message().trim())
-        })?;
+        let settings = document::parse(&text::decode(bytes))?;
         let (slowest, fastest) = SPEEDS.into_inner();
         ensure!(
             SPEEDS.contains(&settings.speed),

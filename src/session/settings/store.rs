@@ -5,10 +5,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use toml_edit::ser::to_document;
-use toml_edit::{DocumentMut, Item, Table};
 
-use super::Settings;
+use super::{Settings, document};
 use crate::formats::{limits, text};
 use crate::session::storage::Storage;
 
@@ -76,44 +74,7 @@ pub fn merge(file: &[u8], before: &Settings, after: &Settings) -> Result<String>
         new.rev()
             .for_each(|(_, path)| after.add_recent(path.clone()));
     }
-    let mut document: DocumentMut = match text::decode(file) {
-        text if text.is_empty() => to_document(&Settings::default())?,
-        text => (text + "\n").parse()?,
-    };
-    let (before, after) = (to_document(before)?, to_document(&after)?);
-    for (key, item) in after.iter() {
-        if before.get(key).map(Item::to_string) != Some(item.to_string()) {
-            set(&mut document, key, item.clone());
-        }
-    }
-    for (key, _) in before.iter().filter(|(key, _)| !after.contains_key(key)) {
-        remove(&mut document, key);
-    }
-    Ok(document.to_string())
-}
-
-/// Changes a setting's value, and keeps any comment after it.
-fn set(table: &mut Table, key: &str, mut item: Item) {
-    let old = table.entry(key).or_insert(Item::None);
-    if let (Some(old), Some(new)) = (old.as_value(), item.as_value_mut()) {
-        *new.decor_mut() = old.decor().clone();
-    }
-    *old = item;
-}
-
-/// Removes a setting. The comments above and after it go to the end of the file.
-fn remove(document: &mut DocumentMut, key: &str) {
-    let Some((key, item)) = document.remove_entry(key) else {
-        return;
-    };
-    let after = item.as_value().and_then(|value| value.decor().suffix());
-    let parts = [key.leaf_decor().prefix(), after, Some(document.trailing())];
-    let comments: String = parts
-        .into_iter()
-        .filter_map(|part| Some(part?.as_str()?.trim()).filter(|text| !text.is_empty()))
-        .flat_map(|text| [text, "\n"])
-        .collect();
-    document.set_trailing(comments);
+    document::edit(&text::decode(file), before, &after)
 }
 
 #[cfg(test)]

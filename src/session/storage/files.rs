@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Draft, Source, Storage};
+use crate::formats::limits;
 use crate::formats::tape::wav::{self, Observer};
-use crate::formats::{Kind, limits};
 use crate::machine::Rom;
 use crate::operator::software::{Software, Target};
 use crate::operator::{builtin, rom};
@@ -55,14 +55,8 @@ impl dyn Storage + '_ {
         target: Target,
         observer: Observer,
     ) -> Result<Software> {
-        if let Some(recording) = self.open_recording(path) {
-            return Software::from_recording(
-                path,
-                Kind::Recording("a WAV recording"),
-                recording,
-                target,
-                observer,
-            );
+        if let Some(recording) = self.open_wav(path) {
+            return Software::from_wav(path, recording, target, observer);
         }
         let bytes = match builtin::tape(path).filter(|_| !self.is_file(path)) {
             Some(bytes) => bytes.to_vec(),
@@ -72,7 +66,7 @@ impl dyn Storage + '_ {
     }
 
     /// A pipe is left unopened, since it cannot be read twice.
-    fn open_recording(&self, path: &Path) -> Option<Box<dyn Source>> {
+    fn open_wav(&self, path: &Path) -> Option<Box<dyn Source>> {
         let mut file = self.is_file(path).then(|| self.open(path).ok())??;
         let mut start = [0; wav::SIGNATURE_SIZE];
         file.read_exact(&mut start).ok()?;

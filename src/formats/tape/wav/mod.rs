@@ -1,17 +1,26 @@
-//! Recordings of cassettes as WAV files.
+//! Recordings of cassettes as WAV, FLAC, MP3 or Ogg files.
 
+#[cfg(not(target_family = "wasm"))]
+mod decoder;
 mod edge_detector;
 mod samples;
+#[cfg(test)]
+mod tests;
+#[cfg(not(target_family = "wasm"))]
+mod vorbis_guard;
 mod writer;
 
 use std::io::{self, Read, Seek};
 
 use super::tones::is_unread;
 use super::{Tape, TapeBuilder, checksum};
+use crate::formats::signatures;
 use crate::machine::tape::CLOCK_HZ;
 use samples::SampleReader;
 
-pub use crate::formats::signatures::{WAV_SIZE as SIGNATURE_SIZE, is_wav};
+pub use crate::formats::signatures::{
+    OPUS_NAME, WAV_NAME as NAME, WAV_SIZE as SIGNATURE_SIZE, is_wav,
+};
 pub use writer::{FORMAT, write};
 
 fn valid_byte_count(tape: &Tape) -> usize {
@@ -45,14 +54,31 @@ pub fn read(file: impl Read + Seek) -> io::Result<Tape> {
     read_observed(file, CLOCK_HZ, &|_| Ok(()))
 }
 
-/// Tries each edge detector until one gives an undamaged tape, and otherwise returns the best tape.
-/// The file is read anew each time, since it may be too large for memory.
+/// A WAV is read anew for each pass over its sound, since it may be too large for memory.
 pub fn read_observed(
     file: impl Read + Seek,
     clock_hz: u32,
     observer: Observer,
 ) -> io::Result<Tape> {
-    let mut sound = SampleReader::open(file, observer)?;
+    find_tape(SampleReader::open(file, observer)?, clock_hz)
+}
+
+/// Reads a recording in any format but WAV. The web page has the browser decode these instead,
+/// since `symphonia` is too large for it.
+#[cfg_attr(target_family = "wasm", expect(unused_variables))]
+pub fn read_compressed(file: &[u8], clock_hz: u32, observer: Observer) -> io::Result<Tape> {
+    let cause = match signatures::recording(file) {
+        Some(OPUS_NAME) => "it is in the Opus format; save it as FLAC or WAV",
+        #[cfg(not(target_family = "wasm"))]
+        _ => return find_tape(decoder::decode(file, observer)?, clock_hz),
+        #[cfg(target_family = "wasm")]
+        _ => "the browser has not decoded it",
+    };
+    Err(io::Error::other(cause))
+}
+
+/// Tries each edge detector until one gives an undamaged tape, and otherwise returns the best tape.
+fn find_tape(mut sound: SampleReader<impl Read + Seek>, clock_hz: u32) -> io::Result<Tape> {
     let mut best: Option<Tape> = None;
     for detector in &edge_detector::PRESETS {
         let mut builder = TapeBuilder::new(clock_hz);

@@ -1,9 +1,9 @@
-//! Reads the samples in a WAV file, a buffer at a time.
+//! Reads the samples in a WAV file or in decoded sound, a buffer at a time.
 //!
 //! `hound` refuses or misreads files that recorders do write: with a chunk of odd length, 64-bit
 //! floats, samples that do not fill their bytes, or a length that was never put right.
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::{Range, RangeInclusive};
 use std::slice::ChunksExact;
 
@@ -16,6 +16,8 @@ const MAX_CHUNKS: usize = 1000;
 const BUFFERS_PER_SECOND: u32 = 20;
 /// One pass finds how loud the sound is, and one finds its edges.
 const PASSES_PER_ATTEMPT: u64 = 2;
+/// Decoding a compressed recording counts as this much of the first attempt.
+pub const PERCENT_FOR_DECODING: u64 = 50;
 
 const INTEGERS: u16 = 1;
 const FLOATS: u16 = 3;
@@ -60,6 +62,23 @@ fn finite(sample: f32) -> f32 {
     if sample.is_finite() { sample } else { 0.0 }
 }
 
+fn check_rate(rate: u32) -> Result<(), String> {
+    if !RATES.contains(&rate) {
+        let (least, most) = RATES.into_inner();
+        return Err(format!(
+            "its sample rate is {rate}, not from {least} to {most}"
+        ));
+    }
+    Ok(())
+}
+
+/// Loudness is measured as change between samples, so that a constant offset does not count.
+pub fn loudness(samples: &[f32]) -> f64 {
+    const SAMPLES_APART: usize = 4;
+    let pairs = samples.iter().zip(samples.iter().skip(SAMPLES_APART));
+    pairs.map(|(a, b)| (a - b).abs()).sum::<f32>().into()
+}
+
 fn extract_samples<const N: usize>(
     frames: ChunksExact<u8>,
     at: usize,
@@ -102,12 +121,7 @@ impl Format {
         else {
             return Err("its format is cut short".to_string());
         };
-        if !RATES.contains(&rate) {
-            let (least, most) = RATES.into_inner();
-            return Err(format!(
-                "its sample rate is {rate}, not from {least} to {most}"
-            ));
-        }
+        check_rate(rate)?;
         if !CHANNELS.contains(&channels) {
             let (least, most) = CHANNELS.into_inner();
             return Err(format!(
@@ -190,6 +204,31 @@ fn read_chunks(file: &mut (impl Read + Seek)) -> io::Result<(Format, Range<u64>)
     ))
 }
 
+impl<'a> SampleReader<'a, Cursor<Vec<u8>>> {
+    /// Reads one channel of 16-bit samples.
+    pub fn of_decoded(bytes: Vec<u8>, rate: u32, observer: Observer<'a>) -> io::Result<Self> {
+        check_rate(rate).map_err(io::Error::other)?;
+        let size = bytes.len() as u64;
+        let total = PASSES_PER_ATTEMPT * size * 100 / (100 - PERCENT_FOR_DECODING);
+        Ok(Self {
+            file: Cursor::new(bytes),
+            format: Format {
+                rate,
+                channels: 1,
+                sample_size: size_of::<i16>(),
+                frame_size: size_of::<i16>(),
+                sample: SampleType::Signed16,
+            },
+            data: 0..size,
+            channel: 0,
+            observer,
+            attempt: 0,
+            done: total - PASSES_PER_ATTEMPT * size,
+            total,
+        })
+    }
+}
+
 impl<'a, R: Read + Seek> SampleReader<'a, R> {
     pub fn open(mut file: R, observer: Observer<'a>) -> io::Result<Self> {
         let (format, data) = read_chunks(&mut file)?;
@@ -244,20 +283,16 @@ impl<'a, R: Read + Seek> SampleReader<'a, R> {
         Ok(())
     }
 
-    /// Loudness is measured as change between samples, so that a constant offset does not count.
     fn loudest_channel(&mut self) -> io::Result<usize> {
-        const SAMPLES_APART: usize = 4;
         let format = self.format;
-        let mut loudness = vec![0.0_f64; format.channels];
+        let mut sums = vec![0.0_f64; format.channels];
         self.each_raw_buffer(|frames| {
-            for (channel, sum) in loudness.iter_mut().enumerate() {
-                let samples = format.decode(frames, channel);
-                let pairs = samples.iter().zip(samples.iter().skip(SAMPLES_APART));
-                *sum += f64::from(pairs.map(|(a, b)| (a - b).abs()).sum::<f32>());
+            for (channel, sum) in sums.iter_mut().enumerate() {
+                *sum += loudness(&format.decode(frames, channel));
             }
         })?;
-        let channels = 0..loudness.len();
-        let loudest = channels.max_by(|&a, &b| loudness[a].total_cmp(&loudness[b]));
+        let channels = 0..sums.len();
+        let loudest = channels.max_by(|&a, &b| sums[a].total_cmp(&sums[b]));
         Ok(loudest.unwrap_or(0))
     }
 }
