@@ -1,6 +1,6 @@
 //! Disk images. Each DOS has a reader, which gives the files that are whole and names the rest.
 //!
-//! `docs/disk-images.md` says how images are recognised, and what counts as damage.
+//! `docs/disks.md` says what counts as damage.
 
 mod aerco;
 #[cfg(any(test, fuzzing))]

@@ -235,7 +235,10 @@ fn read_version_1(image: &[u8]) -> Catalog {
 
 fn read_version_2(image: &[u8], geometry: Geometry) -> Catalog {
     let (entries, is_whole) = directory(image, geometry.sides);
-    let mut landmarks: Vec<_> = entries.iter().flat_map(|entry| entry.landmarks(&entries)).collect();
+    let mut landmarks: Vec<_> = entries
+        .iter()
+        .flat_map(|entry| entry.landmarks(&entries))
+        .collect();
     // The signature is in its place, so nothing before it has slipped.
     let signature = (Track::numbered(0, 1), CYLINDERS);
     landmarks.push(Landmark::hint([signature; 2], |_| true));

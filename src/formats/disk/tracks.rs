@@ -149,7 +149,11 @@ impl Survey {
                 || slip == final_slip(0)
                 || found.iter().filter(|(_, other)| *other == slip).count() > 1;
             if is_credible {
-                let weight = if slip == 0 { PROOF_WEIGHT } else { SLIPPED_PROOF_WEIGHT };
+                let weight = if slip == 0 {
+                    PROOF_WEIGHT
+                } else {
+                    SLIPPED_PROOF_WEIGHT
+                };
                 survey.confirm(proof, slip, weight);
             }
         }
