@@ -23,7 +23,7 @@ impl CoverageArguments {
                     path.display()
                 ));
             }
-            DISK.write_with_folder(path, lcov.as_bytes())?;
+            DISK.write(path, lcov.as_bytes())?;
         }
         let tables = [
             self.coverage.then(|| coverage.table()),

@@ -89,7 +89,7 @@ pub fn extract(input: &Path, folder: &Path, dialect: Dialect) -> Result<()> {
         let stem = folder.free_stem(entry, &forms);
         for (extension, bytes) in forms {
             let path = folder.file(&stem, extension);
-            DISK.write_with_folder(&path, &bytes)?;
+            DISK.write(&path, &bytes)?;
             written.push(path.display().to_string());
         }
     }

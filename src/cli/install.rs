@@ -87,7 +87,7 @@ fn write_all(folder: &Path, desktop_entry: &str) -> Result<()> {
             .map(|(name, page)| (format!("man/man1/{name}"), page)),
     );
     for (name, bytes) in &all {
-        DISK.write_with_folder(&folder.join(name), bytes)?;
+        DISK.write(&folder.join(name), bytes)?;
     }
     let paths = all
         .iter()

@@ -121,7 +121,7 @@ pub fn play(arguments: &Arguments) -> Result<()> {
     arguments
         .record
         .iter()
-        .try_for_each(|script| DISK.check_writable(script))?;
+        .try_for_each(|script| DISK.prepare_to_write(script))?;
     #[cfg(feature = "window")]
     if !arguments.terminal
         && let Some(display) = crate::desktop::connect()

@@ -47,12 +47,12 @@ pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
         print_line(format_args!("\n{}", suite::summary(&outcomes)))?;
     }
     if let Some(path) = &arguments.junit {
-        DISK.write_with_folder(path, junit::write(&outcomes).as_bytes())?;
+        DISK.write(path, junit::write(&outcomes).as_bytes())?;
     }
     let has_failed = outcomes.iter().any(|outcome| outcome.failure.is_some());
     // A report of an earlier failure must not outlive it.
     if arguments.html.is_some() || has_failed || page.exists() {
-        DISK.write_with_folder(page, html::write(&outcomes).as_bytes())?;
+        DISK.write(page, html::write(&outcomes).as_bytes())?;
         if has_failed {
             print_line(format_args!("report: {}", printable(page.display())))?;
         }

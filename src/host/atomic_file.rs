@@ -64,12 +64,18 @@ pub fn create_in_place(path: &Path) -> io::Result<Draft> {
     })
 }
 
-/// The one name of a file, whichever path leads to it. The file need not exist yet.
+/// The one name of a file, whichever path leads to it. The file and its folder need not exist yet.
 pub fn resolve(path: &Path) -> PathBuf {
-    let resolved = follow_links(path).and_then(|(folder, path)| {
-        Ok(folder
-            .canonicalize()?
-            .join(path.file_name().unwrap_or_default()))
+    let resolved = follow_links(path).map(|(_, path)| {
+        let with_real_start = path.ancestors().skip(1).find_map(|folder| {
+            Some(
+                folder
+                    .canonicalize()
+                    .ok()?
+                    .join(path.strip_prefix(folder).ok()?),
+            )
+        });
+        with_real_start.unwrap_or(path)
     });
     resolved.unwrap_or_else(|_| path.to_path_buf())
 }

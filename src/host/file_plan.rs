@@ -27,6 +27,17 @@ fn contains_file(paths: &HashSet<PathBuf>, file: &Path) -> bool {
     file.is_file() && paths.iter().any(is_same)
 }
 
+/// Once `new` had been made, `new/../game.tap` would name a file that no check has seen.
+fn check_way_to(path: &Path) -> Result<()> {
+    let is_dead_end = |folder: &Path| folder.ends_with("..") && !folder.exists();
+    ensure!(
+        !path.ancestors().any(is_dead_end),
+        "{}: cannot write it: the folder before `..` does not exist",
+        path.display()
+    );
+    Ok(())
+}
+
 impl FilePlan {
     /// A file that an earlier step writes is the command's own, and no input.
     pub fn add_input(&mut self, path: &Path) {
@@ -70,6 +81,7 @@ impl FilePlan {
     }
 
     fn reserve(&mut self, path: &Path) -> Result<()> {
+        check_way_to(path)?;
         let is_device = path.exists() && !path.is_file();
         ensure!(
             self.outputs.insert(resolve(path)) || is_device,
@@ -88,6 +100,7 @@ impl FilePlan {
 
     /// Whether `--update` may replace this expected file.
     pub fn check_update(&self, path: &Path, output: Output) -> Result<()> {
+        check_way_to(path)?;
         ensure!(!contains_file(&self.inputs, path), overwrites_input(path));
         overwrite_guard::check(path, output)
     }

@@ -173,7 +173,7 @@ impl ExpectedFiles {
                     .map(|updates| &updates.plan)
                     .chain([&self.plan]);
                 plans.try_for_each(|plan| plan.check_update(path, kind.output()))?;
-                DISK.write_with_folder(path, &actual.artifact()?.bytes)?;
+                DISK.write(path, &actual.artifact()?.bytes)?;
                 let action = if expected.is_some() {
                     "updated"
                 } else {

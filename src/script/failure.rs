@@ -64,7 +64,7 @@ impl FailedExpectation {
     pub fn write_artifacts(&self, stem: &Path) -> Vec<String> {
         let write = |artifact: &Artifact| {
             let path = artifact.role.path(stem, artifact.extension);
-            match DISK.write_with_folder(&path, &artifact.bytes) {
+            match DISK.write(&path, &artifact.bytes) {
                 Ok(()) => format!("{}: {}", artifact.role.name(), path.display()),
                 Err(error) => format!("{error:#}"),
             }

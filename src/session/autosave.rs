@@ -72,7 +72,7 @@ impl Autosave {
         snapshot: &Snapshot,
         earlier: Option<&Self>,
     ) -> Result<()> {
-        storage.write_with_folder(&self.path, &szx::write(snapshot))?;
+        storage.write(&self.path, &szx::write(snapshot))?;
         let remove = |old: &Self| {
             if old.path != self.path {
                 // A file that cannot be removed only takes room.

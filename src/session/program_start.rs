@@ -48,7 +48,7 @@ impl Session {
     pub(super) fn restart_and_record(&mut self, script: PathBuf) -> Result<()> {
         self.recorder
             .stop(&*self.environment.storage, &mut self.messages);
-        self.environment.storage.check_writable(&script)?;
+        self.environment.storage.prepare_to_write(&script)?;
         let source = match self.timeline.program().source.clone() {
             Some(source) => source,
             None => {
@@ -214,8 +214,8 @@ impl Session {
                 .ok()
                 .filter(|program| ABASHI_1988.is_true_copy(program))
         {
-            let written = software::tape_of_1988(&program)
-                .and_then(|bytes| storage.write_with_folder(&tape, &bytes));
+            let written =
+                software::tape_of_1988(&program).and_then(|bytes| storage.write(&tape, &bytes));
             self.messages.show_info(match written {
                 Ok(()) => {
                     "this is the ABASHI of 1988, which is now among the built-in tapes".to_string()

@@ -12,6 +12,7 @@ mod contention;
 mod debugging;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod desktop;
+mod folders;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod glyphs;
 #[cfg(all(feature = "window", target_os = "linux"))]

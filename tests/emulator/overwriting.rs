@@ -221,8 +221,8 @@ fn a_run_whose_program_does_not_open_leaves_old_recordings_untouched() {
         "--wav",
         "a.wav",
         "--gif",
-        "nowhere/a.gif",
+        "data.tap/a.gif",
     ])
-    .said_once(2, &["nowhere/a.gif"]);
+    .said_once(2, &["data.tap/a.gif"]);
     assert!(state() == before);
 }

@@ -65,8 +65,11 @@ fn sticks_and_printer_work_on_the_genuine_rom() {
 fn paper_that_cannot_be_written_is_an_error() {
     let desk = Desk::new();
     desk.write("print.bas", "10 LPRINT 1\n");
-    let outcome = desk.run(&["print.bas", "--printer", "nowhere/paper.png"], "wait 200");
-    outcome.said_once(2, &["nowhere/paper.png", "cannot write"]);
+    let outcome = desk.run(
+        &["print.bas", "--printer", "print.bas/paper.png"],
+        "wait 200",
+    );
+    outcome.said_once(2, &["print.bas/paper.png", "cannot write"]);
 }
 
 #[test]

@@ -34,8 +34,8 @@ fn a_save_adds_to_the_tape() {
 
 #[test]
 fn a_save_that_cannot_be_written_is_an_error() {
-    let outcome = save(&Desk::new(), &["--save-to", "nowhere/out.tap"]);
-    outcome.said_once(2, &["nowhere/out.tap", "SAVE failed"]);
+    let outcome = save(&Desk::new(), &["--save-to", "test.script/out.tap"]);
+    outcome.said_once(2, &["test.script/out.tap", "SAVE failed"]);
 }
 
 #[test]

@@ -276,7 +276,7 @@ fn convert_refuses_what_it_cannot_make() {
         ("hello.tap", "overwrite"),
         ("a.doc", ".tzx"),
         ("a.szx", "only a snapshot"),
-        ("no/a.tzx", "cannot write"),
+        ("hello.tap/a.tzx", "cannot write"),
     ] {
         desk.ts2068(&["convert", "hello.tap", output])
             .said_once(2, &[cause]);

@@ -41,7 +41,7 @@ impl GifRecorder {
     }
 
     fn start(storage: &dyn Storage, path: &Path) -> Result<Self, EncodingError> {
-        let Draft { sink, commit } = storage.create_stream(path)?;
+        let Draft { sink, commit } = storage.start_stream(path)?;
         Ok(Self {
             path: path.to_path_buf(),
             animation: Animation::new(BufWriter::new(sink))?,

@@ -35,7 +35,7 @@ impl WavRecorder {
     }
 
     fn start(storage: &dyn Storage, path: &Path) -> hound::Result<Self> {
-        let Draft { sink, commit } = storage.create_stream(path)?;
+        let Draft { sink, commit } = storage.start_stream(path)?;
         let writer = WavWriter::new(BufWriter::new(sink), FORMAT)?;
         Ok(Self {
             path: path.to_path_buf(),

@@ -132,6 +132,8 @@ impl Recorder {
         opened: Option<&Software>,
         first_tick: u64,
     ) -> Result<()> {
+        // Files are named relative to the script's folder, which must exist for that.
+        storage.prepare_to_write(&path)?;
         let mut recording = Recording {
             path,
             entries: Vec::new(),

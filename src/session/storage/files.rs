@@ -1,7 +1,7 @@
 //! Reading and writing whole files in any storage, with errors that name them.
 
 use std::any::Any;
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -74,7 +74,9 @@ impl dyn Storage + '_ {
     }
 
     /// Replaces a file in one step, so that it is only ever the old one or the new one.
+    /// Its folder is made if it is missing.
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.make_folder_of(path)?;
         self.create(path)
             .and_then(|Draft { mut sink, commit }| {
                 sink.write_all(bytes)?;
@@ -85,26 +87,33 @@ impl dyn Storage + '_ {
             .with_context(|| cannot_write(path))
     }
 
-    pub fn write_with_folder(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        self.make_folder_of(path)?;
-        self.write(path, bytes)
+    /// Starts a file that grows during a run, and makes its folder if that is missing.
+    pub fn start_stream(&self, path: &Path) -> io::Result<Draft> {
+        self.make_missing_folder(path)?;
+        self.create_stream(path)
     }
 
     pub fn make_folder_of(&self, path: &Path) -> Result<()> {
-        let made = path
-            .parent()
-            .map_or(Ok(()), |folder| self.make_folder(folder));
-        made.map_err(plain_error)
-            .with_context(|| cannot_write(path))
+        let made = self.make_missing_folder(path).map_err(plain_error);
+        made.with_context(|| cannot_write(path))
     }
 
-    /// Fails as writing the file would, but changes nothing.
-    pub fn check_writable(&self, path: &Path) -> Result<()> {
+    /// A file in the folder's place is left for the write to report, which does so more clearly.
+    fn make_missing_folder(&self, path: &Path) -> io::Result<()> {
+        let missing = path.parent().filter(|folder| !self.exists(folder));
+        missing.map_or(Ok(()), |folder| self.make_folder(folder))
+    }
+
+    /// Makes the file's folder and fails as writing the file would, but leaves the file as it is.
+    pub fn prepare_to_write(&self, path: &Path) -> Result<()> {
+        self.make_folder_of(path)?;
         let draft = self.create(path).map_err(plain_error);
         draft.map(drop).with_context(|| cannot_write(path))
     }
 
+    /// The lock is on the file's folder, so this makes the folder if it is missing.
     pub fn lock_for_writing(&self, path: &Path) -> Result<Box<dyn Any>> {
+        self.make_folder_of(path)?;
         self.lock(path).with_context(|| cannot_write(path))
     }
 

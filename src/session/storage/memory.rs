@@ -15,6 +15,8 @@ use super::{Draft, Source, Stamp, Storage};
 struct Contents {
     files: BTreeMap<PathBuf, (Vec<u8>, Stamp)>,
     read_only_folders: BTreeSet<PathBuf>,
+    /// Every other folder counts as made.
+    missing_folders: BTreeSet<PathBuf>,
     /// Stands in for the time in each file's stamp.
     writes: u64,
 }
@@ -54,6 +56,11 @@ impl MemoryStorage {
         } else {
             folders.remove(Path::new(folder));
         }
+    }
+
+    /// No file can be created in `folder` until it has been made.
+    pub fn set_missing(&self, folder: &str) {
+        self.contents().missing_folders.insert(folder.into());
     }
 
     fn check_access(&self, path: &Path) -> io::Result<()> {
@@ -112,6 +119,10 @@ impl Storage for MemoryStorage {
 
     fn create(&self, path: &Path) -> io::Result<Draft> {
         self.check_access(path)?;
+        let is_in = |folder: &PathBuf| path.starts_with(folder);
+        if self.contents().missing_folders.iter().any(is_in) {
+            return Err(ErrorKind::NotFound.into());
+        }
         let (storage, path) = (self.clone(), path.to_path_buf());
         Ok(Draft::buffered(move |bytes| {
             storage.put(path, bytes);
@@ -128,7 +139,10 @@ impl Storage for MemoryStorage {
     }
 
     fn make_folder(&self, folder: &Path) -> io::Result<()> {
-        self.check_access(folder)
+        self.check_access(folder)?;
+        let missing = &mut self.contents().missing_folders;
+        missing.retain(|missing| !folder.starts_with(missing));
+        Ok(())
     }
 
     fn lock(&self, _: &Path) -> Result<Box<dyn Any>> {

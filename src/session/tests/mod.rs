@@ -3,6 +3,7 @@
 mod automation;
 mod closing;
 mod debugging;
+mod folders;
 mod hardware;
 mod media;
 mod opening;

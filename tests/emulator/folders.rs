@@ -1,0 +1,38 @@
+//! Outputs that are sent to a folder which does not exist yet.
+
+use crate::support::Desk;
+
+#[test]
+fn every_output_makes_its_folder() {
+    let desk = Desk::new();
+    let tape = desk.make_tape("game", "10 LPRINT 1: SAVE \"game\"\n");
+    desk.write(
+        "steps",
+        "until \"Start tape\"\ntype \"\\n\"\nuntil \"0 OK\"\nscreenshot a/b/s.png\nsnapshot c/s.szx",
+    );
+    for command in [
+        "run game.tap --script steps --save-to d/s.tap --printer e/p.png --wav f/s.wav --gif g/s.gif",
+        "tokenize game.bas -o h/game.tap",
+        "convert game.tap i/game.tzx",
+        "firmware -o j/our.rom",
+    ] {
+        desk.ts2068(&command.split(' ').collect::<Vec<_>>())
+            .succeeded();
+    }
+    let written = "a/b/s.png c/s.szx d/s.tap e/p.png e/p.txt f/s.wav g/s.gif i/game.tzx j/our.rom";
+    for file in written.split(' ') {
+        assert!(!desk.read(file).is_empty(), "{file}");
+    }
+    assert_eq!(desk.read("h/game.tap"), tape);
+}
+
+#[test]
+fn a_new_folder_is_no_way_round_the_rules_for_replacing() {
+    let desk = Desk::new();
+    let tape = desk.make_tape("game", "10 REM mine\n");
+    let record = |gif| desk.ts2068(&["run", "-e", "wait 1", "--wav", "new/a", "--gif", gif]);
+    record("new/../game.tap").said_once(2, &["new/../game.tap", "does not exist"]);
+    record("./new/a").said_once(2, &["one output would overwrite another"]);
+    assert_eq!(desk.read("game.tap"), tape);
+    assert_eq!(desk.names(), ["game.bas", "game.tap"]);
+}
