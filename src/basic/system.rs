@@ -54,6 +54,8 @@ pub const FLAGX: u16 = 0x5C71;
 pub const INPUT_LINE: u8 = 0x80;
 /// The frame counter, which the interrupt routine increments as it scans the keyboard.
 pub const FRAMES: u16 = 0x5C78;
+/// Points to the user-defined graphics.
+pub const UDG: u16 = 0x5C7B;
 /// The calculator's six memories.
 pub const MEMBOT: u16 = 0x5C92;
 pub const RAMTOP: u16 = 0x5CB2;

@@ -7,7 +7,7 @@ use super::devices::Device;
 use super::picture::Picture;
 use super::scld::Mode;
 use super::sound::FrameSound;
-use super::{Bank, Deck, Machine, Model, Read, Registers, TStates};
+use super::{Bank, Deck, Machine, Model, Read, Registers, Rom, TStates};
 use crate::dialect::Dialect;
 
 impl Machine {
@@ -89,6 +89,11 @@ impl Machine {
     /// The HOME ROM, or what a cartridge has put in its place.
     pub fn home_rom(&self) -> Cow<'_, [u8]> {
         self.board.memory.home_rom()
+    }
+
+    /// HOME and the EXROM, with whatever a cartridge has put in their place.
+    pub fn rom(&self) -> Rom {
+        self.board.memory.rom()
     }
 
     /// The dialect of the ROM that the CPU now sees.

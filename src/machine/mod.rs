@@ -295,6 +295,13 @@ impl Machine {
         self.poke(address.wrapping_add(1), high);
     }
 
+    /// Changes the HOME ROM, as fitting another chip would.
+    pub fn patch_home_rom(&mut self, start: u16, bytes: &[u8]) {
+        for (address, &byte) in (start..RAM_START).zip(bytes) {
+            self.board.memory.patch_home(address, byte);
+        }
+    }
+
     /// Writes to a port, taking no time.
     pub fn write_port(&mut self, port: u16, value: u8) {
         self.board.poke_port(port, value);

@@ -12,6 +12,8 @@ pub static FIRMWARE_RELEASES: [[u8; Rom::SIZE]; 2] = [
 ];
 pub const FIRMWARE: &[u8; Rom::SIZE] = &FIRMWARE_RELEASES[0];
 pub const SYMBOLS: &str = include_str!("../../assets/firmware/firmware.sym");
+/// Pictures of the glyphs, as text.
+pub const LIGHT_FONT: &[u8] = include_bytes!("../../assets/firmware/light-font.txt");
 
 /// The first tape is started when the user names no file.
 pub const TAPES: [(&str, &[u8]); 2] = [

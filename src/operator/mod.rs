@@ -9,6 +9,7 @@ mod dos;
 mod event;
 pub mod export;
 pub mod firmware_map;
+pub mod font;
 pub mod history;
 mod loader;
 pub mod missing_entries;
@@ -44,6 +45,7 @@ use crate::machine::picture::{Picture, Rgb};
 use crate::machine::{self, Bank, Block, Deck, Keys, Machine, Motor};
 use debugger::Debugger;
 use debugger::profile::Profile;
+use font::Font;
 use opening::Opening;
 use printout::Printout;
 use report::ErrorDetector;
@@ -81,6 +83,7 @@ impl Operator {
     pub fn new(setup: impl Into<Setup>) -> Self {
         let setup = setup.into();
         let mut machine = setup.switch_on();
+        setup.font.install(&mut machine);
         machine.has_instant_tape = !setup.has_spectrum_rom_as_home();
         let mut operator = Self {
             warnings: Warnings::default(),
@@ -209,6 +212,12 @@ impl Operator {
         self.machine.attach_kempston(self.setup.attaches_kempston());
     }
 
+    /// Changes the built-in firmware's font with no restart. The screen stays as it is.
+    pub fn set_font(&mut self, font: Font) {
+        self.setup.font = font;
+        font.install_with_graphics(&mut self.machine);
+    }
+
     /// Keeps the ROM for a snapshot that needs it. The machine runs on as it is.
     pub fn keep_spectrum_rom(&mut self, rom: SpectrumRom) {
         self.setup.spectrum_rom = Some(rom);
@@ -226,7 +235,8 @@ impl Operator {
     }
 
     /// Replaces the machine by one that is no earlier moment of it, and gives the old one.
-    fn restart(&mut self, machine: Machine) -> Machine {
+    fn restart(&mut self, mut machine: Machine) -> Machine {
+        self.setup.font.install(&mut machine);
         self.debugger.note_restart(&self.machine);
         let old = self.replace_machine(machine);
         if self.spectrum_rom_in(&old).is_none() {
@@ -391,17 +401,19 @@ impl Operator {
             && !self.opening.is_loading()
     }
 
+    /// The built-in firmware is stored as it was released, since the font is the user's choice.
     pub fn snapshot(&self) -> Snapshot {
         let (state, rom) = self.machine.state();
         Snapshot {
             model: SnapshotModel::of(self.machine.model()),
             state,
-            rom: Some(rom),
+            rom: Some(Font::Bold.put_in(rom)),
         }
     }
 
-    /// Returns to an earlier moment of this same run.
-    pub fn go_back_to(&mut self, earlier: Machine) {
+    /// Returns to an earlier moment of this same run, but keeps the font.
+    pub fn go_back_to(&mut self, mut earlier: Machine) {
+        self.setup.font.install_with_graphics(&mut earlier);
         let left = self.replace_machine(earlier);
         self.debugger.note_rewind(&left, &self.machine);
     }

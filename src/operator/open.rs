@@ -215,6 +215,8 @@ impl Operator {
     }
 
     pub(super) fn end_loading(&mut self) {
+        // A load that fails brings back the earlier machine, which may have had another font.
+        self.setup.font.install_with_graphics(&mut self.machine);
         self.debugger.end_loading();
         self.warnings.note_tape_change();
         self.typist = Typist::default();

@@ -1,7 +1,7 @@
 //! What the printer has printed, as rows of dots and as text.
 
-use super::builtin;
-use super::screen_text::{self, Alphabet, GLYPH_SIZE};
+use super::font::{Font, GLYPH_SIZE};
+use super::screen_text::Alphabet;
 use crate::formats::png;
 use crate::machine::Machine;
 use crate::machine::picture::Rgb;
@@ -24,12 +24,12 @@ fn read_line(rows: &[DotRow; GLYPH_SIZE], alphabet: &Alphabet) -> String {
         .collect()
 }
 
-/// Whether `text` is what a PNG of the paper says, as far as that is in the built-in font.
+/// Whether `text` is what a PNG of the paper says, as far as that is in a built-in font.
 pub fn is_text_of(text: &str, picture: &[u8]) -> bool {
     let Some(dots) = png::decode_dots(picture, DOTS, MOST_ROWS) else {
         return false;
     };
-    let alphabet = Alphabet::of_fonts(&[screen_text::rom_font(builtin::FIRMWARE)]);
+    let alphabet = Alphabet::of_fonts(&Font::ALL.map(Font::glyphs));
     let mut written = text.lines();
     let agrees = |rows: &[DotRow; GLYPH_SIZE]| {
         let line = written.next().unwrap_or_default();
@@ -83,11 +83,11 @@ impl Printout {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::machine::Rom;
+    use crate::operator::rom;
 
     #[test]
     fn the_paper_runs_out_with_one_warning() {
-        let machine = Machine::new(&Rom::new(builtin::FIRMWARE));
+        let machine = Machine::new(&rom::built_in());
         let mut paper = Printout {
             rows: vec![DotRow::default(); MOST_ROWS - 1],
             ..Printout::default()

@@ -1,6 +1,7 @@
 //! The screen as characters and colours, with graphics as blocks: for a terminal or a clipboard.
 
-use super::screen_text::{self, Alphabet, GLYPH_SIZE, Glyph};
+use super::font::{GLYPH_SIZE, Glyph};
+use super::screen_text::{self, Alphabet};
 use crate::machine::Machine;
 use crate::machine::picture::{BORDER_COLUMNS, BORDER_LINES, Picture, Rgb, SCREEN_COLUMNS};
 

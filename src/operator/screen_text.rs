@@ -3,24 +3,14 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::font::{self, FIRST_CODE, FONT_SIZE, Font, GLYPH_SIZE, Glyph};
 use crate::basic::{self, system::CHARS};
 use crate::machine::Machine;
 use crate::machine::picture::{SCREEN_COLUMNS, SCREEN_LINES};
 use crate::machine::scld::Mode;
 
-const FIRST_CODE: u8 = b' ';
-pub const GLYPH_SIZE: usize = 8;
 pub const ROWS: usize = SCREEN_LINES / GLYPH_SIZE;
-const FONT_SIZE: usize = 96 * GLYPH_SIZE;
 const MOST_RULED_PIXELS: u32 = 16;
-const ROM_FONT: usize = 0x3D00;
-
-/// The glyphs of codes 32 to 127 in a HOME ROM.
-pub fn rom_font(home: &[u8]) -> &[u8] {
-    &home[ROM_FONT..ROM_FONT + FONT_SIZE]
-}
-
-pub type Glyph = [u8; GLYPH_SIZE];
 
 fn font_in_use(machine: &Machine) -> Vec<u8> {
     let start = machine
@@ -35,8 +25,16 @@ fn font_in_use(machine: &Machine) -> Vec<u8> {
 pub struct Alphabet(HashMap<Glyph, (char, bool)>);
 
 impl Alphabet {
+    /// With either built-in font in the ROM, the screen may still have text in the other.
     pub fn of(machine: &Machine) -> Self {
-        Self::of_fonts(&[&font_in_use(machine), rom_font(&machine.home_rom())])
+        let (in_use, home) = (font_in_use(machine), machine.home_rom());
+        let (in_rom, built_in) = (font::in_rom(&home), Font::ALL.map(Font::glyphs));
+        let mut fonts = vec![&in_use[..], in_rom];
+        if built_in.contains(&in_rom) {
+            fonts.extend(built_in.into_iter().filter(|&font| font != in_rom));
+        }
+        fonts.dedup();
+        Self::of_fonts(&fonts)
     }
 
     /// Where fonts have the same glyph, the first counts.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::font::Font;
 use super::rom;
 use super::software::{Content, Software, Target};
 use crate::dialect::Dialect;
@@ -85,6 +86,8 @@ pub struct Setup {
     pub model: &'static Model,
     /// The 2068's ROM.
     pub rom: Rom,
+    /// The built-in firmware's font, which the operator puts in each machine that has that ROM.
+    pub font: Font,
     /// Whether a 2068 runs the Spectrum's ROM in place of its own HOME ROM.
     pub is_spectrum_mode: bool,
     /// There is none until one is named or needed.
@@ -101,6 +104,7 @@ impl From<Rom> for Setup {
         Self {
             model: &Model::TS2068,
             rom,
+            font: Font::Bold,
             is_spectrum_mode: false,
             spectrum_rom: None,
             cartridge: None,

@@ -74,6 +74,7 @@ pub fn execute(run: &mut Run, files: &mut ExpectedFiles, command: &Command) -> R
         }
         Command::Eject => change_setup(operator, |setup| setup.cartridge = None)?,
         Command::Kempston(is_on) => operator.set_kempston(*is_on),
+        Command::Font(font) => operator.set_font(*font),
         Command::AttachPrinter => operator.attach_printer(),
         Command::UseRealTape => operator.use_real_tape(),
         Command::Wait(frames) => run.hold(Keys::NONE, *frames)?,

@@ -23,6 +23,7 @@ use std::path::PathBuf;
 
 use crate::machine::{Keys, Model};
 use crate::operator::catalogue::Choice;
+use crate::operator::font::Font;
 use crate::operator::typing::Stroke;
 use inspection::Inspection;
 use masks::Region;
@@ -59,6 +60,7 @@ enum Command {
     Cartridge(PathBuf),
     Eject,
     Kempston(bool),
+    Font(Font),
     AttachPrinter,
     UseRealTape,
     Wait(u32),

@@ -15,6 +15,7 @@ use crate::machine::Model;
 use crate::machine::picture::{HEIGHT, SCREEN_COLUMNS, WIDTH};
 use crate::operator::catalogue::Choice;
 use crate::operator::export;
+use crate::operator::font::Font;
 use crate::operator::screen_text::ROWS;
 
 const UNTIL_FRAMES: u32 = 3600;
@@ -165,6 +166,7 @@ fn command(name: &str, scanner: &mut Scanner) -> Result<Command> {
         "cartridge" => Command::Cartridge(scanner.software_path()?),
         "eject" => Command::Eject,
         "kempston" => Command::Kempston(scanner.optional(true, Scanner::on_or_off)?),
+        "font" => Command::Font(font(scanner)?),
         "printer" => Command::AttachPrinter,
         "real-tape" => Command::UseRealTape,
         "wait" => Command::Wait(scanner.frames()?),
@@ -252,6 +254,14 @@ fn expectation(name: &str, scanner: &mut Scanner) -> Result<Expectation> {
         },
         _ => bail!("there is no command `{name}`"),
     })
+}
+
+fn font(scanner: &mut Scanner) -> Result<Font> {
+    let (id, ids) = (scanner.word("a font")?, Font::ALL.map(Font::id).join(", "));
+    let mut fonts = Font::ALL.into_iter();
+    fonts
+        .find(|font| font.id().eq_ignore_ascii_case(id))
+        .with_context(|| format!("there is no font `{id}`; the fonts are {ids}"))
 }
 
 fn number_within(scanner: &mut Scanner, what: &str, least: usize, most: usize) -> Result<usize> {

@@ -1,4 +1,4 @@
-//! Changing the model, the ROM, the cartridge and the joystick interface.
+//! Changing the model, the ROM, the font, the cartridge and the joystick interface.
 
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,7 @@ use super::timeline::ProgramInfo;
 use super::{LaunchOptions, Session, settings};
 use crate::dialect::Dialect;
 use crate::machine::{Bank, Model};
+use crate::operator::font::Font;
 use crate::operator::setup::SpectrumRom;
 use crate::operator::{Setup, builtin};
 
@@ -172,6 +173,21 @@ impl Session {
             true => "whatever works joystick 1 now works a Kempston joystick too",
             false => "the Kempston joystick is unplugged",
         });
+    }
+
+    /// Text that is on the screen stays as it is, so a message says what has changed.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub(super) fn set_font(&mut self, font: Font) {
+        self.operator.set_font(font);
+        self.recorder.add_font(font);
+        let id = font.id();
+        self.messages
+            .show_info(match Font::of(&self.operator.machine().rom()) {
+                Some(_) => format!("new text is in the {id} font"),
+                None => {
+                    format!("the {id} font is for the built-in firmware; this ROM keeps its own")
+                }
+            });
     }
 
     /// Switches on afresh, with no program.

@@ -179,6 +179,8 @@ impl Session {
             bookmark
                 .into_iter()
                 .for_each(|bookmark| self.recorder.go_back_to(bookmark));
+            // A rewind keeps the font, but may have taken its choice out of the script.
+            self.recorder.add_font(self.operator.setup().font);
             self.video.show_current_state(&self.operator);
         }
     }

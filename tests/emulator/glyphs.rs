@@ -25,12 +25,28 @@ pub fn cells(green: impl Fn(usize, usize) -> u8) -> Cells {
         .collect()
 }
 
+/// The glyphs of the light font, whose source draws them eight side by side.
+fn light_font() -> Vec<u8> {
+    let source = fs::read_to_string(in_project("assets/firmware/light-font.txt")).unwrap();
+    let rows = source.lines().filter(|row| !row.starts_with(';'));
+    let lines: Vec<u8> = rows
+        .flat_map(str::split_whitespace)
+        .map(|line| u8::from_str_radix(&line.replace('#', "1").replace('.', "0"), 2).unwrap())
+        .collect();
+    (0..lines.len())
+        .map(|at| lines[at / 64 * 64 + at % 8 * 8 + at / 8 % 8])
+        .collect()
+}
+
 pub fn text(cells: &Cells) -> String {
     let firmware = fs::read(in_project("assets/firmware/firmware.rom")).unwrap();
+    let fonts = [&firmware[FONT..], &light_font()];
     let character = |cell: &[u8; 8]| {
-        let code = firmware[FONT..][..95 * 8]
-            .chunks(8)
-            .position(|glyph| glyph == cell || glyph == cell.map(|line| !line));
+        let code = fonts.iter().find_map(|font| {
+            font[..95 * 8]
+                .chunks(8)
+                .position(|glyph| glyph == cell || glyph == cell.map(|line| !line))
+        });
         code.map_or('\u{FFFD}', |code| char::from(code as u8 + b' '))
     };
     let row = |cells: &Vec<_>| {

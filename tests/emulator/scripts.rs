@@ -145,3 +145,27 @@ fn type_fails_if_the_machine_lacks_a_character_or_never_takes_a_key() {
         "{outcome:?}"
     );
 }
+
+#[test]
+fn a_script_starts_in_the_bold_font_and_may_choose_the_light_one() {
+    let desk = Desk::new();
+    // The letter A in the ROM, and the user-defined graphic that starts as its copy.
+    let letters = "peek 0x3E08 8\npeek 0xFF58 8\n";
+    let script = format!(
+        "{ENDED}{letters}font light\n{letters}expect \"hello\"\n\
+         open test.bas\nuntil \"hello\"\n{letters}FONT Bold\nexpect \"hello\"\n{letters}"
+    );
+    let [bold, light] = ["003c62627e626200\n", "003844447c444400\n"].map(|a| a.repeat(2));
+    assert_eq!(
+        desk.run_listing(HELLO, &[], &script),
+        format!("{bold}{light}{light}{bold}")
+    );
+    desk.run(&[], "font italic")
+        .said_once(2, &["test.script:1", "`italic`", "light, bold"]);
+}
+
+#[test]
+fn a_script_starts_at_the_same_frame_in_either_font() {
+    let start = |font| Desk::new().run(&[], &format!("{font}\nopen yatz\nframes"));
+    assert_eq!(start("font light").succeeded(), start("").succeeded());
+}

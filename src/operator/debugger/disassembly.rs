@@ -5,6 +5,7 @@ use dez80::instruction::{InstructionType, Operand};
 
 use super::Goal;
 use crate::machine::Machine;
+use crate::operator::font::Font;
 use crate::operator::{builtin, firmware_map};
 
 const LONGEST_INSTRUCTION: u16 = 4;
@@ -35,7 +36,7 @@ fn decode(machine: &Machine, address: u16) -> (Option<Decoded>, Vec<u8>) {
 /// The instructions from `address` on, with the built-in firmware's labels if that is in use.
 #[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
 pub fn disassemble(machine: &Machine, mut address: u16) -> impl Iterator<Item = Instruction> {
-    let is_built_in = builtin::FIRMWARE.starts_with(&machine.home_rom());
+    let is_built_in = builtin::FIRMWARE.starts_with(Font::Bold.put_in(machine.rom()).home());
     let label = move |address: u16| {
         firmware_map::label(machine.bank_at(address), address).filter(|_| is_built_in)
     };

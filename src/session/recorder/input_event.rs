@@ -1,6 +1,7 @@
 //! The things that a recorded script can do again.
 
 use crate::machine::Model;
+use crate::operator::font::Font;
 use crate::operator::typing::Stroke;
 
 #[derive(Clone, PartialEq)]
@@ -8,6 +9,7 @@ pub enum InputEvent {
     UsedOtherRom,
     AttachedPrinter,
     UsedRealTape,
+    ChoseFont(Font),
     /// A script starts on a TS 2068 with none of the other three.
     ChoseModel(&'static Model),
     SetSpectrumMode(bool),

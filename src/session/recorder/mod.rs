@@ -11,6 +11,7 @@ use anyhow::Result;
 use super::messages::Messages;
 use super::storage::Storage;
 use crate::machine::Model;
+use crate::operator::font::Font;
 use crate::operator::software::Software;
 use crate::operator::{Operator, rom};
 use input_event::Entry;
@@ -65,11 +66,16 @@ impl Recording {
             (SetKempston(false), SetKempston(setup.has_kempston)),
             (SetCartridge(None), SetCartridge(cartridge)),
         ] {
-            let mut events = self.entries.iter().map(|entry| &entry.event);
-            let last = events.rfind(|event| discriminant(*event) == discriminant(&now));
-            if *last.unwrap_or(&first) != now {
-                self.add(now);
-            }
+            self.add_change(&first, now);
+        }
+    }
+
+    /// Adds `now`, unless the last event of its kind is the same. `first` is how a script starts.
+    fn add_change(&mut self, first: &InputEvent, now: InputEvent) {
+        let mut events = self.entries.iter().map(|entry| &entry.event);
+        let last = events.rfind(|event| discriminant(*event) == discriminant(&now));
+        if *last.unwrap_or(first) != now {
+            self.add(now);
         }
     }
 
@@ -143,6 +149,7 @@ impl Recorder {
         let events = [
             (!rom::is_built_in(&operator.setup().rom)).then_some(InputEvent::UsedOtherRom),
             (!operator.machine().has_instant_tape).then_some(InputEvent::UsedRealTape),
+            Some(InputEvent::ChoseFont(operator.setup().font)),
             Some(InputEvent::AttachedPrinter),
         ];
         events
@@ -167,6 +174,14 @@ impl Recorder {
     pub fn add_opening(&mut self, storage: &dyn Storage, operator: &Operator, software: &Software) {
         if let Some(recording) = &mut self.0 {
             recording.add_opening(storage, operator, software);
+        }
+    }
+
+    /// Adds nothing if the script already has this font.
+    pub fn add_font(&mut self, font: Font) {
+        use InputEvent::ChoseFont;
+        if let Some(recording) = &mut self.0 {
+            recording.add_change(&ChoseFont(Font::Bold), ChoseFont(font));
         }
     }
 

@@ -64,6 +64,7 @@ fn command(event: &InputEvent) -> String {
         }
         InputEvent::AttachedPrinter => "printer".to_string(),
         InputEvent::UsedRealTape => "real-tape".to_string(),
+        InputEvent::ChoseFont(font) => format!("font {}", font.id()),
         InputEvent::ChoseModel(model) => format!("machine {}", model.id),
         InputEvent::SetSpectrumMode(is_on) => switch("spectrum", *is_on),
         InputEvent::SetKempston(is_on) => switch("kempston", *is_on),

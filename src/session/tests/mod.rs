@@ -4,6 +4,7 @@ mod automation;
 mod closing;
 mod debugging;
 mod folders;
+mod fonts;
 mod hardware;
 mod media;
 mod opening;

@@ -261,6 +261,12 @@ impl Memory {
         self.home(0..ROM_CHUNKS)
     }
 
+    /// Changes a byte of HOME, whether it is ROM or RAM, and whatever is switched in.
+    pub fn patch_home(&mut self, address: u16, value: u8) {
+        let slot = self.slot_of(Bank::Home, chunk_of(address));
+        self.banks[slot][usize::from(address)] = value;
+    }
+
     /// HOME RAM from address 4000, which the SCLD displays whatever the CPU has switched in.
     pub fn video_ram(&self) -> Cow<'_, [u8]> {
         self.home(VIDEO_CHUNKS)
