@@ -23,6 +23,8 @@ pub struct Board<M = Memory> {
     /// The time since the frame began.
     now: TStates,
     keys: Keys,
+    /// The reads since power-on of ports that have nothing on them.
+    vacant_reads: u64,
     pub memory: M,
     pub devices: Devices,
     /// `None` unless a debugger has asked for the log.
@@ -37,6 +39,7 @@ impl<M> Board<M> {
             frames: self.frames,
             now: self.now,
             keys: self.keys,
+            vacant_reads: self.vacant_reads,
             memory,
             devices: self.devices.clone(),
             access_log: None,
@@ -51,6 +54,7 @@ impl Board {
             frames: 0,
             now: 0,
             keys: Keys::NONE,
+            vacant_reads: 0,
             memory: Memory::new(model, rom),
             devices: Devices::default(),
             access_log: None,
@@ -79,6 +83,14 @@ impl Board {
 
     pub fn set_keys(&mut self, keys: Keys) {
         self.keys = keys;
+    }
+
+    pub fn is_vacant(&self, port: u16) -> bool {
+        !self.devices.answers(port, self.model)
+    }
+
+    pub fn vacant_reads(&self) -> u64 {
+        self.vacant_reads
     }
 
     pub fn is_frame_over(&self) -> bool {
@@ -218,7 +230,12 @@ impl Bus for Board {
         self.idle(port, 1);
         self.finish_port_cycle(port);
         let (devices, context) = self.split();
-        devices.read_port(port, &context)
+        let value = devices.read_port(port, &context);
+        // The value is tested first, which spares a tape loader's reads a second decoding.
+        if value == IDLE_BUS && self.is_vacant(port) {
+            self.vacant_reads += 1;
+        }
+        value
     }
 
     fn output(&mut self, port: u16, value: u8) {

@@ -114,6 +114,21 @@ impl Machine {
         self.board.devices.kempston.is_present(self.model())
     }
 
+    /// Whether no device answers a read of `port`.
+    pub fn is_vacant(&self, port: u16) -> bool {
+        self.board.is_vacant(port)
+    }
+
+    /// How often such a port has been read since power-on.
+    pub fn vacant_reads(&self) -> u64 {
+        self.board.vacant_reads()
+    }
+
+    /// The HOME bank from address 4000, whatever is switched in.
+    pub fn home_ram(&self) -> Cow<'_, [u8]> {
+        self.board.memory.home_ram()
+    }
+
     /// The bank that the CPU now sees at `address`.
     pub fn bank_at(&self, address: u16) -> Bank {
         self.board.memory.bank_at(address)

@@ -16,6 +16,7 @@ pub mod missing_entries;
 mod open;
 mod open_disk;
 mod opening;
+mod port_wait;
 pub mod printout;
 pub mod program;
 pub mod report;
@@ -319,6 +320,8 @@ impl Operator {
             self.events
                 .extend(self.save_assembler.tick(self.machine.deck_mut()));
         }
+        let port_wait = self.warnings.for_port_wait(&self.machine);
+        self.warn(port_wait);
         if let Some(text) = self.errors.take_printed_report() {
             self.debugger.stop_on_error(text);
         }

@@ -24,7 +24,8 @@ fn read_line(rows: &[DotRow; GLYPH_SIZE], alphabet: &Alphabet) -> String {
         .collect()
 }
 
-/// Whether `text` is what a PNG of the paper says, as far as that is in a built-in font.
+/// Whether `text` is what a PNG of the paper says. A cell in no built-in font may stand for any
+/// character but a space.
 pub fn is_text_of(text: &str, picture: &[u8]) -> bool {
     let Some(dots) = png::decode_dots(picture, DOTS, MOST_ROWS) else {
         return false;
@@ -39,7 +40,7 @@ pub fn is_text_of(text: &str, picture: &[u8]) -> bool {
             .zip(line.chars().chain(std::iter::repeat(' ')));
         line.chars().count() <= size_of::<DotRow>()
             && cells.all(|(printed, written)| {
-                printed == written || printed == char::REPLACEMENT_CHARACTER
+                printed == written || printed == char::REPLACEMENT_CHARACTER && written != ' '
             })
     };
     dots.as_chunks().0.as_chunks().0.iter().all(agrees) && written.next().is_none()
@@ -52,6 +53,12 @@ impl Printout {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Whether any character could be read. In a picture, or in text of 64 columns, none can.
+    pub fn has_readable_text(&self) -> bool {
+        let is_readable = |cell: char| !cell.is_whitespace() && cell != char::REPLACEMENT_CHARACTER;
+        self.text.chars().any(is_readable)
     }
 
     pub fn pixels(&self) -> Vec<Rgb> {

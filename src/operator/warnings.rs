@@ -1,13 +1,16 @@
 //! Warnings about the running program, each of which is given only once.
 
+use super::port_wait::PortWaitDetector;
 use super::{missing_entries, spectrum_signs};
-use crate::machine::RomEntry;
+use crate::machine::{Machine, RomEntry};
 
 #[derive(Default)]
 pub struct Warnings {
     has_reported_tape_end: bool,
     has_reported_rescue: bool,
     has_reported_rom_entry: bool,
+    has_reported_port_wait: bool,
+    port_wait: PortWaitDetector,
     last_dos_message: String,
 }
 
@@ -19,6 +22,19 @@ impl Warnings {
     pub fn for_tape_end(&mut self) -> Option<String> {
         let text = "the machine is waiting for more of the tape, which has ended; BREAK stops it";
         (!std::mem::replace(&mut self.has_reported_tape_end, true)).then(|| text.to_string())
+    }
+
+    /// Call this after each frame.
+    pub fn for_port_wait(&mut self, machine: &Machine) -> Option<String> {
+        if self.has_reported_port_wait {
+            return None;
+        }
+        let port = self.port_wait.detect(machine)?;
+        self.has_reported_port_wait = true;
+        Some(format!(
+            "the program keeps reading port 0x{port:02X} ({port}), which has nothing on it; it may \
+             be waiting for a printer or another device that is not attached"
+        ))
     }
 
     /// A program with ON ERR may fail in the same way over and over.

@@ -88,6 +88,24 @@ fn a_printout_replaces_an_earlier_one_of_a_listing_but_no_listing() {
 }
 
 #[test]
+fn a_printout_in_the_light_font_is_replaced_but_no_listing_beside_an_unreadable_one() {
+    let desk = Desk::new();
+    desk.write("a.bas", "10 LLIST\n");
+    desk.write("b.bas", "10 POKE 23607,1: LPRINT \"unreadable cells\"\n");
+    let printing = |commands| ["run", "--printer", "p.png", "-e", commands];
+    for _ in 0..2 {
+        desk.ts2068(&printing("font light\nopen a.bas\nwait 200"))
+            .succeeded();
+        assert!(desk.read("p.txt").ends_with(b"LLIST\n"));
+    }
+    let unreadable = printing("open b.bas\nwait 200");
+    desk.ts2068(&unreadable).succeeded();
+    assert_eq!(desk.names(), ["a.bas", "b.bas", "p.png"]);
+    desk.write("p.txt", "10 PRINT 1\n");
+    assert_refused(&desk, &unreadable, "p.txt");
+}
+
+#[test]
 fn an_update_replaces_no_listing_and_nothing_that_any_script_reads() {
     let desk = Desk::new();
     desk.make_tape("game", "10 SAVE \"other\" CODE 0,1\n");

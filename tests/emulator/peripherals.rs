@@ -93,3 +93,11 @@ fn reset_clears_the_ports_and_the_ay_but_not_the_memory() {
     let notes = Desk::new().run_as_rom(rom, "wait 2\nreset\nwait 2\npeek 0x8000 4");
     assert_eq!(notes, "00000002\n");
 }
+
+#[test]
+fn a_script_is_warned_of_a_wait_for_an_absent_device() {
+    let desk = Desk::new();
+    desk.write("wait.bas", "10 IF IN 191>127 THEN GO TO 10\n");
+    desk.run(&["wait.bas"], "wait 600")
+        .said_once(0, &["warning", "port 0xBF (191)", "not attached"]);
+}

@@ -18,8 +18,13 @@ impl Kempston {
 
 impl Device for Kempston {
     #[inline]
+    fn answers(&self, port: u16, model: &Model) -> bool {
+        model.ports.kempston.matches(port) && self.is_present(model)
+    }
+
+    #[inline]
     fn read_port(&mut self, port: u16, context: &Context) -> u8 {
-        if context.model.ports.kempston.matches(port) && self.is_present(context.model) {
+        if self.answers(port, context.model) {
             context.keys.read_kempston()
         } else {
             IDLE_BUS

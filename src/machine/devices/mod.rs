@@ -40,6 +40,11 @@ pub trait Device: Clone + Default {
         IDLE_BUS
     }
 
+    /// Whether the device drives the bus in a read of this port, even if only with [`IDLE_BUS`].
+    fn answers(&self, _port: u16, _model: &Model) -> bool {
+        false
+    }
+
     fn write_port(&mut self, _port: u16, _value: u8, _context: &mut Context) {}
 
     /// Responds to the reset line.
@@ -79,6 +84,11 @@ macro_rules! devices {
             #[inline]
             fn read_port(&mut self, port: u16, context: &Context) -> u8 {
                 $(self.$name.read_port(port, context))&*
+            }
+
+            #[inline]
+            fn answers(&self, port: u16, model: &Model) -> bool {
+                $(self.$name.answers(port, model))||*
             }
 
             #[inline]

@@ -3,7 +3,7 @@
 use super::memory::Memory;
 use super::{Context, Device, IDLE_BUS};
 use crate::machine::Event;
-use crate::machine::model::{PortDecode, TStates};
+use crate::machine::model::{Model, PortDecode, TStates};
 
 pub const DOTS: usize = 256;
 /// A row of dots, bit 7 of the first byte leftmost. A 1 is black.
@@ -101,8 +101,13 @@ impl Printer {
 
 impl Device for Printer {
     #[inline]
+    fn answers(&self, port: u16, _model: &Model) -> bool {
+        PORT.matches(port) && self.is_attached
+    }
+
+    #[inline]
     fn read_port(&mut self, port: u16, context: &Context) -> u8 {
-        if PORT.matches(port) && self.is_attached {
+        if self.answers(port, context.model) {
             self.read(context.now)
         } else {
             IDLE_BUS
@@ -111,7 +116,7 @@ impl Device for Printer {
 
     #[inline]
     fn write_port(&mut self, port: u16, value: u8, context: &mut Context) {
-        if PORT.matches(port) && self.is_attached {
+        if self.answers(port, context.model) {
             self.write(value, context.now);
         }
     }

@@ -10,7 +10,7 @@ mod held_keys;
 mod key_injection;
 pub mod legends;
 mod lookahead;
-mod polls;
+pub(super) mod polls;
 mod queue;
 mod stroke;
 mod tap;

@@ -1,14 +1,15 @@
-//! Writing the printer's paper as a PNG, with its text in a `.txt` file beside it.
+//! Writing the printer's paper as a PNG, with any text that can be read in a `.txt` file beside it.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::holdoff::Holdoff;
 use super::notice::Notice;
-use crate::formats::png;
+use crate::formats::{png, text};
 use crate::machine::printer::DOTS;
-use crate::operator::printout::Printout;
+use crate::operator::printout::{self, Printout};
+use crate::printable::plain_error;
 use crate::session::storage::{Stamp, Storage};
 
 /// The files are written once the printer has been still for this long.
@@ -26,6 +27,14 @@ pub struct PaperFiles {
     rows_written: usize,
     quiet_frames: u32,
     holdoff: Holdoff,
+}
+
+fn is_text_of(storage: &dyn Storage, text_file: &Path, picture: &Path) -> bool {
+    // Reading a pipe would block.
+    let read = |path: &Path| storage.is_file(path).then(|| storage.read(path).ok())?;
+    read(text_file).is_some_and(|bytes| {
+        read(picture).is_some_and(|picture| printout::is_text_of(&text::decode(&bytes), &picture))
+    })
 }
 
 impl PaperFiles {
@@ -94,9 +103,18 @@ impl PaperFiles {
         {
             self.picture = storage.next_free_picture(&self.picture);
         }
+        let text_file = self.picture.with_extension("txt");
+        // An earlier printout's text must not stay beside this one. Any other file may.
+        let has_text = paper.has_readable_text();
+        let is_stale = !has_text && is_text_of(storage, &text_file, &self.picture);
         storage.write(&self.picture, &picture)?;
         self.stamp = storage.stamp(&self.picture);
-        storage.write(&self.picture.with_extension("txt"), paper.text().as_bytes())?;
+        if has_text {
+            storage.write(&text_file, paper.text().as_bytes())?;
+        } else if is_stale {
+            let removed = storage.remove(&text_file).map_err(plain_error);
+            removed.with_context(|| format!("{}: cannot remove it", text_file.display()))?;
+        }
         self.rows_written = paper.rows().len();
         Ok(())
     }

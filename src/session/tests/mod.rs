@@ -10,6 +10,8 @@ mod media;
 mod opening;
 mod player;
 mod playing;
+mod port_wait;
+mod printing;
 mod recording;
 mod saving;
 mod soak;

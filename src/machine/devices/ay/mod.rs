@@ -30,8 +30,13 @@ pub struct Ay {
 
 impl Device for Ay {
     #[inline]
+    fn answers(&self, port: u16, model: &Model) -> bool {
+        model.ports.ay_data.matches(port)
+    }
+
+    #[inline]
     fn read_port(&mut self, port: u16, context: &Context) -> u8 {
-        if !context.model.ports.ay_data.matches(port) {
+        if !self.answers(port, context.model) {
             return IDLE_BUS;
         }
         let [address_high, _] = port.to_be_bytes();

@@ -4,6 +4,7 @@ mod keys;
 
 use super::tape::EAR_BIT;
 use super::{Context, Device, IDLE_BUS};
+use crate::machine::model::Model;
 
 pub use keys::{Keys, Stick};
 
@@ -12,10 +13,15 @@ pub use keys::{Keys, Stick};
 pub struct Keyboard;
 
 impl Device for Keyboard {
+    #[inline]
+    fn answers(&self, port: u16, model: &Model) -> bool {
+        model.ports.keys_and_border.matches(port)
+    }
+
     /// Bits 0-4 are the keys, bits 5 and 7 read 0, and bit 6 is left to the tape.
     #[inline]
     fn read_port(&mut self, port: u16, context: &Context) -> u8 {
-        if !context.model.ports.keys_and_border.matches(port) {
+        if !self.answers(port, context.model) {
             return IDLE_BUS;
         }
         let [address_high, _] = port.to_be_bytes();

@@ -151,6 +151,11 @@ impl Scld {
 
 impl Device for Scld {
     #[inline]
+    fn answers(&self, port: u16, model: &Model) -> bool {
+        model.ports.bank_select.matches(port) || model.ports.control.matches(port)
+    }
+
+    #[inline]
     fn read_port(&mut self, port: u16, context: &Context) -> u8 {
         let ports = &context.model.ports;
         if ports.bank_select.matches(port) {
