@@ -44,7 +44,7 @@ pub struct App {
 impl App {
     pub fn new(session: Session, answers: EventLoopProxy<Answer>) -> Self {
         Self {
-            interface: Interface::new(session.settings()),
+            interface: Interface::default(),
             session,
             view: None,
             host_keys: WindowKeys::new(),
@@ -71,7 +71,7 @@ impl App {
         }
     }
 
-    /// Handles the session's events, and keeps its debugger on for as long as a pane shows it.
+    /// Handles the session's events, and tells it whether a debugger's pane or a dialog is open.
     fn follow_session(&mut self) {
         let mode = ui::debug_mode(self.session.settings().side_pane);
         if mode != self.session.operator().debugger().mode() {
@@ -79,6 +79,10 @@ impl App {
         }
         for event in self.session.take_events() {
             self.handle(event);
+        }
+        let is_choosing = self.dialog_is_open || self.interface.is_choosing_file();
+        if is_choosing != self.session.is_dialog_open() {
+            self.session.apply(Command::DialogOpen(is_choosing));
         }
     }
 
@@ -89,15 +93,16 @@ impl App {
             (Event::Sound(sound), _) => self.sound.play(&sound, settings),
             (Event::Quit, _) => self.is_closing = true,
             (Event::ToggleHelp, _) => {
-                let seen = self.interface.toggle_help();
+                self.interface.toggle_help();
                 self.shown = None;
-                self.apply([seen]);
             }
             (Event::ShowCatalogue, _) if settings.side_pane == SidePane::Tape => {}
             (Event::ShowCatalogue, _) => self.apply([Command::Pane(SidePane::Tape)]),
             (_, None) => {}
             (Event::ChooseFile(purpose), Some(view)) => {
-                if !std::mem::replace(&mut self.dialog_is_open, true) {
+                if !self.session.is_dialog_open()
+                    && !std::mem::replace(&mut self.dialog_is_open, true)
+                {
                     dialogs::ask(
                         purpose,
                         &self.session.suggested_stem(purpose),
@@ -139,9 +144,11 @@ impl App {
         );
         let command = self.host_keys.press(event, self.session.settings());
         if command != Some(Command::Help) && !is_modifier && !event.repeat {
-            let seen = self.interface.hide_help();
             self.shown = None;
-            self.apply(seen);
+            // Escape would go on to break into the program.
+            if self.interface.hide_help() && event.logical_key == NamedKey::Escape {
+                return false;
+            }
         }
         match command {
             Some(Command::Paste | Command::CopyScreenText) if is_in_field => {
@@ -150,6 +157,8 @@ impl App {
                 return true;
             }
             Some(Command::Press(_)) | None if is_in_field || is_in_menu => return true,
+            // A shortcut could change the very machine that is about to be saved.
+            Some(command) if self.session.is_dialog_open() && command != Command::Quit => {}
             command => self.apply(command),
         }
         false
@@ -157,10 +166,10 @@ impl App {
 
     fn draw(&mut self) {
         let Some(view) = &mut self.view else { return };
-        let (picture, flash_swapped) = self.session.picture();
-        let mut commands = Vec::new();
-        let drawn = view.draw(&picture.render(flash_swapped), |ui| {
-            self.interface.show(ui, &self.session, &mut commands);
+        let (mut commands, no_gpu) = (Vec::new(), view.no_gpu());
+        let drawn = view.draw(&self.session, |ui| {
+            self.interface
+                .show(ui, &self.session, no_gpu, &mut commands);
         });
         if let Some(error) = view.take_gpu_failure() {
             commands.push(Command::ShowInfo(format!(
@@ -185,8 +194,7 @@ impl App {
     fn use_chosen_file(&mut self, purpose: FilePurpose, chosen: PathBuf) {
         let path = purpose.complete(chosen.clone());
         if path != chosen && purpose.replaces_file() && path.exists() {
-            self.interface
-                .ask_for_name(purpose, path.display().to_string());
+            self.interface.confirm_replacing(purpose, &path);
         } else {
             self.apply([Command::UseFile(purpose, path)]);
         }
@@ -211,6 +219,9 @@ impl ApplicationHandler<Answer> for App {
         match &event {
             WindowEvent::CloseRequested => self.apply([Command::Quit]),
             WindowEvent::Destroyed => (self.is_closing, self.view) = (true, None),
+            WindowEvent::Moved(_) | WindowEvent::Resized(_) => {
+                self.view.iter_mut().for_each(View::note_moved_or_resized)
+            }
             WindowEvent::DroppedFile(path) => {
                 self.apply([Command::UseFile(FilePurpose::Open, path.clone())])
             }
@@ -247,7 +258,10 @@ impl ApplicationHandler<Answer> for App {
         match answer {
             Answer::Chosen(purpose, path) => self.use_chosen_file(purpose, path),
             Answer::Cancelled => {}
-            Answer::NoDialog(purpose) => self.interface.ask_for_name(purpose, String::new()),
+            Answer::NoDialog(purpose) => {
+                let stem = self.session.suggested_stem(purpose);
+                self.interface.choose_file(purpose, &stem);
+            }
         }
         self.shown = None;
     }
@@ -283,7 +297,8 @@ impl ApplicationHandler<Answer> for App {
             view.window.request_redraw();
             self.shown = Some(visible);
         }
-        let is_idle = self.session.is_paused() && self.session.activity() == Activity::Paused;
+        let is_idle = self.session.is_dialog_open()
+            || self.session.is_paused() && self.session.activity() == Activity::Paused;
         self.sound.set_paused(is_idle);
         let wait = if is_idle {
             IDLE_WAKE_INTERVAL
@@ -298,6 +313,8 @@ impl ApplicationHandler<Answer> for App {
 
     /// When macOS quits an application from the Dock, the process ends straight after this.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        let place = self.view.as_ref().map(View::place);
+        self.apply(place.map(Command::RememberWindow));
         self.failure = self.failure.take().or(self.session.finish().err());
         // The surface must go while the connection to the display is still there.
         self.view = None;

@@ -1,4 +1,4 @@
-//! File dialogs. The machine runs on while one is open.
+//! The desktop's own file dialogs. The window is still drawn while one is open.
 
 use std::path::PathBuf;
 use std::pin::Pin;
@@ -12,7 +12,7 @@ use winit::window::Window;
 use crate::session::FilePurpose;
 
 /// The extensions that the dialog for opening a file shows at first.
-const SOFTWARE: [&str; 21] = [
+pub const SOFTWARE: [&str; 21] = [
     "img", "dsk", "flac", "mp3", "ogg", "tap", "tzx", "pzx", "csw", "wav", "bas", "txt", "dck",
     "bin", "rom", "szx", "z80", "sna", "scr", "zip", "gz",
 ];

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::autosave::Autosave;
 use super::file_purpose::FilePurpose;
-use super::settings::{Arrows, SidePane};
+use super::settings::{Arrows, Border, Look, Monochrome, SidePane, WindowPlace};
 use crate::machine::{Model, Motor};
 use crate::operator::debugger::{Breakpoint, DebugMode};
 use crate::operator::typing::Stroke;
@@ -17,6 +17,8 @@ pub enum Command {
     /// Has the front end ask for a file. The answer comes as [`Self::UseFile`].
     ChooseFile(FilePurpose),
     UseFile(FilePurpose, PathBuf),
+    /// The machine waits for as long as the front end has a file dialog open.
+    DialogOpen(bool),
     OpenBuiltIn(&'static str),
     CancelOpening,
     Resume(Autosave),
@@ -87,9 +89,11 @@ pub enum Command {
     Scale(u32),
     WholePixels,
     FullScreen,
+    Look(Look),
+    Border(Border),
+    Monochrome(Monochrome),
+    RememberWindow(WindowPlace),
     Help,
-    /// The list of shortcuts then no longer opens by itself at the start.
-    HelpSeen,
 }
 
 pub struct Entry {
@@ -124,6 +128,7 @@ const fn entry(label: &'static str, keys: &'static str, command: Command) -> Ite
 pub const MENUS: &[Item] = {
     use Command::*;
     use Item::{Menu, Note, Separator};
+    use super::settings;
     use super::settings::Arrows::{Cursor, Joystick1, Joystick2};
     &[
         Menu("File", &[
@@ -210,6 +215,23 @@ pub const MENUS: &[Item] = {
                 entry("4×", "", Scale(4)),
                 entry("Whole pixels only", "", WholePixels),
             ]),
+            Menu("Look", &[
+                entry("Sharp pixels", "", Look(settings::Look::Sharp)),
+                entry("Scanlines", "", Look(settings::Look::Scanlines)),
+                entry("Television", "", Look(settings::Look::Television)),
+            ]),
+            Menu("Border", &[
+                entry("Full", "", Border(settings::Border::Full)),
+                entry("Narrow", "", Border(settings::Border::Narrow)),
+                entry("None", "", Border(settings::Border::None)),
+            ]),
+            Menu("Colours", &[
+                entry("Full colour", "", Monochrome(settings::Monochrome::Off)),
+                entry("Black and white", "", Monochrome(settings::Monochrome::White)),
+                entry("Green monitor", "", Monochrome(settings::Monochrome::Green)),
+                entry("Amber monitor", "", Monochrome(settings::Monochrome::Amber)),
+                Note("Monochrome makes 64-column text clearer"),
+            ]),
             entry("Full screen", "F11", FullScreen),
         ]),
         Menu("Record", &[
@@ -227,15 +249,20 @@ pub const MENUS: &[Item] = {
     ]
 };
 
-/// The commands that have a key but are in no menu.
+/// The commands that have a key but are in no menu, under their headings in the list of shortcuts.
+#[rustfmt::skip]
 const KEYS_ONLY: &[Item] = &[
-    entry("Accept an offer", "Ctrl+G", Command::AcceptOffer),
-    entry("Arrows as a joystick", "F4", Command::NextArrows),
-    entry("Rewind", "F7", Command::Rewind),
-    entry("Fast forward", "F8", Command::FastForward),
-    entry("Step", "Ctrl+Right", Command::Step),
-    entry("Over", "Ctrl+Down", Command::StepOver),
-    entry("Back", "Ctrl+Left", Command::StepBack),
+    Item::Menu("File", &[entry("Accept an offer", "Ctrl+G", Command::AcceptOffer)]),
+    Item::Menu("Edit", &[entry("Arrows as a joystick", "F4", Command::NextArrows)]),
+    Item::Menu("Machine", &[
+        entry("Rewind", "F7", Command::Rewind),
+        entry("Fast forward", "F8", Command::FastForward),
+    ]),
+    Item::Menu("Debugger", &[
+        entry("Step", "Ctrl+Right", Command::Step),
+        entry("Over", "Ctrl+Down", Command::StepOver),
+        entry("Back", "Ctrl+Left", Command::StepBack),
+    ]),
 ];
 
 fn entries_in(items: &'static [Item]) -> Vec<&'static Entry> {
@@ -251,11 +278,33 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> {
     [MENUS, KEYS_ONLY].into_iter().flat_map(entries_in)
 }
 
+/// Every entry that has a key, under the name of its menu.
+#[cfg(any(feature = "window", test))]
+pub fn shortcut_groups() -> Vec<(&'static str, Vec<&'static Entry>)> {
+    let mut groups: Vec<(&str, Vec<&Entry>)> = Vec::new();
+    for item in MENUS.iter().chain(KEYS_ONLY) {
+        let Item::Menu(name, items) = item else {
+            continue;
+        };
+        let mut entries = entries_in(items);
+        entries.retain(|entry| !entry.keys.is_empty());
+        match groups.iter_mut().find(|group| group.0 == *name) {
+            Some(group) => group.1.extend(entries),
+            None => groups.push((name, entries)),
+        }
+    }
+    groups
+}
+
 impl Entry {
     /// The first shortcut that works. `has_control` tells whether the Ctrl key is free for shortcuts.
     pub fn shortcut(&self, has_control: bool) -> Option<&'static str> {
-        let mut keys = self.keys.split_whitespace();
-        keys.find(|key| has_control || !key.starts_with("Ctrl+"))
+        self.shortcuts(has_control).next()
+    }
+
+    pub fn shortcuts(&self, has_control: bool) -> impl Iterator<Item = &'static str> {
+        let keys = self.keys.split_whitespace();
+        keys.filter(move |key| has_control || !key.starts_with("Ctrl+"))
     }
 }
 
@@ -301,6 +350,15 @@ mod tests {
                 assert!(found.as_ref() == Some(&entry.command), "{shortcut}");
             }
         }
+    }
+
+    #[test]
+    fn the_groups_of_shortcuts_leave_none_out() {
+        let listed: usize = shortcut_groups().iter().map(|group| group.1.len()).sum();
+        assert_eq!(
+            listed,
+            entries().filter(|entry| !entry.keys.is_empty()).count()
+        );
     }
 
     #[test]

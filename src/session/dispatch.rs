@@ -32,9 +32,12 @@ impl Session {
             {
                 self.cancel_opening()
             }
-            Command::CancelOpening | Command::Quit | Command::Debug(_) | Command::ShowInfo(_) => {
-                self.dispatch(command)
-            }
+            Command::CancelOpening
+            | Command::Quit
+            | Command::Debug(_)
+            | Command::ShowInfo(_)
+            | Command::DialogOpen(_)
+            | Command::RememberWindow(_) => self.dispatch(command),
             _ if self.opener.postpones_commands() => self.opener.postpone(command),
             _ => self.dispatch(command),
         }
@@ -45,6 +48,7 @@ impl Session {
         match command {
             Command::ChooseFile(purpose) => self.events.push(Event::ChooseFile(purpose)),
             Command::UseFile(purpose, path) => self.use_file(purpose, path),
+            Command::DialogOpen(is_open) => self.transport.set_dialog_open(is_open),
             Command::OpenBuiltIn(name) => self.open_built_in(name),
             Command::CancelOpening => self.cancel_opening(),
             Command::Resume(autosave) => self.resume(autosave),
@@ -166,13 +170,19 @@ impl Session {
             Command::Pane(pane) => settings.side_pane = pane,
             Command::KeyboardPane => settings.keyboard_pane ^= true,
             Command::Scale(scale) => {
-                (settings.scale, settings.full_screen) = (Some(scale), false);
+                settings.set_scale(scale);
                 self.events.push(Event::Resize(scale));
             }
             Command::WholePixels => settings.whole_pixels ^= true,
             Command::FullScreen => settings.full_screen ^= true,
-            Command::Help => self.events.push(Event::ToggleHelp),
-            Command::HelpSeen => settings.has_seen_help = true,
+            Command::Look(look) => settings.look = look,
+            Command::Border(border) => settings.border = border,
+            Command::Monochrome(monochrome) => settings.monochrome = monochrome,
+            Command::RememberWindow(place) => settings.remember_window(place),
+            Command::Help => {
+                settings.has_seen_help = true;
+                self.events.push(Event::ToggleHelp);
+            }
         }
         self.store_settings();
     }

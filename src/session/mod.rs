@@ -21,6 +21,8 @@ mod hardware;
 pub mod host_keys;
 mod media;
 mod messages;
+#[cfg(any(feature = "window", test))]
+pub mod monitor;
 mod offer;
 mod opener;
 pub mod outputs;

@@ -31,6 +31,21 @@ impl Session {
 
     /// Runs whatever is due by `now`.
     pub fn advance(&mut self, now: Duration) {
+        if self.transport.is_dialog_open() {
+            self.pacer.skip_to(now);
+        } else {
+            self.run_due_work(now);
+        }
+        self.show_notices();
+        // An unwritten SAVE matters more than a failed autosave, so its message stays.
+        let autosaved = self.autosaver.poll();
+        if !self.has_unwritten_save() {
+            self.messages.report(autosaved);
+        }
+        self.messages.expire(now);
+    }
+
+    fn run_due_work(&mut self, now: Duration) {
         let deadline = now + TIME_SLICE;
         if !self.opener.is_loading()
             && let Some(path) = self.opener.poll_watched(&self.environment, now)
@@ -45,13 +60,6 @@ impl Session {
         } else {
             self.run_ticks(now, deadline);
         }
-        self.show_notices();
-        // An unwritten SAVE matters more than a failed autosave, so its message stays.
-        let autosaved = self.autosaver.poll();
-        if !self.has_unwritten_save() {
-            self.messages.report(autosaved);
-        }
-        self.messages.expire(now);
     }
 
     pub(super) fn continue_opening(&mut self, deadline: Duration) {

@@ -73,7 +73,9 @@ impl Session {
     }
 
     pub fn activity(&self) -> Activity {
-        if self.opener.is_loading() {
+        if self.is_dialog_open() {
+            Activity::Paused
+        } else if self.opener.is_loading() {
             Activity::Loading
         } else {
             self.transport.activity()
@@ -82,6 +84,10 @@ impl Session {
 
     pub fn is_paused(&self) -> bool {
         self.transport.is_paused()
+    }
+
+    pub fn is_dialog_open(&self) -> bool {
+        self.transport.is_dialog_open()
     }
 
     /// How the reading of a large file is going, in words.
@@ -94,7 +100,7 @@ impl Session {
     }
 
     /// Whether a menu should show the command as chosen.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    #[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
     pub fn is_on(&self, command: &Command) -> bool {
         let (settings, machine) = (self.settings(), self.operator.machine());
         let is_spectrum = self.is_in_spectrum_mode();
@@ -117,6 +123,9 @@ impl Session {
             Command::Scale(scale) => settings.scale == Some(scale),
             Command::WholePixels => settings.whole_pixels,
             Command::FullScreen => settings.full_screen,
+            Command::Look(look) => settings.look == look,
+            Command::Border(border) => settings.border == border,
+            Command::Monochrome(monochrome) => settings.monochrome == monochrome,
             _ => false,
         }
     }
@@ -137,6 +146,10 @@ impl Session {
             }
             Command::ChooseFile(FilePurpose::RecordGif) => !self.outputs.is_recording_gif(),
             Command::StopRecordingGif => self.outputs.is_recording_gif(),
+            // The page draws the plain picture.
+            Command::Look(_) | Command::Border(_) | Command::Monochrome(_) => {
+                cfg!(not(target_family = "wasm"))
+            }
             _ => true,
         }
     }
@@ -151,6 +164,7 @@ impl Session {
         let (typist, speed) = (self.operator.typist(), self.settings().speed);
         let waiting = (typist.lines_waiting(), typist.keys_waiting());
         Some(match (self.activity(), waiting) {
+            _ if self.is_dialog_open() => "Paused while you choose a file".to_string(),
             (Activity::Paused, _) => self.stop_reason().unwrap_or("Paused".to_string()),
             (Activity::Rewinding, _) => "Rewinding".to_string(),
             (Activity::FastForward, _) => "Fast forward".to_string(),

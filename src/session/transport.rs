@@ -35,6 +35,8 @@ pub struct Transport {
     /// What was chosen for the last tick.
     activity: Activity,
     is_paused: bool,
+    /// A dialog stops the machine too, and leaves the user's own pause as it is.
+    is_dialog_open: bool,
     is_fast_forward: bool,
     is_pasting: bool,
     /// For how many ticks rewind has been held.
@@ -52,6 +54,14 @@ impl Transport {
 
     pub fn set_paused(&mut self, is_paused: bool) {
         self.is_paused = is_paused;
+    }
+
+    pub fn is_dialog_open(&self) -> bool {
+        self.is_dialog_open
+    }
+
+    pub fn set_dialog_open(&mut self, is_open: bool) {
+        self.is_dialog_open = is_open;
     }
 
     pub fn set_fast_forward(&mut self, is_on: bool) {

@@ -119,10 +119,29 @@ impl Desktop {
         desktop
     }
 
-    pub fn xdotool(&self, arguments: &[&str]) {
+    pub fn xdotool(&self, arguments: &[&str]) -> String {
         let mut command = self.desk.command("xdotool");
         let outcome = Outcome::of(command.env("DISPLAY", &self.server.display).args(arguments));
-        assert_eq!(outcome.status, 0, "{outcome:?}");
+        outcome.succeeded()
+    }
+
+    /// The window's left, top, width and height.
+    pub fn geometry(&self) -> [usize; 4] {
+        let lines = self.xdotool(&["getwindowfocus", "getwindowgeometry", "--shell"]);
+        ["X=", "Y=", "WIDTH=", "HEIGHT="].map(|name| {
+            let value = lines.lines().find_map(|line| line.strip_prefix(name));
+            value.unwrap().parse().unwrap()
+        })
+    }
+
+    /// Clicks the item with this index in the submenu at height `y`. The picture must be light there.
+    pub fn choose_from_view_menu(&self, y: u32, index: u32) {
+        let is_covered = |x: usize, y: u32| self.pixel(x, y as usize)[1] < 0x60;
+        self.click(152, 12);
+        self.wait_until("menu", || is_covered(230, y));
+        self.xdotool(&["mousemove", "170", &y.to_string()]);
+        self.wait_until("submenu", || is_covered(300, y + 31));
+        self.click(300, y + 21 * index);
     }
 
     /// Each tap is far shorter than a frame.
@@ -152,11 +171,20 @@ impl Desktop {
         String::from_utf8(self.desk.read("messages")).unwrap()
     }
 
+    /// The screen's pixels, as blue, green, red and a spare byte. They end the server's XWD file.
+    fn screen(&self) -> Vec<u8> {
+        let ([width, height], mut dump) = (self.server.size, self.desk.read("Xvfb_screen0"));
+        dump.split_off(dump.len() - width * height * 4)
+    }
+
+    pub fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
+        let pixel = &self.screen()[(y * self.server.size[0] + x) * 4..];
+        [pixel[2], pixel[1], pixel[0]]
+    }
+
     /// Those of a window in the top left corner of the screen.
     pub fn cells(&self) -> Cells {
-        // The server's XWD file ends with the pixels, four bytes each and green second.
-        let ([width, height], dump) = (self.server.size, self.desk.read("Xvfb_screen0"));
-        let pixels = &dump[dump.len() - width * height * 4..];
+        let (width, pixels) = (self.server.size[0], self.screen());
         glyphs::cells(|x, y| pixels[(y * width + x) * 4 + 1])
     }
 

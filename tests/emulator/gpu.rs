@@ -3,7 +3,9 @@
 use std::process::Stdio;
 
 use crate::desktop::{self, Desktop, Process, SETTINGS, Server, WINDOW};
+use crate::glyphs::BAR;
 use crate::support::Desk;
+use crate::window_display::{PAPER, RED, RED_BORDER};
 
 /// With no frame, a window can lie in the very corner of the screen.
 const OPENBOX_SETTINGS: &str = "<openbox_config xmlns='http://openbox.org/3.4/rc'>\
@@ -65,4 +67,40 @@ fn the_window_stays_on_the_gpu_through_fifty_changes_of_size() {
     );
     desktop.tap(&["ctrl+q"]);
     desktop.closed();
+}
+
+#[test]
+#[ignore = "needs mesa-vulkan-drivers"]
+fn the_gpu_draws_scanlines_and_a_television_and_then_sharp_pixels_with_no_border() {
+    let desk = Desk::new();
+    desk.write("test.bas", RED_BORDER);
+    let mut emulator = desktop::emulator(&desk, &["test.bas"]);
+    emulator.env("TS2068_RENDERER", "gpu");
+    let desktop = Desktop::open_on(Server::start(&desk, WINDOW), desk, emulator);
+    let red_at = |x, y| desktop.pixel(x, BAR + y)[0];
+    let is_menu_closed = || desktop.pixel(230, 170)[1] > 0x80;
+    desktop.wait_for_text("ready");
+
+    desktop.choose_from_view_menu(171, 1);
+    desktop.wait_until("scanlines", || {
+        red_at(9, 100) > red_at(9, 101).saturating_add(50)
+    });
+    desktop.wait_for_text("ready");
+    desktop.choose_from_view_menu(171, 2);
+    desktop.wait_until("round corners", || {
+        red_at(2, 2) == 0 && red_at(9, 240) > 0x80 && is_menu_closed()
+    });
+    desktop.choose_from_view_menu(171, 0);
+    desktop.wait_until("sharp pixels", || {
+        desktop.pixel(2, BAR + 2) == RED && is_menu_closed()
+    });
+    desktop.choose_from_view_menu(192, 2);
+    desktop.wait_until("paper in the corners", || {
+        [desktop.pixel(0, BAR), desktop.pixel(511, BAR + 383)] == [PAPER; 2]
+    });
+    assert!(
+        !desktop.messages().contains("GPU"),
+        "{}",
+        desktop.messages()
+    );
 }

@@ -49,6 +49,8 @@ mod wayland;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 #[cfg(all(feature = "window", target_os = "linux"))]
+mod window_display;
+#[cfg(all(feature = "window", target_os = "linux"))]
 mod window_files;
 #[cfg(target_os = "linux")]
 mod writing;

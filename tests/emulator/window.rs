@@ -135,23 +135,25 @@ fn the_next_start_offers_to_resume() {
 }
 
 #[test]
-fn the_list_of_shortcuts_swallows_no_key_and_comes_back_with_f1() {
+fn a_first_start_covers_nothing_and_the_list_of_shortcuts_swallows_only_escape() {
     let desk = Desk::new();
     desk.write(SETTINGS, "");
     desk.write("test.bas", MOVES);
     let desktop = Desktop::open(desk, &["test.bas"]);
     let is_covered = || desktop.cells()[12][16] != [0; 8];
-    desktop.wait_until("card", || {
-        desktop.text().contains("Program") && is_covered()
-    });
+    let has_hint = || (600..630).any(|x| matches!(desktop.pixel(x, 12), [0xA0.., _, ..0x60]));
+    desktop.wait_until("hint", || desktop.text().contains("Program") && has_hint());
+    assert!(!is_covered());
+
+    desktop.tap(&["F1"]);
+    desktop.wait_until("list", is_covered);
+    desktop.tap(&["Escape"]);
+    desktop.wait_until("picture", || !is_covered() && !has_hint());
+    desktop.tap(&["F1"]);
+    desktop.wait_until("list", is_covered);
     desktop.type_text("q");
     desktop.wait_for_text("move q");
-    desktop.wait_until("setting", || {
-        desktop.settings().contains("has-seen-help = true")
-    });
     assert!(!is_covered());
-    desktop.tap(&["F1"]);
-    desktop.wait_until("card", is_covered);
 }
 
 #[test]

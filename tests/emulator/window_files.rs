@@ -1,6 +1,7 @@
 //! The real window with real files and threads.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 use crate::desktop::{self, Desktop, Server, WINDOW};
 use crate::making::long_recording;
@@ -48,6 +49,54 @@ fn a_save_that_the_data_folder_cannot_take_is_reported_and_kept_for_f2() {
     desktop.type_text("rescued");
     desktop.tap(&["Return"]);
     desktop.wait_for_message("saved \"mine\" to rescued.tap");
+}
+
+#[test]
+fn with_no_file_dialog_the_window_browses_folders_and_suggests_a_free_name() {
+    let desk = Desk::new();
+    desk.write("a-folder/game.bas", "10 PRINT AT 9,0;\"found\"\n");
+    desk.write("a-folder/game.szx", "An earlier snapshot.");
+    let desktop = Desktop::open(desk, &["--basic"]);
+    let choose = |shortcut| {
+        desktop.tap(&[shortcut]);
+        desktop.wait_until("chooser", || desktop.cells()[12][16] != [0; 8]);
+    };
+    desktop.wait_for_text("TS 2068 BASIC");
+    choose("F3");
+    desktop.tap(&["Down", "Return"]);
+    desktop.tap(&["Down", "Return"]);
+    desktop.wait_for_text("found");
+    choose("ctrl+shift+s");
+    desktop.tap(&["Return"]);
+    desktop.wait_for_message("wrote a-folder/game-2.szx");
+}
+
+#[test]
+fn the_machine_waits_while_a_file_is_chosen() {
+    let desk = Desk::new();
+    desk.write(
+        "a.bas",
+        "10 PRINT AT 9,0;\"asked\": PAUSE 0: CLS: PRINT \"later\"\n",
+    );
+    // This stands in for zenity. It answers once the test has made the file `answer`.
+    desk.write(
+        "zenity",
+        "#!/bin/sh\n: >opened\nuntil [ -e answer ]; do /bin/sleep 0.1; done\necho now.szx\n",
+    );
+    fs::set_permissions(desk.path("zenity"), fs::Permissions::from_mode(0o755)).unwrap();
+    let mut emulator = desktop::emulator(&desk, &["a.bas"]);
+    emulator.env("PATH", desk.path(""));
+    let desktop = Desktop::open_on(Server::start(&desk, WINDOW), desk, emulator);
+    desktop.wait_for_text("asked");
+    desktop.tap(&["ctrl+shift+s"]);
+    desktop.wait_until("dialog", || desktop.desk.path("opened").exists());
+    // A machine that ran would take this key, and have ample time to act on it.
+    desktop.xdotool(&["key", "a", "sleep", "1"]);
+    desktop.desk.write("answer", "");
+    desktop.wait_for_message("wrote now.szx");
+    desktop.wait_for_text("later");
+    let shown = desktop.desk.run(&["now.szx"], "expect \"asked\"");
+    shown.succeeded();
 }
 
 #[test]

@@ -9,8 +9,7 @@ use egui_wgpu::Renderer;
 use pixels::{Pixels, ScalingMode, wgpu};
 use winit::dpi::PhysicalSize;
 
-use super::PICTURE;
-use crate::machine::picture::{HEIGHT, WIDTH};
+use super::{PICTURE, Scene};
 
 /// egui takes colours as they are, without regard to gamma.
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -18,6 +17,7 @@ pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Layout {
     pub window: PhysicalSize<u32>,
+    image: [u32; 2],
     /// Set if each of the machine's pixels takes a whole number of the screen's, and needs no smoothing.
     is_exact: bool,
 }
@@ -38,25 +38,33 @@ fn picture_mesh(primitives: &mut [ClippedPrimitive]) -> Option<&mut Mesh> {
         })
 }
 
+/// Stops egui from drawing the picture, and gives the picture's place in pixels.
+pub fn take_picture(scene: &mut Scene) -> Option<Rect> {
+    let mesh = picture_mesh(scene.primitives)?;
+    let place = mesh.calc_bounds() * scene.pixels_per_point;
+    // The vertices stay, in case the GPU fails and the scene is drawn again in software.
+    mesh.indices.fill(0);
+    Some(place)
+}
+
 impl Layout {
-    pub fn of(
-        window: PhysicalSize<u32>,
-        primitives: &mut [ClippedPrimitive],
-        pixels_per_point: f32,
-    ) -> Self {
-        let width = picture_mesh(primitives)
-            .map_or(0.0, |mesh| mesh.calc_bounds().width() * pixels_per_point);
+    pub fn of(window: PhysicalSize<u32>, scene: &mut Scene) -> Self {
+        let image = scene.image.size.map(|side| side as u32);
+        let width = picture_mesh(scene.primitives).map_or(0.0, |mesh| {
+            mesh.calc_bounds().width() * scene.pixels_per_point
+        });
         // In a smaller window, scaling by a whole number would crop the picture.
-        let holds_picture = window.width as usize >= WIDTH && window.height as usize >= HEIGHT;
+        let holds_picture = window.width >= image[0] && window.height >= image[1];
         Self {
             window,
-            is_exact: holds_picture && (width.round() as usize).is_multiple_of(WIDTH / 2),
+            image,
+            is_exact: holds_picture && (width.round() as u32).is_multiple_of(image[0] / 2),
         }
     }
 }
 
 impl Enlargement {
-    /// Also resizes the window's surface to fit `layout`.
+    /// Also resizes the window's surface and the buffer of `pixels` to fit `layout`.
     pub fn new(
         layout: Layout,
         pixels: &mut Pixels,
@@ -67,6 +75,11 @@ impl Enlargement {
             true => (ScalingMode::PixelPerfect, wgpu::FilterMode::Nearest),
             false => (ScalingMode::Fill, wgpu::FilterMode::Linear),
         };
+        let [image_width, image_height] = layout.image;
+        let buffer = pixels.context().texture_extent;
+        if [buffer.width, buffer.height] != layout.image {
+            pixels.resize_buffer(image_width, image_height)?;
+        }
         pixels.set_scaling_mode(mode);
         pixels.resize_surface(width, height)?;
         let texture = pixels.device().create_texture(&wgpu::TextureDescriptor {

@@ -9,9 +9,11 @@ use pixels::{Pixels, PixelsBuilder, SurfaceTexture, wgpu};
 use winit::window::Window;
 
 use super::Scene;
+use super::crt::Crt;
 use super::enlargement::{self, Enlargement, Layout};
 use super::retry_guard::RetryGuard;
 use crate::machine::picture::{HEIGHT, WIDTH};
+use crate::session::settings::Look;
 
 /// The GPU is given up if its surface stays stale this long while the window keeps its size.
 const STALE_TIMEOUT: Duration = Duration::from_secs(3);
@@ -20,6 +22,8 @@ pub struct Gpu {
     pixels: Pixels<'static>,
     renderer: Renderer,
     enlargement: Option<Enlargement>,
+    /// The shader is compiled only once a look needs it.
+    crt: Option<Crt>,
     retry_guard: RetryGuard,
     stale_since: Option<Instant>,
     /// The first thing that went wrong in the device, after which it is of no use.
@@ -66,6 +70,7 @@ impl Gpu {
             pixels,
             renderer,
             enlargement: None,
+            crt: None,
             retry_guard,
             stale_since: None,
             fault,
@@ -78,11 +83,7 @@ impl Gpu {
             self.renderer
                 .update_texture(self.pixels.device(), self.pixels.queue(), *id, delta);
         }
-        let layout = Layout::of(
-            window.inner_size(),
-            scene.primitives,
-            scene.pixels_per_point,
-        );
+        let layout = Layout::of(window.inner_size(), scene);
         if layout.window.width == 0
             || layout.window.height == 0
             || self.draw(window, layout, scene)?
@@ -127,7 +128,7 @@ impl Gpu {
             .as_chunks_mut()
             .0
             .iter_mut()
-            .zip(scene.picture)
+            .zip(&scene.image.pixels)
         {
             *rgba = [r, g, b, u8::MAX];
         }
@@ -135,8 +136,15 @@ impl Gpu {
             size_in_pixels: layout.window.into(),
             pixels_per_point: scene.pixels_per_point,
         };
+        let crt = match scene.look {
+            Look::Sharp => None,
+            Look::Scanlines | Look::Television => enlargement::take_picture(scene)
+                .map(|place| (&*self.crt.get_or_insert_with(|| Crt::new(pixels)), place)),
+        };
         let is_drawn = self.retry_guard.render(pixels, |encoder, view| {
-            enlargement.draw(pixels, encoder);
+            if crt.is_none() {
+                enlargement.draw(pixels, encoder);
+            }
             renderer.update_buffers(
                 pixels.device(),
                 pixels.queue(),
@@ -153,10 +161,20 @@ impl Gpu {
                     store: wgpu::StoreOp::Store,
                 },
             };
-            let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                 color_attachments: &[Some(target)],
                 ..wgpu::RenderPassDescriptor::default()
             });
+            if let Some((crt, place)) = crt {
+                let is_television = scene.look == Look::Television;
+                crt.draw(
+                    pixels,
+                    &mut pass,
+                    place,
+                    screen.size_in_pixels,
+                    is_television,
+                );
+            }
             renderer.render(&mut pass.forget_lifetime(), scene.primitives, &screen);
             window.pre_present_notify();
         })?;

@@ -1,5 +1,6 @@
 //! Getting the picture and the menus into the window: through the GPU if there is one, else without.
 
+mod crt;
 mod enlargement;
 mod gpu;
 mod retry_guard;
@@ -13,7 +14,8 @@ use anyhow::{Context, Result};
 use egui::{ClippedPrimitive, TextureId, TexturesDelta};
 use winit::window::Window;
 
-use crate::machine::picture::Rgb;
+use crate::session::monitor::Image;
+use crate::session::settings::Look;
 use gpu::Gpu;
 use software::{Software, Textures};
 
@@ -25,10 +27,30 @@ pub const PICTURE: TextureId = TextureId::User(0);
 
 /// All that is to be drawn.
 pub struct Scene<'a> {
-    pub picture: &'a [Rgb],
+    pub image: &'a Image,
+    /// Without the GPU, the picture is sharp whatever this is.
+    pub look: Look,
     pub primitives: &'a mut [ClippedPrimitive],
     pub textures: &'a TexturesDelta,
     pub pixels_per_point: f32,
+}
+
+/// Why the window is drawn in software.
+#[derive(Clone, Copy)]
+pub enum NoGpu {
+    Refused,
+    NotFound,
+    Lost,
+}
+
+impl NoGpu {
+    pub fn reason(self) -> String {
+        match self {
+            Self::Refused => format!("{RENDERER_VARIABLE} is set to software"),
+            Self::NotFound => "no usable one was found".into(),
+            Self::Lost => "it has failed in this run".into(),
+        }
+    }
 }
 
 enum Surface {
@@ -43,12 +65,18 @@ pub struct Canvas {
     textures: Textures,
     /// Why the GPU is not used, if it was asked for or has been lost, until the user is told.
     gpu_failure: Option<anyhow::Error>,
+    no_gpu: Option<NoGpu>,
 }
 
 impl Canvas {
     pub fn new(window: &Arc<Window>) -> Result<Self> {
         let wanted = env::var(RENDERER_VARIABLE).unwrap_or_default();
         let gpu = (wanted != "software").then(|| Gpu::new(window, wanted == "gpu"));
+        let no_gpu = match gpu {
+            Some(Ok(_)) => None,
+            Some(Err(_)) => Some(NoGpu::NotFound),
+            None => Some(NoGpu::Refused),
+        };
         let (surface, gpu_failure) = match gpu.transpose() {
             Ok(Some(gpu)) => (Surface::Gpu(Box::new(gpu)), None),
             other => (
@@ -60,7 +88,12 @@ impl Canvas {
             surface: Some(surface),
             textures: Textures::default(),
             gpu_failure,
+            no_gpu,
         })
+    }
+
+    pub fn no_gpu(&self) -> Option<NoGpu> {
+        self.no_gpu
     }
 
     pub fn take_gpu_failure(&mut self) -> Option<anyhow::Error> {
@@ -74,6 +107,7 @@ impl Canvas {
         let had_gpu = matches!(self.surface, Some(Surface::Gpu(_)));
         let shown = self.present(window, scene).or_else(|error| {
             self.gpu_failure = had_gpu.then_some(error);
+            self.no_gpu.get_or_insert(NoGpu::Lost);
             self.present(window, scene)
         });
         self.textures.free(scene.textures);

@@ -12,7 +12,7 @@ use winit::window::Window;
 
 use super::triangles::Target;
 use super::{PICTURE, Scene};
-use crate::machine::picture::{HEIGHT, Rgb, WIDTH};
+use crate::session::monitor::Image;
 
 pub struct Software(Surface<Arc<Window>, Arc<Window>>);
 
@@ -80,7 +80,7 @@ fn draw(target: &mut Target, scene: &Scene, textures: &HashMap<TextureId, ColorI
         };
         target.clip_to(clipped.clip_rect * scale);
         if mesh.texture_id == PICTURE {
-            stretch(scene.picture, target, mesh.calc_bounds() * scale);
+            stretch(scene.image, target, mesh.calc_bounds() * scale);
         } else if let Some(texture) = textures.get(&mesh.texture_id) {
             target.draw_mesh(mesh, scale, texture);
         }
@@ -88,17 +88,19 @@ fn draw(target: &mut Target, scene: &Scene, textures: &HashMap<TextureId, ColorI
 }
 
 /// Takes the nearest pixel, so that the picture stays sharp.
-fn stretch(picture: &[Rgb], target: &mut Target, place: Rect) {
+fn stretch(image: &Image, target: &mut Target, place: Rect) {
+    let [width, height] = image.size;
     let nearest = |at: usize, start: f32, length: f32, count: usize| {
         (((at as f32 + 0.5 - start) * count as f32 / length) as usize).min(count - 1)
     };
     let columns = target.columns_between(place.left(), place.right());
     let sources: Vec<usize> = columns
         .clone()
-        .map(|x| nearest(x, place.left(), place.width(), WIDTH))
+        .map(|x| nearest(x, place.left(), place.width(), width))
         .collect();
     for y in target.rows_between(place.top(), place.bottom()) {
-        let line = &picture[nearest(y, place.top(), place.height(), HEIGHT) * WIDTH..][..WIDTH];
+        let line =
+            &image.pixels[nearest(y, place.top(), place.height(), height) * width..][..width];
         for (pixel, &x) in target.row(y)[columns.clone()].iter_mut().zip(&sources) {
             let [r, g, b] = line[x];
             *pixel = u32::from_be_bytes([0, r, g, b]);

@@ -67,11 +67,12 @@ pub fn status(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) -> bo
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             let status = RichText::new(session.status());
             let is_usual = session.activity() == Activity::Running;
-            ui.label(if is_usual {
+            let status = if is_usual {
                 status
             } else {
                 status.color(ACCENT)
-            });
+            };
+            ui.add(Label::new(status).truncate());
             ui.separator();
             let info = session.messages().info().filter(|info| fits(ui, info));
             shows_info = info.is_some();

@@ -1,7 +1,8 @@
 //! The BASIC pane: the listing, the current statement, and the variables.
 
+use egui::collapsing_header::CollapsingState;
 use egui::text::{LayoutJob, TextFormat};
-use egui::{Align, CollapsingHeader, Color32, Label, RichText, ScrollArea, Sense, Ui};
+use egui::{Align, Color32, Id, Label, RichText, ScrollArea, Sense, Ui};
 
 use super::debug_controls::{self, BREAKPOINT, code, font};
 use super::{ACCENT, pane_tabs};
@@ -16,7 +17,7 @@ use crate::session::settings::SidePane;
 
 /// The listing's share of the height.
 const LISTING_PART: f32 = 0.55;
-const LONGEST_SUMMARY: usize = 40;
+const LONGEST_SUMMARY: usize = 60;
 const LONGEST_VALUE: usize = 400;
 const MOST_ROWS: usize = 500;
 
@@ -165,22 +166,30 @@ fn variables(ui: &mut Ui, machine: &Machine) {
                     .add(Label::new(code(format!("{}  {looping}", summary(LONGEST_VALUE)))).wrap())
             }
             ([rows, ..], _) => {
-                // A header cannot wrap, and one that is too long would push the pane under the picture.
-                let room = LONGEST_SUMMARY.saturating_sub(variable.title().len());
-                CollapsingHeader::new(code(summary(room)))
-                    .id_salt((&variable.name, index))
-                    .show(ui, |ui| {
-                        for row in 1..=MOST_ROWS.min(*rows) {
-                            let text: RichText = code(format!(
-                                "{row:3}: {}",
-                                values(variable, &[row], LONGEST_VALUE)
-                            ));
-                            ui.add(Label::new(text).wrap());
-                        }
-                    });
+                let id = ui.id().with((&variable.name, index));
+                collapsing(ui, id, code(summary(LONGEST_SUMMARY)), |ui| {
+                    for row in 1..=MOST_ROWS.min(*rows) {
+                        let values = values(variable, &[row], LONGEST_VALUE);
+                        ui.add(Label::new(code(format!("{row:3}: {values}"))).wrap());
+                    }
+                });
             }
         }
     }
+}
+
+/// As egui's `CollapsingHeader`, whose title can be neither wrapped nor cut short to fit the pane.
+fn collapsing(ui: &mut Ui, id: Id, title: RichText, body: impl FnOnce(&mut Ui)) {
+    let state = CollapsingState::load_with_default_open(ui.ctx(), id, false);
+    let mut is_clicked = false;
+    let mut header = state.show_header(ui, |ui| {
+        let title = Label::new(title).truncate().show_tooltip_when_elided(false);
+        is_clicked = ui.add(title.sense(Sense::CLICK)).clicked();
+    });
+    if is_clicked {
+        header.toggle();
+    }
+    header.body(body);
 }
 
 /// As many of the variable's values as fit in `length` characters.

@@ -5,16 +5,19 @@ use std::path::Path;
 use egui::{Button, Checkbox, RadioButton, Response, Slider, TextWrapMode, Ui};
 
 use super::shortcut_text;
+use crate::desktop::canvas::NoGpu;
 use crate::operator::builtin;
 use crate::printable::printable;
 use crate::session::autosave::Autosave;
 use crate::session::command::{Entry, Item};
+use crate::session::settings::Look;
 use crate::session::{self, Command, FilePurpose, Session};
 
 const LONGEST_NAME: usize = 36;
 
 pub struct Menus<'a> {
     pub session: &'a Session,
+    pub no_gpu: Option<NoGpu>,
     pub commands: &'a mut Vec<Command>,
 }
 
@@ -38,6 +41,7 @@ impl Menus<'_> {
                     ui.menu_button(*name, |ui| {
                         ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
                         self.items(ui, items);
+                        self.explain_disabled(ui, items);
                     });
                 }
                 Item::Separator => _ = ui.separator(),
@@ -53,9 +57,17 @@ impl Menus<'_> {
     fn entry(&mut self, ui: &mut Ui, entry: &Entry) {
         let mut is_on = self.session.is_on(&entry.command);
         let response = match entry.command {
-            Command::Arrows(_) | Command::Speed(_) | Command::Machine(_) => {
-                ui.add(RadioButton::new(is_on, entry.label))
+            // The setting is kept for a run that has a GPU, but the menu shows what is drawn.
+            Command::Look(look) if self.no_gpu.is_some() => {
+                let is_sharp = look == Look::Sharp;
+                ui.add_enabled(is_sharp, RadioButton::new(is_sharp, entry.label))
             }
+            Command::Arrows(_)
+            | Command::Speed(_)
+            | Command::Machine(_)
+            | Command::Look(_)
+            | Command::Border(_)
+            | Command::Monochrome(_) => ui.add(RadioButton::new(is_on, entry.label)),
             Command::WholePixels => ui.add(Checkbox::new(&mut is_on, entry.label)),
             _ => {
                 let shortcut = shortcut_text(entry, self.session.settings()).unwrap_or_default();
@@ -68,6 +80,21 @@ impl Menus<'_> {
         };
         self.commands
             .extend(response.clicked().then(|| entry.command.clone()));
+    }
+
+    fn explain_disabled(&self, ui: &mut Ui, items: &[Item]) {
+        let is_look = |item: &Item| {
+            matches!(
+                item,
+                Item::Entry(Entry {
+                    command: Command::Look(_),
+                    ..
+                })
+            )
+        };
+        if let Some(no_gpu) = self.no_gpu.filter(|_| items.iter().any(is_look)) {
+            ui.weak(format!("These two need a GPU, and\n{}", no_gpu.reason()));
+        }
     }
 
     fn button(&mut self, ui: &mut Ui, label: &str, command: Command) -> Response {

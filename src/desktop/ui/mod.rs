@@ -1,23 +1,28 @@
 //! The menus, the status line and the panes, around the machine's picture.
 
+mod auto_hide;
 mod bars;
 mod basic;
 mod catalogue;
 mod debug_controls;
+mod file_chooser;
+mod folder;
 mod help;
 mod keyboard;
 mod menus;
-mod name_prompt;
 mod preview;
 mod printer;
 mod tape;
+#[cfg(test)]
+mod tests;
 mod z80;
 
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use egui::{CentralPanel, Color32, Frame, Panel, Pos2, Rect, Theme, Ui, Vec2};
+use egui::{Color32, Frame, Panel, Pos2, Rect, Theme, Ui, UiBuilder, Vec2};
 
-use super::canvas::PICTURE;
+use super::canvas::{NoGpu, PICTURE};
 use super::host_keys::IS_MAC;
 use crate::machine::TapePosition;
 use crate::machine::picture::{HEIGHT, Picture, WIDTH};
@@ -28,10 +33,11 @@ use crate::session::Session;
 use crate::session::command::{Entry, MENUS};
 use crate::session::host_keys;
 use crate::session::settings::{Settings, SidePane};
+use auto_hide::AutoHide;
 use basic::BasicPane;
+use file_chooser::FileChooser;
 use keyboard::KeyboardPane;
 use menus::Menus;
-use name_prompt::NamePrompt;
 use preview::Preview;
 use printer::PrinterPane;
 use tape::TapePane;
@@ -50,9 +56,13 @@ const FRAMES_PER_PANE_REDRAW: u64 = 6;
 const KEYBOARD_HEIGHT: f32 = 256.0;
 const ACCENT: Color32 = Color32::from_rgb(0xFF, 0xC8, 0x50);
 
+#[derive(Default)]
 pub struct Interface {
     shows_help: bool,
-    prompt: Option<NamePrompt>,
+    chooser: Option<FileChooser>,
+    /// The folder in which the next file chooser opens. At first that is the current folder.
+    folder: Option<PathBuf>,
+    auto_hide: AutoHide,
     preview: Option<Preview>,
     tape: TapePane,
     printer: PrinterPane,
@@ -117,18 +127,15 @@ pub fn debug_mode(pane: SidePane) -> DebugMode {
     }
 }
 
-/// The entry's first shortcut that works with these settings, as this system writes it.
+/// The entry's shortcuts that work with these settings, as this system writes them.
+fn shortcuts(entry: &Entry, settings: &Settings) -> impl Iterator<Item = String> {
+    let control = if IS_MAC { "Cmd" } else { "Ctrl" };
+    let keys = entry.shortcuts(host_keys::has_shortcuts(IS_MAC, settings));
+    keys.map(move |key| key.replace("Ctrl", control))
+}
+
 fn shortcut_text(entry: &Entry, settings: &Settings) -> Option<String> {
-    let control = if cfg!(target_os = "macos") {
-        "Cmd"
-    } else {
-        "Ctrl"
-    };
-    Some(
-        entry
-            .shortcut(host_keys::has_shortcuts(IS_MAC, settings))?
-            .replace("Ctrl", control),
-    )
+    shortcuts(entry, settings).next()
 }
 
 fn side_width(pane: SidePane) -> f32 {
@@ -150,6 +157,11 @@ pub fn surround(settings: &Settings) -> Vec2 {
     Vec2::new(side, 2.0 * BAR_HEIGHT + keyboard)
 }
 
+/// The size of the picture with the chosen border.
+pub fn image_size(settings: &Settings) -> Vec2 {
+    settings.border.image_size().map(|side| side as f32).into()
+}
+
 pub fn set_style(context: &egui::Context) {
     context.set_theme(Theme::Dark);
     context.options_mut(|options| options.zoom_with_keyboard = false);
@@ -165,101 +177,156 @@ pub fn set_style(context: &egui::Context) {
 }
 
 impl Interface {
-    pub fn new(settings: &Settings) -> Self {
-        Self {
-            shows_help: !settings.has_seen_help,
-            prompt: None,
-            preview: None,
-            tape: TapePane::default(),
-            printer: PrinterPane::default(),
-            keyboard: KeyboardPane::default(),
-            basic: BasicPane::default(),
-            z80: Z80Pane::default(),
-        }
+    /// Tells whether the help was open.
+    pub fn hide_help(&mut self) -> bool {
+        std::mem::take(&mut self.shows_help)
     }
 
-    /// Gives the command that notes the help as seen, if it was open.
-    pub fn hide_help(&mut self) -> Option<Command> {
-        self.shows_help.then(|| self.toggle_help())
-    }
-
-    pub fn toggle_help(&mut self) -> Command {
+    pub fn toggle_help(&mut self) {
         self.shows_help ^= true;
-        Command::HelpSeen
     }
 
     /// Whether something is open that takes the keys from the machine.
     pub fn is_modal(&self) -> bool {
-        self.preview.is_some()
+        self.preview.is_some() || self.is_choosing_file()
     }
 
-    pub fn ask_for_name(&mut self, purpose: FilePurpose, name: String) {
-        self.prompt = Some(NamePrompt::new(purpose, name));
+    pub fn is_choosing_file(&self) -> bool {
+        self.chooser.is_some()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-        let bar = |panel: Panel| {
-            panel
-                .resizable(false)
-                .exact_size(BAR_HEIGHT)
-                .show_separator_line(false)
-        };
-        bar(Panel::top("menus")).show(ui, |ui| {
-            egui::MenuBar::new().ui(ui, |ui| Menus { session, commands }.items(ui, MENUS))
-        });
-        let status =
-            bar(Panel::bottom("status")).show(ui, |ui| bars::status(ui, session, commands));
-        if session.settings().keyboard_pane {
-            let panel = Panel::bottom("keyboard")
-                .resizable(false)
-                .exact_size(KEYBOARD_HEIGHT);
-            panel.show(ui, |ui| self.keyboard.show(ui, commands));
+    pub fn choose_file(&mut self, purpose: FilePurpose, stem: &str) {
+        let folder = self.folder.as_deref().unwrap_or(Path::new("."));
+        self.chooser = Some(FileChooser::new(purpose, folder, stem));
+    }
+
+    pub fn confirm_replacing(&mut self, purpose: FilePurpose, path: &Path) {
+        self.chooser = Some(FileChooser::confirming(purpose, path));
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        no_gpu: Option<NoGpu>,
+        commands: &mut Vec<Command>,
+    ) {
+        let settings = session.settings();
+        let has_pane = settings.keyboard_pane || settings.side_pane != SidePane::None;
+        // On the full screen the bars lie over the picture, so that it stays still as they come and go.
+        let is_bare = settings.full_screen && !has_pane;
+        if is_bare {
+            show_picture(ui, settings);
         }
-        let side = Panel::right("side")
-            .resizable(false)
-            .exact_size(side_width(session.settings().side_pane));
-        match session.settings().side_pane {
-            SidePane::None => {}
-            SidePane::Basic => _ = side.show(ui, |ui| self.basic.show(ui, session, commands)),
-            SidePane::Z80 => _ = side.show(ui, |ui| self.z80.show(ui, session, commands)),
-            SidePane::Tape => {
-                let asked = side.show(ui, |ui| self.tape.show(ui, session, commands));
-                self.preview = asked.inner.or(self.preview.take());
-            }
-            SidePane::Printer => _ = side.show(ui, |ui| self.printer.show(ui, session, commands)),
+        let is_asking = self.shows_help || self.is_modal();
+        let has_bars = !is_bare || self.auto_hide.shows_bars(ui, is_asking);
+        let has_shown_info = has_bars && show_bars(ui, session, no_gpu, commands);
+        self.show_panes(ui, session, commands);
+        if !is_bare {
+            show_picture(ui, settings);
         }
-        let room = CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
-            let (room, density) = (ui.max_rect(), ui.pixels_per_point());
-            let place = fit(room * density, session.settings().whole_pixels) / density;
-            let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
-            ui.painter().image(PICTURE, place, whole, Color32::WHITE);
-            room
-        });
-        bars::notes(ui, room.inner, session, !status.inner, commands);
-        if self.shows_help {
-            help::show(ui, session.settings());
-            if ui.input(|input| input.pointer.any_pressed()) {
-                commands.extend(self.hide_help());
-            }
-        }
+        bars::notes(
+            ui,
+            ui.available_rect_before_wrap(),
+            session,
+            !has_shown_info,
+            commands,
+        );
+        self.shows_help = self.shows_help && !help::show(ui, settings);
         self.preview.take_if(|preview| preview.show(ui));
-        if self
-            .prompt
-            .take_if(|prompt| prompt.show(ui, commands))
-            .is_some()
+        if let Some(closed) = self
+            .chooser
+            .take_if(|chooser| chooser.show(ui, session, commands))
         {
+            self.folder = Some(closed.folder().into());
             // The field gives up the focus now, so that the next key goes to the machine.
             ui.memory_mut(egui::Memory::stop_text_input);
+            ui.ctx().request_repaint();
         }
+    }
+
+    fn show_panes(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+        if session.settings().keyboard_pane {
+            show_panel(ui, Panel::bottom("keyboard"), KEYBOARD_HEIGHT, |ui| {
+                self.keyboard.show(ui, commands)
+            });
+        }
+        let pane = session.settings().side_pane;
+        if pane == SidePane::None {
+            return;
+        }
+        show_panel(
+            ui,
+            Panel::right("side"),
+            side_width(pane),
+            |ui| match pane {
+                SidePane::None => {}
+                SidePane::Basic => self.basic.show(ui, session, commands),
+                SidePane::Z80 => self.z80.show(ui, session, commands),
+                SidePane::Tape => {
+                    self.preview = self
+                        .tape
+                        .show(ui, session, commands)
+                        .or(self.preview.take());
+                }
+                SidePane::Printer => self.printer.show(ui, session, commands),
+            },
+        );
     }
 }
 
-/// Centres the picture in `room`, as large as it will go. Both are in the screen's own pixels.
-fn fit(room: Rect, whole_pixels: bool) -> Rect {
-    let largest = (room.size() / PICTURE_SIZE).min_elem().max(0.0);
+/// Gives a panel exactly `size`. egui would shift a panel whose content overflows, so the content
+/// goes into a child whose size the panel never learns.
+fn show_panel<R>(ui: &mut Ui, panel: Panel, size: f32, content: impl FnOnce(&mut Ui) -> R) -> R {
+    let panel = panel.resizable(false).exact_size(size);
+    panel
+        .show(ui, |ui| content(&mut ui.new_child(UiBuilder::new())))
+        .inner
+}
+
+/// Tells whether the status line had room for the latest message.
+fn show_bars(
+    ui: &mut Ui,
+    session: &Session,
+    no_gpu: Option<NoGpu>,
+    commands: &mut Vec<Command>,
+) -> bool {
+    let [top, bottom] =
+        [Panel::top("menus"), Panel::bottom("status")].map(|bar| bar.show_separator_line(false));
+    show_panel(ui, top, BAR_HEIGHT, |ui| {
+        egui::MenuBar::new().ui(ui, |ui| {
+            Menus {
+                session,
+                no_gpu,
+                commands,
+            }
+            .items(ui, MENUS);
+            help::hint(ui, session.settings(), commands);
+        })
+    });
+    show_panel(ui, bottom, BAR_HEIGHT, |ui| {
+        bars::status(ui, session, commands)
+    })
+}
+
+/// The picture takes the room that the panels so far have left.
+fn show_picture(ui: &Ui, settings: &Settings) {
+    let (room, density) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
+    let place = fit(room * density, image_size(settings), settings.whole_pixels) / density;
+    let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
+    ui.painter().image(PICTURE, place, whole, Color32::WHITE);
+}
+
+fn modal_frame(ui: &Ui) -> Frame {
+    Frame::popup(ui.style()).inner_margin(12.0)
+}
+
+/// Centres `image` in `room`, as large as it will go. Both are in the screen's own pixels.
+fn fit(room: Rect, image: Vec2, whole_pixels: bool) -> Rect {
+    let largest = (room.size() / image).min_elem().max(0.0);
     // One machine pixel is two picture pixels. In a small window, uneven scaling is unreadable.
     let is_whole = largest >= 0.5 && (whole_pixels || largest < 0.625);
-    let size = PICTURE_SIZE
+    let size = image
         * if is_whole {
             (largest * 2.0).floor() / 2.0
         } else {
@@ -283,25 +350,4 @@ fn pane_tabs(ui: &mut Ui, open: SidePane, commands: &mut Vec<Command>) {
         });
     });
     ui.separator();
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_picture_keeps_its_shape_in_any_window() {
-        let room = |width, height| Rect::from_min_size(Pos2::ZERO, Vec2::new(width, height));
-        for (room, whole_pixels, size) in [
-            (room(1920.0, 1080.0), false, [1440.0, 1080.0]),
-            (room(1920.0, 1080.0), true, [1280.0, 960.0]),
-            (room(320.0, 900.0), false, [320.0, 240.0]),
-            (room(0.0, 0.0), true, [0.0, 0.0]),
-        ] {
-            assert_eq!(
-                fit(room, whole_pixels),
-                Rect::from_center_size(room.center(), size.into())
-            );
-        }
-    }
 }

@@ -1,5 +1,6 @@
 //! The user's settings, and their TOML text.
 
+mod display;
 #[cfg_attr(target_family = "wasm", path = "browser_document.rs")]
 mod document;
 pub mod store;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::formats::text;
 use crate::machine::{Model, Stick};
 use crate::session::storage::Storage;
+pub use display::{Border, Look, Monochrome, WindowPlace};
 
 const SPEEDS: RangeInclusive<u32> = 25..=400;
 const SCALES: [u32; 4] = [1, 2, 3, 4];
@@ -48,12 +50,22 @@ pub struct Settings {
     pub speed: u32,
     pub volume: u32,
     pub muted: bool,
-    /// The window's size, as a multiple of the picture's. With none, it suits the monitor.
+    /// The window's size, as a multiple of the picture's. With none, `window_size` applies.
     pub scale: Option<u32>,
+    /// The room that the user has dragged out for the picture with its full border, in points.
+    /// With none, it suits the monitor.
+    pub window_size: Option<[u16; 2]>,
+    /// The window's top left corner, in the desktop's pixels.
+    pub window_position: Option<[i32; 2]>,
+    pub maximised: bool,
+    pub look: Look,
+    pub border: Border,
+    pub monochrome: Monochrome,
     pub whole_pixels: bool,
     pub full_screen: bool,
     pub side_pane: SidePane,
     pub keyboard_pane: bool,
+    /// Until this is set, the window has a hint about F1.
     pub has_seen_help: bool,
     /// The id of a model. With none, it is the TS 2068.
     pub machine: Option<String>,
@@ -74,6 +86,12 @@ impl Default for Settings {
             volume: 100,
             muted: false,
             scale: None,
+            window_size: None,
+            window_position: None,
+            maximised: false,
+            look: Look::default(),
+            border: Border::default(),
+            monochrome: Monochrome::default(),
             whole_pixels: false,
             full_screen: false,
             side_pane: SidePane::default(),
@@ -135,6 +153,19 @@ impl Settings {
     pub fn gain(&self) -> f32 {
         let volume = if self.muted { 0 } else { self.volume };
         (volume as f32 / 100.0).powi(2)
+    }
+
+    pub fn set_scale(&mut self, scale: u32) {
+        (self.scale, self.window_size) = (Some(scale), None);
+        self.full_screen = false;
+    }
+
+    pub fn remember_window(&mut self, place: WindowPlace) {
+        self.window_position = place.position.or(self.window_position);
+        self.maximised = place.is_maximised;
+        if place.size.is_some() {
+            (self.scale, self.window_size) = (None, place.size);
+        }
     }
 
     pub fn add_recent(&mut self, path: PathBuf) {

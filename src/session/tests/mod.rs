@@ -3,6 +3,8 @@
 mod automation;
 mod closing;
 mod debugging;
+mod dialogs;
+mod display;
 mod folders;
 mod fonts;
 mod hardware;

@@ -179,6 +179,12 @@ impl Picture {
         self.lines.iter().any(flashes)
     }
 
+    /// Whether a cell, counted from the corner of the border, was drawn in the 512-column mode.
+    #[cfg(any(feature = "window", test))]
+    pub fn is_hi_res(&self, line: usize, column: usize) -> bool {
+        self.lines[line].hi_res_attributes[column] != 0
+    }
+
     /// The paper and the ink of one cell, counted from the corner of the border.
     pub fn colours(&self, line: usize, column: usize, flash_swapped: bool) -> [Rgb; 2] {
         self.lines[line]

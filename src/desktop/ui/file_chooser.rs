@@ -1,0 +1,315 @@
+//! Choosing a file in the window, where the desktop has no dialog for that.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use directories::BaseDirs;
+use egui::text::{CCursor, CCursorRange};
+use egui::{
+    Align, Button, Frame, Id, Key, Label, Layout, Modal, Modifiers, RichText, ScrollArea, TextEdit,
+    Ui, Vec2,
+};
+
+use super::folder::{Folder, FolderEntry};
+use super::{ACCENT, modal_frame};
+use crate::desktop::dialogs::SOFTWARE;
+use crate::operator::export;
+use crate::printable::printable;
+use crate::session::{Command, FilePurpose, Session};
+
+/// The room that is left around the list of files, and the most that the list takes.
+const MARGINS: Vec2 = Vec2::new(56.0, 190.0);
+const LARGEST_LIST: Vec2 = Vec2::new(600.0, 380.0);
+const ROW_HEIGHT: f32 = 19.0;
+/// The end of a folder's path says most, so a longer one loses its start.
+const POINTS_PER_CHARACTER: f32 = 7.0;
+
+pub struct FileChooser {
+    purpose: FilePurpose,
+    folder: Folder,
+    name: String,
+    /// Set when the name has been put in the field, so that it is selected and typing replaces it.
+    selects_name: bool,
+    shows_all_files: bool,
+}
+
+/// What accepting the name in the field would do.
+enum Choice {
+    Nothing,
+    Enter(PathBuf),
+    Missing,
+    Use(PathBuf),
+    Replace(PathBuf),
+}
+
+fn home() -> Option<PathBuf> {
+    BaseDirs::new().map(|folders| folders.home_dir().into())
+}
+
+/// Messages name a file in the current folder as the user would, without that folder.
+fn shortened(path: PathBuf) -> PathBuf {
+    let current = env::current_dir().and_then(|folder| folder.canonicalize());
+    let inside = current
+        .ok()
+        .and_then(|folder| path.strip_prefix(folder).ok());
+    inside.unwrap_or(&path).into()
+}
+
+impl FileChooser {
+    /// For a file to write, suggests a name from `stem` that would replace nothing.
+    pub fn new(purpose: FilePurpose, folder: &Path, stem: &str) -> Self {
+        let folder = Folder::read(folder);
+        let name = match purpose.extensions() {
+            [] => String::new(),
+            [usual, ..] if purpose.replaces_file() => folder.free_name(stem, usual),
+            [usual, ..] => format!("{stem}.{usual}"),
+        };
+        Self::with_name(purpose, folder, name)
+    }
+
+    /// Starts with `path` chosen, and so asks whether to replace it.
+    pub fn confirming(purpose: FilePurpose, path: &Path) -> Self {
+        let name = printable(path.file_name().unwrap_or_default().display());
+        Self::with_name(purpose, Folder::read(path.parent().unwrap_or(path)), name)
+    }
+
+    fn with_name(purpose: FilePurpose, folder: Folder, name: String) -> Self {
+        Self {
+            purpose,
+            folder,
+            name,
+            selects_name: true,
+            shows_all_files: false,
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder.path
+    }
+
+    fn is_for_writing(&self) -> bool {
+        !self.purpose.extensions().is_empty()
+    }
+
+    fn listed(&self) -> Vec<&FolderEntry> {
+        let extensions = match self.purpose.extensions() {
+            [] => &SOFTWARE[..],
+            own => own,
+        };
+        let is_listed = |entry: &&FolderEntry| {
+            entry.is_folder
+                || self.shows_all_files
+                || extensions.contains(&export::extension(&entry.path).as_str())
+        };
+        self.folder.entries.iter().filter(is_listed).collect()
+    }
+
+    fn choice(&self) -> Choice {
+        // A file's true name may have characters that the list cannot show.
+        let listed = self
+            .folder
+            .entries
+            .iter()
+            .find(|entry| entry.name == self.name);
+        let name = self.name.trim();
+        let path = match (listed, Path::new(name).strip_prefix("~").ok().zip(home())) {
+            (Some(entry), _) => entry.path.clone(),
+            _ if name.is_empty() => return Choice::Nothing,
+            (_, Some((rest, home))) => home.join(rest),
+            _ => self.folder.path.join(name),
+        };
+        if path.is_dir() {
+            return Choice::Enter(path);
+        }
+        let path = self.purpose.complete(path);
+        let can_be_made = self.is_for_writing()
+            && !name.ends_with('/')
+            && path.parent().is_some_and(Path::is_dir);
+        match path.exists() {
+            true if self.purpose.replaces_file() => Choice::Replace(path),
+            false if !can_be_made => Choice::Missing,
+            _ => Choice::Use(path),
+        }
+    }
+
+    fn set_name(&mut self, name: String) {
+        (self.name, self.selects_name) = (name, true);
+    }
+
+    /// The name of a file to write comes along into the new folder.
+    fn enter(&mut self, path: &Path) {
+        let keeps_name = self.is_for_writing() && !matches!(self.choice(), Choice::Enter(_));
+        self.set_name(if keeps_name {
+            self.name.clone()
+        } else {
+            String::new()
+        });
+        self.folder = Folder::read(path);
+    }
+
+    /// Draws the chooser, and tells whether the user has answered or cancelled it.
+    pub fn show(&mut self, ui: &Ui, session: &Session, commands: &mut Vec<Command>) -> bool {
+        let size = (ui.ctx().content_rect().size() - MARGINS).clamp(Vec2::ZERO, LARGEST_LIST);
+        let modal = Modal::new(Id::new("file chooser")).frame(modal_frame(ui));
+        let modal = modal.show(ui.ctx(), |ui| {
+            ui.set_width(size.x);
+            ui.spacing_mut().item_spacing.y = 6.0;
+            ui.add(Label::new(RichText::new(self.purpose.title()).strong()).truncate());
+            ui.horizontal(|ui| self.places(ui, session));
+            let well = Frame::NONE.fill(ui.visuals().extreme_bg_color);
+            let is_picked = well.show(ui, |ui| self.list(ui, size.y)).inner;
+            self.field(ui);
+            let is_entered = is_picked || ui.input(|input| input.key_pressed(Key::Enter));
+            self.buttons(ui, is_entered, commands)
+        });
+        modal.inner || modal.should_close()
+    }
+
+    fn places(&mut self, ui: &mut Ui, session: &Session) {
+        for (label, place) in [
+            ("Up", self.folder.path.parent().map(Path::to_path_buf)),
+            ("Home", home()),
+            ("Data folder", Some(session.storage().data_folder())),
+        ] {
+            let is_clicked = ui
+                .add_enabled(place.is_some(), Button::new(label))
+                .clicked();
+            if let Some(place) = place.filter(|_| is_clicked) {
+                self.enter(&place);
+            }
+        }
+        let mut path = printable(self.folder.path.display());
+        let room = (ui.available_width() / POINTS_PER_CHARACTER) as usize;
+        if let Some((start, _)) = path.char_indices().nth_back(room) {
+            path.replace_range(..start, "…");
+        }
+        ui.add(Label::new(path).truncate());
+    }
+
+    /// Tells whether a file has been double-clicked.
+    fn list(&mut self, ui: &mut Ui, height: f32) -> bool {
+        let entries = self.listed();
+        let selected = entries.iter().position(|entry| entry.name == self.name);
+        let stepped = step_by_keys(ui, selected, entries.len());
+        let mut area = ScrollArea::vertical()
+            .id_salt(&self.folder.path)
+            .auto_shrink(false)
+            .max_height(height)
+            .min_scrolled_height(height);
+        if let Some(row) = stepped {
+            area = area.vertical_scroll_offset((row as f32 * ROW_HEIGHT - height / 2.0).max(0.0));
+        }
+        let (mut clicked, mut is_picked) = (None, false);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        area.show_rows(ui, ROW_HEIGHT, entries.len(), |ui, rows| {
+            for row in rows {
+                let response = ui.add(row_button(ui, entries[row], Some(row) == selected));
+                // The second click of a double click on a folder lands on a row of the new folder.
+                let is_second = response.double_clicked();
+                is_picked |= is_second && Some(row) == selected;
+                clicked = clicked.or((response.clicked() && !is_second).then_some(row));
+            }
+            match &self.folder.error {
+                Some(error) => _ = ui.colored_label(ACCENT, format!(" Cannot list it: {error}")),
+                None if entries.is_empty() => _ = ui.weak(" No file of that kind is here."),
+                None => {}
+            }
+        });
+        match clicked.or(stepped).map(|row| entries[row]) {
+            Some(entry) if entry.is_folder && clicked.is_some() => self.enter(&entry.path.clone()),
+            Some(entry) => self.set_name(entry.name.clone()),
+            None => {}
+        }
+        is_picked
+    }
+
+    fn field(&mut self, ui: &mut Ui) {
+        let id = Id::new("file name");
+        // The field keeps the focus, so that no key goes astray.
+        ui.memory_mut(|memory| {
+            if !memory.has_focus(id) {
+                memory.request_focus(id);
+            }
+        });
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.selects_name) {
+            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+            let [start, end] = [0, self.name.chars().count()].map(CCursor::new);
+            state
+                .cursor
+                .set_char_range(Some(CCursorRange::two(start, end)));
+            state.store(ui.ctx(), id);
+        }
+        let field = TextEdit::singleline(&mut self.name).id(id).return_key(None);
+        ui.add(
+            field
+                .hint_text("A file or a folder")
+                .desired_width(f32::INFINITY),
+        );
+    }
+
+    /// Tells whether the chooser is finished with.
+    fn buttons(&mut self, ui: &mut Ui, is_entered: bool, commands: &mut Vec<Command>) -> bool {
+        let choice = self.choice();
+        let usual = if self.is_for_writing() {
+            "Save"
+        } else {
+            "Open"
+        };
+        let (label, warning) = match choice {
+            Choice::Enter(_) => ("Open", None),
+            Choice::Replace(_) => (
+                "Replace",
+                Some("That file exists. Click Replace, or give another name."),
+            ),
+            Choice::Missing if self.is_for_writing() => (usual, Some("There is no such folder.")),
+            Choice::Missing => (usual, Some("No file has that name.")),
+            Choice::Nothing | Choice::Use(_) => (usual, None),
+        };
+        let advice =
+            "With zenity or a desktop portal installed, the desktop's dialog opens instead.";
+        let note = warning.map_or(RichText::new(advice).weak(), |text| {
+            RichText::new(text).color(ACCENT)
+        });
+        ui.add(Label::new(note).truncate());
+        let is_possible = !matches!(choice, Choice::Nothing | Choice::Missing);
+        let row = ui.horizontal(|ui| {
+            ui.checkbox(&mut self.shows_all_files, "Show all files");
+            let buttons = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let button = |label| Button::new(label).min_size([64.0, 0.0].into());
+                let is_clicked = ui.add_enabled(is_possible, button(label)).clicked();
+                (is_clicked, ui.add(button("Cancel")).clicked())
+            });
+            buttons.inner
+        });
+        let (is_clicked, is_cancelled) = row.inner;
+        let path = match choice {
+            Choice::Use(path) if is_clicked || is_entered => path,
+            // Enter alone never replaces a file.
+            Choice::Replace(path) if is_clicked => path,
+            Choice::Enter(path) if is_clicked || is_entered => {
+                self.enter(&path);
+                return false;
+            }
+            _ => return is_cancelled,
+        };
+        commands.push(Command::UseFile(self.purpose, shortened(path)));
+        true
+    }
+}
+
+fn row_button<'a>(ui: &Ui, entry: &FolderEntry, is_selected: bool) -> Button<'a> {
+    let icon = if entry.is_folder { "🗀" } else { "🗋" };
+    Button::selectable(is_selected, format!("{icon}  {}", entry.name))
+        .right_text("")
+        .truncate()
+        .min_size([ui.available_width(), ROW_HEIGHT].into())
+}
+
+/// The row that the up and down arrows have moved to, if they were pressed.
+fn step_by_keys(ui: &Ui, selected: Option<usize>, count: usize) -> Option<usize> {
+    let [up, down] = [Key::ArrowUp, Key::ArrowDown]
+        .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
+    let last = count.checked_sub(1).filter(|_| up + down > 0)?;
+    let row = selected.map_or(down.saturating_sub(1), |row| row + down);
+    Some(row.saturating_sub(up).min(last))
+}

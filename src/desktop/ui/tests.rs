@@ -1,0 +1,138 @@
+//! The interface laid out with no window, to see where its text lands.
+
+use std::sync::Arc;
+
+use egui::epaint::ClippedShape;
+use egui::{Context, Pos2, RawInput, Rect, Shape, Vec2};
+
+use super::*;
+use crate::host::{self, System};
+use crate::operator::{Operator, rom};
+use crate::session::outputs::Outputs;
+use crate::session::storage::MemoryStorage;
+use crate::session::{Environment, LaunchOptions, command};
+
+/// Its arrays, its string and its line are all too long for a pane.
+const WIDE: &str = "10 DIM a(60): DIM b$(9,90): LET c$=b$(1): FOR i=1 TO 60: LET a(i)=i/7: NEXT i\n\
+    20 LET aVeryLongNameThatGoesOnAndOnAndOnAndOnAndOnAndOnAndOnAndOnAndOn=1: LPRINT c$\n";
+
+/// A session in which `WIDE` has run to its end.
+fn wide_session() -> Session {
+    let (storage, name) = (MemoryStorage::default(), format!("{}.bas", "w".repeat(90)));
+    storage.put(&name, WIDE);
+    let environment = Environment {
+        storage: Arc::new(storage),
+        platform: Box::new(System),
+    };
+    let outputs = Outputs::new(environment.storage.clone());
+    let options = LaunchOptions {
+        file: Some(name.into()),
+        ..LaunchOptions::default()
+    };
+    let mut session = Session::new(
+        environment,
+        Operator::new(rom::built_in()),
+        outputs,
+        options,
+    );
+    let has_printed = |session: &Session| {
+        let printout = session.operator().printout();
+        printout.is_some_and(|paper| !paper.rows().is_empty())
+    };
+    while !has_printed(&session) {
+        assert!(session.operator().seconds_run() < 60.0);
+        session.advance(session.wake_at().max(host::now()));
+    }
+    session
+}
+
+/// Each text that is drawn, with its place and the rectangle that it is clipped to.
+fn texts(size: [f32; 2], mut lay_out: impl FnMut(&mut Ui)) -> Vec<(String, Rect, Rect)> {
+    let context = Context::default();
+    set_style(&context);
+    let input = RawInput {
+        screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size.into())),
+        ..RawInput::default()
+    };
+    // egui settles the sizes of some things over the first frames.
+    let [.., last] = [(); 4].map(|()| context.run_ui(input.clone(), &mut lay_out));
+    let text = |clipped: ClippedShape| match clipped.shape {
+        Shape::Text(text) if !text.galley.is_empty() => {
+            let place = text.galley.rect.translate(text.pos.to_vec2());
+            Some((text.galley.text().to_string(), place, clipped.clip_rect))
+        }
+        _ => None,
+    };
+    last.shapes.into_iter().filter_map(text).collect()
+}
+
+#[test]
+fn no_text_of_any_pane_is_cut_off_at_the_side() {
+    let mut session = wide_session();
+    session.apply(Command::KeyboardPane);
+    for pane in PANES {
+        session.apply(Command::Pane(pane));
+        for size in [[320.0 + side_width(pane), 544.0], [1900.0, 1000.0]] {
+            let mut interface = Interface::default();
+            let texts = texts(size, |ui| {
+                interface.show(ui, &session, None, &mut Vec::new())
+            });
+            let (_, first_tab, _) = texts.iter().find(|text| text.0 == "Tape").unwrap();
+            let indent = first_tab.left() - (size[0] - side_width(pane));
+            assert!((0.0..20.0).contains(&indent), "{indent}");
+            for (text, place, clip) in &texts {
+                let room = clip.x_range().expand(1.0);
+                assert!(
+                    room.contains(place.left()) && room.contains(place.right()),
+                    "{text}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn content_that_is_too_wide_does_not_move_its_pane() {
+    let mut left_over = Rect::NOTHING;
+    texts([1000.0, 500.0], |ui| {
+        show_panel(ui, Panel::right("side"), 400.0, |ui| {
+            ui.allocate_space([900.0, 9.0].into())
+        });
+        left_over = ui.available_rect_before_wrap();
+    });
+    assert_eq!(left_over.width(), 600.0);
+}
+
+#[test]
+fn the_help_shows_every_shortcut() {
+    let texts = texts([1280.0, 900.0], |ui| {
+        _ = help::show(ui, &Settings::default())
+    });
+    let shown: Vec<&str> = texts
+        .iter()
+        .flat_map(|text| text.0.split([' ', ',']))
+        .collect();
+    for entry in command::entries() {
+        for key in shortcuts(entry, &Settings::default()) {
+            assert!(shown.contains(&key.as_str()), "{key}");
+        }
+    }
+}
+
+#[test]
+fn the_picture_keeps_its_shape_in_any_window() {
+    let room = |width, height| Rect::from_min_size(Pos2::ZERO, Vec2::new(width, height));
+    let borderless = Vec2::new(512.0, 384.0);
+    for (room, image, whole_pixels, size) in [
+        (room(1920.0, 1080.0), PICTURE_SIZE, false, [1440.0, 1080.0]),
+        (room(1920.0, 1080.0), PICTURE_SIZE, true, [1280.0, 960.0]),
+        (room(1920.0, 1200.0), borderless, true, [1536.0, 1152.0]),
+        (room(320.0, 900.0), PICTURE_SIZE, false, [320.0, 240.0]),
+        (room(0.0, 0.0), PICTURE_SIZE, true, [0.0, 0.0]),
+    ] {
+        assert_eq!(
+            fit(room, image, whole_pixels),
+            Rect::from_center_size(room.center(), size.into())
+        );
+    }
+}
