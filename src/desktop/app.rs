@@ -80,9 +80,9 @@ impl App {
         for event in self.session.take_events() {
             self.handle(event);
         }
-        let is_choosing = self.dialog_is_open || self.interface.is_choosing_file();
-        if is_choosing != self.session.is_dialog_open() {
-            self.session.apply(Command::DialogOpen(is_choosing));
+        let has_dialog = self.dialog_is_open || self.interface.has_dialog();
+        if has_dialog != self.session.is_dialog_open() {
+            self.session.apply(Command::DialogOpen(has_dialog));
         }
     }
 
@@ -94,6 +94,10 @@ impl App {
             (Event::Quit, _) => self.is_closing = true,
             (Event::ToggleHelp, _) => {
                 self.interface.toggle_help();
+                self.shown = None;
+            }
+            (Event::ShowDialog(dialog), _) => {
+                self.interface.open_dialog(dialog);
                 self.shown = None;
             }
             (Event::ShowCatalogue, _) if settings.side_pane == SidePane::Tape => {}
@@ -142,7 +146,7 @@ impl App {
             event.logical_key,
             Key::Named(NamedKey::Shift | NamedKey::Control | NamedKey::Alt | NamedKey::Super)
         );
-        let command = self.host_keys.press(event, self.session.settings());
+        let command = self.host_keys.press(event, &self.session);
         if command != Some(Command::Help) && !is_modifier && !event.repeat {
             self.shown = None;
             // Escape would go on to break into the program.
@@ -156,6 +160,7 @@ impl App {
                 self.view.as_mut().and_then(View::clipboard_text);
                 return true;
             }
+            Some(Command::Undo) if is_in_field => return true,
             Some(Command::Press(_)) | None if is_in_field || is_in_menu => return true,
             // A shortcut could change the very machine that is about to be saved.
             Some(command) if self.session.is_dialog_open() && command != Command::Quit => {}
@@ -282,7 +287,7 @@ impl ApplicationHandler<Answer> for App {
             self.sound.set_paused(true);
             return event_loop.set_control_flow(ControlFlow::WaitUntil(now + IDLE_WAKE_INTERVAL));
         }
-        let pad_commands = self.gamepads.poll();
+        let pad_commands = self.gamepads.poll(self.session.controls());
         self.apply(pad_commands);
         self.session.advance(host::now());
         self.follow_session();

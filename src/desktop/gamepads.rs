@@ -1,10 +1,11 @@
-//! The host's gamepads, as the machine's two joysticks.
+//! The host's gamepads, as the machine's joysticks or keys.
 
 use gilrs::{Axis, Button, EventType, Gamepad, Gilrs, GilrsBuilder, MappingSource};
 
-use crate::machine::{Keys, Stick};
+use crate::machine::Keys;
 use crate::session::Command;
 use crate::session::controls::Switches;
+use crate::session::settings::controls::{Controls, Mapping};
 
 /// How far an analogue stick must lean, as a part of its travel.
 const LEAN: f32 = 0.5;
@@ -19,13 +20,14 @@ const AXES: [(Axis, [(&str, Button); 2]); 2] = [
         [("up", Button::DPadUp), ("down", Button::DPadDown)],
     ),
 ];
-const FIRE_BUTTONS: [Button; 6] = [
-    Button::South,
-    Button::East,
-    Button::West,
-    Button::North,
-    Button::C,
-    Button::Z,
+const BUTTONS: [(&str, Button); 7] = [
+    ("fire", Button::South),
+    ("fire2", Button::East),
+    ("fire3", Button::West),
+    ("fire4", Button::North),
+    ("fire", Button::C),
+    ("fire", Button::Z),
+    ("start", Button::Start),
 ];
 
 /// What gilrs reports about one gamepad.
@@ -81,35 +83,33 @@ impl Gamepads {
     }
 
     /// The commands for whatever has changed since the last poll.
-    pub fn poll(&mut self) -> Vec<Command> {
-        let message = self.read_events().map(Command::ShowInfo);
-        let changes = self.closed.set(self.switches());
+    pub fn poll(&mut self, controls: Controls) -> Vec<Command> {
+        let message = self.read_events(controls).map(Command::ShowInfo);
+        let changes = self.closed.set(self.switches(controls));
         message.into_iter().chain(changes).collect()
     }
 
     /// Gives a message about a gamepad that has just been plugged in.
-    fn read_events(&mut self) -> Option<String> {
+    fn read_events(&mut self, controls: Controls) -> Option<String> {
         let gilrs = self.gilrs.as_mut()?;
         let events = std::iter::from_fn(|| gilrs.next_event());
         let id = events
             .filter(|event| event.event == EventType::Connected)
             .last()?
             .id;
-        let place = gilrs
-            .gamepads()
-            .take(Stick::BOTH.len())
-            .position(|pad| pad.0 == id)?;
-        Some(format!(
-            "{} is joystick {}",
-            gilrs.gamepad(id).name(),
-            place + 1
-        ))
+        let mut pads = gilrs.gamepads().zip(controls.gamepads());
+        let ((_, pad), mapping) = pads.find(|(pad, _)| pad.0 == id)?;
+        Some(format!("{} is: {}", pad.name(), mapping.label()))
     }
 
-    fn switches(&self) -> Keys {
-        let pads = self.gilrs.iter().flat_map(Gilrs::gamepads).zip(Stick::BOTH);
-        pads.fold(Keys::NONE, |keys, ((_, pad), stick)| {
-            keys | switches(stick, &pad)
+    fn switches(&self, controls: Controls) -> Keys {
+        let pads = self
+            .gilrs
+            .iter()
+            .flat_map(Gilrs::gamepads)
+            .zip(controls.gamepads());
+        pads.fold(Keys::NONE, |keys, ((_, pad), mapping)| {
+            keys | switches(mapping, &pad)
         })
     }
 }
@@ -128,7 +128,7 @@ fn direction_pad(pad: &impl Pad, [first, second]: [Button; 2]) -> f32 {
     }
 }
 
-fn switches(stick: Stick, pad: &impl Pad) -> Keys {
+fn switches(mapping: Mapping, pad: &impl Pad) -> Keys {
     let mut names = Vec::new();
     for (axis, [first, second]) in AXES {
         // gilrs turns a stick's Y axis round, so that up is positive.
@@ -142,20 +142,18 @@ fn switches(stick: Stick, pad: &impl Pad) -> Keys {
             names.extend((position > LEAN).then_some(second.0));
         }
     }
-    let is_firing = FIRE_BUTTONS
+    let pressed = BUTTONS
         .into_iter()
-        .any(|button| pad.is_pressed(button))
-        || pad.is_unnamed_button_pressed();
-    names.extend(is_firing.then_some("fire"));
-    names
-        .into_iter()
-        .filter_map(|name| stick.parse(name).ok())
-        .fold(Keys::NONE, |keys, switch| keys | switch)
+        .filter(|button| pad.is_pressed(button.1));
+    names.extend(pressed.map(|button| button.0));
+    names.extend(pad.is_unnamed_button_pressed().then_some("fire"));
+    mapping.keys_of(names)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::machine::Stick;
 
     #[derive(Default)]
     struct MadeUpPad {
@@ -194,7 +192,7 @@ mod tests {
     #[track_caller]
     fn assert_closes(pad: MadeUpPad, names: &str) {
         assert_eq!(
-            switches(Stick::Two, &pad),
+            switches(Controls::default().gamepads()[1], &pad),
             Stick::Two.parse(names).unwrap_or(Keys::NONE)
         );
     }

@@ -3,9 +3,8 @@
 use winit::event::KeyEvent;
 use winit::keyboard::{self, ModifiersState, NamedKey, PhysicalKey};
 
-use crate::session::Command;
 use crate::session::host_keys::{HostKeys, Key, KeyPress, Modifiers};
-use crate::session::settings::Settings;
+use crate::session::{Command, Session};
 
 pub const IS_MAC: bool = cfg!(target_os = "macos");
 
@@ -38,7 +37,7 @@ impl WindowKeys {
         };
     }
 
-    pub fn press(&mut self, event: &KeyEvent, settings: &Settings) -> Option<Command> {
+    pub fn press(&mut self, event: &KeyEvent, session: &Session) -> Option<Command> {
         let name;
         let key = match event.logical_key.as_ref() {
             // Programs that type for a user end a line with the Linefeed key.
@@ -60,7 +59,7 @@ impl WindowKeys {
             modifiers: self.modifiers,
             is_repeat: event.repeat,
         };
-        self.keys.press(&press, settings)
+        self.keys.press(&press, session)
     }
 
     pub fn release(&mut self, event: &KeyEvent) -> Option<Command> {

@@ -11,6 +11,7 @@ pub mod gif;
 mod kind;
 pub mod limits;
 pub mod png;
+pub mod pok;
 mod reader;
 pub mod scr;
 mod signatures;

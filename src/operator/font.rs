@@ -43,8 +43,7 @@ impl Font {
     }
 
     /// The name in a menu.
-    #[expect(dead_code)]
-    pub fn label(self) -> &'static str {
+    pub const fn label(self) -> &'static str {
         match self {
             Self::Light => "Light",
             Self::Bold => "Bold",

@@ -109,6 +109,9 @@ impl Operator {
                     software.file.kind.name()
                 )
             }
+            Content::Trainers(_) => {
+                bail!("{source}: this is a POK file, which is for a program that is being played")
+            }
             Content::Cartridge(_) => {
                 self.open_cartridge(software, options)?;
                 None

@@ -9,12 +9,16 @@ use anyhow::Result;
 
 use super::Session;
 use super::opener::Intent;
+use crate::operator::font::Font;
 use crate::operator::typing::TypingWait;
 
 impl Session {
     /// Opens a program that the page has chosen, and not the user. With `is_paused` it starts
     /// exactly as in a script, and then stands still.
     pub fn present(&mut self, path: &Path, is_paused: bool) {
+        if is_paused {
+            self.operator.set_font(Font::Bold);
+        }
         self.open(path, Intent::Present { is_paused });
     }
 
@@ -26,7 +30,7 @@ impl Session {
     pub fn type_now(&mut self, codes: &[u8]) -> Result<()> {
         self.finish_opening();
         self.refresh_earlier_saves();
-        self.autosaver.set_has_changes(true);
+        self.autosaver.note_play();
         let mut wait = TypingWait::start(self.operator.typist_mut(), codes);
         let typed = loop {
             match wait.needs_frame(self.operator.typist(), self.operator.machine()) {

@@ -1,75 +1,116 @@
-//! Autosaving the machine during play, and offering the last run at the next start.
+//! Autosaving each program's run, and offering it when that program is next opened.
 //!
 //! With a long recording in the deck a snapshot takes a second and many megabytes. So it is
 //! written in the background, and less often the larger it is.
 
 use anyhow::{Context, Result};
 
-use super::autosave::Autosave;
 use super::environment::Environment;
 use super::platform::Task;
+use super::saved_run::SavedRun;
 use super::storage::Storage;
 use crate::formats::limits::MB;
+use crate::formats::snapshot::szx;
 use crate::operator::Operator;
 
+/// A browser has only a few megabytes, which the user's own saves need more.
+const MOST_PROGRAMS: usize = if cfg!(target_family = "wasm") { 10 } else { 50 };
+/// The second is for a player who began anew by mistake.
+const MOST_RUNS_OF_A_PROGRAM: usize = 2;
+
+/// An autosave that has been written, and its size in bytes.
+type Written = Result<(SavedRun, usize)>;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Progress {
+    /// There is nothing to keep.
+    #[default]
+    None,
+    /// The program is running by itself, and may be working something out.
+    Started,
+    Played,
+}
+
+#[derive(Default)]
 pub struct Autosaver {
     /// An earlier run that the user has neither resumed nor declined.
-    offer: Option<Autosave>,
-    /// False for a game that started by itself and has not been touched.
-    has_changes: bool,
+    offer: Option<SavedRun>,
+    progress: Progress,
     /// This run's last autosave, which the next one replaces.
-    last: Option<Autosave>,
-    /// Gives the new autosave and its size in bytes.
-    writing: Option<Task<Result<(Autosave, u64)>>>,
+    last: Option<SavedRun>,
+    writing: Option<Task<Written>>,
     /// One for each megabyte that was last written.
-    turns_to_skip: u64,
+    turns_to_skip: usize,
     has_last_write_failed: bool,
 }
 
-impl Autosaver {
-    pub fn new(environment: &Environment) -> Self {
-        Self {
-            offer: Autosave::all(&*environment.storage).into_iter().next(),
-            has_changes: false,
-            last: None,
-            writing: None,
-            turns_to_skip: 0,
-            has_last_write_failed: false,
+fn remove_old_runs(storage: &dyn Storage) {
+    let (runs, mut programs) = (SavedRun::autosaves(storage), 0);
+    for (index, run) in runs.iter().enumerate() {
+        let newer = runs[..index].iter().filter(|own| own.title == run.title);
+        let newer = newer.count();
+        programs += usize::from(newer == 0);
+        if newer >= MOST_RUNS_OF_A_PROGRAM || programs > MOST_PROGRAMS {
+            run.remove(storage);
         }
     }
+}
 
-    pub fn offer(&self) -> Option<&Autosave> {
+impl Autosaver {
+    pub fn offer(&self) -> Option<&SavedRun> {
         self.offer.as_ref()
     }
 
-    /// Offers the last run of this program, and no other.
+    /// Offers the last run of this program. That run must not be pushed out by one that nobody has
+    /// played, so nothing is autosaved until play begins.
     pub fn offer_run_of(&mut self, storage: &dyn Storage, title: &str) {
-        self.offer = Autosave::all(storage)
-            .into_iter()
-            .find(|run| run.is_of(title));
+        let mut runs = SavedRun::autosaves(storage).into_iter();
+        self.offer = runs.find(|run| run.is_of(title));
+        if self.offer.is_some() {
+            self.wait_for_play();
+        }
     }
 
-    pub fn take_offer(&mut self) -> Option<Autosave> {
+    /// For a start at which the user has named no program.
+    pub fn offer_newest_run(&mut self, storage: &dyn Storage) {
+        self.offer = SavedRun::autosaves(storage).into_iter().next();
+    }
+
+    pub fn take_offer(&mut self) -> Option<SavedRun> {
         self.offer.take()
     }
 
-    pub fn has_changes(&self) -> bool {
-        self.has_changes
+    /// The next autosave will be a new run's, and so replace none.
+    pub fn begin_run(&mut self) {
+        (self.offer, self.last, self.progress) = (None, None, Progress::Started);
     }
 
-    pub fn set_has_changes(&mut self, has_changes: bool) {
-        self.has_changes = has_changes;
+    /// Nothing is autosaved until the next [`Self::note_play`].
+    pub fn wait_for_play(&mut self) {
+        self.progress = Progress::None;
+    }
+
+    pub fn note_play(&mut self) {
+        (self.offer, self.progress) = (None, Progress::Played);
+    }
+
+    pub fn has_changes(&self) -> bool {
+        self.progress != Progress::None
+    }
+
+    /// Whether the run is worth keeping when another program takes its place.
+    pub fn is_under_way(&self) -> bool {
+        self.progress == Progress::Played || self.has_changes() && self.last.is_some()
     }
 
     /// Call this at regular turns during play. The machine runs on while the file is written.
     pub fn take_turn(&mut self, environment: &Environment, operator: &Operator, title: &str) {
-        // A player who has gone on this long has no use for the offer.
-        self.offer = None;
         if operator.is_at_rest() {
             let is_due = self.turns_to_skip == 0 && self.writing.is_none();
             self.turns_to_skip = self.turns_to_skip.saturating_sub(1);
             if is_due {
-                self.start_writing(environment, operator, title);
+                let write = self.prepare(environment, operator, title);
+                self.writing = Some(Task::start(&*environment.platform, write));
             }
         }
     }
@@ -81,27 +122,38 @@ impl Autosaver {
         operator: &Operator,
         title: &str,
     ) -> Result<()> {
-        let earlier = self.wait();
-        if !self.has_changes {
+        let written = self.writing.take().and_then(Task::wait);
+        let earlier = written.map_or(Ok(()), |written| self.end_writing(written));
+        if !self.has_changes() {
             return earlier;
         }
         // If the earlier write has failed, this one makes up for it.
-        self.start_writing(environment, operator, title);
-        self.wait()
+        let written = self.prepare(environment, operator, title)();
+        self.end_writing(written)
     }
 
-    fn start_writing(&mut self, environment: &Environment, operator: &Operator, title: &str) {
-        let (storage, snapshot, earlier) = (
-            environment.storage.clone(),
-            operator.snapshot(),
-            self.last.clone(),
+    /// Takes a snapshot, and gives the slow work of writing it.
+    fn prepare(
+        &self,
+        environment: &Environment,
+        operator: &Operator,
+        title: &str,
+    ) -> impl FnOnce() -> Written + Send + use<> {
+        let (storage, snapshot) = (environment.storage.clone(), operator.snapshot());
+        let run = SavedRun::new(
+            &storage.autosave_folder(),
+            title,
+            environment.platform.date(),
         );
-        let autosave = Autosave::new(&*storage, title, environment.platform.date());
-        self.writing = Some(Task::start(&*environment.platform, move || {
-            autosave.write(&*storage, &snapshot, earlier.as_ref())?;
-            let size = storage.stamp(&autosave.path).map_or(0, |stamp| stamp.size);
-            Ok((autosave, size))
-        }));
+        // A rewind may have gone back to another program.
+        let earlier = (self.last.clone()).filter(|last| last.is_of(title) && last.path != run.path);
+        move || {
+            let bytes = szx::write(&snapshot);
+            storage.write(&run.path, &bytes)?;
+            earlier.inspect(|earlier| earlier.remove(&*storage));
+            remove_old_runs(&*storage);
+            Ok((run, bytes.len()))
+        }
     }
 
     /// Gives the error of a background write that has just failed, unless the one before failed too.
@@ -114,16 +166,10 @@ impl Autosaver {
         if is_known { Ok(()) } else { ended }
     }
 
-    fn wait(&mut self) -> Result<()> {
-        let written = self.writing.take().and_then(Task::wait);
-        written.map_or(Ok(()), |written| self.end_writing(written))
-    }
-
-    fn end_writing(&mut self, written: Result<(Autosave, u64)>) -> Result<()> {
+    fn end_writing(&mut self, written: Written) -> Result<()> {
         self.writing = None;
-        let (autosave, size) =
-            written.context("the machine cannot be autosaved for the next start")?;
-        (self.last, self.turns_to_skip) = (Some(autosave), size / MB as u64);
+        let (run, size) = written.context("the machine cannot be autosaved for the next start")?;
+        (self.last, self.turns_to_skip) = (Some(run), size / MB);
         Ok(())
     }
 }

@@ -12,7 +12,7 @@ impl Session {
     /// Refuses once if closing would lose a SAVE or the autosave.
     pub(super) fn quit(&mut self) {
         match self.store_everything() {
-            Ok(()) => self.autosaver.set_has_changes(false),
+            Ok(()) => self.autosaver.wait_for_play(),
             Err(error) => {
                 let is_first = self
                     .messages
@@ -32,6 +32,19 @@ impl Session {
         self.show_notices();
         self.store_settings();
         stored
+    }
+
+    /// Call this before another program takes the place of the one that is running.
+    pub(super) fn autosave_before_leaving(&mut self) {
+        if self.autosaver.is_under_way() && self.operator.is_at_rest() {
+            let title = &self.timeline.program().title;
+            let saved = self
+                .autosaver
+                .save_now(&self.environment, &self.operator, title);
+            if let Err(error) = saved {
+                self.messages.show_info(format_args!("warning: {error:#}"));
+            }
+        }
     }
 
     /// An unwritten SAVE is tried on its own tape once more, and then on the default one.

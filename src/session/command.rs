@@ -4,11 +4,14 @@
 
 use std::path::PathBuf;
 
-use super::autosave::Autosave;
+use super::event::Dialog;
 use super::file_purpose::FilePurpose;
-use super::settings::{Arrows, Border, Look, Monochrome, SidePane, WindowPlace};
+use super::saved_run::SavedRun;
+use super::settings::controls::{Controls, Scheme};
+use super::settings::{Border, Look, Monochrome, SidePane, WindowPlace};
 use crate::machine::{Model, Motor};
 use crate::operator::debugger::{Breakpoint, DebugMode};
+use crate::operator::font::Font;
 use crate::operator::typing::Stroke;
 
 #[derive(Clone, PartialEq)]
@@ -17,11 +20,11 @@ pub enum Command {
     /// Has the front end ask for a file. The answer comes as [`Self::UseFile`].
     ChooseFile(FilePurpose),
     UseFile(FilePurpose, PathBuf),
-    /// The machine waits for as long as the front end has a file dialog open.
+    /// The machine waits for as long as the front end has a dialog open.
     DialogOpen(bool),
     OpenBuiltIn(&'static str),
     CancelOpening,
-    Resume(Autosave),
+    Resume(SavedRun),
     /// The answers to [`super::Session::offer`].
     AcceptOffer,
     DeclineOffer,
@@ -44,8 +47,25 @@ pub enum Command {
     PasteText(String),
     CopyScreenText,
     SwitchKeyboard,
-    Arrows(Arrows),
+    /// These three are for the program that is running.
+    SetControls(Controls),
     NextArrows,
+    MakeControlsUsual,
+
+    Dialog(Dialog),
+    /// With no slot, it is [`super::Session::current_slot`].
+    QuickSave(Option<u8>),
+    QuickLoad(Option<u8>),
+    /// Undoes the last quick load or save.
+    Undo,
+    /// Such as `35899,0`.
+    Poke(String),
+    /// `index` is that of one of [`super::Session::cheats`], and `value` is for one that asks for it.
+    SwitchCheat {
+        index: usize,
+        is_on: bool,
+        value: u8,
+    },
 
     Reset,
     Nmi,
@@ -89,6 +109,7 @@ pub enum Command {
     Scale(u32),
     WholePixels,
     FullScreen,
+    Font(Font),
     Look(Look),
     Border(Border),
     Monochrome(Monochrome),
@@ -124,12 +145,24 @@ const fn entry(label: &'static str, keys: &'static str, command: Command) -> Ite
     })
 }
 
+const fn scheme(scheme: Scheme) -> Item {
+    entry(
+        scheme.label(),
+        "",
+        Command::SetControls(Controls::of(scheme)),
+    )
+}
+
+const fn font(font: Font) -> Item {
+    entry(font.label(), "", Command::Font(font))
+}
+
 #[rustfmt::skip]
 pub const MENUS: &[Item] = {
     use Command::*;
     use Item::{Menu, Note, Separator};
     use super::settings;
-    use super::settings::Arrows::{Cursor, Joystick1, Joystick2};
+    use crate::operator::font::Font::{Bold, Light};
     &[
         Menu("File", &[
             entry("Open…", "Ctrl+O F3", ChooseFile(FilePurpose::Open)),
@@ -152,12 +185,6 @@ pub const MENUS: &[Item] = {
             entry("Copy the screen as text", "Ctrl+C", CopyScreenText),
             Separator,
             entry("Authentic 2068 keys", "F9", SwitchKeyboard),
-            Menu("Arrow keys", &[
-                entry("Cursor keys", "", Arrows(Cursor)),
-                entry("Joystick 1", "", Arrows(Joystick1)),
-                entry("Joystick 2", "", Arrows(Joystick2)),
-                Note("F4 switches between these"),
-            ]),
         ]),
         Menu("Machine", &[
             entry("Reset", "F5 Ctrl+R", Reset),
@@ -232,7 +259,27 @@ pub const MENUS: &[Item] = {
                 entry("Amber monitor", "", Monochrome(settings::Monochrome::Amber)),
                 Note("Monochrome makes 64-column text clearer"),
             ]),
+            Menu("Font", &[font(Light), font(Bold), Note("For the built-in firmware")]),
             entry("Full screen", "F11", FullScreen),
+        ]),
+        Menu("Game", &[
+            entry("Quick save", "PageUp", QuickSave(None)),
+            entry("Quick load", "PageDown", QuickLoad(None)),
+            entry("Undo the load or save", "Ctrl+Z", Undo),
+            entry("Slots…", "Ctrl+E", Dialog(super::Dialog::QuickSaves)),
+            Separator,
+            Menu("Controls", &[
+                scheme(Scheme::Cursor),
+                scheme(Scheme::Joystick1),
+                scheme(Scheme::Joystick2),
+                scheme(Scheme::Kempston),
+                scheme(Scheme::Qaop),
+                scheme(Scheme::Digits),
+                Note("For the arrows and a gamepad"),
+            ]),
+            entry("Your own controls…", "Ctrl+J", Dialog(super::Dialog::Controls)),
+            Separator,
+            entry("POKEs…", "Ctrl+Shift+P", Dialog(super::Dialog::Pokes)),
         ]),
         Menu("Record", &[
             entry("Record a script…", "", ChooseFile(FilePurpose::RecordScript)),
@@ -253,7 +300,7 @@ pub const MENUS: &[Item] = {
 #[rustfmt::skip]
 const KEYS_ONLY: &[Item] = &[
     Item::Menu("File", &[entry("Accept an offer", "Ctrl+G", Command::AcceptOffer)]),
-    Item::Menu("Edit", &[entry("Arrows as a joystick", "F4", Command::NextArrows)]),
+    Item::Menu("Game", &[entry("Arrows as a joystick", "F4", Command::NextArrows)]),
     Item::Menu("Machine", &[
         entry("Rewind", "F7", Command::Rewind),
         entry("Fast forward", "F8", Command::FastForward),

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::autosave::Autosave;
 use super::opener::Intent;
 use super::recorder::InputEvent;
-use super::settings::{self, Arrows, SidePane};
+use super::saved_run::SavedRun;
+use super::settings::{self, SidePane};
 use super::timeline::{ProgramInfo, TICKS_PER_MOMENT};
 use super::{Command, Event, FilePurpose, Session};
 use crate::basic;
@@ -51,7 +51,7 @@ impl Session {
             Command::DialogOpen(is_open) => self.transport.set_dialog_open(is_open),
             Command::OpenBuiltIn(name) => self.open_built_in(name),
             Command::CancelOpening => self.cancel_opening(),
-            Command::Resume(autosave) => self.resume(autosave),
+            Command::Resume(run) => self.resume(run),
             Command::AcceptOffer => self.accept_offer(),
             Command::DeclineOffer => self.withdraw_offers(),
             Command::Screenshot | Command::AddScreenshotCheck => self.take_screenshot(),
@@ -92,21 +92,20 @@ impl Session {
                     false => "PC keys: keywords are spelled out",
                 });
             }
-            Command::Arrows(arrows) => settings.arrows = arrows,
-            Command::NextArrows => {
-                let (arrows, job) = match settings.arrows {
-                    Arrows::Cursor => {
-                        (Arrows::Joystick1, "joystick 1, and right Ctrl or Alt fires")
-                    }
-                    Arrows::Joystick1 => {
-                        (Arrows::Joystick2, "joystick 2, and right Ctrl or Alt fires")
-                    }
-                    Arrows::Joystick2 => (Arrows::Cursor, "cursor keys again"),
-                };
-                settings.arrows = arrows;
-                self.messages
-                    .show_info(format_args!("the arrow keys are {job}"));
-            }
+            Command::SetControls(controls) => self.set_controls(controls),
+            Command::NextArrows => self.next_arrows(),
+            Command::MakeControlsUsual => self.make_controls_usual(),
+
+            Command::Dialog(dialog) => self.events.push(Event::ShowDialog(dialog)),
+            Command::QuickSave(slot) => self.attempt(|session| session.quick_save(slot)),
+            Command::QuickLoad(slot) => self.quick_load(slot),
+            Command::Undo => self.attempt(Self::undo),
+            Command::Poke(text) => self.attempt(|session| session.poke_text(&text)),
+            Command::SwitchCheat {
+                index,
+                is_on,
+                value,
+            } => self.attempt(|session| session.switch_cheat(index, is_on, value)),
 
             Command::Reset => self.reset(),
             Command::Nmi => {
@@ -175,6 +174,7 @@ impl Session {
             }
             Command::WholePixels => settings.whole_pixels ^= true,
             Command::FullScreen => settings.full_screen ^= true,
+            Command::Font(font) => self.set_font(font),
             Command::Look(look) => settings.look = look,
             Command::Border(border) => settings.border = border,
             Command::Monochrome(monochrome) => settings.monochrome = monochrome,
@@ -185,6 +185,11 @@ impl Session {
             }
         }
         self.store_settings();
+    }
+
+    fn attempt(&mut self, action: impl FnOnce(&mut Self) -> Result<()>) {
+        let outcome = action(self);
+        self.show_outcome(outcome);
     }
 
     fn use_file(&mut self, purpose: FilePurpose, path: PathBuf) {
@@ -245,9 +250,9 @@ impl Session {
         self.show_file_outcome(added, "added a check of", &picture);
     }
 
-    pub(super) fn resume(&mut self, autosave: Autosave) {
+    pub(super) fn resume(&mut self, run: SavedRun) {
         self.stop_recording_before("resume an earlier run");
-        self.open(&autosave.path, Intent::Restart(autosave.title.into()));
+        self.open(&run.path, Intent::Restart(run.title.into()));
     }
 
     fn press(&mut self, stroke: Stroke) {
@@ -257,8 +262,9 @@ impl Session {
             self.press(twin);
         }
         self.pacer.note_activity();
-        if !stroke.is_switch() {
-            self.autosaver.set_has_changes(true);
+        // A shift alone may be the start of one of the desktop's shortcuts.
+        if !stroke.is_switch() || stroke.keys().without_shifts() != Keys::NONE {
+            self.autosaver.note_play();
         }
     }
 
@@ -281,7 +287,7 @@ impl Session {
                 self.operator.typist_mut().paste(paste);
                 self.recorder.add(InputEvent::Pasted(text));
                 self.transport.start_pasting();
-                self.autosaver.set_has_changes(true);
+                self.autosaver.note_play();
             }
             Err(errors) => self.messages.show_error(format_args!(
                 "{}; nothing was typed",
@@ -291,11 +297,12 @@ impl Session {
     }
 
     fn reset(&mut self) {
+        self.autosave_before_leaving();
         self.operator.reset();
         self.recorder.add(InputEvent::Reset);
-        self.timeline.set_program(ProgramInfo::default());
+        self.set_program(ProgramInfo::default());
+        self.autosaver.wait_for_play();
         self.spectrum_offer.forget();
-        self.transport.set_paused(false);
         self.messages
             .show_info("the machine has been reset; F7 rewinds to before that");
     }

@@ -4,6 +4,13 @@ use super::file_purpose::FilePurpose;
 use crate::machine::sound::FrameSound;
 use crate::operator::report::ErrorReport;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialog {
+    QuickSaves,
+    Controls,
+    Pokes,
+}
+
 /// A front end ignores the events that it has no means for.
 #[cfg_attr(not(all(feature = "window", test)), expect(dead_code))]
 pub enum Event {
@@ -21,6 +28,7 @@ pub enum Event {
     /// Give the picture this scale.
     Resize(u32),
     ToggleHelp,
+    ShowDialog(Dialog),
     /// List the files of the disk, since no program has started.
     ShowCatalogue,
     /// Nothing will be lost, or the user has been warned: call `Session::finish` and close.

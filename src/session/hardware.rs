@@ -22,6 +22,7 @@ impl Session {
             self.store_settings();
         }
         let settings = self.settings.get().clone();
+        self.operator.set_font(settings.font);
         if settings.kempston {
             self.operator.set_kempston(true);
         }
@@ -176,8 +177,8 @@ impl Session {
     }
 
     /// Text that is on the screen stays as it is, so a message says what has changed.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(super) fn set_font(&mut self, font: Font) {
+        self.settings.get_mut().font = font;
         self.operator.set_font(font);
         self.recorder.add_font(font);
         let id = font.id();
@@ -193,11 +194,13 @@ impl Session {
     /// Switches on afresh, with no program.
     fn switch_on(&mut self, setup: Setup) {
         self.cancel_opening();
+        self.autosave_before_leaving();
         self.operator.set_up(setup);
         self.recorder
             .add_restart(&*self.environment.storage, &self.operator);
         self.show_outcome(Ok(()));
         self.set_program(ProgramInfo::default());
+        self.autosaver.wait_for_play();
         self.withdraw_offers();
     }
 

@@ -2,8 +2,8 @@
 //!
 //! Keys and positions have their W3C names, which winit and browsers both use.
 
-use super::Command;
 use super::settings::Settings;
+use super::{Command, Session};
 use crate::basic;
 use crate::machine::Keys;
 use crate::operator::typing::Stroke;
@@ -62,7 +62,7 @@ impl HostKeys {
         Some(&held.1)
     }
 
-    pub fn press(&mut self, press: &KeyPress, settings: &Settings) -> Option<Command> {
+    pub fn press(&mut self, press: &KeyPress, session: &Session) -> Option<Command> {
         if let Some(held) = self.held_at(press.position) {
             let repeats = matches!(
                 held,
@@ -74,7 +74,7 @@ impl HostKeys {
         if press.is_repeat {
             return None;
         }
-        let command = self.command_of(press, settings)?;
+        let command = self.command_of(press, session)?;
         self.down.push((press.position.into(), command.clone()));
         Some(command)
     }
@@ -100,9 +100,11 @@ impl HostKeys {
         commands.any(|held| matches!(held, Command::Press(Stroke::Chord(keys)) if is_so(*keys)))
     }
 
-    fn command_of(&mut self, press: &KeyPress, settings: &Settings) -> Option<Command> {
-        let (position, key) = (KeyPosition(press.position), press.key);
-        let is_firing = self.holds(|keys| keys.without_sticks() != keys);
+    fn command_of(&mut self, press: &KeyPress, session: &Session) -> Option<Command> {
+        let (position, key, settings) =
+            (KeyPosition(press.position), press.key, session.settings());
+        let is_firing = self.holds(|keys| keys.without_sticks() != keys)
+            || self.held_at("ControlRight").is_some();
         let has_control = if self.is_mac {
             press.modifiers.command
         } else {
@@ -112,15 +114,14 @@ impl HostKeys {
         if let Some(command) = shortcut(position, key, has_control, has_shift) {
             return Some(command);
         }
-        let switch = settings
-            .arrows
-            .stick()
-            .and_then(|stick| stick.parse(stick_switch(position)?).ok());
+        let switch =
+            stick_switch(position).and_then(|name| session.controls().arrows.keys_for_key(name));
         let follows_dead_key = self.follows_dead_key;
         if key != Key::Named("Shift") {
             self.follows_dead_key = matches!(key, Key::Dead(_));
         }
         let stroke = match switch {
+            Some(Keys::NONE) => return None,
             Some(keys) => Stroke::Chord(keys),
             None if has_control || follows_dead_key && key == Key::Character(" ") => return None,
             None if settings.authentic_keyboard

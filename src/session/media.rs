@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::autosave::safe_title;
 use super::opener::{Intent, title_of};
 use super::recorder::InputEvent;
+use super::saved_run::safe_title;
 use super::{FilePurpose, Session};
 use crate::machine::Deck;
 use crate::operator::catalogue::{Catalogue, Choice, Entry};
@@ -66,6 +66,7 @@ impl Session {
             return;
         };
         let title = entry.name();
+        self.autosave_before_leaving();
         let software = self.operator.inserted_program(&Choice::Place(place));
         self.opener
             .start_with(software, title.as_ref(), Intent::Pick(place));

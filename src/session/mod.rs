@@ -5,7 +5,6 @@
 
 #[cfg(any(test, target_family = "wasm"))]
 mod automation;
-pub mod autosave;
 mod autosaver;
 mod closing;
 pub mod command;
@@ -28,11 +27,15 @@ mod opener;
 pub mod outputs;
 mod pacer;
 mod platform;
+pub mod pokes;
+mod program_controls;
 mod program_start;
+pub mod quick_saves;
 #[cfg(any(feature = "window", target_family = "wasm"))]
 pub mod rate_control;
 pub mod recorder;
 mod run_loop;
+pub mod saved_run;
 pub mod settings;
 mod status;
 pub mod storage;
@@ -53,6 +56,8 @@ use offer::SpectrumOffer;
 use opener::{Intent, Opener};
 use outputs::{Notice, Outputs};
 use pacer::Pacer;
+use pokes::Cheats;
+use quick_saves::QuickSaves;
 use recorder::{InputEvent, Recorder};
 use settings::store::SettingsStore;
 use timeline::Timeline;
@@ -61,7 +66,7 @@ use video::Video;
 
 pub use command::Command;
 pub use environment::Environment;
-pub use event::Event;
+pub use event::{Dialog, Event};
 pub use file_purpose::FilePurpose;
 #[cfg(feature = "window")]
 pub use offer::Offer;
@@ -101,6 +106,8 @@ pub struct Session {
     opener: Opener,
     recorder: Recorder,
     autosaver: Autosaver,
+    quick_saves: QuickSaves,
+    cheats: Cheats,
     spectrum_offer: SpectrumOffer,
     earlier_saves: EarlierSaves,
     pacer: Pacer,
@@ -132,7 +139,9 @@ impl Session {
                 options.file.clone().zip(options.choice.clone()),
             ),
             recorder: Recorder::default(),
-            autosaver: Autosaver::new(&environment),
+            autosaver: Autosaver::default(),
+            quick_saves: QuickSaves::default(),
+            cheats: Cheats::default(),
             spectrum_offer: SpectrumOffer::default(),
             earlier_saves: EarlierSaves::default(),
             pacer: Pacer::new(operator.machine().model(), environment.platform.now()),
@@ -175,6 +184,10 @@ impl Session {
 
     fn launch(&mut self, options: LaunchOptions) {
         let is_chosen = options.file.is_some();
+        if !is_chosen {
+            self.autosaver.offer_newest_run(&*self.environment.storage);
+        }
+        self.attach_kempston_for_controls();
         let default = options.default_game.or(Some(builtin::TAPES[0].0.into()));
         let default =
             default.filter(|_| !options.at_prompt && self.operator.setup().is_plain_2068());

@@ -8,14 +8,26 @@ use anyhow::Result;
 use super::opener::{Intent, Opened, title_of};
 use super::recorder::{self, InputEvent};
 use super::timeline::ProgramInfo;
-use super::{Session, settings};
+use super::{Dialog, Event, Session, settings};
 use crate::basic::edition::ABASHI_1988;
 use crate::operator::software::{self, Content, Software};
 use crate::printable::printable;
 
+/// The name of the program that was chosen from a tape or a disk.
+fn chosen_name(software: &Software) -> Option<String> {
+    let (choice, catalogue) = (software.choice.as_ref()?, software.catalogue());
+    Some(printable(catalogue.choose(choice).ok()?.name()))
+}
+
 impl Session {
     pub(super) fn open(&mut self, path: &Path, intent: Intent) {
         self.cancel_opening();
+        if !matches!(
+            intent,
+            Intent::Insert | Intent::QuickLoad { .. } | Intent::Rerun
+        ) {
+            self.autosave_before_leaving();
+        }
         self.opener
             .start(&self.environment, &self.operator, path, intent);
         self.poll_opener();
@@ -23,13 +35,11 @@ impl Session {
 
     pub(super) fn open_built_in(&mut self, name: &str) {
         self.cancel_opening();
+        self.autosave_before_leaving();
         self.set_up_for_built_in_game();
         // Not by its path, since a file may have the same name.
-        self.opener.start_with(
-            Software::built_in(name),
-            name.as_ref(),
-            Intent::Restart(name.into()),
-        );
+        self.opener
+            .start_with(Software::built_in(name), name.as_ref(), Intent::BuiltIn);
         self.poll_opener();
     }
 
@@ -99,8 +109,17 @@ impl Session {
         else {
             return;
         };
+        if let Ok(Software {
+            content: Content::Trainers(trainers),
+            ..
+        }) = &result
+        {
+            self.set_trainers(trainers);
+            self.show_outcome(Ok(()));
+            return self.events.push(Event::ShowDialog(Dialog::Pokes));
+        }
         match intent {
-            Intent::Insert => {}
+            Intent::Insert | Intent::QuickLoad { .. } => {}
             Intent::Pick(_) => self.spectrum_offer.forget(),
             _ => self.spectrum_offer.note_opening(&path),
         }
@@ -117,12 +136,12 @@ impl Session {
     }
 
     fn use_opened(&mut self, software: &Software, path: &Path, intent: Intent) {
-        let title: Rc<str> = match &intent {
+        let title: Rc<str> = match intent {
             Intent::Insert => return self.insert(software, path),
-            Intent::Restart(title) => title.clone(),
+            Intent::QuickLoad { slot, before } => return self.finish_quick_load(slot, before),
+            Intent::Restart(ref title) => title.clone(),
             Intent::Record(_) => self.timeline.program().title.clone(),
-            Intent::Pick(_) => printable(path.display()).into(),
-            _ => title_of(path).into(),
+            _ => chosen_name(software).unwrap_or(title_of(path)).into(),
         };
         let can_restart = !software.is_in_machine()
             && !matches!(software.content, Content::Snapshot(_) | Content::Screen(_));
@@ -136,42 +155,58 @@ impl Session {
             title,
             source: can_restart.then(|| path.into()),
         });
+        self.offer_earlier_run(&intent);
         self.pause_if_stopped();
-        // At the launch, the offer to resume stays, and so does any error in the settings.
+        // At the launch, any error in the settings stays.
         if !matches!(intent, Intent::Launch { .. }) {
-            self.autosaver.take_offer();
             self.show_outcome(Ok(()));
         }
-        let script = match intent {
-            Intent::Launch { script, is_chosen } => {
-                self.autosaver.set_has_changes(is_chosen);
-                self.add_to_menus(software, path);
-                self.mention_other_programs(software, path);
-                script
+        if matches!(intent, Intent::Launch { .. } | Intent::Open) {
+            self.add_to_menus(software, path);
+            self.find_trainers_beside(path);
+            self.mention_other_programs(software, path);
+        }
+        match intent {
+            Intent::Launch {
+                script: Some(script),
+                ..
             }
-            Intent::Present { is_paused } => {
-                self.transport.set_paused(is_paused);
-                self.autosaver.set_has_changes(false);
-                return self
-                    .autosaver
-                    .offer_run_of(&*self.environment.storage, &self.timeline.program().title);
+            | Intent::Record(script) => {
+                let started = self.start_recording(script, Some(software));
+                self.messages.report(started);
             }
-            Intent::Record(script) => Some(script),
-            Intent::Open => {
-                self.add_to_menus(software, path);
-                return self.mention_other_programs(software, path);
+            Intent::Present { is_paused } => self.transport.set_paused(is_paused),
+            Intent::Rerun => self
+                .messages
+                .show_info(format_args!("{} was saved, and runs again", path.display())),
+            _ => {}
+        }
+    }
+
+    fn offer_earlier_run(&mut self, intent: &Intent) {
+        if matches!(
+            intent,
+            Intent::Restart(_) | Intent::Record(_) | Intent::Rerun
+        ) {
+            return;
+        }
+        let storage = &*self.environment.storage;
+        self.autosaver
+            .offer_run_of(storage, &self.timeline.program().title);
+        // A program that the user has not chosen is not worth an autosave until they play it.
+        let is_default = matches!(
+            intent,
+            Intent::Launch {
+                is_chosen: false,
+                ..
             }
-            Intent::Rerun => {
-                return self
-                    .messages
-                    .show_info(format_args!("{} was saved, and runs again", path.display()));
-            }
-            Intent::Restart(_) | Intent::Pick(_) | Intent::Insert => None,
-        };
-        let started = script.map_or(Ok(()), |script| {
-            self.start_recording(script, Some(software))
-        });
-        self.messages.report(started);
+        );
+        if is_default || matches!(intent, Intent::Present { .. }) {
+            self.autosaver.wait_for_play();
+        }
+        if is_default && self.autosaver.offer().is_none() {
+            self.autosaver.offer_newest_run(storage);
+        }
     }
 
     fn show_open_error(&mut self, error: anyhow::Error, intent: Intent) {
@@ -198,7 +233,9 @@ impl Session {
     pub(super) fn set_program(&mut self, program: ProgramInfo) {
         self.timeline.set_program(program);
         self.transport.set_paused(false);
-        self.autosaver.set_has_changes(true);
+        self.autosaver.begin_run();
+        self.forget_undo();
+        self.attach_kempston_for_controls();
     }
 
     /// Lists the file among the recent ones, and the 1988 ABASHI among the built-in tapes.

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::autosave::Autosave;
 use super::messages::Messages;
 use super::opener::title_of;
 use super::outputs::Outputs;
+use super::saved_run::SavedRun;
 use super::settings::Settings;
 use super::storage::Storage;
 use super::{Activity, Command, FilePurpose, Session};
@@ -95,8 +95,13 @@ impl Session {
         self.opener.progress()
     }
 
-    pub fn describe(&self, autosave: &Autosave) -> String {
-        autosave.describe(self.environment.platform.date())
+    /// Such as `abashi, 5 minutes ago`.
+    pub fn describe(&self, run: &SavedRun) -> String {
+        format!("{}, {}", run.title, self.age_of(run))
+    }
+
+    pub fn age_of(&self, run: &SavedRun) -> String {
+        run.age(self.environment.platform.date())
     }
 
     /// Whether a menu should show the command as chosen.
@@ -107,7 +112,7 @@ impl Session {
         let is_built_in = || rom::is_built_in(&self.operator.setup().rom);
         match *command {
             Command::SwitchKeyboard => settings.authentic_keyboard,
-            Command::Arrows(arrows) => settings.arrows == arrows,
+            Command::SetControls(controls) => self.controls() == controls,
             Command::Pause => self.is_paused(),
             Command::SkipWaiting => settings.skip_waiting,
             Command::Speed(percent) => settings.speed == percent,
@@ -123,6 +128,7 @@ impl Session {
             Command::Scale(scale) => settings.scale == Some(scale),
             Command::WholePixels => settings.whole_pixels,
             Command::FullScreen => settings.full_screen,
+            Command::Font(font) => settings.font == font,
             Command::Look(look) => settings.look == look,
             Command::Border(border) => settings.border == border,
             Command::Monochrome(monochrome) => settings.monochrome == monochrome,
@@ -164,7 +170,7 @@ impl Session {
         let (typist, speed) = (self.operator.typist(), self.settings().speed);
         let waiting = (typist.lines_waiting(), typist.keys_waiting());
         Some(match (self.activity(), waiting) {
-            _ if self.is_dialog_open() => "Paused while you choose a file".to_string(),
+            _ if self.is_dialog_open() => "Paused while a dialog is open".to_string(),
             (Activity::Paused, _) => self.stop_reason().unwrap_or("Paused".to_string()),
             (Activity::Rewinding, _) => "Rewinding".to_string(),
             (Activity::FastForward, _) => "Fast forward".to_string(),

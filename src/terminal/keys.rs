@@ -7,14 +7,16 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use crate::basic;
 use crate::machine::Keys;
 use crate::operator::typing::Stroke;
-use crate::session::settings::Settings;
 use crate::session::{Command, FilePurpose, Session, command};
 
 /// The commands of the shared list that work in a terminal. The rest need a window.
-const COMMANDS: [Command; 12] = [
+const COMMANDS: [Command; 15] = [
     Command::Quit,
     Command::ChooseFile(FilePurpose::SaveTo),
     Command::AcceptOffer,
+    Command::Undo,
+    Command::QuickSave(None),
+    Command::QuickLoad(None),
     Command::NextArrows,
     Command::Reset,
     Command::SkipWaiting,
@@ -26,7 +28,7 @@ const COMMANDS: [Command; 12] = [
     Command::Nmi,
 ];
 /// The first of those need no line in the help, since a message names each key when it is of use.
-const UNLISTED: usize = 3;
+const UNLISTED: usize = 4;
 const OWN_KEYS: [[&str; 2]; 3] = [
     ["Ctrl+C", "Quit"],
     ["Escape", "BREAK"],
@@ -58,13 +60,13 @@ pub fn help() -> Vec<String> {
     OWN_KEYS
         .into_iter()
         .chain(shared)
-        .map(|[key, label]| format!("{key:8}{label}"))
+        .map(|[key, label]| format!("{key:9}{label}"))
         .collect()
 }
 
 impl Keyboard {
     pub fn press(&mut self, key: KeyEvent, session: &mut Session, now: Duration) {
-        match command_of(key, session.settings()) {
+        match command_of(key, session) {
             Some(Command::Press(stroke)) => self.strike(stroke, session, now),
             // No release will come to end these two, so each press has a fixed effect.
             Some(Command::Rewind) => session.apply(Command::RewindSeconds(1)),
@@ -111,7 +113,7 @@ impl Keyboard {
     }
 }
 
-fn command_of(key: KeyEvent, settings: &Settings) -> Option<Command> {
+fn command_of(key: KeyEvent, session: &Session) -> Option<Command> {
     let has_control = key.modifiers.contains(KeyModifiers::CONTROL);
     let name = match (key.code, has_control) {
         (KeyCode::Char('c'), true) => return Some(Command::Quit),
@@ -119,14 +121,21 @@ fn command_of(key: KeyEvent, settings: &Settings) -> Option<Command> {
         (KeyCode::Char('h'), true) => return Some(Command::Press(Stroke::Backspace)),
         (KeyCode::Char('j'), true) => return Some(Command::Press(Stroke::Enter)),
         (KeyCode::Char(letter), true) => letter.to_uppercase().to_string(),
+        (KeyCode::PageUp | KeyCode::PageDown, _) => format!("{:?}", key.code),
         (KeyCode::F(number), _) => format!("F{number}"),
-        _ => return stroke(key, settings).map(Command::Press),
+        _ => return stroke(key, session).map(Command::Press),
     };
     Command::of_key(&name, has_control, false).filter(|command| COMMANDS.contains(command))
 }
 
-fn stroke(key: KeyEvent, settings: &Settings) -> Option<Stroke> {
-    let switch = |name: &str| settings.arrows.stick()?.parse(name).ok().map(Stroke::Chord);
+fn stroke(key: KeyEvent, session: &Session) -> Option<Stroke> {
+    let switch = |name: &str| {
+        session
+            .controls()
+            .arrows
+            .keys_for_key(name)
+            .map(Stroke::Chord)
+    };
     let stroke = match key.code {
         KeyCode::Char(name) if key.modifiers.contains(KeyModifiers::ALT) => {
             Stroke::Chord(Keys::SYMBOL | Keys::parse(&name.to_string()).ok()?)
@@ -147,7 +156,7 @@ fn stroke(key: KeyEvent, settings: &Settings) -> Option<Stroke> {
         KeyCode::Down => switch("down").unwrap_or(Stroke::Down),
         _ => return None,
     };
-    let is_chord = settings.authentic_keyboard && stroke.keys() != Keys::NONE;
+    let is_chord = session.settings().authentic_keyboard && stroke.keys() != Keys::NONE;
     Some(if is_chord {
         Stroke::Chord(stroke.keys())
     } else {

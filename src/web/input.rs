@@ -3,12 +3,12 @@
 use wasm_bindgen::prelude::*;
 
 use super::menu;
-use crate::machine::{Keys, Stick};
+use crate::machine::Keys;
 use crate::operator::typing::Stroke;
-use crate::session::Command;
 use crate::session::controls::{ShiftLatch, Switches};
 use crate::session::host_keys::{HostKeys, Key, KeyPress, Modifiers};
-use crate::session::settings::Settings;
+use crate::session::settings::controls::Controls;
+use crate::session::{Command, Session};
 
 #[wasm_bindgen]
 extern "C" {
@@ -34,11 +34,6 @@ pub struct Input {
     touch_pad: Switches,
 }
 
-/// `names` are switches joined by `+`, or empty.
-fn switches(stick: Stick, names: &str) -> Keys {
-    stick.parse(names).unwrap_or(Keys::NONE)
-}
-
 impl Input {
     pub fn new(is_mac: bool) -> Self {
         Self {
@@ -56,7 +51,7 @@ impl Input {
     }
 
     /// Gives the key's commands, or nothing if the key is left to the browser.
-    pub fn press(&mut self, event: &KeyboardEvent, settings: &Settings) -> Option<Vec<Command>> {
+    pub fn press(&mut self, event: &KeyboardEvent, session: &Session) -> Option<Vec<Command>> {
         let (position, name) = (event.code(), event.key());
         let key = match &name[..] {
             // Tab must move the focus, so F2 stands in for it.
@@ -82,7 +77,7 @@ impl Input {
             modifiers,
             is_repeat,
         };
-        let command = self.host_keys.press(&press, settings);
+        let command = self.host_keys.press(&press, session);
         let is_taken = self
             .host_keys
             .held_at(&position)
@@ -119,14 +114,17 @@ impl Input {
         Keys::parse(names).is_ok_and(|keys| self.shifts.holds(keys))
     }
 
-    pub fn set_gamepads(&mut self, first: &str, second: &str) -> Vec<Command> {
-        let closed = switches(Stick::One, first) | switches(Stick::Two, second);
-        self.gamepads.set(closed).collect()
+    /// Each pad's inputs are joined by `+`.
+    pub fn set_gamepads(&mut self, inputs: [&str; 2], controls: Controls) -> Vec<Command> {
+        let [first, second] =
+            [0, 1].map(|pad| controls.gamepads()[pad].keys_of(inputs[pad].split('+')));
+        self.gamepads.set(first | second).collect()
     }
 
-    /// The pad on the screen is the same joystick as the arrow keys, or else the first.
-    pub fn set_touch_pad(&mut self, names: &str, settings: &Settings) -> Vec<Command> {
-        let stick = settings.arrows.stick().unwrap_or(Stick::One);
-        self.touch_pad.set(switches(stick, names)).collect()
+    /// The pad on the screen works as the first gamepad does.
+    pub fn set_touch_pad(&mut self, inputs: &str, controls: Controls) -> Vec<Command> {
+        self.touch_pad
+            .set(controls.gamepad.keys_of(inputs.split('+')))
+            .collect()
     }
 }

@@ -160,7 +160,8 @@ impl<'a> Menu<'a> {
         let is_setting = matches!(
             command,
             SwitchKeyboard
-                | Arrows(_)
+                | SetControls(_)
+                | Font(_)
                 | Pause
                 | SkipWaiting
                 | Speed(_)

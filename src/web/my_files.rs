@@ -1,4 +1,4 @@
-//! The files that the user has made in this browser: saved programs, printouts and autosaves.
+//! The files that the user has made in this browser: saved programs, printouts and snapshots.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,8 @@ use wasm_bindgen::prelude::*;
 use super::storage::{self, MY_FILES, SAVES};
 use crate::formats::tape::header::Header;
 use crate::formats::tape::tap;
-use crate::session::autosave::{Autosave, safe_title};
+use crate::session::quick_saves::{self, SLOTS};
+use crate::session::saved_run::{SavedRun, safe_title};
 use crate::session::storage::Storage;
 use crate::session::title_of;
 
@@ -24,6 +25,21 @@ pub struct StoredFile {
     pub can_open: bool,
     #[wasm_bindgen(js_name = canRemove)]
     pub can_remove: bool,
+}
+
+/// The quick saves and the autosaves, each with its heading.
+fn saved_runs(storage: &dyn Storage) -> impl Iterator<Item = (SavedRun, &str)> {
+    let in_slots = SLOTS.flat_map(|slot| quick_saves::all_in_slot(storage, slot));
+    let autosaves = SavedRun::autosaves(storage).into_iter();
+    in_slots
+        .map(|run| (run, "Quick saves"))
+        .chain(autosaves.map(|run| (run, "Earlier runs")))
+}
+
+pub fn run_at(storage: &dyn Storage, path: &Path) -> Option<SavedRun> {
+    saved_runs(storage)
+        .map(|own| own.0)
+        .find(|run| run.path == path)
 }
 
 /// The newest of each group is first.
@@ -53,9 +69,9 @@ pub fn list(storage: &dyn Storage) -> Vec<StoredFile> {
         .iter()
         .rev()
         .map(|path| file(path, "Printouts and other files"));
-    let runs = Autosave::all(storage).into_iter().map(|run| StoredFile {
+    let runs = saved_runs(storage).map(|(run, group)| StoredFile {
         date: Some(run.date.as_millis() as f64),
-        ..file(&run.path, "Earlier runs")
+        ..file(&run.path, group)
     });
     saves.chain(whole_tape).chain(others).chain(runs).collect()
 }
@@ -68,10 +84,7 @@ pub fn name_of(storage: &dyn Storage, path: &Path) -> String {
         let name = name.map_or("saved".to_string(), |header| header.name());
         return format!("{}.tap", safe_title(&name));
     }
-    match Autosave::all(storage)
-        .into_iter()
-        .find(|run| run.path == path)
-    {
+    match run_at(storage, path) {
         Some(run) => format!("{}.szx", run.title),
         None => title_of(path),
     }

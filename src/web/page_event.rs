@@ -14,6 +14,9 @@ pub enum PageEventKind {
     ToggleFullScreen = "toggle-full-screen",
     ToggleKeyboard = "toggle-keyboard",
     ShowCatalogue = "show-catalogue",
+    ShowSlots = "show-slots",
+    ShowControls = "show-controls",
+    ShowPokes = "show-pokes",
     ShowHelp = "show-help",
     /// BASIC has stopped with the report `text`, at `row` if the program came from a listing.
     BasicError = "basic-error",

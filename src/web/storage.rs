@@ -69,7 +69,9 @@ impl BrowserStorage {
     }
 
     fn commit(&self, path: PathBuf, bytes: Vec<u8>) -> io::Result<()> {
-        let is_autosave = path.starts_with((self as &dyn Storage).autosave_folder());
+        let storage = self as &dyn Storage;
+        let is_run = path.starts_with(storage.autosave_folder())
+            || path.starts_with(storage.quick_save_folder());
         let mut contents = self.contents();
         if path.starts_with(DOWNLOADS) {
             contents.written.push(Written::Download(path, bytes));
@@ -77,8 +79,8 @@ impl BrowserStorage {
         }
         match local_store::write(&path, &bytes) {
             Ok(()) => drop(contents.in_memory.remove(&path)),
-            // An autosave in memory is of no use, and success would remove the one before it.
-            Err(error) if is_autosave => return Err(error),
+            // Success would remove the autosave or quick save before this one, which is stored.
+            Err(error) if is_run => return Err(error),
             Err(error) => {
                 contents.in_memory.insert(path.clone(), bytes.into());
                 contents.written.push(Written::Unstored(path, error));

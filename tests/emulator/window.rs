@@ -141,7 +141,7 @@ fn a_first_start_covers_nothing_and_the_list_of_shortcuts_swallows_only_escape()
     desk.write("test.bas", MOVES);
     let desktop = Desktop::open(desk, &["test.bas"]);
     let is_covered = || desktop.cells()[12][16] != [0; 8];
-    let has_hint = || (600..630).any(|x| matches!(desktop.pixel(x, 12), [0xA0.., _, ..0x60]));
+    let has_hint = || (600..630).any(|x| matches!(desktop.pixel(x, 12), [0xA0..=0xFF, _, 0..0x60]));
     desktop.wait_until("hint", || desktop.text().contains("Program") && has_hint());
     assert!(!is_covered());
 

@@ -2,6 +2,7 @@
 
 import { button, make } from "../common/dom.ts";
 import type { ListedFile } from "../generated/core.js";
+import { picture } from "./picture.ts";
 import type { Runner } from "./runner.ts";
 import type { Sheet } from "./sheet.ts";
 
@@ -10,12 +11,6 @@ const NOTHING = "There are no files on the tape or the disk.";
 
 function listing(bytes: Uint8Array): HTMLElement {
   return make("pre", { class: "preview" }, new TextDecoder().decode(bytes));
-}
-
-function picture(png: Uint8Array, name: string): HTMLElement {
-  const image = make("img", { src: URL.createObjectURL(new Blob([png as BlobPart])), alt: name, class: "preview" });
-  image.addEventListener("load", () => URL.revokeObjectURL(image.src));
-  return image;
 }
 
 export function showCatalogue(runner: Runner, sheet: Sheet): void {

@@ -11,6 +11,8 @@ const ROWS: [string, string][] = [
   ["F2", "Edit the current line"],
   ["Ctrl+V", "Paste a listing"],
   ["F4", "Use the arrow keys as a joystick"],
+  ["Page Up", "Quick save"],
+  ["Page Down", "Quick load"],
   ["F6", "Run fast while a program computes"],
   ["Hold F7", "Rewind"],
   ["Hold F8", "Fast-forward"],

@@ -5,6 +5,7 @@ import type { PageEvent, Player, Status } from "../generated/core.js";
 import styles from "../generated/styles.css";
 import type { BasicError } from "../ts2068.d.ts";
 import { showCatalogue } from "./catalogue.ts";
+import { showControls } from "./controls.ts";
 import { readGamepads } from "./gamepads.ts";
 import { showHelp } from "./help.ts";
 import { keyInput } from "./key-input.ts";
@@ -12,10 +13,12 @@ import { showMenu } from "./menu.ts";
 import { showMyFiles } from "./my-files.ts";
 import { Notices } from "./notices.ts";
 import { Opener } from "./opener.ts";
+import { showPokes } from "./pokes.ts";
 import { Runner, type RunnerOutput } from "./runner.ts";
 import { Screen } from "./screen.ts";
 import { ScreenText } from "./screen-text.ts";
 import { Sheet } from "./sheet.ts";
+import { showSlots } from "./slots.ts";
 import { Speaker } from "./speaker.ts";
 import { Toolbar } from "./toolbar.ts";
 import { TouchPanel } from "./touch-panel.ts";
@@ -61,6 +64,10 @@ export class View implements RunnerOutput {
     for (const gesture of ["keydown", "pointerup", "focusin"]) {
       host.addEventListener(gesture, () => this.runner.use((player) => this.#speaker.wake(player)));
     }
+    // The menu's own closing is reported late, when the dialog that it has led to is open already.
+    this.#sheet.element.addEventListener("close", () => {
+      if (!this.#sheet.element.open) this.runner.use((player) => player.setDialogOpen(false));
+    });
     onDrop(host, (files) => this.#openChosen("open", files));
     this.#picker.addEventListener("change", () => {
       this.#openChosen(this.#pickerPurpose, [...(this.#picker.files ?? [])]);
@@ -106,6 +113,9 @@ export class View implements RunnerOutput {
       "toggle-full-screen": () => this.#toggleFullScreen(),
       "toggle-keyboard": () => this.#panel.toggleKeyboard(),
       "show-catalogue": () => showCatalogue(this.runner, this.#sheet),
+      "show-slots": () => this.#pauseFor(showSlots),
+      "show-controls": () => this.#pauseFor(showControls),
+      "show-pokes": () => this.#pauseFor(showPokes),
       "show-help": () => showHelp(this.#sheet),
       "basic-error": () => {
         this.#host.dispatchEvent(new CustomEvent<BasicError>("basic-error", { detail: { report: text, row } }));
@@ -116,6 +126,11 @@ export class View implements RunnerOutput {
 
   get #hasFocus(): boolean {
     return this.#host.shadowRoot?.activeElement != null;
+  }
+
+  #pauseFor(showDialog: (runner: Runner, sheet: Sheet) => void): void {
+    this.runner.use((player) => player.setDialogOpen(true));
+    showDialog(this.runner, this.#sheet);
   }
 
   #chooseFiles(purpose: string): void {

@@ -4,8 +4,8 @@ use egui::{Align, Align2, Area, Color32, Frame, Id, Label, Layout, Rect, RichTex
 
 use super::{ACCENT, shortcut_text};
 use crate::session::Command;
-use crate::session::settings::Arrows;
-use crate::session::{Activity, Offer, Session};
+use crate::session::settings::controls::Controls;
+use crate::session::{Activity, Dialog, Offer, Session};
 
 const ERROR: Color32 = Color32::from_rgb(0x80, 0x14, 0x14);
 const OFFER: Color32 = Color32::from_rgb(0x20, 0x30, 0x58);
@@ -27,11 +27,7 @@ pub fn status(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) -> bo
     } else {
         "True speed"
     };
-    let arrows = match settings.arrows {
-        Arrows::Cursor => None,
-        Arrows::Joystick1 => Some("Joystick 1"),
-        Arrows::Joystick2 => Some("Joystick 2"),
-    };
+    let arrows = Some(session.controls().arrows).filter(|own| *own != Controls::default().arrows);
     let switches = [
         Some((
             keys,
@@ -43,11 +39,11 @@ pub fn status(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) -> bo
             "F6 switches between true speed and skipping the waiting",
             Command::SkipWaiting,
         )),
-        arrows.map(|name| {
+        arrows.map(|arrows| {
             (
-                name,
-                "F4 changes what the arrow keys do",
-                Command::NextArrows,
+                arrows.label(),
+                "Click to change what the arrow keys do",
+                Command::Dialog(Dialog::Controls),
             )
         }),
         settings

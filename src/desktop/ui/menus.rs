@@ -2,18 +2,19 @@
 
 use std::path::Path;
 
-use egui::{Button, Checkbox, RadioButton, Response, Slider, TextWrapMode, Ui};
+use egui::{Button, Checkbox, RadioButton, Response, ScrollArea, Slider, TextWrapMode, Ui};
 
 use super::shortcut_text;
 use crate::desktop::canvas::NoGpu;
 use crate::operator::builtin;
 use crate::printable::printable;
-use crate::session::autosave::Autosave;
 use crate::session::command::{Entry, Item};
+use crate::session::saved_run::SavedRun;
 use crate::session::settings::Look;
 use crate::session::{self, Command, FilePurpose, Session};
 
 const LONGEST_NAME: usize = 36;
+const TALLEST_LIST: f32 = 260.0;
 
 pub struct Menus<'a> {
     pub session: &'a Session,
@@ -62,7 +63,8 @@ impl Menus<'_> {
                 let is_sharp = look == Look::Sharp;
                 ui.add_enabled(is_sharp, RadioButton::new(is_sharp, entry.label))
             }
-            Command::Arrows(_)
+            Command::SetControls(_)
+            | Command::Font(_)
             | Command::Speed(_)
             | Command::Machine(_)
             | Command::Look(_)
@@ -134,17 +136,16 @@ impl Menus<'_> {
     }
 
     fn autosaves(&mut self, ui: &mut Ui) {
-        let all = Autosave::all(self.session.storage());
+        let all = SavedRun::autosaves(self.session.storage());
         if all.is_empty() {
             ui.weak("No earlier run yet");
         }
-        for autosave in all {
-            self.button(
-                ui,
-                &self.session.describe(&autosave),
-                Command::Resume(autosave),
-            );
-        }
+        let list = ScrollArea::vertical().max_height(TALLEST_LIST);
+        list.show(ui, |ui| {
+            for run in all {
+                self.button(ui, &self.session.describe(&run), Command::Resume(run));
+            }
+        });
     }
 
     fn volume(&mut self, ui: &mut Ui) {

@@ -4,14 +4,18 @@ mod auto_hide;
 mod bars;
 mod basic;
 mod catalogue;
+mod controls;
 mod debug_controls;
+mod dialog;
 mod file_chooser;
 mod folder;
 mod help;
 mod keyboard;
 mod menus;
+mod pokes;
 mod preview;
 mod printer;
+mod slots;
 mod tape;
 #[cfg(test)]
 mod tests;
@@ -20,21 +24,25 @@ mod z80;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use egui::{Color32, Frame, Panel, Pos2, Rect, Theme, Ui, UiBuilder, Vec2};
+use egui::{
+    Color32, ColorImage, Context, Frame, Panel, Pos2, Rect, TextureHandle, TextureOptions, Theme,
+    Ui, UiBuilder, Vec2,
+};
 
 use super::canvas::{NoGpu, PICTURE};
 use super::host_keys::IS_MAC;
 use crate::machine::TapePosition;
-use crate::machine::picture::{HEIGHT, Picture, WIDTH};
+use crate::machine::picture::{HEIGHT, Picture, Rgb, WIDTH};
 use crate::operator::debugger::DebugMode;
 use crate::session::Command;
-use crate::session::FilePurpose;
 use crate::session::Session;
 use crate::session::command::{Entry, MENUS};
 use crate::session::host_keys;
 use crate::session::settings::{Settings, SidePane};
+use crate::session::{Dialog, FilePurpose};
 use auto_hide::AutoHide;
 use basic::BasicPane;
+use dialog::OpenDialog;
 use file_chooser::FileChooser;
 use keyboard::KeyboardPane;
 use menus::Menus;
@@ -62,6 +70,7 @@ pub struct Interface {
     chooser: Option<FileChooser>,
     /// The folder in which the next file chooser opens. At first that is the current folder.
     folder: Option<PathBuf>,
+    dialog: Option<OpenDialog>,
     auto_hide: AutoHide,
     preview: Option<Preview>,
     tape: TapePane,
@@ -162,7 +171,7 @@ pub fn image_size(settings: &Settings) -> Vec2 {
     settings.border.image_size().map(|side| side as f32).into()
 }
 
-pub fn set_style(context: &egui::Context) {
+pub fn set_style(context: &Context) {
     context.set_theme(Theme::Dark);
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {
@@ -188,11 +197,16 @@ impl Interface {
 
     /// Whether something is open that takes the keys from the machine.
     pub fn is_modal(&self) -> bool {
-        self.preview.is_some() || self.is_choosing_file()
+        self.preview.is_some() || self.has_dialog()
     }
 
-    pub fn is_choosing_file(&self) -> bool {
-        self.chooser.is_some()
+    /// Whether something is open for which the machine waits.
+    pub fn has_dialog(&self) -> bool {
+        self.chooser.is_some() || self.dialog.is_some()
+    }
+
+    pub fn open_dialog(&mut self, dialog: Dialog) {
+        self.dialog = Some(OpenDialog::new(dialog));
     }
 
     pub fn choose_file(&mut self, purpose: FilePurpose, stem: &str) {
@@ -234,11 +248,16 @@ impl Interface {
         );
         self.shows_help = self.shows_help && !help::show(ui, settings);
         self.preview.take_if(|preview| preview.show(ui));
+        let had_dialog = self.has_dialog();
+        self.dialog
+            .take_if(|dialog| dialog.show(ui, session, commands));
         if let Some(closed) = self
             .chooser
             .take_if(|chooser| chooser.show(ui, session, commands))
         {
             self.folder = Some(closed.folder().into());
+        }
+        if had_dialog && !self.has_dialog() {
             // The field gives up the focus now, so that the next key goes to the machine.
             ui.memory_mut(egui::Memory::stop_text_input);
             ui.ctx().request_repaint();
@@ -315,6 +334,12 @@ fn show_picture(ui: &Ui, settings: &Settings) {
     let place = fit(room * density, image_size(settings), settings.whole_pixels) / density;
     let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
     ui.painter().image(PICTURE, place, whole, Color32::WHITE);
+}
+
+/// A picture of the machine's whole screen, for egui to draw.
+fn texture(context: &Context, pixels: &[Rgb], options: TextureOptions) -> TextureHandle {
+    let image = ColorImage::from_rgb([WIDTH, HEIGHT], pixels.as_flattened());
+    context.load_texture("screen", image, options)
 }
 
 fn modal_frame(ui: &Ui) -> Frame {

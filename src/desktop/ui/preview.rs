@@ -1,12 +1,10 @@
 //! A file's listing or picture, shown over the window.
 
 use egui::{
-    Color32, ColorImage, Context, Id, Image, Label, Modal, RichText, ScrollArea, TextureHandle,
-    TextureOptions, Ui, Vec2,
+    Context, Id, Image, Label, Modal, RichText, ScrollArea, TextureHandle, TextureOptions, Ui, Vec2,
 };
 
 use crate::dialect::Dialect;
-use crate::machine::picture::{HEIGHT, WIDTH};
 use crate::operator::catalogue::Entry;
 use crate::printable::printable;
 
@@ -27,12 +25,10 @@ pub struct Preview {
 impl Preview {
     pub fn of(context: &Context, entry: &Entry, dialect: Dialect) -> Option<Self> {
         let picture = || {
-            let pixels = entry.picture()?.into_iter();
-            let pixels = pixels.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
-            let image = ColorImage::new([WIDTH, HEIGHT], pixels.collect());
-            Some(Content::Picture(context.load_texture(
-                "preview",
-                image,
+            let pixels = entry.picture()?;
+            Some(Content::Picture(super::texture(
+                context,
+                &pixels,
                 TextureOptions::NEAREST,
             )))
         };

@@ -9,6 +9,7 @@ use crate::formats::{Kind, png, scr};
 use crate::machine::drive::Drive;
 use crate::machine::picture::{Rgb, WIDTH};
 use crate::machine::scld::Mode;
+use crate::machine::state::State;
 use crate::machine::tape::{CLOCK_HZ, Segment};
 use crate::machine::{Keys, Machine, Rom};
 use crate::operator::catalogue::Catalogue;
@@ -71,6 +72,11 @@ pub fn picture_of(screen: &scr::Screen, border_and_sound: Option<u8>) -> Vec<Rgb
     machine.picture().render(false)
 }
 
+pub fn picture_of_state(state: &State) -> Vec<Rgb> {
+    let screen = scr::write(Mode(state.control), &state.ram);
+    picture_of(&scr::read(&screen), Some(state.border_and_sound))
+}
+
 fn as_snapshot_or_picture(
     software: &Software,
     extension: &str,
@@ -90,15 +96,11 @@ fn as_snapshot_or_picture(
         ),
     };
     let state = &snapshot.state;
-    let screen = scr::write(Mode(state.control), &state.ram);
     Ok(match extension {
         _ if SNAPSHOTS.contains(&extension) => {
             export::snapshot_bytes(snapshot, extension, warnings)
         }
-        "scr" => screen,
-        _ => png::encode(
-            &picture_of(&scr::read(&screen), Some(state.border_and_sound)),
-            WIDTH,
-        )?,
+        "scr" => scr::write(Mode(state.control), &state.ram),
+        _ => png::encode(&picture_of_state(state), WIDTH)?,
     })
 }

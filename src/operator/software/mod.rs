@@ -19,7 +19,7 @@ use crate::dialect::Dialect;
 use crate::formats::snapshot::{Snapshot, sna, szx, z80};
 use crate::formats::tape::wav::Observer;
 use crate::formats::tape::{Tape, csw, header, pzx, tap, tzx, wav};
-use crate::formats::{Kind, cartridge, disk, limits, scr, text};
+use crate::formats::{Kind, cartridge, disk, limits, pok, scr, text};
 use crate::machine::Chunk;
 use crate::machine::drive::Drive;
 use crate::machine::tape::CLOCK_HZ;
@@ -27,7 +27,7 @@ use crate::printable::plain_error;
 use archive::DEEPEST_ARCHIVE;
 
 pub use archive::{Unpacked, can_be_opened};
-pub use conversion::picture_of;
+pub use conversion::{picture_of, picture_of_state};
 pub use programs::program_on_tape;
 pub use screen_viewer::viewer_state;
 
@@ -39,6 +39,7 @@ pub enum Content {
     Cartridge(Vec<Chunk>),
     Snapshot(Box<Snapshot>),
     Screen(scr::Screen),
+    Trainers(Vec<pok::Trainer>),
 }
 
 /// What must be known of a machine in order to read a file for it. The default is the TS 2068.
@@ -98,6 +99,7 @@ impl Unpacked {
             Kind::Text => {
                 Content::Listing(basic::tokenize_all(&text::decode(bytes), target.dialect)?)
             }
+            Kind::Pok => Content::Trainers(pok::read(&text::decode(bytes))?),
             Kind::Empty => bail!("the file is empty"),
             Kind::Zip | Kind::Gzip => {
                 bail!("the archives in it are nested over {DEEPEST_ARCHIVE} deep")

@@ -15,8 +15,9 @@ use anyhow::Result;
 use super::command::Command;
 use super::environment::Environment;
 use crate::formats::tape::wav::Progress;
+use crate::machine::Machine;
 use crate::operator::catalogue::Choice;
-use crate::operator::software::Software;
+use crate::operator::software::{Content, Software};
 use crate::operator::{LoadOptions, Operator};
 use crate::printable::printable;
 use reader::Reader;
@@ -38,8 +39,15 @@ pub enum Intent {
     Present {
         is_paused: bool,
     },
-    /// To start a known program, under this title.
+    /// To start a built-in program.
+    BuiltIn,
+    /// To start the program again, or to resume a run of it, under this title.
     Restart(Rc<str>),
+    /// To load a quick save, in place of the machine `before`.
+    QuickLoad {
+        slot: u8,
+        before: Box<Machine>,
+    },
     /// To start the program again, and record this script.
     Record(PathBuf),
     /// To start the program at this place on the tape or disk that is in.
@@ -188,7 +196,10 @@ impl Opener {
         let result = loop {
             stage = match stage {
                 Stage::Reading(reader) if let Some(read) = reader.poll() => Stage::Read(read),
-                Stage::Read(Ok(mut software)) if !matches!(intent, Intent::Insert) => {
+                Stage::Read(Ok(mut software))
+                    if !matches!(intent, Intent::Insert)
+                        && !matches!(software.content, Content::Trainers(_)) =>
+                {
                     if let Some((_, choice)) = self
                         .choice
                         .as_ref()

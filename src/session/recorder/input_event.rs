@@ -23,6 +23,7 @@ pub enum InputEvent {
     Picked(usize),
     Reset,
     Nmi,
+    Poked(u16, u8),
     Pressed(Stroke),
     Released(Stroke),
     ReleasedAll,

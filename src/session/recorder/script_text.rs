@@ -71,6 +71,7 @@ fn command(event: &InputEvent) -> String {
         InputEvent::SetCartridge(Some(name)) => format!("cartridge {}", printable(name)),
         InputEvent::SetCartridge(None) => "eject".to_string(),
         InputEvent::Nmi => "nmi".to_string(),
+        InputEvent::Poked(address, value) => format!("poke {address} {value}"),
         InputEvent::Opened(name) => format!("open {}", printable(name)),
         InputEvent::Inserted(name) => format!("insert {}", printable(name)),
         InputEvent::RewoundTape => "rewind".to_string(),

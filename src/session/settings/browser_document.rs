@@ -1,10 +1,12 @@
-//! The settings as TOML in a browser, where `toml_edit` would add a tenth to the download.
+//! The settings in a browser, where `toml_edit` would add a tenth to the download.
 //!
-//! No user edits this file, so every row is `key = value`. Each value is both TOML and JSON, and
-//! the browser reads and writes it as JSON.
+//! No user edits this file, so every row is `key = value`. The browser reads and writes each
+//! value as JSON.
 
 use anyhow::{Context, Result};
 use js_sys::{Array, JSON, Object};
+use serde::Serialize;
+use serde_wasm_bindgen::Serializer;
 
 use super::Settings;
 
@@ -32,7 +34,8 @@ pub fn parse(text: &str) -> Result<Settings> {
 
 /// A setting that is `None` has no row.
 fn rows(settings: &Settings) -> Result<Vec<String>> {
-    let object = serde_wasm_bindgen::to_value(settings).ok();
+    let serializer = Serializer::new().serialize_maps_as_objects(true);
+    let object = settings.serialize(&serializer).ok();
     let object = Object::from(object.context("the settings cannot be written")?);
     let row = |entry| {
         let entry = Array::from(&entry);

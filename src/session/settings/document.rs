@@ -23,7 +23,7 @@ pub fn edit(text: &str, before: &Settings, after: &Settings) -> Result<String> {
     let (before, after) = (to_document(before)?, to_document(after)?);
     for (key, item) in after.iter() {
         if before.get(key).map(Item::to_string) != Some(item.to_string()) {
-            set(&mut document, key, item.clone());
+            set(document.as_table_mut(), key, item.clone());
         }
     }
     for (key, _) in before.iter().filter(|(key, _)| !after.contains_key(key)) {
@@ -32,9 +32,16 @@ pub fn edit(text: &str, before: &Settings, after: &Settings) -> Result<String> {
     Ok(document.to_string())
 }
 
-/// Changes a setting's value, and keeps any comment after it.
+/// Changes a setting's value, and keeps any comment after it. A table gets a section of its own.
 fn set(table: &mut Table, key: &str, mut item: Item) {
     let old = table.entry(key).or_insert(Item::None);
+    if let Some(rows) = item.as_table_like()
+        && let Some(section) = old.or_insert(toml_edit::table()).as_table_like_mut()
+    {
+        return rows
+            .iter()
+            .for_each(|(key, row)| _ = section.insert(key, row.clone()));
+    }
     if let (Some(old), Some(new)) = (old.as_value(), item.as_value_mut()) {
         *new.decor_mut() = old.decor().clone();
     }

@@ -1,10 +1,12 @@
 //! The user's settings, and their TOML text.
 
+pub mod controls;
 mod display;
 #[cfg_attr(target_family = "wasm", path = "browser_document.rs")]
 mod document;
 pub mod store;
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -12,22 +14,15 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::formats::text;
-use crate::machine::{Model, Stick};
+use crate::machine::Model;
+use crate::operator::font::Font;
 use crate::session::storage::Storage;
+use controls::{Controls, Mapping};
 pub use display::{Border, Look, Monochrome, WindowPlace};
 
 const SPEEDS: RangeInclusive<u32> = 25..=400;
 const SCALES: [u32; 4] = [1, 2, 3, 4];
 const MOST_RECENT: usize = 10;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Arrows {
-    #[default]
-    Cursor,
-    Joystick1,
-    Joystick2,
-}
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -44,7 +39,9 @@ pub enum SidePane {
 #[serde(default, rename_all = "kebab-case")]
 pub struct Settings {
     pub authentic_keyboard: bool,
-    pub arrows: Arrows,
+    /// These two are for a program that has no entry in `controls`.
+    pub arrows: Mapping,
+    pub gamepad: Mapping,
     pub skip_waiting: bool,
     /// The speed and the volume are in percent.
     pub speed: u32,
@@ -58,6 +55,7 @@ pub struct Settings {
     /// The window's top left corner, in the desktop's pixels.
     pub window_position: Option<[i32; 2]>,
     pub maximised: bool,
+    pub font: Font,
     pub look: Look,
     pub border: Border,
     pub monochrome: Monochrome,
@@ -74,13 +72,17 @@ pub struct Settings {
     pub spectrum_rom: Option<PathBuf>,
     pub save_to: Option<PathBuf>,
     pub recent: Vec<PathBuf>,
+    /// By the title of each program.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub controls: BTreeMap<String, Controls>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
             authentic_keyboard: false,
-            arrows: Arrows::default(),
+            arrows: Controls::default().arrows,
+            gamepad: Controls::default().gamepad,
             skip_waiting: false,
             speed: 100,
             volume: 100,
@@ -89,6 +91,7 @@ impl Default for Settings {
             window_size: None,
             window_position: None,
             maximised: false,
+            font: Font::default(),
             look: Look::default(),
             border: Border::default(),
             monochrome: Monochrome::default(),
@@ -103,16 +106,7 @@ impl Default for Settings {
             spectrum_rom: None,
             save_to: None,
             recent: Vec::new(),
-        }
-    }
-}
-
-impl Arrows {
-    pub fn stick(self) -> Option<Stick> {
-        match self {
-            Self::Cursor => None,
-            Self::Joystick1 => Some(Stick::One),
-            Self::Joystick2 => Some(Stick::Two),
+            controls: BTreeMap::new(),
         }
     }
 }
@@ -153,6 +147,13 @@ impl Settings {
     pub fn gain(&self) -> f32 {
         let volume = if self.muted { 0 } else { self.volume };
         (volume as f32 / 100.0).powi(2)
+    }
+
+    pub fn usual_controls(&self) -> Controls {
+        Controls {
+            arrows: self.arrows,
+            gamepad: self.gamepad,
+        }
     }
 
     pub fn set_scale(&mut self, scale: u32) {

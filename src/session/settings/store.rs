@@ -74,6 +74,11 @@ pub fn merge(file: &[u8], before: &Settings, after: &Settings) -> Result<String>
         new.rev()
             .for_each(|(_, path)| after.add_recent(path.clone()));
     }
+    if after.controls != before.controls {
+        let own = std::mem::replace(&mut after.controls, in_file.controls).into_iter();
+        let changed = own.filter(|(title, new)| before.controls.get(title) != Some(new));
+        after.controls.extend(changed);
+    }
     document::edit(&text::decode(file), before, &after)
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::player::{MOVES, Player, at_prompt, storage_with};
 use crate::basic;
-use crate::session::autosave::Autosave;
+use crate::session::saved_run::SavedRun;
 use crate::session::storage::MemoryStorage;
 use crate::session::{Command, Event};
 
@@ -57,7 +57,7 @@ fn a_page_offers_the_last_run_of_its_own_program_and_of_no_other() {
     let storage = storage_with(MOVES);
     let mut player = presenting(&storage, "test.bas", false);
     player.session.store_now();
-    assert!(Autosave::all(&storage).is_empty());
+    assert!(SavedRun::autosaves(&storage).is_empty());
     type_now(&mut player, "x");
     player.session.store_now();
 

@@ -2,8 +2,11 @@
 
 use std::time::Duration;
 
-use super::player::{MOVES, Player, at_prompt};
-use crate::session::autosave::Autosave;
+use super::player::{MOVES, Player, at_prompt, opening};
+use crate::machine::{Keys, Stick};
+use crate::operator::typing::Stroke;
+use crate::session::offer::Offer;
+use crate::session::saved_run::SavedRun;
 use crate::session::storage::MemoryStorage;
 use crate::session::{Command, FilePurpose, LaunchOptions};
 
@@ -11,13 +14,13 @@ use crate::session::{Command, FilePurpose, LaunchOptions};
 fn a_run_is_autosaved_in_one_file_as_it_goes_and_the_next_start_offers_it() {
     let mut player = Player::running(MOVES);
     player.until("autosave", |player| {
-        !Autosave::all(&player.storage).is_empty()
+        !SavedRun::autosaves(&player.storage).is_empty()
     });
     assert!(player.time() < Duration::from_secs(31));
     player.types("x");
     player.sees("move x");
     let storage = player.quits();
-    assert_eq!(Autosave::all(&storage).len(), 1);
+    assert_eq!(SavedRun::autosaves(&storage).len(), 1);
 
     let mut player = Player::start(&storage, LaunchOptions::default());
     player.sees("to Continue");
@@ -35,7 +38,7 @@ fn a_run_is_autosaved_in_one_file_as_it_goes_and_the_next_start_offers_it() {
 fn a_game_that_started_by_itself_and_was_never_touched_is_not_autosaved() {
     let mut player = Player::start(&MemoryStorage::default(), LaunchOptions::default());
     player.sees("to Continue");
-    assert!(Autosave::all(&player.quits()).is_empty());
+    assert!(SavedRun::autosaves(&player.quits()).is_empty());
 }
 
 #[test]
@@ -56,4 +59,54 @@ fn quitting_is_refused_once_if_a_save_would_be_lost() {
     let mut careful = with_unwritten_save();
     careful.use_file(FilePurpose::SaveTo, "rescued.tap");
     careful.is_told("saved \"mine\" to rescued.tap");
+}
+
+#[test]
+fn each_program_keeps_its_own_last_run_however_often_others_are_used() {
+    let mut player = Player::running(MOVES);
+    player.storage.put("other.bas", MOVES);
+    player.moves("x");
+    player.use_file(FilePurpose::Open, "other.bas");
+    player.moves("y");
+    player.apply(Command::Reset);
+    let mut storage = player.quits();
+    for visit in 0..12 {
+        let mut player = Player::start(&storage, at_prompt());
+        player.wait(Duration::from_millis(100 * visit));
+        player.types("print 6*7\n");
+        player.sees("42");
+        storage = player.quits();
+    }
+    assert_eq!(SavedRun::autosaves(&storage).len(), 4);
+
+    let mut player = Player::start(&storage, opening("test.bas"));
+    for (file, screen) in [("other.bas", "move y"), ("test.bas", "move x")] {
+        player.use_file(FilePurpose::Open, file);
+        let is_offered = |offer: Offer| offer.question.starts_with(&format!("Resume {file}"));
+        player.until(file, |player| {
+            player.session.offer().is_some_and(is_offered)
+        });
+        player.apply(Command::AcceptOffer);
+        player.sees(screen);
+    }
+    player.apply(Command::OpenBuiltIn("yatz"));
+    player.until("YATZ", |player| player.session.title() == "yatz");
+    assert_eq!(player.session.offer(), None);
+}
+
+#[test]
+fn the_offer_stays_until_play_begins_and_only_play_is_autosaved() {
+    let mut player = Player::running(MOVES);
+    player.moves("x");
+    let mut player = Player::start(&player.quits(), opening("test.bas"));
+    player.apply(Command::Tap(Stroke::Chord(Keys::SYMBOL)));
+    player.wait(Duration::from_secs(35));
+    assert!(player.session.offer().is_some());
+    assert_eq!(SavedRun::autosaves(&player.storage).len(), 1);
+
+    player.apply(Command::Tap(Stroke::Chord(
+        Stick::One.parse("fire").unwrap(),
+    )));
+    assert_eq!(player.session.offer(), None);
+    assert_eq!(SavedRun::autosaves(&player.quits()).len(), 2);
 }

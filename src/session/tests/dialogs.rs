@@ -22,7 +22,7 @@ fn a_snapshot_holds_the_moment_at_which_it_was_asked_for() {
 
     player.apply(Command::DialogOpen(true));
     player.wait(WHILE_CHOOSING);
-    assert_eq!(player.session.status(), "Paused while you choose a file");
+    assert_eq!(player.session.status(), "Paused while a dialog is open");
     player.use_file(FilePurpose::SaveSnapshot, "chosen.szx");
     player.apply(Command::DialogOpen(false));
     let read = |name| player.session.storage().read(Path::new(name)).unwrap();

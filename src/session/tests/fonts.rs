@@ -16,7 +16,7 @@ const GRAPHICS: &str = "10 POKE USR \"b\",255: PRINT \"ready\"\n\
 
 fn start_in(font: Font, storage: &MemoryStorage, options: LaunchOptions) -> Player {
     let mut player = Player::start(storage, options);
-    player.session.set_font(font);
+    player.apply(Command::Font(font));
     player
 }
 
@@ -39,7 +39,7 @@ fn new_text_and_untouched_graphics_take_the_font_and_old_text_can_still_be_read(
     let mut player = start_in(Font::Bold, &storage_with(GRAPHICS), opening("test.bas"));
     player.types("1");
     player.sees_in(Font::Bold, "key 1 A");
-    player.session.set_font(Font::Light);
+    player.apply(Command::Font(Font::Light));
     player.types("2");
     player.sees_in(Font::Light, "key 2 A");
     player.is_told("new text is in the light font");
@@ -58,7 +58,7 @@ fn the_font_outlasts_a_rewind_a_reset_a_cartridge_and_another_file() {
     storage.put("ram.dck", [0, 0, 0, 0, 0, 0, 1, 0, 0]);
     let mut player = start_in(Font::Bold, &storage, opening("test.bas"));
     player.wait(Duration::from_secs(3));
-    player.session.set_font(Font::Light);
+    player.apply(Command::Font(Font::Light));
     player.apply(Command::RewindSeconds(1));
     player.types("1");
     player.sees_in(Font::Light, "key 1 A");
@@ -99,7 +99,7 @@ fn a_users_own_rom_keeps_its_font() {
     storage.put("own.rom", own);
     let mut player = start_in(Font::Light, &storage, at_prompt());
     player.use_file(FilePurpose::Rom, "own.rom");
-    player.session.set_font(Font::Light);
+    player.apply(Command::Font(Font::Light));
     player.sees_in(Font::Bold, "BASIC");
     player.is_told("this ROM keeps its own");
 
@@ -138,7 +138,7 @@ fn a_recording_names_its_fonts_and_replays_to_the_same_pictures() {
     player.sees_in(Font::Light, "move b");
     player.apply(Command::Screenshot);
     player.wait(Duration::from_secs(2));
-    player.session.set_font(Font::Bold);
+    player.apply(Command::Font(Font::Bold));
     player.apply(Command::RewindSeconds(1));
     player.types("c");
     player.sees_in(Font::Bold, "move c");
@@ -153,4 +153,15 @@ fn a_recording_names_its_fonts_and_replays_to_the_same_pictures() {
     assert_eq!(fonts, ["font light", "font bold"]);
     assert_eq!(script.matches("expect-screenshot").count(), 2);
     replay(&storage);
+}
+
+#[test]
+fn live_play_is_in_the_light_font_until_the_user_chooses_the_other() {
+    let mut player = Player::running(MOVES);
+    player.types("x");
+    player.sees_in(Font::Light, "move x");
+    player.apply(Command::Font(Font::Bold));
+    let mut player = Player::start(&player.quits(), opening("test.bas"));
+    player.types("y");
+    player.sees_in(Font::Bold, "move y");
 }

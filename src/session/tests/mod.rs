@@ -2,6 +2,7 @@
 
 mod automation;
 mod closing;
+mod controls;
 mod debugging;
 mod dialogs;
 mod display;
@@ -12,8 +13,10 @@ mod media;
 mod opening;
 mod player;
 mod playing;
+mod pokes;
 mod port_wait;
 mod printing;
+mod quick_saves;
 mod recording;
 mod saving;
 mod soak;

@@ -14,7 +14,7 @@ impl Player {
     /// Tells whether the key was taken. If not, it is the browser's.
     #[wasm_bindgen(js_name = pressKey)]
     pub fn press_key(&mut self, event: &KeyboardEvent) -> bool {
-        let commands = self.input.press(event, self.session.settings());
+        let commands = self.input.press(event, &self.session);
         commands.map(|commands| self.apply(commands)).is_some()
     }
 
@@ -60,13 +60,15 @@ impl Player {
     /// `switches` are named as in a script, such as `up+fire`.
     #[wasm_bindgen(js_name = setTouchPad)]
     pub fn set_touch_pad(&mut self, switches: &str) {
-        let commands = self.input.set_touch_pad(switches, self.session.settings());
+        let commands = self.input.set_touch_pad(switches, self.session.controls());
         self.apply(commands);
     }
 
     #[wasm_bindgen(js_name = setGamepads)]
     pub fn set_gamepads(&mut self, first: &str, second: &str) {
-        let commands = self.input.set_gamepads(first, second);
+        let commands = self
+            .input
+            .set_gamepads([first, second], self.session.controls());
         self.apply(commands);
     }
 

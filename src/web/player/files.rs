@@ -9,7 +9,6 @@ use super::Player;
 use crate::dialect::Dialect;
 use crate::machine::Rom;
 use crate::operator::rom;
-use crate::session::autosave::Autosave;
 use crate::session::storage::Storage;
 use crate::session::{Command, FilePurpose};
 use crate::web::my_files::{self, StoredFile};
@@ -76,10 +75,7 @@ impl Player {
     #[wasm_bindgen(js_name = openStored)]
     pub fn open_stored(&mut self, path: &str) {
         let path = Path::new(path);
-        if let Some(run) = Autosave::all(self.files())
-            .into_iter()
-            .find(|run| run.path == path)
-        {
+        if let Some(run) = my_files::run_at(self.files(), path) {
             return self.apply([Command::Resume(run)]);
         }
         // A copy opens under the program's own name.

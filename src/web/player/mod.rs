@@ -3,6 +3,7 @@
 mod automation;
 mod catalogue;
 mod controls;
+mod dialogs;
 mod files;
 
 use std::sync::Arc;
@@ -22,7 +23,7 @@ use crate::operator::syntax::SyntaxChecker;
 use crate::operator::{Operator, rom};
 use crate::session::outputs::Outputs;
 use crate::session::{
-    self, Command, Environment, Event, FilePurpose, LaunchOptions, Platform, Session,
+    self, Command, Dialog, Environment, Event, FilePurpose, LaunchOptions, Platform, Session,
 };
 
 #[wasm_bindgen]
@@ -174,6 +175,9 @@ impl Player {
             Event::ReadClipboard => self.ask(PageEventKind::ReadClipboard, ""),
             Event::WriteClipboard(text) => self.ask(PageEventKind::WriteClipboard, text),
             Event::ShowCatalogue => self.ask(PageEventKind::ShowCatalogue, ""),
+            Event::ShowDialog(Dialog::QuickSaves) => self.ask(PageEventKind::ShowSlots, ""),
+            Event::ShowDialog(Dialog::Controls) => self.ask(PageEventKind::ShowControls, ""),
+            Event::ShowDialog(Dialog::Pokes) => self.ask(PageEventKind::ShowPokes, ""),
             Event::ToggleHelp => self.ask(PageEventKind::ShowHelp, ""),
             Event::Message(_) | Event::Resize(_) | Event::Quit => {}
         }

@@ -85,6 +85,7 @@ fn assert_nothing_false(image: &[u8], files: &[DiskFile]) {
             );
         }
         let name = file.name.escape_ascii();
+        assert!(file.data.is_err() || files.contains(&file), "{name}");
     }
 }
 

@@ -1,0 +1,102 @@
+//! The dialog in which the arrow keys and the gamepad are mapped.
+
+use egui::{Button, Grid, Ui};
+
+use crate::machine::Keys;
+use crate::operator::typing::legends::ROWS;
+use crate::session::settings::controls::{
+    Controls, INPUT_LABELS, INPUTS, KEYBOARD_INPUTS, Mapping, Scheme, target_label,
+};
+use crate::session::{Command, Session};
+
+pub fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    let before = session.controls();
+    let Controls {
+        mut arrows,
+        mut gamepad,
+    } = before;
+    let width = ui.available_width() / 3.0 - ui.spacing().item_spacing.x;
+    let grid = Grid::new("controls").striped(true).min_col_width(width);
+    grid.show(ui, |ui| {
+        for heading in ["", "Arrow keys", "Gamepad"] {
+            ui.strong(heading);
+        }
+        ui.end_row();
+        ui.label("Start from");
+        scheme_menu(ui, &mut arrows);
+        scheme_menu(ui, &mut gamepad);
+        ui.end_row();
+        for (input, label) in INPUT_LABELS.into_iter().enumerate() {
+            ui.label(label);
+            match input < KEYBOARD_INPUTS {
+                true => target_menu(ui, &mut arrows, input, true),
+                false => _ = ui.label(""),
+            }
+            target_menu(ui, &mut gamepad, input, false);
+            ui.end_row();
+        }
+    });
+    let after = Controls { arrows, gamepad };
+    commands.extend((after != before).then_some(Command::SetControls(after)));
+    ui.add_space(4.0);
+    ui.weak(
+        "On the keyboard, right Ctrl and right Alt fire. A second gamepad is the other joystick.",
+    );
+    let is_usual = before == session.settings().usual_controls();
+    let button = ui.add_enabled(!is_usual, Button::new("Use these for other programs too"));
+    commands.extend(button.clicked().then_some(Command::MakeControlsUsual));
+}
+
+fn scheme_menu(ui: &mut Ui, mapping: &mut Mapping) {
+    ui.menu_button(mapping.scheme.label(), |ui| {
+        for scheme in Scheme::ALL {
+            if ui.button(scheme.label()).clicked() {
+                *mapping = Mapping::of(scheme);
+            }
+        }
+    });
+}
+
+/// The machine's keyboard and joysticks in small, on which to click what the input presses.
+fn target_menu(ui: &mut Ui, mapping: &mut Mapping, input: usize, is_key: bool) {
+    let is_mapped = !is_key || mapping.keys_for_key(INPUTS[input]).is_some();
+    let (current, mut chosen) = (mapping.keys(input), None);
+    let label = if is_mapped {
+        target_label(current)
+    } else {
+        "As usual".into()
+    };
+    ui.menu_button(label, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let mut key = |ui: &mut Ui, name: &str, keys: Keys| {
+            let button = Button::new(name).min_size([20.0, 20.0].into());
+            if ui
+                .add(button.frame(true).selected(is_mapped && keys == current))
+                .clicked()
+            {
+                chosen = Some(keys);
+            }
+        };
+        for row in ROWS {
+            ui.horizontal(|ui| {
+                row.iter()
+                    .for_each(|cap| key(ui, cap.name, Keys::named(cap.name)))
+            });
+        }
+        ui.horizontal(|ui| {
+            for name in ["CAPS", "SYMBOL", "SPACE", "ENTER"] {
+                key(ui, name, Keys::named(name));
+            }
+            key(ui, "Nothing", Keys::NONE);
+        });
+        for scheme in Scheme::ALL.into_iter().filter(|own| own.stick().is_some()) {
+            ui.horizontal(|ui| {
+                ui.label(scheme.label());
+                for (switch, name) in INPUTS.into_iter().enumerate().take(KEYBOARD_INPUTS) {
+                    key(ui, name, Mapping::of(scheme).keys(switch));
+                }
+            });
+        }
+    });
+    *mapping = chosen.map_or(*mapping, |keys| mapping.with(input, keys));
+}

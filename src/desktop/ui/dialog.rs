@@ -1,0 +1,68 @@
+//! The frame around the dialogs of the Game menu.
+
+use egui::{Align, Id, Label, Layout, Modal, RichText, ScrollArea, Ui, Vec2};
+
+use super::controls;
+use super::pokes::PokesDialog;
+use super::slots::SlotsDialog;
+use crate::session::{Command, Dialog, Session};
+
+/// The room for the title and the margins.
+const MARGINS: Vec2 = Vec2::new(40.0, 76.0);
+
+pub enum OpenDialog {
+    Slots(SlotsDialog),
+    Controls,
+    Pokes(PokesDialog),
+}
+
+impl OpenDialog {
+    pub fn new(dialog: Dialog) -> Self {
+        match dialog {
+            Dialog::QuickSaves => Self::Slots(SlotsDialog::default()),
+            Dialog::Controls => Self::Controls,
+            Dialog::Pokes => Self::Pokes(PokesDialog::default()),
+        }
+    }
+
+    /// Draws the dialog, and tells whether it has closed.
+    pub fn show(&mut self, ui: &Ui, session: &Session, commands: &mut Vec<Command>) -> bool {
+        let room = (ui.ctx().content_rect().size() - MARGINS).max(Vec2::ZERO);
+        let (name, width) = match self {
+            Self::Slots(_) => ("Quick saves of", 600.0),
+            Self::Controls => ("Controls of", 400.0),
+            Self::Pokes(_) => ("POKEs for", 400.0),
+        };
+        let modal = Modal::new(Id::new(name)).frame(super::modal_frame(ui));
+        let modal = modal.show(ui.ctx(), |ui| {
+            ui.set_width(room.x.min(width));
+            let is_closed = title_row(ui, &format!("{name} {}", session.title()));
+            let area = ScrollArea::vertical().auto_shrink([false, true]);
+            let area = area.max_height(room.y).min_scrolled_height(room.y);
+            area.show(ui, |ui| match self {
+                Self::Slots(slots) => slots.show(ui, session, commands),
+                Self::Controls => controls::show(ui, session, commands),
+                Self::Pokes(pokes) => pokes.show(ui, session, commands),
+            });
+            is_closed
+        });
+        let is_leaving =
+            |own: &Command| matches!(own, Command::QuickLoad(_) | Command::ChooseFile(_));
+        modal.inner || modal.should_close() || commands.iter().any(is_leaving)
+    }
+}
+
+/// Tells whether Close was clicked.
+fn title_row(ui: &mut Ui, title: &str) -> bool {
+    let mut is_closed = false;
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            is_closed = ui.button("Close").clicked();
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(RichText::new(title).heading()).truncate())
+            });
+        });
+    });
+    ui.add_space(4.0);
+    is_closed
+}

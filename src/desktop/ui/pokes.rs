@@ -1,0 +1,89 @@
+//! The dialog for typing a POKE, and for switching the cheats of a POK file.
+
+use egui::{Button, Checkbox, DragValue, Key, RichText, TextEdit, Ui};
+
+use super::ACCENT;
+use crate::printable::printable;
+use crate::session::pokes::{self, Cheat};
+use crate::session::{Command, FilePurpose, Session};
+
+#[derive(Default)]
+pub struct PokesDialog {
+    text: String,
+    has_had_focus: bool,
+    /// The session's messages are shown here once they are about a POKE.
+    has_poked: bool,
+}
+
+impl PokesDialog {
+    pub fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+        ui.horizontal(|ui| self.field(ui, commands));
+        ui.label(RichText::new(printable(self.note(session))).color(ACCENT));
+        ui.separator();
+        for (index, cheat) in session.cheats().iter().enumerate() {
+            let switched = ui.horizontal(|ui| switch(ui, session, index, cheat)).inner;
+            self.has_poked |= switched.is_some();
+            commands.extend(switched);
+        }
+        if session.cheats().is_empty() {
+            ui.weak("A POK file lists a game's cheats. One that has the game's name, in its folder, opens with it.");
+        }
+        if ui.button("Open a POK file…").clicked() {
+            commands.push(Command::ChooseFile(FilePurpose::Open));
+        }
+    }
+
+    fn field(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        ui.label("POKE");
+        let field = TextEdit::singleline(&mut self.text).hint_text("35899,0");
+        let field = ui.add(field.desired_width(ui.available_width() - 60.0));
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if is_entered || !std::mem::replace(&mut self.has_had_focus, true) {
+            field.request_focus();
+        }
+        let is_valid = pokes::parse(&self.text).is_ok();
+        if ui.add_enabled(is_valid, Button::new("Apply")).clicked() || is_entered && is_valid {
+            commands.push(Command::Poke(std::mem::take(&mut self.text)));
+            self.has_poked = true;
+        }
+    }
+
+    /// What is wrong with the text so far, or what its address holds, or what the last POKE did.
+    fn note(&self, session: &Session) -> String {
+        let messages = session.messages();
+        match pokes::parse(&self.text).map(|pokes| pokes[0].0) {
+            _ if self.text.is_empty() => {
+                let last = messages
+                    .error()
+                    .or(messages.info())
+                    .filter(|_| self.has_poked);
+                last.unwrap_or_default().into()
+            }
+            Ok(address) => format!(
+                "{address} now holds {}",
+                session.operator().machine().peek(address)
+            ),
+            Err(error) => error.to_string(),
+        }
+    }
+}
+
+fn switch(ui: &mut Ui, session: &Session, index: usize, cheat: &Cheat) -> Option<Command> {
+    let (mut is_on, mut value) = (session.is_cheat_on(cheat), cheat.value);
+    if cheat.trainer.asks_for_value() {
+        is_on |= ui
+            .add(DragValue::new(&mut value).update_while_editing(false))
+            .changed();
+    }
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
+    let name = printable(&cheat.trainer.name);
+    let checkbox = ui.add_enabled(!cheat.trainer.needs_128k, Checkbox::new(&mut is_on, name));
+    let is_clicked = checkbox
+        .on_disabled_hover_text("This is for a 128K Spectrum")
+        .changed();
+    (is_clicked || value != cheat.value).then_some(Command::SwitchCheat {
+        index,
+        is_on,
+        value,
+    })
+}

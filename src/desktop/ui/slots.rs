@@ -1,0 +1,90 @@
+//! The dialog of a program's quick saves, each with its picture and its time.
+
+use egui::{
+    Button, Color32, Image, Label, RichText, Sense, TextureHandle, TextureOptions, Ui, Vec2,
+};
+
+use super::{ACCENT, PICTURE_SIZE};
+use crate::session::quick_saves::SLOTS;
+use crate::session::saved_run::SavedRun;
+use crate::session::{Command, Session};
+
+const NARROWEST_SLOT: f32 = 124.0;
+const MOST_COLUMNS: f32 = 3.0;
+
+struct Slot {
+    number: u8,
+    save: Option<SavedRun>,
+    picture: Option<TextureHandle>,
+}
+
+/// Reading a picture is slow, so the slots are kept until a save changes one.
+#[derive(Default)]
+pub struct SlotsDialog(Vec<Slot>);
+
+impl SlotsDialog {
+    pub fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+        if self.0.is_empty() {
+            self.0 = SLOTS
+                .map(|number| Slot::read(ui, session, number))
+                .collect();
+        }
+        let count = (ui.available_width() / NARROWEST_SLOT).clamp(1.0, MOST_COLUMNS) as usize;
+        for row in self.0.chunks(count) {
+            ui.columns(count, |columns| {
+                for (slot, ui) in row.iter().zip(columns) {
+                    ui.vertical(|ui| slot.show(ui, session, commands));
+                }
+            });
+            ui.add_space(6.0);
+        }
+        ui.weak("Page Up saves and Page Down loads. They use the yellow slot.");
+        if commands
+            .iter()
+            .any(|own| matches!(own, Command::QuickSave(_)))
+        {
+            self.0.clear();
+            ui.ctx().request_repaint();
+        }
+    }
+}
+
+impl Slot {
+    fn read(ui: &Ui, session: &Session, number: u8) -> Self {
+        let save = session.quick_save_in(number);
+        let pixels = save.as_ref().and_then(|save| session.picture_in(save));
+        Self {
+            number,
+            save,
+            picture: pixels.map(|own| super::texture(ui.ctx(), &own, TextureOptions::LINEAR)),
+        }
+    }
+
+    fn show(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+        let size: Vec2 = PICTURE_SIZE * ui.available_width() / PICTURE_SIZE.x;
+        let (place, picture) = ui.allocate_exact_size(size, Sense::click());
+        match &self.picture {
+            Some(texture) => Image::new(texture).paint_at(ui, place),
+            None => _ = ui.painter().rect_filled(place, 0, Color32::from_gray(12)),
+        }
+        let age = self.save.as_ref().map(|save| session.age_of(save));
+        let mut text = RichText::new(format!(
+            "{}: {}",
+            self.number,
+            age.unwrap_or("empty".into())
+        ));
+        if self.number == session.current_slot() {
+            text = text.color(ACCENT);
+        }
+        ui.add(Label::new(text).truncate());
+        ui.horizontal(|ui| {
+            let (slot, is_used) = (Some(self.number), self.save.is_some());
+            let saves = ui.button("Save").clicked();
+            let loads = ui.add_enabled(is_used, Button::new("Load")).clicked();
+            commands.extend(saves.then_some(Command::QuickSave(slot)));
+            commands.extend(
+                (loads || is_used && picture.clicked()).then_some(Command::QuickLoad(slot)),
+            );
+        });
+    }
+}

@@ -1,0 +1,52 @@
+//! Choosing the controls of the program that is running.
+
+use super::Session;
+use super::recorder::InputEvent;
+use super::saved_run::safe_title;
+use super::settings::controls::{Controls, Mapping, Scheme};
+
+impl Session {
+    pub fn controls(&self) -> Controls {
+        let settings = self.settings();
+        let own = settings.controls.get(&safe_title(self.title()));
+        own.copied().unwrap_or(settings.usual_controls())
+    }
+
+    pub(super) fn set_controls(&mut self, controls: Controls) {
+        let title = safe_title(self.title());
+        self.settings.get_mut().controls.insert(title, controls);
+        self.attach_kempston_for_controls();
+        self.messages.show_info(match controls.arrows {
+            arrows if arrows == Mapping::of(Scheme::Cursor) => "the arrows are cursor keys".into(),
+            arrows => format!(
+                "the arrows are: {}. Right Ctrl or Alt fires",
+                arrows.label()
+            ),
+        });
+    }
+
+    /// Goes round the two joysticks and the cursor keys. The gamepad stays as it is.
+    pub(super) fn next_arrows(&mut self) {
+        let controls = self.controls();
+        let arrows = Mapping::of(match controls.arrows.scheme {
+            Scheme::Cursor => Scheme::Joystick1,
+            Scheme::Joystick1 => Scheme::Joystick2,
+            _ => Scheme::Cursor,
+        });
+        self.set_controls(Controls { arrows, ..controls });
+    }
+
+    pub(super) fn make_controls_usual(&mut self) {
+        let (controls, settings) = (self.controls(), self.settings.get_mut());
+        (settings.arrows, settings.gamepad) = (controls.arrows, controls.gamepad);
+        self.messages
+            .show_info("every program with no controls of its own now has these");
+    }
+
+    pub(super) fn attach_kempston_for_controls(&mut self) {
+        if self.controls().uses_kempston() && !self.operator.machine().has_kempston() {
+            self.operator.set_kempston(true);
+            self.recorder.add(InputEvent::SetKempston(true));
+        }
+    }
+}

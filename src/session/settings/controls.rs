@@ -1,0 +1,298 @@
+//! What the arrow keys and a gamepad press on the machine.
+
+use std::fmt;
+
+use anyhow::{Context, Result, anyhow};
+use serde::{Deserialize, Serialize};
+
+use crate::machine::{Keys, Stick};
+
+/// The names of a gamepad's inputs. The keyboard has the first five, which are a joystick's.
+pub const INPUTS: [&str; 9] = [
+    "up", "down", "left", "right", "fire", "fire2", "fire3", "fire4", "start",
+];
+#[cfg(any(feature = "window", target_family = "wasm"))]
+pub const INPUT_LABELS: [&str; INPUTS.len()] = [
+    "Up",
+    "Down",
+    "Left",
+    "Right",
+    "Fire, or A",
+    "B",
+    "X",
+    "Y",
+    "Start",
+];
+#[cfg(any(feature = "window", target_family = "wasm"))]
+pub const KEYBOARD_INPUTS: usize = 5;
+const FIRE: usize = 4;
+const START: usize = 8;
+const NOTHING: &str = "nothing";
+
+/// One of the usual ways in which games are controlled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scheme {
+    Cursor,
+    Joystick1,
+    Joystick2,
+    Kempston,
+    Qaop,
+    Digits,
+}
+
+impl Scheme {
+    pub const ALL: [Self; 6] = [
+        Self::Cursor,
+        Self::Joystick1,
+        Self::Joystick2,
+        Self::Kempston,
+        Self::Qaop,
+        Self::Digits,
+    ];
+
+    /// The name in the settings.
+    pub fn id(self) -> &'static str {
+        [
+            "cursor",
+            "joystick1",
+            "joystick2",
+            "kempston",
+            "qaop",
+            "digits",
+        ][self as usize]
+    }
+
+    pub const fn label(self) -> &'static str {
+        match self {
+            Self::Cursor => "Cursor keys",
+            Self::Joystick1 => "Joystick 1",
+            Self::Joystick2 => "Joystick 2",
+            Self::Kempston => "Kempston",
+            Self::Qaop => "Q A O P Space",
+            Self::Digits => "5 6 7 8 0",
+        }
+    }
+
+    pub fn stick(self) -> Option<Stick> {
+        match self {
+            Self::Joystick1 => Some(Stick::One),
+            Self::Joystick2 => Some(Stick::Two),
+            Self::Kempston => Some(Stick::Kempston),
+            Self::Cursor | Self::Qaop | Self::Digits => None,
+        }
+    }
+
+    /// Every button of a gamepad fires, but for Start.
+    fn keys(self, input: usize) -> Keys {
+        let switch = input.min(FIRE);
+        let keys = match (self.stick(), self) {
+            _ if input == START => return Keys::NONE,
+            (Some(stick), _) => stick.parse(INPUTS[switch]),
+            (_, Self::Qaop) => Keys::parse(["Q", "A", "O", "P", "SPACE"][switch]),
+            (_, Self::Digits) => Keys::parse(["7", "6", "5", "8", "0"][switch]),
+            _ => Keys::parse(["CAPS+7", "CAPS+6", "CAPS+5", "CAPS+8", "ENTER"][switch]),
+        };
+        keys.unwrap_or_default()
+    }
+}
+
+/// The name of what an input presses, such as `Q`, `CAPS+5`, `joystick2.fire` or `nothing`.
+pub fn target_name(keys: Keys) -> String {
+    let on_stick = |scheme: Scheme| {
+        let switch = Some(scheme.stick()?.names(keys)).filter(|name| !name.is_empty())?;
+        Some(format!("{}.{switch}", scheme.id()))
+    };
+    match Scheme::ALL.into_iter().find_map(on_stick) {
+        Some(name) => name,
+        None if keys == Keys::NONE => NOTHING.into(),
+        None => keys.names(),
+    }
+}
+
+/// The same for a person to read.
+#[cfg(any(feature = "window", target_family = "wasm"))]
+pub fn target_label(keys: Keys) -> String {
+    let name = target_name(keys)
+        .replace("joystick", "Joy ")
+        .replace('.', " ");
+    name[..1].to_uppercase() + &name[1..]
+}
+
+pub fn parse_target(name: &str) -> Result<Keys> {
+    let keys = match name.split_once('.') {
+        _ if name == NOTHING => Some(Keys::NONE),
+        Some((id, switch)) => parse_scheme(id)?
+            .stick()
+            .and_then(|own| own.parse(switch).ok()),
+        None => Keys::parse(name).ok(),
+    };
+    keys.with_context(|| format!("there is no key `{name}`"))
+}
+
+pub fn parse_scheme(id: &str) -> Result<Scheme> {
+    let found = Scheme::ALL.into_iter().find(|scheme| scheme.id() == id);
+    found.with_context(|| {
+        let ids = Scheme::ALL.map(Scheme::id).join(", ");
+        format!("`{id}` is none of {ids}")
+    })
+}
+
+/// A scheme, with whatever the user has changed in it. As text it is like `qaop fire=M start=ENTER`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Mapping {
+    pub scheme: Scheme,
+    changes: [Option<Keys>; INPUTS.len()],
+}
+
+impl Mapping {
+    pub const fn of(scheme: Scheme) -> Self {
+        Self {
+            scheme,
+            changes: [None; INPUTS.len()],
+        }
+    }
+
+    /// `input` is an index into [`INPUTS`].
+    pub fn with(mut self, input: usize, keys: Keys) -> Self {
+        self.changes[input] = Some(keys);
+        self
+    }
+
+    pub fn keys(&self, input: usize) -> Keys {
+        self.changes[input].unwrap_or_else(|| self.scheme.keys(input))
+    }
+
+    /// All that these inputs press together.
+    #[cfg(any(feature = "window", target_family = "wasm", test))]
+    pub fn keys_of<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Keys {
+        let inputs = names.into_iter().filter_map(input_named);
+        inputs.fold(Keys::NONE, |keys, input| keys | self.keys(input))
+    }
+
+    /// What a key of the keyboard presses, unless it is left to do its usual job.
+    pub fn keys_for_key(&self, name: &str) -> Option<Keys> {
+        let input = input_named(name)?;
+        (self.scheme != Scheme::Cursor || self.changes[input].is_some()).then(|| self.keys(input))
+    }
+
+    pub fn label(&self) -> &'static str {
+        match *self == Self::of(self.scheme) {
+            true => self.scheme.label(),
+            false => "Your own keys",
+        }
+    }
+
+    fn uses_kempston(&self) -> bool {
+        (0..INPUTS.len()).any(|input| self.keys(input).read_kempston() != 0)
+    }
+}
+
+fn input_named(name: &str) -> Option<usize> {
+    INPUTS.iter().position(|own| *own == name)
+}
+
+impl TryFrom<String> for Mapping {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        let mut words = text.split_whitespace();
+        let scheme = parse_scheme(words.next().unwrap_or_default())?;
+        words.try_fold(Self::of(scheme), |mapping, word| {
+            let (input, target) = word.split_once('=').unwrap_or((word, ""));
+            let unknown = || anyhow!("`{input}` is none of {}", INPUTS.join(", "));
+            Ok(mapping.with(
+                input_named(input).ok_or_else(unknown)?,
+                parse_target(target)?,
+            ))
+        })
+    }
+}
+
+impl fmt::Display for Mapping {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.scheme.id())?;
+        for (input, keys) in INPUTS.iter().zip(self.changes) {
+            if let Some(keys) = keys {
+                write!(formatter, " {input}={}", target_name(keys))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl From<Mapping> for String {
+    fn from(mapping: Mapping) -> Self {
+        mapping.to_string()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Controls {
+    pub arrows: Mapping,
+    pub gamepad: Mapping,
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        Self::of(Scheme::Cursor)
+    }
+}
+
+impl Controls {
+    /// A gamepad has no editing to do, so it stays a joystick while the arrows are cursor keys.
+    pub const fn of(scheme: Scheme) -> Self {
+        Self {
+            arrows: Mapping::of(scheme),
+            gamepad: Mapping::of(match scheme {
+                Scheme::Cursor => Scheme::Joystick1,
+                _ => scheme,
+            }),
+        }
+    }
+
+    /// The second gamepad is the joystick that the first is not.
+    #[cfg(any(feature = "window", target_family = "wasm", test))]
+    pub fn gamepads(&self) -> [Mapping; 2] {
+        let second = match self.gamepad.scheme {
+            Scheme::Joystick2 => Scheme::Joystick1,
+            _ => Scheme::Joystick2,
+        };
+        [self.gamepad, Mapping::of(second)]
+    }
+
+    pub fn uses_kempston(&self) -> bool {
+        self.arrows.uses_kempston() || self.gamepad.uses_kempston()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mapping_reads_back_from_its_text() {
+        let text = "qaop up=CAPS+7 fire=M fire2=joystick2.fire fire3=kempston.left start=nothing";
+        let mapping = Mapping::try_from(text.to_string()).unwrap();
+        assert_eq!(mapping.to_string(), text);
+        assert_eq!(
+            mapping.keys_of(["left", "fire", "fire4"]),
+            Keys::named("O+M+SPACE")
+        );
+        assert!(mapping.uses_kempston());
+    }
+
+    #[test]
+    fn a_mistake_in_a_mapping_is_named() {
+        for (text, cause) in [
+            ("", "is none of cursor"),
+            ("qaop jump=Z", "`jump` is none of up"),
+            ("qaop fire=F1", "no key `F1`"),
+            ("qaop fire=qaop.up", "no key `qaop.up`"),
+        ] {
+            let error = Mapping::try_from(text.to_string()).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}
