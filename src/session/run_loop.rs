@@ -32,7 +32,8 @@ impl Session {
     /// Runs whatever is due by `now`.
     pub fn advance(&mut self, now: Duration) {
         if self.transport.is_dialog_open() {
-            self.pacer.skip_to(now);
+            // As in a pause, the frames fall due but are not run.
+            self.pacer.frames_due(now);
         } else {
             self.run_due_work(now);
         }

@@ -45,11 +45,13 @@ pub struct Layout {
 }
 
 impl Layout {
+    pub const WHOLE: Self = Self { sides: 2, step: 1 };
+    pub const HALVED: Self = Self { sides: 2, step: 2 };
     /// The likeliest comes first.
     pub const ALL: [Self; 4] = [
-        Self { sides: 2, step: 1 },
+        Self::WHOLE,
         Self { sides: 1, step: 1 },
-        Self { sides: 2, step: 2 },
+        Self::HALVED,
         Self { sides: 1, step: 2 },
     ];
 

@@ -160,11 +160,25 @@ impl Survey {
         for hint in hints {
             let (track, offset) = hint.span[0];
             let slip = survey.slip_before(layout.offset(track).unwrap_or(0) + offset);
-            if let Some(slip) = hint.find(view, [slip, final_slip(slip)]) {
-                survey.confirm(hint, slip, HINT_WEIGHT);
+            match [slip, final_slip(slip)].map(|slip| hint.find(view, [slip])) {
+                // A hint that fits both slips shows neither.
+                [Some(first), Some(second)] if first != second => survey.score += HINT_WEIGHT,
+                [Some(slip), _] | [_, Some(slip)] => survey.confirm(hint, slip, HINT_WEIGHT),
+                [None, None] => {}
             }
         }
         survey
+    }
+
+    /// Hints may occur by chance, so a narrow lead counts only for the layout of a sound image.
+    fn is_rival_of(&self, best: &Self) -> bool {
+        let lead = best.score - self.score;
+        match (best.fits_size, self.fits_size) {
+            (true, false) => false,
+            (false, true) => lead < SLIPPED_PROOF_WEIGHT,
+            (true, true) if best.layout != Layout::WHOLE => lead <= HINT_WEIGHT,
+            _ => lead == 0,
+        }
     }
 
     fn confirm(&mut self, landmark: &Landmark, slip: isize, weight: usize) {
@@ -193,7 +207,7 @@ pub struct Tracks<'a> {
     geometry: Option<Geometry>,
     survey: Survey,
     /// Layouts that neither the landmarks nor the size rule out.
-    rivals: Vec<Layout>,
+    rivals: Vec<Survey>,
 }
 
 impl<'a> Tracks<'a> {
@@ -203,9 +217,7 @@ impl<'a> Tracks<'a> {
         let mut surveys = Layout::ALL.map(survey);
         surveys.sort_by_key(|own| Reverse((own.score, own.fits_size, own.layout.sides == sides)));
         let [best, others @ ..] = surveys;
-        let rivals = (others.iter())
-            .filter(|other| (other.score, other.fits_size) == (best.score, best.fits_size))
-            .map(|other| other.layout);
+        let rivals = others.into_iter().filter(|other| other.is_rival_of(&best));
         Self {
             image,
             geometry,
@@ -228,17 +240,27 @@ impl<'a> Tracks<'a> {
         }
     }
 
+    /// Whether the layout has the image's size, and has not been ruled out.
+    fn may_fit(&self, layout: Layout) -> bool {
+        let mut surveys = self.rivals.iter().chain([&self.survey]);
+        surveys.any(|own| own.layout == layout && own.fits_size)
+    }
+
     /// Starts a catalog with what is wrong with the image as a whole.
     pub fn catalog(&self) -> Catalog {
-        // Where the layout is unsure, all that can be said is that the image is too short.
+        // Where the layout is unsure, only the image's size can say what is missing.
         let layout = match self.geometry {
             _ if self.rivals.is_empty() => self.survey.layout,
             Some(Geometry { sides, .. }) => Layout { sides, step: 1 },
-            None => Layout::ALL[0],
+            None => Layout::WHOLE,
         };
         let mut catalog = Catalog::default();
         if layout.step > 1 {
             catalog.note("every odd track is missing, as when 80 tracks are imaged as 40");
+        } else if self.may_fit(Layout::HALVED)
+ && (self.survey.layout == Layout::HALVED || !self.may_fit(Layout::WHOLE)) {
+            catalog.note("half of the tracks are missing, probably the odd ones");
+            return catalog;
         }
         if self.geometry.is_some_and(|disk| disk.sides > layout.sides) {
             catalog.note("only one of the disk's two sides was imaged");
@@ -293,7 +315,7 @@ impl<'a> Tracks<'a> {
         if self.has_slip_near(start, start + last) {
             doubt(format!("uses {track}, near which sectors have slipped"));
         }
-        if self.rivals.iter().any(|own| own.offset(track) != offset) {
+        if self.rivals.iter().any(|own| own.layout.offset(track) != offset) {
             doubt(format!("uses {track}, whose place in the image is unsure"));
         }
         contents.bytes.extend_from_slice(bytes);

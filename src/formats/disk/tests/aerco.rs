@@ -67,7 +67,8 @@ fn a_halved_image_gives_the_files_on_even_tracks() {
         "big.bin lacks track 5, which is not in the image",
         "last.bas lacks track 7, which is not in the image",
     ];
-    check(&halved(&image), &files, &damaged, &[HALVED]);
+    // With side 1 unused, the even tracks are just where an image of side 0 has them.
+    check(&halved(&image), &files, &damaged, &[PROBABLY_HALVED]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ use super::layout::{SECTOR_SIZE, TRACK_SIZE};
 use super::read;
 use crate::machine::disk::{DiskFile, Dos, FileKind};
 
+const PROBABLY_HALVED: &str = "half of the tracks are missing, probably the odd ones";
 const HALVED: &str = "every odd track is missing, as when 80 tracks are imaged as 40";
 const ONE_SIDED: &str = "only one of the disk's two sides was imaged";
 const SHORT: &str = "the image is shorter than the disk";

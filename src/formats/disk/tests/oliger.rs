@@ -214,5 +214,5 @@ fn a_halved_image_of_version_1_has_only_its_menu_whole() {
         "10 lacks track 11 of side 1, which is not in the image",
     ];
     let image = halved(&builder::oliger_version_1_image(&files));
-    check(&image, &files, &damaged, &[HALVED]);
+    check(&image, &files, &damaged, &[PROBABLY_HALVED]);
 }

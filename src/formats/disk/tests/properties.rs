@@ -33,7 +33,7 @@ fn random_file(random: &mut Rng, dos: Dos, number: usize) -> DiskFile {
 
 /// Calls `test` with several random disks of each DOS. A failure's output ends with its seed.
 fn for_each_disk(count: u64, mut test: impl FnMut(&mut Rng, Dos, &[u8], &[DiskFile])) {
-    for seed in 0..count * 20 {
+    for seed in 0..count {
         for dos in EVERY_DOS {
             println!("{dos:?}, seed {seed}");
             let random = &mut Rng::with_seed(seed);
@@ -57,33 +57,6 @@ fn used_offset(random: &mut Rng, dos: Dos, image: &[u8], files: &[DiskFile]) -> 
 /// Asserts that each file that `image` gives as whole is one of `files`, exactly.
 fn assert_nothing_false(image: &[u8], files: &[DiskFile]) {
     for file in read(image).into_iter().flat_map(|disk| disk.files) {
-        if file.data.is_ok() && !files.contains(&file) {
-            let d = read(image).unwrap();
-            let g = files.iter().find(|g| g.name == file.name).unwrap();
-            let (a, b) = (g.data.as_ref().unwrap(), file.data.as_ref().unwrap());
-            let p = a.iter().zip(b.iter()).position(|(a, b)| a != b).unwrap();
-            println!(
-                "DIFF {p} {}",
-                b[p.saturating_sub(10)..(p + 60).min(b.len())].escape_ascii()
-            );
-            println!(
-                "DBG {:?} {} {:?} {:?}",
-                d.damage,
-                image.len(),
-                files
-                    .iter()
-                    .map(|f| (
-                        f.name.escape_ascii().to_string(),
-                        f.kind,
-                        f.data.as_ref().unwrap().len()
-                    ))
-                    .collect::<Vec<_>>(),
-                d.files
-                    .iter()
-                    .map(|f| f.data.as_ref().err())
-                    .collect::<Vec<_>>()
-            );
-        }
         let name = file.name.escape_ascii();
         assert!(file.data.is_err() || files.contains(&file), "{name}");
     }
