@@ -41,15 +41,19 @@ fn list_one(
     choice: Option<Choice>,
     dialect: Dialect,
 ) -> Result<String> {
-    let readable = || catalogue.programs().find(|entry| entry.program().is_some());
-    let entry: &Entry = match (&choice, readable()) {
+    let readable = || {
+        catalogue
+            .programs()
+            .filter(|entry| entry.program().is_some())
+    };
+    let entry: &Entry = match (&choice, readable().next()) {
         (None, Some(first)) => first,
         (choice, _) => catalogue.choose(choice.as_ref().unwrap_or(&Choice::Place(1)))?,
     };
     let program = entry
         .program()
         .with_context(|| entry.damage().unwrap_or_default())?;
-    if choice.is_none() && catalogue.programs().nth(1).is_some() {
+    if choice.is_none() && readable().nth(1).is_some() {
         tell(format_args!(
             "{}: this is \"{}\"; --program or --all prints the others: {}",
             software.file.source,

@@ -25,10 +25,12 @@ fn segment_of(catalogue: &Catalogue, choice: &Choice) -> Result<usize> {
 }
 
 /// Whether a tape has arrays or headerless blocks that are whole, and no program or CODE at all.
-fn holds_only_data(catalogue: &Catalogue) -> bool {
+/// On a damaged tape, a headerless block may be what is left of a program.
+fn holds_only_data(tape: &Tape, catalogue: &Catalogue) -> bool {
     let files = || catalogue.entries.iter().map(|entry| &entry.file);
+    let is_trusted = |kind: FileKind| tape.damage.is_empty() || kind != FileKind::Data;
     files().all(|file| !matches!(file.kind, FileKind::Program | FileKind::Code))
-        && files().any(|file| file.data.is_ok())
+        && files().any(|file| file.data.is_ok() && is_trusted(file.kind))
 }
 
 impl Operator {
@@ -150,7 +152,7 @@ impl Operator {
                     Event::Warning(opening::left_to_cartridge(&source)),
                 );
             }
-            Err(_) if holds_only_data(&catalogue) => {
+            Err(_) if holds_only_data(&tape, &catalogue) => {
                 let note =
                     format!("{source} holds no program to start, so it is in the deck for LOAD");
                 return self.leave_in_deck(software, Event::Info(note));

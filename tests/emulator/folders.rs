@@ -30,9 +30,9 @@ fn every_output_makes_its_folder() {
 fn a_new_folder_is_no_way_round_the_rules_for_replacing() {
     let desk = Desk::new();
     let tape = desk.make_tape("game", "10 REM mine\n");
-    let record = |gif| desk.ts2068(&["run", "-e", "wait 1", "--wav", "new/a", "--gif", gif]);
+    let record = |wav| desk.ts2068(&["run", "-e", "wait 1", "--gif", "new/a.gif", "--wav", wav]);
     record("new/../game.tap").said_once(2, &["new/../game.tap", "does not exist"]);
-    record("./new/a").said_once(2, &["one output would overwrite another"]);
+    record("./new/a.gif").said_once(2, &["one output would overwrite another"]);
     assert_eq!(desk.read("game.tap"), tape);
     assert_eq!(desk.names(), ["game.bas", "game.tap"]);
 }

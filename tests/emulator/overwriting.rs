@@ -91,14 +91,14 @@ fn a_printout_replaces_an_earlier_one_of_a_listing_but_no_listing() {
 fn a_printout_in_the_light_font_is_replaced_but_no_listing_beside_an_unreadable_one() {
     let desk = Desk::new();
     desk.write("a.bas", "10 LLIST\n");
-    desk.write("b.bas", "10 POKE 23607,1: LPRINT \"unreadable cells\"\n");
+    desk.write("b.bas", "10 CLS: PLOT 2,2: DRAW 90,90: COPY\n");
     let printing = |commands| ["run", "--printer", "p.png", "-e", commands];
     for _ in 0..2 {
         desk.ts2068(&printing("font light\nopen a.bas\nwait 200"))
             .succeeded();
         assert!(desk.read("p.txt").ends_with(b"LLIST\n"));
     }
-    let unreadable = printing("open b.bas\nwait 200");
+    let unreadable = printing("open b.bas\nuntil \"0 OK\"");
     desk.ts2068(&unreadable).succeeded();
     assert_eq!(desk.names(), ["a.bas", "b.bas", "p.png"]);
     desk.write("p.txt", "10 PRINT 1\n");
@@ -221,12 +221,12 @@ fn a_run_whose_program_does_not_open_leaves_old_recordings_untouched() {
     let desk = Desk::new();
     let recording = ["run", "--wav", "a.wav", "--gif", "a.gif", "-e", "wait 30"];
     desk.ts2068(&recording).succeeded();
-    desk.write("data.tap", b"\x03\0\xFF\x07\xF8");
+    desk.write("damaged.tap", b"\x03\0\xFF\x07\x00");
     let state = || (desk.names(), desk.read("a.wav"), desk.read("a.gif"));
     let before = state();
     for more in [
         &["missing.bas"][..],
-        &["data.tap"],
+        &["damaged.tap"],
         &["-e", "open missing.bas"],
     ] {
         desk.ts2068(&[&recording, more].concat()).said_once(2, &[]);

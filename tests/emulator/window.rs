@@ -161,7 +161,7 @@ fn a_menu_writes_a_snapshot_with_no_file_dialog_at_hand() {
     let desktop = open_listing("10 PRINT AT 20,0;\"kept\"\n", &[]);
     desktop.wait_for_text("kept");
     desktop.click(18, 12);
-    desktop.wait_until("menu", || !desktop.text().starts_with("Program"));
+    desktop.wait_until("menu", || !desktop.text().contains("Program"));
     desktop.click(60, 200);
     desktop.wait_until("prompt", || desktop.cells()[12][16] != [0; 8]);
     desktop.type_text("now");
@@ -183,4 +183,27 @@ fn the_window_comes_back_from_having_no_room_for_anything() {
     desktop.type_text("a");
     resize("640", "528");
     desktop.wait_for_text("move a");
+}
+
+#[test]
+fn page_up_saves_page_down_loads_and_the_arrows_take_the_programs_own_keys() {
+    let desk = Desk::new();
+    desk.write(
+        SETTINGS,
+        "[controls]\n'test.bas' = { arrows = 'qaop fire=M' }",
+    );
+    desk.write("test.bas", MOVES);
+    let desktop = Desktop::open(desk, &["test.bas"]);
+    desktop.wait_for_text("Program");
+    desktop.tap(&["Left"]);
+    desktop.wait_for_text("move o");
+    desktop.tap(&["Prior"]);
+    for (key, screen) in [
+        ("Control_R", "move m"),
+        ("Next", "move o"),
+        ("ctrl+z", "move m"),
+    ] {
+        desktop.tap(&[key]);
+        desktop.wait_for_text(screen);
+    }
 }

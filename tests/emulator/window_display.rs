@@ -67,7 +67,7 @@ fn the_window_shrinks_to_the_screen_when_the_menu_takes_the_border_away() {
     desktop.choose_from_view_menu(192, 2);
     desktop.wait_until("size", || desktop.geometry() == [0, 0, 512, 384 + 2 * BAR]);
     desktop.wait_until("paper in the corners", || {
-        [desktop.pixel(0, BAR), desktop.pixel(511, BAR + 383)] == [PAPER; 2]
+        [desktop.pixel(0, BAR), desktop.pixel(511, BAR + 351)] == [PAPER; 2]
     });
 }
 

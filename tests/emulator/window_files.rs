@@ -63,8 +63,12 @@ fn with_no_file_dialog_the_window_browses_folders_and_suggests_a_free_name() {
     };
     desktop.wait_for_text("TS 2068 BASIC");
     choose("F3");
-    desktop.tap(&["Down", "Return"]);
-    desktop.tap(&["Down", "Return"]);
+    // Each key changes what is shown, and the next must come after that.
+    for key in ["Down", "Return", "Down", "Return"] {
+        let before = desktop.cells();
+        desktop.tap(&[key]);
+        desktop.wait_until(key, || desktop.cells() != before);
+    }
     desktop.wait_for_text("found");
     choose("ctrl+shift+s");
     desktop.tap(&["Return"]);
@@ -76,7 +80,7 @@ fn the_machine_waits_while_a_file_is_chosen() {
     let desk = Desk::new();
     desk.write(
         "a.bas",
-        "10 PRINT AT 9,0;\"asked\": PAUSE 0: CLS: PRINT \"later\"\n",
+        "10 FOR i=1 TO 1e6: PRINT AT 9,0;\"count \";i;\".\": PAUSE 9: NEXT i\n",
     );
     // This stands in for zenity. It answers once the test has made the file `answer`.
     desk.write(
@@ -87,16 +91,18 @@ fn the_machine_waits_while_a_file_is_chosen() {
     let mut emulator = desktop::emulator(&desk, &["a.bas"]);
     emulator.env("PATH", desk.path(""));
     let desktop = Desktop::open_on(Server::start(&desk, WINDOW), desk, emulator);
-    desktop.wait_for_text("asked");
+    desktop.wait_for_text("count");
     desktop.tap(&["ctrl+shift+s"]);
     desktop.wait_until("dialog", || desktop.desk.path("opened").exists());
-    // A machine that ran would take this key, and have ample time to act on it.
-    desktop.xdotool(&["key", "a", "sleep", "1"]);
+    desktop.wait_until("standstill", || {
+        let before = desktop.text();
+        desktop.xdotool(&["sleep", "1"]);
+        desktop.text() == before
+    });
+    let asked_at = desktop.text();
     desktop.desk.write("answer", "");
     desktop.wait_for_message("wrote now.szx");
-    desktop.wait_for_text("later");
-    let shown = desktop.desk.run(&["now.szx"], "expect \"asked\"");
-    shown.succeeded();
+    desktop.wait_until("counting", || desktop.text() != asked_at);
 }
 
 #[test]

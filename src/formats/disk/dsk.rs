@@ -131,6 +131,7 @@ impl<'a> Dsk<'a> {
     pub fn sector(&self, cylinder: u8, id: u8) -> Result<&'a [u8], &'static str> {
         let is_copy = |sector: &&Sector| (sector.cylinder, sector.id) == (cylinder, id);
         let copies = self.sectors.iter().filter(is_copy);
-        copies.fold(Err(NOT_IN_IMAGE), |best, copy| best.or(copy.bytes))
+        let best = copies.map(|copy| copy.bytes).reduce(Result::or);
+        best.unwrap_or(Err(NOT_IN_IMAGE))
     }
 }

@@ -258,7 +258,8 @@ impl<'a> Tracks<'a> {
         if layout.step > 1 {
             catalog.note("every odd track is missing, as when 80 tracks are imaged as 40");
         } else if self.may_fit(Layout::HALVED)
- && (self.survey.layout == Layout::HALVED || !self.may_fit(Layout::WHOLE)) {
+            && (self.survey.layout == Layout::HALVED || !self.may_fit(Layout::WHOLE))
+        {
             catalog.note("half of the tracks are missing, probably the odd ones");
             return catalog;
         }
@@ -315,7 +316,11 @@ impl<'a> Tracks<'a> {
         if self.has_slip_near(start, start + last) {
             doubt(format!("uses {track}, near which sectors have slipped"));
         }
-        if self.rivals.iter().any(|own| own.layout.offset(track) != offset) {
+        if self
+            .rivals
+            .iter()
+            .any(|own| own.layout.offset(track) != offset)
+        {
             doubt(format!("uses {track}, whose place in the image is unsure"));
         }
         contents.bytes.extend_from_slice(bytes);

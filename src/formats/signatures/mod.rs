@@ -50,11 +50,20 @@ fn id3_size(bytes: &[u8]) -> Option<usize> {
 }
 
 /// What follows any ID3v2 tags.
-pub fn skip_id3(mut bytes: &[u8]) -> &[u8] {
+fn skip_id3(mut bytes: &[u8]) -> &[u8] {
     while let Some(size) = id3_size(bytes) {
         bytes = bytes.get(size..).unwrap_or_default();
     }
     bytes
+}
+
+/// An ID3v1 tag at the end would be taken for part of a FLAC's last frame, and so spoil it.
+#[cfg(not(target_family = "wasm"))]
+pub fn without_tags(bytes: &[u8]) -> &[u8] {
+    match skip_id3(bytes).split_last_chunk::<128>() {
+        Some((sound, tag)) if tag.starts_with(b"TAG") => sound,
+        _ => skip_id3(bytes),
+    }
 }
 
 /// The format of a recording that starts with these bytes, in words. An MP3 with no ID3 tag has no

@@ -65,6 +65,8 @@ pub enum Fault {
     Malformed,
     #[error("makes the tape endless or too long, so it ends there")]
     TooLong,
+    #[error("and any after it are lost, since the rest of the sound cannot be decoded")]
+    Undecodable,
 }
 
 impl Fault {

@@ -98,6 +98,7 @@ fn headerless_file(block: &Block, number: usize) -> DiskFile {
         start: 0,
         program_length: 0,
         data: match checksum(block) {
+            _ if payload(block).is_empty() => Err("is cut short".into()),
             0 => Ok(payload(block).into()),
             _ => Err("has a bad checksum".into()),
         },

@@ -142,25 +142,31 @@ pub fn parse_scheme(id: &str) -> Result<Scheme> {
 #[serde(try_from = "String", into = "String")]
 pub struct Mapping {
     pub scheme: Scheme,
-    changes: [Option<Keys>; INPUTS.len()],
+    /// These keys count only for the inputs that are changed.
+    keys: [Keys; INPUTS.len()],
+    is_changed: [bool; INPUTS.len()],
 }
 
 impl Mapping {
     pub const fn of(scheme: Scheme) -> Self {
         Self {
             scheme,
-            changes: [None; INPUTS.len()],
+            keys: [Keys::NONE; INPUTS.len()],
+            is_changed: [false; INPUTS.len()],
         }
     }
 
     /// `input` is an index into [`INPUTS`].
     pub fn with(mut self, input: usize, keys: Keys) -> Self {
-        self.changes[input] = Some(keys);
+        (self.keys[input], self.is_changed[input]) = (keys, true);
         self
     }
 
     pub fn keys(&self, input: usize) -> Keys {
-        self.changes[input].unwrap_or_else(|| self.scheme.keys(input))
+        match self.is_changed[input] {
+            true => self.keys[input],
+            false => self.scheme.keys(input),
+        }
     }
 
     /// All that these inputs press together.
@@ -173,7 +179,7 @@ impl Mapping {
     /// What a key of the keyboard presses, unless it is left to do its usual job.
     pub fn keys_for_key(&self, name: &str) -> Option<Keys> {
         let input = input_named(name)?;
-        (self.scheme != Scheme::Cursor || self.changes[input].is_some()).then(|| self.keys(input))
+        (self.scheme != Scheme::Cursor || self.is_changed[input]).then(|| self.keys(input))
     }
 
     pub fn label(&self) -> &'static str {
@@ -212,10 +218,13 @@ impl TryFrom<String> for Mapping {
 impl fmt::Display for Mapping {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(self.scheme.id())?;
-        for (input, keys) in INPUTS.iter().zip(self.changes) {
-            if let Some(keys) = keys {
-                write!(formatter, " {input}={}", target_name(keys))?;
-            }
+        for input in (0..INPUTS.len()).filter(|&input| self.is_changed[input]) {
+            write!(
+                formatter,
+                " {}={}",
+                INPUTS[input],
+                target_name(self.keys[input])
+            )?;
         }
         Ok(())
     }

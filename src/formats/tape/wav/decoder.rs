@@ -73,14 +73,17 @@ impl Sound {
         channels.max_by(|a, b| a.loudness.total_cmp(&b.loudness))
     }
 
-    /// An error at the place that the decoding has reached.
+    /// The place that the decoding has reached, once there is any sound.
+    fn place(&self) -> Option<Offset> {
+        let samples = self.channels.first()?.bytes.len() / size_of::<i16>();
+        Some(Offset::Second(samples as u64 / u64::from(self.rate.max(1))))
+    }
+
     fn error(&self, what: &str) -> io::Error {
-        let Some(channel) = self.channels.first() else {
-            return io::Error::other(format!("{what} before its sound"));
-        };
-        let samples = channel.bytes.len() / size_of::<i16>();
-        let place = Offset::Second(samples as u64 / u64::from(self.rate.max(1)));
-        io::Error::other(format!("{what} at {place}"))
+        io::Error::other(match self.place() {
+            Some(place) => format!("{what} at {place}"),
+            None => format!("{what} before its sound"),
+        })
     }
 
     fn damaged(&self) -> io::Error {
@@ -101,11 +104,14 @@ fn open_track(packets: &dyn FormatReader) -> Option<(u32, Box<dyn AudioDecoder>)
     Some((track.id, decoder))
 }
 
-pub fn decode<'a>(
-    file: &[u8],
-    observer: Observer<'a>,
-) -> io::Result<SampleReader<'a, Cursor<Vec<u8>>>> {
-    let file = signatures::skip_id3(file);
+pub struct Decoded<'a> {
+    pub samples: SampleReader<'a, Cursor<Vec<u8>>>,
+    /// Where damage has ended the decoding early.
+    pub break_at: Option<Offset>,
+}
+
+pub fn decode<'a>(file: &[u8], observer: Observer<'a>) -> io::Result<Decoded<'a>> {
+    let file = signatures::without_tags(file);
     let (mut sound, mut planes, mut done) = (Sound::default(), Vec::new(), 0);
     // A source that cannot seek is not searched for its duration, which a damaged end would fail.
     let source = MediaSourceStream::new(Box::new(ReadOnlySource::new(file)), Default::default());
@@ -113,17 +119,20 @@ pub fn decode<'a>(
     let packets = get_probe().probe(&hint, source, options, tag_options);
     let mut packets = packets.map_err(|_| sound.damaged())?;
     let (mut track, mut decoder) = open_track(&*packets).ok_or_else(|| sound.damaged())?;
-    loop {
+    let is_broken = loop {
         let packet = match packets.next_packet() {
             Ok(Some(packet)) => packet,
-            Ok(None) => break,
-            Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => break,
+            Ok(None) => break false,
+            Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => break false,
             // Ogg files may be joined end to end, and each has headers of its own.
             Err(Error::ResetRequired) => {
-                (track, decoder) = open_track(&*packets).ok_or_else(|| sound.damaged())?;
+                let Some(next) = open_track(&*packets) else {
+                    break true;
+                };
+                (track, decoder) = next;
                 continue;
             }
-            Err(_) => return Err(sound.damaged()),
+            Err(_) => break true,
         };
         // A damaged packet is left out, and shows later as damage to the tape.
         if packet.track_id == track
@@ -137,7 +146,11 @@ pub fn decode<'a>(
             attempt: 0,
             percent: (PERCENT_FOR_DECODING * done / file.len() as u64) as u8,
         })?;
-    }
+    };
+    let break_at = sound.place().filter(|_| is_broken);
     let loudest = sound.take_loudest().ok_or_else(|| sound.damaged())?;
-    SampleReader::of_decoded(loudest.bytes, sound.rate, observer)
+    Ok(Decoded {
+        samples: SampleReader::of_decoded(loudest.bytes, sound.rate, observer)?,
+        break_at,
+    })
 }

@@ -70,7 +70,17 @@ pub fn read_compressed(file: &[u8], clock_hz: u32, observer: Observer) -> io::Re
     let cause = match signatures::recording(file) {
         Some(OPUS_NAME) => "it is in the Opus format; save it as FLAC or WAV",
         #[cfg(not(target_family = "wasm"))]
-        _ => return find_tape(decoder::decode(file, observer)?, clock_hz),
+        _ => {
+            let decoder::Decoded { samples, break_at } = decoder::decode(file, observer)?;
+            let mut tape = find_tape(samples, clock_hz)?;
+            let (number, fault) = (tape.blocks().len() + 1, super::Fault::Undecodable);
+            tape.damage.extend(break_at.map(|offset| super::Damage {
+                number,
+                offset,
+                fault,
+            }));
+            return Ok(tape);
+        }
         #[cfg(target_family = "wasm")]
         _ => "the browser has not decoded it",
     };
