@@ -71,10 +71,13 @@ test("settings that the first release stored are still in force", async (t) => {
   const context = await profile(t, browser);
   const visitor = await playing(context);
   await visitor.page.keyboard.press("F6");
-  await visitor.page.evaluate((text) => {
-    const key = Object.keys(localStorage).find((own) => own.endsWith("settings.toml"));
-    localStorage.setItem(key, text);
-  }, readFileSync(inProject("tests/released/settings.toml")).toString("latin1"));
+  await visitor.page.evaluate(
+    (text) => {
+      const key = Object.keys(localStorage).find((own) => own.endsWith("settings.toml"));
+      localStorage.setItem(key, text);
+    },
+    readFileSync(inProject("tests/released/settings.toml")).toString("latin1"),
+  );
   const next = await playing(context);
   await next.button("Menu").click();
   assert.equal(await next.button("Speed 200%").getAttribute("aria-pressed"), "true");

@@ -80,7 +80,7 @@ async function assertAbashiCard(t, visitor) {
   const steps = readFileSync(inProject(ABASHI), "utf8")
     .split("\n")
     .flatMap((line) => ["-e", line]);
-  const later = nativeScreen(t, "abashi", ...steps, "-e", "wait 60");
+  const later = nativeScreen(t, "-e", "font light", "-e", "open abashi", ...steps, "-e", "wait 60");
   assert.deepEqual((await visitor.screenBytes()).subarray(0, BITMAP_SIZE), later.subarray(0, BITMAP_SIZE));
 }
 

@@ -42,7 +42,12 @@ export function showCatalogue(runner: Runner, sheet: Sheet): void {
     return make(
       "li",
       {},
-      make("span", {}, make("b", {}, name), make("small", { class: extensions.length > 0 ? "faint" : "damage" }, details)),
+      make(
+        "span",
+        {},
+        make("b", {}, name),
+        make("small", { class: extensions.length > 0 ? "faint" : "damage" }, details),
+      ),
       ...(isProgram ? [runButton(), previewButton("List", "bas", listing)] : []),
       extensions.includes("png") ? previewButton("Show", "png", picture) : "",
       make("div", { class: "downloads" }, ...extensions.map(downloadButton)),
