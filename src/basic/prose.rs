@@ -77,7 +77,7 @@ pub(super) fn program_rows<'a>(
 
     // A mistyped line directly above or below the program is part of it.
     let is_mistyped = |row: &Row| {
-        let is_upper_case = |word: &str| word == word.to_uppercase();
+        let is_upper_case = |word: &str| !word.contains(char::is_lowercase);
         let word = row.after_number().split(' ').next().unwrap_or_default();
         row.has_number() && (is_upper_case(word) || word.contains('='))
             || statement_keyword(row.text()).is_some_and(is_upper_case)

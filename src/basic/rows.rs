@@ -32,7 +32,7 @@ impl<'a> Row<'a> {
         let text = self.after_number();
         let keyword = statement_keyword(text);
         let is_in_one_case =
-            |word: &str| word == word.to_uppercase() || word == word.to_lowercase();
+            |word: &str| !word.contains(char::is_lowercase) || !word.contains(char::is_uppercase);
         let is_marked = text.starts_with('\\')
             || self.defines_label()
             || self.has_number() && text.starts_with(':');

@@ -62,7 +62,7 @@ pub fn number_of(line: &[u8]) -> Option<u16> {
 fn is_prefix_of_keyword(word: &[u8]) -> bool {
     let word = String::from_utf8_lossy(word)
         .replace(' ', "")
-        .to_uppercase();
+        .to_ascii_uppercase();
     tokens::spellings()
         .map(|(_, spelling)| spelling.replace(' ', ""))
         .any(|spelling| spelling.len() > word.len() && spelling.starts_with(&word))

@@ -224,7 +224,7 @@ impl Reference {
         let is_name = letters.starts_with(char::is_alphabetic)
             && letters.bytes().all(|code| code.is_ascii_alphanumeric());
         is_name.then(|| Self {
-            name: name.to_lowercase(),
+            name: name.to_ascii_lowercase(),
             subscripts,
         })
     }

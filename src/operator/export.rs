@@ -19,7 +19,7 @@ pub const WRONG_NAME: &str = "the name must end in .tap, .tzx, .wav, .szx, .z80,
 /// The extension of a file's name, in lower case.
 pub fn extension(path: &Path) -> String {
     let extension = path.extension().unwrap_or_default();
-    extension.to_string_lossy().to_lowercase()
+    extension.to_string_lossy().to_ascii_lowercase()
 }
 
 /// `extension` is one of [`TAPES`].

@@ -151,10 +151,15 @@ impl Session {
                 self.outputs.print_to(&mut self.operator, picture);
             }
 
+            // The page has no debugger, which would make it much larger.
+            Command::Debug(_)
+            | Command::Step
+            | Command::StepOver
+            | Command::StepBack
+            | Command::SetBreakpoint(..)
+                if cfg!(target_family = "wasm") => {}
             Command::Debug(mode) => self.operator.debugger_mut().set_mode(mode),
             Command::Step => self.step(Goal::Instruction),
-            // The page has no debugger, and the disassembler would make it much larger.
-            Command::StepOver if cfg!(target_family = "wasm") => {}
             Command::StepOver => self.step(disassembly::goal_over(self.operator.machine())),
             Command::StepBack => self.step_back(),
             Command::SetBreakpoint(breakpoint, is_set) => self

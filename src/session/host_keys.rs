@@ -170,7 +170,7 @@ fn shortcut(
 ) -> Option<Command> {
     let name = match key {
         Key::Named(name) if position.after("Numpad").is_none() => name.replace("Arrow", ""),
-        Key::Character(text) if is_plain(text) => text.to_uppercase(),
+        Key::Character(text) if is_plain(text) => text.to_ascii_uppercase(),
         _ => position.letter_or_digit()?.to_string(),
     };
     Command::of_key(&name, has_control, has_shift)
@@ -185,7 +185,7 @@ fn pc_stroke(position: KeyPosition, key: Key) -> Option<Stroke> {
         Key::Character(text) => {
             let by_position = || match position.letter_or_digit()? {
                 name if text.chars().any(char::is_uppercase) => of_text(name),
-                name => of_text(&name.to_lowercase()),
+                name => of_text(&name.to_ascii_lowercase()),
             };
             of_text(text)
                 .or_else(|| by_position().filter(|_| text.chars().all(char::is_alphabetic)))?

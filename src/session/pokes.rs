@@ -49,7 +49,7 @@ pub fn parse(text: &str) -> Result<Vec<(u16, u8)>> {
             number(value).with_context(|| format!("{value} is no value from 0 to 255"))?,
         ))
     };
-    text.to_lowercase().split(':').map(poke).collect()
+    text.to_ascii_lowercase().split(':').map(poke).collect()
 }
 
 impl Cheat {

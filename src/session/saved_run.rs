@@ -50,7 +50,7 @@ impl SavedRun {
             })
         };
         let mut all: Vec<Self> = storage.list(folder).into_iter().filter_map(read).collect();
-        all.sort_by_key(|run| Reverse(run.date));
+        all.sort_unstable_by_key(|run| Reverse(run.date));
         all
     }
 

@@ -103,7 +103,7 @@ impl<'a> Menu<'a> {
                     for (name, _) in builtin::TAPES {
                         self.add(
                             place,
-                            &name.to_uppercase(),
+                            &name.to_ascii_uppercase(),
                             None,
                             Command::OpenBuiltIn(name),
                         );
@@ -129,7 +129,12 @@ impl<'a> Menu<'a> {
                 for extension in purpose.extensions() {
                     let group = entry.label.trim_end_matches('…');
                     let command = download(self.session, purpose, extension);
-                    self.add([place[0], group], &extension.to_uppercase(), None, command);
+                    self.add(
+                        [place[0], group],
+                        &extension.to_ascii_uppercase(),
+                        None,
+                        command,
+                    );
                 }
             }
             ref command => self.add(place, entry.label, self.shortcut(entry), command.clone()),

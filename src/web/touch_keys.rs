@@ -19,7 +19,7 @@ const LARGE_KEYS: [(&str, &str); 2] = [
 
 /// A game is known by the start of its title, so that its tape and its listing count too.
 pub fn large_keys_for(title: &str) -> &'static str {
-    let title = title.to_lowercase();
+    let title = title.to_ascii_lowercase();
     let game = LARGE_KEYS.iter().find(|(game, _)| title.starts_with(game));
     game.map_or("", |(_, keys)| keys)
 }

@@ -3,7 +3,7 @@
 use egui::{Button, Grid, Ui};
 
 use crate::machine::Keys;
-use crate::operator::typing::legends::ROWS;
+use crate::operator::typing::legends::{OTHER_KEYS, ROWS};
 use crate::session::settings::controls::{
     Controls, INPUT_LABELS, INPUTS, KEYBOARD_INPUTS, Mapping, Scheme, target_label,
 };
@@ -84,7 +84,7 @@ fn target_menu(ui: &mut Ui, mapping: &mut Mapping, input: usize, is_key: bool) {
             });
         }
         ui.horizontal(|ui| {
-            for name in ["CAPS", "SYMBOL", "SPACE", "ENTER"] {
+            for name in OTHER_KEYS {
                 key(ui, name, Keys::named(name));
             }
             key(ui, "Nothing", Keys::NONE);

@@ -5,8 +5,6 @@
 //! such as a header at the start of a track. The layout that shows the most of them is taken, and
 //! the places where they turn up give the slip.
 
-use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::catalog::Catalog;
@@ -68,11 +66,12 @@ impl<'a> Landmark<'a> {
 
     /// For a DOS that writes whole tracks: the unused sectors that follow each run of tracks in use.
     pub fn ends_of_runs(in_use: impl Iterator<Item = Track>) -> Vec<Self> {
-        let in_use: BTreeSet<_> = in_use.map(|track| track.number(2)).collect();
-        let end_of = |&number: &usize| {
+        let in_use: Vec<_> = in_use.map(|track| track.number(2)).collect();
+        let highest = in_use.iter().copied().max();
+        let end_of = |number: usize| {
             let track = Track::numbered(number, 2);
             // Files are full of zeros, so those count as unused only where no file can follow.
-            let is_highest = in_use.last() == Some(&number);
+            let is_highest = highest == Some(number);
             Self::hint([(track, TRACK_SIZE - 1); 2], move |view| {
                 let end = SECTORS_PER_TRACK as isize;
                 let next = view.sector(track, end);
@@ -80,8 +79,11 @@ impl<'a> Landmark<'a> {
                 next.len() == SECTOR_SIZE && is_unused && view.sector(track, end - 1) != next
             })
         };
-        let is_last = |&number: &&usize| !in_use.contains(&(number + 1));
-        in_use.iter().filter(is_last).map(end_of).collect()
+        let is_last = |number: &usize| in_use.contains(number) && !in_use.contains(&(number + 1));
+        (0..=highest.unwrap_or(0))
+            .filter(is_last)
+            .map(end_of)
+            .collect()
     }
 
     /// The first of `slips` at which the landmark is found.
@@ -214,9 +216,13 @@ impl<'a> Tracks<'a> {
     pub fn find(image: &'a [u8], geometry: Option<Geometry>, landmarks: &[Landmark]) -> Self {
         let survey = |layout| Survey::new(image, layout, geometry, landmarks);
         let sides = geometry.map_or(2, |geometry| geometry.sides);
-        let mut surveys = Layout::ALL.map(survey);
-        surveys.sort_by_key(|own| Reverse((own.score, own.fits_size, own.layout.sides == sides)));
-        let [best, others @ ..] = surveys;
+        let rank = |own: &Survey| (own.score, own.fits_size, own.layout.sides == sides);
+        let [mut best, mut others @ ..] = Layout::ALL.map(survey);
+        for other in &mut others {
+            if rank(other) > rank(&best) {
+                std::mem::swap(other, &mut best);
+            }
+        }
         let rivals = others.into_iter().filter(|other| other.is_rival_of(&best));
         Self {
             image,

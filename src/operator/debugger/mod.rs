@@ -104,8 +104,9 @@ impl Debugger {
         self.mode
     }
 
+    /// The web page has no debugger, and saying so here keeps it out of the download.
     pub fn is_on(&self) -> bool {
-        self.mode != DebugMode::Off
+        cfg!(not(target_family = "wasm")) && self.mode != DebugMode::Off
     }
 
     pub fn set_mode(&mut self, mode: DebugMode) {

@@ -26,6 +26,9 @@ const fn cap(
     }
 }
 
+#[cfg(any(feature = "window", target_family = "wasm"))]
+pub const OTHER_KEYS: [&str; 4] = ["CAPS", "SYMBOL", "SPACE", "ENTER"];
+
 /// The letters and digits, row by row as on the machine.
 pub const ROWS: [&[KeyCap]; 4] = [
     &[
@@ -114,7 +117,7 @@ pub struct SearchHit {
 /// The legends that contain `text`, the closest first. Case and spaces do not count.
 #[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
 pub fn search(text: &str) -> Vec<SearchHit> {
-    let plain = |text: &str| text.replace(' ', "").to_uppercase();
+    let plain = |text: &str| text.replace(' ', "").to_ascii_uppercase();
     let wanted = plain(text);
     let legends = caps().flat_map(|cap| {
         let key = cap.name;
@@ -152,7 +155,7 @@ mod tests {
     #[test]
     fn every_keyword_is_on_a_key_and_is_found_first_by_its_name() {
         for (token, _) in tokens::spellings() {
-            let hits = search(&tokens::spelling(token).to_lowercase());
+            let hits = search(&tokens::spelling(token).to_ascii_lowercase());
             assert_eq!(code_of(hits[0].legend), Some(token));
         }
         assert_eq!(

@@ -106,7 +106,9 @@ impl PaperFiles {
         let text_file = self.picture.with_extension("txt");
         // An earlier printout's text must not stay beside this one. Any other file may.
         let has_text = paper.has_readable_text();
-        let is_stale = !has_text && is_text_of(storage, &text_file, &self.picture);
+        // In a browser every printout has a new name, and a PNG decoder would enlarge the page.
+        let may_be_stale = !has_text && cfg!(not(target_family = "wasm"));
+        let is_stale = may_be_stale && is_text_of(storage, &text_file, &self.picture);
         storage.write(&self.picture, &picture)?;
         self.stamp = storage.stamp(&self.picture);
         if has_text {

@@ -115,7 +115,7 @@ pub fn target_label(keys: Keys) -> String {
     let name = target_name(keys)
         .replace("joystick", "Joy ")
         .replace('.', " ");
-    name[..1].to_uppercase() + &name[1..]
+    name[..1].to_ascii_uppercase() + &name[1..]
 }
 
 pub fn parse_target(name: &str) -> Result<Keys> {

@@ -6,6 +6,7 @@ use super::Player;
 use crate::formats::png;
 use crate::machine::Keys;
 use crate::machine::picture::WIDTH;
+use crate::operator::typing::legends::{OTHER_KEYS, ROWS};
 use crate::session::Command;
 use crate::session::quick_saves::SLOTS;
 use crate::session::settings::controls::{
@@ -49,9 +50,12 @@ pub struct CheatSwitch {
 
 /// All that an input can be made to press. `current` may be a chord, such as a cursor key.
 fn targets(current: Keys) -> Vec<Keys> {
-    let all = Keys::ALL_BUT_BREAK | Keys::BREAK;
-    let mut targets: Vec<Keys> = all.each().collect();
-    targets.sort_by_key(|&key| (key.names().len(), key.names()));
+    let names = ROWS
+        .into_iter()
+        .flatten()
+        .map(|cap| cap.name)
+        .chain(OTHER_KEYS);
+    let mut targets: Vec<Keys> = names.map(Keys::named).collect();
     for scheme in Scheme::ALL.into_iter().filter(|own| own.stick().is_some()) {
         targets.extend((0..KEYBOARD_INPUTS).map(|input| Mapping::of(scheme).keys(input)));
     }
