@@ -1,6 +1,6 @@
 //! The dialog in which the arrow keys and the gamepad are mapped.
 
-use egui::{Button, Grid, Ui};
+use egui::{Button, Color32, Grid, Ui};
 
 use crate::machine::Keys;
 use crate::operator::typing::legends::{OTHER_KEYS, ROWS};
@@ -68,10 +68,12 @@ fn target_menu(ui: &mut Ui, mapping: &mut Mapping, input: usize, is_key: bool) {
     };
     ui.menu_button(label, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
+        // A menu's buttons have no background, but these should look like keys.
+        ui.visuals_mut().widgets.inactive.weak_bg_fill = Color32::from_gray(60);
         let mut key = |ui: &mut Ui, name: &str, keys: Keys| {
             let button = Button::new(name).min_size([20.0, 20.0].into());
             if ui
-                .add(button.frame(true).selected(is_mapped && keys == current))
+                .add(button.selected(is_mapped && keys == current))
                 .clicked()
             {
                 chosen = Some(keys);
