@@ -239,8 +239,8 @@ fn a_run_whose_program_does_not_open_leaves_old_recordings_untouched() {
         "--wav",
         "a.wav",
         "--gif",
-        "data.tap/a.gif",
+        "damaged.tap/a.gif",
     ])
-    .said_once(2, &["data.tap/a.gif"]);
+    .said_once(2, &["damaged.tap/a.gif"]);
     assert!(state() == before);
 }
