@@ -15,6 +15,7 @@ pub enum FilePurpose {
     SaveTo,
     SaveTape,
     /// The entry with this index in the catalogue.
+    #[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
     SaveFile(usize),
     SaveSnapshot,
     SaveScreenshot,

@@ -19,6 +19,7 @@ impl Session {
     }
 
     /// A name for a file that is to be written, without its extension.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn suggested_stem(&self, purpose: FilePurpose) -> String {
         let own = match purpose {
             FilePurpose::SaveFile(index) => {

@@ -27,7 +27,9 @@ use crate::printable::plain_error;
 use archive::DEEPEST_ARCHIVE;
 
 pub use archive::{Unpacked, can_be_opened};
-pub use conversion::{picture_of, picture_of_state};
+pub use conversion::picture_of;
+#[cfg(any(feature = "window", target_family = "wasm", test))]
+pub use conversion::picture_of_state;
 pub use programs::program_on_tape;
 pub use screen_viewer::viewer_state;
 

@@ -182,7 +182,11 @@ pub fn snapshots(corpus: &Path) -> Files {
 pub fn listings() -> Files {
     let variables = b"a\0\0\x01\0\0\xA1b\xE3\x81\0\0\0\0A\x01\0x\xC1\x07\0\x02\x02\0\x01\0xy\
         \x81\x08\0\x01\x01\0\0\0\0\0\0\xE9\0\0\x01\0\0\0\0\x09\0\0\0\0\x01\0\0\x0A\0\x02\x80";
-    let mut files = vec![variables.to_vec(), b"NEW\n1 CLS\nRUN\n".to_vec(), b"Na\nM 8 35899 256 0\nZ 3 50000 1 2\nY\n".to_vec()];
+    let mut files = vec![
+        variables.to_vec(),
+        b"NEW\n1 CLS\nRUN\n".to_vec(),
+        b"Na\nM 8 35899 256 0\nZ 3 50000 1 2\nY\n".to_vec(),
+    ];
     for listing in LISTINGS {
         let tap = converted(listing.as_bytes(), "tap");
         files.extend([listing.into(), tap[24..tap.len() - 1].to_vec()]);

@@ -134,7 +134,6 @@ impl Keys {
     }
 
     /// Splits the set into its single keys and switches.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn each(self) -> impl Iterator<Item = Self> {
         (0..u64::BITS)
             .map(|bit| Self(1 << bit))
