@@ -92,7 +92,9 @@ pub fn disk(bytes: &[u8]) {
             assert!(file.kind == FileKind::Program || file.program_length == 0);
         }
     }
-    if disk::identify(bytes).is_some() {
+    // Opening a disk tries out its boot program, which takes as long as reading it a hundred times.
+    let checksum = bytes.iter().fold(0, |sum, byte| sum ^ byte);
+    if checksum == 0 && disk::identify(bytes).is_some() {
         file(bytes);
     }
 }

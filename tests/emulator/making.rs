@@ -1,10 +1,9 @@
 //! Files in other people's formats, made from their parts.
 
-use std::io::{Cursor, Write};
+use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
-use zip::{ZipWriter, write::SimpleFileOptions};
 
 fn block(flag: u8, payload: &[u8]) -> Vec<u8> {
     let checksum = payload.iter().fold(flag, |checksum, byte| checksum ^ byte);
@@ -31,14 +30,47 @@ pub fn tape_file(kind_and_name: &[u8; 11], parameters: [u16; 2], bytes: &[u8]) -
 }
 
 pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    const VERSION: u16 = 20;
+    const UTF_8: u16 = 1 << 11;
+    const DEFLATE: u16 = 8;
+    let long = |number: usize| (number as u32).to_le_bytes();
+    let (mut members, mut directory) = (Vec::new(), Vec::new());
     for (name, bytes) in files {
-        archive
-            .start_file(*name, SimpleFileOptions::default())
-            .unwrap();
-        archive.write_all(bytes).unwrap();
+        // A gzip has a header of ten bytes, the deflated data, their CRC and their size.
+        let packed = gzip(bytes);
+        let (data, trailer) = packed[10..].split_at(packed.len() - 18);
+        let fields = [
+            &words(&[VERSION, UTF_8, DEFLATE, 0, 0])[..],
+            &trailer[..4],
+            &long(data.len()),
+            &trailer[4..],
+            &words(&[name.len() as u16, 0]),
+        ]
+        .concat();
+        let (name, offset) = (name.as_bytes(), long(members.len()));
+        members.extend([b"PK\x03\x04", &fields[..], name, data].concat());
+        let version = VERSION.to_le_bytes();
+        directory.extend(
+            [
+                b"PK\x01\x02",
+                &version[..],
+                &fields,
+                &[0; 10],
+                &offset,
+                name,
+            ]
+            .concat(),
+        );
     }
-    archive.finish().unwrap().into_inner()
+    let count = files.len() as u16;
+    let end = [
+        b"PK\x05\x06",
+        &words(&[0, 0, count, count])[..],
+        &long(directory.len()),
+        &long(members.len()),
+        &[0; 2],
+    ];
+    [members, directory, end.concat()].concat()
 }
 
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
