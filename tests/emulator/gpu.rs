@@ -96,7 +96,7 @@ fn the_gpu_draws_scanlines_and_a_television_and_then_sharp_pixels_with_no_border
     });
     desktop.choose_from_view_menu(192, 2);
     desktop.wait_until("paper in the corners", || {
-        [desktop.pixel(0, BAR), desktop.pixel(511, BAR + 383)] == [PAPER; 2]
+        [desktop.pixel(0, BAR), desktop.pixel(511, BAR + 351)] == [PAPER; 2]
     });
     assert!(
         !desktop.messages().contains("GPU"),

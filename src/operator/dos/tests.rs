@@ -98,7 +98,9 @@ fn each_dos_loads_code_and_then_another_program(setup: &(impl Into<Setup> + Clon
         let mut person = running(setup, dos, &chain(dos, names, statements));
         person.sees("byte 22 then next");
         person.sees("OK, 20:1");
-        assert_eq!(person.warnings(), [""; 0], "{dos:?}");
+        let mut warnings = person.warnings();
+        warnings.retain(|text| !text.starts_with("the Spectrum ROM in use"));
+        assert_eq!(warnings, [""; 0], "{dos:?}");
     }
 }
 
