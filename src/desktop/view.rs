@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use egui::ViewportId;
+use egui::{Event, Key, RawInput, ViewportId};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Icon, Window};
 
@@ -128,9 +128,29 @@ impl View {
         self.canvas.no_gpu()
     }
 
+    /// A widget acts once in a frame, so whatever came after Enter is kept for the next frame.
+    fn take_input(&mut self) -> RawInput {
+        let mut input = self.egui.take_egui_input(&self.window);
+        let is_enter = |event: &Event| {
+            matches!(
+                event,
+                Event::Key {
+                    key: Key::Enter,
+                    pressed: true,
+                    ..
+                }
+            )
+        };
+        if let Some(index) = input.events.iter().position(is_enter) {
+            self.egui.egui_input_mut().events = input.events.split_off(index + 1);
+            self.window.request_redraw();
+        }
+        input
+    }
+
     pub fn draw(&mut self, session: &Session, lay_out: impl FnMut(&mut egui::Ui)) -> Result<()> {
         let context = self.egui.egui_ctx().clone();
-        let output = context.run_ui(self.egui.take_egui_input(&self.window), lay_out);
+        let output = context.run_ui(self.take_input(), lay_out);
         self.clipboard.follow(&output.platform_output);
         self.egui
             .handle_platform_output(&self.window, output.platform_output);

@@ -63,12 +63,7 @@ fn with_no_file_dialog_the_window_browses_folders_and_suggests_a_free_name() {
     };
     desktop.wait_for_text("TS 2068 BASIC");
     choose("F3");
-    // Each key changes what is shown, and the next must come after that.
-    for key in ["Down", "Return", "Down", "Return"] {
-        let before = desktop.cells();
-        desktop.tap(&[key]);
-        desktop.wait_until(key, || desktop.cells() != before);
-    }
+    desktop.tap(&["Down", "Return", "Down", "Return"]);
     desktop.wait_for_text("found");
     choose("ctrl+shift+s");
     desktop.tap(&["Return"]);
