@@ -21,36 +21,41 @@ const MEASURING_TIME: Duration = Duration::from_secs(10);
 const TIMEOUT: Duration = Duration::from_secs(120);
 const FUSE: &str =
     "--machine ts2068 --no-sound --rate 1000000 --printer --zxprinter --graphicsfile paper.pbm";
-/// With its accelerator on, Fuse jumps from edge to edge and does not run the loader's timing loop.
-const FUSE_PULSES: &str = "--no-traps --no-accelerate-loader";
 
 struct Workload {
     name: &'static str,
     /// In `workloads`, in the order that they go on the tape.
     files: &'static [&'static str],
-    as_pulses: bool,
+    /// Fuse's options for a load by pulses. With none, both emulators load at once.
+    fuse_tape: &'static str,
 }
 
-const WORKLOADS: [Workload; 4] = [
+const WORKLOADS: [Workload; 5] = [
     Workload {
         name: "Busy BASIC",
         files: &["basic.bas"],
-        as_pulses: false,
+        fuse_tape: "",
     },
     Workload {
         name: "Machine-code game",
         files: &["code.bas", "game.asm"],
-        as_pulses: false,
+        fuse_tape: "",
     },
     Workload {
         name: "Hi-colour and AY",
         files: &["code.bas", "colour.asm"],
-        as_pulses: false,
+        fuse_tape: "",
     },
     Workload {
         name: "Pulse-level load",
         files: &["load.bas", "data.asm"],
-        as_pulses: true,
+        fuse_tape: "--no-traps --no-accelerate-loader",
+    },
+    // With its accelerator on, Fuse jumps from edge to edge and does not run the loader's timing loop.
+    Workload {
+        name: "Pulse-level load, against Fuse's accelerator",
+        files: &["load.bas", "data.asm"],
+        fuse_tape: "--no-traps --accelerate-loader",
     },
 ];
 
@@ -58,7 +63,7 @@ const WORKLOADS: [Workload; 4] = [
 const STATIC_PICTURE: Workload = Workload {
     name: "True speed",
     files: &["unseen.bas"],
-    as_pulses: false,
+    fuse_tape: "",
 };
 
 #[derive(Clone, Copy)]
@@ -156,7 +161,11 @@ impl Bench {
     }
 
     fn ours(&self, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<Cost> {
-        let (cost, succeeded) = cost_of(self.command(TS2068, arguments).spawn()?)?;
+        let (cost, succeeded) = cost_of(
+            self.command(TS2068, arguments)
+                .stdout(Stdio::null())
+                .spawn()?,
+        )?;
         ensure!(succeeded, "ts2068 failed");
         Ok(cost)
     }
@@ -170,7 +179,7 @@ impl Bench {
 
     /// With so few frames drawn, Fuse 1.6 now and then crashes. Such a run does not count.
     fn fuse(&self, workload: &Workload) -> Result<Cost> {
-        let pulses = if workload.as_pulses { FUSE_PULSES } else { "" };
+        let pulses = workload.fuse_tape;
         let (paper, start) = (self.path("paper.pbm"), Instant::now());
         while start.elapsed() < TIMEOUT {
             let mut fuse = self.start_fuse(&format!("--speed 1000000 {pulses}"))?;
@@ -189,7 +198,7 @@ impl Bench {
 
 fn run_arguments(workload: &Workload, script: &[&str]) -> Vec<String> {
     let options = ["run", "work.tap", "--rom", "whole.rom"].into_iter();
-    let options = options.chain(workload.as_pulses.then_some("--real-tape"));
+    let options = options.chain((!workload.fuse_tape.is_empty()).then_some("--real-tape"));
     let script = script.iter().flat_map(|command| ["-e", command]);
     options.chain(script).map(str::to_string).collect()
 }
@@ -221,6 +230,35 @@ fn compare(bench: &Bench, workload: &Workload) -> Result<()> {
         ratios.clone().fold(f64::MAX, f64::min),
         ratios.fold(0.0, f64::max),
     );
+    Ok(())
+}
+
+/// Prints the time with coverage, with a trap and at the idle prompt, over that of busy BASIC.
+fn compare_with_busy_basic(bench: &Bench) -> Result<()> {
+    let workload = &WORKLOADS[0];
+    bench.make_tape(workload)?;
+    let [_, to_wait] = bench.count_frames(workload)?;
+    let (wait, until) = (
+        format!("wait {to_wait}"),
+        format!("until-line 50 {to_wait}"),
+    );
+    let plain = run_arguments(workload, &[&wait]);
+    let at_prompt = ["run", "--rom", "whole.rom", "-e", &wait].map(String::from);
+    for (name, arguments) in [
+        (
+            "With coverage",
+            [plain.clone(), vec!["--coverage".into()]].concat(),
+        ),
+        ("With a trap at a line", run_arguments(workload, &[&until])),
+        ("At the idle prompt", at_prompt.into()),
+    ] {
+        let ratio = |_| Ok(bench.ours(&arguments)?.seconds / bench.ours(&plain)?.seconds);
+        let ratios: Vec<f64> = (0..RUNS).map(ratio).collect::<Result<_>>()?;
+        println!(
+            "{name}: {:.2} of the time of busy BASIC",
+            median(ratios.into_iter())
+        );
+    }
     Ok(())
 }
 
@@ -283,6 +321,8 @@ fn main() -> Result<()> {
     WORKLOADS
         .iter()
         .try_for_each(|workload| compare(&bench, workload))?;
+    println!();
+    compare_with_busy_basic(&bench)?;
 
     let time_to_title = |_| {
         let start = Instant::now();

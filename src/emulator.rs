@@ -108,7 +108,8 @@ impl Emulator {
                 format!("{call}, row {row}")
             }
         };
-        self.run_script(Script::from_text(commands, location))
+        let symbols = self.0.driver().operator().debugger().symbols();
+        self.run_script(Script::from_text(commands, location, symbols))
     }
 
     #[track_caller]

@@ -12,8 +12,10 @@ use crate::machine::Keys;
 use crate::machine::disk::FileKind;
 use crate::machine::tape::{CLOCK_HZ, Segment};
 use crate::operator::debugger::basic_state::Area;
+use crate::operator::debugger::breakpoint::{Breakpoint, Kind};
 use crate::operator::program::Program;
 use crate::operator::software::{Content, Software};
+use crate::operator::symbols::Symbols;
 use crate::operator::tape_index::TapeIndex;
 use crate::operator::{LoadOptions, Operator, rom};
 use crate::script::Script;
@@ -57,7 +59,14 @@ pub fn file(bytes: &[u8]) {
     }
     match &software.content {
         Content::Tape(_) => tape(&software),
-        Content::Listing(listings) => listings.iter().for_each(|own| variables(&own.variables)),
+        Content::Listing(listings) => {
+            for listing in listings {
+                variables(&listing.variables);
+                for line in listing.statement_texts() {
+                    listing.position_at(line.start, line.typed.len());
+                }
+            }
+        }
         Content::Disk(_) => {
             drop(software.convert("tap", &mut Vec::new()));
             run(&software);
@@ -158,11 +167,24 @@ pub fn listing(bytes: &[u8]) {
     }
 }
 
-/// A script is only checked, and may include nothing, so that no file of the host is touched.
+/// A script is only checked, and may read no other file, so that none of the host's is touched.
+/// The same text is also read as a file of symbols, an address and a breakpoint's condition.
 pub fn script(bytes: &[u8]) {
     let text = text::decode(bytes);
-    if !text.to_ascii_lowercase().contains("include") {
-        drop(Script::from_text(&text, |row| row.to_string()));
+    let (mut symbols, lower) = (Symbols::default(), text.to_ascii_lowercase());
+    drop(symbols.add(&text, "fuzzed"));
+    for row in text.lines().take(MOST_FILES) {
+        drop(symbols.address(row));
+        for kind in [Kind::Line, Kind::Address] {
+            drop(Breakpoint::parse(kind, "1", row, &symbols));
+        }
+    }
+    if !lower.contains("include") && !lower.contains("symbols") {
+        drop(Script::from_text(
+            &text,
+            |row| row.to_string(),
+            &symbols.into(),
+        ));
     }
 }
 

@@ -9,20 +9,20 @@ const CONTEXT_WIDTH: usize = 36;
 
 /// One error in a listing. Rows and columns are those of the file, counted from 1.
 #[derive(Debug, Error, PartialEq, Eq)]
-#[error("{}:{}: {cause}", position.row, position.column)]
+#[error("{position}: {cause}")]
 pub(super) struct ListingError {
     position: Position,
     cause: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Position {
+pub struct Position {
     pub row: usize,
     pub column: usize,
 }
 
 impl Position {
-    pub fn error(self, cause: impl Into<String>) -> ListingError {
+    pub(super) fn error(self, cause: impl Into<String>) -> ListingError {
         ListingError {
             position: self,
             cause: cause.into(),
@@ -30,7 +30,17 @@ impl Position {
     }
 }
 
+impl fmt::Display for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}", self.row, self.column)
+    }
+}
+
 impl ListingError {
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
     pub fn at(self, position: Position) -> Self {
         Self { position, ..self }
     }
@@ -56,6 +66,14 @@ impl ListingErrors {
             prefix: String::new(),
             errors: errors.into_iter().map(with_row).collect(),
         }
+    }
+
+    /// `None` if there is no cause.
+    pub fn of(causes: impl IntoIterator<Item = (Position, String)>, text: &str) -> Option<Self> {
+        let errors = causes
+            .into_iter()
+            .map(|(position, cause)| position.error(cause));
+        Some(Self::new(errors.collect(), text)).filter(|all| !all.errors.is_empty())
     }
 
     /// The first error's message, without its row and column.

@@ -9,6 +9,7 @@ use super::heading::Start;
 use super::program::{END_OF_LINE, LAST_LINE};
 use super::rows::{self, RAW_BYTES, Row};
 use super::sections::{self, Section};
+use super::source_map::LINE_HEADER_SIZE;
 use super::tokenizer::{self, Context};
 use super::{Listing, basin, prose, val_warning};
 use crate::dialect::Dialect;
@@ -73,7 +74,10 @@ pub fn tokenize_all(text: &str, dialect: Dialect) -> Result<Vec<Listing>, Listin
         let (mut listing, own_errors) = tokenize_section(section, dialect);
         if !has_lines && listing.program.is_empty() && own_errors.is_empty() {
             // A tape may hold an empty program, which `heading` always gives a name.
-            if listing.name.is_none() {
+            if listing.name.is_none() && !listing.code.is_empty() {
+                errors.push(no_lines);
+                continue;
+            } else if listing.name.is_none() {
                 ignored.push(no_lines);
                 continue;
             }
@@ -85,7 +89,7 @@ pub fn tokenize_all(text: &str, dialect: Dialect) -> Result<Vec<Listing>, Listin
     let note = |no_lines| format!("{no_lines} below this row, so it is ignored");
     match listings.first_mut() {
         Some(first) => first.notes.extend(ignored.iter().map(note)),
-        None => errors = ignored,
+        None => errors.extend(ignored),
     }
     if errors.is_empty() {
         Ok(listings)
@@ -102,6 +106,7 @@ fn tokenize_section(section: Section, dialect: Dialect) -> (Listing, Vec<Listing
     let mut listing = Listing {
         name: options.name,
         notes: options.notes,
+        code: section.code,
         ..Listing::default()
     };
     let mut errors = options.errors;
@@ -149,11 +154,26 @@ fn tokenize_section(section: Section, dialect: Dialect) -> (Listing, Vec<Listing
         listing
             .rows
             .extend(line.number.map(|number| (number, line.position.row)));
+        let start = listing.program.len() + LINE_HEADER_SIZE;
         match line.bytes(&mut parser.context) {
             Ok(bytes) => listing.program.extend(bytes),
             Err(error) => errors.push(error),
         }
         let items = std::mem::take(&mut parser.context.items);
+        if let (Some(_), Some(last)) = (line.number, line.text.last()) {
+            let column = last.position.column + 1;
+            let end = (
+                listing.program.len().saturating_sub(1),
+                Position {
+                    column,
+                    ..last.position
+                },
+            );
+            let places = items
+                .iter()
+                .map(|item| (start + item.offset, item.position));
+            listing.places.extend(places.chain([end]));
+        }
         line_items.extend(line.number.map(|number| (number, items)));
         if listing.program.len() + listing.variables.len() > max_size {
             overflow.get_or_insert(line.position);

@@ -1,6 +1,7 @@
 //! BASIC programs as text and as the bytes that the machine stores.
 
 mod basin;
+mod code_row;
 mod detokenizer;
 pub mod edition;
 mod errors;
@@ -12,8 +13,10 @@ mod number;
 mod paste;
 mod program;
 mod prose;
+pub mod reference;
 mod rows;
 mod sections;
+mod source_map;
 pub mod statements;
 pub mod system;
 #[cfg(test)]
@@ -27,15 +30,19 @@ pub mod variables;
 
 use std::collections::BTreeMap;
 
-pub use errors::ListingErrors;
+pub use code_row::{CodeRow, code_files};
+pub use errors::{ListingErrors, Position};
 pub use escapes::{encode_name, from_char, to_char, to_text};
 pub use heading::heading;
 pub use lister::list;
 pub use listing::{tokenize, tokenize_all};
 pub use number::{NUMBER_MARK, NUMBER_SIZE, decode as decode_number, format as format_number};
-pub use paste::{Paste, characters, paste, typed_lines};
+#[cfg(any(feature = "compare", fuzzing))]
+pub use paste::typed_lines;
+pub use paste::{Paste, characters, paste};
 pub use program::{END_OF_LINE, LAST_LINE, without_variables};
 pub use prose::is_listing;
+pub use source_map::StatementText;
 
 /// The most bytes of text in a listing, whether it comes from a file or a paste.
 pub const MAX_LISTING_SIZE: usize = 1 << 20;
@@ -51,6 +58,10 @@ pub struct Listing {
     pub name: Option<String>,
     /// For each line number, the row of the file at which the line starts.
     pub rows: BTreeMap<u16, usize>,
+    /// For the start of each item and the end of each line, its offset in `program` and its place.
+    places: Vec<(usize, Position)>,
+    /// The files that follow the program on its tape.
+    pub code: Vec<CodeRow>,
     /// Warnings for the user, each of which starts with its row and column.
     pub notes: Vec<String>,
 }

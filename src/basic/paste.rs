@@ -71,6 +71,9 @@ pub fn paste(text: &str, dialect: Dialect) -> Result<Paste, ListingErrors> {
             format!(" only the first of its {count} programs is typed"),
         );
     }
+    if !listing.code.is_empty() {
+        notes.push(" the files of its `#! code` rows are left out".to_string());
+    }
     if lines.len() < program::split(&listing.program).len() {
         notes.push(" line 0 and raw bytes cannot be typed, so they are left out".to_string());
     }
@@ -88,22 +91,21 @@ pub fn typed_lines(program: &[u8]) -> Vec<Vec<u8>> {
         let number = line
             .number()
             .filter(|&number| number > 0 && line.is_complete)?;
-        Some(
-            [
-                number.to_string().as_bytes(),
-                &without_hidden_numbers(line.text()),
-            ]
-            .concat(),
-        )
+        let (statements, remark) = without_hidden_numbers(line.text());
+        Some([number.to_string().as_bytes(), &statements, remark].concat())
     };
     program::split(program).iter().filter_map(typed).collect()
 }
 
-fn without_hidden_numbers(mut text: &[u8]) -> Vec<u8> {
+/// Gives the text up to and with any REM, and then the remark as it is.
+pub(super) fn without_hidden_numbers(mut text: &[u8]) -> (Vec<u8>, &[u8]) {
     let (mut kept, mut is_in_string) = (Vec::new(), false);
     while let [code, rest @ ..] = text {
         match *code {
-            REM if !is_in_string => break,
+            REM if !is_in_string => {
+                kept.push(REM);
+                return (kept, rest);
+            }
             NUMBER_MARK if !is_in_string => text = rest.get(NUMBER_SIZE..).unwrap_or_default(),
             code => {
                 is_in_string ^= code == b'"';
@@ -112,5 +114,5 @@ fn without_hidden_numbers(mut text: &[u8]) -> Vec<u8> {
             }
         }
     }
-    [&kept, text].concat()
+    (kept, text)
 }

@@ -1,5 +1,6 @@
 //! Divides a listing at its headings into *sections*, each of which holds one program.
 
+use super::code_row::{self, CodeRow};
 use super::heading::{self, Options};
 use super::rows::{self, Row};
 
@@ -9,6 +10,7 @@ pub(super) struct Section<'a> {
     pub heading_row: Option<usize>,
     pub options: Options,
     pub rows: Vec<Row<'a>>,
+    pub code: Vec<CodeRow>,
 }
 
 impl Section<'_> {
@@ -35,6 +37,11 @@ pub(super) fn split(text: &str) -> Vec<Section<'_>> {
             }
             section.heading_row = Some(number);
             section.options.read(&arguments);
+        } else if let Some(read) = code_row::read(text, number) {
+            match read {
+                Ok(code) => section.code.push(code),
+                Err(error) => section.options.errors.push(error),
+            }
         } else if !row.is_comment() {
             section.rows.push(row);
         }

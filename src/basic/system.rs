@@ -11,6 +11,7 @@ pub const STRMS: u16 = 0x5C10;
 pub const CHARS: u16 = 0x5C36;
 /// The number of the last report, less one.
 pub const ERR_NR: u16 = 0x5C3A;
+pub const NO_ERROR: u8 = 0xFF;
 pub const FLAGS: u16 = 0x5C3B;
 /// A bit of FLAGS, set until the key in LAST_K has been read.
 pub const NEW_KEY: u8 = 0x20;

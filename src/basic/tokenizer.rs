@@ -19,6 +19,9 @@ use crate::dialect::Dialect;
 /// The longest name that may start like a keyword. With no bound, `1TO1TO1...` takes quadratic time.
 const MAX_NAME_LENGTH: usize = 64;
 
+/// How a note ends, if it is sure that the editor would not take the line.
+pub const REFUSAL: &str = "the machine will refuse this statement";
+
 /// The state that is shared between the lines of one listing.
 #[derive(Default)]
 pub struct Context {
@@ -69,6 +72,8 @@ pub struct Item {
     /// Never empty. A string has its characters and quotes, even if it is stored as an expression.
     pub bytes: Vec<u8>,
     pub position: Position,
+    /// Where the item starts in the line's stored text.
+    pub offset: usize,
 }
 
 impl Item {
@@ -179,7 +184,11 @@ impl<'a> Tokenizer<'a> {
                 _ => self.bytes[start..].to_vec(),
             };
             let position = first.position;
-            self.context.items.push(Item { bytes, position });
+            self.context.items.push(Item {
+                bytes,
+                position,
+                offset: start,
+            });
         }
     }
 
@@ -309,9 +318,9 @@ impl<'a> Tokenizer<'a> {
     fn name(&mut self) {
         let name = plain_prefix(self.rest, u8::is_ascii_alphanumeric);
         if self.expected == Expected::Statement {
-            let note = self.rest[0].position.error(format!(
-                "`{name}` is not a keyword, so the machine will refuse this statement"
-            ));
+            let note = self.rest[0]
+                .position
+                .error(format!("`{name}` is not a keyword, so {REFUSAL}"));
             self.context.notes.push(note.to_string());
         }
         self.copy(name.len());

@@ -18,15 +18,17 @@ pub(super) const LAST_CHARACTER: u8 = 0x80;
 /// An array's name and its length.
 const ARRAY_HEADER_SIZE: usize = 3;
 
+/// It borrows all its parts, since a debugger reads every variable after every statement.
+#[derive(Clone, Copy)]
 pub struct Variable<'a> {
-    /// The name in lower case, with the `$` of a string.
-    pub name: String,
-    /// Empty unless the variable is an array. A string array's last dimension is its strings' length.
-    pub dimensions: Vec<usize>,
+    first: u8,
+    rest_of_name: &'a [u8],
+    /// An array's dimensions. A string array's last dimension is its strings' length.
+    sizes: &'a [[u8; 2]],
     bytes: &'a [u8],
-    /// For the variable of a FOR: its limit and step, and the line that it loops to.
+    /// For the variable of a FOR: its limit and step, and the line and statement that it loops to.
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
-    pub looping: Option<String>,
+    looping: &'a [u8],
 }
 
 #[derive(Default)]
@@ -92,85 +94,111 @@ fn word(rest: &mut &[u8]) -> Option<usize> {
 impl<'a> Variable<'a> {
     fn read(rest: &mut &'a [u8]) -> Option<Self> {
         let first = *rest.split_off_first()?;
-        let letter = Some(b'`' + (first & LETTER_BITS)).filter(u8::is_ascii_lowercase)?;
-        let (mut name, mut dimensions, mut looping) =
-            (char::from(letter).to_string(), Vec::new(), None);
-        let kind = first & !LETTER_BITS;
-        name.extend(matches!(kind, STRING | STRING_ARRAY).then_some('$'));
-        let bytes = match kind {
+        Some(b'`' + (first & LETTER_BITS)).filter(u8::is_ascii_lowercase)?;
+        let (mut rest_of_name, mut sizes, mut looping): (&[u8], &[[u8; 2]], &[u8]) =
+            (&[], &[], &[]);
+        let bytes = match first & !LETTER_BITS {
             NUMBER => rest.split_off(..NUMBER_SIZE)?,
             LONG_NAME => {
-                let others =
+                rest_of_name =
                     rest.split_off(..=rest.iter().position(|code| code & LAST_CHARACTER != 0)?)?;
-                name.extend(
-                    others
-                        .iter()
-                        .map(|code| escapes::to_char(code & !LAST_CHARACTER).to_ascii_lowercase()),
-                );
                 rest.split_off(..NUMBER_SIZE)?
             }
             LOOP => {
-                let (value, bounds) = rest.split_off(..3 * NUMBER_SIZE)?.split_at(NUMBER_SIZE);
-                let (line, _statement) = (word(rest)?, rest.split_off_first()?);
-                let [limit, step] = [bounds, &bounds[NUMBER_SIZE..]].map(number_text);
-                looping = Some(format!("TO {limit} STEP {step}, in line {line}"));
+                let value = rest.split_off(..NUMBER_SIZE)?;
+                looping = rest.split_off(..2 * NUMBER_SIZE + 3)?;
                 value
             }
             STRING => word(rest).and_then(|length| rest.split_off(..length))?,
-            NUMBER_ARRAY | STRING_ARRAY => {
+            kind @ (NUMBER_ARRAY | STRING_ARRAY) => {
                 let mut body = word(rest).and_then(|length| rest.split_off(..length))?;
                 let count = *body.split_off_first().filter(|&&count| count > 0)?;
-                dimensions = (0..count)
-                    .map(|_| word(&mut body).filter(|&size| size > 0))
-                    .collect::<Option<_>>()?;
+                sizes = body.split_off(..2 * usize::from(count))?.as_chunks().0;
                 let element = if kind == NUMBER_ARRAY { NUMBER_SIZE } else { 1 };
-                let size = dimensions
-                    .iter()
-                    .try_fold(element, |size, &more| size.checked_mul(more))?;
-                Some(body).filter(|body| body.len() == size)?
+                let size = sizes.iter().try_fold(element, |size, &more| {
+                    size.checked_mul(u16::from_le_bytes(more).into())
+                })?;
+                Some(body).filter(|body| body.len() == size && size > 0)?
             }
             _ => return None,
         };
         Some(Self {
-            name,
-            dimensions,
+            first,
+            rest_of_name,
+            sizes,
             bytes,
             looping,
         })
     }
 
-    fn is_string(&self) -> bool {
-        self.name.ends_with('$')
+    /// The variables in `bytes`, up to the end mark or to any damage.
+    pub fn all(mut bytes: &'a [u8]) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || Self::read(&mut bytes))
+    }
+
+    /// The name in lower case, with the `$` of a string.
+    pub fn name(self) -> impl Iterator<Item = char> {
+        let character = |code: &u8| escapes::to_char(code & !LAST_CHARACTER).to_ascii_lowercase();
+        std::iter::once(char::from(b'`' + (self.first & LETTER_BITS)))
+            .chain(self.rest_of_name.iter().map(character))
+            .chain(self.is_string().then_some('$'))
+    }
+
+    /// None unless the variable is an array.
+    pub fn dimensions(self) -> impl Iterator<Item = usize> {
+        self.sizes
+            .iter()
+            .map(|&size| u16::from_le_bytes(size).into())
+    }
+
+    pub fn is_array(self) -> bool {
+        !self.sizes.is_empty()
+    }
+
+    pub fn is_string(self) -> bool {
+        matches!(self.first & !LETTER_BITS, STRING | STRING_ARRAY)
+    }
+
+    pub fn is_plain_string(self) -> bool {
+        self.is_string() && !self.is_array()
+    }
+
+    /// For the variable of a FOR, such as `TO 9 STEP 1, in line 20`.
+    #[cfg(feature = "window")]
+    pub fn looping(self) -> Option<String> {
+        let (bounds, mut rest) = self.looping.split_at_checked(2 * NUMBER_SIZE)?;
+        let [limit, step] = [bounds, &bounds[NUMBER_SIZE..]].map(number_text);
+        Some(format!(
+            "TO {limit} STEP {step}, in line {}",
+            word(&mut rest)?
+        ))
     }
 
     /// The name with any dimensions, such as `a`, `n$` or `d(2,5)`.
-    pub fn title(&self) -> String {
-        let sizes: Vec<String> = self.dimensions.iter().map(usize::to_string).collect();
-        if sizes.is_empty() {
-            self.name.clone()
-        } else {
-            format!("{}({})", self.name, sizes.join(","))
+    pub fn title(self) -> String {
+        let sizes: Vec<String> = self.dimensions().map(|size| size.to_string()).collect();
+        match self.name().collect::<String>() {
+            name if sizes.is_empty() => name,
+            name => format!("{name}({})", sizes.join(",")),
         }
     }
 
-    /// The values that `subscripts` select. With fewer subscripts than dimensions, there may be
-    /// several.
-    pub fn values(&self, subscripts: &[usize]) -> Option<impl Iterator<Item = String>> {
-        let is_plain_string = self.is_string() && self.dimensions.is_empty();
-        let own_length = [self.bytes.len()];
-        let dimensions = if is_plain_string {
-            &own_length[..]
-        } else {
-            &self.dimensions
-        };
-        let mut bytes = self.bytes;
-        for (&subscript, &size) in subscripts.iter().zip(dimensions.get(..subscripts.len())?) {
-            bytes = bytes
-                .chunks((bytes.len() / size.max(1)).max(1))
-                .nth(subscript.checked_sub(1)?)?;
-        }
-        let (size, text): (usize, fn(&[u8]) -> String) = match dimensions.last() {
-            Some(&length) if self.is_string() => (length, string_text),
+    /// The bytes that `subscripts` select. With fewer subscripts than dimensions, they hold several
+    /// values. A plain string may have one subscript, for a character.
+    pub fn select(self, subscripts: &[usize]) -> Option<&'a [u8]> {
+        let own_length = self.is_plain_string().then_some(self.bytes.len());
+        let mut sizes = self.dimensions().chain(own_length);
+        subscripts.iter().try_fold(self.bytes, |bytes, subscript| {
+            let mut parts = bytes.chunks((bytes.len() / sizes.next()?.max(1)).max(1));
+            parts.nth(subscript.checked_sub(1)?)
+        })
+    }
+
+    /// Those values as text.
+    pub fn values(self, subscripts: &[usize]) -> Option<impl Iterator<Item = String> + use<'a>> {
+        let bytes = self.select(subscripts)?;
+        let (size, text): (usize, fn(&[u8]) -> String) = match self.dimensions().last() {
+            length if self.is_string() => (length.unwrap_or(self.bytes.len()), string_text),
             _ => (NUMBER_SIZE, number_text),
         };
         let count = (bytes.len() / size.max(1)).max(1);
@@ -193,49 +221,6 @@ impl<'a> Variables<'a> {
             variables.all.push(variable);
         }
         variables
-    }
-}
-
-/// A variable as a person names it: `total`, `n$`, `d(3)`, or `d()` for a whole array.
-#[derive(Clone)]
-pub struct Reference {
-    pub name: String,
-    /// `None` if the reference has no brackets.
-    pub subscripts: Option<Vec<usize>>,
-}
-
-impl Reference {
-    pub fn parse(text: &str) -> Option<Self> {
-        let (name, subscripts) = match text.split_once('(') {
-            None => (text, None),
-            Some((name, inside)) => {
-                let numbers = inside.strip_suffix(')')?.split_terminator(',');
-                (
-                    name,
-                    Some(
-                        numbers
-                            .map(|number| number.trim().parse().ok())
-                            .collect::<Option<_>>()?,
-                    ),
-                )
-            }
-        };
-        let letters = name.strip_suffix('$').unwrap_or(name);
-        let is_name = letters.starts_with(char::is_alphabetic)
-            && letters.bytes().all(|code| code.is_ascii_alphanumeric());
-        is_name.then(|| Self {
-            name: name.to_ascii_lowercase(),
-            subscripts,
-        })
-    }
-
-    /// A number and an array may share a name. Then the brackets tell which is meant.
-    pub fn find<'a>(&self, variables: &'a Variables<'a>) -> Option<&'a Variable<'a>> {
-        let named = variables
-            .all
-            .iter()
-            .filter(|variable| variable.name == self.name);
-        named.min_by_key(|variable| variable.dimensions.is_empty() == self.subscripts.is_some())
     }
 }
 

@@ -63,7 +63,7 @@ pub struct Arguments {
     #[arg(long)]
     pub terminal: bool,
 
-    /// Rerun FILE whenever it is saved
+    /// Rerun FILE whenever it is saved, or a file of its `#! code` rows, or the symbols
     #[arg(long, requires = "file")]
     pub watch: bool,
 
@@ -97,6 +97,46 @@ pub struct SetupArguments {
 }
 
 #[derive(Args)]
+pub struct SymbolArguments {
+    /// Read labels from an assembler's symbol file or map, to use wherever an address is; may be repeated
+    #[arg(long = "symbols", value_name = "F")]
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct SyntaxArguments {
+    /// Fail, and do not just warn, if a listing has a line that the machine's editor would refuse
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Args)]
+pub struct TokenizeArguments {
+    #[arg(value_name = "IN.bas")]
+    pub listing: PathBuf,
+
+    #[arg(short, long, value_name = "OUT.tap")]
+    pub output: PathBuf,
+
+    /// The first program's name on the tape [default: the listing's file name]
+    #[arg(long, value_parser = tape_name)]
+    pub name: Option<String>,
+
+    /// Make the first program start itself at this line once it has loaded
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..=i64::from(LAST_LINE)))]
+    pub line: Option<u16>,
+
+    #[command(flatten)]
+    pub dialect: DialectArguments,
+
+    #[command(flatten)]
+    pub symbols: SymbolArguments,
+
+    #[command(flatten)]
+    pub syntax: SyntaxArguments,
+}
+
+#[derive(Args)]
 pub struct DialectArguments {
     /// Use the Spectrum's BASIC, which lacks FREE, STICK and the 2068's other keywords
     #[arg(long)]
@@ -123,6 +163,9 @@ pub struct MachineArguments {
 
     #[command(flatten)]
     pub setup: SetupArguments,
+
+    #[command(flatten)]
+    pub symbols: SymbolArguments,
 
     /// The tape file that BASIC's SAVE appends to; it is created if missing
     #[arg(long, value_name = "F.tap")]
@@ -151,7 +194,7 @@ pub struct CoverageArguments {
     #[arg(long)]
     pub coverage: bool,
 
-    /// Print the BASIC lines that took the most time
+    /// Print the BASIC lines that took the most time, and with symbols the machine code too
     #[arg(long)]
     pub profile: bool,
 
@@ -171,6 +214,8 @@ pub struct RunArguments {
     /// One script command; may be repeated
     #[arg(short = 'e', value_name = "COMMAND")]
     pub commands: Vec<String>,
+    #[command(flatten)]
+    pub syntax: SyntaxArguments,
     #[command(flatten)]
     pub coverage: CoverageArguments,
 }
@@ -209,6 +254,12 @@ pub struct TestArguments {
     pub setup: SetupArguments,
 
     #[command(flatten)]
+    pub symbols: SymbolArguments,
+
+    #[command(flatten)]
+    pub syntax: SyntaxArguments,
+
+    #[command(flatten)]
     pub coverage: CoverageArguments,
 }
 
@@ -222,24 +273,7 @@ pub enum Command {
     Test(TestArguments),
 
     /// Turn a BASIC listing (a text file) into a tape
-    Tokenize {
-        #[arg(value_name = "IN.bas")]
-        listing: PathBuf,
-
-        #[arg(short, long, value_name = "OUT.tap")]
-        output: PathBuf,
-
-        /// The first program's name on the tape [default: the listing's file name]
-        #[arg(long, value_parser = tape_name)]
-        name: Option<String>,
-
-        /// Make the first program start itself at this line once it has loaded
-        #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..=i64::from(LAST_LINE)))]
-        line: Option<u16>,
-
-        #[command(flatten)]
-        dialect: DialectArguments,
-    },
+    Tokenize(TokenizeArguments),
 
     /// Print a file's BASIC program, as a listing that `tokenize` accepts
     List {

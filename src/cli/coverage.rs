@@ -5,16 +5,21 @@ use anyhow::Result;
 use super::args::CoverageArguments;
 use crate::host::DISK;
 use crate::host::console::{print_line, tell};
-use crate::operator::debugger::profile::Profile;
-use crate::script::Coverage;
+use crate::operator::debugger::profile::Profiles;
+use crate::script::{Coverage, hottest_labels};
 
 impl CoverageArguments {
     pub fn is_wanted(&self) -> bool {
         self.coverage || self.profile || self.lcov.is_some()
     }
 
-    pub fn report(&self, profiles: Vec<Profile>) -> Result<()> {
-        let coverage = Coverage::of(profiles);
+    pub fn report(&self, runs: impl IntoIterator<Item = Profiles>) -> Result<()> {
+        let (mut programs, mut labels) = (Vec::new(), Vec::new());
+        for profiles in runs {
+            programs.extend(profiles.programs);
+            labels.extend(profiles.labels);
+        }
+        let coverage = Coverage::of(programs);
         if let Some(path) = &self.lcov {
             let lcov = coverage.lcov();
             if lcov.is_empty() {
@@ -28,6 +33,7 @@ impl CoverageArguments {
         let tables = [
             self.coverage.then(|| coverage.table()),
             self.profile.then(|| coverage.hottest()),
+            self.profile.then(|| hottest_labels(labels)),
         ];
         tables
             .into_iter()

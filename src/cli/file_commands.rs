@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::file_use::check_conversion;
+use super::args::TokenizeArguments;
+use super::file_use::{self, check_conversion};
 use crate::basic::{self, edition::ABASHI_1988};
 use crate::dialect::Dialect;
 use crate::formats::tape::tap;
@@ -12,21 +13,27 @@ use crate::formats::{limits, text};
 use crate::host::DISK;
 use crate::host::console::{self, print_last, tell};
 use crate::host::overwrite_guard::Output;
-use crate::operator::builtin;
 use crate::operator::export::{self, SCREENS, SNAPSHOTS, TAPES, WRONG_NAME};
 use crate::operator::software::{self, Content, Software, Target};
+use crate::operator::{builtin, rom};
 use crate::printable::printable_lines;
+use crate::script::SyntaxPolicy;
 
-pub fn tokenize(
-    listing: &Path,
-    output: &Path,
-    name: Option<&str>,
-    start_line: Option<u16>,
-    dialect: Dialect,
-) -> Result<()> {
-    check_conversion(Some(listing), output, Output::tape(output))?;
-    let Software { file, content, .. } = read_software(listing, dialect)?;
-    let Content::Listing(mut listings) = content else {
+pub fn tokenize(arguments: &TokenizeArguments) -> Result<()> {
+    let TokenizeArguments {
+        listing,
+        output,
+        name,
+        line,
+        dialect,
+        symbols,
+        syntax,
+    } = arguments;
+    file_use::check_tokenize(arguments)?;
+    let mut software = read_quietly(listing, dialect.dialect())?;
+    software.symbols = DISK.read_symbols(&symbols.files)?;
+    let Software { file, content, .. } = &mut software;
+    let Content::Listing(listings) = content else {
         bail!(
             "{}: this is {}, not a listing",
             file.source,
@@ -34,11 +41,12 @@ pub fn tokenize(
         );
     };
     if let Some(first) = listings.first_mut() {
-        first.name = name.map(String::from).or(first.name.take());
-        first.start_line = start_line.or(first.start_line);
+        first.name = name.clone().or(first.name.take());
+        first.start_line = line.or(first.start_line);
     }
-    let tape = software::tape_of(&listings, &file.stem);
-    DISK.write(output, &tap::write(&tape.blocks())?)
+    SyntaxPolicy::new(syntax.strict).check(&mut software, &rom::built_in())?;
+    tell_warnings(&software);
+    DISK.write(output, &tap::write(&software.tape()?.blocks())?)
 }
 
 /// Unlike `tokenize`, this refuses any other listing, and warns of a copy that has been changed.
@@ -97,19 +105,26 @@ pub fn convert(input: &Path, output: &Path) -> Result<()> {
 
 /// Passes on the file's warnings.
 pub fn read_software(path: &Path, dialect: Dialect) -> Result<Software> {
-    let software = console::with_spinner(format!("reading {}", path.display()), || {
-        DISK.read_software(
-            path,
-            Target {
-                dialect,
-                ..Target::default()
-            },
-        )
-    })?;
-    software
-        .file
-        .warnings
-        .iter()
-        .for_each(|warning| tell(format_args!("warning: {warning}")));
+    let software = read_quietly(path, dialect)?;
+    tell_warnings(&software);
+    // A listing whose `#! code` rows make no tape would otherwise seem to hold nothing.
+    if !software.listings().is_empty() {
+        software.tape()?;
+    }
     Ok(software)
+}
+
+fn read_quietly(path: &Path, dialect: Dialect) -> Result<Software> {
+    let target = Target {
+        dialect,
+        ..Target::default()
+    };
+    console::with_spinner(format!("reading {}", path.display()), || {
+        DISK.read_software(path, target)
+    })
+}
+
+fn tell_warnings(software: &Software) {
+    let warnings = software.file.warnings.iter();
+    warnings.for_each(|warning| tell(format_args!("warning: {warning}")));
 }

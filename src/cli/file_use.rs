@@ -1,19 +1,32 @@
 //! The files that each command's arguments name, checked before the command opens any of them.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::args::{Arguments, MachineArguments, RunArguments, TestArguments};
+use super::args::{Arguments, MachineArguments, RunArguments, TestArguments, TokenizeArguments};
 use crate::host::file_plan::FilePlan;
 use crate::host::overwrite_guard::Output;
+use crate::operator::symbols::Symbols;
 use crate::script::{Script, suite};
 
 /// For a command that makes one file, from at most one other.
 pub fn check_conversion(input: Option<&Path>, path: &Path, output: Output) -> Result<()> {
     let mut plan = FilePlan::default();
-    input.inspect(|input| plan.add_input(input));
+    input.inspect(|input| plan.add_software(input));
     plan.add_output(path, output)
+}
+
+pub fn check_tokenize(arguments: &TokenizeArguments) -> Result<()> {
+    let mut plan = FilePlan::default();
+    plan.add_software(&arguments.listing);
+    arguments
+        .symbols
+        .files
+        .iter()
+        .for_each(|file| plan.add_input(file));
+    plan.add_output(&arguments.output, Output::tape(&arguments.output))
 }
 
 pub fn check_run(arguments: &RunArguments, script: &Script) -> Result<()> {
@@ -31,12 +44,14 @@ pub fn check_play(arguments: &Arguments) -> Result<()> {
 pub fn plan_test(
     arguments: &TestArguments,
     scripts: &[PathBuf],
+    symbols: &Arc<Symbols>,
     page: &PathBuf,
 ) -> Result<FilePlan> {
-    let mut plan = suite::plan(scripts);
+    let mut plan = suite::plan(scripts, symbols);
     arguments
         .setup
         .files()
+        .chain(&arguments.symbols.files)
         .for_each(|file| plan.add_input(file));
     write_each(
         &mut plan,
@@ -51,10 +66,11 @@ pub fn plan_test(
 
 fn plan_machine(machine: &MachineArguments, script: Option<&Script>) -> Result<FilePlan> {
     let mut plan = FilePlan::default();
+    machine.file.iter().for_each(|file| plan.add_software(file));
     machine
-        .file
-        .iter()
-        .chain(machine.setup.files())
+        .setup
+        .files()
+        .chain(&machine.symbols.files)
         .for_each(|input| plan.add_input(input));
     script.map_or(Ok(()), |script| script.plan(&mut plan))?;
     let outputs = [&machine.wav, &machine.gif, &machine.printer];

@@ -12,8 +12,9 @@ use super::file_use;
 use crate::host::console::{self, tell};
 use crate::host::interrupt::Interrupt;
 use crate::host::{DISK, Disk, System};
+use crate::operator::symbols::Symbols;
 use crate::operator::{Operator, Setup};
-use crate::script::{Runner, Script};
+use crate::script::{Runner, Script, SyntaxPolicy};
 use crate::session::outputs::{Notice, Outputs};
 use crate::session::{Environment, LaunchOptions, Session};
 use crate::terminal;
@@ -23,8 +24,13 @@ const GRACE_PERIOD: Duration = Duration::from_secs(10);
 /// Names the game to start when the command line names none. `scripts/play` sets it.
 const DEFAULT_GAME_VARIABLE: &str = "TS2068_DEFAULT_GAME";
 
-fn switch_on(arguments: &MachineArguments, setup: Setup) -> Result<(Operator, Outputs)> {
+fn switch_on(
+    arguments: &MachineArguments,
+    setup: Setup,
+    symbols: Arc<Symbols>,
+) -> Result<(Operator, Outputs)> {
     let mut operator = Operator::new(setup);
+    operator.debugger_mut().set_symbols(symbols);
     let mut outputs = Outputs::new(Arc::new(Disk));
     if let Some(tape) = &arguments.save_to {
         outputs.save_to(tape.clone());
@@ -52,6 +58,7 @@ fn start_session(arguments: &Arguments) -> Result<Session> {
         default_game: env::var_os(DEFAULT_GAME_VARIABLE).map(PathBuf::from),
         at_prompt: arguments.basic,
         watches: arguments.watch,
+        symbol_files: arguments.machine.symbols.files.clone(),
         has_rom: !setup.rom.is_empty(),
         has_model: setup.model.is_some() || setup.spectrum || setup.cartridge.is_some(),
         record: arguments.record.clone(),
@@ -60,7 +67,8 @@ fn start_session(arguments: &Arguments) -> Result<Session> {
         storage: Arc::new(Disk),
         platform: Box::new(System),
     };
-    let (operator, outputs) = switch_on(&arguments.machine, setup.read_for_play()?)?;
+    let symbols = DISK.read_symbols(&options.symbol_files)?;
+    let (operator, outputs) = switch_on(&arguments.machine, setup.read_for_play()?, symbols)?;
     Ok(Session::new(environment, operator, outputs, options))
 }
 
@@ -69,11 +77,13 @@ pub fn run(arguments: &RunArguments) -> Result<()> {
         machine,
         script,
         commands,
+        syntax,
         coverage,
     } = arguments;
+    let symbols = DISK.read_symbols(&machine.symbols.files)?;
     let script = match script {
-        Some(path) => Script::read(path)?,
-        None => Script::from_arguments(commands)?,
+        Some(path) => Script::read(path, &symbols)?,
+        None => Script::from_arguments(commands, &symbols)?,
     };
     file_use::check_run(arguments, &script)?;
     let setup = machine.setup.read()?;
@@ -87,11 +97,14 @@ pub fn run(arguments: &RunArguments) -> Result<()> {
 
     let interrupt = Interrupt::for_script();
     interrupt.raise_within(GRACE_PERIOD);
-    let (operator, outputs) = switch_on(machine, setup)?;
+    let (operator, outputs) = switch_on(machine, setup, symbols)?;
     let mut runner = Runner::new(operator, outputs, interrupt.clone());
+    runner
+        .driver_mut()
+        .set_syntax_policy(SyntaxPolicy::new(syntax.strict));
     runner.prepare(&script);
     if coverage.is_wanted() {
-        runner.start_profiling();
+        runner.start_profiling(coverage.profile);
     }
     if let Some(mut software) = software {
         software.choice = machine.program.clone();
@@ -105,7 +118,7 @@ pub fn run(arguments: &RunArguments) -> Result<()> {
     let ran = runner.run(&script, &mut io::stdout().lock(), &mut warn);
     let finished = runner
         .finish(&mut warn)
-        .and(coverage.report(runner.take_profiles()));
+        .and(coverage.report([runner.take_profiles()]));
     if interrupt.has_come() {
         finished
             .as_ref()

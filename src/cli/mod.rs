@@ -51,7 +51,13 @@ fn report_error(error: &anyhow::Error) -> ExitCode {
     let Some(failed_expectation) = error.downcast_ref::<FailedExpectation>() else {
         return ExitCode::from(BAD_INPUT);
     };
-    console::show(&failed_expectation.screen);
+    console::show(
+        &[
+            &failed_expectation.screen[..],
+            &failed_expectation.differing_rows,
+        ]
+        .concat(),
+    );
     ExitCode::from(EXPECTATION_FAILED)
 }
 
@@ -60,13 +66,7 @@ fn dispatch(arguments: Arguments) -> Result<ExitCode> {
         None => machine_commands::play(&arguments),
         Some(Command::Run(arguments)) => machine_commands::run(&arguments),
         Some(Command::Test(arguments)) => return test::test(&arguments),
-        Some(Command::Tokenize {
-            listing,
-            output,
-            name,
-            line,
-            dialect,
-        }) => file_commands::tokenize(&listing, &output, name.as_deref(), line, dialect.dialect()),
+        Some(Command::Tokenize(arguments)) => file_commands::tokenize(&arguments),
         Some(Command::List {
             file,
             program,

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::thread;
+use std::{env, thread};
 
 use anyhow::Result;
 
@@ -13,18 +13,22 @@ use super::{BAD_INPUT, EXPECTATION_FAILED, file_use};
 use crate::host::DISK;
 use crate::host::console::{self, print_line, tell};
 use crate::printable::printable;
-use crate::script::Updates;
 use crate::script::suite::{self, Outcome, Suite, html, junit};
+use crate::script::{SyntaxPolicy, Updates};
 
 pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
     let mut scripts = suite::find(&arguments.paths)?;
     let default_page = arguments.output.join("report.html");
     let page = arguments.html.as_ref().unwrap_or(&default_page);
-    let plan = file_use::plan_test(arguments, &scripts, page)?;
+    let symbols = DISK.read_symbols(&arguments.symbols.files)?;
+    let plan = file_use::plan_test(arguments, &scripts, &symbols, page)?;
     let suite = Suite {
         setup: arguments.setup.read()?,
         output: arguments.output.clone(),
-        profiles: arguments.coverage.is_wanted(),
+        symbols,
+        syntax: SyntaxPolicy::new(arguments.syntax.strict),
+        profiles_lines: arguments.coverage.is_wanted(),
+        profiles_labels: arguments.coverage.profile,
         updates: arguments.update.then(|| Arc::new(Updates::new(plan))),
         threads: arguments
             .jobs
@@ -41,13 +45,16 @@ pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
     let mut outcomes = suite.run(&scripts, print_outcome)?;
     let profiles = outcomes
         .iter_mut()
-        .flat_map(|outcome| std::mem::take(&mut outcome.profiles));
-    arguments.coverage.report(profiles.collect())?;
+        .map(|outcome| std::mem::take(&mut outcome.profiles));
+    arguments.coverage.report(profiles)?;
     if !outcomes.is_empty() {
         print_line(format_args!("\n{}", suite::summary(&outcomes)))?;
     }
     if let Some(path) = &arguments.junit {
-        DISK.write(path, junit::write(&outcomes).as_bytes())?;
+        // GitLab names the project's folder, in case a job has changed to another.
+        let project =
+            env::var_os("CI_PROJECT_DIR").map_or_else(env::current_dir, std::path::absolute)?;
+        DISK.write(path, junit::write(&outcomes, &project).as_bytes())?;
     }
     let has_failed = outcomes.iter().any(|outcome| outcome.failure.is_some());
     // A report of an earlier failure must not outlive it.

@@ -136,6 +136,7 @@ pub fn run(comparison: &Comparison) -> Result<()> {
         FailedExpectation {
             cause,
             screen: Vec::new(),
+            differing_rows: Vec::new(),
             artifacts: Vec::new(),
         }
         .into(),

@@ -19,7 +19,7 @@ use super::view::View;
 use crate::host::interrupt::Interrupt;
 use crate::host::{self, console};
 use crate::session::settings::SidePane;
-use crate::session::{Activity, Command, Event, FilePurpose, Session};
+use crate::session::{Activity, Command, DebugCommand, Event, FilePurpose, Session};
 
 /// While the machine is paused or minimised, only signals and old messages need attention.
 const IDLE_WAKE_INTERVAL: Duration = Duration::from_millis(250);
@@ -75,7 +75,7 @@ impl App {
     fn follow_session(&mut self) {
         let mode = ui::debug_mode(self.session.settings().side_pane);
         if mode != self.session.operator().debugger().mode() {
-            self.session.apply(Command::Debug(mode));
+            self.session.apply(DebugCommand::Mode(mode).into());
         }
         for event in self.session.take_events() {
             self.handle(event);

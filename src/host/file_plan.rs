@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use super::DISK;
 use super::atomic_file::resolve;
 use super::overwrite_guard::{self, Output};
 
@@ -45,6 +46,14 @@ impl FilePlan {
         if !self.outputs.contains(&path) && !self.expected.contains(&path) {
             self.inputs.insert(path);
         }
+    }
+
+    /// A file to open, and the files that go onto its tape if it is a listing.
+    pub fn add_software(&mut self, path: &Path) {
+        self.add_input(path);
+        DISK.code_files_of(path)
+            .iter()
+            .for_each(|file| self.add_input(file));
     }
 
     pub fn add_expected(&mut self, path: &Path) {

@@ -1,19 +1,13 @@
 //! Everything but the CPU: the clock, the memory and the devices, and the bus that joins them.
 
 use super::Event;
+use super::bus_log::{BusEvent, BusLog};
 use super::cpu::{AddressSpace, Bus, UntimedBus};
 use super::devices::keyboard::Keys;
 use super::devices::memory::{Memory, Rom};
 use super::devices::{Context, Device, Devices, IDLE_BUS};
 use super::model::{Model, TStates, is_contended};
 use super::write_filter::WriteFilter;
-
-/// A bus access that a debugger can stop at.
-#[derive(Clone, Copy)]
-pub enum Access {
-    Write(u16),
-    Port(u16),
-}
 
 #[derive(Clone)]
 pub struct Board<M = Memory> {
@@ -27,12 +21,11 @@ pub struct Board<M = Memory> {
     vacant_reads: u64,
     pub memory: M,
     pub devices: Devices,
-    /// `None` unless a debugger has asked for the log.
-    access_log: Option<Vec<Access>>,
+    pub log: BusLog,
 }
 
 impl<M> Board<M> {
-    /// A clone with other memory, and with the access log turned off.
+    /// A clone with other memory, and with an empty log.
     pub fn copy_with_memory<N>(&self, memory: N) -> Board<N> {
         Board {
             model: self.model,
@@ -42,7 +35,7 @@ impl<M> Board<M> {
             vacant_reads: self.vacant_reads,
             memory,
             devices: self.devices.clone(),
-            access_log: None,
+            log: BusLog::default(),
         }
     }
 }
@@ -57,7 +50,7 @@ impl Board {
             vacant_reads: 0,
             memory: Memory::new(model, rom),
             devices: Devices::default(),
-            access_log: None,
+            log: BusLog::default(),
         }
     }
 
@@ -79,6 +72,10 @@ impl Board {
 
     pub fn set_now(&mut self, now: TStates) {
         self.now = now;
+    }
+
+    pub fn keys(&self) -> Keys {
+        self.keys
     }
 
     pub fn set_keys(&mut self, keys: Keys) {
@@ -104,7 +101,7 @@ impl Board {
 
     /// Writes to memory without a bus cycle.
     pub fn poke(&mut self, address: u16, value: u8) {
-        self.write_at(address, value, self.now);
+        self.store(address, value, self.now);
     }
 
     /// Writes to a port without a bus cycle.
@@ -131,19 +128,12 @@ impl Board {
         devices.start_frame();
     }
 
-    pub fn log_accesses(&mut self, is_enabled: bool) {
-        self.access_log = is_enabled.then(|| self.take_accesses());
-    }
-
-    pub fn take_accesses(&mut self) -> Vec<Access> {
-        let log = self.access_log.as_mut();
-        log.map(std::mem::take).unwrap_or_default()
-    }
-
-    fn log(&mut self, access: Access) {
-        if let Some(log) = &mut self.access_log {
-            log.push(access);
+    fn store(&mut self, address: u16, value: u8, time: TStates) {
+        let scld = &mut self.devices.scld;
+        if scld.displays(address) {
+            scld.catch_up(self.model, time, &self.memory.video_ram());
         }
+        self.memory.write(address, value);
     }
 
     fn split(&mut self) -> (&mut Devices, Context<'_>) {
@@ -158,7 +148,9 @@ impl Board {
 
     fn cycle(&mut self, is_contended: bool, t_states: TStates) {
         if is_contended {
-            self.now += self.model.contention_delay(self.now);
+            let (at, delay) = (self.now, self.model.contention_delay(self.now));
+            self.log.add(BusEvent::Contention { at, delay });
+            self.now += delay;
         }
         self.now += t_states;
     }
@@ -166,7 +158,6 @@ impl Board {
     /// Spends the three T-states of a port cycle that follow its first.
     #[inline(always)]
     fn finish_port_cycle(&mut self, port: u16) {
-        self.log(Access::Port(port));
         if self.model.ports.is_always_contended(port) {
             self.cycle(true, 3);
         } else {
@@ -188,12 +179,25 @@ impl UntimedBus for Board {
         )
     }
 
-    fn write_at(&mut self, address: u16, value: u8, time: TStates) {
-        let scld = &mut self.devices.scld;
-        if scld.displays(address) {
-            scld.catch_up(self.model, time, &self.memory.video_ram());
+    #[inline]
+    fn access_port_fe(
+        &mut self,
+        is_read: bool,
+        start: TStates,
+        cycles: impl FnOnce(&mut Self),
+    ) -> Option<TStates> {
+        if is_read && !self.devices.tape.is_plain_read(start) {
+            return None;
         }
-        self.memory.write(address, value);
+        self.now = start;
+        cycles(self);
+        Some(self.now)
+    }
+
+    fn write_at(&mut self, address: u16, value: u8, time: TStates) {
+        let old = self.memory.read(address);
+        self.log.add(BusEvent::Write { address, old });
+        self.store(address, value, time);
     }
 }
 
@@ -204,18 +208,19 @@ impl Bus for Board {
 
     fn fetch(&mut self, address: u16) -> u8 {
         self.cycle(is_contended(address), 4);
+        self.log.add(BusEvent::Fetch(address));
         self.memory.read(address)
     }
 
     fn read(&mut self, address: u16) -> u8 {
         self.cycle(is_contended(address), 3);
+        self.log.add(BusEvent::Read(address));
         self.memory.read(address)
     }
 
     fn write(&mut self, address: u16, value: u8) {
         self.cycle(is_contended(address), 3);
-        self.poke(address, value);
-        self.log(Access::Write(address));
+        self.write_at(address, value, self.now);
     }
 
     fn idle(&mut self, address: u16, t_states: TStates) {
@@ -229,6 +234,7 @@ impl Bus for Board {
     fn input(&mut self, port: u16) -> u8 {
         self.idle(port, 1);
         self.finish_port_cycle(port);
+        self.log.add(BusEvent::Input { port, at: self.now });
         let (devices, context) = self.split();
         let value = devices.read_port(port, &context);
         // The value is tested first, which spares a tape loader's reads a second decoding.
@@ -240,6 +246,7 @@ impl Bus for Board {
 
     fn output(&mut self, port: u16, value: u8) {
         self.idle(port, 1);
+        self.log.add(BusEvent::Output(port));
         self.poke_port(port, value);
         self.finish_port_cycle(port);
     }

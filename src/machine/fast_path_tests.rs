@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
+use super::cpu::stop_conditions::StopConditions;
 use super::state::{RAM_SIZE, State};
 use super::*;
 
@@ -41,13 +42,16 @@ fn address(random: &mut Rng) -> u16 {
     }
 }
 
-/// Random bytes, with extra prefixes and accesses to the machine's ports, and few HALTs.
+/// Random bytes, with extra prefixes, delay loops and accesses to the machine's ports, and few HALTs.
 fn code(random: &mut Rng, length: usize) -> Vec<u8> {
     let mut bytes = Vec::new();
     while bytes.len() < length {
         match (random.u8(..40), random.u8(..)) {
             (0, _) => bytes.extend([0xD3, random.choice(PORTS).unwrap()]),
             (1, _) => bytes.extend([0xDB, random.choice(PORTS).unwrap()]),
+            // Delay loops: DEC r and JR NZ, or DJNZ
+            (5, byte @ ..0x20) => bytes.extend([byte << 3 & 0x38 | 0x05, 0x20, 0xFD]),
+            (5, 0x20..0x30) => bytes.extend([0x10, 0xFE]),
             (2..5, byte) => bytes.extend([random.choice([0xDD, 0xED, 0xFD]).unwrap(), byte]),
             (8.., HALT) => {}
             (_, byte) => bytes.push(byte),
@@ -57,7 +61,7 @@ fn code(random: &mut Rng, length: usize) -> Vec<u8> {
     bytes
 }
 
-fn registers(random: &mut Rng) -> Registers {
+pub fn registers(random: &mut Rng) -> Registers {
     Registers {
         af: random.u16(..),
         // A count of 1 is what ends DJNZ and LDIR.
@@ -83,7 +87,7 @@ fn machine(random: &mut Rng) -> Machine {
     machine_of(MODEL, random)
 }
 
-fn machine_of(model: &'static Model, random: &mut Rng) -> Machine {
+pub fn machine_of(model: &'static Model, random: &mut Rng) -> Machine {
     let image: [u8; Rom::SIZE] = code(random, Rom::SIZE).try_into().unwrap();
     let mut machine = Machine::with_model(model, &Rom::new(&image));
     let chunk = |index| Chunk {
@@ -116,11 +120,11 @@ fn machine_of(model: &'static Model, random: &mut Rng) -> Machine {
 }
 
 /// Distinct seeds: `count` of them for the TS 2068, and then `others` for the made-up model.
-fn seeds(count: u64, others: u64) -> impl Iterator<Item = (&'static Model, u64)> {
+pub fn seeds(count: u64, others: u64) -> impl Iterator<Item = (&'static Model, u64)> {
     (0..count + others).map(move |seed| (if seed < count { MODEL } else { OTHER_MODEL }, seed))
 }
 
-fn assert_same(fast: &Machine, slow: &Machine, case: &str) {
+pub fn assert_same(fast: &Machine, slow: &Machine, case: &str) {
     let cpu = |machine: &Machine| {
         (
             machine.registers(),
@@ -183,6 +187,78 @@ fn random_memory_run_as_code_ends_the_same_on_every_path() {
     }
 }
 
+/// Runs a frame. Returns the time of each turn at which one of `traps` has been met.
+pub fn trap_frame(machine: &mut Machine, watch: Watch, traps: &Traps, keys: Keys) -> Vec<u64> {
+    let mut times = Vec::new();
+    machine.run_frame_with_traps(watch, traps, &mut |machine| {
+        let is_caught =
+            |access: Access| traps.accesses.iter().any(|&trap| access.is_caught_by(trap));
+        if traps.addresses.contains(&machine.pc()) && !machine.is_halted()
+            || machine.last_accesses().any(is_caught)
+            || traps.statements && machine.has_counted_statement()
+            || machine.is_in_trapped_ram(traps)
+        {
+            times.push(machine.time());
+        }
+        Some(keys)
+    });
+    times
+}
+
+#[test]
+fn traps_catch_on_the_fast_path_all_that_a_look_at_every_instruction_finds() {
+    let mut caught = 0;
+    for (model, seed) in seeds(10, 2) {
+        let random = &mut Rng::with_seed(seed);
+        let mut fast = machine_of(model, random);
+        let mut slow = fast.clone();
+        for frame in 0..30 {
+            let registers = registers(random);
+            let Registers {
+                bc,
+                de,
+                hl,
+                sp,
+                ix,
+                iy,
+                pc,
+                ..
+            } = registers;
+            // The traps lie near where the registers point, so that they are often met.
+            let mut near = |places: &[u16]| -> Vec<u16> {
+                let mut near = |place: &u16| place.wrapping_add_signed(random.i16(-3..12));
+                places.repeat(4).iter().map(&mut near).collect()
+            };
+            let reads = near(&[bc, de, hl, sp, ix, iy])
+                .into_iter()
+                .map(Access::Read);
+            let writes = near(&[de, hl, sp, ix]).into_iter().map(Access::Write);
+            let traps = Traps {
+                statements: true,
+                tape: false,
+                code_in_ram: frame % 8 == 0,
+                addresses: near(&[pc, pc.wrapping_add(30), INTERRUPT_HANDLER]),
+                accesses: reads
+                    .chain(writes)
+                    .chain((frame % 2 == 0).then_some(Access::Port(0xFE)))
+                    .collect(),
+            };
+            let [times, all] = [(&mut fast, Watch::Nothing), (&mut slow, Watch::Everything)].map(
+                |(machine, watch)| {
+                    machine.cpu.set_registers(&registers);
+                    machine.board.log.restart(false);
+                    trap_frame(machine, watch, &traps, Keys::BREAK)
+                },
+            );
+            let case = &format!("seed {seed}, frame {frame}");
+            assert!(times == all, "traps, {case}");
+            assert_same(&fast, &slow, case);
+            caught += usize::from(!times.is_empty());
+        }
+    }
+    assert!(caught > 300, "{caught}");
+}
+
 #[test]
 fn every_opcode_takes_the_same_time_on_both_paths_wherever_it_and_the_beam_are() {
     let random = &mut Rng::with_seed(1);
@@ -209,14 +285,15 @@ fn every_opcode_takes_the_same_time_on_both_paths_wherever_it_and_the_beam_are()
                     mapped[usize::from(registers.pc.wrapping_add(offset))] = byte;
                 }
             }
-            // The run stops wherever the instruction goes, unless it repeats.
             let stops = StopConditions {
+                until: start + 1,
+                other_areas: 0,
+                addresses: [registers.pc.wrapping_sub(1); _],
                 dos_addresses: &[],
-                area: registers.pc..=registers.pc,
-                low_addresses: [registers.pc.wrapping_sub(1); _],
-                address: None,
                 jump: WatchedJump::default(),
                 watched_reads: 0..0,
+                at_ports: false,
+                traps: &Traps::default(),
             };
             let (end, _) = fast.cpu.run_fast(&mut fast.board, MODEL, start, &stops);
             fast.board.set_now(end);

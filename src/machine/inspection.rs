@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::devices::Device;
+use super::devices::{Device, memory};
+use super::drive::COUNT_STATEMENT;
 use super::picture::Picture;
 use super::scld::Mode;
 use super::sound::FrameSound;
-use super::{Bank, Deck, Machine, Model, Read, Registers, Rom, TStates};
+use super::{Access, Bank, Deck, Machine, Model, Read, Registers, Rom, TStates, is_rom};
 use crate::dialect::Dialect;
 
 impl Machine {
@@ -134,6 +135,16 @@ impl Machine {
         self.board.memory.bank_at(address)
     }
 
+    /// Whether the CPU now sees RAM at `address`.
+    pub fn is_ram(&self, address: u16) -> bool {
+        memory::is_ram(self.board.memory.mapped_ram_chunks(), address)
+    }
+
+    /// All memory, as the CPU now sees it.
+    pub fn memory(&self) -> &[u8] {
+        self.board.memory.mapped()
+    }
+
     /// Reads memory as the CPU now sees it.
     pub fn peek(&self, address: u16) -> u8 {
         self.board.memory.read(address)
@@ -178,9 +189,41 @@ impl Machine {
         self.peek_word(self.pc()) & 0xF4FF == 0xB0ED
     }
 
+    /// Whether the next instruction is a repeat of the last, such as LDIR makes.
+    pub fn is_mid_repeat(&self) -> bool {
+        self.is_repeating()
+            && self
+                .cpu
+                .has_just_run(self.peek_word(self.pc()).to_le_bytes())
+    }
+
+    /// Whether the CPU takes an interrupt before it runs the instruction at PC.
+    pub fn is_interrupt_due(&self) -> bool {
+        self.board.is_interrupting() && self.cpu.accepts_interrupt()
+    }
+
+    /// Whether the last instruction was the ROM's count of a BASIC statement.
+    pub fn has_counted_statement(&self) -> bool {
+        let [prefix, opcode, _] = COUNT_STATEMENT;
+        let start = self.pc().wrapping_sub(COUNT_STATEMENT.len() as u16);
+        self.cpu.has_just_run([prefix, opcode])
+            && is_rom(start)
+            && self.memory()[start.into()..].starts_with(&COUNT_STATEMENT)
+    }
+
+    /// What the last instruction read and wrote, if [`super::Traps::accesses`] has stopped it.
+    pub fn last_accesses(&self) -> impl Iterator<Item = Access> {
+        self.board.log.accesses()
+    }
+
+    /// A number that changes whenever anything but the CPU writes to memory.
+    pub fn pokes(&self) -> u32 {
+        self.pokes
+    }
+
     /// The port or memory that the next instruction reads. `None` if an interrupt comes first.
     pub fn next_read(&self) -> Option<Read> {
-        if self.board.is_interrupting() && self.cpu.accepts_interrupt() {
+        if self.is_interrupt_due() {
             return None;
         }
         self.cpu.next_read(self.board.memory.mapped())

@@ -8,8 +8,10 @@ use super::{Deck, Event, Keys, Machine, Motor, TStates};
 
 /// How far a copy runs ahead: longer than a loader goes between two reads within a block.
 const LOOKAHEAD: TStates = 5000;
+/// A loader that is at work shows itself within this many instructions, which saves time.
+const FIRST_LOOK: usize = 100;
 /// How often a running loader is checked again. This is well within a pause or a pilot tone.
-const FRAMES_PER_CHECK: u64 = 8;
+pub const FRAMES_PER_CHECK: u64 = 8;
 
 /// Call this when a program starts to poll port FE while the deck is stopped.
 #[cold]
@@ -42,17 +44,20 @@ fn tone() -> Vec<Segment> {
 }
 
 fn depends_on_tape(machine: &Machine) -> bool {
-    trace(machine, tone(), Keys::NONE) != trace(machine, Vec::new(), Keys::NONE)
+    let differs_within = |most: usize| {
+        trace(machine, tone(), Keys::NONE, most) != trace(machine, Vec::new(), Keys::NONE, most)
+    };
+    differs_within(FIRST_LOOK) || differs_within(usize::MAX)
 }
 
 fn is_loader(machine: &Machine) -> bool {
-    let in_silence = trace(machine, Vec::new(), Keys::NONE);
-    trace(machine, tone(), Keys::NONE) != in_silence
-        && trace(machine, Vec::new(), Keys::ALL_BUT_BREAK) == in_silence
+    let trace = |tape: Vec<Segment>, keys: Keys| trace(machine, tape, keys, usize::MAX);
+    let in_silence = trace(Vec::new(), Keys::NONE);
+    trace(tone(), Keys::NONE) != in_silence && trace(Vec::new(), Keys::ALL_BUT_BREAK) == in_silence
 }
 
-/// The addresses that the CPU would go through, with this tape playing and these keys held.
-fn trace(machine: &Machine, tape: Vec<Segment>, keys: Keys) -> Vec<u16> {
+/// The addresses that the CPU would go through, `most` at most, with this tape playing and these keys held.
+fn trace(machine: &Machine, tape: Vec<Segment>, keys: Keys, most: usize) -> Vec<u16> {
     let start = machine.time_in_frame();
     let mut deck = Deck::new(tape);
     deck.start();
@@ -64,8 +69,9 @@ fn trace(machine: &Machine, tape: Vec<Segment>, keys: Keys) -> Vec<u16> {
     };
     copy.board.set_keys(keys);
     *copy.deck_mut() = deck;
+    copy.board.log.restart(false);
     let mut addresses = Vec::new();
-    while copy.time_in_frame() < start + LOOKAHEAD {
+    while copy.time_in_frame() < start + LOOKAHEAD && addresses.len() < most {
         copy.step();
         addresses.push(copy.pc());
     }

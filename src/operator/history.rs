@@ -86,6 +86,10 @@ impl<T> History<T> {
         }
     }
 
+    pub fn newest_first(&self) -> impl Iterator<Item = &Moment<T>> {
+        self.moments.iter().rev()
+    }
+
     /// Forgets what came after `tick`, and gives the last moment left. The oldest always stays.
     pub fn back_to(&mut self, tick: u64) -> Option<&Moment<T>> {
         self.forget_from(tick.max(self.moments.front()?.tick) + 1);

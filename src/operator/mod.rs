@@ -5,6 +5,7 @@
 pub mod builtin;
 pub mod catalogue;
 pub mod debugger;
+mod debugging;
 mod dos;
 mod event;
 pub mod export;
@@ -28,6 +29,7 @@ pub mod setup;
 mod snapshot_rom;
 pub mod software;
 mod spectrum_signs;
+pub mod symbols;
 pub mod syntax;
 pub mod tape_index;
 #[cfg(test)]
@@ -45,7 +47,6 @@ use crate::machine::drive::Drive;
 use crate::machine::picture::{Picture, Rgb};
 use crate::machine::{self, Bank, Block, Deck, Keys, Machine, Motor};
 use debugger::Debugger;
-use debugger::profile::Profile;
 use font::Font;
 use opening::Opening;
 use printout::Printout;
@@ -153,10 +154,6 @@ impl Operator {
 
     pub fn take_events(&mut self) -> Vec<Event> {
         mem::take(&mut self.events)
-    }
-
-    pub fn take_profiles(&mut self) -> Vec<Profile> {
-        self.debugger.take_profiles(&self.machine)
     }
 
     /// From now on, every block is played and recorded as pulses.
@@ -299,19 +296,13 @@ impl Operator {
             always_tracks_polls,
             ..
         } = self;
-        debugger.begin_frame(machine);
+        debugger.begin_frame();
         // A key would clear the report that the debugger is about to stop on.
         if self.errors.is_holding_report() {
             return machine.run_frame(Keys::NONE);
         }
-        let is_debugged = debugger.is_on();
-        let mut stops = |machine: &mut Machine| debugger.stops(machine);
-        typist.run_frame(
-            machine,
-            keys,
-            *always_tracks_polls,
-            is_debugged.then_some(&mut stops),
-        )
+        let debugger = Some(debugger).filter(|debugger| debugger.is_on());
+        typist.run_frame(machine, keys, *always_tracks_polls, debugger)
     }
 
     fn end_frame(&mut self) {
@@ -419,16 +410,6 @@ impl Operator {
         self.setup.font.install_with_graphics(&mut earlier);
         let left = self.replace_machine(earlier);
         self.debugger.note_rewind(&left, &self.machine);
-    }
-
-    /// Goes back to where the last BASIC statement began, and tells whether that was remembered.
-    pub fn step_back(&mut self) -> bool {
-        let Some(earlier) = self.debugger.statement_before(self.machine.time()) else {
-            return false;
-        };
-        self.go_back_to(earlier);
-        self.debugger.stop_here();
-        true
     }
 
     /// The picture that the beam is about to draw.

@@ -52,7 +52,9 @@ impl Operator {
     /// until [`Self::take_open_result`] gives a result. On failure the old machine carries on.
     pub fn open(&mut self, software: &Software, options: LoadOptions) {
         self.cancel_opening();
-        self.debugger.note_software(software, &self.machine);
+        self.debugger
+            .tracer_mut()
+            .note_software(software, &self.machine);
         self.opening = self
             .begin_opening(software, options)
             .unwrap_or_else(|error| Opening::Ended(Err(error)));

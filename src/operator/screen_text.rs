@@ -97,14 +97,14 @@ impl TextSearch {
         }
     }
 
-    /// Whether `text` stands in a row that has changed since the last call.
-    pub fn sees(&mut self, text: &str, machine: &Machine) -> bool {
+    /// The number and the text of each row that has changed since the last call.
+    pub fn changed_rows(&mut self, machine: &Machine) -> Vec<(usize, String)> {
         if font_in_use(machine) != self.font {
             *self = Self::new(machine);
         }
         let (mode, video_ram) = machine.video();
-        let mut bytes = Vec::new();
-        self.rows.iter_mut().enumerate().any(|(row, last_read)| {
+        let (mut bytes, mut changed) = (Vec::new(), Vec::new());
+        for (row, last_read) in self.rows.iter_mut().enumerate() {
             bytes.clear();
             for line in lines_of(row) {
                 let [pixels, more] = mode.fetch(line, &video_ram);
@@ -112,12 +112,17 @@ impl TextSearch {
                 bytes.extend_from_slice(if mode.is_hi_res() { more } else { &[] });
             }
             std::mem::swap(&mut bytes, last_read);
-            bytes != *last_read
-                && self
-                    .alphabet
-                    .read_row(&row_of(row, mode, &video_ram))
-                    .contains(text)
-        })
+            if bytes != *last_read {
+                changed.push((row, self.alphabet.read_row(&row_of(row, mode, &video_ram))));
+            }
+        }
+        changed
+    }
+
+    /// Whether `text` stands in a row that has changed since the last call.
+    pub fn sees(&mut self, text: &str, machine: &Machine) -> bool {
+        let rows = self.changed_rows(machine);
+        rows.iter().any(|(_, row)| row.contains(text))
     }
 }
 

@@ -6,7 +6,7 @@ use super::driver::Driver;
 use super::expectations::{self, hexadecimal};
 use super::expected_files::ExpectedFiles;
 use super::run::Run;
-use super::{Command, Expectation, FileKind};
+use super::{CodeCommand, Command, Expectation, FileKind};
 use crate::basic;
 use crate::host::DISK;
 use crate::machine::{Keys, Stick};
@@ -23,6 +23,9 @@ pub fn prepare(driver: &mut Driver, command: &Command) {
         }
         Command::Expect(Saved(_) | File(FileKind::SavedTape, _)) => driver.keep_saves_in_memory(),
         Command::Inspect(inspection) if inspection.follows_statements() => {
+            operator.debugger_mut().wait_at_start()
+        }
+        Command::InspectCode(CodeCommand::UntilAddress { .. }) => {
             operator.debugger_mut().wait_at_start()
         }
         Command::Key { keys, .. } if !Stick::Kempston.names(*keys).is_empty() => {
@@ -111,6 +114,8 @@ pub fn execute(run: &mut Run, files: &mut ExpectedFiles, command: &Command) -> R
         Command::AllowError(text) => run.allow_error(text),
         Command::Expect(expectation) => expectations::check(run, files, expectation)?,
         Command::Inspect(inspection) => inspection.execute(run)?,
+        Command::InspectCode(command) => command.execute(run)?,
+        Command::Symbols(symbols) => operator.debugger_mut().set_symbols(symbols.clone()),
     }
     Ok(())
 }
@@ -127,8 +132,8 @@ fn type_codes(run: &mut Run, codes: &[u8]) -> Result<()> {
     loop {
         let operator = run.operator();
         match wait.needs_frame(operator.typist(), operator.machine()) {
-            Ok(true) => run.hold(Keys::NONE, 1)?,
-            Ok(false) => return Ok(()),
+            Ok(true) if !run.run_typing_frame()? => {}
+            Ok(_) => return Ok(()),
             Err(timeout) => return run.driver().fail(timeout.to_string()),
         }
     }

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use crate::basic::Listing;
 use crate::basic::statements::Line;
 use crate::host::DISK;
+use crate::operator::debugger::code_profile::LabelTally;
 use crate::operator::debugger::profile::{Profile, Tally};
 use crate::operator::software::Target;
 use crate::printable::printable;
 
 const TEXT_WIDTH: usize = 48;
 const HOTTEST_LINES: usize = 15;
+const LABEL_HEADINGS: &str = "     runs        T-states  share";
 const HEADINGS: &str = " line      runs   seconds  share";
 
 /// The profiles of any number of runs, with one for each program.
@@ -152,6 +154,40 @@ impl Coverage {
         };
         self.0.iter().filter_map(record).collect()
     }
+}
+
+/// The labels whose machine code took the most time, over any number of runs.
+pub fn hottest_labels(mut tallies: Vec<LabelTally>) -> Vec<String> {
+    tallies.sort_unstable_by(|a, b| a.label.cmp(&b.label));
+    let sum = |same: &[LabelTally]| {
+        let total = |count: fn(&LabelTally) -> u64| same.iter().map(count).sum::<u64>();
+        (
+            total(|tally| tally.t_states),
+            total(|tally| tally.runs),
+            printable(&same[0].label),
+        )
+    };
+    let mut sums: Vec<_> = tallies
+        .chunk_by(|a, b| a.label == b.label)
+        .map(sum)
+        .collect();
+    sums.sort_unstable_by(|a, b| b.cmp(a));
+    let total = sums.iter().map(|sum| sum.0).sum::<u64>().max(1) as f64;
+    let rows = sums
+        .iter()
+        .take(HOTTEST_LINES)
+        .map(|(t_states, runs, label)| {
+            format!(
+                "{runs:9} {t_states:15} {:5.1}%  {label}",
+                100.0 * *t_states as f64 / total
+            )
+        });
+    let headings = ["", "machine code", LABEL_HEADINGS].map(String::from);
+    headings
+        .into_iter()
+        .filter(|_| !sums.is_empty())
+        .chain(rows)
+        .collect()
 }
 
 fn rows_of(profile: &Profile, lines: &[&Line]) -> Vec<String> {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use super::SyntaxPolicy;
 use super::failure::{Artifact, FailedExpectation, Role};
 use super::pitch_detector::PitchDetector;
 use crate::formats::png;
@@ -21,6 +22,7 @@ pub struct Driver {
     outputs: Outputs,
     interrupt: Interrupt,
     pitches: PitchDetector,
+    syntax: SyntaxPolicy,
 }
 
 impl Driver {
@@ -31,6 +33,7 @@ impl Driver {
             outputs,
             interrupt,
             pitches: PitchDetector::default(),
+            syntax: SyntaxPolicy::default(),
         }
     }
 
@@ -44,6 +47,10 @@ impl Driver {
 
     pub fn pitches_mut(&mut self) -> &mut PitchDetector {
         &mut self.pitches
+    }
+
+    pub fn set_syntax_policy(&mut self, policy: SyntaxPolicy) {
+        self.syntax = policy;
     }
 
     pub fn keep_saves_in_memory(&mut self) {
@@ -73,7 +80,7 @@ impl Driver {
     pub fn open(&mut self, read: impl FnOnce(&Interrupt) -> Result<Software>) -> Result<()> {
         // The file to open may be one that this run has saved or printed.
         self.outputs.flush(&self.operator);
-        let opened = read(&self.interrupt).and_then(|software| self.load(&software));
+        let opened = read(&self.interrupt).and_then(|software| self.load(&self.prepare(software)?));
         if opened.is_err() && !self.interrupt.has_come() {
             self.outputs.abandon_recordings();
         }
@@ -85,7 +92,17 @@ impl Driver {
         self.outputs.flush(&self.operator);
         let target = self.operator.setup().target();
         let software = DISK.read_software_observed(path, target, &|_| self.interrupt.check())?;
-        self.operator.insert(&software)
+        self.operator.insert(&self.prepare(software)?)
+    }
+
+    /// Gives a listing the labels, and checks its syntax.
+    fn prepare(&self, mut software: Software) -> Result<Software> {
+        software.symbols = self.operator.debugger().symbols().clone();
+        if !software.listings().is_empty() {
+            self.syntax
+                .check(&mut software, &self.operator.setup().running_rom())?;
+        }
+        Ok(software)
     }
 
     fn load(&mut self, software: &Software) -> Result<()> {
@@ -144,6 +161,7 @@ impl Driver {
         bail!(FailedExpectation {
             cause: cause.into(),
             screen: self.screen(),
+            differing_rows: Vec::new(),
             artifacts: vec![screenshot]
         })
     }

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::Expectation;
 use super::expected_files::ExpectedFiles;
 use super::run::Run;
+use super::stillness::{self, STILL_FRAMES};
 use crate::formats::tape::header::Header;
 use crate::machine::Keys;
 use crate::operator::screen_text::TextSearch;
@@ -28,6 +29,10 @@ pub fn check(run: &mut Run, files: &mut ExpectedFiles, expectation: &Expectation
             }
         }
         Expectation::Memory { address, bytes } => wrong_memory(run, *address, bytes),
+        Expectation::Still(limit) => (!stillness::run_until_still(run, files.masks_mut(), *limit)?)
+            .then(|| {
+                format!("the picture was not still for {STILL_FRAMES} frames within {limit} frames")
+            }),
         Expectation::Silence(frames) => sound_within(run, *frames)?,
         Expectation::Pitch { hertz, limit } => missing_pitch(run, *hertz, *limit)?,
         Expectation::Printed(text) => {
@@ -35,7 +40,7 @@ pub fn check(run: &mut Run, files: &mut ExpectedFiles, expectation: &Expectation
             (!paper.contains(text)).then(|| format!("\"{text}\" has not been printed"))
         }
         Expectation::Saved(name) => missing_save(run, name),
-        Expectation::File(kind, path) => return files.check(run.driver(), *kind, path),
+        Expectation::File(kind, path) => return files.check(run, *kind, path),
     };
     cause.map_or(Ok(()), |cause| run.driver().fail(cause))
 }

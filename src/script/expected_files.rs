@@ -10,16 +10,19 @@ use super::driver::Driver;
 use super::failure::{Artifact, FailedExpectation, Role};
 use super::masks::Masks;
 use super::mismatch::{Mismatch, compare_pictures, compare_rows, compare_tapes};
-use super::{FileKind, Script};
+use super::picture_text::Grid;
+use super::run::Run;
+use super::{FileKind, Script, stillness};
 use crate::formats::png;
 use crate::formats::tape::tap;
 use crate::formats::text;
 use crate::host::DISK;
 use crate::host::file_plan::FilePlan;
 use crate::host::overwrite_guard::Output;
+use crate::machine::Machine;
 use crate::machine::picture::{Rgb, WIDTH};
 use crate::machine::printer::DOTS;
-use crate::operator::screen_text;
+use crate::operator::screen_text::{self, Alphabet};
 
 /// What the scripts that update their expected files share.
 #[derive(Default)]
@@ -104,6 +107,10 @@ impl FileKind {
         }
     }
 
+    fn is_screen(self) -> bool {
+        matches!(self, Self::Screenshot | Self::ScreenText)
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Screenshot | Self::ScreenText => "the screen",
@@ -143,7 +150,8 @@ impl ExpectedFiles {
         script.plan(&mut self.plan)
     }
 
-    pub(super) fn check(&mut self, driver: &Driver, kind: FileKind, path: &Path) -> Result<()> {
+    pub(super) fn check(&mut self, run: &mut Run, kind: FileKind, path: &Path) -> Result<()> {
+        let driver = run.driver();
         let actual = Actual::capture(driver, kind)?;
         let updates = self.updates.clone();
         let mut verified = updates.as_ref().map(|updates| {
@@ -159,7 +167,7 @@ impl ExpectedFiles {
         let expected = path.exists().then(|| DISK.read(path)).transpose()?;
         let mismatch = match expected
             .as_ref()
-            .map(|bytes| self.compare(kind, &actual, bytes, path))
+            .map(|bytes| self.compare(driver.operator().machine(), kind, &actual, bytes, path))
         {
             Some(Err(_)) if may_write => Some(String::new().into()),
             Some(compared) => compared?,
@@ -180,10 +188,12 @@ impl ExpectedFiles {
                     "created"
                 };
                 self.changes.push(format!("{action} {}", path.display()));
+                self.warn_if_changing(run, kind, path);
             }
             Some(Mismatch {
                 mut cause,
                 difference,
+                differing_rows,
             }) => {
                 if verified.is_some() {
                     cause += "; another check needs that file as it is";
@@ -200,6 +210,7 @@ impl ExpectedFiles {
                 bail!(FailedExpectation {
                     cause,
                     screen: driver.screen(),
+                    differing_rows,
                     artifacts: artifacts.into_iter().flatten().collect()
                 });
             }
@@ -210,18 +221,47 @@ impl ExpectedFiles {
         Ok(())
     }
 
+    fn warn_if_changing(&self, run: &mut Run, kind: FileKind, path: &Path) {
+        if kind.is_screen()
+            && let Some(frames) = stillness::frames_to_next_change(run.operator(), &self.masks)
+        {
+            let when = if frames == 1 {
+                "in the next frame".into()
+            } else {
+                format!("{frames} frames later")
+            };
+            run.warn(format!(
+                "{} is of a screen that is still changing, {when}; `until-still` or a mask before it makes a steadier test",
+                path.display()
+            ));
+        }
+    }
+
     fn compare(
         &self,
+        machine: &Machine,
         kind: FileKind,
         actual: &Actual,
         expected: &[u8],
         path: &Path,
     ) -> Result<Option<Mismatch>> {
-        let is_screen = matches!(kind, FileKind::Screenshot | FileKind::ScreenText);
+        let is_screen = kind.is_screen();
         let mismatch = match actual {
             Actual::Picture { pixels, width } => {
                 let is_masked = |index: usize| is_screen && self.masks.cover_pixel(index);
-                compare_pictures(pixels, *width, expected, is_masked)
+                let differing_rows = |expected: &[Rgb]| {
+                    let grid = if is_screen {
+                        Grid::of_screen(machine)
+                    } else {
+                        Grid::of_paper(pixels)
+                    };
+                    grid.differing_rows(
+                        [expected, pixels],
+                        &Alphabet::of(machine),
+                        |row, column| is_screen && self.masks.cover_cell(row, column, grid.columns),
+                    )
+                };
+                compare_pictures(pixels, *width, expected, is_masked, differing_rows)
                     .with_context(|| path.display().to_string())?
             }
             Actual::Rows(rows) => {
@@ -232,9 +272,14 @@ impl ExpectedFiles {
             }
             Actual::Tape(bytes) => compare_tapes(bytes, expected).map(Mismatch::from),
         };
-        Ok(mismatch.map(|Mismatch { cause, difference }| Mismatch {
-            cause: format!("{} differs from {}{cause}", kind.name(), path.display()),
-            difference,
+        Ok(mismatch.map(|mismatch| Mismatch {
+            cause: format!(
+                "{} differs from {}{}",
+                kind.name(),
+                path.display(),
+                mismatch.cause
+            ),
+            ..mismatch
         }))
     }
 }

@@ -14,6 +14,8 @@ pub struct FailedExpectation {
     pub cause: String,
     /// The screen at the time, as text.
     pub screen: Vec<String>,
+    /// For a picture: each row of text that differs, as expected and then as it is.
+    pub differing_rows: Vec<String>,
     pub artifacts: Vec<Artifact>,
 }
 
@@ -48,6 +50,7 @@ impl Role {
 }
 
 impl FailedExpectation {
+    /// The screen in a frame, and under it any rows that differ.
     pub fn framed_screen(&self) -> Vec<String> {
         let widths = self.screen.iter().map(|row| row.chars().count());
         let width = widths
@@ -57,7 +60,8 @@ impl FailedExpectation {
             .next_multiple_of(SCREEN_COLUMNS);
         let edge = || [format!("  +{}+", "-".repeat(width))];
         let rows = self.screen.iter().map(|row| format!("  |{row:width$}|"));
-        edge().into_iter().chain(rows).chain(edge()).collect()
+        let framed = edge().into_iter().chain(rows).chain(edge());
+        framed.chain(self.differing_rows.iter().cloned()).collect()
     }
 
     /// Writes `STEM-actual.png` and the like, and gives a line about each.
@@ -73,6 +77,16 @@ impl FailedExpectation {
             .iter()
             .filter(|artifact| artifact.role != Role::Expected)
             .map(write)
+            .collect()
+    }
+
+    /// The pictures that [`Self::write_artifacts`] writes, with the one that says most first.
+    pub fn picture_paths(&self, stem: &Path) -> Vec<PathBuf> {
+        let is_written =
+            |artifact: &&Artifact| artifact.role != Role::Expected && artifact.extension == "png";
+        let pictures = self.artifacts.iter().rev().filter(is_written);
+        pictures
+            .map(|picture| picture.role.path(stem, picture.extension))
             .collect()
     }
 

@@ -12,7 +12,7 @@ impl Script {
         for line in &self.lines {
             match &line.command {
                 Command::Open(path) | Command::Insert(path) | Command::Cartridge(path) => {
-                    plan.add_input(path)
+                    plan.add_software(path)
                 }
                 Command::Expect(Expectation::File(_, path)) => plan.add_expected(path),
                 Command::Export(path) => plan

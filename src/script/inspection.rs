@@ -2,16 +2,14 @@
 
 use anyhow::{Context, Result, ensure};
 
+use super::UNTIL_FRAMES;
 use super::run::Run;
 use super::scanner::Scanner;
-use crate::basic::variables::Reference;
+use crate::basic::reference::Reference;
 use crate::basic::{self, LAST_LINE};
-use crate::machine::Keys;
 use crate::operator::debugger::Goal;
 use crate::operator::debugger::basic_state::{self, Area, Statement};
-
-/// How long a line or a statement is waited for.
-const DEFAULT_LIMIT: u32 = 3600;
+use crate::operator::debugger::edit::Edit;
 
 pub enum Inspection {
     Print(Reference),
@@ -24,15 +22,11 @@ pub enum Inspection {
         line: u16,
         limit: u32,
     },
+    Set(Edit),
     Step(u32),
     Where,
     List,
     Trace(bool),
-}
-
-fn reference(written: &str) -> Result<Reference> {
-    Reference::parse(written)
-        .with_context(|| format!("`{written}` is not a variable, such as total, n$, d(2,3) or d()"))
 }
 
 /// The values as `variable` would print them.
@@ -58,18 +52,26 @@ impl Inspection {
     /// Gives nothing if `name` is some other command.
     pub fn parse(name: &str, scanner: &mut Scanner) -> Result<Option<Self>> {
         Ok(Some(match name {
-            "variable" => Self::Print(reference(scanner.word("a variable")?)?),
+            "variable" => Self::Print(Reference::parse(scanner.word("a variable")?)?),
             "expect-variable" => {
                 let written = scanner.word("a variable")?.to_string();
                 Self::Expect {
-                    reference: reference(&written)?,
+                    reference: Reference::parse(&written)?,
                     written,
                     values: parse_values(scanner)?,
                 }
             }
+            "set-variable" => {
+                let reference = Reference::parse(scanner.word("a variable")?)?;
+                let value = match scanner.rest().starts_with('"') {
+                    true => format!("\"{}\"", scanner.maybe_empty_text()?.replace('"', "\"\"")),
+                    false => scanner.word("a value")?.into(),
+                };
+                Self::Set(Edit::of_variable(reference, &value)?)
+            }
             "until-line" => Self::UntilLine {
                 line: scanner.number("a line", 0..=LAST_LINE.into())? as u16,
-                limit: scanner.optional(DEFAULT_LIMIT, Scanner::frames)?,
+                limit: scanner.optional(UNTIL_FRAMES, Scanner::frames)?,
             },
             "step" => {
                 Self::Step(scanner.optional(1, |scanner| scanner.number("a count", 1..=u32::MAX))?)
@@ -107,11 +109,22 @@ impl Inspection {
                     .driver()
                     .fail(format!("{written} is {seen}, not {values}")),
             },
-            Self::UntilLine { line, limit } => {
-                run_to(run, Goal::Line(*line), *limit, &format!("line {line}"))
+            Self::Set(edit) => {
+                let edited = run.operator_mut().edit(edit);
+                or_fail(run, edited)
             }
-            Self::Step(count) => (0..*count)
-                .try_for_each(|_| run_to(run, Goal::Statement, DEFAULT_LIMIT, "another statement")),
+            Self::UntilLine { line, limit } => run.run_to(
+                Goal::Line(*line),
+                *limit,
+                &format!("line {line} did not begin"),
+            ),
+            Self::Step(count) => (0..*count).try_for_each(|_| {
+                run.run_to(
+                    Goal::Statement,
+                    UNTIL_FRAMES,
+                    "another statement did not begin",
+                )
+            }),
             Self::Where => {
                 let calls = or_fail(run, basic_state::go_subs(machine))?;
                 let stack: Vec<String> = [Statement::running(machine)]
@@ -130,7 +143,10 @@ impl Inspection {
                 damage.map_or(Ok(()), |damage| run.driver().fail(damage))
             }
             Self::Trace(is_on) => {
-                run.operator_mut().debugger_mut().set_tracing(*is_on);
+                run.operator_mut()
+                    .debugger_mut()
+                    .tracer_mut()
+                    .set_tracing(*is_on);
                 Ok(())
             }
         }
@@ -148,18 +164,4 @@ fn read_values(run: &Run, reference: &Reference) -> Result<String> {
         basic_state::values(run.operator().machine(), reference),
     )?
     .join(" "))
-}
-
-fn run_to(run: &mut Run, goal: Goal, limit: u32, what: &str) -> Result<()> {
-    run.operator_mut().debugger_mut().set_goal(Some(goal));
-    // The first frame may be the rest of one.
-    for _ in 0..=limit {
-        run.hold(Keys::NONE, 1)?;
-        if run.operator().debugger().is_stopped() {
-            return Ok(());
-        }
-    }
-    run.operator_mut().debugger_mut().set_goal(None);
-    run.driver()
-        .fail(format!("{what} did not begin within {limit} frames"))
 }

@@ -13,6 +13,7 @@ pub struct Mismatch {
     pub cause: String,
     /// A PNG with the wrong pixels marked.
     pub difference: Option<Vec<u8>>,
+    pub differing_rows: Vec<String>,
 }
 
 impl From<String> for Mismatch {
@@ -20,15 +21,18 @@ impl From<String> for Mismatch {
         Self {
             cause,
             difference: None,
+            differing_rows: Vec::new(),
         }
     }
 }
 
+/// `differing_rows` is given the expected pixels, if they differ.
 pub fn compare_pictures(
     actual: &[Rgb],
     width: usize,
     expected: &[u8],
     is_masked: impl Fn(usize) -> bool,
+    differing_rows: impl FnOnce(&[Rgb]) -> Vec<String>,
 ) -> Result<Option<Mismatch>> {
     let height = actual.len() / width;
     let expected = match png::decode(expected, width, height) {
@@ -53,6 +57,7 @@ pub fn compare_pictures(
     let pixels = if count == 1 { "pixel" } else { "pixels" };
     Ok(Some(Mismatch {
         cause: format!(" in {count} {pixels}, the first at ({x}, {y})"),
+        differing_rows: differing_rows(&expected),
         difference: Some(png::encode(
             &(0..actual.len()).map(mark).collect::<Vec<Rgb>>(),
             width,

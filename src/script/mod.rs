@@ -9,34 +9,43 @@ mod expected_files;
 mod failure;
 mod file_use;
 mod inspection;
+mod machine_code;
 mod masks;
 mod mismatch;
 mod parse;
+mod picture_text;
 mod pitch_detector;
 mod run;
 mod runner;
 mod scanner;
+mod stillness;
 mod strokes;
 pub mod suite;
+mod syntax_policy;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::machine::{Keys, Model};
 use crate::operator::catalogue::Choice;
 use crate::operator::font::Font;
+use crate::operator::symbols::Symbols;
 use crate::operator::typing::Stroke;
+use crate::session::recorder::script_text::UNTIL_FRAMES;
 use inspection::Inspection;
+use machine_code::CodeCommand;
 use masks::Region;
 
-pub use coverage::Coverage;
+pub use coverage::{Coverage, hottest_labels};
 pub use expected_files::Updates;
 pub use failure::FailedExpectation;
 pub use runner::Runner;
+pub use syntax_policy::SyntaxPolicy;
 
 /// A script that has been checked whole.
 pub struct Script {
     lines: Vec<Line>,
-    /// Its own file, and those that it includes.
+    /// Its own file, and those that it includes or takes symbols from.
     files: Vec<PathBuf>,
 }
 
@@ -94,6 +103,9 @@ enum Command {
     AllowError(String),
     Expect(Expectation),
     Inspect(Inspection),
+    InspectCode(CodeCommand),
+    /// All the symbols that are known from here on.
+    Symbols(Arc<Symbols>),
 }
 
 enum Expectation {
@@ -106,6 +118,8 @@ enum Expectation {
         address: u16,
         bytes: Vec<u8>,
     },
+    /// With the most frames to wait.
+    Still(u32),
     Silence(u32),
     Pitch {
         hertz: u32,

@@ -1,12 +1,15 @@
 //! From a script's text to its commands.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::masks::Region;
 use super::scanner::{self, MEMORY_SIZE, Scanner};
-use super::{Command, Expectation, FileKind, Inspection, Line, Script, strokes};
+use super::{
+    CodeCommand, Command, Expectation, FileKind, Inspection, Line, Script, UNTIL_FRAMES, strokes,
+};
 use crate::basic;
 use crate::dialect::Dialect;
 use crate::formats::{limits, text};
@@ -17,25 +20,27 @@ use crate::operator::catalogue::Choice;
 use crate::operator::export;
 use crate::operator::font::Font;
 use crate::operator::screen_text::ROWS;
+use crate::operator::symbols::Symbols;
 
-const UNTIL_FRAMES: u32 = 3600;
 const KEY_FRAMES: u32 = 4;
 const LISTENING_FRAMES: u32 = 60;
 const HIGHEST_PITCH: u32 = 20_000;
 /// Files that include each other could otherwise grow without end.
 const MAX_INCLUDE_DEPTH: u32 = 8;
+const MOST_SYMBOL_FILES: usize = 32;
 const MOST_FILES: usize = 10_000;
 /// With each file counted as often as it is included.
 const LARGEST_SCRIPT: usize = 16 * limits::MB;
 
 impl Script {
-    pub fn read(path: &Path) -> Result<Self> {
-        Parser::script(|parser| parser.add_file(path, 0))
+    /// `symbols` are the labels that the script may use from its start.
+    pub fn read(path: &Path, symbols: &Arc<Symbols>) -> Result<Self> {
+        Parser::script(symbols, |parser| parser.add_file(path, 0))
     }
 
     /// Reads the commands given with `-e`.
-    pub fn from_arguments(commands: &[String]) -> Result<Self> {
-        Parser::script(|parser| {
+    pub fn from_arguments(commands: &[String], symbols: &Arc<Symbols>) -> Result<Self> {
+        Parser::script(symbols, |parser| {
             commands.iter().zip(1..).try_for_each(|(text, number)| {
                 parser.add(text, |_| format!("-e {number}"), Path::new(""), 0)
             })
@@ -43,8 +48,14 @@ impl Script {
     }
 
     /// `place` names a row of the text.
-    pub fn from_text(text: &str, location: impl Fn(usize) -> String) -> Result<Self> {
-        Parser::script(|parser| parser.add(text, location, Path::new(""), 0))
+    pub fn from_text(
+        text: &str,
+        location: impl Fn(usize) -> String,
+        symbols: &Arc<Symbols>,
+    ) -> Result<Self> {
+        Parser::script(symbols, |parser| {
+            parser.add(text, location, Path::new(""), 0)
+        })
     }
 
     /// `open` alone, for a path that a line of text may not be able to hold.
@@ -72,11 +83,19 @@ struct Parser {
     lines: Vec<Line>,
     files: Vec<PathBuf>,
     bytes_read: usize,
+    symbol_files: usize,
+    symbols: Arc<Symbols>,
 }
 
 impl Parser {
-    fn script(fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<Script> {
-        let mut parser = Self::default();
+    fn script(
+        symbols: &Arc<Symbols>,
+        fill: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<Script> {
+        let mut parser = Self {
+            symbols: symbols.clone(),
+            ..Self::default()
+        };
         fill(&mut parser)?;
         Ok(Script {
             lines: parser.lines,
@@ -115,12 +134,24 @@ impl Parser {
     ) -> Result<()> {
         for (rest, row) in text.lines().map(str::trim).zip(1..) {
             if !rest.is_empty() && !rest.starts_with('#') {
-                let location = location(row);
-                self.add_line(Scanner::new(rest, folder), &location, depth)
+                let (location, symbols) = (location(row), self.symbols.clone());
+                self.add_line(Scanner::new(rest, folder, &symbols), &location, depth)
                     .context(location)?;
             }
         }
         Ok(())
+    }
+
+    fn add_symbols(&mut self, path: PathBuf) -> Result<Command> {
+        // Each of these commands keeps a whole table.
+        self.symbol_files += 1;
+        ensure!(
+            self.symbol_files <= MOST_SYMBOL_FILES,
+            "a script may read {MOST_SYMBOL_FILES} files of symbols at most"
+        );
+        DISK.add_symbols(Arc::make_mut(&mut self.symbols), &path)?;
+        self.files.push(path);
+        Ok(Command::Symbols(self.symbols.clone()))
     }
 
     fn add_line(&mut self, mut scanner: Scanner, location: &str, depth: u32) -> Result<()> {
@@ -132,7 +163,10 @@ impl Parser {
             );
             return self.add_file(&scanner.path()?, depth + 1);
         }
-        let command = command(name, &mut scanner)?;
+        let command = match name.eq_ignore_ascii_case("symbols") {
+            true => self.add_symbols(scanner.path()?)?,
+            false => command(name, &mut scanner)?,
+        };
         ensure!(
             scanner.rest().is_empty(),
             "`{}` is too much for `{name}`",
@@ -212,10 +246,13 @@ fn command(name: &str, scanner: &mut Scanner) -> Result<Command> {
         "mask-cells" => Command::Mask(cell_region(scanner)?),
         "unmask" => Command::Unmask,
         "allow-error" => Command::AllowError(scanner.text()?),
-        lower => match Inspection::parse(lower, scanner)? {
-            Some(inspection) => Command::Inspect(inspection),
-            None => Command::Expect(expectation(name, scanner)?),
-        },
+        lower if let Some(inspection) = Inspection::parse(lower, scanner)? => {
+            Command::Inspect(inspection)
+        }
+        lower if let Some(command) = CodeCommand::parse(lower, scanner)? => {
+            Command::InspectCode(command)
+        }
+        _ => Command::Expect(expectation(name, scanner)?),
     })
 }
 
@@ -225,6 +262,7 @@ fn expectation(name: &str, scanner: &mut Scanner) -> Result<Expectation> {
             text: scanner.text()?,
             limit: Some(scanner.optional(UNTIL_FRAMES, Scanner::frames)?),
         },
+        "until-still" => Expectation::Still(scanner.optional(UNTIL_FRAMES, Scanner::frames)?),
         "expect" => Expectation::OnScreen {
             text: scanner.text()?,
             limit: None,

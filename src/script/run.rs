@@ -6,10 +6,11 @@ use anyhow::{Context, Result};
 
 use super::driver::Driver;
 use super::error_policy::ErrorPolicy;
-use super::{Command, Line};
+use super::{CodeCommand, Command, Line};
 use crate::host::console;
 use crate::machine::Keys;
 use crate::operator::Operator;
+use crate::operator::debugger::Goal;
 use crate::session::outputs::Notice;
 
 pub struct Run<'a> {
@@ -19,6 +20,8 @@ pub struct Run<'a> {
     remaining: &'a [Line],
     output: &'a mut dyn Write,
     warn: &'a mut dyn FnMut(&Notice),
+    /// The machine stopped, during `type`, at the address that the next command waits for.
+    has_arrived_early: bool,
 }
 
 impl<'a> Run<'a> {
@@ -35,6 +38,7 @@ impl<'a> Run<'a> {
             remaining,
             output,
             warn,
+            has_arrived_early: false,
         }
     }
 
@@ -80,12 +84,53 @@ impl<'a> Run<'a> {
         })
     }
 
+    /// Runs towards `goal` for `limit` frames at most. `failure` says what has not happened then.
+    pub fn run_to(&mut self, goal: Goal, limit: u32, failure: &str) -> Result<()> {
+        // The first frame may be the rest of one.
+        match self.reaches(goal, u64::from(limit) + 1)? {
+            true => Ok(()),
+            false => self.driver.fail(format!("{failure} within {limit} frames")),
+        }
+    }
+
+    fn reaches(&mut self, goal: Goal, frames: u64) -> Result<bool> {
+        self.operator_mut().debugger_mut().set_goal(Some(goal));
+        let mut ran = (0..frames).map(|_| {
+            self.hold(Keys::NONE, 1)?;
+            Ok(self.operator().debugger().is_stopped())
+        });
+        let outcome = ran.find(|is_there| !matches!(is_there, Ok(false)));
+        self.operator_mut().debugger_mut().set_goal(None);
+        outcome.unwrap_or(Ok(false))
+    }
+
+    /// Runs a frame of `type`. Once its last key is in, this stops at the address of any
+    /// `until-address` that follows, and tells so: a typed USR would be over before `type` is.
+    pub fn run_typing_frame(&mut self) -> Result<bool> {
+        let next = self.remaining.get(1).map(|line| &line.command);
+        let Some(&Command::InspectCode(CodeCommand::UntilAddress { address, .. })) = next else {
+            return self.hold(Keys::NONE, 1).map(|()| false);
+        };
+        while !self.has_arrived_early && self.reaches(Goal::Address(address), 1)? {
+            self.has_arrived_early = !self.operator().typist().has_work();
+        }
+        Ok(self.has_arrived_early)
+    }
+
+    pub fn take_early_arrival(&mut self) -> bool {
+        std::mem::take(&mut self.has_arrived_early)
+    }
+
+    pub fn warn(&mut self, text: String) {
+        (self.warn)(&Notice::Warning(text));
+    }
+
     pub fn print(&mut self, text: &str) -> Result<()> {
         writeln!(self.output, "{text}").map_err(console::stdout_error)
     }
 
     fn handle_notices(&mut self) -> Result<()> {
-        for line in self.operator_mut().debugger_mut().take_trace() {
+        for line in self.operator_mut().debugger_mut().tracer_mut().take_trace() {
             self.print(&format!("line {line}"))?;
         }
         for notice in self.driver.take_notices() {

@@ -13,7 +13,7 @@ use super::{Line, Script, commands};
 use crate::host::Disk;
 use crate::host::interrupt::Interrupt;
 use crate::operator::Operator;
-use crate::operator::debugger::profile::Profile;
+use crate::operator::debugger::profile::Profiles;
 use crate::session::outputs::{Notice, Outputs};
 
 pub struct Runner {
@@ -52,11 +52,15 @@ impl Runner {
         &mut self.expected_files
     }
 
-    pub fn start_profiling(&mut self) {
-        self.driver.operator_mut().debugger_mut().start_profiling();
+    pub fn start_profiling(&mut self, with_labels: bool) {
+        self.driver
+            .operator_mut()
+            .debugger_mut()
+            .tracer_mut()
+            .start_profiling(with_labels);
     }
 
-    pub fn take_profiles(&mut self) -> Vec<Profile> {
+    pub fn take_profiles(&mut self) -> Profiles {
         self.driver.operator_mut().take_profiles()
     }
 

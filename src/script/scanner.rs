@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::basic;
 use crate::machine::{Keys, Stick};
+use crate::operator::symbols::{self, Symbols};
 use crate::operator::{builtin, export};
 
 pub const MEMORY_SIZE: u32 = 0x10000;
@@ -16,11 +17,20 @@ pub struct Scanner<'a> {
     rest: &'a str,
     /// The folder that file names are relative to.
     folder: &'a Path,
+    symbols: &'a Symbols,
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(rest: &'a str, folder: &'a Path) -> Self {
-        Self { rest, folder }
+    pub fn new(rest: &'a str, folder: &'a Path, symbols: &'a Symbols) -> Self {
+        Self {
+            rest,
+            folder,
+            symbols,
+        }
+    }
+
+    pub fn symbols(&self) -> &'a Symbols {
+        self.symbols
     }
 
     pub fn rest(&self) -> &'a str {
@@ -52,11 +62,7 @@ impl<'a> Scanner<'a> {
 
     pub fn number(&mut self, what: &str, range: RangeInclusive<u32>) -> Result<u32> {
         let word = self.word(what)?;
-        let number = match word.strip_prefix("0x").or(word.strip_prefix("0X")) {
-            Some(digits) => u32::from_str_radix(digits, 16),
-            None => word.parse(),
-        };
-        let number = number.ok().filter(|number| range.contains(number));
+        let number = symbols::number(word).filter(|number| range.contains(number));
         number.ok_or_else(|| {
             anyhow!(
                 "`{word}` is not {what} from {} to {}",
@@ -71,7 +77,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn address(&mut self) -> Result<u16> {
-        Ok(self.number("an address", 0..=MEMORY_SIZE - 1)? as u16)
+        self.symbols.address(self.word("an address")?)
     }
 
     pub fn bytes_at(&mut self) -> Result<(u16, Vec<u8>)> {

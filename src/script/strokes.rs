@@ -44,7 +44,8 @@ mod tests {
             .chain(NAMED_STROKES.map(|named| named.1))
         {
             let name = stroke_name(stroke);
-            let mut scanner = Scanner::new(&name, "".as_ref());
+            let symbols = Default::default();
+            let mut scanner = Scanner::new(&name, "".as_ref(), &symbols);
             assert_eq!((read(&mut scanner).unwrap(), scanner.rest()), (stroke, ""));
         }
     }

@@ -4,13 +4,13 @@
 
 use std::path::PathBuf;
 
+use super::debugging::DebugCommand;
 use super::event::Dialog;
 use super::file_purpose::FilePurpose;
 use super::saved_run::SavedRun;
 use super::settings::controls::{Controls, Scheme};
 use super::settings::{Border, Look, Monochrome, SidePane, WindowPlace};
 use crate::machine::{Model, Motor};
-use crate::operator::debugger::{Breakpoint, DebugMode};
 use crate::operator::font::Font;
 use crate::operator::typing::Stroke;
 
@@ -96,12 +96,7 @@ pub enum Command {
     TapeMotor(Motor),
     TearOffPaper,
 
-    Debug(DebugMode),
-    Step,
-    StepOver,
-    StepBack,
-    SetBreakpoint(Breakpoint, bool),
-    StopOnErrors,
+    Debug(DebugCommand),
 
     /// Opens the pane, or closes it if it is open.
     Pane(SidePane),
@@ -306,9 +301,10 @@ const KEYS_ONLY: &[Item] = &[
         entry("Fast forward", "F8", Command::FastForward),
     ]),
     Item::Menu("Debugger", &[
-        entry("Step", "Ctrl+Right", Command::Step),
-        entry("Over", "Ctrl+Down", Command::StepOver),
-        entry("Back", "Ctrl+Left", Command::StepBack),
+        entry("Step", "Ctrl+Right", Command::Debug(DebugCommand::Step)),
+        entry("Over", "Ctrl+Down", Command::Debug(DebugCommand::StepOver)),
+        entry("Out", "Ctrl+Up", Command::Debug(DebugCommand::StepOut)),
+        entry("Back", "Ctrl+Left", Command::Debug(DebugCommand::StepBack)),
     ]),
 ];
 

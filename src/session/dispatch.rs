@@ -9,10 +9,9 @@ use super::recorder::InputEvent;
 use super::saved_run::SavedRun;
 use super::settings::{self, SidePane};
 use super::timeline::{ProgramInfo, TICKS_PER_MOMENT};
-use super::{Command, Event, FilePurpose, Session};
+use super::{Command, DebugCommand, Event, FilePurpose, Session};
 use crate::basic;
 use crate::machine::{Keys, Stick};
-use crate::operator::debugger::{DebugMode, Goal, disassembly};
 use crate::operator::screen_cells;
 use crate::operator::typing::Stroke;
 
@@ -34,7 +33,7 @@ impl Session {
             }
             Command::CancelOpening
             | Command::Quit
-            | Command::Debug(_)
+            | Command::Debug(DebugCommand::Mode(_))
             | Command::ShowInfo(_)
             | Command::DialogOpen(_)
             | Command::RememberWindow(_) => self.dispatch(command),
@@ -152,21 +151,8 @@ impl Session {
             }
 
             // The page has no debugger, which would make it much larger.
-            Command::Debug(_)
-            | Command::Step
-            | Command::StepOver
-            | Command::StepBack
-            | Command::SetBreakpoint(..)
-                if cfg!(target_family = "wasm") => {}
-            Command::Debug(mode) => self.operator.debugger_mut().set_mode(mode),
-            Command::Step => self.step(Goal::Instruction),
-            Command::StepOver => self.step(disassembly::goal_over(self.operator.machine())),
-            Command::StepBack => self.step_back(),
-            Command::SetBreakpoint(breakpoint, is_set) => self
-                .operator
-                .debugger_mut()
-                .set_breakpoint(breakpoint, is_set),
-            Command::StopOnErrors => self.operator.debugger_mut().toggle_stop_on_errors(),
+            Command::Debug(_) if cfg!(target_family = "wasm") => {}
+            Command::Debug(command) => self.debug(command),
 
             Command::Pane(pane) if pane == settings.side_pane => {
                 settings.side_pane = SidePane::None
@@ -192,7 +178,7 @@ impl Session {
         self.store_settings();
     }
 
-    fn attempt(&mut self, action: impl FnOnce(&mut Self) -> Result<()>) {
+    pub(super) fn attempt(&mut self, action: impl FnOnce(&mut Self) -> Result<()>) {
         let outcome = action(self);
         self.show_outcome(outcome);
     }
@@ -310,30 +296,5 @@ impl Session {
         self.spectrum_offer.forget();
         self.messages
             .show_info("the machine has been reset; F7 rewinds to before that");
-    }
-
-    /// `in_code` is the goal when the debugger steps by instructions.
-    fn step(&mut self, in_code: Goal) {
-        let goal = match self.operator.debugger().mode() {
-            DebugMode::Off => return,
-            DebugMode::Instructions => in_code,
-            DebugMode::Statements => Goal::Statement,
-        };
-        self.operator.debugger_mut().set_goal(Some(goal));
-        self.transport.set_paused(false);
-    }
-
-    fn step_back(&mut self) {
-        if self.operator.debugger().mode() != DebugMode::Statements {
-            return;
-        }
-        self.stop_recording_before("step back");
-        self.transport.set_paused(true);
-        if self.operator.step_back() {
-            self.video.show_current_state(&self.operator);
-        } else {
-            self.messages
-                .show_info("no earlier statement is remembered; F7 rewinds further");
-        }
     }
 }

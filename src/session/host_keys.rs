@@ -64,10 +64,7 @@ impl HostKeys {
 
     pub fn press(&mut self, press: &KeyPress, session: &Session) -> Option<Command> {
         if let Some(held) = self.held_at(press.position) {
-            let repeats = matches!(
-                held,
-                Command::Press(_) | Command::Step | Command::StepOver | Command::StepBack
-            );
+            let repeats = matches!(held, Command::Press(_) | Command::Debug(_));
             return repeats.then(|| held.clone());
         }
         // This repeat is from a key that was pressed in another window.

@@ -10,6 +10,7 @@ mod closing;
 pub mod command;
 #[cfg(any(feature = "window", target_family = "wasm"))]
 pub mod controls;
+mod debugging;
 mod dispatch;
 mod earlier_saves;
 mod environment;
@@ -65,6 +66,7 @@ use transport::Transport;
 use video::Video;
 
 pub use command::Command;
+pub use debugging::DebugCommand;
 pub use environment::Environment;
 pub use event::{Dialog, Event};
 pub use file_purpose::FilePurpose;
@@ -90,8 +92,10 @@ pub struct LaunchOptions {
     /// The operator already has the ROM, or the model, that the user wants.
     pub has_rom: bool,
     pub has_model: bool,
-    /// Run the file again whenever it is saved.
+    /// Run the file again whenever it, a file that it names or one of `symbol_files` is saved.
     pub watches: bool,
+    /// The operator already has their symbols.
+    pub symbol_files: Vec<PathBuf>,
     /// The script to record from the start.
     pub record: Option<PathBuf>,
 }
@@ -136,6 +140,7 @@ impl Session {
             opener: Opener::new(
                 &environment,
                 options.file.clone().filter(|_| options.watches),
+                options.symbol_files.clone(),
                 options.file.clone().zip(options.choice.clone()),
             ),
             recorder: Recorder::default(),

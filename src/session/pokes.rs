@@ -10,6 +10,7 @@ use super::opener::title_of;
 use super::recorder::InputEvent;
 use crate::formats::pok::Trainer;
 use crate::operator::software::{Content, Target};
+use crate::operator::symbols;
 
 pub struct Cheat {
     pub trainer: Trainer,
@@ -24,11 +25,7 @@ pub struct Cheat {
 pub struct Cheats(Vec<Cheat>, Rc<str>);
 
 fn number<T: TryFrom<u32>>(word: &str) -> Option<T> {
-    let hexadecimal = ["0x", "$", "#"]
-        .iter()
-        .find_map(|mark| word.strip_prefix(mark));
-    let number = hexadecimal.map_or(word.parse(), |digits| u32::from_str_radix(digits, 16));
-    number.ok()?.try_into().ok()
+    symbols::number(word)?.try_into().ok()
 }
 
 /// Reads `35899,0` or `POKE 0x8C3B,0`, and several of those with colons between them, as magazines

@@ -33,6 +33,20 @@ impl Session {
         self.poll_opener();
     }
 
+    /// Opens the watched file again, with its symbols as they now are.
+    pub(super) fn rerun(&mut self, path: &Path) {
+        match self
+            .storage()
+            .read_symbols(self.opener.watched_symbol_files())
+        {
+            Ok(symbols) => {
+                self.operator.debugger_mut().set_symbols(symbols);
+                self.open(path, Intent::Rerun);
+            }
+            Err(error) => self.show_open_error(error, Intent::Rerun),
+        }
+    }
+
     pub(super) fn open_built_in(&mut self, name: &str) {
         self.cancel_opening();
         self.autosave_before_leaving();

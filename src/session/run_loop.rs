@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use super::opener::Intent;
 use super::timeline::{self, TICKS_PER_MOMENT, TICKS_PER_SECOND};
 use super::{Activity, Event, Session};
 use crate::machine::Keys;
@@ -48,10 +47,12 @@ impl Session {
 
     fn run_due_work(&mut self, now: Duration) {
         let deadline = now + TIME_SLICE;
-        if !self.opener.is_loading()
+        // The web page watches no file, and saying so here keeps that code out of the download.
+        if cfg!(not(target_family = "wasm"))
+            && !self.opener.is_loading()
             && let Some(path) = self.opener.poll_watched(&self.environment, now)
         {
-            self.open(&path, Intent::Rerun);
+            self.rerun(&path);
         }
         self.continue_opening(deadline);
         self.pacer
@@ -162,17 +163,10 @@ impl Session {
     }
 
     pub(super) fn run_frame(&mut self) {
+        self.recorder.look_at_screen(self.operator.machine());
         self.outputs.run_frame(&mut self.operator, Keys::NONE);
         self.recorder.count_frame();
         self.pause_if_stopped();
-    }
-
-    pub(super) fn pause_if_stopped(&mut self) {
-        if self.operator.debugger().is_stopped() {
-            self.stop_recording_before("stop at a breakpoint");
-            self.transport.set_paused(true);
-            self.video.show_current_state(&self.operator);
-        }
     }
 
     fn rewind_further(&mut self) {

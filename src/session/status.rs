@@ -12,8 +12,6 @@ use super::{Activity, Command, FilePurpose, Session};
 use crate::dialect::Dialect;
 use crate::machine::Model;
 use crate::machine::picture::{Picture, flash_swapped};
-use crate::operator::debugger::basic_state::Statement;
-use crate::operator::debugger::{DebugMode, Stop};
 use crate::operator::{Operator, rom};
 use crate::printable::printable;
 
@@ -186,19 +184,6 @@ impl Session {
             }
             _ if speed != 100 => format!("Running at {speed}%"),
             _ => return None,
-        })
-    }
-
-    /// Why the machine is paused, if the debugger stopped it.
-    fn stop_reason(&self) -> Option<String> {
-        let (machine, debugger) = (self.operator.machine(), self.operator.debugger());
-        Some(match debugger.stop()? {
-            Stop::Breakpoint(breakpoint) => format!("Stopped at {breakpoint}"),
-            Stop::Error(report) => format!("Stopped on {report}"),
-            Stop::Goal if debugger.mode() == DebugMode::Instructions => {
-                format!("Stopped at {:04X}", machine.pc())
-            }
-            Stop::Goal => format!("Stopped at {}", Statement::running(machine)),
         })
     }
 }

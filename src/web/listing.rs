@@ -9,9 +9,6 @@ use crate::operator::syntax::SyntaxChecker;
 use crate::printable::printable;
 use crate::session::Session;
 
-/// After each bad line the checker's machine must start again, which takes a moment.
-const MOST_BAD_LINES: usize = 10;
-
 #[wasm_bindgen(getter_with_clone)]
 pub struct Mistake {
     pub row: usize,
@@ -26,9 +23,11 @@ pub fn mistakes(checker: &mut SyntaxChecker, setup: &Setup, text: &str) -> Vec<M
     match basic::tokenize_all(text, setup.target().dialect) {
         Ok(listings) => {
             let lines = checker
-                .bad_lines(&setup.running_rom(), &listings, MOST_BAD_LINES)
+                .bad_lines(&setup.running_rom(), &listings)
                 .into_iter();
-            lines.map(|line| mistake(line.row, &line.cause)).collect()
+            lines
+                .map(|line| mistake(line.position.row, &line.cause))
+                .collect()
         }
         Err(errors) => errors
             .each()

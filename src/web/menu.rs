@@ -49,9 +49,7 @@ fn is_offered(command: &Command) -> bool {
             | Pane(_)
             | Scale(_)
             | WholePixels
-            | Step
-            | StepOver
-            | StepBack
+            | Debug(_)
     )
 }
 

@@ -52,6 +52,7 @@ mod window;
 mod window_display;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window_files;
+mod workbench;
 #[cfg(target_os = "linux")]
 mod writing;
 mod yatz;

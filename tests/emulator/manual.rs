@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Desk, in_project};
+use crate::support::{Desk, Outcome, in_project};
 
 struct Page(String);
 
@@ -53,6 +53,26 @@ fn the_bug_is_found_where_it_is_said_to_be() {
     for line in printed.lines() {
         assert!(page.0.contains(&format!("`{line}`")), "{line}");
     }
+}
+
+#[test]
+fn the_test_of_the_machine_code_fails_until_its_bug_is_mended() {
+    let (desk, page) = (Desk::new(), Page::named("debugging"));
+    desk.write("game.bas", page.example("#! code"));
+    desk.write("game.script", page.example("symbols score.sym"));
+    let test = |source: &str| {
+        desk.write("score.asm", source);
+        let arguments = ["score.asm", "score.bin", "score.sym"];
+        Outcome::of(desk.command("pasmo").args(arguments)).succeeded();
+        desk.ts2068(&["test", "game.script", "--update"])
+    };
+    let source = page.example("org 60000");
+    let failure = test(source);
+    assert!(
+        failure.messages.starts_with(page.example("not 330")),
+        "{failure:?}"
+    );
+    test(&source.replace("store:", &format!("{}store:", page.example("inc h")))).succeeded();
 }
 
 #[test]

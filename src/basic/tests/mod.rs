@@ -163,6 +163,7 @@ fn layout_does_not_change_the_program() {
     assert_eq!(
         super::Listing {
             rows: tidy.rows.clone(),
+            places: tidy.places.clone(),
             ..messy
         },
         tidy

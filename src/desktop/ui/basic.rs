@@ -1,25 +1,20 @@
-//! The BASIC pane: the listing, the current statement, and the variables.
+//! The BASIC pane: the listing, the current statement, and under it the variables or the breakpoints.
 
-use egui::collapsing_header::CollapsingState;
 use egui::text::{LayoutJob, TextFormat};
-use egui::{Align, Color32, Id, Label, RichText, ScrollArea, Sense, Ui};
+use egui::{Align, Color32, Label, ScrollArea, Sense, Ui};
 
-use super::debug_controls::{self, BREAKPOINT, code, font};
-use super::{ACCENT, pane_tabs};
+use super::breakpoints::{self, BreakpointList};
+use super::debug_controls::{self, BREAKPOINT, EditField, font};
+use super::{ACCENT, pane_tabs, variables};
 use crate::basic::statements::Line;
-use crate::basic::variables::Variable;
-use crate::machine::Machine;
-use crate::operator::debugger::Breakpoint;
-use crate::operator::debugger::basic_state::{self, Area, Statement};
-use crate::session::Command;
-use crate::session::Session;
+use crate::operator::debugger::basic_state::{Area, Statement};
+use crate::operator::debugger::breakpoint::{Kind, Trigger};
+use crate::operator::debugger::condition::Language;
 use crate::session::settings::SidePane;
+use crate::session::{Command, Session};
 
 /// The listing's share of the height.
-const LISTING_PART: f32 = 0.55;
-const LONGEST_SUMMARY: usize = 60;
-const LONGEST_VALUE: usize = 400;
-const MOST_ROWS: usize = 500;
+const LISTING_PART: f32 = 0.5;
 
 #[derive(Default)]
 pub struct BasicPane {
@@ -28,24 +23,26 @@ pub struct BasicPane {
     listing: (Vec<Line>, Option<String>),
     /// The machine's time when the listing was last scrolled to the current statement.
     followed: Option<u64>,
+    shows_breakpoints: bool,
+    edit: EditField,
 }
 
 impl BasicPane {
-    pub fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        list: &mut BreakpointList,
+        commands: &mut Vec<Command>,
+    ) {
         pane_tabs(ui, SidePane::Basic, commands);
-        ui.horizontal(|ui| {
-            debug_controls::buttons(ui, session, [Command::Step, Command::StepBack], commands);
-            let mut stops = session.operator().debugger().stops_on_errors();
-            commands.extend(
-                ui.checkbox(&mut stops, "Stop on an error")
-                    .changed()
-                    .then_some(Command::StopOnErrors),
-            );
-        });
+        ui.horizontal(|ui| debug_controls::buttons(ui, session, commands));
         let machine = session.operator().machine();
         match Area::of_program(machine) {
             Ok(area) if area.bytes == self.program => {}
-            Ok(area) => (self.listing, self.program) = (area.lines(machine.dialect()), area.bytes),
+            Ok(area) => {
+                (self.listing, self.program) = (area.lines(machine.dialect()), area.bytes.into())
+            }
             Err(error) => {
                 (self.listing, self.program) = ((Vec::new(), Some(error.to_string())), vec![0])
             }
@@ -59,13 +56,21 @@ impl BasicPane {
             .max_height(height)
             .show(ui, |ui| self.lines(ui, session, commands));
         ui.separator();
-        ScrollArea::vertical()
-            .id_salt("state")
-            .auto_shrink(false)
-            .show(ui, |ui| {
-                go_subs(ui, machine);
-                variables(ui, machine);
-            });
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.shows_breakpoints, false, "Variables");
+            ui.selectable_value(
+                &mut self.shows_breakpoints,
+                true,
+                breakpoints::tab_label(session),
+            );
+        });
+        if self.shows_breakpoints {
+            return list.show(ui, session, commands);
+        }
+        self.edit.show(ui, session, Language::Basic, commands);
+        let area = ScrollArea::vertical().id_salt("state").auto_shrink(false);
+        area.min_scrolled_height(0.0)
+            .show(ui, |ui| variables::show(ui, machine, &mut self.edit));
     }
 
     fn lines(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
@@ -76,12 +81,7 @@ impl BasicPane {
         ui.spacing_mut().item_spacing.y = 1.0;
         let (lines, damage) = &self.listing;
         for line in lines {
-            let breakpoint = Breakpoint::Line(line.number);
-            let has_breakpoint = session
-                .operator()
-                .debugger()
-                .breakpoints()
-                .contains(&breakpoint);
+            let has_breakpoint = breakpoints::is_set(session, &Trigger::Line(line.number));
             let marked = (line.number == running.line).then_some(running.number);
             let response = ui.add(
                 Label::new(line_text(line, has_breakpoint, marked))
@@ -92,7 +92,11 @@ impl BasicPane {
                 response.scroll_to_me(Some(Align::Center));
             }
             if response.clicked() {
-                commands.push(Command::SetBreakpoint(breakpoint, !has_breakpoint));
+                commands.extend(breakpoints::toggle(
+                    session,
+                    Kind::Line,
+                    &line.number.to_string(),
+                ));
             }
         }
         match damage {
@@ -132,78 +136,4 @@ fn line_text(line: &Line, has_breakpoint: bool, marked: Option<u8>) -> LayoutJob
         );
     }
     job
-}
-
-fn go_subs(ui: &mut Ui, machine: &Machine) {
-    match basic_state::go_subs(machine) {
-        Ok(calls) if calls.is_empty() => _ = ui.weak("No GO SUB is under way."),
-        Ok(calls) => {
-            let places: Vec<String> = calls.iter().map(Statement::to_string).collect();
-            ui.add(Label::new(format!("In a GO SUB from {}", places.join(", from "))).wrap());
-        }
-        Err(error) => debug_controls::show_error(ui, &error.to_string()),
-    }
-}
-
-fn variables(ui: &mut Ui, machine: &Machine) {
-    let area = match Area::of_variables(machine) {
-        Ok(area) => area,
-        Err(error) => return debug_controls::show_error(ui, &error.to_string()),
-    };
-    let (mut variables, damage) = area.variables();
-    damage.inspect(|damage| debug_controls::show_error(ui, damage));
-    variables
-        .all
-        .sort_by_cached_key(|variable| (variable.dimensions.is_empty(), variable.name.clone()));
-    ui.spacing_mut().item_spacing.y = 0.0;
-    for (variable, index) in variables.all.iter().take(MOST_ROWS).zip(0..) {
-        let summary =
-            |length: usize| format!("{} = {}", variable.title(), values(variable, &[], length));
-        match (&variable.dimensions[..], &variable.looping) {
-            ([], None) => _ = ui.add(Label::new(code(summary(LONGEST_VALUE))).wrap()),
-            ([], Some(looping)) => {
-                _ = ui
-                    .add(Label::new(code(format!("{}  {looping}", summary(LONGEST_VALUE)))).wrap())
-            }
-            ([rows, ..], _) => {
-                let id = ui.id().with((&variable.name, index));
-                collapsing(ui, id, code(summary(LONGEST_SUMMARY)), |ui| {
-                    for row in 1..=MOST_ROWS.min(*rows) {
-                        let values = values(variable, &[row], LONGEST_VALUE);
-                        ui.add(Label::new(code(format!("{row:3}: {values}"))).wrap());
-                    }
-                });
-            }
-        }
-    }
-}
-
-/// As egui's `CollapsingHeader`, whose title can be neither wrapped nor cut short to fit the pane.
-fn collapsing(ui: &mut Ui, id: Id, title: RichText, body: impl FnOnce(&mut Ui)) {
-    let state = CollapsingState::load_with_default_open(ui.ctx(), id, false);
-    let mut is_clicked = false;
-    let mut header = state.show_header(ui, |ui| {
-        let title = Label::new(title).truncate().show_tooltip_when_elided(false);
-        is_clicked = ui.add(title.sense(Sense::CLICK)).clicked();
-    });
-    if is_clicked {
-        header.toggle();
-    }
-    header.body(body);
-}
-
-/// As many of the variable's values as fit in `length` characters.
-fn values(variable: &Variable, subscripts: &[usize], length: usize) -> String {
-    let some: Vec<String> = variable
-        .values(subscripts)
-        .into_iter()
-        .flatten()
-        .take(length)
-        .collect();
-    let text = some.join(" ");
-    if text.len() > length {
-        format!("{}…", &text[..text.floor_char_boundary(length)])
-    } else {
-        text
-    }
 }

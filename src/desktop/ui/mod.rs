@@ -3,7 +3,9 @@
 mod auto_hide;
 mod bars;
 mod basic;
+mod breakpoints;
 mod catalogue;
+mod code_view;
 mod controls;
 mod debug_controls;
 mod dialog;
@@ -11,6 +13,7 @@ mod file_chooser;
 mod folder;
 mod help;
 mod keyboard;
+mod memory_view;
 mod menus;
 mod pokes;
 mod preview;
@@ -19,6 +22,7 @@ mod slots;
 mod tape;
 #[cfg(test)]
 mod tests;
+mod variables;
 mod z80;
 
 use std::path::{Path, PathBuf};
@@ -42,6 +46,7 @@ use crate::session::settings::{Settings, SidePane};
 use crate::session::{Dialog, FilePurpose};
 use auto_hide::AutoHide;
 use basic::BasicPane;
+use breakpoints::BreakpointList;
 use dialog::OpenDialog;
 use file_chooser::FileChooser;
 use keyboard::KeyboardPane;
@@ -78,6 +83,7 @@ pub struct Interface {
     keyboard: KeyboardPane,
     basic: BasicPane,
     z80: Z80Pane,
+    breakpoints: BreakpointList,
 }
 
 /// All that the window shows of the session. It needs drawing only when this changes.
@@ -113,13 +119,12 @@ impl VisibleState {
             ],
             tape: (session.settings().side_pane == SidePane::Tape)
                 .then_some((deck.position, deck.is_playing)),
-            debugged_moment: operator
-                .debugger()
-                .is_on()
-                .then(|| match session.is_paused() {
-                    true => operator.machine().time(),
-                    false => operator.machine().frames() / FRAMES_PER_PANE_REDRAW,
-                }),
+            debugged_moment: (operator.debugger().mode() != DebugMode::Off).then(|| match session
+                .is_paused()
+            {
+                true => operator.machine().time(),
+                false => operator.machine().frames() / FRAMES_PER_PANE_REDRAW,
+            }),
             paper_rows: operator
                 .printout()
                 .map_or(0, |printout| printout.rows().len()),
@@ -127,7 +132,7 @@ impl VisibleState {
     }
 }
 
-/// Debugging is slow, so the window asks for it only while one of its two panes is open.
+/// The open pane decides whether a step is a statement or an instruction.
 pub fn debug_mode(pane: SidePane) -> DebugMode {
     match pane {
         SidePane::Basic => DebugMode::Statements,
@@ -280,8 +285,10 @@ impl Interface {
             side_width(pane),
             |ui| match pane {
                 SidePane::None => {}
-                SidePane::Basic => self.basic.show(ui, session, commands),
-                SidePane::Z80 => self.z80.show(ui, session, commands),
+                SidePane::Basic => self
+                    .basic
+                    .show(ui, session, &mut self.breakpoints, commands),
+                SidePane::Z80 => self.z80.show(ui, session, &mut self.breakpoints, commands),
                 SidePane::Tape => {
                     self.preview = self
                         .tape

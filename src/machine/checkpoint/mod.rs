@@ -7,7 +7,7 @@ use super::devices::memory::PagedMemory;
 /// A machine at one moment, from which it goes on exactly as the original did.
 ///
 /// It is a clone, so it has every device. What it leaves out is output that the original delivers:
-/// events not yet returned, the debugger's access log, and the last whole frame's picture and
+/// events not yet returned, the log of the bus, and the last whole frame's picture and
 /// sound.
 pub struct Checkpoint(Machine<PagedMemory>);
 

@@ -1,8 +1,8 @@
 //! The fast path: the `z80` crate runs against plain memory, and contention is added afterwards.
 //!
-//! It stops before any instruction that uses a port or needs a fixup, which the slow path then
-//! runs. LDIR and LDDR are the exception. Each repeat overwrites the flags that the one before it
-//! should have left, so only a repeat that ends the run is corrected.
+//! It stops before most instructions that use a port or need a fixup, which the slow path then
+//! runs. Each repeat of LDIR or LDDR overwrites the flags that the one before it should have left,
+//! so only a repeat that ends the run is corrected.
 
 use z80::Z80;
 
@@ -11,20 +11,29 @@ use super::cycles::FETCH_T;
 use super::delay_cache::{self, DelayCache};
 use super::handlers::{BAIL_OUT, RunState};
 use super::opcode::Opcode;
+use super::port_fe::{IN_A, OUT_A, PORT_FE, PortFe};
 use super::registers::{self, Pair};
-use super::stop_conditions::StopConditions;
+use super::stop_conditions::{self, StopConditions};
 use super::untimed::{AddressSpace, PendingWrites};
-use super::{refresh_by, repeats};
+use super::{Bus, refresh_by, repeats};
 use crate::machine::model::{Model, TStates, is_contended};
 use crate::machine::write_filter::WriteFilter;
 
 /// Limits a chain of handlers, so that the stack stays shallow in a build without tail calls.
 const LONGEST_CHAIN: TStates = 1000;
 
-/// The fast path's view of the machine: memory, with no clock.
-pub trait UntimedBus {
+/// The fast path's view of the machine: memory with no clock, and port FE.
+pub trait UntimedBus: Bus {
     fn memory(&mut self) -> &mut AddressSpace;
     fn write_filter(&self) -> WriteFilter;
+    /// Runs `cycles` on the timed bus from `start`, unless the machine must see this access to port
+    /// FE for itself. Returns the time after them.
+    fn access_port_fe(
+        &mut self,
+        is_read: bool,
+        start: TStates,
+        cycles: impl FnOnce(&mut Self),
+    ) -> Option<TStates>;
     /// Makes a write that the filter did not allow, as of `time`.
     fn write_at(&mut self, address: u16, value: u8, time: TStates);
 }
@@ -46,31 +55,74 @@ pub fn run(
     if is_contended(u16::from_be_bytes([core.i, 0])) {
         return (start, None);
     }
-    delay_cache::with_cache(model, |delays| {
-        let mut run = RunState::new(delays, bus.write_filter(), stops, core.pc, *previous);
-        let (mut now, frame_end) = (start, model.frame_t_states);
-        while now < frame_end && !stops.stops_at(core.pc) {
-            now = run.run_chain(core, bus.memory(), now, frame_end.min(now + LONGEST_CHAIN));
-            if now >= BAIL_OUT
-                && let Some((activity, writes)) = run.take_unfinished()
-            {
-                now = finish(bus, run.delays, model, now % BAIL_OUT, activity, writes);
-                run.set_write_filter(bus.write_filter());
+    stop_conditions::with_map(stops, |map| {
+        delay_cache::with_cache(model, |delays| {
+            let mut run = RunState::new(delays, map, bus.write_filter(), stops, core.pc, *previous);
+            let end = run_chains(&mut run, core, bus, model, start, stops);
+            refresh_by(core, run.fetches);
+            *previous = run.previous;
+            if previous.is_repeating_move() && end > start && registers::get(core, Pair::Bc) != 0 {
+                repeats::rewind(core);
             }
-        }
-        refresh_by(core, run.fetches);
-        *previous = run.previous;
-        if previous.is_repeating_move()
-            && now % BAIL_OUT > start
-            && registers::get(core, Pair::Bc) != 0
-        {
-            repeats::rewind(core);
-        }
-        (
-            now % BAIL_OUT,
-            Some(run.last_address).filter(|_| now > start && stops.stops_at(core.pc)),
-        )
+            let has_arrived = end > start && run.stops_at(core.pc);
+            (end, has_arrived.then_some(run.last_address))
+        })
     })
+}
+
+/// Returns the time reached.
+#[inline(always)]
+fn run_chains(
+    run: &mut RunState,
+    core: &mut Z80,
+    bus: &mut impl UntimedBus,
+    model: &Model,
+    mut now: TStates,
+    stops: &StopConditions,
+) -> TStates {
+    while now < stops.until && !run.stops_at(core.pc) {
+        now = run.run_chain(
+            core,
+            bus.memory(),
+            now,
+            stops.until.min(now + LONGEST_CHAIN),
+        );
+        if now < BAIL_OUT {
+            continue;
+        }
+        now -= BAIL_OUT;
+        if let Some((activity, writes)) = run.take_unfinished() {
+            now = finish(bus, run.delays, model, now, activity, writes);
+            if run.traps(writes) {
+                break;
+            }
+        } else if !stops.at_ports
+            && let Some(end) = access_port_fe(run, core, bus, now)
+        {
+            now = end;
+        } else {
+            break;
+        }
+        run.set_write_filter(bus.write_filter());
+    }
+    now
+}
+
+/// Runs the instruction at PC if it is IN A,(FE) or OUT (FE),A, and returns the time after it.
+#[inline(always)]
+fn access_port_fe(
+    run: &mut RunState,
+    core: &mut Z80,
+    bus: &mut impl UntimedBus,
+    start: TStates,
+) -> Option<TStates> {
+    let [first @ (IN_A | OUT_A), PORT_FE] = [0, 1].map(|at| bus.peek(core.pc.wrapping_add(at)))
+    else {
+        return None;
+    };
+    let end = bus.access_port_fe(first == IN_A, start, |bus| core.access_port_fe(bus, first))?;
+    (run.previous, run.fetches) = (Opcode::plain(first), run.fetches.wrapping_add(1));
+    Some(end)
 }
 
 /// Makes an instruction's writes, each at its own time, and returns the time at the instruction's
@@ -103,7 +155,7 @@ fn halt_until_frame_end(
     mut now: TStates,
     stops: &StopConditions,
 ) -> TStates {
-    if stops.stops_at(core.pc) {
+    if stops.is_machine_address(core.pc) {
         return now;
     }
     let mut fetches = 0;

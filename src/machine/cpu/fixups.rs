@@ -40,11 +40,17 @@ pub fn prepare(core: &mut Z80, opcode: Opcode, previous: Opcode) -> Before {
     }
 }
 
+/// SCF and CCF leave bits 3 and 5 of F set, unless the instruction before them computed the flags.
+#[inline(never)]
+pub fn restore_stale_flags(core: &mut Z80, stale_flags: u8) {
+    replace_flags(core, stale_flags, UNDOCUMENTED);
+}
+
 #[inline]
 pub fn apply(core: &mut Z80, opcode: Opcode, before: Before, last: LastAccesses) {
     match (opcode.page, opcode.byte) {
         // SCF, CCF
-        _ if before.stale_flags != 0 => replace_flags(core, before.stale_flags, UNDOCUMENTED),
+        _ if before.stale_flags != 0 => restore_stale_flags(core, before.stale_flags),
         // LD (nn),IX; LD IX,(nn)
         (Page::Indexed, 0x22 | 0x2A) => core.mem_ptr = last.memory_address,
         // JP (IX)

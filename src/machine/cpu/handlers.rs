@@ -4,8 +4,6 @@
 //! Each ends by calling the handler for the next instruction, and the optimiser makes that call a
 //! jump. In WebAssembly, where such calls are slow, the handlers are inlined into one loop instead.
 
-use std::ops::Range;
-
 use seq_macro::seq;
 use z80::Z80;
 
@@ -13,10 +11,12 @@ use super::bus_activity::BusActivity;
 use super::delay_cache::DelayCache;
 use super::next_read::{self, Read};
 use super::opcode::Opcode;
-use super::registers::Pair;
-use super::stop_conditions::{ChainRange, StopConditions, WatchedJump};
+use super::registers::{Pair, UNDOCUMENTED};
+use super::stop_conditions::{
+    AddressMap, EXECUTE, Marks, READ, StopConditions, WRITE, WatchedJump,
+};
 use super::untimed::{self, AddressSpace, PendingWrites};
-use super::{PREFIX_BITS, PREFIX_EXTENDED, PREFIX_IX, PREFIX_IY};
+use super::{PREFIX_BITS, PREFIX_EXTENDED, PREFIX_IX, PREFIX_IY, delay_loops, fixups};
 use crate::machine::drive::COUNT_STATEMENT;
 use crate::machine::model::TStates;
 use crate::machine::write_filter::WriteFilter;
@@ -29,10 +29,14 @@ const IS_WASM: bool = cfg!(target_family = "wasm");
 pub struct RunState<'a> {
     pub delays: &'a mut DelayCache,
     write_filter: WriteFilter,
-    watched_reads: Range<u16>,
+    map: &'a AddressMap,
+    /// No handler is called for an address that has any of these.
+    stop_marks: Marks,
     watched_jump: WatchedJump,
     watches_statements: bool,
-    chain_range: ChainRange,
+    watches_di: bool,
+    /// Every read is looked at, and not only those that a keyboard poll could be.
+    traps_reads: bool,
     /// No handler calls the next from this time on.
     deadline: TStates,
     /// The address of the last instruction that was dispatched.
@@ -49,6 +53,7 @@ impl<'a> RunState<'a> {
     #[inline]
     pub fn new(
         delays: &'a mut DelayCache,
+        map: &'a AddressMap,
         write_filter: WriteFilter,
         stops: &StopConditions,
         pc: u16,
@@ -57,10 +62,12 @@ impl<'a> RunState<'a> {
         Self {
             delays,
             write_filter,
-            watched_reads: stops.watched_reads.clone(),
+            map,
+            stop_marks: stops.other_areas | EXECUTE,
             watched_jump: stops.jump,
-            watches_statements: !stops.dos_addresses.is_empty(),
-            chain_range: stops.chain_range(),
+            watches_statements: stops.traps.statements || !stops.dos_addresses.is_empty(),
+            watches_di: !stops.watched_reads.is_empty(),
+            traps_reads: !stops.traps.accesses.is_empty(),
             deadline: 0,
             last_address: pc,
             previous,
@@ -88,7 +95,24 @@ impl<'a> RunState<'a> {
 
     #[inline(always)]
     fn chain_continues(&self, (now, pc): TimeAndPc) -> bool {
-        now < self.deadline && self.chain_range.contains(pc)
+        now < self.deadline && !self.stops_at(pc)
+    }
+
+    #[inline(always)]
+    pub fn stops_at(&self, pc: u16) -> bool {
+        self.map.has(pc, self.stop_marks)
+    }
+
+    #[inline(always)]
+    fn may_store(&self, address: u16, start: TStates) -> bool {
+        self.write_filter.allows(address, start) && !self.map.has(address, WRITE)
+    }
+
+    /// Whether the run must end after these writes.
+    #[inline]
+    pub fn traps(&self, writes: PendingWrites) -> bool {
+        let mut writes = writes.last_first().into_iter().flatten();
+        writes.any(|(address, _)| self.map.has(address, WRITE))
     }
 
     #[inline]
@@ -215,7 +239,7 @@ fn execute(
     core: &mut Z80,
     memory: &mut AddressSpace,
     run: &mut RunState,
-    (start, pc): TimeAndPc,
+    (mut start, pc): TimeAndPc,
 ) -> TStates {
     let opcode = Opcode::decode(first, second);
     core.pc = pc;
@@ -226,7 +250,15 @@ fn execute(
         {
             true
         }
-        Some(Read::Memory(address)) => run.watched_reads.contains(&address),
+        Some(Read::Memory(address)) => run.map.has(address, READ),
+        _ if next_read::may_read_otherwise(opcode)
+            && run.traps_reads
+            && run
+                .map
+                .has(next_read::other_read(first, opcode, core, memory), READ) =>
+        {
+            true
+        }
         _ if opcode.jumps_to_hl() => {
             let target = untimed::read_pair(core, memory, Pair::Hl);
             run.watched_jump.is_unusual(pc, target)
@@ -235,12 +267,23 @@ fn execute(
         _ if opcode.is_repeating_move() => {
             untimed::read_pair(core, memory, Pair::De).wrapping_sub(pc) < 2
         }
-        _ => opcode.disables_interrupts() && !run.watched_reads.is_empty(),
+        _ => opcode.disables_interrupts() && run.watches_di,
     };
     let Some(step) = untimed::step_for(opcode).filter(|_| !needs_slow_path) else {
         return start + BAIL_OUT;
     };
-    let (accesses, writes, t_states) = step(core, memory, first, opcode);
+    if delay_loops::begins(opcode, memory, pc) && !run.stops_at(pc.wrapping_add(1)) {
+        let (t_states, fetches) = delay_loops::skip(core, first, run.deadline - start);
+        (start, run.fetches) = (start + t_states, run.fetches.wrapping_add(fetches));
+    }
+    let stale_flags = match opcode.sets_carry() && !run.previous.computes_flags() {
+        true => untimed::read_pair(core, memory, Pair::Af) as u8 & UNDOCUMENTED,
+        false => 0,
+    };
+    let (accesses, writes, t_states) = step(core, memory, first, opcode, 0);
+    if stale_flags != 0 {
+        fixups::restore_stale_flags(core, stale_flags);
+    }
     let activity = BusActivity {
         opcode,
         accesses,
@@ -249,8 +292,8 @@ fn execute(
     run.previous = opcode.to_previous(|| memory[usize::from(pc.wrapping_add(3))]);
     run.fetches = run.fetches.wrapping_add(opcode.fetches());
     let [last, first] = writes.last_first();
-    if last.is_none_or(|(address, _)| run.write_filter.allows(address, start))
-        && first.is_none_or(|(address, _)| run.write_filter.allows(address, start))
+    if last.is_none_or(|(address, _)| run.may_store(address, start))
+        && first.is_none_or(|(address, _)| run.may_store(address, start))
         && let Some(delay) = run.delays.get(activity, start)
     {
         if let Some((address, value)) = last {

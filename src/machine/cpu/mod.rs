@@ -8,15 +8,17 @@
 mod bus_activity;
 mod cycles;
 mod delay_cache;
+mod delay_loops;
 mod fast_path;
 mod fixups;
 mod handlers;
 mod next_read;
 mod opcode;
+mod port_fe;
 mod registers;
 mod repeats;
 mod slow_path;
-mod stop_conditions;
+pub mod stop_conditions;
 #[cfg(test)]
 mod test_bus;
 #[cfg(test)]
@@ -35,21 +37,26 @@ use z80::Z80;
 use super::model::{Model, TStates};
 use next_read::NextRead;
 use opcode::{Opcode, PAGES, Page};
+use registers::Pair;
 use slow_path::SlowPath;
+use stop_conditions::StopConditions;
 
 pub use fast_path::UntimedBus;
 pub use next_read::Read;
 pub use registers::{CARRY, Registers};
-pub use stop_conditions::{StopConditions, WatchedJump};
+pub use stop_conditions::WatchedJump;
 pub use untimed::AddressSpace;
 
 /// Where the CPU goes for an interrupt in mode 1.
 pub const INTERRUPT_HANDLER: u16 = 0x0038;
 
+/// The register pairs, in the order of their numbers in PUSH.
+pub const PUSHED_PAIRS: [Pair; 4] = [Pair::Bc, Pair::De, Pair::Hl, Pair::Af];
+
 const NMI_HANDLER: u16 = 0x0066;
 
 const EI: u8 = 0xFB;
-const PREFIX_BITS: u8 = 0xCB;
+pub const PREFIX_BITS: u8 = 0xCB;
 const PREFIX_IX: u8 = 0xDD;
 pub const PREFIX_EXTENDED: u8 = 0xED;
 const PREFIX_IY: u8 = 0xFD;
@@ -123,6 +130,29 @@ impl Cpu {
         [self.previous.page as u8, self.previous.byte]
     }
 
+    /// Whether the last opcode run is that of an instruction which starts with these bytes.
+    pub fn has_just_run(&self, [first, second]: [u8; 2]) -> bool {
+        self.previous.index() == Opcode::decode(first, second).index()
+    }
+
+    pub fn pair(&self, pair: Pair) -> u16 {
+        registers::get(&mut self.core.borrow_mut(), pair)
+    }
+
+    pub fn set_pair(&mut self, pair: Pair, value: u16) {
+        registers::set(self.core.get_mut(), pair, value);
+    }
+
+    /// The I register.
+    pub fn interrupt_page(&self) -> u8 {
+        self.core.borrow().i
+    }
+
+    /// Counts in R the fetches of instructions that were skipped.
+    pub fn add_fetches(&mut self, fetches: u32) {
+        refresh_by(self.core.get_mut(), fetches as u8);
+    }
+
     pub fn is_after_ei(&self) -> bool {
         self.previous.defers_interrupt()
     }
@@ -166,9 +196,9 @@ impl Cpu {
         self.core.borrow_mut().next_read(memory)
     }
 
-    /// Runs on the fast path from the time `start`, until the frame ends, one of `stops` applies or
-    /// an instruction needs the slow path. Returns the time reached, and the address of the last
-    /// instruction if it took PC out of `stops.area`.
+    /// Runs on the fast path from the time `start`, until one of `stops` applies or an instruction
+    /// needs the slow path. Returns the time reached, and the address of the last instruction if
+    /// it took PC to a place to stop at.
     pub fn run_fast(
         &mut self,
         bus: &mut impl UntimedBus,

@@ -52,11 +52,53 @@ pub fn predict(first: u8, opcode: Opcode, core: &mut Z80, memory: &AddressSpace)
         (Page::Indexed, code)
             if reads_from_hl(code) || code == PREFIX_BITS && is_bit_test(byte(3)) =>
         {
-            let base = if first == PREFIX_IX { core.ix } else { core.iy };
-            Read::Memory(base.wrapping_add_signed(byte(2).cast_signed().into()))
+            Read::Memory(indexed_address(first, core, byte(2)))
         }
         _ => return None,
     })
+}
+
+/// Whether `opcode` may read data on the fast path in a way that [`predict`] leaves out.
+#[inline(always)]
+pub fn may_read_otherwise(opcode: Opcode) -> bool {
+    match opcode.page {
+        Page::Plain => matches!(opcode.byte, 0x34 | 0x35) || reads_stack(opcode.byte),
+        Page::Bits => opcode.byte & 7 == 6,
+        Page::Extended => matches!(opcode.byte, 0x67 | 0x6F | 0xA0..),
+        Page::Indexed => true,
+    }
+}
+
+/// Whether `opcode` is a RET, a POP or EX (SP),HL.
+#[inline(always)]
+fn reads_stack(opcode: u8) -> bool {
+    opcode & 0xC7 == 0xC0 || opcode & 0xCF == 0xC1 || matches!(opcode, 0xC9 | 0xE3)
+}
+
+/// The address of such a read, if the instruction at PC makes one.
+#[inline(always)]
+pub fn other_read(first: u8, opcode: Opcode, core: &mut Z80, memory: &AddressSpace) -> u16 {
+    let pc = core.pc;
+    let byte = |offset: u16| memory[usize::from(pc.wrapping_add(offset))];
+    match (opcode.page, opcode.byte) {
+        (Page::Plain | Page::Indexed, code) if reads_stack(code) => core.sp,
+        // A prefix changes nothing in these three loads of A.
+        (Page::Indexed, 0x0A) => read_pair(core, memory, Pair::Bc),
+        (Page::Indexed, 0x1A) => read_pair(core, memory, Pair::De),
+        (Page::Indexed, 0x3A) => u16::from_le_bytes([byte(2), byte(3)]),
+        (Page::Indexed, _) => indexed_address(first, core, byte(2)),
+        _ => read_pair(core, memory, Pair::Hl),
+    }
+}
+
+#[inline(always)]
+fn indexed_address(prefix: u8, core: &Z80, displacement: u8) -> u16 {
+    let base = if prefix == PREFIX_IX {
+        core.ix
+    } else {
+        core.iy
+    };
+    base.wrapping_add_signed(displacement.cast_signed().into())
 }
 
 /// This is a generic method of `Z80` so that it is compiled in one unit with the handlers.

@@ -86,6 +86,12 @@ impl Opcode {
         matches!((self.page, self.byte), (Page::Plain | Page::Indexed, 0xF3))
     }
 
+    /// Whether this is SCF or CCF, with no prefix.
+    #[inline]
+    pub fn sets_carry(self) -> bool {
+        matches!((self.page, self.byte), (Page::Plain, 0x37 | 0x3F))
+    }
+
     /// Whether this is JP (HL).
     #[inline]
     pub fn jumps_to_hl(self) -> bool {

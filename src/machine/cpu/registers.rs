@@ -78,7 +78,7 @@ pub fn get(core: &mut Z80, pair: Pair) -> u16 {
     run_on_scratch(core, PUSH | pair as u8, 3, 0)
 }
 
-fn set(core: &mut Z80, pair: Pair, value: u16) {
+pub fn set(core: &mut Z80, pair: Pair, value: u16) {
     run_on_scratch(core, POP | pair as u8, 1, value);
 }
 

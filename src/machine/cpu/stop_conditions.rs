@@ -1,37 +1,53 @@
-//! The instructions before which the fast path must stop.
+//! The instructions before or after which the fast path must stop.
 
-use std::ops::{Range, RangeInclusive};
+use std::cell::RefCell;
+use std::ops::Range;
 
-pub struct StopConditions {
-    /// Stop when PC leaves this range.
-    pub area: RangeInclusive<u16>,
-    /// Stop when PC is one of these. Code below the highest of them runs more slowly.
-    pub low_addresses: [u16; 6],
-    /// More low addresses, while a disk is in. Then also stop before a statement is counted.
+use crate::machine::model::TStates;
+use crate::machine::traps::{Access, Traps};
+use crate::machine::{CHUNK_SIZE, RAM_START};
+
+pub struct StopConditions<'a> {
+    /// Stop at the first instruction that starts at this time or later.
+    pub until: TStates,
+    /// Stop when PC comes into one of these areas.
+    pub other_areas: Marks,
+    /// Stop when PC is one of these.
+    pub addresses: [u16; 7],
+    /// More addresses, while a disk is in. Then also stop before a statement is counted.
     pub dos_addresses: &'static [u16],
-    /// Stop when PC is this address, which may be anywhere.
-    pub address: Option<u16>,
     /// Stop before this jump, unless its target is a usual one.
     pub jump: WatchedJump,
     /// Stop before an instruction that reads from this range, and before DI unless it is empty.
     pub watched_reads: Range<u16>,
+    /// Stop before every port instruction. Otherwise the bus decides for port FE.
+    pub at_ports: bool,
+    pub traps: &'a Traps,
 }
 
-impl StopConditions {
-    pub fn stops_at(&self, pc: u16) -> bool {
-        !self.area.contains(&pc)
-            || self.low_addresses.contains(&pc)
-            || self.dos_addresses.contains(&pc)
-            || self.address == Some(pc)
+impl StopConditions<'_> {
+    /// Whether the machine itself has work to do at `pc`, even while the CPU is halted.
+    pub fn is_machine_address(&self, pc: u16) -> bool {
+        self.addresses.contains(&pc) || self.dos_addresses.contains(&pc)
     }
 
-    pub fn chain_range(&self) -> ChainRange {
-        let highest = self.low_addresses.into_iter().fold(0, u16::max);
-        let start = highest.saturating_add(1).max(*self.area.start());
-        ChainRange {
-            start,
-            length: (start..=*self.area.end()).len() as u16,
-            except: self.address.unwrap_or(0),
+    #[inline(always)]
+    fn for_each_mark(&self, mut action: impl FnMut(u16, Marks)) {
+        for addresses in [&self.addresses, self.dos_addresses, &self.traps.addresses] {
+            addresses.iter().for_each(|&pc| action(pc, EXECUTE));
+        }
+        let watched = self.watched_reads.clone();
+        watched.for_each(|address| action(address, READ));
+        for access in &self.traps.accesses {
+            match *access {
+                Access::Read(address) => {
+                    action(address, READ);
+                    // The read of a word is known by its first address.
+                    action(address.wrapping_sub(1), READ);
+                }
+                Access::Write(address) => action(address, WRITE),
+                Access::Port(_) => {}
+            }
         }
     }
 }
@@ -50,18 +66,44 @@ impl WatchedJump {
     }
 }
 
-/// The addresses at which one handler may call the next: most of those where the fast path need
-/// not stop, in a form that is quick to test.
-#[derive(Clone, Copy)]
-pub struct ChainRange {
-    start: u16,
-    length: u16,
-    except: u16,
+/// A set of the bits below: the area that an address is in, and what is watched there.
+pub type Marks = u8;
+
+pub const FIRST_ROM_CHUNK: Marks = 0x01;
+pub const SECOND_ROM_CHUNK: Marks = 0x02;
+pub const RAM: Marks = 0x04;
+const AREAS: Marks = FIRST_ROM_CHUNK | SECOND_ROM_CHUNK | RAM;
+pub(super) const EXECUTE: Marks = 0x08;
+pub(super) const READ: Marks = 0x10;
+pub(super) const WRITE: Marks = 0x20;
+
+/// The marks of every address, so that any number of conditions cost a handler one lookup.
+pub struct AddressMap([Marks; 0x10000]);
+
+impl AddressMap {
+    #[inline(always)]
+    pub fn has(&self, address: u16, marks: Marks) -> bool {
+        self.0[usize::from(address)] & marks != 0
+    }
+
+    #[cold]
+    fn new() -> Box<Self> {
+        let mut map = Box::new(Self([RAM; _]));
+        map.0[..RAM_START.into()].fill(SECOND_ROM_CHUNK);
+        map.0[..CHUNK_SIZE].fill(FIRST_ROM_CHUNK);
+        map
+    }
 }
 
-impl ChainRange {
-    #[inline(always)]
-    pub fn contains(self, pc: u16) -> bool {
-        pc.wrapping_sub(self.start) < self.length && pc != self.except
-    }
+/// Lends out a map of `stops`. Machines share one map, so that they are cheap to clone.
+#[inline]
+pub fn with_map<T>(stops: &StopConditions, job: impl FnOnce(&AddressMap) -> T) -> T {
+    thread_local!(static MAP: RefCell<Option<Box<AddressMap>>> = const { RefCell::new(None) });
+    MAP.with_borrow_mut(|slot| {
+        let map = slot.get_or_insert_with(AddressMap::new);
+        stops.for_each_mark(|address, marks| map.0[usize::from(address)] |= marks);
+        let result = job(map);
+        stops.for_each_mark(|address, _| map.0[usize::from(address)] &= AREAS);
+        result
+    })
 }

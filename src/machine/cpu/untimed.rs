@@ -30,8 +30,9 @@ impl PendingWrites {
     }
 }
 
-/// Runs the instruction at PC, given its first byte and its opcode. R is left as it was.
-type Step = fn(&mut Z80, &AddressSpace, u8, Opcode) -> (AccessPattern, PendingWrites, TStates);
+/// Runs the instruction at PC, given its first byte, its opcode, and the value that any port would
+/// give. R is left as it was.
+type Step = fn(&mut Z80, &AddressSpace, u8, Opcode, u8) -> (AccessPattern, PendingWrites, TStates);
 
 /// Returns `None` for an opcode that needs the slow path.
 ///
@@ -40,8 +41,10 @@ type Step = fn(&mut Z80, &AddressSpace, u8, Opcode) -> (AccessPattern, PendingWr
 #[inline]
 pub fn step_for(Opcode { page, byte }: Opcode) -> Option<Step> {
     let needs_slow_path = match (page, byte) {
-        // SCF, CCF, HALT, OUT and IN
-        (Page::Plain | Page::Indexed, 0x37 | 0x3F | 0x76 | 0xD3 | 0xDB) => true,
+        // HALT, OUT and IN
+        (Page::Plain | Page::Indexed, 0x76 | 0xD3 | 0xDB) => true,
+        // SCF and CCF after a prefix
+        (Page::Indexed, 0x37 | 0x3F) => true,
         // LD (nn),IX; LD IX,(nn); JP (IX); another prefix
         (Page::Indexed, 0x22 | 0x2A | 0xE9 | 0xDD | 0xED | 0xFD) => true,
         // RRD, RLD, and the block moves and single compares
@@ -59,9 +62,16 @@ pub fn step_for(Opcode { page, byte }: Opcode) -> Option<Step> {
 pub fn read_pair(core: &mut Z80, memory: &AddressSpace, pair: Pair) -> u16 {
     let (saved, push) = ((core.pc, core.sp), Opcode::plain(PUSH | pair as u8));
     let step = step_for(push).expect("PUSH is on the fast path");
-    let (_, writes, _) = step(core, memory, push.byte, push);
+    let (_, writes, _) = step(core, memory, push.byte, push, 0);
     (core.pc, core.sp) = saved;
     u16::from_le_bytes([writes.first_of_two.1, writes.last.1])
+}
+
+/// Runs a port instruction with no prefix, whose access the caller has made.
+#[inline(always)]
+pub fn step_with_input(core: &mut Z80, memory: &AddressSpace, opcode: Opcode, input: u8) {
+    let step = step_for(Opcode::NOP).expect("NOP is on the fast path");
+    step(core, memory, opcode.byte, opcode, input);
 }
 
 #[inline(always)]
@@ -70,6 +80,7 @@ fn step(
     memory: &AddressSpace,
     first: u8,
     opcode: Opcode,
+    input: u8,
 ) -> (AccessPattern, PendingWrites, TStates) {
     // Clearing this state and then restoring it lets the compiler drop the crate's code for it.
     let saved = replace_control_state(core, ControlState::default());
@@ -83,6 +94,7 @@ fn step(
         prefetched: Cell::new(second << 16 | PREFETCHED | u32::from(first)),
         accesses: Cell::new(AccessPattern::EMPTY),
         writes: PendingWrites::default(),
+        input,
     };
     let t_states = core.step(&mut bus);
     replace_control_state(core, saved);
@@ -114,6 +126,7 @@ struct RecordingBus<'a> {
     prefetched: Cell<u32>,
     accesses: Cell<AccessPattern>,
     writes: PendingWrites,
+    input: u8,
 }
 
 impl Z80_io for RecordingBus<'_> {
@@ -125,6 +138,11 @@ impl Z80_io for RecordingBus<'_> {
             0 => self.memory[usize::from(address)],
             prefetched => prefetched as u8,
         }
+    }
+
+    #[inline(always)]
+    fn port_in(&self, _port: u16) -> u8 {
+        self.input
     }
 
     #[inline(always)]

@@ -5,9 +5,10 @@ use std::fmt;
 use anyhow::{Context, Result, ensure};
 
 use crate::basic::LAST_LINE;
+use crate::basic::reference::{Reference, Value};
 use crate::basic::statements::{self, Line};
 use crate::basic::system::{E_LINE, ERR_SP, PPC, PROG, SUBPPC, VARS};
-use crate::basic::variables::{Reference, Variables};
+use crate::basic::variables::{Variable, Variables};
 use crate::dialect::Dialect;
 use crate::machine::{Machine, is_rom};
 
@@ -47,13 +48,13 @@ impl fmt::Display for Statement {
 }
 
 /// The memory between two pointers.
-pub struct Area {
+pub struct Area<'a> {
     start: u16,
-    pub bytes: Vec<u8>,
+    pub bytes: &'a [u8],
 }
 
-impl Area {
-    fn between(machine: &Machine, what: &str, pointers: [u16; 2]) -> Result<Self> {
+impl<'a> Area<'a> {
+    fn between(machine: &'a Machine, what: &str, pointers: [u16; 2]) -> Result<Self> {
         let [start, end] = pointers.map(|pointer| machine.peek_word(pointer));
         ensure!(
             !is_rom(start) && start <= end,
@@ -61,15 +62,15 @@ impl Area {
         );
         Ok(Self {
             start,
-            bytes: machine.peek_bytes(start..end),
+            bytes: &machine.memory()[start.into()..end.into()],
         })
     }
 
-    pub fn of_program(machine: &Machine) -> Result<Self> {
+    pub fn of_program(machine: &'a Machine) -> Result<Self> {
         Self::between(machine, "the program", [PROG, VARS])
     }
 
-    pub fn of_variables(machine: &Machine) -> Result<Self> {
+    pub fn of_variables(machine: &'a Machine) -> Result<Self> {
         Self::between(machine, "the variables' area", [VARS, E_LINE])
     }
 
@@ -84,29 +85,55 @@ impl Area {
 
     /// The lines that can be read, and what is wrong with the rest.
     pub fn lines(&self, dialect: Dialect) -> (Vec<Line>, Option<String>) {
-        let read = statements::lines(&self.bytes, dialect);
+        let read = statements::lines(self.bytes, dialect);
         (read.lines, self.damage("the program is", read.damage))
     }
 
     /// The variables that can be read, and what is wrong with the rest.
     pub fn variables(&self) -> (Variables<'_>, Option<String>) {
-        let read = Variables::read(&self.bytes);
+        let read = Variables::read(self.bytes);
         let damage = self.damage("the variables are", read.damage);
         (read, damage)
+    }
+
+    /// The variable that `reference` names, and the bytes of it that the subscripts select.
+    pub fn select(&self, reference: &Reference) -> Result<(Variable<'a>, &'a [u8])> {
+        let missing = || format!("there is no variable {}", reference.name);
+        let variable = reference
+            .find(self.bytes)
+            .with_context(|| self.variables().1.unwrap_or_else(missing))?;
+        let bytes = variable.select(reference.subscripts());
+        Ok((
+            variable,
+            bytes.with_context(|| format!("the subscripts do not fit {}", variable.title()))?,
+        ))
+    }
+
+    /// Where a part of the area's bytes is in memory.
+    pub fn address_of(&self, part: &[u8]) -> u16 {
+        self.start + (part.as_ptr().addr() - self.bytes.as_ptr().addr()) as u16
     }
 }
 
 /// The values of a variable or of part of an array: numbers as PRINT shows them, strings in quotes.
 pub fn values(machine: &Machine, reference: &Reference) -> Result<Vec<String>> {
-    let area = Area::of_variables(machine)?;
-    let (variables, damage) = area.variables();
-    let variable = reference
-        .find(&variables)
-        .with_context(|| damage.unwrap_or(format!("there is no variable {}", reference.name)))?;
-    let values = variable.values(reference.subscripts.as_deref().unwrap_or_default());
-    Ok(values
-        .with_context(|| format!("the subscripts do not fit {}", variable.title()))?
+    let (variable, _) = Area::of_variables(machine)?.select(reference)?;
+    Ok(variable
+        .values(reference.subscripts())
+        .into_iter()
+        .flatten()
         .collect())
+}
+
+/// The bytes that hold those values, if there is such a variable.
+pub fn bytes_of<'a>(machine: &'a Machine, reference: &Reference) -> Option<&'a [u8]> {
+    let area = Area::of_variables(machine).ok()?;
+    reference.find(area.bytes)?.select(reference.subscripts())
+}
+
+/// The first of those values.
+pub fn value(machine: &Machine, reference: &Reference) -> Option<Value> {
+    Value::read(bytes_of(machine, reference)?, reference.is_string())
 }
 
 /// The GO SUB stack lies under the address that an error returns to. While Sinclair's editor runs,
@@ -135,4 +162,8 @@ pub fn go_subs(machine: &Machine) -> Result<Vec<Statement>> {
         "the GO SUB stack at address {top} has no end"
     );
     Ok(calls)
+}
+
+pub fn go_sub_depth(machine: &Machine) -> usize {
+    go_subs(machine).map_or(0, |calls| calls.len())
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::basic_state::{Area, Statement};
+use super::code_profile::LabelTally;
 use crate::basic::statements::{self, Line};
 use crate::basic::system::{PROG, VARS};
 use crate::machine::Machine;
@@ -26,6 +27,13 @@ pub struct Profile {
     pub rows: Option<BTreeMap<u16, usize>>,
     /// By line number, for the lines that ran.
     pub tallies: BTreeMap<u16, Tally>,
+}
+
+/// All that a run has counted.
+#[derive(Default)]
+pub struct Profiles {
+    pub programs: Vec<Profile>,
+    pub labels: Vec<LabelTally>,
 }
 
 #[derive(Default)]

@@ -3,15 +3,18 @@
 mod archive;
 mod conversion;
 mod description;
+mod listing_tape;
 mod programs;
 mod screen_viewer;
 
 use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
 use super::catalogue::Choice;
+use super::symbols::Symbols;
 use super::{builtin, program};
 use crate::basic::edition::ABASHI_1988;
 use crate::basic::{self, Listing};
@@ -67,6 +70,8 @@ pub struct Software {
     pub content: Content,
     /// The program to start, if that is not the first.
     pub choice: Option<Choice>,
+    /// The labels that a listing's `#! code` rows may use.
+    pub symbols: Arc<Symbols>,
 }
 
 fn recorded(tape: io::Result<Tape>) -> Result<Content> {
@@ -130,6 +135,7 @@ impl Software {
             target,
             content,
             choice: None,
+            symbols: Arc::default(),
         })
     }
 
@@ -168,6 +174,7 @@ impl Software {
             target,
             content,
             choice: None,
+            symbols: Arc::default(),
         })
     }
 
@@ -185,6 +192,7 @@ impl Software {
             target,
             content,
             choice: None,
+            symbols: Arc::default(),
         }
     }
 
@@ -218,7 +226,7 @@ impl Software {
     pub fn tape(&self) -> Result<Tape> {
         match &self.content {
             Content::Tape(tape) => Ok(tape.clone()),
-            Content::Listing(listings) => Ok(tape_of(listings, &self.file.stem)),
+            Content::Listing(listings) => self.tape_of(listings),
             _ => bail!(
                 "{}: this is {}, not a tape",
                 self.file.source,
@@ -226,18 +234,6 @@ impl Software {
             ),
         }
     }
-}
-
-/// A program that has no name of its own gets `stem`.
-pub fn tape_of(listings: &[Listing], stem: &str) -> Tape {
-    Tape::of_blocks(listings.iter().flat_map(|listing| {
-        header::program_blocks(
-            &basic::encode_name(listing.name.as_deref().unwrap_or(stem)),
-            listing.start_line,
-            &listing.program,
-            &listing.variables,
-        )
-    }))
 }
 
 /// The TAP of the 1988 ABASHI, given its program.

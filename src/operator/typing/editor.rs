@@ -36,6 +36,11 @@ pub struct Editor<'a> {
 impl<'a> Editor<'a> {
     /// Reads the edit line, if the poll that the machine is about to make comes from the editor.
     pub fn if_polling(machine: &'a mut Machine, last_key: LastKey) -> Option<Self> {
+        Self::of(machine, last_key).filter(|editor| lookahead::is_editor_polling(editor.machine))
+    }
+
+    /// Reads the edit line, if the system variables describe one.
+    pub fn of(machine: &'a mut Machine, last_key: LastKey) -> Option<Self> {
         let [command, workspace, stack, cursor] =
             [E_LINE, WORKSP, STKBOT, K_CUR].map(|variable| machine.peek_word(variable));
         // A command has an end mark after its ENTER.
@@ -45,7 +50,7 @@ impl<'a> Editor<'a> {
             _ => (workspace, stack.checked_sub(1)?, LineKind::InputLine),
         };
         let is_valid = (start..=end).contains(&cursor) && machine.peek(end) == END_OF_LINE;
-        if !is_valid || !lookahead::is_editor_polling(machine) {
+        if !is_valid {
             return None;
         }
         let program = machine.peek_bytes(machine.peek_word(PROG)..machine.peek_word(VARS));

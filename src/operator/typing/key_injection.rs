@@ -83,6 +83,10 @@ impl KeyInjector {
         self.queue.is_empty() && !self.active.as_ref().is_some_and(is_current)
     }
 
+    pub fn has_active_tap(&self) -> bool {
+        self.active.is_some()
+    }
+
     pub fn take_errors(&mut self) -> Vec<TypingError> {
         std::mem::take(&mut self.errors)
     }

@@ -5,6 +5,7 @@
 
 mod active_tap;
 mod busy_detector;
+mod direct_entry;
 mod editor;
 mod held_keys;
 mod key_injection;
@@ -18,14 +19,16 @@ mod tap;
 mod tests;
 mod wait;
 
+use super::debugger::Debugger;
 use crate::basic::Paste;
-use crate::machine::{Event, Keys, Machine, Watch};
+use crate::machine::{Event, Keys, Machine, Traps, Watch};
 use busy_detector::BusyDetector;
 use held_keys::HeldKeys;
 use key_injection::KeyInjector;
 use polls::{POLL_WATCH, Poll, PollDetector, PollKind};
 use tap::Tap;
 
+pub use direct_entry::{enter_line, wait_for_editor};
 pub use key_injection::TypingError;
 pub use lookahead::is_at_prompt;
 #[cfg(feature = "compare")]
@@ -137,45 +140,47 @@ impl Typist {
         self.injector.take_errors()
     }
 
-    /// Runs one frame, with the `forced` keys down throughout.
+    /// Runs one frame, with the `forced` keys down throughout. The debugger may cut it short.
     ///
     /// Detecting polls is slow, so it is done only while a key is in use, or if `always_detects`.
-    /// `stops` is called before each instruction, and cuts the frame short by returning true.
     pub fn run_frame(
         &mut self,
         machine: &mut Machine,
         forced: Keys,
         always_detects: bool,
-        mut stops: Option<&mut dyn FnMut(&mut Machine) -> bool>,
+        mut debugger: Option<&mut Debugger>,
     ) -> Vec<Event> {
-        let is_debugged = stops.is_some();
-        let watch = |needed: Watch| {
-            if is_debugged {
-                Watch::Everything
-            } else {
-                needed
-            }
-        };
-        let mut stops = |machine: &mut Machine| stops.as_mut().is_some_and(|stops| stops(machine));
         let frame = machine.frames();
-        if !always_detects && self.held.is_empty() && self.injector.is_idle(frame) {
+        let is_idle = self.held.is_empty() && self.injector.is_idle(frame);
+        let run_unwatched = |machine: &mut Machine, debugger: Option<&mut Debugger>| {
+            run(machine, Watch::Nothing, debugger, &mut |_| Some(forced))
+        };
+        if is_idle && (!always_detects || machine.deck().is_loading) {
             self.polled_keys = Keys::NONE;
             self.poll_detector.skip_frame();
-            return machine.run_frame_with(watch(Watch::Nothing), |machine| {
-                (!stops(machine)).then_some(forced)
-            });
+            return run_unwatched(machine, debugger);
         }
-        let always_down = forced | self.held.joysticks();
-        let events = machine.run_frame_with(watch(POLL_WATCH), |machine| {
-            if stops(machine) {
-                return None;
-            }
-            let keys = match self.poll_detector.detect(machine) {
-                Some(poll) => self.answer_poll(machine, poll),
-                None => self.polled_keys,
-            };
-            Some(always_down | keys)
-        });
+        let (always_down, mut has_seen_enough) = (forced | self.held.joysticks(), false);
+        let mut events = run(
+            machine,
+            POLL_WATCH,
+            debugger.as_deref_mut(),
+            &mut |machine| {
+                let Some(poll) = self.poll_detector.detect(machine) else {
+                    return Some(always_down | self.polled_keys);
+                };
+                let keys = self.answer_poll(machine, poll);
+                // With no key to give, one poll shows all that there is to know: the program is waiting.
+                has_seen_enough = is_idle
+                    && poll.kind.is_from_program()
+                    && self.polled_keys == Keys::NONE
+                    && !self.injector.has_active_tap();
+                (!has_seen_enough).then_some(always_down | keys)
+            },
+        );
+        if has_seen_enough {
+            events.extend(run_unwatched(machine, debugger));
+        }
         if machine.is_halted() {
             self.busy_detector.record_poll(frame);
         }
@@ -196,4 +201,28 @@ impl Typist {
         }
         self.polled_keys
     }
+}
+
+/// Runs the rest of the frame, or until `debugger` or `keys` stops it.
+fn run(
+    machine: &mut Machine,
+    watch: Watch,
+    debugger: Option<&mut Debugger>,
+    keys: &mut dyn FnMut(&mut Machine) -> Option<Keys>,
+) -> Vec<Event> {
+    // The web page has no debugger, and saying so here keeps it out of the download.
+    let Some(debugger) = debugger.filter(|_| cfg!(not(target_family = "wasm"))) else {
+        return machine.run_frame_with_traps(watch, &Traps::default(), keys);
+    };
+    let watch = if debugger.needs_every_instruction() {
+        Watch::Everything
+    } else {
+        watch
+    };
+    machine.run_frame_with_traps(watch, &debugger.traps(), &mut |machine| {
+        if debugger.stops(machine) {
+            return None;
+        }
+        keys(machine).inspect(|&keys| debugger.note_keys(machine, keys))
+    })
 }

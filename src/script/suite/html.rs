@@ -65,8 +65,15 @@ fn failure(outcome: &Outcome) -> Option<String> {
             )
         })
         .collect();
+    let rows = outcome
+        .failed_expectation()
+        .map(|failed| failed.differing_rows.join("\n"));
+    let rows = rows.filter(|rows| !rows.is_empty());
+    let rows = rows.map_or(String::new(), |rows| {
+        format!("<pre>\n{}</pre>\n", escape(&rows))
+    });
     Some(format!(
-        "<section>\n<h2>{name}</h2>\n<p>{message}</p>\n<div class=\"exhibits\">\n{figures}</div>\n{details}</section>\n"
+        "<section>\n<h2>{name}</h2>\n<p>{message}</p>\n{rows}<div class=\"exhibits\">\n{figures}</div>\n{details}</section>\n"
     ))
 }
 

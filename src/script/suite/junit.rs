@@ -1,9 +1,23 @@
 //! A test run as JUnit's XML, which CI services read. Its times are the machine's, not the host's.
 
+use std::path::Path;
+
 use super::Outcome;
 use super::markup::escape;
+use crate::printable::printable;
 
-fn case(outcome: &Outcome) -> String {
+/// A CI service finds a file by its path from the project's folder.
+fn path_from(project: &Path, file: &Path) -> String {
+    let whole = std::path::absolute(file).ok();
+    let relative = whole.and_then(|whole| pathdiff::diff_paths(whole, project));
+    printable(relative.as_deref().unwrap_or(file).display())
+}
+
+fn case(outcome: &Outcome, project: &Path) -> String {
+    // GitLab shows the first picture that is named in this way.
+    let attachment = |picture: &Path| format!("[[ATTACHMENT|{}]]\n", path_from(project, picture));
+    let mut printed = outcome.printed.clone();
+    printed.extend(outcome.pictures.iter().map(|picture| attachment(picture)));
     let mut inside = String::new();
     let details = outcome.details().join("\n");
     if let Some(message) = outcome.message().as_deref().map(escape) {
@@ -22,22 +36,21 @@ fn case(outcome: &Outcome) -> String {
     } else {
         ""
     };
-    for (tag, text) in [
-        ("system-out", outcome.printed.as_str()),
-        ("system-err", warnings),
-    ] {
+    for (tag, text) in [("system-out", printed.as_str()), ("system-err", warnings)] {
         if !text.is_empty() {
             inside += &format!("      <{tag}>{}</{tag}>\n", escape(text));
         }
     }
     format!(
-        "    <testcase name=\"{}\" classname=\"ts2068\" time=\"{:.3}\">\n{inside}    </testcase>\n",
+        "    <testcase name=\"{}\" classname=\"ts2068\" file=\"{}\" time=\"{:.3}\">\n{inside}    </testcase>\n",
         escape(&outcome.name),
+        escape(&path_from(project, &outcome.path)),
         outcome.seconds
     )
 }
 
-pub fn write(outcomes: &[Outcome]) -> String {
+/// Files are named relative to the folder `project`.
+pub fn write(outcomes: &[Outcome], project: &Path) -> String {
     let counts = format!(
         "name=\"ts2068\" tests=\"{}\" failures=\"{}\" errors=\"{}\" time=\"{:.3}\"",
         outcomes.len(),
@@ -50,7 +63,10 @@ pub fn write(outcomes: &[Outcome]) -> String {
             .iter()
             .fold(0.0, |sum, outcome| sum + outcome.seconds)
     );
-    let cases: String = outcomes.iter().map(case).collect();
+    let cases: String = outcomes
+        .iter()
+        .map(|outcome| case(outcome, project))
+        .collect();
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <testsuites {counts}>\n  <testsuite {counts}>\n{cases}  </testsuite>\n</testsuites>\n"

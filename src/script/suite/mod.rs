@@ -15,8 +15,9 @@ use std::{env, fs, thread};
 
 use anyhow::Result;
 
-use super::{FailedExpectation, Runner, Script, Updates};
+use super::{FailedExpectation, Runner, Script, SyntaxPolicy, Updates};
 use crate::host::file_plan::FilePlan;
+use crate::operator::symbols::Symbols;
 use crate::operator::{Operator, Setup};
 use crate::printable::printable;
 use crate::session::outputs::Notice;
@@ -32,7 +33,11 @@ pub struct Suite {
     pub output: PathBuf,
     pub updates: Option<Arc<Updates>>,
     pub threads: NonZeroUsize,
-    pub profiles: bool,
+    pub symbols: Arc<Symbols>,
+    pub syntax: SyntaxPolicy,
+    /// Whether to count BASIC's lines, and whether machine code too.
+    pub profiles_lines: bool,
+    pub profiles_labels: bool,
 }
 
 /// A place within `output` that mirrors `path`, so that no two share one.
@@ -48,21 +53,22 @@ pub fn output_stem(output: &Path, path: &Path) -> PathBuf {
 }
 
 /// What these scripts read. One that is at fault says so when it runs.
-pub fn plan(scripts: &[PathBuf]) -> FilePlan {
+pub fn plan(scripts: &[PathBuf], symbols: &Arc<Symbols>) -> FilePlan {
     let mut whole = FilePlan::default();
     for path in scripts {
         let mut own = FilePlan::default();
         own.add_input(path);
-        let _ = Script::read(path).and_then(|script| script.plan(&mut own));
+        let _ = Script::read(path, symbols).and_then(|script| script.plan(&mut own));
         whole.add_inputs_of(own);
     }
     whole
 }
 
 /// Reads a script, and removes what an earlier failure wrote, which could be taken for this run's.
-fn prepare(path: &Path, stem: &Path) -> Result<Script> {
+fn prepare(path: &Path, stem: &Path, symbols: &Arc<Symbols>) -> Result<Script> {
     let mut plan = FilePlan::default();
-    let script = Script::read(path).and_then(|script| script.plan(&mut plan).map(|()| script));
+    let script =
+        Script::read(path, symbols).and_then(|script| script.plan(&mut plan).map(|()| script));
     for artifact in FailedExpectation::artifact_paths(stem) {
         plan.check_not_input(&artifact)?;
         // Most often there is none.
@@ -107,16 +113,19 @@ impl Suite {
 
     fn test(&self, path: &Path) -> Outcome {
         let stem = output_stem(&self.output, path);
-        let mut runner = Runner::for_test(Operator::new(self.setup.clone()));
+        let mut operator = Operator::new(self.setup.clone());
+        operator.debugger_mut().set_symbols(self.symbols.clone());
+        let mut runner = Runner::for_test(operator);
+        runner.driver_mut().set_syntax_policy(self.syntax.clone());
         runner
             .expected_files_mut()
             .set_updates(self.updates.clone());
-        if self.profiles {
-            runner.start_profiling();
+        if self.profiles_lines {
+            runner.start_profiling(self.profiles_labels);
         }
-        let (mut printed, mut notes) = (Vec::new(), Vec::new());
+        let (mut printed, mut notes, mut pictures) = (Vec::new(), Vec::new(), Vec::new());
         let mut warn = |notice: &Notice| notes.push(notice.to_string());
-        let failure = prepare(path, &stem)
+        let failure = prepare(path, &stem, &self.symbols)
             .and_then(|script| runner.run(&script, &mut printed, &mut warn))
             .err();
         if let Some(failed_expectation) = failure
@@ -124,12 +133,15 @@ impl Suite {
             .and_then(|error| error.downcast_ref::<FailedExpectation>())
         {
             notes.extend(failed_expectation.write_artifacts(&stem));
+            pictures = failed_expectation.picture_paths(&stem);
         }
         Outcome {
             name: printable(path.display()),
             seconds: runner.driver().operator().seconds_run(),
             printed: String::from_utf8_lossy(&printed).into_owned(),
             notes,
+            path: path.into(),
+            pictures,
             profiles: runner.take_profiles(),
             changes: runner.expected_files_mut().take_changes(),
             failure,

@@ -1,6 +1,8 @@
 //! How a script went, in the words that every report uses.
 
-use crate::operator::debugger::profile::Profile;
+use std::path::PathBuf;
+
+use crate::operator::debugger::profile::Profiles;
 use crate::printable::printable;
 use crate::script::FailedExpectation;
 
@@ -13,7 +15,10 @@ pub struct Outcome {
     /// Warnings, and then where the pictures of a failure are.
     pub notes: Vec<String>,
     pub changes: Vec<String>,
-    pub profiles: Vec<Profile>,
+    pub profiles: Profiles,
+    /// The script, and the pictures of its failure.
+    pub path: PathBuf,
+    pub pictures: Vec<PathBuf>,
     pub failure: Option<anyhow::Error>,
 }
 

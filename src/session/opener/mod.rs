@@ -131,12 +131,13 @@ impl Opener {
     pub fn new(
         environment: &Environment,
         watched: Option<PathBuf>,
+        symbol_files: Vec<PathBuf>,
         choice: Option<(PathBuf, Choice)>,
     ) -> Self {
         Self {
             choice,
             job: None,
-            watcher: watched.map(|path| Watcher::new(&*environment.storage, path)),
+            watcher: watched.map(|path| Watcher::new(&*environment.storage, path, symbol_files)),
             waiting: VecDeque::new(),
         }
     }
@@ -194,6 +195,9 @@ impl Opener {
             is_quick,
         } = self.job.take()?;
         let result = loop {
+            if let Stage::Read(Ok(software)) = &mut stage {
+                software.symbols = operator.debugger().symbols().clone();
+            }
             stage = match stage {
                 Stage::Reading(reader) if let Some(read) = reader.poll() => Stage::Read(read),
                 Stage::Read(Ok(mut software))
@@ -265,6 +269,10 @@ impl Opener {
             return None;
         };
         Some(progress_text(path, reader.progress()))
+    }
+
+    pub fn watched_symbol_files(&self) -> &[PathBuf] {
+        self.watcher.as_ref().map_or(&[], Watcher::symbol_files)
     }
 
     /// Gives the watched file if it has been saved.

@@ -1,5 +1,6 @@
 //! The things that a recorded script can do again.
 
+use super::cue::Cue;
 use crate::machine::Model;
 use crate::operator::font::Font;
 use crate::operator::typing::Stroke;
@@ -38,4 +39,6 @@ pub struct Entry {
     /// The number of frames that were played before the event.
     pub frame: u64,
     pub event: InputEvent,
+    /// What came on the screen since the event before.
+    pub cue: Option<Cue>,
 }

@@ -1,5 +1,6 @@
 //! Recording what the player does, frame by frame, as a script that does it again.
 
+mod cue;
 mod input_event;
 pub mod script_text;
 
@@ -10,10 +11,11 @@ use anyhow::Result;
 
 use super::messages::Messages;
 use super::storage::Storage;
-use crate::machine::Model;
+use crate::machine::{Machine, Model};
 use crate::operator::font::Font;
 use crate::operator::software::Software;
 use crate::operator::{Operator, rom};
+use cue::CueFinder;
 use input_event::Entry;
 
 pub use input_event::InputEvent;
@@ -31,6 +33,8 @@ struct Recording {
     frames: u64,
     /// The session's tick at which the recording began.
     first_tick: u64,
+    /// `None` until a frame runs after the last event.
+    cue_finder: Option<CueFinder>,
 }
 
 /// While no script is being recorded, the recorder ignores whatever it is told.
@@ -45,9 +49,14 @@ pub fn file_beside(script: &Path, ending: &str) -> PathBuf {
 
 impl Recording {
     fn add(&mut self, event: InputEvent) {
+        // An error is no action of the player's, and so ends no wait.
+        let finder = self
+            .cue_finder
+            .take_if(|_| !matches!(event, InputEvent::SawError(_)));
         self.entries.push(Entry {
             frame: self.frames,
             event,
+            cue: finder.and_then(|finder| finder.cue()),
         });
     }
 
@@ -107,6 +116,7 @@ impl Recording {
         let end = Entry {
             frame: self.frames,
             event: InputEvent::Stopped,
+            cue: self.cue_finder.as_ref().and_then(CueFinder::cue),
         };
         let text = script_text::write(&[&self.entries[..], &[end]].concat());
         storage.write(&self.path, text.as_bytes())
@@ -145,6 +155,7 @@ impl Recorder {
             entries: Vec::new(),
             frames: 0,
             first_tick,
+            cue_finder: None,
         };
         let events = [
             (!rom::is_built_in(&operator.setup().rom)).then_some(InputEvent::UsedOtherRom),
@@ -218,6 +229,21 @@ impl Recorder {
         self.write(storage)
     }
 
+    /// Call this before each frame.
+    pub fn look_at_screen(&mut self, machine: &Machine) {
+        // The web page records no script, and saying so here keeps this code out of the download.
+        if let Some(recording) = self
+            .0
+            .as_mut()
+            .filter(|_| cfg!(not(target_family = "wasm")))
+        {
+            let finder = recording
+                .cue_finder
+                .get_or_insert_with(|| CueFinder::new(machine));
+            finder.look(machine, recording.frames);
+        }
+    }
+
     pub fn count_frame(&mut self) {
         self.0
             .iter_mut()
@@ -242,7 +268,7 @@ impl Recorder {
     pub fn go_back_to(&mut self, bookmark: Bookmark) {
         if let Some(recording) = &mut self.0 {
             recording.entries.truncate(bookmark.entries);
-            recording.frames = bookmark.frames;
+            (recording.frames, recording.cue_finder) = (bookmark.frames, None);
             recording.add(InputEvent::ReleasedAll);
         }
     }

@@ -6,6 +6,9 @@ use crate::machine::Stick;
 use crate::operator::typing::Stroke;
 use crate::printable::printable;
 
+/// How long a script's `until` and its like wait, unless they are given a limit.
+pub const UNTIL_FRAMES: u32 = 3600;
+
 /// The keys that a script names with one word.
 pub const NAMED_STROKES: [(&str, Stroke); 11] = [
     ("enter", Stroke::Enter),
@@ -87,6 +90,14 @@ fn command(event: &InputEvent) -> String {
     }
 }
 
+/// The command may wait twice as long as the `frames` that the text took to come.
+fn until(text: &str, frames: u64) -> String {
+    match 2 * frames {
+        limit if limit > UNTIL_FRAMES.into() => format!("until {} {limit}", quote(text)),
+        _ => format!("until {}", quote(text)),
+    }
+}
+
 pub fn write(entries: &[Entry]) -> String {
     let mut lines = vec!["# Recorded by playing.".to_string()];
     // An error must be allowed before it comes.
@@ -96,7 +107,15 @@ pub fn write(entries: &[Entry]) -> String {
     lines.extend(errors.iter().map(|entry| command(&entry.event)));
 
     let (mut events, mut now) = (events.into_iter().peekable(), 0);
-    while let Some(Entry { frame, event }) = events.next() {
+    while let Some(Entry { frame, event, cue }) = events.next() {
+        // How long a key is held matters in itself, so that wait stays a count of frames.
+        if let Some(cue) = cue
+            .as_ref()
+            .filter(|_| !matches!(event, InputEvent::Released(_)))
+        {
+            lines.push(until(&cue.text, cue.frame - now));
+            now = cue.frame;
+        }
         if *frame > now {
             lines.push(format!("wait {}", frame - now));
         }
@@ -124,6 +143,13 @@ mod tests {
     #[test]
     fn a_files_name_cannot_add_a_command() {
         let event = InputEvent::Opened("a\nreset".to_string());
-        assert!(write(&[Entry { frame: 0, event }]).ends_with("\nopen a\\nreset\n"));
+        assert!(
+            write(&[Entry {
+                frame: 0,
+                event,
+                cue: None
+            }])
+            .ends_with("\nopen a\\nreset\n")
+        );
     }
 }

@@ -3,16 +3,21 @@
 use std::any::Any;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::{Draft, Source, Storage};
-use crate::formats::limits;
+use crate::basic;
 use crate::formats::tape::wav::{self, Observer};
+use crate::formats::{limits, text};
 use crate::machine::Rom;
 use crate::operator::software::{Software, Target};
+use crate::operator::symbols::Symbols;
 use crate::operator::{builtin, rom};
 use crate::printable::plain_error;
+
+const LARGEST_SYMBOL_FILE: usize = 16 * limits::MB;
 
 fn cannot_write(path: &Path) -> String {
     format!("{}: cannot write it", path.display())
@@ -62,7 +67,47 @@ impl dyn Storage + '_ {
             Some(bytes) => bytes.to_vec(),
             None => self.read(path)?,
         };
-        Software::decode(path, bytes, target, observer)
+        let mut software = Software::decode(path, bytes, target, observer)?;
+        software.read_code_files(|path| self.read_within(path, |_| limits::MB))?;
+        Ok(software)
+    }
+
+    /// The files that a listing's `#! code` rows name. Any other file, or a missing one, names none.
+    pub fn code_files_of(&self, path: &Path) -> Vec<PathBuf> {
+        let is_small = self
+            .stamp(path)
+            .is_some_and(|stamp| stamp.size <= limits::TEXT as u64);
+        let bytes = is_small.then(|| self.read(path).ok()).flatten();
+        let text = text::decode(
+            &bytes
+                .filter(|bytes| text::is_text(bytes))
+                .unwrap_or_default(),
+        );
+        let names = basic::code_files(&text).into_iter();
+        names
+            .map(|name| path.with_file_name("").join(name))
+            .collect()
+    }
+
+    /// Adds the symbols of an assembler's file.
+    pub fn add_symbols(&self, symbols: &mut Symbols, path: &Path) -> Result<()> {
+        let (bytes, name) = (
+            self.read_within(path, |_| LARGEST_SYMBOL_FILE)?,
+            path.display().to_string(),
+        );
+        ensure!(
+            bytes.is_empty() || text::is_text(&bytes),
+            "{name}: this is not a file of symbols: it is not text"
+        );
+        symbols.add(&text::decode(&bytes), &name)
+    }
+
+    pub fn read_symbols(&self, paths: &[PathBuf]) -> Result<Arc<Symbols>> {
+        let mut symbols = Symbols::default();
+        paths
+            .iter()
+            .try_for_each(|path| self.add_symbols(&mut symbols, path))?;
+        Ok(symbols.into())
     }
 
     /// A pipe is left unopened, since it cannot be read twice.

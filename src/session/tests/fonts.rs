@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::player::{MOVES, Player, at_prompt, opening, storage_with};
 use super::recording::replay;
-use crate::operator::debugger::disassembly::disassemble;
+use crate::operator::debugger::disassembly::Disassembler;
 use crate::operator::font::{self, FIRST_CODE, Font};
 use crate::operator::{builtin, firmware_map, screen_text};
 use crate::session::storage::MemoryStorage;
@@ -82,7 +82,8 @@ fn with_the_light_font_the_firmware_still_counts_as_built_in() {
     let machine = player.session.operator().machine();
     let address = firmware_map::address_of("do_cls").unwrap();
     assert!(
-        disassemble(machine, address)
+        Disassembler::new(machine, &Default::default())
+            .instructions(address)
             .next()
             .unwrap()
             .label

@@ -100,7 +100,7 @@ fn a_watched_listing_runs_again_when_saved_unless_it_has_a_mistake() {
 
     for (mistake, message) in [
         ("GO TO \"10", "test.bas:3:10"),
-        ("GO TO 10+", "test.bas:3: line 20"),
+        ("GO TO 10+", "test.bas:3:13: line 20"),
     ] {
         storage.put("test.bas", program("third").replace("GO TO 10", mistake));
         player.is_told(message);

@@ -16,7 +16,7 @@ pub fn replay(storage: &MemoryStorage) {
     for name in storage.list("".as_ref()) {
         fs::write(folder.path().join(&name), storage.get(&name).unwrap()).unwrap();
     }
-    let script = Script::read(&folder.path().join("play.script")).unwrap();
+    let script = Script::read(&folder.path().join("play.script"), &Default::default()).unwrap();
     let mut runner = Runner::for_test(Operator::new(rom::built_in()));
     runner
         .run(&script, &mut io::sink(), &mut |notice| panic!("{notice}"))
@@ -99,4 +99,32 @@ fn a_gif_is_recorded_until_it_is_stopped() {
     player.is_told("wrote a.gif");
     let gif = player.storage.get("a.gif").unwrap();
     assert!(gif.starts_with(b"GIF89a") && gif.ends_with(b";"));
+}
+
+#[test]
+fn a_recording_waits_for_text_and_so_survives_a_slower_program() {
+    let listing = |count: u32| {
+        format!(
+            "10 FOR i=1 TO {count}: NEXT i: PRINT \"Press a key\": PAUSE 0\n\
+                 20 FOR i=1 TO {count}: NEXT i: PRINT \"Thank you\"\n"
+        )
+    };
+    let options = LaunchOptions {
+        record: Some("play.script".into()),
+        ..opening("test.bas")
+    };
+    let mut player = Player::start(&storage_with(&listing(100)), options);
+    player.sees("Press a key");
+    player.wait(Duration::from_secs(1));
+    player.types("k");
+    player.sees("0 OK");
+    player.wait(Duration::from_secs(1));
+    player.apply(Command::Screenshot);
+
+    let storage = player.quits();
+    let script = storage.text("play.script");
+    assert!(script.contains("until \"Press a key\"\nwait "), "{script}");
+    replay(&storage);
+    storage.put("test.bas", listing(900));
+    replay(&storage);
 }

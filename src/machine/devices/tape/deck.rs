@@ -180,6 +180,19 @@ impl Deck {
         self.time = now;
     }
 
+    /// Whether the signal was high when it was last read, and the time until which it stays so.
+    pub fn steady_level(&self) -> (bool, TStates) {
+        let Some(segment) = self.remaining().first().filter(|_| self.is_playing) else {
+            return (false, TStates::MAX);
+        };
+        segment
+            .pulse(self.position.pulse)
+            .map_or((false, 0), |pulse| {
+                let rest = pulse.length.saturating_sub(self.position.played);
+                (pulse.is_high, self.time.saturating_add(rest))
+            })
+    }
+
     /// Moves the tape on to `now`, and returns whether the signal is high. It is low while no tape
     /// plays.
     pub(super) fn play_until(&mut self, now: TStates) -> bool {

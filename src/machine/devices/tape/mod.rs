@@ -4,7 +4,7 @@ mod deck;
 mod signal;
 
 use super::{Context, Device, IDLE_BUS};
-use crate::machine::Event;
+use crate::machine::{Event, TStates};
 
 pub use deck::{Deck, Motor, TapePosition};
 pub use signal::{
@@ -16,6 +16,9 @@ pub(super) const EAR_BIT: u8 = 0x40;
 /// A program that reads port FE this often in one frame is polling it. One scan of the keyboard
 /// takes eight reads.
 const POLLING_READS: u32 = 40;
+
+/// A loop that waits for an edge this soon has too few passes for any to be skipped.
+pub const SHORTEST_WAIT: TStates = 130;
 
 /// The EAR socket, with the deck that is plugged into it.
 #[derive(Clone, Default)]
@@ -35,6 +38,25 @@ impl TapeInput {
             self.reads += 1;
         }
         has_started
+    }
+
+    /// Whether reads may be counted without being made, since none of them could start the tape.
+    #[inline]
+    pub fn may_skip_reads(&self) -> bool {
+        self.deck.is_playing || self.reads > POLLING_READS
+    }
+
+    /// Whether a read at `now` can neither start the tape nor begin a wait that is worth skipping.
+    #[inline]
+    pub fn is_plain_read(&self, now: TStates) -> bool {
+        match self.deck.is_playing {
+            true => self.deck.steady_level().1 < now + SHORTEST_WAIT,
+            false => self.reads + 1 < POLLING_READS,
+        }
+    }
+
+    pub fn count_reads(&mut self, count: u32) {
+        self.reads += count;
     }
 
     /// Returns whether the port was polled in the frame that has ended, and starts a new count.

@@ -1,0 +1,49 @@
+//! Where a running machine must give its caller a turn. The fewer the places, the faster it runs.
+
+/// The instructions before which [`super::Machine::run_frame_with`] must ask for the keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Watch {
+    Nothing,
+    /// Instructions whose [`super::Machine::next_read`] is of a port, or of memory from the first
+    /// address up to the second; DI; and the instruction at [`super::INTERRUPT_HANDLER`].
+    Reads(u16, u16),
+    Everything,
+}
+
+/// A bus access that a debugger can stop at. Fetching an instruction's own bytes is no read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read(u16),
+    Write(u16),
+    /// As a trap, a number under 256 is matched with the port's low byte alone.
+    Port(u16),
+}
+
+impl Access {
+    pub fn is_caught_by(self, trap: Self) -> bool {
+        self == trap || matches!(self, Self::Port(port) if trap == Self::Port(port & 0xFF))
+    }
+}
+
+/// The further turns that a debugger needs. It always gets one after a HALT.
+#[derive(Default)]
+pub struct Traps {
+    /// After the count of each BASIC statement.
+    pub statements: bool,
+    /// After each instruction that may move the tape.
+    pub tape: bool,
+    /// Before every instruction in RAM.
+    pub code_in_ram: bool,
+    /// Before the instruction at any of these.
+    pub addresses: Vec<u16>,
+    /// After an instruction that makes any of these. [`super::Machine::last_accesses`] then has it.
+    pub accesses: Vec<Access>,
+}
+
+impl Traps {
+    #[inline]
+    pub(super) fn has_ports(&self) -> bool {
+        let is_port = |access: &Access| matches!(access, Access::Port(_));
+        self.tape || self.accesses.iter().any(is_port)
+    }
+}

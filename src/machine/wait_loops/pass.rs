@@ -1,0 +1,98 @@
+//! One pass of a waiting loop, and the skipping of many.
+
+use super::counting::Counter;
+use super::timing::Timing;
+use crate::machine::bus_log::BusEvent;
+use crate::machine::{Keys, Machine};
+
+/// What decides a counting loop's path, besides its code and its registers.
+#[derive(PartialEq, Eq)]
+struct Inputs {
+    pc: u16,
+    /// I is on the bus in idle cycles, and so may be contended.
+    i: u8,
+    keys: Keys,
+    is_tape_high: bool,
+}
+
+impl Inputs {
+    fn of(machine: &Machine, is_tape_high: bool) -> Self {
+        Self {
+            pc: machine.pc(),
+            i: machine.cpu.interrupt_page(),
+            keys: machine.board.keys(),
+            is_tape_high,
+        }
+    }
+}
+
+pub struct Pass {
+    inputs: Inputs,
+    /// Each address that the pass reads, with its byte.
+    code: Vec<(u16, u8)>,
+    counter: Option<Counter>,
+    timing: Timing,
+    fetches: u32,
+    port_reads: u32,
+}
+
+impl Pass {
+    /// `machine` is at the start of the loop, and did `bus` in the pass that brought it there.
+    pub fn new(
+        machine: &Machine,
+        bus: &[BusEvent],
+        timing: Timing,
+        counter: Option<Counter>,
+        is_tape_high: bool,
+    ) -> Self {
+        let (mut code, mut fetches, mut port_reads) = (Vec::new(), 0, 0);
+        for event in bus {
+            if let BusEvent::Fetch(address) | BusEvent::Read(address) = *event {
+                code.push((address, machine.peek(address)));
+            }
+            fetches += u32::from(matches!(event, BusEvent::Fetch(_)));
+            port_reads += u32::from(matches!(event, BusEvent::Input { .. }));
+        }
+        Self {
+            inputs: Inputs::of(machine, is_tape_high),
+            code,
+            counter,
+            timing,
+            fetches,
+            port_reads,
+        }
+    }
+
+    pub fn counts(&self) -> bool {
+        self.counter.is_some()
+    }
+
+    /// Whether `machine` is about to make this very pass of a counting loop.
+    pub fn begins(&self, machine: &Machine, is_tape_high: bool) -> bool {
+        let is_there = |&(address, byte): &(u16, u8)| machine.peek(address) == byte;
+        let fits = |counter: &Counter| counter.fits(&machine.cpu);
+        self.inputs == Inputs::of(machine, is_tape_high)
+            && self.counter.as_ref().is_some_and(fits)
+            && self.code.iter().all(is_there)
+    }
+
+    /// Skips all but the last of the passes that are sure to be like this one. The CPU runs the last,
+    /// and so computes the flags that depend on the count.
+    pub fn skip(&mut self, machine: &mut Machine) {
+        let (model, mut now) = (machine.model(), machine.time_in_frame());
+        let (_, steady_until) = machine.deck().steady_level();
+        let mut skip_at_most = |most: u32| {
+            let passes;
+            (passes, now) = self.timing.before_last(model, now, steady_until, most);
+            passes
+        };
+        let passes = match &self.counter {
+            Some(counter) => counter.advance(&mut machine.cpu, skip_at_most),
+            None => skip_at_most(u32::MAX),
+        };
+        machine.board.set_now(now);
+        machine.cpu.add_fetches(passes * self.fetches);
+        let tape = &mut machine.board.devices.tape;
+        tape.count_reads(passes * self.port_reads);
+    }
+}

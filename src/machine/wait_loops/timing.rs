@@ -1,0 +1,101 @@
+//! How long a pass of a loop takes, wherever the beam is.
+
+use std::ops::Range;
+
+use crate::machine::bus_log::BusEvent;
+use crate::machine::model::{Contention, Model, TStates};
+
+/// No contended cycle waits longer.
+const LONGEST_DELAY: TStates = 8;
+
+pub struct Timing {
+    /// The pass's length, and the start of each of its contended cycles, if none of them waits.
+    length: TStates,
+    contended_cycles: Vec<TStates>,
+    /// The T-states that follow the pass's last read of the tape, at least.
+    after_last_read: Option<TStates>,
+    /// The length of a pass that lies within the contended lines, by where it starts in its line.
+    /// It is 0 until it has been computed.
+    lengths_by_phase: [u16; 256],
+}
+
+impl Timing {
+    /// From a pass that did `bus` during `time`.
+    pub fn of(bus: &[BusEvent], time: Range<TStates>) -> Self {
+        let (mut contended_cycles, mut last_read, mut origin) = (Vec::new(), None, time.start);
+        for event in bus {
+            match *event {
+                BusEvent::Contention { at, delay } => {
+                    contended_cycles.push(at - origin);
+                    origin += delay;
+                }
+                BusEvent::Input { at, .. } => last_read = Some(at - origin),
+                _ => {}
+            }
+        }
+        let length = time.end - origin;
+        Self {
+            length,
+            contended_cycles,
+            after_last_read: last_read.map(|at| length - at),
+            lengths_by_phase: [0; _],
+        }
+    }
+
+    /// Of the passes from `start` that end within the frame and read the tape before `next_edge`,
+    /// `most` at most: how many come before the last, and when that one starts.
+    pub fn before_last(
+        &mut self,
+        model: &Model,
+        start: TStates,
+        next_edge: TStates,
+        most: u32,
+    ) -> (u32, TStates) {
+        let limit = self
+            .after_last_read
+            .map_or(TStates::MAX, |rest| next_edge.saturating_add(rest));
+        let limit = limit.min(model.frame_t_states);
+        let (line, first) = (model.line_t_states, model.contention.start);
+        let last_contended = first + Contention::LINES * line;
+        let longest = self.length + LONGEST_DELAY * self.contended_cycles.len() as TStates;
+        let meets_contention = first.saturating_sub(self.length)..last_contended;
+        let stays_in_contention = first..last_contended.saturating_sub(longest);
+        let (mut passes, mut last_start, mut now, mut phase) = (0, start, start, start % line);
+        while passes < most {
+            let length = if stays_in_contention.contains(&now) {
+                self.length_by_phase(model, now, phase as u8)
+            } else if meets_contention.contains(&now) {
+                self.add_up(model, now)
+            } else {
+                self.length
+            };
+            if now + length >= limit {
+                break;
+            }
+            (passes, last_start, now) = (passes + 1, now, now + length);
+            // A division at every pass would take most of this loop's time.
+            phase = (phase + length).min((phase + length).wrapping_sub(line));
+            while phase >= line {
+                phase -= line;
+            }
+        }
+        (passes.saturating_sub(1), last_start)
+    }
+
+    #[inline(always)]
+    fn length_by_phase(&mut self, model: &Model, start: TStates, phase: u8) -> TStates {
+        if self.lengths_by_phase[usize::from(phase)] == 0 {
+            self.lengths_by_phase[usize::from(phase)] = self.add_up(model, start) as u16;
+        }
+        self.lengths_by_phase[usize::from(phase)].into()
+    }
+
+    #[inline(never)]
+    fn add_up(&self, model: &Model, start: TStates) -> TStates {
+        let cycles = self.contended_cycles.iter();
+        self.length
+            + cycles.fold(0, |delay, at| {
+                delay + model.contention_delay(start + at + delay)
+            })
+    }
+}

@@ -1,0 +1,47 @@
+//! What the operator does for the debugger, where that needs the machine as well.
+
+use anyhow::Result;
+
+use super::Operator;
+use super::debugger::Goal;
+use super::debugger::breakpoint::Breakpoint;
+use super::debugger::edit::Edit;
+use super::debugger::profile::Profiles;
+
+impl Operator {
+    pub fn add_breakpoint(&mut self, breakpoint: Breakpoint) {
+        self.debugger
+            .breakpoints_mut()
+            .add(breakpoint, &self.machine);
+    }
+
+    pub fn edit(&mut self, edit: &Edit) -> Result<()> {
+        edit.apply(&mut self.machine)?;
+        self.debugger.note_edit(&self.machine);
+        Ok(())
+    }
+
+    /// From now on, the debugger counts T-states from this moment.
+    pub fn mark_time(&mut self) {
+        self.debugger.set_mark(&self.machine);
+    }
+
+    /// The next frames stop at `goal`, but not before they have run something.
+    pub fn step_to(&mut self, goal: Goal) {
+        self.debugger.step_from(&self.machine, goal);
+    }
+
+    /// Goes back by one statement or instruction, and tells whether that was remembered.
+    pub fn step_back(&mut self) -> bool {
+        let Some(earlier) = self.debugger.step_before(self.machine.time()) else {
+            return false;
+        };
+        self.go_back_to(earlier);
+        self.debugger.stop_here();
+        true
+    }
+
+    pub fn take_profiles(&mut self) -> Profiles {
+        self.debugger.tracer_mut().take_profiles(&self.machine)
+    }
+}

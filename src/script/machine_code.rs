@@ -1,0 +1,119 @@
+//! The commands that look inside machine code.
+
+use anyhow::Result;
+
+use super::UNTIL_FRAMES;
+use super::run::Run;
+use super::scanner::Scanner;
+use crate::operator::debugger::Goal;
+use crate::operator::debugger::edit::Edit;
+use crate::operator::debugger::registers::Register;
+
+pub enum CodeCommand {
+    UntilAddress {
+        address: u16,
+        written: String,
+        limit: u32,
+    },
+    UntilReturn(u32),
+    PrintRegisters,
+    PrintRegister(Register),
+    ExpectRegister(Register, u16),
+    SetRegister(Register, u16),
+    MarkTime,
+    PrintTStates,
+    /// The fewest and the most.
+    ExpectTStates(u32, u32),
+}
+
+fn register_and_value(scanner: &mut Scanner) -> Result<(Register, u16)> {
+    let register = Register::named(scanner.word("a register")?)?;
+    Ok((
+        register,
+        register.parse_value(scanner.word("a value")?, scanner.symbols())?,
+    ))
+}
+
+impl CodeCommand {
+    /// Gives nothing if `name` is some other command.
+    pub fn parse(name: &str, scanner: &mut Scanner) -> Result<Option<Self>> {
+        Ok(Some(match name {
+            "until-address" => {
+                let written = scanner.word("an address")?;
+                Self::UntilAddress {
+                    address: scanner.symbols().address(written)?,
+                    written: written.into(),
+                    limit: scanner.optional(UNTIL_FRAMES, Scanner::frames)?,
+                }
+            }
+            "until-return" => Self::UntilReturn(scanner.optional(UNTIL_FRAMES, Scanner::frames)?),
+            "registers" => Self::PrintRegisters,
+            "register" => Self::PrintRegister(Register::named(scanner.word("a register")?)?),
+            "expect-register" => register_and_value(scanner)
+                .map(|(register, value)| Self::ExpectRegister(register, value))?,
+            "set-register" => register_and_value(scanner)
+                .map(|(register, value)| Self::SetRegister(register, value))?,
+            "mark-time" => Self::MarkTime,
+            "t-states" => Self::PrintTStates,
+            "expect-t-states" => match scanner.number("a number of T-states", 0..=u32::MAX)? {
+                most if scanner.rest().is_empty() => Self::ExpectTStates(0, most),
+                fewest => Self::ExpectTStates(
+                    fewest,
+                    scanner.number("a number of T-states", fewest..=u32::MAX)?,
+                ),
+            },
+            _ => return Ok(None),
+        }))
+    }
+
+    pub fn execute(&self, run: &mut Run) -> Result<()> {
+        let machine = run.operator().machine();
+        let t_states = run.operator().debugger().t_states(machine);
+        match *self {
+            Self::UntilAddress {
+                address,
+                ref written,
+                limit,
+            } => match run.take_early_arrival() {
+                true => Ok(()),
+                false => run.run_to(
+                    Goal::Address(address),
+                    limit,
+                    &format!("the instruction at {written} did not begin"),
+                ),
+            },
+            Self::UntilReturn(limit) => run.run_to(
+                Goal::out_of_routine(machine),
+                limit,
+                "the routine did not return",
+            ),
+            Self::PrintRegisters => {
+                let pairs =
+                    Register::pairs(machine).map(|(pair, value)| format!("{pair}=0x{value:04X}"));
+                run.print(&pairs.collect::<Vec<_>>().join(" "))
+            }
+            Self::PrintRegister(register) => run.print(&register.get(machine).to_string()),
+            Self::ExpectRegister(register, wanted) => match register.get(machine) {
+                seen if seen == wanted => Ok(()),
+                seen => run.driver().fail(format!(
+                    "{register} is {seen} (0x{seen:02X}), not {wanted} (0x{wanted:02X})"
+                )),
+            },
+            Self::SetRegister(register, value) => {
+                run.operator_mut().edit(&Edit::Register(register, value))
+            }
+            Self::MarkTime => {
+                run.operator_mut().mark_time();
+                Ok(())
+            }
+            Self::PrintTStates => run.print(&t_states.to_string()),
+            Self::ExpectTStates(_, most) if t_states > most.into() => run.driver().fail(format!(
+                "{t_states} T-states have passed, which is more than {most}"
+            )),
+            Self::ExpectTStates(fewest, _) if t_states < fewest.into() => run.driver().fail(
+                format!("{t_states} T-states have passed, which is fewer than {fewest}"),
+            ),
+            Self::ExpectTStates(..) => Ok(()),
+        }
+    }
+}

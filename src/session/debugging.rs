@@ -1,0 +1,136 @@
+//! Carrying out the debugger's commands.
+
+use anyhow::{Result, ensure};
+
+use super::settings::SidePane;
+use super::{Command, Session};
+use crate::operator::debugger::basic_state::{self, Statement};
+use crate::operator::debugger::breakpoint::{Breakpoint, Trigger};
+use crate::operator::debugger::condition::Language;
+use crate::operator::debugger::edit::Edit;
+use crate::operator::debugger::{DebugMode, Goal, Stop, decoding};
+
+#[derive(Clone, PartialEq)]
+#[cfg_attr(not(feature = "window"), expect(dead_code))]
+pub enum DebugCommand {
+    Mode(DebugMode),
+    Step,
+    StepOver,
+    StepOut,
+    StepBack,
+    AddBreakpoint(Box<Breakpoint>),
+    /// These two take the breakpoint's index in the list.
+    RemoveBreakpoint(usize),
+    EnableBreakpoint(usize, bool),
+    StopOnErrors,
+    Edit(Box<Edit>),
+}
+
+impl From<DebugCommand> for Command {
+    fn from(command: DebugCommand) -> Self {
+        Self::Debug(command)
+    }
+}
+
+impl Session {
+    pub(super) fn debug(&mut self, command: DebugCommand) {
+        let debugger = self.operator.debugger_mut();
+        match command {
+            DebugCommand::Mode(mode) => debugger.set_mode(mode),
+            DebugCommand::AddBreakpoint(breakpoint) => self.operator.add_breakpoint(*breakpoint),
+            DebugCommand::RemoveBreakpoint(index) => debugger.breakpoints_mut().remove(index),
+            DebugCommand::EnableBreakpoint(index, is_enabled) => {
+                debugger.breakpoints_mut().set_enabled(index, is_enabled)
+            }
+            DebugCommand::StopOnErrors => debugger.toggle_stop_on_errors(),
+            DebugCommand::Edit(edit) => self.attempt(|session| session.edit(&edit)),
+            _ if debugger.mode() == DebugMode::Off => {}
+            DebugCommand::StepBack => self.step_back(),
+            step => match self.goal_of(&step) {
+                Some(goal) => {
+                    self.operator.step_to(goal);
+                    self.transport.set_paused(false);
+                }
+                None => self.messages.show_info("no GO SUB is under way"),
+            },
+        }
+    }
+
+    fn goal_of(&self, step: &DebugCommand) -> Option<Goal> {
+        let machine = self.operator.machine();
+        let depth = || basic_state::go_sub_depth(machine);
+        Some(match (self.operator.debugger().mode(), step) {
+            (DebugMode::Statements, DebugCommand::StepOver) => Goal::StatementWithin(depth()),
+            (DebugMode::Statements, DebugCommand::StepOut) => {
+                Goal::StatementWithin(depth().checked_sub(1)?)
+            }
+            (DebugMode::Statements, _) => Goal::Statement,
+            (_, DebugCommand::StepOver) => decoding::goal_over(machine),
+            (_, DebugCommand::StepOut) => Goal::out_of_routine(machine),
+            _ => Goal::Instruction,
+        })
+    }
+
+    fn step_back(&mut self) {
+        self.stop_recording_before("step back");
+        self.transport.set_paused(true);
+        if self.operator.step_back() {
+            self.video.show_current_state(&self.operator);
+        } else {
+            self.messages
+                .show_info("no earlier step is remembered; F7 rewinds further");
+        }
+    }
+
+    fn edit(&mut self, edit: &Edit) -> Result<()> {
+        ensure!(self.is_paused(), "the machine must be paused for that");
+        self.operator.edit(edit)?;
+        self.video.show_current_state(&self.operator);
+        Ok(())
+    }
+
+    /// Pauses if the debugger has stopped the machine. A breakpoint opens the pane that shows it.
+    pub(super) fn pause_if_stopped(&mut self) {
+        // The web page has no debugger, and saying so here keeps it out of the download.
+        let stop = self
+            .operator
+            .debugger()
+            .stop()
+            .filter(|_| cfg!(not(target_family = "wasm")));
+        let pane = match stop {
+            None => return,
+            Some(Stop::Goal) => None,
+            Some(Stop::Breakpoint(hit, _)) if hit.kind.language() == Language::MachineCode => {
+                Some(SidePane::Z80)
+            }
+            Some(_) => Some(SidePane::Basic),
+        };
+        self.stop_recording_before("stop at a breakpoint");
+        self.transport.set_paused(true);
+        self.video.show_current_state(&self.operator);
+        if let Some(pane) = pane {
+            self.settings.get_mut().side_pane = pane;
+        }
+    }
+
+    /// Why the machine is paused, if the debugger stopped it.
+    pub(super) fn stop_reason(&self) -> Option<String> {
+        let (machine, debugger) = (self.operator.machine(), self.operator.debugger());
+        Some(
+            match debugger
+                .stop()
+                .filter(|_| cfg!(not(target_family = "wasm")))?
+            {
+                Stop::Breakpoint(hit, Some(cause)) if matches!(hit.trigger, Trigger::Change(_)) => {
+                    format!("Stopped at {hit}, made by {cause}")
+                }
+                Stop::Breakpoint(hit, _) => format!("Stopped at {hit}"),
+                Stop::Error(report) => format!("Stopped on {report}"),
+                Stop::Goal if debugger.mode() == DebugMode::Instructions => {
+                    format!("Stopped at {:04X}", machine.pc())
+                }
+                Stop::Goal => format!("Stopped at {}", Statement::running(machine)),
+            },
+        )
+    }
+}
