@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use super::environment::Environment;
 use super::platform::Task;
+use super::quick_saves;
 use super::saved_run::SavedRun;
 use super::storage::Storage;
 use crate::formats::limits::MB;
@@ -146,11 +147,10 @@ impl Autosaver {
             environment.platform.date(),
         );
         // A rewind may have gone back to another program.
-        let earlier = (self.last.clone()).filter(|last| last.is_of(title) && last.path != run.path);
+        let earlier = (self.last.clone()).filter(|last| last.is_of(title));
         move || {
             let bytes = szx::write(&snapshot);
-            storage.write(&run.path, &bytes)?;
-            earlier.inspect(|earlier| earlier.remove(&*storage));
+            quick_saves::replace(&*storage, earlier.as_ref(), &run, &bytes)?;
             remove_old_runs(&*storage);
             Ok((run, bytes.len()))
         }

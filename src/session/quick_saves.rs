@@ -139,7 +139,7 @@ impl Session {
 }
 
 /// The old file goes only once the new one is safe.
-fn replace(
+pub(super) fn replace(
     storage: &dyn Storage,
     old: Option<&SavedRun>,
     new: &SavedRun,

@@ -12,7 +12,7 @@ pub const ROW_HEIGHT: f32 = 15.0;
 /// Scrolling goes by addresses, and an instruction has about two.
 const POINTS_PER_BYTE: f32 = ROW_HEIGHT / 2.0;
 /// When the view follows PC, this many bytes before it are shown too.
-const BYTES_ABOVE_PC: u16 = 4;
+const BYTES_ABOVE_PC: u16 = 8;
 const LABEL: Color32 = Color32::from_rgb(0x80, 0xC8, 0xFF);
 
 #[derive(Default)]

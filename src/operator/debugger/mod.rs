@@ -63,7 +63,9 @@ pub struct Debugger {
     stop: Option<Stop>,
     /// If set, opening a tape ends before its program's first statement.
     waits_at_start: bool,
-    is_loading: bool,
+    /// While a tape is being opened, the number of its segments that must play to load the program.
+    /// Until they have, only BASIC's breakpoints count.
+    loaded_after: Option<usize>,
     tracer: Tracer,
     past: Past,
     /// The time of the debugger's last turn, and the last statement that it saw begin.
@@ -173,12 +175,12 @@ impl Debugger {
 
     /// `loaded_after` is the number of segments that must play to load the program.
     pub(super) fn begin_loading(&mut self, loaded_after: usize) {
-        self.is_loading = true;
+        self.loaded_after = Some(loaded_after);
         self.goal = self.waits_at_start.then_some(Goal::Loaded(loaded_after));
     }
 
     pub(super) fn end_loading(&mut self) {
-        (self.is_loading, self.goal) = (false, None);
+        (self.loaded_after, self.goal) = (None, None);
     }
 
     /// Call this before `old` is reset or replaced by a new machine.
@@ -237,7 +239,11 @@ impl Debugger {
             .goal
             .as_mut()
             .is_some_and(|goal| goal.is_reached(machine, moment));
-        self.stop = match self.breakpoints.hit(machine, moment, self.is_loading) {
+        // A disk has no segments to go by.
+        let is_loading = self
+            .loaded_after
+            .is_some_and(|segment| segment == 0 || machine.deck().position.segment < segment);
+        self.stop = match self.breakpoints.hit(machine, moment, is_loading) {
             Some(hit) => Some(Stop::Breakpoint(hit.into(), last_statement)),
             None => is_there.then_some(Stop::Goal),
         };

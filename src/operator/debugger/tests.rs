@@ -252,6 +252,20 @@ fn machine_code_stops_at_each_kind_of_breakpoint_once_its_condition_holds() {
 }
 
 #[test]
+fn a_breakpoint_catches_what_a_program_does_at_once_but_not_its_loading() {
+    let mut operator = opening(&rom::built_in(), "10 POKE 60000,7\n", |operator| {
+        add(operator, Kind::Write, "60000", "");
+    });
+    if !operator.debugger().is_stopped() {
+        go_on(&mut operator, None);
+    }
+    assert_eq!(
+        (state(&operator).as_str(), operator.machine().peek(60_000)),
+        ("10:1 ", 7)
+    );
+}
+
+#[test]
 fn a_breakpoint_moves_with_its_label_and_can_be_switched_off() {
     let mut operator = in_routine();
     add(&mut operator, Kind::Port, "31", "");

@@ -149,7 +149,6 @@ impl Opener {
         path: &Path,
         intent: Intent,
     ) {
-        self.choice.take_if(|_| matches!(intent, Intent::Open));
         let is_quick = reader::is_quick(&*environment.storage, path);
         let target = operator.setup().target();
         let stage = match (&intent, &self.watcher) {
@@ -204,6 +203,7 @@ impl Opener {
                     if !matches!(intent, Intent::Insert)
                         && !matches!(software.content, Content::Trainers(_)) =>
                 {
+                    self.choice.take_if(|_| matches!(intent, Intent::Open));
                     if let Some((_, choice)) = self
                         .choice
                         .as_ref()
