@@ -54,7 +54,7 @@ use autosaver::Autosaver;
 use earlier_saves::EarlierSaves;
 use messages::Messages;
 use offer::SpectrumOffer;
-use opener::{Intent, Opener};
+use opener::{CAN_WATCH, Intent, Opener};
 use outputs::{Notice, Outputs};
 use pacer::Pacer;
 use pokes::Cheats;
@@ -139,7 +139,10 @@ impl Session {
         let mut session = Self {
             opener: Opener::new(
                 &environment,
-                options.file.clone().filter(|_| options.watches),
+                options
+                    .file
+                    .clone()
+                    .filter(|_| CAN_WATCH && options.watches),
                 options.symbol_files.clone(),
                 options.file.clone().zip(options.choice.clone()),
             ),

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::opener::CAN_WATCH;
 use super::timeline::{self, TICKS_PER_MOMENT, TICKS_PER_SECOND};
 use super::{Activity, Event, Session};
 use crate::machine::Keys;
@@ -47,8 +48,7 @@ impl Session {
 
     fn run_due_work(&mut self, now: Duration) {
         let deadline = now + TIME_SLICE;
-        // The web page watches no file, and saying so here keeps that code out of the download.
-        if cfg!(not(target_family = "wasm"))
+        if CAN_WATCH
             && !self.opener.is_loading()
             && let Some(path) = self.opener.poll_watched(&self.environment, now)
         {

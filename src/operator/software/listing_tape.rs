@@ -49,11 +49,15 @@ impl Software {
 
     fn code_blocks(&self, row: &CodeRow) -> Result<[Block; 2]> {
         let (name, path) = (&row.file, Path::new(&row.file));
-        let start = self.symbols.address(&row.address)?;
         let bytes = row
             .bytes
             .as_deref()
-            .with_context(|| format!("{name} cannot be read from here"))?;
+            // The web page has no folder to read from, and saying so keeps the rest out of the download.
+            .filter(|_| cfg!(not(target_family = "wasm")))
+            .with_context(|| {
+                format!("{name} cannot be read from here; `ts2068 tokenize` makes a tape with it")
+            })?;
+        let start = self.symbols.address(&row.address)?;
         let extension = export::extension(path);
         ensure!(
             !["tap", "tzx", "png", "asm"].contains(&extension.as_str()),

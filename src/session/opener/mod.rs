@@ -23,6 +23,8 @@ use crate::printable::printable;
 use reader::Reader;
 use watcher::Watcher;
 
+/// The web page watches no file, and saying so here keeps that code out of the download.
+pub const CAN_WATCH: bool = cfg!(not(target_family = "wasm"));
 /// About eight minutes of frames. That leaves as long again before FRAMES carries into its third byte.
 const LONGEST_HEAD_START: u128 = 30_000;
 
@@ -152,7 +154,7 @@ impl Opener {
         let is_quick = reader::is_quick(&*environment.storage, path);
         let target = operator.setup().target();
         let stage = match (&intent, &self.watcher) {
-            (Intent::Rerun, Some(watcher)) => Stage::Reading(Reader::start(
+            (Intent::Rerun, Some(watcher)) if CAN_WATCH => Stage::Reading(Reader::start(
                 environment,
                 path,
                 target,

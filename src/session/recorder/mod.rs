@@ -7,7 +7,7 @@ pub mod script_text;
 use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::messages::Messages;
 use super::storage::Storage;
@@ -19,6 +19,9 @@ use cue::CueFinder;
 use input_event::Entry;
 
 pub use input_event::InputEvent;
+
+/// The web page records no script, and saying so here keeps the recorder out of the download.
+const CAN_RECORD: bool = cfg!(not(target_family = "wasm"));
 
 /// A point in a recording that rewind can return to.
 #[derive(Clone, Copy)]
@@ -135,8 +138,16 @@ impl Recording {
 }
 
 impl Recorder {
+    fn recording(&self) -> Option<&Recording> {
+        self.0.as_ref().filter(|_| CAN_RECORD)
+    }
+
+    fn recording_mut(&mut self) -> Option<&mut Recording> {
+        self.0.as_mut().filter(|_| CAN_RECORD)
+    }
+
     pub fn is_recording(&self) -> bool {
-        self.0.is_some()
+        self.recording().is_some()
     }
 
     /// Begins the script at `path`, with how the machine is set up and the file that it has `opened`.
@@ -148,6 +159,7 @@ impl Recorder {
         opened: Option<&Software>,
         first_tick: u64,
     ) -> Result<()> {
+        ensure!(CAN_RECORD, "a script cannot be recorded here");
         // Files are named relative to the script's folder, which must exist for that.
         storage.prepare_to_write(&path)?;
         let mut recording = Recording {
@@ -177,13 +189,13 @@ impl Recorder {
     }
 
     pub fn add(&mut self, event: InputEvent) {
-        if let Some(recording) = &mut self.0 {
+        if let Some(recording) = self.recording_mut() {
             recording.add(event);
         }
     }
 
     pub fn add_opening(&mut self, storage: &dyn Storage, operator: &Operator, software: &Software) {
-        if let Some(recording) = &mut self.0 {
+        if let Some(recording) = self.recording_mut() {
             recording.add_opening(storage, operator, software);
         }
     }
@@ -191,20 +203,20 @@ impl Recorder {
     /// Adds nothing if the script already has this font.
     pub fn add_font(&mut self, font: Font) {
         use InputEvent::ChoseFont;
-        if let Some(recording) = &mut self.0 {
+        if let Some(recording) = self.recording_mut() {
             recording.add_change(&ChoseFont(Font::Bold), ChoseFont(font));
         }
     }
 
     pub fn add_insertion(&mut self, storage: &dyn Storage, file: &Path) {
-        if let Some(recording) = &mut self.0 {
+        if let Some(recording) = self.recording_mut() {
             recording.add(InputEvent::Inserted(recording.relative_name(storage, file)));
         }
     }
 
     /// Call this when the machine has been switched on afresh, with no file.
     pub fn add_restart(&mut self, storage: &dyn Storage, operator: &Operator) {
-        if let Some(recording) = &mut self.0 {
+        if let Some(recording) = self.recording_mut() {
             recording.add_setup(storage, operator);
             // The setup may be the same as before, and this command restarts in any case.
             recording.add_once(InputEvent::ChoseModel(operator.machine().model()));
@@ -213,7 +225,7 @@ impl Recorder {
 
     /// Where the picture of the next screenshot check belongs.
     pub fn next_check_picture(&self) -> Option<PathBuf> {
-        let Recording { path, entries, .. } = self.0.as_ref()?;
+        let Recording { path, entries, .. } = self.recording()?;
         let checks = entries
             .iter()
             .filter(|entry| matches!(entry.event, InputEvent::CheckedScreenshot(_)));
@@ -221,7 +233,7 @@ impl Recorder {
     }
 
     pub fn add_check(&mut self, storage: &dyn Storage, picture: &Path) -> Result<()> {
-        if let Some(recording) = &mut self.0 {
+        if let Some(recording) = self.recording_mut() {
             recording.add(InputEvent::CheckedScreenshot(
                 recording.relative_name(storage, picture),
             ));
@@ -258,7 +270,7 @@ impl Recorder {
     pub fn bookmark(&self) -> Option<Bookmark> {
         let Recording {
             entries, frames, ..
-        } = self.0.as_ref()?;
+        } = self.recording()?;
         Some(Bookmark {
             entries: entries.len(),
             frames: *frames,
@@ -266,7 +278,7 @@ impl Recorder {
     }
 
     pub fn go_back_to(&mut self, bookmark: Bookmark) {
-        if let Some(recording) = &mut self.0 {
+        if let Some(recording) = self.recording_mut() {
             recording.entries.truncate(bookmark.entries);
             (recording.frames, recording.cue_finder) = (bookmark.frames, None);
             recording.add(InputEvent::ReleasedAll);
@@ -275,13 +287,12 @@ impl Recorder {
 
     /// Writes the script as far as it has come.
     pub fn write(&self, storage: &dyn Storage) -> Result<()> {
-        self.0
-            .as_ref()
+        self.recording()
             .map_or(Ok(()), |recording| recording.write(storage))
     }
 
     pub fn stop(&mut self, storage: &dyn Storage, messages: &mut Messages) {
-        if let Some(recording) = self.0.take() {
+        if let Some(recording) = self.0.take().filter(|_| CAN_RECORD) {
             match recording.write(storage) {
                 Ok(()) => messages.show_info(format_args!("wrote {}", recording.path.display())),
                 failed => messages.report(failed),

@@ -68,7 +68,9 @@ impl dyn Storage + '_ {
             None => self.read(path)?,
         };
         let mut software = Software::decode(path, bytes, target, observer)?;
-        software.read_code_files(|path| self.read_within(path, |_| limits::MB))?;
+        if cfg!(not(target_family = "wasm")) {
+            software.read_code_files(|path| self.read_within(path, |_| limits::MB))?;
+        }
         Ok(software)
     }
 
