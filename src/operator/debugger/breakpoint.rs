@@ -11,7 +11,7 @@ use crate::machine::Access;
 use crate::operator::symbols::Symbols;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(any(feature = "window", test, fuzzing)), expect(dead_code))]
+#[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
 pub enum Kind {
     Line,
     Change,
