@@ -59,7 +59,7 @@ pub fn run(
         delay_cache::with_cache(model, |delays| {
             let mut run = RunState::new(delays, map, bus.write_filter(), stops, core.pc, *previous);
             let end = run_chains(&mut run, core, bus, model, start, stops);
-            refresh_by(core, run.fetches);
+            refresh_by(core, run.fetches as u8);
             *previous = run.previous;
             if previous.is_repeating_move() && end > start && registers::get(core, Pair::Bc) != 0 {
                 repeats::rewind(core);
@@ -121,7 +121,7 @@ fn access_port_fe(
         return None;
     };
     let end = bus.access_port_fe(first == IN_A, start, |bus| core.access_port_fe(bus, first))?;
-    (run.previous, run.fetches) = (Opcode::plain(first), run.fetches.wrapping_add(1));
+    (run.previous, run.fetches) = (Opcode::plain(first), run.fetches + 1);
     Some(end)
 }
 

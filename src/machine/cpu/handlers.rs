@@ -26,17 +26,21 @@ pub const BAIL_OUT: TStates = 1 << 31;
 const IS_WASM: bool = cfg!(target_family = "wasm");
 
 /// The state that the handlers share during one run of the fast path.
+///
+/// The fields' order is fixed, so that no field that every handler writes shares a 32-bit word with
+/// one that every handler reads. Such sharing makes an AMD Zen 5 three times slower.
+#[repr(C)]
 pub struct RunState<'a> {
     pub delays: &'a mut DelayCache,
-    write_filter: WriteFilter,
     map: &'a AddressMap,
+    write_filter: WriteFilter,
     /// No handler is called for an address that has any of these.
     stop_marks: Marks,
-    watched_jump: WatchedJump,
     watches_statements: bool,
     watches_di: bool,
     /// Every read is looked at, and not only those that a keyboard poll could be.
     traps_reads: bool,
+    watched_jump: WatchedJump,
     /// No handler calls the next from this time on.
     deadline: TStates,
     /// The address of the last instruction that was dispatched.
@@ -44,7 +48,7 @@ pub struct RunState<'a> {
     /// The last opcode that was run.
     pub previous: Opcode,
     /// The opcode fetches that have yet to be added to R.
-    pub fetches: u8,
+    pub fetches: u32,
     /// An instruction that has run, but whose delay is not cached or whose writes were not allowed.
     unfinished: Option<(BusActivity, PendingWrites)>,
 }
@@ -274,7 +278,7 @@ fn execute(
     };
     if delay_loops::begins(opcode, memory, pc) && !run.stops_at(pc.wrapping_add(1)) {
         let (t_states, fetches) = delay_loops::skip(core, first, run.deadline - start);
-        (start, run.fetches) = (start + t_states, run.fetches.wrapping_add(fetches));
+        (start, run.fetches) = (start + t_states, run.fetches + u32::from(fetches));
     }
     let stale_flags = match opcode.sets_carry() && !run.previous.computes_flags() {
         true => untimed::read_pair(core, memory, Pair::Af) as u8 & UNDOCUMENTED,
@@ -290,7 +294,7 @@ fn execute(
         t_states,
     };
     run.previous = opcode.to_previous(|| memory[usize::from(pc.wrapping_add(3))]);
-    run.fetches = run.fetches.wrapping_add(opcode.fetches());
+    run.fetches += u32::from(opcode.fetches());
     let [last, first] = writes.last_first();
     if last.is_none_or(|(address, _)| run.may_store(address, start))
         && first.is_none_or(|(address, _)| run.may_store(address, start))
