@@ -6,7 +6,7 @@ pub mod junit;
 mod markup;
 mod outcome;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -99,7 +99,7 @@ impl Suite {
                 });
             }
             drop(sender);
-            let (mut outcomes, mut out_of_order) = (Vec::new(), BTreeMap::new());
+            let (mut outcomes, mut out_of_order) = (Vec::new(), HashMap::new());
             for (index, outcome) in receiver {
                 out_of_order.insert(index, outcome);
                 while let Some(outcome) = out_of_order.remove(&outcomes.len()) {
