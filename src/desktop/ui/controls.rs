@@ -2,6 +2,7 @@
 
 use egui::{Button, Color32, Grid, Ui};
 
+use super::menus::menu_button;
 use crate::machine::Keys;
 use crate::operator::typing::legends::{OTHER_KEYS, ROWS};
 use crate::session::settings::controls::{
@@ -48,7 +49,7 @@ pub fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
 }
 
 fn scheme_menu(ui: &mut Ui, mapping: &mut Mapping) {
-    ui.menu_button(mapping.scheme.label(), |ui| {
+    menu_button(ui, mapping.scheme.label(), &mut |ui| {
         for scheme in Scheme::ALL {
             if ui.button(scheme.label()).clicked() {
                 *mapping = Mapping::of(scheme);
@@ -66,7 +67,7 @@ fn target_menu(ui: &mut Ui, mapping: &mut Mapping, input: usize, is_key: bool) {
     } else {
         "As usual".into()
     };
-    ui.menu_button(label, |ui| {
+    menu_button(ui, &label, &mut |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         // A menu's buttons have no background, but these should look like keys.
         ui.visuals_mut().widgets.inactive.weak_bg_fill = Color32::from_gray(60);

@@ -39,7 +39,7 @@ impl Menus<'_> {
                 }
                 Item::Entry(_) => {}
                 Item::Menu(name, items) => {
-                    ui.menu_button(*name, |ui| {
+                    menu_button(ui, name, &mut |ui| {
                         ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
                         self.items(ui, items);
                         self.explain_disabled(ui, items);
@@ -158,4 +158,9 @@ impl Menus<'_> {
             self.commands.push(Command::Volume(volume));
         }
     }
+}
+
+/// egui's menu is large, and would be compiled again for each type of closure.
+pub fn menu_button(ui: &mut Ui, label: &str, contents: &mut dyn FnMut(&mut Ui)) {
+    ui.menu_button(label, contents);
 }
