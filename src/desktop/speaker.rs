@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{Data, Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
+use cpal::{
+    Data, Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, SupportedStreamConfig,
+};
 
 use super::sample_queue::SampleQueue;
 use crate::machine::sound::{FrameSound, Sampler};
@@ -83,23 +85,7 @@ impl Speaker {
             queue: Mutex::new(SampleQueue::new(rate)),
             health: Health::default(),
         });
-        let format = supported.sample_format();
-        let fill = match format {
-            SampleFormat::I8 => fill::<i8>,
-            SampleFormat::U8 => fill::<u8>,
-            SampleFormat::I16 => fill::<i16>,
-            SampleFormat::U16 => fill::<u16>,
-            SampleFormat::I24 => fill::<cpal::I24>,
-            SampleFormat::U24 => fill::<cpal::U24>,
-            SampleFormat::I32 => fill::<i32>,
-            SampleFormat::U32 => fill::<u32>,
-            SampleFormat::I64 => fill::<i64>,
-            SampleFormat::U64 => fill::<u64>,
-            SampleFormat::F32 => fill::<f32>,
-            SampleFormat::F64 => fill::<f64>,
-            other => bail!("the sound device wants {other} samples"),
-        };
-        let stream = stream(&device, supported.into(), format, fill, &shared)?;
+        let stream = stream(&device, supported, &shared)?;
         stream.play()?;
         Ok(Self {
             sampler: Sampler::new(rate),
@@ -140,25 +126,39 @@ impl Speaker {
 /// One raw stream serves every format, since a typed stream compiles cpal's thread once for each.
 fn stream(
     device: &Device,
-    config: StreamConfig,
-    format: SampleFormat,
-    fill: fn(&mut Data, usize, &mut SampleQueue),
+    supported: SupportedStreamConfig,
     shared: &Arc<Shared>,
-) -> Result<Stream, cpal::Error> {
-    let channels = usize::from(config.channels);
+) -> Result<Stream> {
+    let format = supported.sample_format();
+    let fill = match format {
+        SampleFormat::I8 => fill::<i8>,
+        SampleFormat::U8 => fill::<u8>,
+        SampleFormat::I16 => fill::<i16>,
+        SampleFormat::U16 => fill::<u16>,
+        SampleFormat::I24 => fill::<cpal::I24>,
+        SampleFormat::U24 => fill::<cpal::U24>,
+        SampleFormat::I32 => fill::<i32>,
+        SampleFormat::U32 => fill::<u32>,
+        SampleFormat::I64 => fill::<i64>,
+        SampleFormat::U64 => fill::<u64>,
+        SampleFormat::F32 => fill::<f32>,
+        SampleFormat::F64 => fill::<f64>,
+        other => bail!("the sound device wants {other} samples"),
+    };
+    let channels = usize::from(supported.channels());
     let (shared, failing) = (shared.clone(), shared.clone());
     let note_error = move |error: cpal::Error| failing.health.note_error(error.kind());
     let take_samples = move |output: &mut Data, _: &cpal::OutputCallbackInfo| {
         shared.health.note_samples_taken();
         fill(output, channels, &mut shared.queue());
     };
-    device.build_output_stream_raw(
-        config,
+    Ok(device.build_output_stream_raw(
+        supported.into(),
         format,
         take_samples,
         note_error,
         Some(OPENING_TIMEOUT),
-    )
+    )?)
 }
 
 fn fill<T: SizedSample + FromSample<i16>>(
