@@ -17,7 +17,7 @@ use crate::operator::program::Program;
 use crate::operator::software::{Content, Software};
 use crate::operator::symbols::Symbols;
 use crate::operator::tape_index::TapeIndex;
-use crate::operator::{LoadOptions, Operator, rom};
+use crate::operator::{Launch, LoadOptions, Operator, Start, rom};
 use crate::script::Script;
 use crate::session::settings::{Settings, store};
 
@@ -125,7 +125,11 @@ fn tape(software: &Software) {
 /// Runs two frames, and looks at the machine as the window's panes do.
 fn run(software: &Software) {
     let mut operator = Operator::new(rom::built_in());
-    operator.open(software, LoadOptions::default());
+    let Ok(launch) = Launch::new(software.clone(), operator.setup()) else {
+        return;
+    };
+    let user_files = None;
+    operator.open(&Start { launch, user_files }, LoadOptions::default());
     (0..2).for_each(|_| operator.run_frame(Keys::NONE));
     let machine = operator.machine();
     TapeIndex::of(machine.deck().segments());

@@ -16,11 +16,14 @@
 // The core, which touches no file, clock, thread or signal.
 mod basic;
 mod dialect;
+mod digest;
 mod formats;
 mod machine;
 mod operator;
 mod printable;
 mod session;
+mod storage;
+mod store;
 
 // These need an operating system.
 #[cfg(not(target_family = "wasm"))]

@@ -14,6 +14,28 @@ export interface BasicError {
   row: number | undefined;
 }
 
+/** All that starts a program on another element. */
+export interface Launch {
+  file: File;
+  /** A cartridge that is in the slot beside the program. */
+  cartridge: File | undefined;
+  /** Those of `program`, `machine`, `spectrum`, `kempston` and `rom` that the program needs. */
+  attributes: Record<string, string>;
+}
+
+/** A listing in My files. */
+export interface Draft {
+  id: string;
+  /** False while the browser will not take it. */
+  isStored: boolean;
+}
+
+/** The `detail` of an `open-draft` event. Unless the event is cancelled, the machine runs the text. */
+export interface OpenDraft {
+  id: string;
+  text: string;
+}
+
 export type FileFormat = "tap" | "tzx" | "wav" | "szx" | "z80" | "png" | "scr";
 
 export interface Ts2068Element extends HTMLElement {
@@ -33,8 +55,12 @@ export interface Ts2068Element extends HTMLElement {
   check(listing: string): Promise<Mistake[]>;
   /** The tape, a snapshot or a screenshot. */
   export(format: FileFormat): Promise<File>;
-  /** The file from which the program was started, if there is one. */
+  /** The file from which the program was started, unless the user has changed the program since. */
   source(): Promise<File | undefined>;
+  /** The running program and nothing else, from its start. There is none if only a snapshot could hold it. */
+  launch(): Promise<Launch | undefined>;
+  /** Keeps a listing in My files. `earlier` is the id of the draft that it was made from. An empty one is not kept. */
+  storeDraft(text: string, earlier?: string): Promise<Draft | undefined>;
 }
 
 declare global {
@@ -43,5 +69,6 @@ declare global {
   }
   interface HTMLElementEventMap {
     "basic-error": CustomEvent<BasicError>;
+    "open-draft": CustomEvent<OpenDraft>;
   }
 }

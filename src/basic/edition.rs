@@ -7,7 +7,6 @@ use std::ops::RangeInclusive;
 pub const ABASHI_1988: Edition = Edition {
     name: "ABASHI",
     start_line: 1,
-    lines: 189,
     line_numbers_crc: 0xD02C_9141,
     program_crc: 0xFBD2_FFD9,
     repairs: &[
@@ -20,7 +19,6 @@ pub const ABASHI_1988: Edition = Edition {
 pub struct Edition {
     pub name: &'static str,
     pub start_line: u16,
-    pub lines: usize,
     /// The CRC-32 of the line numbers, as 16-bit words with the low byte first.
     line_numbers_crc: u32,
     /// The CRC-32 of the repaired program, as it lies in memory.
@@ -30,11 +28,11 @@ pub struct Edition {
 }
 
 #[derive(Default)]
-pub struct Restored {
+struct Restored {
     /// The repaired listing. Rows of prose are left blank, so that messages give the file's row
     /// numbers.
-    pub text: String,
-    pub line_numbers: Vec<u16>,
+    text: String,
+    line_numbers: Vec<u16>,
     had_backslashes: bool,
 }
 
@@ -57,7 +55,7 @@ fn line_number(row: &str) -> Option<u16> {
 
 impl Edition {
     /// Keeps the rows whose line numbers rise from the start line, and repairs them.
-    pub fn restore(&self, page: &str) -> Restored {
+    fn restore(&self, page: &str) -> Restored {
         let mut restored = Restored::default();
         for row in page.lines() {
             let last = restored.line_numbers.last();

@@ -35,12 +35,14 @@ pub use errors::{ListingErrors, Position};
 pub use escapes::{encode_name, from_char, to_char, to_text};
 pub use heading::heading;
 pub use lister::list;
-pub use listing::{tokenize, tokenize_all};
+#[cfg(any(test, fuzzing, feature = "compare"))]
+pub use listing::tokenize;
+pub use listing::tokenize_all;
 pub use number::{NUMBER_MARK, NUMBER_SIZE, decode as decode_number, format as format_number};
 #[cfg(any(feature = "compare", fuzzing))]
 pub use paste::typed_lines;
 pub use paste::{Paste, characters, paste};
-pub use program::{END_OF_LINE, LAST_LINE, without_variables};
+pub use program::{END_OF_LINE, LAST_LINE, split as split_lines, without_variables};
 pub use prose::is_listing;
 pub use source_map::StatementText;
 
@@ -48,7 +50,7 @@ pub use source_map::StatementText;
 pub const MAX_LISTING_SIZE: usize = 1 << 20;
 
 /// One tokenized program of a listing, with its variables, as the machine stores them.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Listing {
     pub program: Vec<u8>,
     pub variables: Vec<u8>,

@@ -314,14 +314,6 @@ pub enum Command {
         output: PathBuf,
     },
 
-    /// Make a tape of the 1988 ABASHI from its saved web page, and check it against the original
-    ImportAbashi {
-        #[arg(value_name = "FILE")]
-        page: PathBuf,
-        #[arg(short, long, value_name = "OUT.tap")]
-        output: PathBuf,
-    },
-
     /// Install the manual pages, shell completions, and a desktop entry with its icon and file types
     Install {
         /// Install under this folder, such as a package's usr/share [default: ~/.local/share]

@@ -6,15 +6,13 @@ use anyhow::{Result, bail, ensure};
 
 use super::args::TokenizeArguments;
 use super::file_use::{self, check_conversion};
-use crate::basic::{self, edition::ABASHI_1988};
 use crate::dialect::Dialect;
 use crate::formats::tape::tap;
-use crate::formats::{limits, text};
 use crate::host::DISK;
 use crate::host::console::{self, print_last, tell};
 use crate::host::overwrite_guard::Output;
 use crate::operator::export::{self, SCREENS, SNAPSHOTS, TAPES, WRONG_NAME};
-use crate::operator::software::{self, Content, Software, Target};
+use crate::operator::software::{Content, Software, Target};
 use crate::operator::{builtin, rom};
 use crate::printable::printable_lines;
 use crate::script::SyntaxPolicy;
@@ -47,29 +45,6 @@ pub fn tokenize(arguments: &TokenizeArguments) -> Result<()> {
     SyntaxPolicy::new(syntax.strict).check(&mut software, &rom::built_in())?;
     tell_warnings(&software);
     DISK.write(output, &tap::write(&software.tape()?.blocks())?)
-}
-
-/// Unlike `tokenize`, this refuses any other listing, and warns of a copy that has been changed.
-pub fn import_abashi(page: &Path, output: &Path) -> Result<()> {
-    check_conversion(Some(page), output, Output::tape(output))?;
-    let name = page.display().to_string();
-    let text = text::decode(&DISK.read_within(page, |_| limits::TEXT)?);
-    let restored = ABASHI_1988.restore(&text);
-    let (found, wanted) = (restored.line_numbers.len(), ABASHI_1988.lines);
-    ensure!(
-        found == wanted,
-        "{name}: this has {found} lines of BASIC, and the 1988 listing has {wanted}"
-    );
-    let listing =
-        basic::tokenize(&restored.text, Dialect::Timex).map_err(|errors| errors.in_file(&name))?;
-    DISK.write(output, &software::tape_of_1988(&listing.program)?)?;
-    if !ABASHI_1988.is_true_copy(&listing.program) {
-        tell(format_args!(
-            "warning: {name} differs somewhere from the listing as it was published"
-        ));
-    }
-    tell(format_args!("wrote {}", output.display()));
-    Ok(())
 }
 
 pub fn firmware(output: &Path) -> Result<()> {

@@ -1,9 +1,9 @@
 //! The commands that switch a machine on: playing, and `run`.
 
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
-use std::{env, io};
 
 use anyhow::{Result, ensure};
 
@@ -21,8 +21,6 @@ use crate::terminal;
 
 /// How long an interrupted run may take to finish its files.
 const GRACE_PERIOD: Duration = Duration::from_secs(10);
-/// Names the game to start when the command line names none. `scripts/play` sets it.
-const DEFAULT_GAME_VARIABLE: &str = "TS2068_DEFAULT_GAME";
 
 fn switch_on(
     arguments: &MachineArguments,
@@ -55,7 +53,6 @@ fn start_session(arguments: &Arguments) -> Result<Session> {
     let options = LaunchOptions {
         file: arguments.machine.file.clone(),
         choice: arguments.machine.program.clone(),
-        default_game: env::var_os(DEFAULT_GAME_VARIABLE).map(PathBuf::from),
         at_prompt: arguments.basic,
         watches: arguments.watch,
         symbol_files: arguments.machine.symbols.files.clone(),
@@ -68,7 +65,7 @@ fn start_session(arguments: &Arguments) -> Result<Session> {
         platform: Box::new(System),
     };
     let symbols = DISK.read_symbols(&options.symbol_files)?;
-    let (operator, outputs) = switch_on(&arguments.machine, setup.read_for_play()?, symbols)?;
+    let (operator, outputs) = switch_on(&arguments.machine, setup.read()?, symbols)?;
     Ok(Session::new(environment, operator, outputs, options))
 }
 
@@ -102,7 +99,7 @@ pub fn run(arguments: &RunArguments) -> Result<()> {
     runner
         .driver_mut()
         .set_syntax_policy(SyntaxPolicy::new(syntax.strict));
-    runner.prepare(&script);
+    runner.prepare(&script)?;
     if coverage.is_wanted() {
         runner.start_profiling(coverage.profile);
     }

@@ -127,6 +127,7 @@ impl App {
                 view.follow(settings);
                 view.scale_to(scale);
             }
+            (Event::OpenDraft(_, text), _) => self.session.open_bytes("listing.bas", text.into()),
             (Event::BasicError(_), _) => {}
         }
     }

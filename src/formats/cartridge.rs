@@ -12,6 +12,9 @@ const BLANK_RAM: u8 = 1;
 const ROM: u8 = 2;
 const STORED_RAM: u8 = 3;
 
+/// The banks, by the numbers that a DCK gives them.
+const BANKS: [(u8, Bank); 3] = [(0x00, Bank::Dock), (0xFE, Bank::Exrom), (0xFF, Bank::Home)];
+
 const LROS: u8 = 1;
 const AROS: u8 = 2;
 const IN_BASIC: u8 = 1;
@@ -40,12 +43,7 @@ pub enum CartridgeError {
 }
 
 fn bank(number: u8) -> Option<Bank> {
-    match number {
-        0x00 => Some(Bank::Dock),
-        0xFE => Some(Bank::Exrom),
-        0xFF => Some(Bank::Home),
-        _ => None,
-    }
+    Some(BANKS.iter().find(|bank| bank.0 == number)?.1)
 }
 
 /// Counts the invalid fields in the first header, which is how DCK is recognised without a signature.
@@ -121,6 +119,28 @@ pub fn read_dck(bytes: &[u8]) -> Result<Vec<Chunk>, CartridgeError> {
         }
     }
     Ok(chunks)
+}
+
+/// A DCK file in which each chunk of RAM has its contents.
+pub fn write_dck(chunks: &[Chunk]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for (number, bank) in BANKS {
+        let mut header = [ABSENT; CHUNKS];
+        let mut contents = Vec::new();
+        for (index, kind) in header.iter_mut().enumerate() {
+            if let Some(chunk) = chunks
+                .iter()
+                .rfind(|chunk| (chunk.bank, chunk.index) == (bank, index))
+            {
+                *kind = if chunk.is_ram { STORED_RAM } else { ROM };
+                contents.extend(*chunk.bytes);
+            }
+        }
+        if !contents.is_empty() {
+            bytes.extend([&[number], &header[..], &contents].concat());
+        }
+    }
+    bytes
 }
 
 /// Where a raw dump belongs in the DOCK bank, if it has the header of an LROS or an AROS.

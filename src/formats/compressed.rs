@@ -1,11 +1,14 @@
 //! Zip and gzip files, and the zlib streams within other formats.
 
 use std::fmt::Display;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 
 use flate2::bufread::{DeflateDecoder, GzDecoder, ZlibDecoder, ZlibEncoder};
+use flate2::write::DeflateEncoder;
 use flate2::{Compression, Crc};
-use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord, ZipSliceArchive};
+use rawzip::{
+    CompressionMethod, ZipArchive, ZipArchiveWriter, ZipFileHeaderRecord, ZipSliceArchive,
+};
 
 use super::{limits, signatures};
 
@@ -144,6 +147,23 @@ impl Unpacker {
         }
         Ok(bytes)
     }
+}
+
+/// A zip of these files, each given by its name and its bytes.
+pub fn zip(files: &[(String, Vec<u8>)]) -> anyhow::Result<Vec<u8>> {
+    let mut archive = ZipArchiveWriter::new(Vec::new());
+    for (name, bytes) in files {
+        let member = archive.new_file(name.as_str());
+        let (mut entry, checksum) = member
+            .compression_method(CompressionMethod::DEFLATE)
+            .start()?;
+        let mut writer = checksum.wrap(DeflateEncoder::new(&mut entry, Compression::fast()));
+        writer.write_all(bytes)?;
+        let (encoder, descriptor) = writer.finish()?;
+        encoder.finish()?;
+        entry.finish(descriptor)?;
+    }
+    Ok(archive.finish()?)
 }
 
 pub fn inflate(bytes: &[u8], limit: usize) -> Option<Vec<u8>> {

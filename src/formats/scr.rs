@@ -9,6 +9,7 @@ pub const SIZES: [usize; 3] = [DISPLAY_FILE_SIZE, 2 * BITMAP_SIZE, 2 * BITMAP_SI
 const HI_COLOUR: u8 = 2;
 const HI_RES: u8 = 6;
 
+#[derive(Clone)]
 pub struct Screen {
     pub mode: Mode,
     /// The memory from address 4000 that holds both display files.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use crate::session::storage::Draft;
+use crate::storage::Draft;
 
 const MOST_LINKS: usize = 40;
 const LOCK_FILE: &str = ".ts2068.lock";

@@ -10,7 +10,7 @@ use anyhow::Result;
 use directories::{BaseDirs, ProjectDirs};
 
 use super::atomic_file;
-use crate::session::storage::{Draft, Source, Stamp, Storage};
+use crate::storage::{Draft, Source, Stamp, Storage};
 
 pub struct Disk;
 
@@ -29,6 +29,10 @@ impl Storage for Disk {
 
     fn settings_folder(&self) -> PathBuf {
         user_folder(ProjectDirs::config_dir)
+    }
+
+    fn home_folder(&self) -> Option<PathBuf> {
+        Some(BaseDirs::new()?.home_dir().into())
     }
 
     /// As the XDG Base Directory Specification gives them.

@@ -56,4 +56,6 @@ pub struct Disk {
     pub damage: Vec<String>,
     /// The image that all this was read from, which a snapshot keeps.
     pub image: Arc<[u8]>,
+    /// The image's short hash, under which the changes to the disk are stored.
+    pub id: u64,
 }

@@ -76,8 +76,10 @@ pub enum Request {
 #[derive(Clone)]
 pub struct Drive {
     pub disk: Arc<Disk>,
-    /// The files that programs have saved since the disk went in, the oldest first.
-    pub saved: Arc<Vec<DiskFile>>,
+    /// The saved files that a snapshot has brought with it. They lie over the disk's own.
+    pub carried: Arc<Vec<DiskFile>>,
+    /// The files that the user has saved on this disk, the oldest first. They lie over all others.
+    pub changes: Arc<Vec<DiskFile>>,
     /// The path of the current folder.
     pub folders: Vec<Vec<u8>>,
     pub request: Option<Request>,
@@ -88,7 +90,8 @@ impl Drive {
     pub fn new(disk: Arc<Disk>) -> Self {
         Self {
             disk,
-            saved: Arc::default(),
+            carried: Arc::default(),
+            changes: Arc::default(),
             folders: Vec::new(),
             request: None,
             task: Task::default(),
@@ -98,21 +101,26 @@ impl Drive {
     /// The same disk and saves, under a DOS that has just started.
     pub fn after_restart(&self) -> Self {
         Self {
-            saved: self.saved.clone(),
+            carried: self.carried.clone(),
+            changes: self.changes.clone(),
             ..Self::new(self.disk.clone())
         }
     }
 
-    /// The disk's files that no save has replaced, and then the saved ones.
+    /// The disk's files, each replaced in its place by any save of it, and then the other saved ones.
     pub fn files(&self) -> impl Iterator<Item = &DiskFile> {
-        let is_kept = |file: &&DiskFile| !self.saved.iter().any(|saved| saved.replaces(file));
-        let kept = self.disk.files.iter().filter(is_kept);
-        kept.chain(self.saved.iter())
+        let mut files: Vec<&DiskFile> = self.disk.files.iter().collect();
+        for saved in self.carried.iter().chain(self.changes.iter()) {
+            let place = files.iter().position(|file| saved.replaces(file));
+            files.retain(|file| !saved.replaces(file));
+            files.insert(place.unwrap_or(files.len()), saved);
+        }
+        files.into_iter()
     }
 
     #[cfg(feature = "window")]
     pub fn holds_same_files(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.disk, &other.disk) && Arc::ptr_eq(&self.saved, &other.saved)
+        Arc::ptr_eq(&self.disk, &other.disk) && Arc::ptr_eq(&self.changes, &other.changes)
     }
 
     /// Whether a file has been asked for, and is not yet in memory.
@@ -137,6 +145,16 @@ impl Machine {
     pub fn insert_disk(&mut self, drive: Drive) {
         let task = self.drive.take().map(|old| old.task).unwrap_or_default();
         self.drive = Some(Drive { task, ..drive });
+    }
+
+    /// Brings the disk's changes up to date with the user's files.
+    pub fn read_disk_changes(&mut self) {
+        if let (Some(drive), Some(files)) = (&mut self.drive, &self.user_files) {
+            let changes = files.changes_to(&drive.disk);
+            if changes != *drive.changes {
+                drive.changes = Arc::new(changes);
+            }
+        }
     }
 
     pub fn drive(&self) -> Option<&Drive> {

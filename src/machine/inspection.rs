@@ -39,9 +39,24 @@ impl Machine {
         &self.board.devices.tape.deck
     }
 
-    /// Whether the MIC socket is in the middle of a recording.
+    /// Whether the MIC socket is in the middle of a recording. A tone from the ROM is one from its start.
     pub fn is_saving_pulses(&self) -> bool {
-        self.board.devices.microphone.is_recording()
+        let is_in_rom = usize::from(self.pc()) < super::Rom::HOME_SIZE;
+        self.board.devices.microphone.is_recording() || is_in_rom && self.may_be_saving_pulses()
+    }
+
+    /// As [`Self::is_saving_pulses`], and also while it is too early to tell a SAVE from a note.
+    pub fn may_be_saving_pulses(&self) -> bool {
+        self.board.devices.microphone.may_be_recording()
+    }
+
+    /// The chunks of the DOCK and EXROM banks that a cartridge fills, as they now are.
+    pub fn cartridge(&self) -> Vec<super::Chunk> {
+        self.board.memory.cartridge()
+    }
+
+    pub fn is_printing(&self) -> bool {
+        self.board.devices.printer.is_running()
     }
 
     /// The last frame's picture.

@@ -3,13 +3,12 @@
 //! Both routines take a flag byte, the address in IX and the length in DE.
 
 use std::array;
-use std::sync::Arc;
 
 use super::board::Board;
 use super::cpu::{CARRY, Registers};
 use super::devices::tape::{Block, HEADER_FLAG, checksum};
 use super::drive::Drive;
-use super::tape_search::{self, HEADER_SIZE, Wanted};
+use super::tape_search::{HEADER_SIZE, Wanted};
 use super::{Bank, Event, Machine};
 use crate::dialect::Dialect;
 
@@ -74,7 +73,7 @@ impl Machine {
             }
             let block = save(&self.board, &mut registers);
             self.deck_mut().record(block.clone());
-            self.note_saved(block);
+            self.events.push(Event::Saved(block));
             registers.pc = routines.after_save;
             true
         } else {
@@ -92,14 +91,6 @@ impl Machine {
         self.cpu.set_registers(&registers);
     }
 
-    /// Reports a block that has been saved. A LOAD may want it before it has been stored.
-    pub fn note_saved(&mut self, block: Block) {
-        if let Some(saves) = &mut self.user_saves {
-            Arc::make_mut(saves).push(block.clone());
-        }
-        self.events.push(Event::Saved(block));
-    }
-
     fn take_tape_block(&mut self, registers: &Registers) -> Option<Block> {
         let [flag, _] = registers.af.to_be_bytes();
         if (flag, registers.de) == (HEADER_FLAG, HEADER_SIZE) {
@@ -108,9 +99,7 @@ impl Machine {
             let wanted = Wanted(array::from_fn(|at| {
                 self.peek(start.wrapping_add(at as u16))
             }));
-            let saves = self.user_saves.clone().unwrap_or_default();
-            let event = tape_search::wind_for(&wanted, self.deck_mut(), &saves);
-            self.events.extend(event);
+            self.wind_for(&wanted);
         }
         if !self.has_instant_tape {
             return None;

@@ -64,7 +64,7 @@ fn trace(machine: &Machine, tape: Vec<Segment>, keys: Keys, most: usize) -> Vec<
     deck.set_time(start);
     let mut copy = Machine {
         has_instant_tape: false,
-        user_saves: None,
+        user_files: None,
         ..machine.clone()
     };
     copy.board.set_keys(keys);

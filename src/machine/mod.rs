@@ -25,6 +25,7 @@ mod tape_search;
 #[cfg(test)]
 mod tests;
 mod traps;
+mod user_files;
 mod wait_loops;
 mod write_filter;
 
@@ -33,6 +34,7 @@ use std::sync::Arc;
 use board::Board;
 use cpu::Cpu;
 use devices::memory::Memory;
+use disk::DiskFile;
 use drive::Drive;
 use printer::DotRow;
 use rom_entry::EntryDetector;
@@ -47,7 +49,9 @@ pub use devices::{printer, scld, tape};
 pub use model::{Bank, Model, TStates};
 pub use rom_entry::{ProgramJumps, RomEntry, Route};
 pub use tape::{Block, Deck, Motor, TapePosition};
+pub use tape_search::Wanted;
 pub use traps::{Access, Traps, Watch};
+pub use user_files::{SavedBy, UserFiles};
 
 /// Something that happened while the machine ran.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,8 +62,10 @@ pub enum Event {
     Recorded(Vec<Pulse>),
     /// The machine asked for a block after the tape's last one.
     EndOfTape,
-    /// A LOAD gets the file with this header from among the user's saves.
-    FoundInSaves(Block),
+    /// The DOS has saved this file, which would have these blocks on a tape.
+    SavedToDisk(DiskFile, Vec<Block>),
+    /// A LOAD gets the file of this name from among the user's saves.
+    FoundInSaves(Vec<u8>),
     /// The DOS could not do what a program asked, and says why.
     DosFailed(String),
     EnteredRom(RomEntry),
@@ -75,8 +81,7 @@ pub struct Machine<M = Memory> {
     board: Board<M>,
     /// Whether standard blocks load and save at once.
     pub has_instant_tape: bool,
-    /// The files that the user has saved, the oldest first, if a LOAD is to look among them.
-    pub user_saves: Option<Arc<Vec<Block>>>,
+    pub user_files: Option<Arc<dyn UserFiles>>,
     drive: Option<Drive>,
     dos: Option<drive::Service>,
     entries: EntryDetector,
@@ -96,7 +101,7 @@ impl<M> Machine<M> {
             cpu: self.cpu.clone(),
             board: self.board.copy_with_memory(memory),
             has_instant_tape: self.has_instant_tape,
-            user_saves: self.user_saves.clone(),
+            user_files: self.user_files.clone(),
             drive: self.drive.clone(),
             dos: self.dos,
             entries: self.entries,
@@ -119,7 +124,7 @@ impl Machine {
             cpu: Cpu::new(),
             board: Board::new(model, rom),
             has_instant_tape: true,
-            user_saves: None,
+            user_files: None,
             drive: None,
             dos: None,
             entries: EntryDetector::default(),

@@ -41,12 +41,6 @@ pub struct Details {
 }
 
 impl Machine {
-    /// Whether a [`State`] would capture this moment. It holds neither a row that is being printed
-    /// nor a block that is being recorded.
-    pub fn can_be_resumed(&self) -> bool {
-        !self.board.devices.printer.is_running() && !self.is_saving_pulses()
-    }
-
     /// Also returns the ROM as it now is, since a cartridge may have replaced parts of it.
     pub fn state(&self) -> (State, Rom) {
         let (board, devices) = (&self.board, &self.board.devices);

@@ -1,19 +1,24 @@
-//! Winding the tape for a LOAD whose file is not ahead of the head, as the user would have to.
+//! Winding the tape to the file that a LOAD should get, as the user would have to.
 //!
-//! The file may be earlier on the tape, or among the files that the user has saved.
+//! That is the newest of its name that the program has saved, or else the medium's, or else the user's
+//! newest. A saved file that the tape lacks is first recorded at its end.
 
 use std::ops::Range;
 
-use super::tape::{HEADER_FLAG, Segment, checksum};
-use super::{Block, Deck, Event};
+use super::tape::{HEADER_FLAG, checksum};
+use super::{Block, Deck, Event, Machine, SavedBy};
 
 /// A header without its flag and checksum: the type, the name, the length and two parameters.
 pub const HEADER_SIZE: u16 = 17;
 const KIND_AND_NAME: Range<usize> = 1..12;
+const NAME: Range<usize> = 2..12;
 const START: Range<usize> = 14..16;
 const PROGRAM: u8 = 0;
 /// The first letter of the name in `LOAD ""`.
 const ANY_NAME: u8 = 0xFF;
+/// The system variable that has the running line's number, and its value in a typed command.
+const PPC: u16 = 0x5C45;
+const TYPED_COMMAND: u16 = 0xFFFE;
 
 /// The type and the name that a LOAD asks for.
 pub struct Wanted(pub [u8; 11]);
@@ -27,24 +32,24 @@ impl Wanted {
         self.0[1] != ANY_NAME
     }
 
-    fn matches(&self, block: &[u8]) -> bool {
+    pub fn matches(&self, block: &[u8]) -> bool {
         let length = if self.has_name() { self.0.len() } else { 1 };
         is_header(block) && block[KIND_AND_NAME][..length] == self.0[..length]
     }
 
-    /// The header and the data of the first such file.
-    fn first_in(&self, segments: &[Segment]) -> Option<[Block; 2]> {
-        let standard = segments.iter().filter(|segment| !segment.is_turbo());
-        let blocks = standard.filter_map(Segment::block);
-        let mut blocks = blocks.skip_while(|block| !self.matches(block)).cloned();
-        Some([blocks.next()?, blocks.next()?])
+    /// The first such header among these segments of the tape.
+    fn first_in(&self, deck: &Deck, mut segments: Range<usize>) -> Option<usize> {
+        segments.find(|&index| {
+            let segment = &deck.segments()[index];
+            !segment.is_turbo() && segment.block().is_some_and(|block| self.matches(block))
+        })
     }
 
-    /// The newest version of the file, with whatever was saved after it up to the next program.
+    /// The newest version of the file in `saves`, with whatever was saved after it up to the next program.
     ///
     /// A program may save several arrays or blocks under one name, and load them in that order.
     /// So a version reaches back over files of that name, for as long as they go to other places.
-    fn newest_in<'a>(&self, saves: &'a [Block]) -> Option<&'a [Block]> {
+    pub fn newest_in<'a>(&self, saves: &'a [Block]) -> Option<&'a [Block]> {
         let newest = saves.iter().rposition(|block| self.matches(block))?;
         let (mut start, name) = (newest, &saves[newest][KIND_AND_NAME]);
         while let Some(earlier) = start.checked_sub(2).map(|index| &saves[index])
@@ -60,33 +65,57 @@ impl Wanted {
         let is_program = |block: &Block| is_header(block) && block[1] == PROGRAM;
         let later = saves[newest + 1..]
             .iter()
-            .take_while(|own| !is_program(own));
+            .take_while(|block| !is_program(block));
         Some(&saves[start..=newest + later.count()])
     }
 }
 
-fn holds(blocks: &[Block], file: &[Block; 2]) -> bool {
-    blocks.windows(2).any(|own| own == file)
-}
+impl Machine {
+    /// Call this when the ROM is about to read a header.
+    pub(super) fn wind_for(&mut self, wanted: &Wanted) {
+        let deck = self.deck();
+        let (head, end) = (deck.position.segment, deck.segments().len());
+        let mut on_tape = wanted.first_in(deck, head..end);
+        if wanted.has_name() {
+            on_tape = on_tape.or_else(|| wanted.first_in(deck, 0..head));
+        }
+        let is_at_end = deck.remaining().iter().all(|rest| rest.block().is_none());
+        match self.saved_version(wanted, on_tape.is_some()) {
+            Some(version) if !on_tape.is_some_and(|at| deck.is_within(at, &version)) => {
+                self.deck_mut().wind_to_or_record(&version);
+                let name = version[0][NAME].trim_ascii_end().to_vec();
+                self.events.push(Event::FoundInSaves(name));
+            }
+            _ if is_at_end && on_tape.is_some() => self.deck_mut().rewind(),
+            _ => {}
+        }
+    }
 
-/// Call this when the ROM is about to read a header. `saves` has the oldest first.
-pub fn wind_for(wanted: &Wanted, deck: &mut Deck, saves: &[Block]) -> Option<Event> {
-    let ahead = wanted.first_in(deck.remaining());
-    let behind = || wanted.first_in(deck.segments());
-    let on_tape = ahead.clone().or_else(|| wanted.has_name().then(behind)?);
-    // A game that asks for the other side of its tape with LOAD ""CODE must not get a save.
-    let may_be_saved = wanted.has_name() || wanted.0[0] == PROGRAM;
-    if let Some(newest) = wanted.newest_in(saves).filter(|_| may_be_saved)
-        && on_tape.as_ref().is_none_or(|file| {
-            wanted.has_name() && !deck.is_cued && holds(saves, file) && !holds(newest, file)
-        })
-    {
-        deck.wind_to_or_record(newest);
-        return Some(Event::FoundInSaves(newest[0].clone()));
+    /// The user's file that the LOAD should get, unless it should get the medium's.
+    fn saved_version(&self, wanted: &Wanted, is_on_tape: bool) -> Option<Vec<Block>> {
+        let deck = self.deck();
+        // A SAVE that has only just ended is on the tape, and not yet among the user's files.
+        let has_just_saved = |event: &Event| matches!(event, Event::Saved(_));
+        if wanted.has_name() && self.events.iter().any(has_just_saved) {
+            let recorded = deck.recorded_blocks();
+            if let Some(version) = wanted.newest_in(&recorded) {
+                return Some(version.to_vec());
+            }
+        }
+        let files = self.user_files.as_ref()?;
+        if self.is_saving_pulses() || deck.is_cued && is_on_tape {
+            None
+        } else if wanted.has_name() {
+            let is_on_medium = wanted.first_in(deck, 0..deck.medium().len()).is_some();
+            match files.for_tape(wanted, SavedBy::ThisProgram) {
+                None if !is_on_medium => files.for_tape(wanted, SavedBy::Anyone),
+                version => version,
+            }
+        } else if !is_on_tape && wanted.0[0] == PROGRAM && self.peek_word(PPC) == TYPED_COMMAND {
+            // A game that asks for the other side of its tape in this way must not get a save.
+            files.for_tape(wanted, SavedBy::Anyone)
+        } else {
+            None
+        }
     }
-    let is_at_end = deck.remaining().iter().all(|own| own.block().is_none());
-    if is_at_end && on_tape.is_some() {
-        deck.rewind();
-    }
-    None
 }

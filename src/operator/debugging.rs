@@ -36,7 +36,7 @@ impl Operator {
         let Some(earlier) = self.debugger.step_before(self.machine.time()) else {
             return false;
         };
-        self.go_back_to(earlier);
+        self.go_back_to(earlier, self.running.clone());
         self.debugger.stop_here();
         true
     }

@@ -2,10 +2,18 @@
 
 use super::report::ErrorReport;
 use crate::machine::Block;
+use crate::machine::disk::DiskFile;
 
 pub enum Event {
     /// The machine has saved a whole file: a header and its data, or a block with no header.
     Saved(Vec<Block>),
+    /// The DOS has saved `file`, which would be `blocks` on a tape.
+    SavedToDisk {
+        disk: u64,
+        disk_title: String,
+        file: DiskFile,
+        blocks: Vec<Block>,
+    },
     BasicError(ErrorReport),
     Warning(String),
     Info(String),

@@ -50,9 +50,8 @@ pub struct LoadOptions {
     /// Added to FRAMES, as if the machine had been left on. Otherwise RANDOMIZE would deal a
     /// player the same game each time.
     pub head_start: u16,
-    /// A person is playing. A Spectrum's snapshot then runs on the TC 2048, and a cartridge that
-    /// works with tapes stays in the slot.
-    pub is_live: bool,
+    /// For a program that is picked from the tape or the disk, the other of the two stays in.
+    pub keeps_other_medium: bool,
 }
 
 enum Stage {
@@ -181,6 +180,7 @@ impl Loader {
             .context("cannot load it: the ROM does not start up into BASIC")?;
         if let Load::Tape(program) = &mut self.load {
             *machine.deck_mut() = Deck::new(std::mem::take(&mut program.whole));
+            machine.deck_mut().set_recorded(program.recorded);
         }
         Ok(Progress::LeftToCartridge)
     }
@@ -262,7 +262,7 @@ impl Loader {
         if let Load::Tape(program) = &mut self.load {
             let deck = machine.deck_mut();
             deck.restore_whole_tape(std::mem::take(&mut program.whole), program.wound);
-            deck.is_cued = program.is_chosen;
+            deck.set_recorded(deck.recorded() + program.recorded);
         }
     }
 

@@ -12,21 +12,25 @@ pub mod export;
 pub mod firmware_map;
 pub mod font;
 pub mod history;
+pub mod launch;
 mod loader;
 pub mod missing_entries;
 mod open;
 mod open_disk;
 mod opening;
+pub mod outgoing;
 mod port_wait;
 pub mod printout;
 pub mod program;
+pub mod program_id;
 pub mod report;
 pub mod rom;
+pub mod running;
 mod save_assembler;
 pub mod screen_cells;
 pub mod screen_text;
 pub mod setup;
-mod snapshot_rom;
+pub mod snapshot_rom;
 pub mod software;
 mod spectrum_signs;
 pub mod symbols;
@@ -35,34 +39,37 @@ pub mod tape_index;
 #[cfg(test)]
 pub mod test_support;
 pub mod typing;
+pub mod user_rom;
 mod warnings;
 
 use std::mem;
-use std::sync::Arc;
 
+use crate::basic;
 use crate::dialect::Dialect;
 use crate::formats::snapshot::{Snapshot, SnapshotModel};
-use crate::formats::tape::header::Header;
 use crate::machine::drive::Drive;
 use crate::machine::picture::{Picture, Rgb};
-use crate::machine::{self, Bank, Block, Deck, Keys, Machine, Motor};
+use crate::machine::{self, Deck, Keys, Machine, Motor};
 use debugger::Debugger;
 use font::Font;
 use opening::Opening;
 use printout::Printout;
 use report::ErrorDetector;
+use running::Running;
 use save_assembler::SaveAssembler;
 use setup::SpectrumRom;
 use typing::Typist;
 use warnings::Warnings;
 
 pub use event::Event;
+pub use launch::Launch;
 pub use loader::LoadOptions;
+pub use open::Start;
+pub use program_id::ProgramId;
 pub use setup::Setup;
 
 pub struct Operator {
-    /// What the user has chosen. A snapshot may have brought another model or ROM.
-    setup: Setup,
+    running: Running,
     uses_real_tape: bool,
     machine: Machine,
     typist: Typist,
@@ -86,10 +93,9 @@ impl Operator {
         let setup = setup.into();
         let mut machine = setup.switch_on();
         setup.font.install(&mut machine);
-        machine.has_instant_tape = !setup.has_spectrum_rom_as_home();
         let mut operator = Self {
             warnings: Warnings::default(),
-            setup,
+            running: Running::new(Launch::switching_on(setup)),
             uses_real_tape: false,
             machine,
             typist: Typist::default(),
@@ -110,8 +116,17 @@ impl Operator {
         &self.machine
     }
 
+    pub fn running(&self) -> &Running {
+        &self.running
+    }
+
+    pub fn launch(&self) -> &Launch {
+        &self.running.launch
+    }
+
+    /// What the running program was started on. A snapshot may have brought another model.
     pub fn setup(&self) -> &Setup {
-        &self.setup
+        &self.running.launch.setup
     }
 
     pub fn seconds_run(&self) -> f64 {
@@ -143,9 +158,9 @@ impl Operator {
         self.machine.deck_mut()
     }
 
-    /// From now on, a LOAD looks among these blocks too. The oldest is first.
-    pub fn set_user_saves(&mut self, blocks: Vec<Block>) {
-        self.machine.user_saves = Some(Arc::new(blocks));
+    /// Call this when the user's files may have changed, and every save so far has been stored.
+    pub fn read_disk_changes(&mut self) {
+        self.machine.read_disk_changes();
     }
 
     pub fn poke(&mut self, address: u16, value: u8) {
@@ -185,40 +200,29 @@ impl Operator {
         self.typist = Typist::default();
     }
 
-    /// Switches on afresh, and uses this setup for every later file too. The tape and the disk stay in.
-    pub fn set_up(&mut self, setup: Setup) {
-        let machine = setup.switch_on();
-        let old = self.restart_with(setup, machine);
-        self.keep_tape_of(&old);
-        self.keep_disk_of(&old);
-    }
-
-    fn keep_tape_of(&mut self, old: &Machine) {
-        let mut deck = old.deck().clone();
+    fn keep_tape_of(&mut self, (machine, running): (&Machine, &Running)) {
+        let mut deck = machine.deck().clone();
         deck.set_motor(Motor::Automatic);
         deck.set_time(0);
-        *self.machine.deck_mut() = deck;
+        (*self.machine.deck_mut(), self.running.tape) = (deck, running.tape.left_in());
     }
 
-    fn keep_disk_of(&mut self, old: &Machine) {
-        *self.machine.drive_mut() = old.drive().map(Drive::after_restart);
+    fn keep_disk_of(&mut self, (machine, running): (&Machine, &Running)) {
+        *self.machine.drive_mut() = machine.drive().map(Drive::after_restart);
+        self.running.disk = running.disk.left_in();
     }
 
     /// Attaches or removes the interface with no restart. Spectrum mode always has one.
     pub fn set_kempston(&mut self, has_kempston: bool) {
-        self.setup.has_kempston = has_kempston;
-        self.machine.attach_kempston(self.setup.attaches_kempston());
+        self.running.launch.setup.has_kempston = has_kempston;
+        self.machine
+            .attach_kempston(self.setup().attaches_kempston());
     }
 
     /// Changes the built-in firmware's font with no restart. The screen stays as it is.
     pub fn set_font(&mut self, font: Font) {
-        self.setup.font = font;
+        self.running.launch.setup.font = font;
         font.install_with_graphics(&mut self.machine);
-    }
-
-    /// Keeps the ROM for a snapshot that needs it. The machine runs on as it is.
-    pub fn keep_spectrum_rom(&mut self, rom: SpectrumRom) {
-        self.setup.spectrum_rom = Some(rom);
     }
 
     pub fn nmi(&mut self) {
@@ -227,27 +231,24 @@ impl Operator {
         self.machine.nmi();
     }
 
-    fn restart_with(&mut self, setup: Setup, machine: Machine) -> Machine {
-        self.setup = setup;
-        self.restart(machine)
-    }
-
     /// Replaces the machine by one that is no earlier moment of it, and gives the old one.
-    fn restart(&mut self, mut machine: Machine) -> Machine {
-        self.setup.font.install(&mut machine);
+    fn restart(&mut self, mut machine: Machine, running: Running) -> (Machine, Running) {
+        let had_spectrum_rom = self.spectrum_rom_in(&self.machine).is_some();
+        let before = mem::replace(&mut self.running, running);
+        self.setup().font.install(&mut machine);
         self.debugger.note_restart(&self.machine);
         let old = self.replace_machine(machine);
-        if self.spectrum_rom_in(&old).is_none() {
+        if !had_spectrum_rom {
             self.announce_spectrum_rom();
         }
-        old
+        (old, before)
     }
 
     /// The setup's Spectrum ROM, if `machine` has that in place of the 2068's own HOME ROM.
     pub fn spectrum_rom_in(&self, machine: &Machine) -> Option<&SpectrumRom> {
-        let rom = self.setup.spectrum_rom.as_ref()?;
+        let rom = self.setup().spectrum_rom.as_ref()?;
         let home = machine.home_rom();
-        (*home == rom.image[..] && *home != *self.setup.rom.home()).then_some(rom)
+        (*home == rom.image[..] && *home != *self.setup().rom.home()).then_some(rom)
     }
 
     fn announce_spectrum_rom(&mut self) {
@@ -256,13 +257,11 @@ impl Operator {
             .extend(rom.map(|rom| Event::Info(rom.announcement())));
     }
 
-    /// The new machine gets the old one's printer, tape mode and saves. Gives the old machine.
+    /// The new machine gets the old one's printer and tape mode. Gives the old machine.
     fn replace_machine(&mut self, mut machine: Machine) -> Machine {
         self.interrupt_save();
-        let plays_pulses =
-            self.setup.has_spectrum_rom_as_home() && machine.has_spectrum_rom(Bank::Home);
-        machine.has_instant_tape = !self.uses_real_tape && !plays_pulses;
-        machine.user_saves = self.machine.user_saves.clone();
+        machine.has_instant_tape = !self.uses_real_tape;
+        machine.read_disk_changes();
         if self.printout.is_some() {
             machine.attach_printer();
         }
@@ -283,7 +282,10 @@ impl Operator {
         if !self.machine.is_mid_frame() {
             self.end_frame();
         }
-        if self.opening.advance(&mut self.machine, &mut self.events) {
+        if self
+            .opening
+            .advance(&mut self.machine, &mut self.running, &mut self.events)
+        {
             self.end_loading();
         }
     }
@@ -310,6 +312,9 @@ impl Operator {
         if !self.machine.is_saving_pulses() {
             self.events
                 .extend(self.save_assembler.tick(self.machine.deck_mut()));
+        }
+        if !self.opening.is_loading() {
+            self.running.watch_for_prompt(&self.machine);
         }
         let port_wait = self.warnings.for_port_wait(&self.machine);
         self.warn(port_wait);
@@ -366,9 +371,17 @@ impl Operator {
             machine::Event::Rescued(entry) => self.warnings.for_rescue(entry).map(Event::Warning),
             machine::Event::EndOfTape if !self.machine.deck().has_ended() => None,
             machine::Event::EndOfTape => self.warnings.for_tape_end().map(Event::Warning),
-            machine::Event::FoundInSaves(header) => {
-                Header::from_block(&header).map(|header| Event::FoundInSaves(header.name()))
-            }
+            machine::Event::SavedToDisk(file, blocks) => self.machine.drive().map(|drive| {
+                let medium = self.running.disk.software.as_ref();
+                Event::SavedToDisk {
+                    disk: drive.disk.id,
+                    disk_title: medium
+                        .map_or(self.launch().title.to_string(), |medium| medium.title()),
+                    file,
+                    blocks,
+                }
+            }),
+            machine::Event::FoundInSaves(name) => Some(Event::FoundInSaves(basic::to_text(&name))),
             machine::Event::DosFailed(text) => self.warnings.for_dos(text).map(Event::Warning),
         };
         self.events.extend(event);
@@ -390,24 +403,28 @@ impl Operator {
 
     /// Whether a snapshot of this moment would resume whole, and not with half a SAVE or LOAD.
     pub fn is_at_rest(&self) -> bool {
-        self.machine.can_be_resumed()
+        !self.machine.is_saving_pulses()
             && !self.save_assembler.is_mid_file()
             && !self.opening.is_loading()
     }
 
-    /// The built-in firmware is stored as it was released, since the font is the user's choice.
-    pub fn snapshot(&self) -> Snapshot {
+    /// All of the run, for the store. The built-in firmware is as it was released, since the font is
+    /// the user's choice.
+    pub fn whole_snapshot(&self) -> Snapshot {
         let (state, rom) = self.machine.state();
         Snapshot {
-            model: SnapshotModel::of(self.machine.model()),
             state,
             rom: Some(Font::Bold.put_in(rom)),
+            run: Some(self.running.notes(&self.machine)),
+            ..Snapshot::new(SnapshotModel::of(self.machine.model()))
         }
     }
 
-    /// Returns to an earlier moment of this same run, but keeps the font.
-    pub fn go_back_to(&mut self, mut earlier: Machine) {
-        self.setup.font.install_with_graphics(&mut earlier);
+    /// Returns to an earlier moment, but keeps the font.
+    pub fn go_back_to(&mut self, mut earlier: Machine, mut running: Running) {
+        running.launch.setup.font = self.setup().font;
+        self.running = running;
+        self.setup().font.install_with_graphics(&mut earlier);
         let left = self.replace_machine(earlier);
         self.debugger.note_rewind(&left, &self.machine);
     }

@@ -1,19 +1,23 @@
 //! What the operator does with each kind of file that is opened.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use super::catalogue::{Catalogue, Choice, Location};
 use super::loader::{Load, Loader};
 use super::opening::{self, Loading, Opening};
 use super::program::Program;
-use super::snapshot_rom::Origin;
+use super::running::{Medium, Running};
 use super::software::{self, Content, Software};
 use super::typing::Typist;
-use super::{Event, LoadOptions, Operator, snapshot_rom, spectrum_signs};
+use super::{Event, Launch, LoadOptions, Operator, snapshot_rom, spectrum_signs};
 use crate::dialect::Dialect;
+use crate::formats::snapshot::Snapshot;
+use crate::formats::snapshot::run_notes::{Arrival, RunNotes};
 use crate::formats::tape::Tape;
-use crate::machine::Deck;
 use crate::machine::disk::FileKind;
+use crate::machine::{Deck, Machine, UserFiles};
 
 /// The segment at which a tape's chosen program starts.
 fn segment_of(catalogue: &Catalogue, choice: &Choice) -> Result<usize> {
@@ -33,39 +37,78 @@ fn holds_only_data(tape: &Tape, catalogue: &Catalogue) -> bool {
         && files().any(|file| file.data.is_ok() && is_trusted(file.kind))
 }
 
+/// A launch, and the files that its program may LOAD.
+#[derive(Clone)]
+pub struct Start {
+    pub launch: Launch,
+    pub user_files: Option<Arc<dyn UserFiles>>,
+}
+
 impl Operator {
-    /// Whether to look for a Spectrum's ROM before opening `software`.
-    pub fn lacks_spectrum_rom_for(&self, software: &Software, options: LoadOptions) -> bool {
-        let Content::Snapshot(snapshot) = &software.content else {
-            return false;
+    /// Restarts the machine with nothing of the last program in it. A tape loads during the next frames,
+    /// so run those until [`Self::take_open_result`] gives a result. On failure the old machine carries on.
+    pub fn open(&mut self, start: &Start, options: LoadOptions) {
+        self.cancel_opening();
+        let opening = match &start.launch.software {
+            Some(software) => {
+                self.debugger
+                    .tracer_mut()
+                    .note_software(software, &self.machine);
+                self.begin_opening(software, start, options)
+            }
+            None => {
+                self.switch_on(start);
+                Ok(Opening::Ended(Ok(())))
+            }
         };
-        self.setup.spectrum_rom.is_none()
-            && snapshot_rom::wants_spectrum_rom(
-                snapshot,
-                &Origin::of(snapshot),
-                &self.setup,
-                options.is_live,
-            )
+        self.opening = opening.unwrap_or_else(|error| Opening::Ended(Err(error)));
     }
 
-    /// Restarts the machine with `software`. A tape loads during the next frames, so run those
-    /// until [`Self::take_open_result`] gives a result. On failure the old machine carries on.
-    pub fn open(&mut self, software: &Software, options: LoadOptions) {
+    /// Switches on afresh with no file, and leaves the tape and the disk in.
+    pub fn set_up(&mut self, start: &Start) {
         self.cancel_opening();
-        self.debugger
-            .tracer_mut()
-            .note_software(software, &self.machine);
-        self.opening = self
-            .begin_opening(software, options)
-            .unwrap_or_else(|error| Opening::Ended(Err(error)));
+        let (machine, running) = self.switch_on(start);
+        self.keep_tape_of((&machine, &running));
+        self.keep_disk_of((&machine, &running));
+    }
+
+    /// Goes on from a run or a quick save, on exactly the machine that it holds.
+    pub fn resume(&mut self, start: &Start, snapshot: &Snapshot, notes: &RunNotes) -> Result<()> {
+        self.cancel_opening();
+        let mut setup = start.launch.setup.clone();
+        setup.cartridge = None;
+        let mut machine = snapshot_rom::resume(snapshot, &setup).machine?;
+        machine.deck_mut().set_recorded(notes.recorded);
+        machine.user_files = start.user_files.clone();
+        self.restart(machine, Running::resumed(start.launch.clone(), notes));
+        Ok(())
+    }
+
+    /// Gives what was running before.
+    pub(super) fn switch_on(&mut self, start: &Start) -> (Machine, Running) {
+        self.start_with(start.launch.setup.switch_on(), start)
+    }
+
+    fn start_with(&mut self, mut machine: Machine, start: &Start) -> (Machine, Running) {
+        machine.user_files = start.user_files.clone();
+        self.restart(machine, Running::new(start.launch.clone()))
     }
 
     /// Changes the tape or the disk, and lets the machine run on.
     pub fn insert(&mut self, software: &Software) -> Result<()> {
+        let medium = Medium {
+            software: Some(Arc::new(software.clone())),
+            arrival: Arrival::Inserted,
+        };
         match &software.content {
-            Content::Disk(drive) => self.machine.insert_disk(drive.clone()),
+            Content::Disk(drive) => {
+                self.machine.insert_disk(drive.clone());
+                self.machine.read_disk_changes();
+                self.running.disk = medium;
+            }
             Content::Tape(_) | Content::Listing(_) => {
-                *self.deck_mut() = Deck::new(software.tape()?.segments)
+                *self.deck_mut() = Deck::new(software.tape()?.segments);
+                self.running.tape = medium;
             }
             _ => bail!(
                 "{}: this is {}, not a tape or a disk",
@@ -93,20 +136,42 @@ impl Operator {
             .choose(choice)
             .context("the tape or disk")?
             .location;
-        let content = match (location, self.machine.drive()) {
-            (Location::Disk(..), Some(drive)) => Content::Disk(drive.clone()),
-            _ => Content::Tape(Tape::of_segments(self.machine.deck().segments())),
+        let deck = self.machine.deck();
+        let (content, medium) = match (location, self.machine.drive()) {
+            (Location::Disk(..), Some(drive)) => (Content::Disk(drive.clone()), &self.running.disk),
+            _ => {
+                let tape = Tape {
+                    recorded: deck.recorded(),
+                    ..Tape::of_segments(deck.segments())
+                };
+                (Content::Tape(tape), &self.running.tape)
+            }
         };
-        let mut software = Software::in_machine(content, self.setup.target());
+        let mut software = Software::in_machine(content, self.setup().target());
+        // The program is the same one that opening the medium's file with this choice would start.
+        let is_saved =
+            matches!(location, Location::Tape(segment) if segment >= deck.medium().len());
+        if let Some(file) = medium.software.as_ref().filter(|_| !is_saved) {
+            software.medium = Some(file.medium_id());
+            software.file = file.file.clone();
+            software.file.warnings.clear();
+        }
         software.choice = software.catalogue().place_at(location).map(Choice::Place);
         Ok(software)
     }
 
-    fn begin_opening(&mut self, software: &Software, options: LoadOptions) -> Result<Opening> {
+    fn begin_opening(
+        &mut self,
+        software: &Software,
+        start: &Start,
+        options: LoadOptions,
+    ) -> Result<Opening> {
         let source = &software.file.source;
         let warning = match &software.content {
-            Content::Tape(_) | Content::Listing(_) => return self.open_tape(software, options),
-            Content::Disk(drive) => return self.open_disk(software, drive, options),
+            Content::Tape(_) | Content::Listing(_) => {
+                return self.open_tape(software, start, options);
+            }
+            Content::Disk(drive) => return self.open_disk(software, drive, start, options),
             _ if software.choice.is_some() => {
                 bail!(
                     "{source}: this is {}, and only a tape or a disk has programs to choose from",
@@ -117,18 +182,18 @@ impl Operator {
                 bail!("{source}: this is a POK file, which is for a program that is being played")
             }
             Content::Cartridge(_) => {
-                self.open_cartridge(software, options)?;
+                self.switch_on(start);
                 None
             }
             Content::Snapshot(snapshot) => {
-                let resumed = snapshot_rom::resume(snapshot, &self.setup, options.is_live);
+                let resumed = snapshot_rom::resume(snapshot, &start.launch.setup);
                 self.events
                     .extend(resumed.lacks_spectrum_rom.then_some(Event::MadeForSpectrum));
-                self.restart(resumed.machine.context(source.clone())?);
+                self.start_with(resumed.machine.context(source.clone())?, start);
                 resumed.warning
             }
             Content::Screen(screen) => {
-                self.restart(self.setup.switch_on());
+                self.switch_on(start);
                 self.machine.restore(&software::viewer_state(screen));
                 None
             }
@@ -138,7 +203,12 @@ impl Operator {
         Ok(Opening::Ended(Ok(())))
     }
 
-    fn open_tape(&mut self, software: &Software, options: LoadOptions) -> Result<Opening> {
+    fn open_tape(
+        &mut self,
+        software: &Software,
+        start: &Start,
+        options: LoadOptions,
+    ) -> Result<Opening> {
         let (source, mut warnings) = (software.file.source.clone(), software.file.warnings.clone());
         let tape = software.tape()?;
         let catalogue = Catalogue::of_tape(&tape.segments);
@@ -148,16 +218,20 @@ impl Operator {
             .map(|choice| segment_of(&catalogue, choice));
         let chosen = chosen.transpose().context(source.clone())?;
         let program = match Program::on(tape.clone(), chosen) {
-            Err(_) if self.setup.cartridge_in_slot().is_some() && !tape.blocks().is_empty() => {
+            Err(_)
+                if start.launch.setup.cartridge_in_slot().is_some()
+                    && !tape.blocks().is_empty() =>
+            {
                 return self.leave_in_deck(
                     software,
+                    start,
                     Event::Warning(opening::left_to_cartridge(&source)),
                 );
             }
             Err(_) if holds_only_data(&tape, &catalogue) => {
                 let note =
                     format!("{source} holds no program to start, so it is in the deck for LOAD");
-                return self.leave_in_deck(software, Event::Info(note));
+                return self.leave_in_deck(software, start, Event::Info(note));
             }
             program => program.context(source.clone())?,
         };
@@ -167,8 +241,8 @@ impl Operator {
                 .iter()
                 .map(|warning| format!("{source}: {warning}")),
         );
-        let previous = self.restart(self.setup.switch_on());
-        if self.setup.target().dialect != Dialect::Spectrum
+        let previous = self.switch_on(start);
+        if self.setup().target().dialect != Dialect::Spectrum
             && let Some(sign) = spectrum_signs::on_tape(&tape)
         {
             let advice = spectrum_signs::ADVICE;
@@ -178,8 +252,8 @@ impl Operator {
             self.events.push(Event::MadeForSpectrum);
             self.warnings.skip_rom_entries();
         }
-        if software.is_in_machine() {
-            self.keep_disk_of(&previous);
+        if options.keeps_other_medium {
+            self.keep_disk_of((&previous.0, &previous.1));
         }
         self.debugger.begin_loading(program.loaded_after);
         Ok(Opening::Loading(Box::new(Loading {
@@ -190,24 +264,16 @@ impl Operator {
         })))
     }
 
-    fn leave_in_deck(&mut self, software: &Software, note: Event) -> Result<Opening> {
-        self.restart(self.setup.switch_on());
+    fn leave_in_deck(
+        &mut self,
+        software: &Software,
+        start: &Start,
+        note: Event,
+    ) -> Result<Opening> {
+        self.switch_on(start);
         self.insert(software)?;
         self.events.push(note);
         Ok(Opening::Ended(Ok(())))
-    }
-
-    /// The cartridge takes the place of any that is in the slot.
-    fn open_cartridge(&mut self, software: &Software, options: LoadOptions) -> Result<()> {
-        let mut setup = self.setup.with_cartridge(software)?;
-        // Only a 2068's ROM starts a cartridge.
-        setup.is_spectrum_mode &= !options.is_live;
-        let machine = setup.switch_on();
-        setup
-            .cartridge
-            .take_if(|cartridge| !(options.is_live && cartridge.works_with_tapes()));
-        self.restart_with(setup, machine);
-        Ok(())
     }
 
     pub fn take_open_result(&mut self) -> Option<Result<()>> {
@@ -216,14 +282,14 @@ impl Operator {
 
     /// Goes back to the machine as it was before the tape began to load.
     pub fn cancel_opening(&mut self) {
-        if self.opening.cancel(&mut self.machine) {
+        if self.opening.cancel(&mut self.machine, &mut self.running) {
             self.end_loading();
         }
     }
 
     pub(super) fn end_loading(&mut self) {
         // A load that fails brings back the earlier machine, which may have had another font.
-        self.setup.font.install_with_graphics(&mut self.machine);
+        self.setup().font.install_with_graphics(&mut self.machine);
         self.debugger.end_loading();
         self.warnings.note_tape_change();
         self.typist = Typist::default();

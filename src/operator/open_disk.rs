@@ -6,7 +6,7 @@ use super::catalogue::{Catalogue, Location};
 use super::loader::{Load, Loader};
 use super::opening::{Loading, Opening};
 use super::software::Software;
-use super::{Event, LoadOptions, Operator, dos};
+use super::{Event, LoadOptions, Operator, Start, dos};
 use crate::machine::Keys;
 use crate::machine::drive::{Drive, Request};
 
@@ -18,6 +18,7 @@ impl Operator {
         &mut self,
         software: &Software,
         drive: &Drive,
+        start: &Start,
         options: LoadOptions,
     ) -> Result<Opening> {
         let (source, catalogue) = (&software.file.source, Catalogue::of_drive(drive));
@@ -36,21 +37,29 @@ impl Operator {
                         .damage()
                         .map(|damage| format!("{source}: {damage}")),
                 );
-                self.boot_request(source, drive, &catalogue)
+                self.boot_request(source, drive, start, &catalogue)
             }
         };
-        let loading = self.begin_disk_load(source, drive, request, options, warnings);
-        if software.is_in_machine() {
-            self.keep_tape_of(&loading.previous);
+        let mut loading = self.begin_disk_load(drive, start, request, options);
+        (loading.source, loading.warnings) = (source.clone(), warnings);
+        if options.keeps_other_medium {
+            self.keep_tape_of((&loading.previous.0, &loading.previous.1));
         }
         Ok(Opening::Loading(loading))
     }
 
-    fn boot_request(&mut self, source: &str, drive: &Drive, catalogue: &Catalogue) -> Request {
+    fn boot_request(
+        &mut self,
+        source: &str,
+        drive: &Drive,
+        start: &Start,
+        catalogue: &Catalogue,
+    ) -> Request {
         let boot = dos::boot_file(drive).map(|index| (index, &catalogue.entries[index]));
         let reason = match boot {
             None => "has no boot program".to_string(),
-            Some((index, entry)) => match entry.damage().or_else(|| self.trial_run(drive, index)) {
+            Some((index, entry)) => match entry.damage().or_else(|| trial_run(drive, start, index))
+            {
                 None => return Request::Run(index),
                 Some(fault) => format!("has a boot program that cannot run ({fault})"),
             },
@@ -62,46 +71,47 @@ impl Operator {
         Request::Catalogue
     }
 
-    /// Runs a file on a spare machine, and gives the first thing that goes wrong.
-    fn trial_run(&self, drive: &Drive, index: usize) -> Option<String> {
-        let mut spare = Self::new(self.setup.clone());
-        let loading = spare.begin_disk_load(
-            "",
-            drive,
-            Request::Run(index),
-            LoadOptions::default(),
-            Vec::new(),
-        );
-        spare.opening = Opening::Loading(loading);
-        (0..TRIAL_FRAMES).find_map(|_| {
-            spare.run_frame(Keys::NONE);
-            spare
-                .take_events()
-                .into_iter()
-                .find_map(|event| match event {
-                    Event::Warning(text) => Some(text),
-                    Event::BasicError(report) => Some(report.to_string()),
-                    _ => None,
-                })
-        })
-    }
-
     fn begin_disk_load(
         &mut self,
-        source: &str,
         drive: &Drive,
+        start: &Start,
         request: Request,
         options: LoadOptions,
-        warnings: Vec<String>,
     ) -> Box<Loading> {
-        let previous = self.restart(self.setup.switch_on());
+        let previous = self.switch_on(start);
         *self.machine.drive_mut() = Some(drive.after_restart());
         self.debugger.begin_loading(0);
         Box::new(Loading {
             loader: Loader::start(Load::Disk(request), options, &mut self.machine),
             previous,
-            source: source.into(),
-            warnings,
+            source: String::new(),
+            warnings: Vec::new(),
         })
     }
+}
+
+/// Runs a file on a spare machine, and gives the first thing that goes wrong.
+fn trial_run(drive: &Drive, start: &Start, index: usize) -> Option<String> {
+    let mut spare = Operator::new(start.launch.setup.clone());
+    let loading = spare.begin_disk_load(drive, start, Request::Run(index), LoadOptions::default());
+    spare.opening = Opening::Loading(loading);
+    let mut dos_failure = None;
+    for _ in 0..TRIAL_FRAMES {
+        spare.run_frame(Keys::NONE);
+        for event in spare.take_events() {
+            match event {
+                // The program may catch this with ON ERR, as one does that looks for its own file.
+                Event::Warning(text) if spare.warnings.is_from_dos(&text) => {
+                    dos_failure = Some(text)
+                }
+                Event::Warning(text) => return Some(text),
+                Event::BasicError(report) => {
+                    return Some(dos_failure.unwrap_or(report.to_string()));
+                }
+                _ => {}
+            }
+        }
+    }
+    // No program can do without a statement or a call that is not emulated.
+    dos_failure.filter(|text| text.ends_with(dos::NOT_EMULATED))
 }

@@ -6,13 +6,14 @@ use anyhow::{Context, Result};
 
 use super::event::Event;
 use super::loader::{Loader, Progress};
+use super::running::Running;
 use crate::machine::{Keys, Machine};
 
 /// A tape that is loading.
 pub struct Loading {
     pub loader: Loader,
-    /// The machine to go back to if the load fails.
-    pub previous: Machine,
+    /// What to go back to if the load fails.
+    pub previous: (Machine, Running),
     /// The file's name, for an error.
     pub source: String,
     /// Reported only if the load succeeds.
@@ -47,7 +48,12 @@ impl Opening {
     }
 
     /// Call this after each frame. Tells whether a load has just ended, well or badly.
-    pub fn advance(&mut self, machine: &mut Machine, events: &mut Vec<Event>) -> bool {
+    pub fn advance(
+        &mut self,
+        machine: &mut Machine,
+        running: &mut Running,
+        events: &mut Vec<Event>,
+    ) -> bool {
         let Self::Loading(loading) = self else {
             return false;
         };
@@ -62,18 +68,18 @@ impl Opening {
         };
         match result {
             Ok(()) => events.extend(loading.warnings.drain(..).map(Event::Warning)),
-            Err(_) => mem::swap(machine, &mut loading.previous),
+            Err(_) => (*machine, *running) = loading.previous.clone(),
         }
         *self = Self::Ended(result);
         true
     }
 
     /// Puts the previous machine back, and tells whether a tape was loading.
-    pub fn cancel(&mut self, machine: &mut Machine) -> bool {
+    pub fn cancel(&mut self, machine: &mut Machine, running: &mut Running) -> bool {
         let Self::Loading(loading) = mem::take(self) else {
             return false;
         };
-        *machine = loading.previous;
+        (*machine, *running) = loading.previous;
         true
     }
 

@@ -2,8 +2,9 @@
 
 use anyhow::{Result, bail};
 
+use crate::basic::tokens::LOAD;
 use crate::formats::tape::Tape;
-use crate::formats::tape::header::{CODE, Header, PROGRAM};
+use crate::formats::tape::header::{self, CODE, Header, PROGRAM};
 use crate::machine::tape::{Block, Encoding, Segment};
 
 /// Each CODE file needs its own LOAD statement, and the typed line should stay short.
@@ -20,7 +21,8 @@ pub struct Program {
     pub code_files: usize,
     /// How many of the segments have played once all of that is in memory.
     pub loaded_after: usize,
-    pub is_chosen: bool,
+    /// How many segments at the end are the user's files.
+    pub recorded: usize,
     pub warning: Option<String>,
 }
 
@@ -63,6 +65,25 @@ impl File {
             .filter(|data| self.header.accepts(&data.1))
             .map(|data| data.0)
     }
+}
+
+/// The first file in `blocks`, and those after it that it takes in turn: one for each `LOAD ""` in a
+/// program, and any block that has no header.
+pub fn with_its_parts(blocks: &[Block]) -> &[Block] {
+    let (mut length, mut wanted) = (0, 1);
+    for file in header::files(blocks) {
+        match (Header::from_block(&file[0]), file.get(1)) {
+            (Some(_), _) if wanted == 0 => break,
+            (Some(header), Some(data)) if header.kind == PROGRAM => {
+                let loads = data.windows(3).filter(|bytes| *bytes == [LOAD, b'"', b'"']);
+                wanted = loads.count();
+            }
+            (Some(_), _) => wanted -= 1,
+            (None, _) => {}
+        }
+        length += file.len();
+    }
+    &blocks[..length]
 }
 
 /// Describes a tape's first damaged block, and counts the others.
@@ -140,7 +161,7 @@ impl Program {
             header: file.segment - start,
             code_files: if kind == CODE { ends.len() } else { 0 },
             loaded_after: ends[ends.len() - 1] + 1 - start,
-            is_chosen: chosen.is_some(),
+            recorded: tape.recorded,
             warning: (!faults.is_empty()).then(|| faults.join("; ")),
         })
     }

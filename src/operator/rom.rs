@@ -22,7 +22,6 @@ pub fn is_home_alone(rom: &Rom) -> bool {
 }
 
 /// Whether a file is a whole ROM or its HOME half. Every known one starts by disabling interrupts.
-#[cfg(target_family = "wasm")]
 pub fn is_image(bytes: &[u8]) -> bool {
     const DI: u8 = 0xF3;
     [Rom::SIZE, Rom::HOME_SIZE].contains(&bytes.len()) && bytes[0] == DI

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::font::Font;
 use super::rom;
 use super::software::{Content, Software, Target};
+use super::user_rom::UserRom;
 use crate::dialect::Dialect;
 use crate::formats::cartridge;
 use crate::machine::{Bank, Chunk, Machine, Model, Rom};
@@ -36,6 +37,18 @@ impl SpectrumRom {
         })
     }
 
+    pub fn file(&self) -> UserRom {
+        UserRom {
+            name: self
+                .path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into(),
+            bytes: self.image.clone(),
+        }
+    }
+
     pub fn announcement(&self) -> String {
         let (name, path) = (&self.name, self.path.display());
         match self.path.ends_with(name) {
@@ -47,12 +60,15 @@ impl SpectrumRom {
 
 #[derive(Clone)]
 pub struct Cartridge {
-    pub path: PathBuf,
+    pub software: Arc<Software>,
+    /// As dumped, or with the RAM that its battery has kept.
     chunks: Arc<[Chunk]>,
+    /// A cartridge that the user has inserted keeps its RAM. One that was opened starts as dumped.
+    pub has_battery: bool,
 }
 
 impl Cartridge {
-    fn new(software: &Software) -> Result<Self> {
+    fn new(software: &Software, has_battery: bool) -> Result<Self> {
         let Software { file, content, .. } = software;
         let Content::Cartridge(chunks) = content else {
             bail!(
@@ -62,9 +78,45 @@ impl Cartridge {
             );
         };
         Ok(Self {
-            path: file.path.clone(),
+            software: Arc::new(software.clone()),
             chunks: chunks[..].into(),
+            has_battery: has_battery && chunks.iter().any(|chunk| chunk.is_ram),
         })
+    }
+
+    pub fn id(&self) -> u64 {
+        self.software.medium_id()
+    }
+
+    pub fn title(&self) -> String {
+        self.software.title()
+    }
+
+    /// Gives each chunk of RAM what `kept` has for it.
+    pub fn restore_ram(&mut self, kept: &[Chunk]) {
+        for chunk in Arc::make_mut(&mut self.chunks)
+            .iter_mut()
+            .filter(|chunk| chunk.is_ram)
+        {
+            let mut same_place = kept
+                .iter()
+                .filter(|kept| (kept.bank, kept.index) == (chunk.bank, chunk.index));
+            if let Some(kept) = same_place.next() {
+                chunk.bytes = kept.bytes.clone();
+            }
+        }
+    }
+
+    /// The cartridge is then as it was dumped, and stays so.
+    pub fn remove_battery(&mut self) {
+        self.has_battery = false;
+        if let Content::Cartridge(chunks) = &self.software.content {
+            self.chunks = chunks[..].into();
+        }
+    }
+
+    pub fn takes_over(&self) -> bool {
+        cartridge::takes_over(&self.chunks)
     }
 
     pub fn chunks(&self) -> &[Chunk] {
@@ -77,7 +129,7 @@ impl Cartridge {
 
     /// Whether BASIC can load a tape with this in the slot.
     pub fn works_with_tapes(&self) -> bool {
-        self.is_spectrum_emulator() || !cartridge::takes_over(&self.chunks)
+        self.is_spectrum_emulator() || !self.takes_over()
     }
 }
 
@@ -86,6 +138,8 @@ pub struct Setup {
     pub model: &'static Model,
     /// The 2068's ROM.
     pub rom: Rom,
+    /// The file that `rom` was read from, unless it is the built-in firmware.
+    pub rom_file: Option<UserRom>,
     /// The built-in firmware's font, which the operator puts in each machine that has that ROM.
     pub font: Font,
     /// Whether a 2068 runs the Spectrum's ROM in place of its own HOME ROM.
@@ -103,6 +157,7 @@ impl From<Rom> for Setup {
     fn from(rom: Rom) -> Self {
         Self {
             model: &Model::TS2068,
+            rom_file: UserRom::within(&rom, "ROM"),
             rom,
             font: Font::Bold,
             is_spectrum_mode: false,
@@ -137,8 +192,8 @@ impl Setup {
     }
 
     /// This setup with `software` in the slot.
-    pub fn with_cartridge(&self, software: &Software) -> Result<Self> {
-        let cartridge = Some(Cartridge::new(software)?);
+    pub fn with_cartridge(&self, software: &Software, has_battery: bool) -> Result<Self> {
+        let cartridge = Some(Cartridge::new(software, has_battery)?);
         ensure!(
             self.model.is_2068,
             "{}: this is a cartridge, and the {} has no slot for one",
@@ -156,17 +211,15 @@ impl Setup {
             .is_some_and(Cartridge::is_spectrum_emulator)
     }
 
-    /// Whether a Spectrum's ROM was given as the 2068's own, outside Spectrum mode. Released scripts
-    /// that do so count on the frames that its tapes take to load as pulses.
-    pub fn has_spectrum_rom_as_home(&self) -> bool {
-        !self.needs_spectrum_rom() && Dialect::is_spectrum_rom(self.rom.home())
+    /// The Spectrum's ROM comes first, since it takes the place of the other's HOME half.
+    pub fn user_roms(&self) -> Vec<UserRom> {
+        let spectrum = self.spectrum_rom.as_ref().map(SpectrumRom::file);
+        spectrum.into_iter().chain(self.rom_file.clone()).collect()
     }
 
     /// What tapes and listings are read for.
     pub fn target(&self) -> Target {
-        let is_spectrum = self.needs_spectrum_rom()
-            || self.has_spectrum_emulator()
-            || self.has_spectrum_rom_as_home();
+        let is_spectrum = self.needs_spectrum_rom() || self.has_spectrum_emulator();
         Target {
             clock_hz: self.model.clock_hz,
             dialect: if is_spectrum {

@@ -76,40 +76,27 @@ impl<'a> Origin<'a> {
 }
 
 /// Whether the snapshot would run on the setup's Spectrum ROM, if the setup had one.
-pub fn wants_spectrum_rom(
-    snapshot: &Snapshot,
-    origin: &Origin,
-    setup: &Setup,
-    is_live: bool,
-) -> bool {
-    let is_tc2048 = snapshot
-        .model
-        .timex()
-        .map_or(is_live, |model| !model.is_2068);
+pub fn wants_spectrum_rom(snapshot: &Snapshot, origin: &Origin, setup: &Setup) -> bool {
+    let is_tc2048 = snapshot.model.timex().is_none_or(|model| !model.is_2068);
     matches!(origin, Origin::Spectrum) && (is_tc2048 || setup.needs_spectrum_rom())
 }
 
-/// A snapshot that names a Timex model runs on that. In live play a Spectrum's runs on the
+/// A snapshot that names a Timex model runs on that. A Spectrum's runs on the
 /// TC 2048, as the nearest model, if there is a ROM for it.
-fn choose_model(
-    snapshot: &Snapshot,
-    origin: &Origin,
-    setup: &Setup,
-    is_live: bool,
-) -> &'static Model {
+fn choose_model(snapshot: &Snapshot, origin: &Origin, setup: &Setup) -> &'static Model {
     match (snapshot.model.timex(), origin) {
         (Some(model), _) => model,
         (_, Origin::BuiltIn(_) | Origin::Timex) if !setup.model.is_2068 => &Model::TS2068,
-        (_, Origin::Spectrum) if is_live && setup.spectrum_rom.is_some() => &Model::TC2048,
-        (_, Origin::Carried(_) | Origin::Any) if is_live => &Model::TC2048,
+        (_, Origin::Spectrum) if setup.spectrum_rom.is_some() => &Model::TC2048,
+        (_, Origin::Carried(_) | Origin::Any) => &Model::TC2048,
         _ => setup.model,
     }
 }
 
 /// Gives the ROM to run the snapshot on, and tells whether it is the right one.
-fn choose_rom(snapshot: &Snapshot, origin: &Origin, setup: &Setup, is_live: bool) -> (Rom, bool) {
+fn choose_rom(snapshot: &Snapshot, origin: &Origin, setup: &Setup) -> (Rom, bool) {
     if let Some(spectrum) = &setup.spectrum_rom
-        && wants_spectrum_rom(snapshot, origin, setup, is_live)
+        && wants_spectrum_rom(snapshot, origin, setup)
     {
         return (setup.rom.with_home(&spectrum.image), true);
     }
@@ -135,11 +122,11 @@ pub struct Resumed {
     pub lacks_spectrum_rom: bool,
 }
 
-pub fn resume(snapshot: &Snapshot, setup: &Setup, is_live: bool) -> Resumed {
+pub fn resume(snapshot: &Snapshot, setup: &Setup) -> Resumed {
     let (origin, mut state) = (Origin::of(snapshot), snapshot.state.clone());
     let is_spectrum = matches!(origin, Origin::Spectrum);
-    let (rom, mut is_right) = choose_rom(snapshot, &origin, setup, is_live);
-    let mut machine = rom::switch_on(choose_model(snapshot, &origin, setup, is_live), &rom);
+    let (rom, mut is_right) = choose_rom(snapshot, &origin, setup);
+    let mut machine = rom::switch_on(choose_model(snapshot, &origin, setup), &rom);
     machine.attach_kempston(setup.attaches_kempston());
     if let Some(cartridge) = setup.cartridge_in_slot()
         && machine.model().is_2068

@@ -4,7 +4,7 @@ use std::{env, fs};
 
 use super::software::Software;
 use super::typing::Stroke;
-use super::{Event, LoadOptions, Operator, Setup, rom, screen_text};
+use super::{Event, Launch, LoadOptions, Operator, Setup, Start, rom, screen_text};
 use crate::basic;
 use crate::machine::{Keys, Rom};
 
@@ -19,7 +19,11 @@ pub fn listing(text: impl Into<Vec<u8>>) -> Software {
 
 /// Runs until the software has opened.
 pub fn open(operator: &mut Operator, software: &Software) {
-    operator.open(software, LoadOptions::default());
+    let start = Start {
+        launch: Launch::new(software.clone(), operator.setup()).unwrap(),
+        user_files: None,
+    };
+    operator.open(&start, LoadOptions::default());
     loop {
         match operator.take_open_result() {
             Some(result) => return result.unwrap(),
@@ -67,7 +71,7 @@ impl Person {
             Event::Warning(text) | Event::Info(text) => text,
             Event::MadeForSpectrum => "made for a Spectrum".to_string(),
             Event::BasicError(report) => report.text,
-            Event::Saved(_) => "saved".to_string(),
+            Event::Saved(_) | Event::SavedToDisk { .. } => "saved".to_string(),
             Event::FoundInSaves(_) | Event::ShowCatalogue => "found a file".to_string(),
         };
         self.0.take_events().into_iter().map(text).collect()

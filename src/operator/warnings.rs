@@ -43,6 +43,10 @@ impl Warnings {
         Some(message).filter(|message| *message != last)
     }
 
+    pub fn is_from_dos(&self, message: &str) -> bool {
+        self.last_dos_message == message
+    }
+
     pub fn for_rescue(&mut self, entry: RomEntry) -> Option<String> {
         missing_entries::rescue_warning(entry)
             .filter(|_| !std::mem::replace(&mut self.has_reported_rescue, true))

@@ -11,10 +11,9 @@ use crate::basic;
 use crate::host::DISK;
 use crate::machine::{Keys, Stick};
 use crate::operator::typing::{RELEASE_FRAMES, TypingWait, Typist};
-use crate::operator::{Operator, Setup};
 
 /// Sets up what `command` needs to have been in place since the script's first frame.
-pub fn prepare(driver: &mut Driver, command: &Command) {
+pub fn prepare(driver: &mut Driver, command: &Command) -> Result<()> {
     use Expectation::{File, Printed, Saved};
     let operator = driver.operator_mut();
     match command {
@@ -29,7 +28,7 @@ pub fn prepare(driver: &mut Driver, command: &Command) {
             operator.debugger_mut().wait_at_start()
         }
         Command::Key { keys, .. } if !Stick::Kempston.names(*keys).is_empty() => {
-            operator.set_kempston(true)
+            driver.set_kempston(true)?
         }
         // Recorded keys must act just as they did in the window, which always tracks polls.
         Command::Press(_) | Command::Tap { .. } | Command::Paste(_) => {
@@ -37,6 +36,7 @@ pub fn prepare(driver: &mut Driver, command: &Command) {
         }
         _ => {}
     }
+    Ok(())
 }
 
 pub fn execute(run: &mut Run, files: &mut ExpectedFiles, command: &Command) -> Result<()> {
@@ -54,30 +54,33 @@ pub fn execute(run: &mut Run, files: &mut ExpectedFiles, command: &Command) -> R
     let operator = run.operator_mut();
     match command {
         Command::Open(path) => {
-            let target = operator.setup().target();
+            let target = run.driver().chosen().target();
             run.driver_mut().open(|interrupt| {
                 DISK.read_software_observed(path, target, &|_| interrupt.check())
             })?
         }
         Command::Insert(path) => run.driver_mut().insert(path)?,
         Command::Rewind => operator.deck_mut().rewind(),
-        Command::Program(choice) => {
-            let software = operator.inserted_program(choice);
-            run.driver_mut().open(|_| software)?
-        }
+        Command::Program(choice) => run.driver_mut().pick(choice)?,
         Command::Reset => operator.reset(),
         Command::Nmi => operator.nmi(),
-        &Command::Machine(model) => change_setup(operator, |setup| setup.model = model)?,
-        &Command::SpectrumMode(is_on) => {
-            change_setup(operator, |setup| setup.is_spectrum_mode = is_on)?
-        }
+        &Command::Machine(model) => run
+            .driver_mut()
+            .change_machine(|setup| setup.model = model)?,
+        &Command::SpectrumMode(is_on) => run
+            .driver_mut()
+            .change_machine(|setup| setup.is_spectrum_mode = is_on)?,
         Command::Cartridge(path) => {
-            let software = DISK.read_software(path, operator.setup().target())?;
-            operator.set_up(operator.setup().with_cartridge(&software)?)
+            let chosen = run.driver().chosen();
+            let with_it =
+                chosen.with_cartridge(&DISK.read_software(path, chosen.target())?, true)?;
+            run.driver_mut().change_machine(|setup| *setup = with_it)?
         }
-        Command::Eject => change_setup(operator, |setup| setup.cartridge = None)?,
-        Command::Kempston(is_on) => operator.set_kempston(*is_on),
-        Command::Font(font) => operator.set_font(*font),
+        Command::Eject => run
+            .driver_mut()
+            .change_machine(|setup| setup.cartridge = None)?,
+        Command::Kempston(is_on) => run.driver_mut().set_kempston(*is_on)?,
+        Command::Font(font) => run.driver_mut().set_font(*font)?,
         Command::AttachPrinter => operator.attach_printer(),
         Command::UseRealTape => operator.use_real_tape(),
         Command::Wait(frames) => run.hold(Keys::NONE, *frames)?,
@@ -117,13 +120,6 @@ pub fn execute(run: &mut Run, files: &mut ExpectedFiles, command: &Command) -> R
         Command::InspectCode(command) => command.execute(run)?,
         Command::Symbols(symbols) => operator.debugger_mut().set_symbols(symbols.clone()),
     }
-    Ok(())
-}
-
-fn change_setup(operator: &mut Operator, change: impl FnOnce(&mut Setup)) -> Result<()> {
-    let mut setup = operator.setup().clone();
-    change(&mut setup);
-    operator.set_up(DISK.complete_setup(setup)?);
     Ok(())
 }
 

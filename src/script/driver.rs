@@ -1,6 +1,7 @@
 //! Runs an operator frame by frame as fast as possible, with no session and no clock.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
@@ -8,17 +9,21 @@ use super::SyntaxPolicy;
 use super::failure::{Artifact, FailedExpectation, Role};
 use super::pitch_detector::PitchDetector;
 use crate::formats::png;
-use crate::host::DISK;
 use crate::host::interrupt::Interrupt;
+use crate::host::{DISK, Disk};
 use crate::machine::picture::WIDTH;
 use crate::machine::{Block, Keys};
+use crate::operator::catalogue::Choice;
+use crate::operator::font::Font;
 use crate::operator::software::Software;
-use crate::operator::{LoadOptions, Operator, report, screen_text};
+use crate::operator::{LoadOptions, Operator, Setup, report, screen_text};
+use crate::session::launcher::Launcher;
 use crate::session::outputs::{Notice, Outputs};
 
 /// An operator, with the files that it writes and the pitches that it has played.
 pub struct Driver {
     operator: Operator,
+    launcher: Launcher,
     outputs: Outputs,
     interrupt: Interrupt,
     pitches: PitchDetector,
@@ -26,10 +31,17 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub fn new(operator: Operator, mut outputs: Outputs, interrupt: Interrupt) -> Self {
+    pub fn new(mut operator: Operator, mut outputs: Outputs, interrupt: Interrupt) -> Self {
         outputs.save_tape_mut().write_in_batches();
+        let mut launcher = Launcher::new(
+            Arc::new(Disk),
+            outputs.store().clone(),
+            operator.setup().clone(),
+        );
+        launcher.switch_on(&mut operator);
         Self {
             operator,
+            launcher,
             outputs,
             interrupt,
             pitches: PitchDetector::default(),
@@ -43,6 +55,29 @@ impl Driver {
 
     pub fn operator_mut(&mut self) -> &mut Operator {
         &mut self.operator
+    }
+
+    /// What the script and its command line have chosen so far.
+    pub fn chosen(&self) -> &Setup {
+        self.launcher.chosen()
+    }
+
+    /// Switches on afresh with this change, which holds for every later file too.
+    pub fn change_machine(&mut self, change: impl FnOnce(&mut Setup)) -> Result<()> {
+        self.launcher.choose(change)?;
+        self.launcher.switch_on(&mut self.operator);
+        Ok(())
+    }
+
+    pub fn set_kempston(&mut self, has_kempston: bool) -> Result<()> {
+        self.operator.set_kempston(has_kempston);
+        self.launcher
+            .choose(|setup| setup.has_kempston = has_kempston)
+    }
+
+    pub fn set_font(&mut self, font: Font) -> Result<()> {
+        self.operator.set_font(font);
+        self.launcher.choose(|setup| setup.font = font)
     }
 
     pub fn pitches_mut(&mut self) -> &mut PitchDetector {
@@ -80,11 +115,21 @@ impl Driver {
     pub fn open(&mut self, read: impl FnOnce(&Interrupt) -> Result<Software>) -> Result<()> {
         // The file to open may be one that this run has saved or printed.
         self.outputs.flush(&self.operator);
-        let opened = read(&self.interrupt).and_then(|software| self.load(&self.prepare(software)?));
+        let opened = read(&self.interrupt)
+            .and_then(|software| self.load(self.prepare(software)?, LoadOptions::default()));
         if opened.is_err() && !self.interrupt.has_come() {
             self.outputs.abandon_recordings();
         }
         opened
+    }
+
+    /// Starts a program of the tape or disk that is in.
+    pub fn pick(&mut self, choice: &Choice) -> Result<()> {
+        let options = LoadOptions {
+            keeps_other_medium: true,
+            ..LoadOptions::default()
+        };
+        self.load(self.operator.inserted_program(choice)?, options)
     }
 
     pub fn insert(&mut self, path: &Path) -> Result<()> {
@@ -98,15 +143,17 @@ impl Driver {
     /// Gives a listing the labels, and checks its syntax.
     fn prepare(&self, mut software: Software) -> Result<Software> {
         software.symbols = self.operator.debugger().symbols().clone();
-        if !software.listings().is_empty() {
+        if !software.listings().is_empty() && !software.is_built_in {
             self.syntax
-                .check(&mut software, &self.operator.setup().running_rom())?;
+                .check(&mut software, &self.chosen().running_rom())?;
         }
         Ok(software)
     }
 
-    fn load(&mut self, software: &Software) -> Result<()> {
-        DISK.open_in(&mut self.operator, software, LoadOptions::default());
+    fn load(&mut self, software: Software, options: LoadOptions) -> Result<()> {
+        let launch = self.launcher.launch(software, self.launcher.chosen())?;
+        let start = self.launcher.prepare(&self.operator, launch);
+        self.operator.open(&start, options);
         loop {
             if let Some(result) = self.operator.take_open_result() {
                 return result;

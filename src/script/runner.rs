@@ -66,10 +66,9 @@ impl Runner {
 
     /// Sets up what the script needs from the first frame, such as the printer. `run` does this
     /// too, so it is needed only before opening software ahead of the script.
-    pub fn prepare(&mut self, script: &Script) {
-        for line in &script.lines {
-            commands::prepare(&mut self.driver, &line.command);
-        }
+    pub fn prepare(&mut self, script: &Script) -> Result<()> {
+        let mut lines = script.lines.iter();
+        lines.try_for_each(|line| commands::prepare(&mut self.driver, &line.command))
     }
 
     /// Stops at the first error, which is a [`super::FailedExpectation`] if a check failed.
@@ -80,7 +79,7 @@ impl Runner {
         warn: &mut dyn FnMut(&Notice),
     ) -> Result<()> {
         self.expected_files.add_script(script)?;
-        self.prepare(script);
+        self.prepare(script)?;
         self.run_lines(&script.lines, output, warn)
     }
 

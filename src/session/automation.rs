@@ -2,24 +2,195 @@
 //!
 //! These run their frames at once, as a script does, whether or not the session is paused.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::Session;
-use super::opener::Intent;
+use super::hardware::{AwaitedRom, take_rom};
+use super::opener::{Intent, Request};
+use crate::machine::Model;
+use crate::operator::catalogue::Choice;
 use crate::operator::font::Font;
+use crate::operator::outgoing::ProgramFile;
+use crate::operator::software::{Content, Software};
 use crate::operator::typing::TypingWait;
+use crate::operator::{Launch, LoadOptions, ProgramId, Setup};
+use crate::store::Kind;
+
+/// A launch as a link or an element's attributes give it. With none of it, the user's choices hold.
+#[derive(Clone, Default, PartialEq)]
+pub struct LinkedLaunch {
+    pub program: Option<String>,
+    pub machine: Option<String>,
+    pub is_spectrum_mode: bool,
+    pub has_kempston: bool,
+    /// The SHA-1 of a ROM.
+    pub rom: Option<String>,
+    pub cartridge: Option<PathBuf>,
+}
+
+/// All that someone else needs to start the running program.
+pub struct SharedProgram {
+    pub file: ProgramFile,
+    pub launch: LinkedLaunch,
+    /// A cartridge that is in the slot beside the program, as it was dumped.
+    pub cartridge: Option<ProgramFile>,
+}
 
 impl Session {
     /// Opens a program that the page has chosen, and not the user. With `is_paused` it starts
     /// exactly as in a script, and then stands still.
-    pub fn present(&mut self, path: &Path, is_paused: bool) {
+    pub fn present(&mut self, path: &Path, linked: &LinkedLaunch, is_paused: bool) {
         if is_paused {
-            self.operator.set_font(Font::Bold);
+            self.choose_font(Font::Bold);
         }
-        self.open(path, Intent::Present { is_paused });
+        let (choices, missing) = match self.choices_for(linked) {
+            Ok(found) => found,
+            Err(error) => return self.show_outcome(Err(error)),
+        };
+        let intent = Intent::Present { is_paused };
+        self.request(Request {
+            path: path.into(),
+            choice: linked.program.as_ref().map(|text| {
+                text.parse()
+                    .map_or(Choice::Text(text.clone()), Choice::Place)
+            }),
+            choices: choices.clone(),
+            intent: intent.clone(),
+        });
+        if missing.is_some() && !choices.needs_spectrum_rom() {
+            self.finish_opening();
+            let software = self.operator.launch().source().cloned();
+            self.awaited_rom = software.map(|software| AwaitedRom {
+                digest: missing,
+                software,
+                choices,
+                intent,
+            });
+            self.messages.show_info(format_args!(
+                "this was shared from the ROM with the SHA-1 {}. If it needs that, open the ROM's file",
+                missing.unwrap_or_default()
+            ));
+        }
+    }
+
+    /// Also gives the digest of a ROM that the link names and the user lacks.
+    fn choices_for(&self, linked: &LinkedLaunch) -> Result<(Setup, Option<crate::digest::Digest>)> {
+        let mut setup = self.launcher.chosen().clone();
+        let for_machine = LinkedLaunch {
+            program: None,
+            ..linked.clone()
+        };
+        if for_machine == LinkedLaunch::default() {
+            return Ok((setup, None));
+        }
+        setup.model = Model::named(linked.machine.as_deref().unwrap_or(Model::TS2068.id))
+            .map_err(anyhow::Error::msg)?;
+        (setup.is_spectrum_mode, setup.has_kempston) =
+            (linked.is_spectrum_mode, linked.has_kempston);
+        setup.cartridge = None;
+        if let Some(path) = &linked.cartridge {
+            setup = setup
+                .with_cartridge(&self.storage().read_software(path, setup.target())?, false)?;
+        }
+        let digest = linked.rom.as_ref().map(|hex| {
+            hex.is_ascii()
+                .then(|| hex.parse().ok())
+                .flatten()
+                .context("the ROM's hash is damaged")
+        });
+        let digest = digest.transpose()?;
+        let Some(rom) = digest.and_then(|digest| self.launcher.rom_with(digest, &setup)) else {
+            return Ok((setup, digest));
+        };
+        let is_for_spectrum = setup.needs_spectrum_rom();
+        let mut given = self
+            .storage()
+            .read_setup(&[self.store.put_rom(&rom)], is_for_spectrum)?;
+        given.is_spectrum_mode |= is_for_spectrum;
+        take_rom(&mut setup, &given);
+        Ok((setup, None))
+    }
+
+    /// Starts afresh at the BASIC prompt, with nothing of the last program in the machine.
+    pub fn present_prompt(&mut self) {
+        self.cancel_opening();
+        self.begin_loading(
+            Launch::prompt(self.launcher.chosen()),
+            LoadOptions::default(),
+        );
+        self.operator.take_open_result();
+        self.show_outcome(Ok(()));
+        self.begin_empty_run();
+        self.offers
+            .set_run(self.store.run_to_offer(Some(ProgramId::basic())));
+    }
+
+    /// Gives nothing if only a snapshot could hold what is running.
+    pub fn shared_program(&self) -> Result<Option<SharedProgram>> {
+        let Some(file) = self.operator.program_file()? else {
+            return Ok(None);
+        };
+        let (launch, setup) = (self.operator.launch(), self.operator.setup());
+        let is_the_program = |cartridge: &Software| launch.program == ProgramId::of(cartridge);
+        let cartridge = setup
+            .cartridge_in_slot()
+            .filter(|cartridge| !is_the_program(&cartridge.software));
+        let is_cartridge = launch
+            .source()
+            .is_some_and(|software| matches!(software.content, Content::Cartridge(_)));
+        // A Spectrum emulator cartridge is a ROM that the user supplied, and Spectrum mode does its work.
+        let has_emulator = setup.has_spectrum_emulator() && !is_cartridge;
+        let rom = match &setup.spectrum_rom {
+            Some(rom) if setup.needs_spectrum_rom() => Some(rom.file()),
+            _ if launch.is_built_in() || has_emulator => None,
+            _ => setup.rom_file.clone(),
+        };
+        let cartridge = cartridge.filter(|_| !has_emulator);
+        Ok(Some(SharedProgram {
+            launch: LinkedLaunch {
+                program: file.place.map(|place| place.to_string()),
+                machine: (*setup.model != Model::TS2068).then(|| setup.model.id.into()),
+                is_spectrum_mode: setup.is_spectrum_mode || has_emulator,
+                has_kempston: setup.has_kempston,
+                rom: rom.map(|rom| rom.rom_name().digest.to_string()),
+                cartridge: None,
+            },
+            cartridge: cartridge
+                .map(|cartridge| self.operator.file_of(&cartridge.software))
+                .transpose()?
+                .flatten(),
+            file,
+        }))
+    }
+
+    /// Stores the editor's text, which has been made from the draft at `earlier`. Gives where it is now.
+    pub fn store_draft(&mut self, text: &str, earlier: Option<&Path>) -> Option<(PathBuf, bool)> {
+        self.store.set_date(self.environment.platform.date());
+        let draft = self.store.put_draft(text, earlier);
+        self.show_risk();
+        draft.map(|draft| (draft.path.clone(), self.store.is_stored(&draft.path)))
+    }
+
+    /// Every file that SAVE has put on tape, the oldest first.
+    pub fn all_saves(&self) -> Vec<u8> {
+        let saves = self.store.items(Kind::Save).into_iter().rev();
+        saves
+            .flat_map(|save| self.store.read(&save.path).unwrap_or_default().to_vec())
+            .collect()
+    }
+
+    /// Stores a ROM that the user has given, and gives the path by which it can be chosen.
+    pub fn store_rom(&mut self, paths: &[PathBuf]) -> Result<PathBuf> {
+        let given = self.storage().read_setup(paths, false)?;
+        let rom = given.rom_file.or(given.spectrum_rom.map(|rom| rom.file()));
+        let path = rom
+            .map(|rom| self.store.put_rom(&rom))
+            .filter(|path| self.store.is_stored(path));
+        // A ROM that cannot be stored is still good for this visit.
+        Ok(path.unwrap_or(paths[0].clone()))
     }
 
     pub fn is_opening(&self) -> bool {
@@ -29,12 +200,11 @@ impl Session {
     /// Types as the script command does.
     pub fn type_now(&mut self, codes: &[u8]) -> Result<()> {
         self.finish_opening();
-        self.refresh_earlier_saves();
-        self.autosaver.note_play();
+        self.note_presses(codes.len());
         let mut wait = TypingWait::start(self.operator.typist_mut(), codes);
         let typed = loop {
             match wait.needs_frame(self.operator.typist(), self.operator.machine()) {
-                Ok(true) => self.run_frame(),
+                Ok(true) => self.run_tick_now(),
                 ended => break ended.map(drop),
             }
         };
@@ -44,8 +214,7 @@ impl Session {
 
     pub fn run_now(&mut self, frames: u32) {
         self.finish_opening();
-        self.refresh_earlier_saves();
-        (0..frames).for_each(|_| self.run_frame());
+        (0..frames).for_each(|_| self.run_tick_now());
         self.show_result();
     }
 
@@ -56,23 +225,26 @@ impl Session {
     /// Stores all that closing would lose, since a page that is hidden may be closed with no warning.
     pub fn store_now(&mut self) {
         self.finish_opening();
-        let stored = self.store_everything();
+        // Whatever is not stored is shown as a risk.
+        let _ = self.store_everything();
         self.outputs.flush(&self.operator);
         self.show_notices();
-        self.messages.report(stored);
-    }
-
-    /// The file from which the program was started, or the name of its built-in tape.
-    pub fn source(&self) -> Option<&Path> {
-        self.timeline.program().source.as_deref()
     }
 
     fn finish_opening(&mut self) {
+        self.store.set_date(self.environment.platform.date());
         self.continue_opening(Duration::MAX);
+        self.operator.read_disk_changes();
+    }
+
+    fn run_tick_now(&mut self) {
+        self.run_frame();
+        self.count_tick();
     }
 
     fn show_result(&mut self) {
         self.video.show_current_state(&self.operator);
         self.show_notices();
+        self.show_risk();
     }
 }

@@ -1,175 +1,210 @@
-//! Autosaving each program's run, and offering it when that program is next opened.
+//! The run that is being played: how much it has been, and storing it.
 //!
 //! With a long recording in the deck a snapshot takes a second and many megabytes. So it is
 //! written in the background, and less often the larger it is.
 
-use anyhow::{Context, Result};
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
 
-use super::environment::Environment;
-use super::platform::Task;
-use super::quick_saves;
-use super::saved_run::SavedRun;
-use super::storage::Storage;
+use super::platform::{Platform, Task};
 use crate::formats::limits::MB;
 use crate::formats::snapshot::szx;
 use crate::operator::Operator;
+use crate::store::{FALSE_START_PRESSES, Item, Kind, Label, Play, Store};
 
-/// A browser has only a few megabytes, which the user's own saves need more.
-const MOST_PROGRAMS: usize = if cfg!(target_family = "wasm") { 10 } else { 50 };
-/// The second is for a player who began anew by mistake.
-const MOST_RUNS_OF_A_PROGRAM: usize = 2;
-
-/// An autosave that has been written, and its size in bytes.
-type Written = Result<(SavedRun, usize)>;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Progress {
-    /// There is nothing to keep.
-    #[default]
-    None,
-    /// The program is running by itself, and may be working something out.
-    Started,
-    Played,
-}
+/// Time counts as played for this long after a key, so that a forgotten window gains none.
+const ATTENTION: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
-pub struct Autosaver {
-    /// An earlier run that the user has neither resumed nor declined.
-    offer: Option<SavedRun>,
-    progress: Progress,
-    /// This run's last autosave, which the next one replaces.
-    last: Option<SavedRun>,
-    writing: Option<Task<Written>>,
-    /// One for each megabyte that was last written.
-    turns_to_skip: usize,
-    has_last_write_failed: bool,
+struct RunState {
+    played: Duration,
+    presses: u64,
+    /// The time that the run has gone on, in all and at the last key.
+    elapsed: Duration,
+    elapsed_at_key: Duration,
+    /// The date of the last key, or else of the start.
+    played_at: Duration,
+    /// With no key pressed, the run is worth storing once it has gone on for this long.
+    unplayed_worth: Option<Duration>,
+    has_changes: bool,
+    /// The last state that was stored, which the next one replaces.
+    stored: Option<PathBuf>,
 }
 
-fn remove_old_runs(storage: &dyn Storage) {
-    let (runs, mut programs) = (SavedRun::autosaves(storage), 0);
-    for (index, run) in runs.iter().enumerate() {
-        let newer = runs[..index].iter().filter(|own| own.title == run.title);
-        let newer = newer.count();
-        programs += usize::from(newer == 0);
-        if newer >= MOST_RUNS_OF_A_PROGRAM || programs > MOST_PROGRAMS {
-            run.remove(storage);
+/// One run of one program. Clones are the same run, as rewind keeps them.
+#[derive(Clone, Default)]
+pub struct Run(Rc<RefCell<RunState>>);
+
+impl Run {
+    /// `unplayed_worth` is how long a program must work by itself before it is stored, if it ever is.
+    pub fn new(today: Duration, unplayed_worth: Option<Duration>) -> Self {
+        Self(Rc::new(RefCell::new(RunState {
+            played_at: today,
+            unplayed_worth,
+            has_changes: true,
+            ..RunState::default()
+        })))
+    }
+
+    /// Goes on from a stored run, which it will replace, or from a quick save, which it will not.
+    pub fn continuing(item: &Item, today: Duration) -> Self {
+        let run = Self::new(today, None);
+        run.0.borrow_mut().stored = (item.label.kind == Kind::Run).then(|| item.path.clone());
+        run.inherit_play(item);
+        run
+    }
+
+    /// A run that has loaded a state has been played at least as much as that.
+    pub fn inherit_play(&self, item: &Item) {
+        let uncounted = Play {
+            seconds: 0,
+            presses: FALSE_START_PRESSES,
+        };
+        let (play, mut state) = (item.label.play.unwrap_or(uncounted), self.0.borrow_mut());
+        state.played = state.played.max(Duration::from_secs(play.seconds));
+        state.presses = state.presses.max(play.presses);
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub fn play(&self) -> Play {
+        let state = self.0.borrow();
+        Play {
+            seconds: state.played.as_secs(),
+            presses: state.presses,
         }
     }
-}
 
-impl Autosaver {
-    pub fn offer(&self) -> Option<&SavedRun> {
-        self.offer.as_ref()
+    pub fn note_presses(&self, count: u64, today: Duration) {
+        let state = &mut *self.0.borrow_mut();
+        state.presses = state.presses.saturating_add(count);
+        (state.played_at, state.elapsed_at_key, state.has_changes) = (today, state.elapsed, true);
     }
 
-    /// Offers the last run of this program. That run must not be pushed out by one that nobody has
-    /// played, so nothing is autosaved until play begins.
-    pub fn offer_run_of(&mut self, storage: &dyn Storage, title: &str) {
-        let mut runs = SavedRun::autosaves(storage).into_iter();
-        self.offer = runs.find(|run| run.is_of(title));
-        if self.offer.is_some() {
-            self.wait_for_play();
+    pub fn note_time(&self, time: Duration) {
+        let state = &mut *self.0.borrow_mut();
+        (state.elapsed, state.has_changes) = (state.elapsed + time, true);
+        if state.elapsed <= state.elapsed_at_key + ATTENTION {
+            state.played += time;
         }
-    }
-
-    /// For a start at which the user has named no program.
-    pub fn offer_newest_run(&mut self, storage: &dyn Storage) {
-        self.offer = SavedRun::autosaves(storage).into_iter().next();
-    }
-
-    pub fn take_offer(&mut self) -> Option<SavedRun> {
-        self.offer.take()
-    }
-
-    /// The next autosave will be a new run's, and so replace none.
-    pub fn begin_run(&mut self) {
-        (self.offer, self.last, self.progress) = (None, None, Progress::Started);
-    }
-
-    /// Nothing is autosaved until the next [`Self::note_play`].
-    pub fn wait_for_play(&mut self) {
-        self.progress = Progress::None;
-    }
-
-    pub fn note_play(&mut self) {
-        (self.offer, self.progress) = (None, Progress::Played);
-    }
-
-    pub fn has_changes(&self) -> bool {
-        self.progress != Progress::None
     }
 
     /// Whether the run is worth keeping when another program takes its place.
     pub fn is_under_way(&self) -> bool {
-        self.progress == Progress::Played || self.has_changes() && self.last.is_some()
+        let state = self.0.borrow();
+        state.presses > 0 || state.stored.is_some()
+    }
+
+    fn needs_storing(&self) -> bool {
+        let state = self.0.borrow();
+        let has_worked = state
+            .unplayed_worth
+            .is_some_and(|worth| state.elapsed >= worth);
+        state.has_changes && (self.is_under_way() || has_worked)
+    }
+
+    pub fn is_stored_at(&self, path: &Path) -> bool {
+        self.0.borrow().stored.as_deref() == Some(path)
+    }
+
+    /// Once the user has removed the run from the store, only more play puts it back.
+    pub fn note_removal(&self) {
+        let mut state = self.0.borrow_mut();
+        (state.stored, state.presses, state.unplayed_worth) = (None, 0, None);
+    }
+}
+
+/// Where a run has been stored, and its size in bytes.
+type Written = (PathBuf, usize);
+
+#[derive(Default)]
+pub struct Autosaver {
+    run: Run,
+    writing: Option<(Run, Task<Written>)>,
+    /// One for each megabyte that was last written.
+    turns_to_skip: usize,
+}
+
+impl Autosaver {
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    pub fn set_run(&mut self, run: Run) {
+        (self.run, self.turns_to_skip) = (run, 0);
     }
 
     /// Call this at regular turns during play. The machine runs on while the file is written.
-    pub fn take_turn(&mut self, environment: &Environment, operator: &Operator, title: &str) {
-        if operator.is_at_rest() {
+    pub fn take_turn(&mut self, platform: &dyn Platform, store: &Store, operator: &Operator) {
+        if self.run.needs_storing() && operator.is_at_rest() {
             let is_due = self.turns_to_skip == 0 && self.writing.is_none();
             self.turns_to_skip = self.turns_to_skip.saturating_sub(1);
             if is_due {
-                let write = self.prepare(environment, operator, title);
-                self.writing = Some(Task::start(&*environment.platform, write));
+                let task = Task::start(platform, self.prepare(store, operator));
+                self.writing = Some((self.run.clone(), task));
             }
         }
     }
 
-    /// Autosaves any changes, and waits until they are stored.
-    pub fn save_now(
-        &mut self,
-        environment: &Environment,
-        operator: &Operator,
-        title: &str,
-    ) -> Result<()> {
-        let written = self.writing.take().and_then(Task::wait);
-        let earlier = written.map_or(Ok(()), |written| self.end_writing(written));
-        if !self.has_changes() {
-            return earlier;
+    /// Stores any changes, and waits until that has been tried.
+    pub fn save_now(&mut self, store: &Store, operator: &Operator) {
+        self.finish_writing();
+        if self.run.needs_storing() {
+            let (path, _) = self.prepare(store, operator)();
+            self.run.0.borrow_mut().stored = Some(path);
         }
-        // If the earlier write has failed, this one makes up for it.
-        let written = self.prepare(environment, operator, title)();
-        self.end_writing(written)
     }
 
-    /// Takes a snapshot, and gives the slow work of writing it.
+    pub fn finish_writing(&mut self) {
+        if let Some((run, task)) = self.writing.take()
+            && let Some(written) = task.wait()
+        {
+            self.note_written(&run, written);
+        }
+    }
+
+    /// Takes a snapshot, and gives the slow work of storing it.
     fn prepare(
         &self,
-        environment: &Environment,
+        store: &Store,
         operator: &Operator,
-        title: &str,
     ) -> impl FnOnce() -> Written + Send + use<> {
-        let (storage, snapshot) = (environment.storage.clone(), operator.snapshot());
-        let run = SavedRun::new(
-            &storage.autosave_folder(),
-            title,
-            environment.platform.date(),
-        );
-        // A rewind may have gone back to another program.
-        let earlier = (self.last.clone()).filter(|last| last.is_of(title));
+        let (store, snapshot, launch) =
+            (store.clone(), operator.whole_snapshot(), operator.launch());
+        let play = Some(self.run.play());
+        let mut state = self.run.0.borrow_mut();
+        state.has_changes = false;
+        let label = Label {
+            kind: Kind::Run,
+            date: state.played_at,
+            owner: launch.program,
+            title: launch.title.to_string(),
+            play,
+        };
+        let earlier = state.stored.clone();
         move || {
             let bytes = szx::write(&snapshot);
-            quick_saves::replace(&*storage, earlier.as_ref(), &run, &bytes)?;
-            remove_old_runs(&*storage);
-            Ok((run, bytes.len()))
+            (
+                store.put_run(label, &bytes, earlier.as_deref()).path,
+                bytes.len(),
+            )
         }
     }
 
-    /// Gives the error of a background write that has just failed, unless the one before failed too.
-    pub fn poll(&mut self) -> Result<()> {
-        let Some(written) = self.writing.as_ref().and_then(Task::poll) else {
-            return Ok(());
-        };
-        let is_known = std::mem::replace(&mut self.has_last_write_failed, written.is_err());
-        let ended = self.end_writing(written);
-        if is_known { Ok(()) } else { ended }
+    pub fn poll(&mut self) {
+        if let Some(written) = self.writing.as_ref().and_then(|(_, task)| task.poll())
+            && let Some((run, _)) = self.writing.take()
+        {
+            self.note_written(&run, written);
+        }
     }
 
-    fn end_writing(&mut self, written: Written) -> Result<()> {
-        self.writing = None;
-        let (run, size) = written.context("the machine cannot be autosaved for the next start")?;
-        (self.last, self.turns_to_skip) = (Some(run), size / MB);
-        Ok(())
+    fn note_written(&mut self, run: &Run, (path, size): Written) {
+        run.0.borrow_mut().stored = Some(path);
+        self.turns_to_skip = size / MB;
     }
 }

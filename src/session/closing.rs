@@ -1,26 +1,27 @@
-//! Ending a session with nothing lost.
+//! Leaving a run, and ending a session, with nothing lost.
 
-use anyhow::{Result, ensure};
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
 
 use super::{Event, Session};
 use crate::machine::Keys;
 
 /// The length of a SAVE of 64 KB in which every bit is a 1.
 const LONGEST_SAVE_FRAMES: u32 = 32_000;
+/// Enough for a COPY of the screen. A program may also leave the printer's motor on for good.
+const LONGEST_PRINT_FRAMES: u32 = 900;
+const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 
 impl Session {
-    /// Refuses once if closing would lose a SAVE or the autosave.
+    /// Refuses once if closing would lose something.
     pub(super) fn quit(&mut self) {
-        match self.store_everything() {
-            Ok(()) => self.autosaver.wait_for_play(),
-            Err(error) => {
-                let is_first = self
-                    .messages
-                    .warn_of_loss(format_args!("{error:#}. Closing again discards it"));
-                if is_first {
-                    return;
-                }
-            }
+        if let Err(error) = self.store_everything()
+            && self
+                .messages
+                .warn_of_loss(format_args!("{error:#}. Closing again discards it"))
+        {
+            return;
         }
         self.events.push(Event::Quit);
     }
@@ -34,17 +35,13 @@ impl Session {
         stored
     }
 
-    /// Call this before another program takes the place of the one that is running.
-    pub(super) fn autosave_before_leaving(&mut self) {
-        if self.autosaver.is_under_way() && self.operator.is_at_rest() {
-            let title = &self.timeline.program().title;
-            let saved = self
-                .autosaver
-                .save_now(&self.environment, &self.operator, title);
-            if let Err(error) = saved {
-                self.messages.show_info(format_args!("warning: {error:#}"));
-            }
+    /// Call this before another run takes the place of the one that is being played.
+    pub(super) fn leave_run(&mut self) {
+        self.autosaver.finish_writing();
+        if self.autosaver.run().is_under_way() {
+            self.autosaver.save_now(&self.store, &self.operator);
         }
+        self.launcher.store_cartridge_ram(&self.operator);
     }
 
     /// An unwritten SAVE is tried on its own tape once more, and then on the default one.
@@ -52,28 +49,50 @@ impl Session {
         self.cancel_opening();
         self.recorder
             .stop(&*self.environment.storage, &mut self.messages);
-        // A snapshot cannot hold half a SAVE, so the machine finishes that first.
-        for _ in 0..LONGEST_SAVE_FRAMES {
-            if self.operator.is_at_rest() {
+        // A snapshot cannot hold half a SAVE or half a printed row, so the machine finishes those first.
+        for frame in 0..LONGEST_SAVE_FRAMES {
+            let machine = self.operator.machine();
+            let is_finishing = machine.is_printing() || machine.may_be_saving_pulses();
+            if self.operator.is_at_rest() && !(is_finishing && frame < LONGEST_PRINT_FRAMES) {
                 break;
             }
             self.outputs.run_frame(&mut self.operator, Keys::NONE);
         }
+        self.finish_quick_save();
         self.outputs.retry_saves();
         if self.has_unwritten_save() {
             self.outputs
                 .save_to(self.environment.storage.default_tape());
         }
+        self.store.retry();
+        self.launcher.store_cartridge_ram(&self.operator);
+        self.autosaver.save_now(&self.store, &self.operator);
         self.show_notices();
-        let autosaved = self.autosaver.save_now(
-            &self.environment,
-            &self.operator,
-            &self.timeline.program().title,
-        );
+        self.show_risk();
         ensure!(
             !self.has_unwritten_save(),
             "a SAVE is not on disk: F2 chooses a file for it"
         );
-        autosaved
+        match self.store.failure() {
+            Some((_, cause)) => bail!("something that you have made is not stored: {cause}"),
+            None => Ok(()),
+        }
+    }
+
+    /// Tries again, every few seconds, to write whatever could not be written.
+    pub(super) fn retry_writes(&mut self, now: Duration) {
+        if now >= self.next_retry {
+            self.next_retry = now + RETRY_INTERVAL;
+            self.store.retry();
+            self.outputs.retry_saves();
+        }
+    }
+
+    pub(super) fn show_risk(&mut self) {
+        let risk = self.store.failure().map(|(count, cause)| {
+            let text = format!("Something that you have made is not stored: {cause}. It lasts until you close, and is stored as soon as it can be");
+            (count, text)
+        });
+        self.messages.set_risk(risk);
     }
 }

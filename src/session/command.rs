@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::debugging::DebugCommand;
 use super::event::Dialog;
 use super::file_purpose::FilePurpose;
-use super::saved_run::SavedRun;
+use super::my_files::MyFilesCommand;
 use super::settings::controls::{Controls, Scheme};
 use super::settings::{Border, Look, Monochrome, SidePane, WindowPlace};
 use crate::machine::{Model, Motor};
@@ -24,7 +24,7 @@ pub enum Command {
     DialogOpen(bool),
     OpenBuiltIn(&'static str),
     CancelOpening,
-    Resume(SavedRun),
+    MyFiles(MyFilesCommand),
     /// The answers to [`super::Session::offer`].
     AcceptOffer,
     DeclineOffer,
@@ -36,6 +36,7 @@ pub enum Command {
     ShowInfo(String),
     ShowError(String),
     DismissError,
+    DismissRisk,
     Quit,
 
     Press(Stroke),
@@ -164,6 +165,7 @@ pub const MENUS: &[Item] = {
             Menu("Recent files", &[Item::RecentFiles]),
             Menu("Built-in tapes", &[Item::BuiltInTapes]),
             Menu("Resume", &[Item::Autosaves]),
+            entry("My files…", "Ctrl+F", Dialog(super::Dialog::MyFiles)),
             Separator,
             entry("Insert tape or disk…", "", ChooseFile(FilePurpose::InsertTape)),
             entry("Save tape as…", "Ctrl+S", ChooseFile(FilePurpose::SaveTape)),

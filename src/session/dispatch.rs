@@ -6,13 +6,13 @@ use anyhow::Result;
 
 use super::opener::Intent;
 use super::recorder::InputEvent;
-use super::saved_run::SavedRun;
 use super::settings::{self, SidePane};
-use super::timeline::{ProgramInfo, TICKS_PER_MOMENT};
-use super::{Command, DebugCommand, Event, FilePurpose, Session};
+use super::timeline::TICKS_PER_MOMENT;
+use super::{Command, DebugCommand, Dialog, Event, FilePurpose, Session};
 use crate::basic;
 use crate::machine::{Keys, Stick};
 use crate::operator::screen_cells;
+use crate::operator::software::Software;
 use crate::operator::typing::Stroke;
 
 /// Whatever works joystick 1 works a Kempston joystick too, so that a game may read either.
@@ -43,16 +43,20 @@ impl Session {
     }
 
     pub(super) fn dispatch(&mut self, command: Command) {
+        self.store.set_date(self.environment.platform.date());
         let settings = self.settings.get_mut();
         match command {
             Command::ChooseFile(purpose) => self.events.push(Event::ChooseFile(purpose)),
             Command::UseFile(purpose, path) => self.use_file(purpose, path),
             Command::DialogOpen(is_open) => self.transport.set_dialog_open(is_open),
-            Command::OpenBuiltIn(name) => self.open_built_in(name),
+            // Not by its path, since a file may have the same name.
+            Command::OpenBuiltIn(name) => {
+                self.start_if_read(Software::built_in(name), Intent::Open)
+            }
             Command::CancelOpening => self.cancel_opening(),
-            Command::Resume(run) => self.resume(run),
+            Command::MyFiles(command) => self.attempt(|session| session.use_stored(command)),
             Command::AcceptOffer => self.accept_offer(),
-            Command::DeclineOffer => self.withdraw_offers(),
+            Command::DeclineOffer => self.decline_offer(),
             Command::Screenshot | Command::AddScreenshotCheck => self.take_screenshot(),
             Command::StopRecordingScript => self
                 .recorder
@@ -66,6 +70,7 @@ impl Session {
             Command::ShowInfo(text) => self.messages.show_info(text),
             Command::ShowError(text) => self.messages.show_error(text),
             Command::DismissError => self.messages.clear_error(),
+            Command::DismissRisk => self.messages.dismiss_risk(),
             Command::Quit => self.quit(),
 
             Command::Press(stroke) => self.press(stroke),
@@ -95,9 +100,15 @@ impl Session {
             Command::NextArrows => self.next_arrows(),
             Command::MakeControlsUsual => self.make_controls_usual(),
 
-            Command::Dialog(dialog) => self.events.push(Event::ShowDialog(dialog)),
-            Command::QuickSave(slot) => self.attempt(|session| session.quick_save(slot)),
-            Command::QuickLoad(slot) => self.quick_load(slot),
+            Command::Dialog(dialog) => {
+                if dialog == Dialog::MyFiles {
+                    // The list should show the run that is being played, as it now is.
+                    self.leave_run();
+                }
+                self.events.push(Event::ShowDialog(dialog))
+            }
+            Command::QuickSave(slot) => self.quick_save(slot),
+            Command::QuickLoad(slot) => self.attempt(|session| session.quick_load(slot)),
             Command::Undo => self.attempt(Self::undo),
             Command::Poke(text) => self.attempt(|session| session.poke_text(&text)),
             Command::SwitchCheat {
@@ -176,6 +187,7 @@ impl Session {
             }
         }
         self.store_settings();
+        self.show_risk();
     }
 
     pub(super) fn attempt(&mut self, action: impl FnOnce(&mut Self) -> Result<()>) {
@@ -187,7 +199,7 @@ impl Session {
         match purpose {
             FilePurpose::Open => self.open(&path, Intent::Open),
             FilePurpose::InsertTape => self.open(&path, Intent::Insert),
-            FilePurpose::InsertCartridge => self.insert_cartridge(&path),
+            FilePurpose::InsertCartridge => self.attempt(|session| session.insert_cartridge(&path)),
             FilePurpose::Rom => self.use_rom(Some(path)),
             FilePurpose::SpectrumRom => self.use_spectrum_rom(&path),
             FilePurpose::SaveTo => {
@@ -198,7 +210,17 @@ impl Session {
                 self.settings.get_mut().save_to =
                     settings::storable(&*self.environment.storage, &path);
                 self.outputs.save_to(path);
+                self.read_save_tapes();
             }
+            FilePurpose::Export(_) => {
+                let written = self.export_stored(&path);
+                self.show_file_outcome(written, "wrote", &path);
+            }
+            FilePurpose::BackUp => {
+                let written = self.back_up(&path);
+                self.show_file_outcome(written, "backed everything up to", &path);
+            }
+            FilePurpose::Restore => self.attempt(|session| session.restore(&path)),
             FilePurpose::SaveTape | FilePurpose::SaveSnapshot | FilePurpose::SaveScreenshot => {
                 let written = self.outputs.export(&self.operator, &path);
                 self.show_file_outcome(written, "wrote", &path);
@@ -241,22 +263,25 @@ impl Session {
         self.show_file_outcome(added, "added a check of", &picture);
     }
 
-    pub(super) fn resume(&mut self, run: SavedRun) {
-        self.stop_recording_before("resume an earlier run");
-        self.open(&run.path, Intent::Restart(run.title.into()));
-    }
-
     fn press(&mut self, stroke: Stroke) {
         self.operator.typist_mut().press(stroke);
         self.recorder.add(InputEvent::Pressed(stroke));
         if let Some(twin) = on_kempston(stroke).filter(|_| self.operator.machine().has_kempston()) {
-            self.press(twin);
+            self.operator.typist_mut().press(twin);
+            self.recorder.add(InputEvent::Pressed(twin));
         }
         self.pacer.note_activity();
         // A shift alone may be the start of one of the desktop's shortcuts.
         if !stroke.is_switch() || stroke.keys().without_shifts() != Keys::NONE {
-            self.autosaver.note_play();
+            self.note_presses(1);
         }
+    }
+
+    /// Call this whenever the user does something to the running program.
+    pub(super) fn note_presses(&self, count: usize) {
+        self.autosaver
+            .run()
+            .note_presses(count as u64, self.environment.platform.date());
     }
 
     fn release(&mut self, stroke: Stroke) {
@@ -276,9 +301,9 @@ impl Session {
                         .show_info(format_args!("warning: the pasted text:{note}"));
                 }
                 self.operator.typist_mut().paste(paste);
+                self.note_presses(text.len());
                 self.recorder.add(InputEvent::Pasted(text));
                 self.transport.start_pasting();
-                self.autosaver.note_play();
             }
             Err(errors) => self.messages.show_error(format_args!(
                 "{}; nothing was typed",
@@ -288,12 +313,10 @@ impl Session {
     }
 
     fn reset(&mut self) {
-        self.autosave_before_leaving();
+        self.leave_run();
         self.operator.reset();
         self.recorder.add(InputEvent::Reset);
-        self.set_program(ProgramInfo::default());
-        self.autosaver.wait_for_play();
-        self.spectrum_offer.forget();
+        self.begin_empty_run();
         self.messages
             .show_info("the machine has been reset; F7 rewinds to before that");
     }

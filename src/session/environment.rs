@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::platform::Platform;
-use super::storage::Storage;
+use crate::storage::Storage;
 
 pub struct Environment {
     pub storage: Arc<dyn Storage>,

@@ -6,13 +6,14 @@ use crate::operator::report::ErrorReport;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialog {
+    MyFiles,
     QuickSaves,
     Controls,
     Pokes,
 }
 
 /// A front end ignores the events that it has no means for.
-#[cfg_attr(not(all(feature = "window", test)), expect(dead_code))]
+#[expect(dead_code, reason = "no one front end reads them all")]
 pub enum Event {
     /// A message that has just been shown, for a log such as standard error.
     Message(String),
@@ -31,6 +32,8 @@ pub enum Event {
     ShowDialog(Dialog),
     /// List the files of the disk, since no program has started.
     ShowCatalogue,
+    /// The user wants to go on with this draft, which is stored at this path.
+    OpenDraft(std::path::PathBuf, String),
     /// Nothing will be lost, or the user has been warned: call `Session::finish` and close.
     Quit,
 }

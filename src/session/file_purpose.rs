@@ -21,6 +21,10 @@ pub enum FilePurpose {
     SaveScreenshot,
     RecordScript,
     RecordGif,
+    /// The item of My files that was last chosen for export, and its extension.
+    Export(&'static [&'static str; 1]),
+    BackUp,
+    Restore,
 }
 
 #[cfg_attr(not(feature = "window"), expect(dead_code))]
@@ -41,6 +45,9 @@ impl FilePurpose {
             Self::SaveScreenshot => "Save a screenshot as PNG or SCR",
             Self::RecordScript => "Record a script, which starts the program afresh",
             Self::RecordGif => "Record an animated GIF",
+            Self::Export(_) => "Export it as a file",
+            Self::BackUp => "Back up all of My files as one zip",
+            Self::Restore => "Add the contents of a backup to My files",
         }
     }
 
@@ -51,6 +58,7 @@ impl FilePurpose {
             | Self::InsertTape
             | Self::InsertCartridge
             | Self::Rom
+            | Self::Restore
             | Self::SpectrumRom => &[],
             Self::SaveTo => &TAPES[..1],
             Self::SaveTape => &TAPES,
@@ -59,6 +67,8 @@ impl FilePurpose {
             Self::SaveScreenshot => &SCREENS,
             Self::RecordScript => &["script"],
             Self::RecordGif => &["gif"],
+            Self::Export(extension) => extension,
+            Self::BackUp => &["zip"],
         }
     }
 

@@ -2,172 +2,251 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::opener::{Intent, title_of};
+use super::launcher::NoSpectrumRom;
+use super::opener::Intent;
 use super::recorder::InputEvent;
-use super::timeline::ProgramInfo;
 use super::{LaunchOptions, Session, settings};
 use crate::dialect::Dialect;
+use crate::digest::Digest;
 use crate::machine::{Bank, Model};
 use crate::operator::font::Font;
-use crate::operator::setup::SpectrumRom;
-use crate::operator::{Setup, builtin};
+use crate::operator::software::{Content, Software};
+use crate::operator::user_rom::MissingRom;
+use crate::operator::{ProgramId, Setup, rom};
+
+/// A program that will start, or start again, once the user gives the ROM that it needs.
+pub struct AwaitedRom {
+    /// With none, any Spectrum's ROM will do.
+    pub digest: Option<Digest>,
+    pub software: Software,
+    pub choices: Setup,
+    pub intent: Intent,
+}
+
+impl AwaitedRom {
+    /// Gives nothing unless `error` is for want of a ROM.
+    pub fn of(
+        error: &anyhow::Error,
+        software: Software,
+        choices: Setup,
+        intent: Intent,
+    ) -> Option<Self> {
+        let digest = error
+            .downcast_ref::<MissingRom>()
+            .map(|missing| missing.0.digest);
+        (digest.is_some() || error.is::<NoSpectrumRom>()).then_some(Self {
+            digest,
+            software,
+            choices,
+            intent,
+        })
+    }
+
+    fn accepts(&self, given: &Setup) -> bool {
+        match self.digest {
+            Some(digest) => given
+                .user_roms()
+                .iter()
+                .any(|rom| rom.part_with(digest).is_some()),
+            None => given.is_spectrum_mode,
+        }
+    }
+}
+
+/// Makes `setup` run the ROM that `given` was read with. Only a 2068 can run a 2068's.
+pub(super) fn take_rom(setup: &mut Setup, given: &Setup) {
+    if given.is_spectrum_mode {
+        setup.spectrum_rom.clone_from(&given.spectrum_rom);
+    } else {
+        (setup.rom, setup.rom_file) = (given.rom.clone(), given.rom_file.clone());
+        setup.model = if setup.model.is_2068 {
+            setup.model
+        } else {
+            &Model::TS2068
+        };
+    }
+    setup.is_spectrum_mode = given.is_spectrum_mode && setup.model.is_2068;
+}
 
 impl Session {
-    /// Takes from the settings whatever the command line has left open.
-    pub(super) fn set_up_from_settings(&mut self, options: &LaunchOptions) -> Result<()> {
-        if let Some(rom) = self.setup().spectrum_rom.filter(|_| options.has_rom) {
-            self.remember_spectrum_rom(&rom);
+    /// Takes from the settings whatever the command line has left open. Each choice stands or falls alone.
+    pub(super) fn choose_from_settings(&mut self, options: &LaunchOptions) {
+        if let Some(rom) = self
+            .launcher
+            .chosen()
+            .spectrum_rom
+            .clone()
+            .filter(|_| options.has_rom)
+        {
+            self.remember_spectrum_rom(&rom.path, &*rom.image);
             self.store_settings();
         }
         let settings = self.settings.get().clone();
-        self.operator.set_font(settings.font);
-        if settings.kempston {
-            self.operator.set_kempston(true);
+        self.choose_or_warn(|setup| {
+            (setup.font, setup.has_kempston) =
+                (settings.font, setup.has_kempston || settings.kempston)
+        });
+        match settings
+            .rom
+            .clone()
+            .filter(|_| !options.has_rom)
+            .map(|path| self.read_rom(path))
+        {
+            Some(Ok(given)) => self
+                .choose_or_warn(|setup| (setup.rom, setup.rom_file) = (given.rom, given.rom_file)),
+            Some(Err(error)) => self.messages.show_info(format_args!(
+                "warning: {error:#}. The built-in firmware takes its place"
+            )),
+            None => {}
         }
-        if let Some(path) = settings.rom.clone().filter(|_| !options.has_rom) {
-            let rom = self.storage().read_rom(&[path])?;
-            self.operator.set_up(Setup {
-                rom,
-                ..self.setup()
-            });
+        if let (Ok(model), false) = (
+            settings.model(),
+            options.has_model || settings.machine.is_none(),
+        ) {
+            self.choose_or_warn(|setup| setup.model = model);
         }
-        if settings.machine.is_some() && !options.has_model {
-            let model = settings.model()?;
-            let setup = self.storage().complete_setup(Setup {
-                model,
-                ..self.setup()
-            })?;
-            self.operator.set_up(setup);
-        }
-        Ok(())
     }
 
-    fn setup(&self) -> Setup {
-        self.operator.setup().clone()
+    fn choose_or_warn(&mut self, change: impl FnOnce(&mut Setup)) {
+        if let Err(error) = self.launcher.choose(change) {
+            self.messages.show_info(format_args!("warning: {error:#}"));
+        }
+    }
+
+    /// A file that could not start the machine is refused, since it would be there at every later start too.
+    fn read_rom(&self, path: PathBuf) -> Result<Setup> {
+        let given = self
+            .storage()
+            .read_setup(std::slice::from_ref(&path), false)?;
+        let rom = given.running_rom();
+        let is_rom = rom::is_image(rom.home()) || Dialect::of_rom(rom.home()).is_some();
+        ensure!(is_rom, "{}: this is not a ROM", path.display());
+        Ok(given)
     }
 
     /// A test ROM that is run on the TC 2048 would be of no use to Spectrum mode.
-    fn remember_spectrum_rom(&mut self, rom: &SpectrumRom) {
-        if Dialect::is_spectrum_rom(&*rom.image) {
-            self.settings.get_mut().spectrum_rom = settings::storable(self.storage(), &rom.path);
+    fn remember_spectrum_rom(&mut self, path: &Path, image: &[u8]) {
+        if Dialect::is_spectrum_rom(image) {
+            self.settings.get_mut().spectrum_rom = settings::storable(self.storage(), path);
         }
     }
 
-    pub(super) fn choose_model(&mut self, model: &'static Model) {
-        if self.restart_program(Setup {
-            model,
-            ..self.setup()
-        }) {
-            self.settings.get_mut().machine = Some(model.id.to_string());
+    /// The model that the menus show. A built-in game runs on a 2068, whatever has been chosen.
+    pub(super) fn shown_model(&self) -> &'static Model {
+        match self.operator.launch().is_built_in() {
+            true => self.launcher.chosen().model,
+            false => self.operator.machine().model(),
         }
     }
 
     /// A snapshot may have brought a Spectrum's ROM, so the machine tells, and not the setup.
     pub(super) fn is_in_spectrum_mode(&self) -> bool {
-        self.operator.machine().has_spectrum_rom(Bank::Home)
+        match self.operator.launch().is_built_in() {
+            true => self.launcher.chosen().needs_spectrum_rom(),
+            false => self.operator.machine().has_spectrum_rom(Bank::Home),
+        }
+    }
+
+    pub(super) fn choose_model(&mut self, model: &'static Model) {
+        let is_running = self.operator.machine().model() == model || self.shown_model() == model;
+        if self.change_machine(is_running, |setup| setup.model = model) {
+            self.settings.get_mut().machine = Some(model.id.to_string());
+        }
     }
 
     pub(super) fn toggle_spectrum_mode(&mut self) {
-        self.set_spectrum_mode(!self.is_in_spectrum_mode());
-    }
-
-    pub(super) fn set_spectrum_mode(&mut self, is_spectrum_mode: bool) {
-        self.restart_program(Setup {
-            is_spectrum_mode,
-            ..self.setup()
-        });
+        let is_on = !self.is_in_spectrum_mode();
+        let is_running = self.operator.machine().has_spectrum_rom(Bank::Home) == is_on;
+        self.change_machine(is_running, |setup| setup.is_spectrum_mode = is_on);
     }
 
     /// Restarts the current program with this ROM, or with the built-in firmware.
     pub(super) fn use_rom(&mut self, path: Option<PathBuf>) {
-        let rom = match self.storage().read_rom(path.as_slice()) {
-            Ok(rom) => rom,
-            Err(error) => return self.show_outcome(Err(error)),
-        };
-        if let Some(path) = path
-            .as_ref()
-            .filter(|_| Dialect::is_spectrum_rom(rom.home()))
+        match path
+            .clone()
+            .map_or(Ok(rom::built_in().into()), |path| self.read_rom(path))
         {
-            return self.use_spectrum_rom(path);
-        }
-        self.stop_recording_before("change the ROM");
-        self.settings.get_mut().rom =
-            path.and_then(|path| settings::storable(self.storage(), &path));
-        self.restart_program(Setup {
-            rom,
-            ..self.setup_as_2068()
-        });
-    }
-
-    pub(super) fn use_spectrum_rom(&mut self, path: &Path) {
-        let rom = match self.storage().read_spectrum_rom(path) {
-            Ok(rom) => rom,
-            Err(error) => return self.show_outcome(Err(error)),
-        };
-        self.stop_recording_before("change the ROM");
-        self.remember_spectrum_rom(&rom);
-        let setup = self.setup();
-        self.restart_program(Setup {
-            is_spectrum_mode: setup.model.is_2068,
-            spectrum_rom: Some(rom),
-            ..setup
-        });
-    }
-
-    /// The nearest setup that starts in a 2068's ROM.
-    fn setup_as_2068(&self) -> Setup {
-        let setup = self.setup();
-        Setup {
-            model: if setup.model.is_2068 {
-                setup.model
-            } else {
-                &Model::TS2068
-            },
-            is_spectrum_mode: false,
-            ..setup
-        }
-    }
-
-    /// The built-in games need a 2068's BASIC, and nothing in the slot.
-    pub(super) fn set_up_for_built_in_game(&mut self) {
-        if !self.operator.setup().is_plain_2068() {
-            self.operator.set_up(Setup {
-                cartridge: None,
-                ..self.setup_as_2068()
-            });
-        }
-    }
-
-    pub(super) fn insert_cartridge(&mut self, path: &Path) {
-        let setup = Setup {
-            is_spectrum_mode: false,
-            ..self.setup()
-        };
-        let software = self.storage().read_software(path, setup.target());
-        match software.and_then(|software| setup.with_cartridge(&software)) {
-            Ok(setup) => {
-                self.switch_on(setup);
-                self.set_program(ProgramInfo {
-                    title: title_of(path).into(),
-                    source: None,
-                });
-            }
+            Ok(given) => self.use_given_rom(path.as_deref(), &given),
             Err(error) => self.show_outcome(Err(error)),
         }
     }
 
+    pub(super) fn use_spectrum_rom(&mut self, path: &Path) {
+        match self.storage().read_setup(&[path.into()], true) {
+            Ok(given) => self.use_given_rom(
+                Some(path),
+                &Setup {
+                    is_spectrum_mode: true,
+                    ..given
+                },
+            ),
+            Err(error) => self.show_outcome(Err(error)),
+        }
+    }
+
+    fn use_given_rom(&mut self, path: Option<&Path>, given: &Setup) {
+        given
+            .user_roms()
+            .iter()
+            .for_each(|rom| drop(self.store.put_rom(rom)));
+        let rom = given.running_rom();
+        if let Some(path) = path {
+            self.remember_spectrum_rom(path, rom.home());
+        }
+        // A ROM that is given for one program is no choice for the next.
+        if let Some(mut awaited) = self.awaited_rom.take_if(|awaited| awaited.accepts(given)) {
+            take_rom(&mut awaited.choices, given);
+            return self.start(awaited.software, awaited.choices, awaited.intent);
+        }
+        let running = self.operator.machine().rom();
+        let is_running = match (given.is_spectrum_mode, Font::of(&rom)) {
+            (true, _) => running.home() == rom.home(),
+            (_, Some(_)) => Font::of(&running).is_some(),
+            _ => running.image() == rom.image(),
+        };
+        if !is_running {
+            self.stop_recording_before("change the ROM");
+        }
+        self.change_machine(is_running, |setup| take_rom(setup, given));
+        if !given.is_spectrum_mode {
+            let model = self.launcher.chosen().model;
+            let path = path.and_then(|path| settings::storable(self.storage(), path));
+            let settings = self.settings.get_mut();
+            settings.rom = path;
+            settings.machine = settings.machine.as_ref().map(|_| model.id.to_string());
+        }
+    }
+
+    pub(super) fn insert_cartridge(&mut self, path: &Path) -> Result<()> {
+        let chosen = self.launcher.chosen();
+        let software = self.storage().read_software(path, chosen.target())?;
+        let cartridge = chosen
+            .with_cartridge(&software, !self.recorder.is_recording())?
+            .cartridge;
+        self.launcher
+            .choose(|setup| (setup.cartridge, setup.is_spectrum_mode) = (cartridge, false))?;
+        self.switch_on();
+        let program = self.operator.launch().program;
+        self.store.adopt(program, self.title());
+        self.offers.set_run(
+            self.store
+                .run_to_offer(Some(program))
+                .filter(|_| program != ProgramId::basic()),
+        );
+        Ok(())
+    }
+
     pub(super) fn eject_cartridge(&mut self) {
-        self.switch_on(Setup {
-            cartridge: None,
-            ..self.setup()
-        });
+        self.choose_or_warn(|setup| setup.cartridge = None);
+        self.switch_on();
     }
 
     pub(super) fn toggle_kempston(&mut self) {
-        let is_on = !self.operator.setup().has_kempston;
+        let is_on = !self.operator.machine().has_kempston();
         self.settings.get_mut().kempston = is_on;
+        self.choose_or_warn(|setup| setup.has_kempston = is_on);
         self.operator.set_kempston(is_on);
         self.recorder.add(InputEvent::SetKempston(is_on));
         self.messages.show_info(match is_on {
@@ -176,10 +255,15 @@ impl Session {
         });
     }
 
+    pub(super) fn choose_font(&mut self, font: Font) {
+        self.choose_or_warn(|setup| setup.font = font);
+        self.operator.set_font(font);
+    }
+
     /// Text that is on the screen stays as it is, so a message says what has changed.
     pub(super) fn set_font(&mut self, font: Font) {
         self.settings.get_mut().font = font;
-        self.operator.set_font(font);
+        self.choose_font(font);
         self.recorder.add_font(font);
         let id = font.id();
         self.messages
@@ -191,39 +275,45 @@ impl Session {
             });
     }
 
-    /// Switches on afresh, with no program.
-    fn switch_on(&mut self, setup: Setup) {
+    /// Switches on afresh, with no file.
+    pub(super) fn switch_on(&mut self) {
         self.cancel_opening();
-        self.autosave_before_leaving();
-        self.operator.set_up(setup);
+        self.leave_run();
+        self.launcher.switch_on(&mut self.operator);
         self.recorder
             .add_restart(&*self.environment.storage, &self.operator);
         self.show_outcome(Ok(()));
-        self.set_program(ProgramInfo::default());
-        self.autosaver.wait_for_play();
-        self.withdraw_offers();
+        self.begin_empty_run();
     }
 
-    /// Starts the current program again on another setup. Tells whether that has the ROM it needs.
-    fn restart_program(&mut self, setup: Setup) -> bool {
-        let setup = match self.storage().complete_setup(setup) {
-            Ok(setup) => setup,
-            Err(error) => {
-                self.show_outcome(Err(error));
-                return false;
+    /// Makes a choice for every later program, and starts the current one again with it, unless it
+    /// `is_running` so already. Tells whether the choice has the ROM that it needs.
+    fn change_machine(&mut self, is_running: bool, change: impl Fn(&mut Setup)) -> bool {
+        if let Err(error) = self.launcher.choose(&change) {
+            self.show_outcome(Err(error));
+            return false;
+        }
+        if is_running {
+            return true;
+        }
+        let (launch, chosen) = (self.operator.launch(), self.launcher.chosen());
+        // The program keeps the rest of its own launch, such as a Spectrum mode that was for it alone.
+        let mut choices = if launch.is_built_in() {
+            chosen
+        } else {
+            &launch.setup
+        }
+        .clone();
+        change(&mut choices);
+        let needs_2068 = |software: &Software| {
+            software.is_built_in || matches!(software.content, Content::Cartridge(_))
+        };
+        match (self.offers.for_spectrum(), launch.source()) {
+            (Some(software), _) => self.start(software.clone(), chosen.clone(), Intent::Open),
+            (_, Some(software)) if !(choices.needs_spectrum_rom() && needs_2068(software)) => {
+                self.start(software.clone(), choices, Intent::Restart)
             }
-        };
-        let offered = self.spectrum_offer.file().map(Path::to_path_buf);
-        let ProgramInfo { title, source } = self.timeline.program().clone();
-        let needs_2068 = |source: &Path| {
-            builtin::tape(source).is_some() || self.operator.machine().has_cartridge()
-        };
-        let source = source.filter(|source| !(setup.needs_spectrum_rom() && needs_2068(source)));
-        self.switch_on(setup);
-        match (offered, source) {
-            (Some(file), _) => self.open(&file, Intent::Restart(title_of(&file).into())),
-            (_, Some(source)) => self.open(&source, Intent::Restart(title)),
-            _ => {}
+            _ => self.switch_on(),
         }
         true
     }

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::opener::{Intent, title_of};
+use super::opener::Intent;
 use super::recorder::InputEvent;
-use super::saved_run::safe_title;
 use super::{FilePurpose, Session};
 use crate::machine::Deck;
 use crate::operator::catalogue::{Catalogue, Choice, Entry};
-use crate::operator::export;
 use crate::operator::software::{Content, Software};
+use crate::operator::{Setup, export};
+use crate::store::safe_title;
 
 impl Session {
     pub fn catalogue(&self) -> Catalogue {
@@ -25,6 +25,8 @@ impl Session {
             FilePurpose::SaveFile(index) => {
                 self.catalogue().entries.get(index).map(Entry::safe_stem)
             }
+            FilePurpose::Export(_) => self.exported_stem(),
+            FilePurpose::BackUp => Some("ts2068-backup".into()),
             _ => None,
         };
         let title = Path::new(self.title())
@@ -33,11 +35,11 @@ impl Session {
         own.unwrap_or_else(|| safe_title(&title.to_string_lossy()))
     }
 
-    pub(super) fn insert(&mut self, software: &Software, path: &Path) {
-        let inserted = self.operator.insert(software);
+    pub(super) fn insert(&mut self, software: &Software) {
+        let (inserted, path) = (self.operator.insert(software), &software.file.path);
         if inserted.is_ok() {
             self.recorder
-                .add_insertion(&*self.environment.storage, path);
+                .add_insertion(&*self.environment.storage, &self.operator, software);
             self.messages.show_info(match software.content {
                 Content::Disk(_) => format!("{} is in the drive", path.display()),
                 _ => format!("{} is in the deck, for LOAD \"\"", path.display()),
@@ -61,17 +63,18 @@ impl Session {
         self.cancel_opening();
         let catalogue = self.catalogue();
         let entry = catalogue.entries.get(index);
-        let Some((entry, place)) =
-            entry.and_then(|entry| Some((entry, catalogue.place_at(entry.location)?)))
-        else {
+        let Some(place) = entry.and_then(|entry| catalogue.place_at(entry.location)) else {
             return;
         };
-        let title = entry.name();
-        self.autosave_before_leaving();
-        let software = self.operator.inserted_program(&Choice::Place(place));
-        self.opener
-            .start_with(software, title.as_ref(), Intent::Pick(place));
-        self.poll_opener();
+        // Another program of the same medium is for the same kind of machine.
+        let choices = Setup {
+            is_spectrum_mode: self.operator.setup().is_spectrum_mode,
+            ..self.launcher.chosen().clone()
+        };
+        match self.operator.inserted_program(&Choice::Place(place)) {
+            Ok(software) => self.start(software, choices, Intent::Pick(place)),
+            Err(error) => self.show_outcome(Err(error)),
+        }
     }
 
     pub(super) fn save_file(&mut self, index: usize, path: &Path) -> Result<()> {
@@ -85,12 +88,12 @@ impl Session {
     }
 
     /// Tells the user that there is more to run than the program that has started.
-    pub(super) fn mention_other_programs(&mut self, software: &Software, path: &Path) {
+    pub(super) fn mention_other_programs(&mut self, software: &Software) {
         let count = software.catalogue().programs().count();
         if count > 1 && software.choice.is_none() && self.messages.info().is_none() {
             self.messages.show_info(format_args!(
                 "{} holds {count} programs, which its catalogue lists",
-                title_of(path)
+                software.title()
             ));
         }
     }

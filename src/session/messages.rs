@@ -13,6 +13,9 @@ pub struct Messages {
     /// When the info disappears. It is set at the first [`Self::expire`] after the info came.
     info_ends_at: Option<Duration>,
     error: Option<String>,
+    /// Why closing would lose something.
+    risk: Option<String>,
+    things_at_risk: usize,
     /// Every message since the log was last taken.
     log: Vec<String>,
     has_warned_of_loss: bool,
@@ -33,6 +36,29 @@ impl Messages {
     pub fn warn_of_loss(&mut self, message: impl Display) -> bool {
         self.show_error(message);
         !std::mem::replace(&mut self.has_warned_of_loss, true)
+    }
+
+    /// `risk` has the number of things that closing would lose. Once dismissed, it shows again only if that grows.
+    pub fn set_risk(&mut self, risk: Option<(usize, String)>) {
+        let (count, text) = risk.unwrap_or_default();
+        let before = std::mem::replace(&mut self.things_at_risk, count);
+        if count > before && self.risk.is_none() {
+            self.risk = Some(self.add_to_log(text));
+        } else if count == 0 && before > 0 {
+            self.risk = None;
+            if std::mem::take(&mut self.has_warned_of_loss) {
+                self.clear_error();
+            }
+            self.show_info("everything is stored now");
+        }
+    }
+
+    pub fn dismiss_risk(&mut self) {
+        self.risk = None;
+    }
+
+    pub fn risk(&self) -> Option<&str> {
+        self.risk.as_deref()
     }
 
     /// Shows the error, if there is one.

@@ -3,8 +3,8 @@
 //! A front end turns input into [`Command`]s for [`Session::apply`], calls [`Session::advance`]
 //! as time passes, handles the [`Event`]s that come back, and shows what the session holds.
 
-#[cfg(any(test, target_family = "wasm"))]
-mod automation;
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
+pub mod automation;
 mod autosaver;
 mod closing;
 pub mod command;
@@ -12,17 +12,18 @@ pub mod command;
 pub mod controls;
 mod debugging;
 mod dispatch;
-mod earlier_saves;
 mod environment;
 mod event;
 mod file_purpose;
 mod hardware;
 #[cfg(any(feature = "window", target_family = "wasm"))]
 pub mod host_keys;
+pub mod launcher;
 mod media;
 mod messages;
 #[cfg(any(feature = "window", test))]
 pub mod monitor;
+pub mod my_files;
 mod offer;
 mod opener;
 pub mod outputs;
@@ -31,15 +32,13 @@ mod platform;
 pub mod pokes;
 mod program_controls;
 mod program_start;
-pub mod quick_saves;
+mod quick_saves;
 #[cfg(any(feature = "window", target_family = "wasm"))]
 pub mod rate_control;
 pub mod recorder;
 mod run_loop;
-pub mod saved_run;
 pub mod settings;
 mod status;
-pub mod storage;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -47,14 +46,18 @@ mod transport;
 mod video;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::operator::catalogue::Choice;
-use crate::operator::{Operator, builtin};
+use crate::operator::setup::Cartridge;
+use crate::operator::{Operator, ProgramId, builtin};
+use crate::store::Store;
 use autosaver::Autosaver;
-use earlier_saves::EarlierSaves;
+use hardware::AwaitedRom;
+use launcher::Launcher;
 use messages::Messages;
-use offer::SpectrumOffer;
-use opener::{CAN_WATCH, Intent, Opener};
+use offer::Offers;
+use opener::{CAN_WATCH, Intent, Opener, Request};
 use outputs::{Notice, Outputs};
 use pacer::Pacer;
 use pokes::Cheats;
@@ -74,19 +77,16 @@ pub use file_purpose::FilePurpose;
 pub use offer::Offer;
 #[cfg(target_family = "wasm")]
 pub use opener::progress_text;
-#[cfg(any(feature = "window", target_family = "wasm"))]
-pub use opener::title_of;
 pub use platform::Platform;
 pub use transport::Activity;
 
 /// What the command line asks for. It overrules the settings.
 #[derive(Default)]
 pub struct LaunchOptions {
-    /// Without a file, a 2068 with an empty slot starts `default_game`, or else the first built-in one.
+    /// Without a file ABASHI starts, unless the command line has asked for a Spectrum's ROM or a cartridge.
     pub file: Option<PathBuf>,
     /// The program of that file to start.
     pub choice: Option<Choice>,
-    pub default_game: Option<PathBuf>,
     /// Start at the BASIC prompt instead.
     pub at_prompt: bool,
     /// The operator already has the ROM, or the model, that the user wants.
@@ -107,13 +107,19 @@ pub struct Session {
     outputs: Outputs,
     settings: SettingsStore,
     messages: Messages,
+    store: Store,
+    launcher: Launcher,
     opener: Opener,
     recorder: Recorder,
     autosaver: Autosaver,
     quick_saves: QuickSaves,
     cheats: Cheats,
-    spectrum_offer: SpectrumOffer,
-    earlier_saves: EarlierSaves,
+    offers: Offers,
+    awaited_rom: Option<AwaitedRom>,
+    /// The stored file for which the user is choosing a place to export it to.
+    exported: Option<PathBuf>,
+    /// When to try again to write what could not be written.
+    next_retry: Duration,
     pacer: Pacer,
     transport: Transport,
     timeline: Timeline,
@@ -126,7 +132,7 @@ impl Session {
     pub fn new(
         environment: Environment,
         operator: Operator,
-        outputs: Outputs,
+        mut outputs: Outputs,
         options: LaunchOptions,
     ) -> Self {
         let mut messages = Messages::default();
@@ -136,7 +142,16 @@ impl Session {
             ));
             SettingsStore::default()
         });
+        let store = Store::new(environment.storage.clone());
+        store.set_date(environment.platform.date());
+        outputs.set_store(store.clone());
         let mut session = Self {
+            launcher: Launcher::new(
+                environment.storage.clone(),
+                store.clone(),
+                operator.setup().clone(),
+            ),
+            store,
             opener: Opener::new(
                 &environment,
                 options
@@ -144,14 +159,15 @@ impl Session {
                     .clone()
                     .filter(|_| CAN_WATCH && options.watches),
                 options.symbol_files.clone(),
-                options.file.clone().zip(options.choice.clone()),
             ),
             recorder: Recorder::default(),
             autosaver: Autosaver::default(),
             quick_saves: QuickSaves::default(),
             cheats: Cheats::default(),
-            spectrum_offer: SpectrumOffer::default(),
-            earlier_saves: EarlierSaves::default(),
+            offers: Offers::default(),
+            awaited_rom: None,
+            exported: None,
+            next_retry: Duration::ZERO,
             pacer: Pacer::new(operator.machine().model(), environment.platform.now()),
             transport: Transport::default(),
             timeline: Timeline::new(),
@@ -164,8 +180,6 @@ impl Session {
             messages,
         };
         session.set_up_outputs();
-        let set_up = session.set_up_from_settings(&options);
-        session.messages.report(set_up);
         session.launch(options);
         session
     }
@@ -176,7 +190,7 @@ impl Session {
         if let Err(error) = storage.make_data_folder() {
             self.messages.show_info(format_args!("warning: {error:#}"));
         }
-        if self.outputs.save_tape().target().is_none() {
+        if self.outputs.save_tape().target().is_none() && storage.has_save_tape() {
             self.outputs.save_to(
                 settings
                     .save_to
@@ -188,24 +202,46 @@ impl Session {
             self.outputs
                 .print_to(&mut self.operator, storage.new_picture("printout"));
         }
+        self.read_save_tapes();
     }
 
     fn launch(&mut self, options: LaunchOptions) {
-        let is_chosen = options.file.is_some();
-        if !is_chosen {
-            self.autosaver.offer_newest_run(&*self.environment.storage);
+        let wants_prompt = options.at_prompt || !self.launcher.chosen().is_plain_2068();
+        self.choose_from_settings(&options);
+        if options.record.is_some() {
+            // A script has a cartridge as it was dumped.
+            let _ = self.launcher.choose(|setup| {
+                setup
+                    .cartridge
+                    .iter_mut()
+                    .for_each(Cartridge::remove_battery)
+            });
         }
-        self.attach_kempston_for_controls();
-        let default = options.default_game.or(Some(builtin::TAPES[0].0.into()));
-        let default =
-            default.filter(|_| !options.at_prompt && self.operator.setup().is_plain_2068());
-        match (options.file.or(default), options.record) {
-            (Some(file), script) => self.open(&file, Intent::Launch { script, is_chosen }),
-            (None, Some(script)) => {
-                let started = self.start_recording(script, None);
-                self.messages.report(started);
-            }
-            (None, None) => {}
+        self.launcher.switch_on(&mut self.operator);
+        self.begin_empty_run();
+        let (script, is_chosen) = (options.record, options.file.is_some());
+        let stored_edition =
+            Some(self.storage().abashi_1988()).filter(|tape| self.storage().is_file(tape));
+        let default = stored_edition.unwrap_or(builtin::TAPES[0].0.into());
+        if let Some(path) = options.file.or((!wants_prompt).then_some(default)) {
+            return self.request(Request {
+                path,
+                choice: options.choice,
+                choices: self.launcher.chosen().clone(),
+                intent: Intent::First { script, is_chosen },
+            });
+        }
+        let program = self.operator.launch().program;
+        self.store.adopt(program, self.title());
+        let run = self.store.run_to_offer(Some(program));
+        self.offers.set_run(run.or_else(|| {
+            self.store
+                .run_to_offer(None)
+                .filter(|_| program == ProgramId::basic())
+        }));
+        if let Some(script) = script {
+            let started = self.start_recording(script);
+            self.messages.report(started);
         }
     }
 
@@ -221,18 +257,23 @@ impl Session {
                     format_args!("{notice}. It is kept: F2 chooses another file"),
                 ),
                 Notice::Failure(_) => self.messages.show_error(notice),
-                Notice::Saved { .. } => {
+                Notice::Saved { ref name, ref path } => {
+                    self.recorder.note_saved(name.clone());
                     self.messages.clear_error();
-                    self.messages.show_info(notice);
+                    if path.is_some() || self.store.failure().is_none() {
+                        self.messages.show_info(notice);
+                    }
                 }
                 Notice::BasicError(report) => {
                     self.recorder.add(InputEvent::SawError(report.text.clone()));
                     self.events.push(Event::BasicError(report));
                 }
-                Notice::MadeForSpectrum => self.spectrum_offer.make(),
+                Notice::MadeForSpectrum => self.offers.offer_spectrum_mode(),
                 Notice::ShowCatalogue => self.events.push(Event::ShowCatalogue),
-                Notice::FoundInSaves(_) => {
-                    self.stop_recording_before("load from among your saves");
+                Notice::FoundInSaves(ref name) => {
+                    if !self.recorder.has_saved(name) {
+                        self.stop_recording_before("load from among your saves");
+                    }
                     self.messages.show_info(notice);
                 }
                 Notice::Printed(_) | Notice::Warning(_) | Notice::Info(_) => {
@@ -254,10 +295,13 @@ impl Session {
         self.messages.report(outcome);
     }
 
-    fn refresh_earlier_saves(&mut self) {
-        let target = self.outputs.save_tape().target();
-        self.earlier_saves
-            .refresh(&*self.environment.storage, target, &mut self.operator);
+    /// Lets LOAD find what earlier releases, or `ts2068 run`, have put on the tapes that SAVE adds to.
+    fn read_save_tapes(&self) {
+        if let Some(target) = self.outputs.save_tape().target() {
+            let mut tapes = vec![self.storage().default_tape(), target.into()];
+            tapes.dedup();
+            self.store.set_save_tapes(tapes);
+        }
     }
 
     fn store_settings(&mut self) {

@@ -1,16 +1,14 @@
 //! POKEs into the running program: one that is typed, and the trainers of a POK file as switches.
 
 use std::path::Path;
-use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 
 use super::Session;
-use super::opener::title_of;
 use super::recorder::InputEvent;
 use crate::formats::pok::Trainer;
-use crate::operator::software::{Content, Target};
-use crate::operator::symbols;
+use crate::operator::software::{Content, Target, title_of};
+use crate::operator::{ProgramId, symbols};
 
 pub struct Cheat {
     pub trainer: Trainer,
@@ -20,9 +18,9 @@ pub struct Cheat {
     replaced: Vec<Option<u8>>,
 }
 
-/// The cheats, and the title of the program that they are for.
+/// The cheats, and the program that they are for.
 #[derive(Default)]
-pub struct Cheats(Vec<Cheat>, Rc<str>);
+pub struct Cheats(Vec<Cheat>, Option<ProgramId>);
 
 fn number<T: TryFrom<u32>>(word: &str) -> Option<T> {
     symbols::number(word)?.try_into().ok()
@@ -59,8 +57,8 @@ impl Cheat {
 impl Session {
     /// The cheats for the program that is running.
     pub fn cheats(&self) -> &[Cheat] {
-        let Cheats(cheats, title) = &self.cheats;
-        if **title == *self.title() {
+        let Cheats(cheats, program) = &self.cheats;
+        if *program == Some(self.operator.launch().program) {
             cheats
         } else {
             &[]
@@ -82,8 +80,8 @@ impl Session {
             value: 99,
             replaced: trainer.pokes.iter().map(|poke| poke.original).collect(),
         };
-        let title = self.timeline.program().title.clone();
-        self.cheats = Cheats(trainers.iter().map(cheat).collect(), title);
+        let program = Some(self.operator.launch().program);
+        self.cheats = Cheats(trainers.iter().map(cheat).collect(), program);
     }
 
     /// A POK file that has the program's name is for that program.
@@ -156,7 +154,7 @@ impl Session {
     }
 
     fn poke_all(&mut self, pokes: &[(u16, u8)]) -> Result<()> {
-        self.autosaver.note_play();
+        self.note_presses(1);
         for &(address, value) in pokes {
             self.operator.poke(address, value);
             self.recorder.add(InputEvent::Poked(address, value));

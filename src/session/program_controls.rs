@@ -2,19 +2,34 @@
 
 use super::Session;
 use super::recorder::InputEvent;
-use super::saved_run::safe_title;
 use super::settings::controls::{Controls, Mapping, Scheme};
+use crate::store::safe_title;
 
 impl Session {
+    /// The running program's key in the settings. It ends in the program's id, after a title for the reader.
+    fn controls_key(&self) -> String {
+        let id = format!(" #{}", self.operator.launch().program);
+        let known = self
+            .settings()
+            .controls
+            .keys()
+            .find(|key| key.ends_with(&id));
+        known
+            .cloned()
+            .unwrap_or_else(|| safe_title(self.title()) + &id)
+    }
+
+    /// A key that is only a title serves every program of that title which has no controls of its own.
     pub fn controls(&self) -> Controls {
         let settings = self.settings();
-        let own = settings.controls.get(&safe_title(self.title()));
-        own.copied().unwrap_or(settings.usual_controls())
+        let keys = [self.controls_key(), safe_title(self.title())];
+        let stored = keys.iter().find_map(|key| settings.controls.get(key));
+        stored.copied().unwrap_or(settings.usual_controls())
     }
 
     pub(super) fn set_controls(&mut self, controls: Controls) {
-        let title = safe_title(self.title());
-        self.settings.get_mut().controls.insert(title, controls);
+        let key = self.controls_key();
+        self.settings.get_mut().controls.insert(key, controls);
         self.attach_kempston_for_controls();
         self.messages.show_info(match controls.arrows {
             arrows if arrows == Mapping::of(Scheme::Cursor) => "the arrows are cursor keys".into(),

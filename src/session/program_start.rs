@@ -1,35 +1,35 @@
 //! What a session does when a file is opened, for each of the reasons that it may be.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::time::Duration;
 
 use anyhow::Result;
 
-use super::opener::{Intent, Opened, title_of};
+use super::autosaver::Run;
+use super::hardware::AwaitedRom;
+use super::opener::{self, Intent, Progression, Request};
 use super::recorder::{self, InputEvent};
-use super::timeline::ProgramInfo;
 use super::{Dialog, Event, Session, settings};
-use crate::basic::edition::ABASHI_1988;
-use crate::operator::software::{self, Content, Software};
-use crate::printable::printable;
+use crate::formats::tape::tap;
+use crate::operator::software::{Content, Software};
+use crate::operator::{Launch, LoadOptions, Setup};
 
-/// The name of the program that was chosen from a tape or a disk.
-fn chosen_name(software: &Software) -> Option<String> {
-    let (choice, catalogue) = (software.choice.as_ref()?, software.catalogue());
-    Some(printable(catalogue.choose(choice).ok()?.name()))
-}
+/// A program that has an earlier run, and is only left to run, is stored again once it has run this long.
+const LONG_COMPUTATION: Duration = Duration::from_secs(5 * 60);
 
 impl Session {
     pub(super) fn open(&mut self, path: &Path, intent: Intent) {
-        self.cancel_opening();
-        if !matches!(
+        self.request(Request {
+            path: path.into(),
+            choice: None,
+            choices: self.launcher.chosen().clone(),
             intent,
-            Intent::Insert | Intent::QuickLoad { .. } | Intent::Rerun
-        ) {
-            self.autosave_before_leaving();
-        }
-        self.opener
-            .start(&self.environment, &self.operator, path, intent);
+        });
+    }
+
+    pub(super) fn request(&mut self, request: Request) {
+        self.cancel_opening();
+        self.opener.read(&self.environment, request);
         self.poll_opener();
     }
 
@@ -41,29 +41,37 @@ impl Session {
         {
             Ok(symbols) => {
                 self.operator.debugger_mut().set_symbols(symbols);
-                self.open(path, Intent::Rerun);
+                let running = self
+                    .operator
+                    .launch()
+                    .source()
+                    .filter(|software| software.file.path == path);
+                self.request(Request {
+                    path: path.into(),
+                    choice: running.and_then(|software| software.choice.clone()),
+                    choices: self.launcher.chosen().clone(),
+                    intent: Intent::Rerun,
+                });
             }
             Err(error) => self.show_open_error(error, Intent::Rerun),
         }
     }
 
-    pub(super) fn open_built_in(&mut self, name: &str) {
-        self.cancel_opening();
-        self.autosave_before_leaving();
-        self.set_up_for_built_in_game();
-        // Not by its path, since a file may have the same name.
-        self.opener
-            .start_with(Software::built_in(name), name.as_ref(), Intent::BuiltIn);
-        self.poll_opener();
+    /// Starts software that needs no reading, with the user's choices.
+    pub(super) fn start_if_read(&mut self, software: Result<Software>, intent: Intent) {
+        match software {
+            Ok(software) => self.start(software, self.launcher.chosen().clone(), intent),
+            Err(error) => self.show_open_error(error, intent),
+        }
     }
 
     pub(super) fn cancel_opening(&mut self) {
-        if let Some((path, intent)) = self.opener.cancel(&mut self.operator) {
-            if let Intent::Launch { script, .. } = intent {
+        if let Some((name, intent)) = self.opener.cancel(&mut self.operator) {
+            if let Intent::First { script, .. } = intent {
                 self.abandon_launch(script.is_some());
             }
             self.messages
-                .show_info(format_args!("stopped reading {}", path.display()));
+                .show_info(format_args!("stopped reading {name}"));
         }
     }
 
@@ -73,23 +81,26 @@ impl Session {
         self.recorder
             .stop(&*self.environment.storage, &mut self.messages);
         self.environment.storage.prepare_to_write(&script)?;
-        let source = match self.timeline.program().source.clone() {
-            Some(source) => source,
+        let launch = self.operator.launch();
+        match launch
+            .source()
+            .filter(|software| !software.is_in_machine() && self.operator.is_running_its_medium())
+        {
+            Some(software) => self.start(
+                software.clone(),
+                launch.setup.clone(),
+                Intent::Record(script),
+            ),
             None => {
                 let snapshot = recorder::file_beside(&script, "start.szx");
                 self.outputs.export(&self.operator, &snapshot)?;
-                snapshot.into()
+                self.open(&snapshot, Intent::Record(script));
             }
-        };
-        self.open(&source, Intent::Record(script));
+        }
         Ok(())
     }
 
-    pub(super) fn start_recording(
-        &mut self,
-        script: PathBuf,
-        opened: Option<&Software>,
-    ) -> Result<()> {
+    pub(super) fn start_recording(&mut self, script: PathBuf) -> Result<()> {
         let message = format!(
             "recording {}: F12 adds a screenshot check",
             script.display()
@@ -97,135 +108,168 @@ impl Session {
         // The recording gets a moment of its own, which rewind can reach but not pass.
         self.timeline.tick();
         let storage = &*self.environment.storage;
-        self.recorder.start(
-            storage,
-            script,
-            &self.operator,
-            opened,
-            self.timeline.ticks(),
-        )?;
-        self.timeline
-            .remember(&self.operator, self.recorder.bookmark());
+        self.recorder
+            .start(storage, script, &self.operator, self.timeline.ticks())?;
+        self.remember_moment();
         self.messages.show_info(message);
         Ok(())
     }
 
     pub(super) fn poll_opener(&mut self) {
-        let was_loading = self.opener.is_loading();
-        let is_recording = self.recorder.is_recording();
-        let Some(Opened {
-            path,
-            intent,
-            result,
-        }) = self
-            .opener
-            .poll(&self.environment, &mut self.operator, is_recording)
-        else {
-            return;
-        };
-        if let Ok(Software {
-            content: Content::Trainers(trainers),
-            ..
-        }) = &result
-        {
-            self.set_trainers(trainers);
-            self.show_outcome(Ok(()));
-            return self.events.push(Event::ShowDialog(Dialog::Pokes));
-        }
-        match intent {
-            Intent::Insert | Intent::QuickLoad { .. } => {}
-            Intent::Pick(_) => self.spectrum_offer.forget(),
-            _ => self.spectrum_offer.note_opening(&path),
-        }
-        match result {
-            Ok(software) => self.use_opened(&software, &path, intent),
-            Err(error) => {
+        match self.opener.poll(&mut self.operator) {
+            None => {}
+            Some(Progression::Read(read)) => match *read {
+                (request, Ok(software)) => self.use_read(software, request),
+                (request, Err(error)) => self.show_open_error(error, request.intent),
+            },
+            Some(Progression::Loaded(intent, Ok(()))) => self.note_loaded(intent),
+            Some(Progression::Loaded(intent, Err(error))) => {
                 // Loading has let go of every key, and a script must do the same.
-                if was_loading {
-                    self.recorder.add(InputEvent::ReleasedAll);
-                }
+                self.recorder.add(InputEvent::ReleasedAll);
                 self.show_open_error(error, intent);
             }
         }
     }
 
-    fn use_opened(&mut self, software: &Software, path: &Path, intent: Intent) {
-        let title: Rc<str> = match intent {
-            Intent::Insert => return self.insert(software, path),
-            Intent::QuickLoad { slot, before } => return self.finish_quick_load(slot, before),
-            Intent::Restart(ref title) => title.clone(),
-            Intent::Record(_) => self.timeline.program().title.clone(),
-            _ => chosen_name(software).unwrap_or(title_of(path)).into(),
+    fn use_read(&mut self, mut software: Software, request: Request) {
+        software.symbols = self.operator.debugger().symbols().clone();
+        software.choice = request.choice;
+        match (&software.content, request.intent) {
+            (Content::Trainers(trainers), _) => {
+                self.set_trainers(trainers);
+                self.show_outcome(Ok(()));
+                self.events.push(Event::ShowDialog(Dialog::Pokes));
+            }
+            (_, Intent::Insert) => self.insert(&software),
+            (_, intent) => self.start(software, request.choices, intent),
+        }
+    }
+
+    /// Starts `software` on the machine that it and `choices` call for.
+    pub(super) fn start(&mut self, software: Software, mut choices: Setup, intent: Intent) {
+        self.cancel_opening();
+        let is_recording = self.recorder.is_recording() || intent.starts_recording();
+        if let Some(cartridge) = choices.cartridge.as_mut().filter(|_| is_recording) {
+            // A script has the cartridge as it was dumped.
+            cartridge.remove_battery();
+        }
+        let mut launch = match self.launcher.launch(software.clone(), &choices) {
+            Ok(launch) => launch,
+            Err(error) => {
+                self.awaited_rom = AwaitedRom::of(&error, software, choices, intent.clone());
+                return self.show_open_error(error, intent);
+            }
         };
-        let can_restart = !software.is_in_machine()
-            && !matches!(software.content, Content::Snapshot(_) | Content::Screen(_));
+        let present = self.operator.launch();
+        let is_watched = present
+            .source()
+            .is_some_and(|source| source.file.path == software.file.path);
+        if matches!(intent, Intent::Restart | Intent::Record(_))
+            || matches!(intent, Intent::Rerun) && is_watched
+        {
+            (launch.program, launch.title) = (present.program, present.title.clone());
+        }
+        let name = software.file.source.clone();
+        self.offers.note_opening(Some(software));
+        let options = opener::load_options(&self.environment, &intent, is_recording);
+        self.begin_loading(launch, options);
+        self.opener.follow_load(name, intent);
+        self.poll_opener();
+    }
+
+    pub(super) fn begin_loading(&mut self, launch: Launch, options: LoadOptions) {
+        self.leave_run();
+        let start = self.launcher.prepare(&self.operator, launch);
+        self.operator.open(&start, options);
+    }
+
+    fn note_loaded(&mut self, intent: Intent) {
+        let launch = self.operator.launch().clone();
         match intent {
             Intent::Pick(place) => self.recorder.add(InputEvent::Picked(place)),
             _ => self
                 .recorder
-                .add_opening(&*self.environment.storage, &self.operator, software),
+                .add_opening(&*self.environment.storage, &self.operator),
         }
-        self.set_program(ProgramInfo {
-            title,
-            source: can_restart.then(|| path.into()),
-        });
-        self.offer_earlier_run(&intent);
+        self.store.adopt(launch.program, &launch.title);
+        self.begin_run_of(&launch, &intent);
         self.pause_if_stopped();
-        // At the launch, any error in the settings stays.
-        if !matches!(intent, Intent::Launch { .. }) {
+        // At the first start, any error in the settings stays.
+        if !matches!(intent, Intent::First { .. }) {
             self.show_outcome(Ok(()));
         }
-        if matches!(intent, Intent::Launch { .. } | Intent::Open) {
-            self.add_to_menus(software, path);
-            self.find_trainers_beside(path);
-            self.mention_other_programs(software, path);
+        if let Some(software) = &launch.software {
+            self.opener.note_started(software);
+            self.keep_abashi_1988(software);
+            match intent {
+                Intent::First {
+                    is_chosen: true, ..
+                }
+                | Intent::Open => {
+                    self.add_to_recent(&software.file.path);
+                    self.find_trainers_beside(&software.file.path);
+                    self.mention_other_programs(software);
+                }
+                Intent::Rerun => self.messages.show_info(format_args!(
+                    "{} was saved, and runs again",
+                    software.file.source
+                )),
+                _ => {}
+            }
         }
         match intent {
-            Intent::Launch {
+            Intent::First {
                 script: Some(script),
                 ..
             }
             | Intent::Record(script) => {
-                let started = self.start_recording(script, Some(software));
+                let started = self.start_recording(script);
                 self.messages.report(started);
             }
             Intent::Present { is_paused } => self.transport.set_paused(is_paused),
-            Intent::Rerun => self
-                .messages
-                .show_info(format_args!("{} was saved, and runs again", path.display())),
             _ => {}
         }
     }
 
-    fn offer_earlier_run(&mut self, intent: &Intent) {
-        if matches!(
-            intent,
-            Intent::Restart(_) | Intent::Record(_) | Intent::Rerun
-        ) {
-            return;
-        }
-        let storage = &*self.environment.storage;
-        self.autosaver
-            .offer_run_of(storage, &self.timeline.program().title);
-        // A program that the user has not chosen is not worth an autosave until they play it.
-        let is_default = matches!(
-            intent,
-            Intent::Launch {
-                is_chosen: false,
-                ..
+    /// Offers the program's earlier run, or for a program that nobody has chosen, the last run of any.
+    fn begin_run_of(&mut self, launch: &Launch, intent: &Intent) {
+        let earlier = self.store.run_to_offer(Some(launch.program));
+        let unplayed_worth = match intent {
+            Intent::First {
+                is_chosen: false, ..
             }
-        );
-        if is_default || matches!(intent, Intent::Present { .. }) {
-            self.autosaver.wait_for_play();
-        }
-        if is_default && self.autosaver.offer().is_none() {
-            self.autosaver.offer_newest_run(storage);
-        }
+            | Intent::Present { .. } => None,
+            _ if earlier.is_some() => Some(LONG_COMPUTATION),
+            _ => Some(Duration::ZERO),
+        };
+        self.begin_run(Run::new(self.environment.platform.date(), unplayed_worth));
+        self.offers.set_run(match intent {
+            Intent::First {
+                is_chosen: false, ..
+            } => self.store.run_to_offer(None),
+            Intent::Restart | Intent::Record(_) | Intent::Rerun => None,
+            _ => earlier,
+        });
+    }
+
+    pub(super) fn begin_run(&mut self, run: Run) {
+        self.autosaver.set_run(run);
+        self.offers.set_run(None);
+        self.awaited_rom = None;
+        self.transport.set_paused(false);
+        self.forget_undo();
+        self.attach_kempston_for_controls();
+    }
+
+    /// For a machine that has been switched on or reset, with no file. Only play makes it worth storing.
+    pub(super) fn begin_empty_run(&mut self) {
+        self.offers.note_opening(None);
+        self.begin_run(Run::new(self.environment.platform.date(), None));
     }
 
     fn show_open_error(&mut self, error: anyhow::Error, intent: Intent) {
         match intent {
-            Intent::Launch { script, .. } => {
+            Intent::First { script, .. } => {
                 self.abandon_launch(script.is_some());
                 self.messages.report(Err(error));
             }
@@ -244,36 +288,29 @@ impl Session {
         }
     }
 
-    pub(super) fn set_program(&mut self, program: ProgramInfo) {
-        self.timeline.set_program(program);
-        self.transport.set_paused(false);
-        self.autosaver.begin_run();
-        self.forget_undo();
-        self.attach_kempston_for_controls();
-    }
-
-    /// Lists the file among the recent ones, and the 1988 ABASHI among the built-in tapes.
-    fn add_to_menus(&mut self, software: &Software, path: &Path) {
+    fn add_to_recent(&mut self, path: &Path) {
         let storage = &*self.environment.storage;
         if let Some(path) = settings::storable(storage, path).filter(|path| storage.exists(path)) {
             self.settings.get_mut().add_recent(path);
+            self.store_settings();
         }
-        let tape = storage.abashi_1988();
-        if !storage.exists(&tape)
-            && let Some(program) = software
-                .first_program()
-                .ok()
-                .filter(|program| ABASHI_1988.is_true_copy(program))
+    }
+
+    fn keep_abashi_1988(&mut self, software: &Software) {
+        let tape = self.storage().abashi_1988();
+        if let Some(blocks) = software
+            .abashi_1988()
+            .filter(|_| !self.storage().exists(&tape))
         {
-            let written =
-                software::tape_of_1988(&program).and_then(|bytes| storage.write(&tape, &bytes));
+            let written = tap::write(&blocks)
+                .map_err(Into::into)
+                .and_then(|bytes| self.storage().write(&tape, &bytes));
             self.messages.show_info(match written {
                 Ok(()) => {
-                    "this is the ABASHI of 1988, which is now among the built-in tapes".to_string()
+                    "this is the ABASHI of 1988, which now starts when no file is named".to_string()
                 }
                 Err(error) => format!("warning: {error:#}"),
             });
         }
-        self.store_settings();
     }
 }

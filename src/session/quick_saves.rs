@@ -1,152 +1,183 @@
 //! Quick saves: each program's numbered slots, and undoing the last load or save.
 
-use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::Session;
-use super::opener::Intent;
-use super::saved_run::SavedRun;
-use super::storage::Storage;
 use crate::formats::snapshot::szx;
 use crate::machine::Machine;
-
-pub const SLOTS: RangeInclusive<u8> = 1..=6;
+use crate::operator::ProgramId;
+use crate::operator::running::Running;
+use crate::store::{Item, Kind, Label, SLOTS};
 
 enum Undo {
-    /// The machine that a load has replaced.
-    Load(Box<Machine>),
-    /// The file that a save has made, and any that it has replaced, with its bytes.
-    Save(SavedRun, Option<(SavedRun, Vec<u8>)>),
+    /// What a load has replaced.
+    Load(Box<(Machine, Running)>),
+    /// The save that has been made, and any that it has replaced, with its bytes.
+    Save(Item, Option<(Label, Arc<[u8]>)>),
+    /// A save that has been undone: the run that it has become, and its label in its slot.
+    UndoneSave(Item, Label),
 }
 
 #[derive(Default)]
 pub struct QuickSaves {
-    /// The slot that was last used, and the title of its program.
-    chosen: Option<(u8, String)>,
+    /// The slot that was last used, and its program.
+    chosen: Option<(u8, ProgramId)>,
+    /// The slot of a save that waits for a SAVE to end.
+    waiting: Option<u8>,
     undo: Option<Undo>,
-}
-
-/// Every program's save in this slot.
-pub fn all_in_slot(storage: &dyn Storage, slot: u8) -> Vec<SavedRun> {
-    SavedRun::all_in(storage, &storage.slot_folder(slot))
 }
 
 impl Session {
     /// The running program's save in this slot.
-    pub fn quick_save_in(&self, slot: u8) -> Option<SavedRun> {
-        let mut saves = all_in_slot(self.storage(), slot).into_iter();
-        saves.find(|save| save.is_of(self.title()))
+    pub fn quick_save_in(&self, slot: u8) -> Option<Item> {
+        self.store
+            .newest(Kind::Slot(slot), self.operator.launch().program)
     }
 
     /// The slot that the keys use: the one that was used last, or else the one with the newest save.
     pub fn current_slot(&self) -> u8 {
-        let date = |slot: &u8| self.quick_save_in(*slot).map(|save| save.date);
-        match &self.quick_saves.chosen {
-            Some((slot, title)) if title == self.title() => *slot,
+        let date = |slot: &u8| self.quick_save_in(*slot).map(|save| save.label.date);
+        match self.quick_saves.chosen {
+            Some((slot, program)) if program == self.operator.launch().program => slot,
             _ => SLOTS.rev().max_by_key(date).unwrap_or(*SLOTS.start()),
         }
     }
 
-    /// What the screen showed when the save was made.
-    #[cfg(any(feature = "window", target_family = "wasm", test))]
-    pub fn picture_in(&self, save: &SavedRun) -> Option<Vec<crate::machine::picture::Rgb>> {
-        let snapshot = szx::read(&self.storage().read(&save.path).ok()?).ok()?;
-        Some(crate::operator::software::picture_of_state(&snapshot.state))
-    }
-
     fn choose_slot(&mut self, slot: Option<u8>) -> u8 {
         let slot = slot.unwrap_or_else(|| self.current_slot());
-        self.quick_saves.chosen = Some((slot, self.title().into()));
+        self.quick_saves.chosen = Some((slot, self.operator.launch().program));
         slot
     }
 
-    pub(super) fn quick_save(&mut self, slot: Option<u8>) -> Result<()> {
-        ensure!(
-            self.operator.is_at_rest(),
-            "a quick save must wait until the tape has stopped"
-        );
-        let slot = self.choose_slot(slot);
-        let (storage, date) = (self.storage(), self.environment.platform.date());
-        let old = self.quick_save_in(slot);
-        let old = old.and_then(|old| Some((old.clone(), storage.read(&old.path).ok()?)));
-        let new = SavedRun::new(&storage.slot_folder(slot), self.title(), date);
-        let bytes = szx::write(&self.operator.snapshot());
-        replace(storage, old.as_ref().map(|old| &old.0), &new, &bytes)?;
-        self.quick_saves.undo = Some(Undo::Save(new, old));
-        self.messages
-            .show_info(format_args!("saved in slot {slot}"));
-        Ok(())
+    pub(super) fn quick_save(&mut self, slot: Option<u8>) {
+        self.quick_saves.waiting = Some(self.choose_slot(slot));
+        self.finish_quick_save();
+        if self.quick_saves.waiting.is_some() {
+            self.messages
+                .show_info("the quick save waits until the SAVE has ended");
+        }
     }
 
-    pub(super) fn quick_load(&mut self, slot: Option<u8>) {
+    /// Makes any save that is waiting, if the machine is at rest.
+    pub(super) fn finish_quick_save(&mut self) {
+        let Some(slot) = self
+            .quick_saves
+            .waiting
+            .take_if(|_| self.operator.is_at_rest())
+        else {
+            return;
+        };
+        self.note_presses(1);
+        let launch = self.operator.launch();
+        let label = Label {
+            play: Some(self.autosaver.run().play()),
+            ..self
+                .store
+                .label(Kind::Slot(slot), launch.program, &launch.title)
+        };
+        let save = self.put_in_slot(label, &szx::write(&self.operator.whole_snapshot()));
+        if self.store.is_stored(&save.path) {
+            self.messages
+                .show_info(format_args!("saved in slot {slot}"));
+        }
+    }
+
+    fn put_in_slot(&mut self, label: Label, bytes: &[u8]) -> Item {
+        let old = self.store.newest(label.kind, label.owner);
+        let replaced = old
+            .as_ref()
+            .and_then(|old| Some((old.label.clone(), self.store.read(&old.path).ok()?)));
+        let save = self
+            .store
+            .put(label, bytes, old.as_ref().map(|old| &*old.path));
+        self.quick_saves.undo = Some(Undo::Save(save.clone(), replaced));
+        save
+    }
+
+    pub(super) fn quick_load(&mut self, slot: Option<u8>) -> Result<()> {
         let slot = self.choose_slot(slot);
         let Some(save) = self.quick_save_in(slot) else {
             let title = self.title().to_string();
-            return self
-                .messages
+            self.messages
                 .show_info(format_args!("{title} has no quick save in slot {slot}"));
+            return Ok(());
         };
+        self.cancel_opening();
         self.stop_recording_before("load a quick save");
-        let before = Box::new(self.operator.machine().clone());
-        self.open(&save.path, Intent::QuickLoad { slot, before });
-    }
-
-    pub(super) fn finish_quick_load(&mut self, slot: u8, before: Box<Machine>) {
-        self.quick_saves.undo = Some(Undo::Load(before));
-        self.show_outcome(Ok(()));
-        self.go_on_from_new_state();
+        let before = self.present_state();
+        self.launcher.resume(&mut self.operator, &save)?;
+        self.autosaver.run().inherit_play(&save);
+        self.offers.set_run(None);
+        self.go_on_from_new_state(before);
         self.messages
             .show_info(format_args!("loaded slot {slot}; Ctrl+Z undoes that"));
+        Ok(())
     }
 
-    /// Undoing a load a second time does the load again.
+    /// Undoing a second time does the load or the save again.
     pub(super) fn undo(&mut self) -> Result<()> {
         match self.quick_saves.undo.take() {
             None => self
                 .messages
                 .show_info("there is no quick load or save to undo"),
-            Some(Undo::Load(machine)) => {
+            Some(Undo::Load(before)) => {
                 self.stop_recording_before("undo a quick load");
-                let left = Box::new(self.operator.machine().clone());
-                self.quick_saves.undo = Some(Undo::Load(left));
-                self.operator.go_back_to(*machine);
-                self.go_on_from_new_state();
+                let left = self.present_state();
+                self.operator.go_back_to(before.0, before.1);
+                self.go_on_from_new_state(left);
                 self.messages.show_info("the quick load is undone");
             }
-            Some(Undo::Save(new, old)) => {
-                match old {
-                    Some((old, bytes)) => replace(self.storage(), Some(&new), &old, &bytes)?,
-                    None => new.remove(self.storage()),
+            Some(Undo::Save(save, replaced)) => {
+                // The user may have meant to undo something else, so the save is kept as a run.
+                let (bytes, kind) = (self.store.read(&save.path)?, Kind::Run);
+                if let Some((label, bytes)) = replaced {
+                    self.store.put(label, &bytes, None);
                 }
-                self.messages.show_info("the quick save is undone");
+                let run = self.store.put(
+                    Label {
+                        kind,
+                        ..save.label.clone()
+                    },
+                    &bytes,
+                    Some(&save.path),
+                );
+                self.quick_saves.undo = Some(Undo::UndoneSave(run, save.label));
+                self.note_presses(1);
+                self.messages.show_info(
+                    "the quick save is undone; Ctrl+Z brings it back, and My files keeps it",
+                );
+            }
+            Some(Undo::UndoneSave(run, label)) => {
+                let save = self.put_in_slot(label, &self.store.read(&run.path)?);
+                if self.store.is_stored(&save.path) {
+                    self.store.remove(&run.path)?;
+                }
+                self.messages
+                    .show_info("the quick save is back in its slot");
             }
         }
         Ok(())
     }
 
-    /// A load or a save of one program is not to be undone from within another.
+    /// A load or a save of one run is not to be undone, or finished, from within another.
     pub(super) fn forget_undo(&mut self) {
-        self.quick_saves.undo = None;
+        (self.quick_saves.undo, self.quick_saves.waiting) = (None, None);
+    }
+
+    fn present_state(&self) -> Box<(Machine, Running)> {
+        Box::new((
+            self.operator.machine().clone(),
+            self.operator.running().clone(),
+        ))
     }
 
     /// A paused machine stays paused, so that the player can get ready.
-    fn go_on_from_new_state(&mut self) {
-        self.autosaver.note_play();
+    fn go_on_from_new_state(&mut self, left: Box<(Machine, Running)>) {
+        (self.quick_saves.undo, self.quick_saves.waiting) = (Some(Undo::Load(left)), None);
+        self.note_presses(1);
         self.attach_kempston_for_controls();
         self.video.show_current_state(&self.operator);
     }
-}
-
-/// The old file goes only once the new one is safe.
-pub(super) fn replace(
-    storage: &dyn Storage,
-    old: Option<&SavedRun>,
-    new: &SavedRun,
-    bytes: &[u8],
-) -> Result<()> {
-    storage.write(&new.path, bytes)?;
-    old.filter(|old| old.path != new.path)
-        .inspect(|old| old.remove(storage));
-    Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::offer::Offers;
 use super::opener::CAN_WATCH;
 use super::timeline::{self, TICKS_PER_MOMENT, TICKS_PER_SECOND};
 use super::{Activity, Event, Session};
@@ -12,6 +13,7 @@ use crate::machine::sound::FrameSound;
 const TIME_SLICE: Duration = Duration::from_millis(30);
 /// Autosaves during play guard against a crash or a power cut.
 const TICKS_PER_AUTOSAVE: u64 = 30 * TICKS_PER_SECOND;
+const TICKS_PER_BATTERY_SAVE: u64 = 2 * TICKS_PER_SECOND;
 
 impl Session {
     /// When [`Self::advance`] should next be called, on the platform's clock.
@@ -31,18 +33,17 @@ impl Session {
 
     /// Runs whatever is due by `now`.
     pub fn advance(&mut self, now: Duration) {
+        self.store.set_date(self.environment.platform.date());
         if self.transport.is_dialog_open() {
             // As in a pause, the frames fall due but are not run.
             self.pacer.frames_due(now);
         } else {
             self.run_due_work(now);
         }
+        self.autosaver.poll();
+        self.retry_writes(now);
         self.show_notices();
-        // An unwritten SAVE matters more than a failed autosave, so its message stays.
-        let autosaved = self.autosaver.poll();
-        if !self.has_unwritten_save() {
-            self.messages.report(autosaved);
-        }
+        self.show_risk();
         self.messages.expire(now);
     }
 
@@ -111,11 +112,11 @@ impl Session {
 
     fn tick(&mut self, activity: Activity, deadline: Duration) {
         if self.timeline.ticks().is_multiple_of(TICKS_PER_MOMENT) {
-            self.timeline
-                .remember(&self.operator, self.recorder.bookmark());
+            self.remember_moment();
         }
         if self.timeline.ticks().is_multiple_of(TICKS_PER_SECOND / 4) {
-            self.refresh_earlier_saves();
+            // Another instance may have saved on the same disk.
+            self.operator.read_disk_changes();
         }
         self.run_frame();
         // Sound is muted while the machine runs faster than normal, as it would be a screech.
@@ -136,15 +137,15 @@ impl Session {
             self.run_extra_frames(deadline);
         }
         self.timeline.tick();
-        if self.timeline.ticks().is_multiple_of(TICKS_PER_AUTOSAVE) && self.autosaver.has_changes()
-        {
+        self.count_tick();
+        if self.timeline.ticks().is_multiple_of(TICKS_PER_BATTERY_SAVE) {
+            self.launcher.store_cartridge_ram(&self.operator);
+        }
+        if self.timeline.ticks().is_multiple_of(TICKS_PER_AUTOSAVE) {
             self.messages
                 .report(self.recorder.write(&*self.environment.storage));
-            self.autosaver.take_turn(
-                &self.environment,
-                &self.operator,
-                &self.timeline.program().title,
-            );
+            self.autosaver
+                .take_turn(&*self.environment.platform, &self.store, &self.operator);
         }
     }
 
@@ -166,7 +167,23 @@ impl Session {
         self.recorder.look_at_screen(self.operator.machine());
         self.outputs.run_frame(&mut self.operator, Keys::NONE);
         self.recorder.count_frame();
+        self.finish_quick_save();
         self.pause_if_stopped();
+    }
+
+    pub(super) fn count_tick(&self) {
+        let seconds = self.operator.machine().model().seconds_per_frame();
+        self.autosaver
+            .run()
+            .note_time(Duration::from_secs_f64(seconds));
+    }
+
+    pub(super) fn remember_moment(&mut self) {
+        self.timeline.remember(
+            &self.operator,
+            self.autosaver.run(),
+            self.recorder.bookmark(),
+        );
     }
 
     fn rewind_further(&mut self) {
@@ -178,13 +195,26 @@ impl Session {
 
     pub(super) fn go_back(&mut self, ticks: u64) {
         let earliest = self.recorder.first_tick();
-        if let Some(bookmark) = self.timeline.go_back(&mut self.operator, ticks, earliest) {
-            bookmark
-                .into_iter()
-                .for_each(|bookmark| self.recorder.go_back_to(bookmark));
-            // A rewind keeps the font, but may have taken its choice out of the script.
-            self.recorder.add_font(self.operator.setup().font);
-            self.video.show_current_state(&self.operator);
+        let Some((machine, context)) = self.timeline.go_back(ticks, earliest) else {
+            return;
+        };
+        let is_other_run = !context.run.is(self.autosaver.run());
+        if is_other_run {
+            self.leave_run();
         }
+        self.operator.go_back_to(machine, context.running);
+        if is_other_run {
+            self.launcher.note_cartridge_ram(&self.operator);
+            self.autosaver.set_run(context.run);
+            self.offers = Offers::default();
+            self.forget_undo();
+        }
+        self.note_presses(0);
+        if let Some(bookmark) = context.bookmark {
+            self.recorder.go_back_to(bookmark);
+        }
+        // A rewind keeps the font, but may have taken its choice out of the script.
+        self.recorder.add_font(self.operator.setup().font);
+        self.video.show_current_state(&self.operator);
     }
 }

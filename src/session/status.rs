@@ -3,17 +3,15 @@
 use std::rc::Rc;
 
 use super::messages::Messages;
-use super::opener::title_of;
 use super::outputs::Outputs;
-use super::saved_run::SavedRun;
 use super::settings::Settings;
-use super::storage::Storage;
 use super::{Activity, Command, FilePurpose, Session};
 use crate::dialect::Dialect;
 use crate::machine::Model;
 use crate::machine::picture::{Picture, flash_swapped};
 use crate::operator::{Operator, rom};
 use crate::printable::printable;
+use crate::storage::Storage;
 
 impl Session {
     pub fn operator(&self) -> &Operator {
@@ -39,7 +37,7 @@ impl Session {
 
     /// The name of the program that is running.
     pub fn title(&self) -> &str {
-        &self.timeline.program().title
+        &self.operator.launch().title
     }
 
     /// The program's name, and whatever is unusual about the machine that it runs on.
@@ -47,7 +45,7 @@ impl Session {
         let (machine, setup) = (self.operator.machine(), self.operator.setup());
         let (title, model) = (self.title(), machine.model());
         let cartridge = setup.cartridge.as_ref().filter(|_| machine.has_cartridge());
-        let cartridge = cartridge.map(|cartridge| title_of(&cartridge.path));
+        let cartridge = cartridge.map(|cartridge| cartridge.title());
         let rom = self
             .operator
             .spectrum_rom_in(machine)
@@ -93,15 +91,6 @@ impl Session {
         self.opener.progress()
     }
 
-    /// Such as `abashi, 5 minutes ago`.
-    pub fn describe(&self, run: &SavedRun) -> String {
-        format!("{}, {}", run.title, self.age_of(run))
-    }
-
-    pub fn age_of(&self, run: &SavedRun) -> String {
-        run.age(self.environment.platform.date())
-    }
-
     /// Whether a menu should show the command as chosen.
     #[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
     pub fn is_on(&self, command: &Command) -> bool {
@@ -116,7 +105,7 @@ impl Session {
             Command::Speed(percent) => settings.speed == percent,
             Command::Volume(percent) => settings.volume == percent,
             Command::Mute => settings.muted,
-            Command::Machine(model) => machine.model() == model,
+            Command::Machine(model) => self.shown_model() == model,
             Command::SpectrumMode | Command::ChooseFile(FilePurpose::SpectrumRom) => is_spectrum,
             Command::Kempston => machine.has_kempston(),
             Command::BuiltInRom => !is_spectrum && is_built_in(),
@@ -140,10 +129,12 @@ impl Session {
         let (machine, setup) = (self.operator.machine(), self.operator.setup());
         match command {
             Command::SpectrumMode | Command::ChooseFile(FilePurpose::InsertCartridge) => {
-                setup.model.is_2068
+                self.launcher.chosen().model.is_2068
             }
             Command::Kempston => !setup.is_spectrum_mode && !machine.model().has_kempston,
-            Command::EjectCartridge => machine.has_cartridge() || setup.cartridge.is_some(),
+            Command::EjectCartridge => {
+                machine.has_cartridge() || self.launcher.chosen().cartridge.is_some()
+            }
             Command::ChooseFile(FilePurpose::RecordScript) => !self.recorder.is_recording(),
             Command::AddScreenshotCheck | Command::StopRecordingScript => {
                 self.recorder.is_recording()

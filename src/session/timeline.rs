@@ -2,12 +2,12 @@
 //!
 //! A tick is the time of one frame at true speed, however many frames are run in it.
 
-use std::path::Path;
-use std::rc::Rc;
-
+use super::autosaver::Run;
 use super::recorder::Bookmark;
+use crate::machine::Machine;
 use crate::operator::Operator;
 use crate::operator::history::History;
+use crate::operator::running::Running;
 
 /// On the TS 2068. The other models have 50, so there the times that are made from this are longer.
 pub const TICKS_PER_SECOND: u64 = 60;
@@ -17,27 +17,18 @@ const REWIND_BUDGET: usize = 48 << 20;
 /// Rewind starts at this many times true speed, and gains as much again each second.
 const REWIND_SPEED: u64 = 3;
 
-/// Which program is running. It goes back with the machine in a rewind.
+/// What goes back with the machine in a rewind.
 #[derive(Clone)]
-pub struct ProgramInfo {
-    pub title: Rc<str>,
-    /// The file from which the program can be started again. A snapshot does not count.
-    pub source: Option<Rc<Path>>,
-}
-
-impl Default for ProgramInfo {
-    fn default() -> Self {
-        Self {
-            title: "BASIC".into(),
-            source: None,
-        }
-    }
+pub struct Context {
+    pub running: Running,
+    pub run: Run,
+    /// How far the script that is being recorded had come.
+    pub bookmark: Option<Bookmark>,
 }
 
 pub struct Timeline {
     ticks: u64,
-    program: ProgramInfo,
-    history: History<(ProgramInfo, Option<Bookmark>)>,
+    history: History<Context>,
 }
 
 /// How many ticks to go back, in the tick when rewind has been held for `held` of them.
@@ -51,7 +42,6 @@ impl Timeline {
     pub fn new() -> Self {
         Self {
             ticks: 0,
-            program: ProgramInfo::default(),
             history: History::new(REWIND_REACH, REWIND_BUDGET),
         }
     }
@@ -64,37 +54,25 @@ impl Timeline {
         self.ticks += 1;
     }
 
-    pub fn program(&self) -> &ProgramInfo {
-        &self.program
-    }
-
-    pub fn set_program(&mut self, program: ProgramInfo) {
-        self.program = program;
-    }
-
-    /// `bookmark` is how far the script that is being recorded has come.
-    pub fn remember(&mut self, operator: &Operator, bookmark: Option<Bookmark>) {
+    pub fn remember(&mut self, operator: &Operator, run: &Run, bookmark: Option<Bookmark>) {
         if operator.is_at_rest() {
-            let note = (self.program.clone(), bookmark);
-            self.history.add(self.ticks, operator.machine(), note);
+            let context = Context {
+                running: operator.running().clone(),
+                run: run.clone(),
+                bookmark,
+            };
+            self.history.add(self.ticks, operator.machine(), context);
         }
     }
 
-    /// Takes `operator` back by about `ticks`, but not to before the tick `earliest`.
-    /// Gives the bookmark of that moment, or nothing at all if no such moment is remembered.
-    pub fn go_back(
-        &mut self,
-        operator: &mut Operator,
-        ticks: u64,
-        earliest: u64,
-    ) -> Option<Option<Bookmark>> {
+    /// Goes back by about `ticks`, but not to before the tick `earliest`, if such a moment is remembered.
+    pub fn go_back(&mut self, ticks: u64, earliest: u64) -> Option<(Machine, Context)> {
         let target = self.ticks.saturating_sub(ticks).max(earliest);
         let moment = self
             .history
             .back_to(target)
             .filter(|moment| moment.tick >= earliest)?;
-        operator.go_back_to(moment.machine());
-        (self.ticks, self.program) = (moment.tick, moment.note.0.clone());
-        Some(moment.note.1)
+        self.ticks = moment.tick;
+        Some((moment.machine(), moment.note.clone()))
     }
 }

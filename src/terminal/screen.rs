@@ -56,6 +56,7 @@ fn notes(session: &Session, width: usize) -> Vec<String> {
     let messages = [
         opening.as_deref(),
         session.messages().error(),
+        session.messages().risk(),
         session.messages().info(),
         offer.as_deref(),
     ];

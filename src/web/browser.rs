@@ -12,8 +12,6 @@ extern "C" {
     fn milliseconds_since_load() -> f64;
     #[wasm_bindgen(js_namespace = Date, js_name = now)]
     fn milliseconds_since_1970() -> f64;
-    #[wasm_bindgen(js_namespace = Math)]
-    pub fn random() -> f64;
 }
 
 pub struct Browser;

@@ -39,10 +39,7 @@ pub fn mistakes(checker: &mut SyntaxChecker, setup: &Setup, text: &str) -> Vec<M
 /// The row at which a line stands in the listing that the program came from.
 pub fn row_of_line(session: &Session, line: u16) -> Option<usize> {
     let operator = session.operator();
-    let software = session
-        .storage()
-        .read_software(session.source()?, operator.setup().target())
-        .ok()?;
+    let software = operator.launch().source()?;
     let (listings, size) = (
         software.listings(),
         Area::of_program(operator.machine()).ok()?.bytes.len(),

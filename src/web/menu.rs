@@ -4,13 +4,16 @@ use wasm_bindgen::prelude::*;
 
 use crate::operator::builtin;
 use crate::session::command::{Entry, Item, MENUS};
-use crate::session::{Command, FilePurpose, Session, host_keys};
+use crate::session::{Command, Dialog, FilePurpose, Session, host_keys};
 
 /// The commands that the page has buttons of its own for.
 #[wasm_bindgen]
 #[derive(Clone, Copy)]
 pub enum Action {
     Open = "open",
+    MyFiles = "my-files",
+    BackUp = "back-up",
+    Restore = "restore",
     Pause = "pause",
     Rewind = "rewind",
     FastForward = "fast-forward",
@@ -25,6 +28,9 @@ impl Action {
     pub fn command(self) -> Option<Command> {
         Some(match self {
             Self::Open => Command::ChooseFile(FilePurpose::Open),
+            Self::MyFiles => Command::Dialog(Dialog::MyFiles),
+            Self::BackUp => Command::ChooseFile(FilePurpose::BackUp),
+            Self::Restore => Command::ChooseFile(FilePurpose::Restore),
             Self::Pause => Command::Pause,
             Self::Rewind => Command::Rewind,
             Self::FastForward => Command::FastForward,
@@ -104,6 +110,15 @@ impl<'a> Menu<'a> {
                             &name.to_ascii_uppercase(),
                             None,
                             Command::OpenBuiltIn(name),
+                        );
+                    }
+                    let tape = self.session.storage().abashi_1988();
+                    if self.session.storage().is_file(&tape) {
+                        self.add(
+                            place,
+                            "ABASHI of 1988",
+                            None,
+                            Command::UseFile(FilePurpose::Open, tape),
                         );
                     }
                 }

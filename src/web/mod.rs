@@ -8,7 +8,6 @@ mod large_files;
 mod listing;
 mod local_store;
 mod menu;
-mod my_files;
 mod page_event;
 mod player;
 mod screen;
@@ -16,7 +15,6 @@ mod speaker;
 mod status;
 mod storage;
 mod touch_keys;
-mod unstored;
 
 use wasm_bindgen::JsError;
 

@@ -14,6 +14,9 @@ pub enum PageEventKind {
     ToggleFullScreen = "toggle-full-screen",
     ToggleKeyboard = "toggle-keyboard",
     ShowCatalogue = "show-catalogue",
+    ShowMyFiles = "show-my-files",
+    /// The user wants to go on with the draft whose id is `text`, and whose own text is `bytes`.
+    OpenDraft = "open-draft",
     ShowSlots = "show-slots",
     ShowControls = "show-controls",
     ShowPokes = "show-pokes",

@@ -18,6 +18,12 @@ pub struct Status {
     /// A question, and the label of the button that accepts it.
     pub offer: Option<String>,
     pub answer: Option<String>,
+    /// The path of the run that is offered.
+    #[wasm_bindgen(js_name = offeredRun)]
+    pub offered_run: Option<String>,
+    /// Play has begun, so the offer belongs in the toolbar.
+    #[wasm_bindgen(js_name = isOfferAside)]
+    pub is_offer_aside: bool,
     /// The large keys that suit the program, in the form of the element's `keys` attribute.
     pub keys: String,
     #[wasm_bindgen(js_name = isPaused)]
@@ -34,7 +40,11 @@ pub struct Status {
 }
 
 impl Status {
-    pub fn of(session: &Session, risk: Option<String>) -> Self {
+    /// `failure` is why a printout is not stored.
+    pub fn of(session: &Session, failure: Option<String>) -> Self {
+        let printout_risk = failure.map(|cause| {
+            format!("A printout is not stored: {cause}. It lasts until this tab closes")
+        });
         let (messages, settings) = (session.messages(), session.settings());
         let (offer, machine) = (session.offer(), session.operator().machine());
         let mut blocks = machine.deck().segments().iter().filter_map(Segment::block);
@@ -43,13 +53,17 @@ impl Status {
             info: messages.info().map(String::from),
             error: messages.error().map(String::from),
             answer: offer.as_ref().map(|offer| offer.answer.into()),
+            offered_run: offer
+                .as_ref()
+                .and_then(|offer| Some(offer.run.as_ref()?.path.display().to_string())),
+            is_offer_aside: offer.as_ref().is_some_and(|offer| offer.is_aside),
             offer: offer.map(|offer| offer.question),
             keys: touch_keys::large_keys_for(session.title()).into(),
             is_paused: session.is_paused(),
             is_muted: settings.muted,
             skips_waiting: settings.skip_waiting,
             has_files: machine.drive().is_some() || blocks.nth(BLOCKS_OF_A_FILE).is_some(),
-            risk,
+            risk: messages.risk().map(String::from).or(printout_risk),
         }
     }
 }

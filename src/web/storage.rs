@@ -4,10 +4,10 @@
 //! |---|---|
 //! | No folder | In memory: a file that the user or the page has opened |
 //! | `Downloads` | Handed to the page, which downloads it |
-//! | Any other folder | In `localStorage`, or in memory if the browser will not take it |
+//! | Any other folder | In `localStorage`. A printout or the settings wait in memory if the browser will not take them |
 
 use std::any::Any;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Cursor, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -15,28 +15,24 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::browser::{self, Browser};
 use super::local_store;
-use crate::session::Platform;
-use crate::session::storage::{Draft, Source, Stamp, Storage};
+use crate::storage::{Draft, Source, Stamp, Storage};
 
 pub const DOWNLOADS: &str = "Downloads";
-pub const MY_FILES: &str = "My files";
-/// Each SAVE has a file here, named `MILLISECONDS-RANDOM.tap`.
-pub const SAVES: &str = "My files/saves";
-pub const ROMS: &str = "ROMs";
-
-/// What a write has left for the front end to deal with.
-pub enum Written {
-    Download(PathBuf, Vec<u8>),
-    /// The file is only in memory, for this reason.
-    Unstored(PathBuf, io::Error),
-}
+const MY_FILES: &str = "My files";
+const SETTINGS: &str = "Settings";
+const ROMS: &str = "ROMs";
+/// Browsers allow about 5 MB in all, which the user's saves need more.
+const ROOM_FOR_RUNS: u64 = 3 << 20;
 
 #[derive(Default)]
 struct Contents {
     in_memory: BTreeMap<PathBuf, Arc<[u8]>>,
-    written: Vec<Written>,
+    /// The files in memory that belong in `localStorage`.
+    unstored: BTreeSet<PathBuf>,
+    /// Why a printout is among them, until the user has dismissed that.
+    failure: Option<String>,
+    downloads: Vec<(PathBuf, Vec<u8>)>,
 }
 
 /// Clones share their files.
@@ -55,12 +51,31 @@ impl BrowserStorage {
         path
     }
 
-    pub fn is_in_memory(&self, path: &Path) -> bool {
-        self.contents().in_memory.contains_key(path)
+    pub fn take_downloads(&self) -> Vec<(PathBuf, Vec<u8>)> {
+        std::mem::take(&mut self.contents().downloads)
     }
 
-    pub fn take_written(&self) -> Vec<Written> {
-        std::mem::take(&mut self.contents().written)
+    /// Why a printout is not stored, if one is not.
+    pub fn failure(&self) -> Option<String> {
+        let contents = self.contents();
+        contents
+            .failure
+            .clone()
+            .filter(|_| !contents.unstored.is_empty())
+    }
+
+    pub fn dismiss_failure(&self) {
+        self.contents().failure = None;
+    }
+
+    /// Tries again to store whatever waits in memory.
+    pub fn retry(&self) {
+        let paths: Vec<PathBuf> = self.contents().unstored.iter().cloned().collect();
+        for path in paths {
+            if let Some(bytes) = self.get(&path) {
+                let _ = self.commit(path, bytes.to_vec());
+            }
+        }
     }
 
     fn get(&self, path: &Path) -> Option<Arc<[u8]>> {
@@ -69,22 +84,27 @@ impl BrowserStorage {
     }
 
     fn commit(&self, path: PathBuf, bytes: Vec<u8>) -> io::Result<()> {
-        let storage = self as &dyn Storage;
-        let is_run = path.starts_with(storage.autosave_folder())
-            || path.starts_with(storage.quick_save_folder());
         let mut contents = self.contents();
         if path.starts_with(DOWNLOADS) {
-            contents.written.push(Written::Download(path, bytes));
+            contents.downloads.push((path, bytes));
             return Ok(());
         }
+        let may_wait = [MY_FILES, SETTINGS]
+            .iter()
+            .any(|folder| path.parent() == Some(folder.as_ref()));
         match local_store::write(&path, &bytes) {
-            Ok(()) => drop(contents.in_memory.remove(&path)),
-            // Success would remove the autosave or quick save before this one, which is stored.
-            Err(error) if is_run => return Err(error),
-            Err(error) => {
-                contents.in_memory.insert(path.clone(), bytes.into());
-                contents.written.push(Written::Unstored(path, error));
+            Ok(()) => {
+                contents.in_memory.remove(&path);
+                contents.unstored.remove(&path);
             }
+            Err(error) if may_wait => {
+                contents.in_memory.insert(path.clone(), bytes.into());
+                if contents.unstored.insert(path.clone()) && path.starts_with(MY_FILES) {
+                    contents.failure = Some(error.to_string());
+                }
+            }
+            // The store holds its own files, and must know that an older one is still needed.
+            Err(error) => return Err(error),
         }
         Ok(())
     }
@@ -96,7 +116,11 @@ impl Storage for BrowserStorage {
     }
 
     fn settings_folder(&self) -> PathBuf {
-        "Settings".into()
+        SETTINGS.into()
+    }
+
+    fn rom_folder(&self) -> PathBuf {
+        ROMS.into()
     }
 
     fn exists(&self, path: &Path) -> bool {
@@ -124,7 +148,7 @@ impl Storage for BrowserStorage {
 
     /// Only a ROM is still there at the next visit, so the settings may name nothing else.
     fn absolute(&self, path: &Path) -> Option<PathBuf> {
-        (path.starts_with(ROMS) && !self.is_in_memory(path)).then(|| path.into())
+        (path.starts_with(ROMS) && !self.is_only_in_memory(path)).then(|| path.into())
     }
 
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
@@ -143,6 +167,7 @@ impl Storage for BrowserStorage {
     }
 
     fn remove(&self, path: &Path) -> io::Result<()> {
+        self.contents().unstored.remove(path);
         let was_in_memory = self.contents().in_memory.remove(path).is_some();
         local_store::remove(path).or_else(|error| if was_in_memory { Ok(()) } else { Err(error) })
     }
@@ -151,31 +176,20 @@ impl Storage for BrowserStorage {
         Ok(())
     }
 
-    /// A tab cannot wait for another, which is why each SAVE has a file of its own.
+    /// A tab cannot wait for another, so there is no save tape for tabs to share.
     fn lock(&self, _: &Path) -> Result<Box<dyn Any>> {
         Ok(Box::new(()))
     }
 
-    fn file_for_save(&self, _: &Path) -> PathBuf {
-        // A coarse clock must not upset the order of the saves.
-        let after_last = self
-            .earlier_saves()
-            .first()
-            .and_then(|path| date_of_save(path));
-        let date = Browser
-            .date()
-            .max(after_last.unwrap_or_default() + Duration::from_millis(1));
-        let tag = (browser::random() * f64::from(u32::MAX)) as u32;
-        format!("{SAVES}/{:013}-{tag:08x}.tap", date.as_millis()).into()
+    fn has_save_tape(&self) -> bool {
+        false
     }
 
-    fn earlier_saves(&self) -> Vec<PathBuf> {
-        self.list(SAVES.as_ref()).into_iter().rev().collect()
+    fn is_only_in_memory(&self, path: &Path) -> bool {
+        self.contents().in_memory.contains_key(path)
     }
-}
 
-/// The time since 1970 at which a file in [`SAVES`] was made.
-pub fn date_of_save(path: &Path) -> Option<Duration> {
-    let (milliseconds, _) = path.file_name()?.to_str()?.split_once('-')?;
-    milliseconds.parse().ok().map(Duration::from_millis)
+    fn room_for_runs(&self) -> u64 {
+        ROOM_FOR_RUNS
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{BINARY, Desk, Outcome, genuine_rom, in_project, outside};
+use crate::support::{Desk, genuine_rom, in_project, outside};
 
 const JOKER_CARD: [&str; 2] = [
     "4 6 6 0 5 12 33 - 26 22 0 0 0 50 20 - 118 33 151",
@@ -29,7 +29,7 @@ impl Table {
 
     fn listing_of_1988(rom: Option<String>) -> Self {
         let (desk, tape) = (Desk::new(), "1988.tap");
-        import(&desk, &shared_file("published.txt"), tape).said_once(0, &["wrote"]);
+        desk.convert(&shared_file("published.txt"), tape);
         Self { desk, tape, rom }
     }
 
@@ -116,11 +116,6 @@ fn shared_file(name: &str) -> String {
     format!("{}/{name}", outside("TS2068_ABASHI_1988"))
 }
 
-fn import(desk: &Desk, listing: &str, tape: &str) -> Outcome {
-    let mut command = desk.command(&in_project("scripts/import-abashi"));
-    Outcome::of(command.env("TS2068", BINARY).args([listing, tape]))
-}
-
 #[test]
 fn our_edition_plays_both_games_saves_and_quits() {
     Table::our_edition(None).plays_saves_and_quits("0 OK");
@@ -143,16 +138,8 @@ fn our_edition_looks_as_it_should_in_scripts_that_run_every_line() {
 }
 
 #[test]
-fn importing_refuses_text_that_is_not_the_listing() {
-    let desk = Desk::new();
-    desk.write("other.txt", "1 REM something else\n");
-    import(&desk, "other.txt", "out.tap").said_once(2, &["other.txt", "189"]);
-    assert!(!desk.path("out.tap").exists());
-}
-
-#[test]
 #[ignore = "needs TS2068_ABASHI_1988"]
-fn the_listing_of_1988_imports_alike_as_published_saved_or_clean() {
+fn the_listing_of_1988_converts_alike_as_published_saved_or_clean() {
     let desk = Table::listing_of_1988(None).desk;
     let tape = desk.read("1988.tap");
     assert_eq!(tape.len(), 8_994);
@@ -164,8 +151,7 @@ fn the_listing_of_1988_imports_alike_as_published_saved_or_clean() {
         format!("\u{FEFF}{}", published.replace('\n', "\r\n")),
     );
     for listing in [&shared_file("abashi.bas"), "notepad.txt"] {
-        import(&desk, listing, "again.tap").said_once(0, &["wrote"]);
-        assert_eq!(desk.read("again.tap"), tape, "{listing}");
+        assert_eq!(desk.convert(listing, "again.tap"), tape, "{listing}");
     }
 }
 
@@ -176,7 +162,6 @@ fn the_listing_of_1988_is_the_true_game_when_its_page_is_opened_or_pasted() {
         Table::listing_of_1988(None).desk,
         shared_file("published.txt"),
     );
-    assert_eq!(desk.convert(&page, "page.tap"), desk.read("1988.tap"));
     let true_listing = desk.ts2068(&["list", "1988.tap"]).succeeded();
     assert_eq!(desk.run(&[&page], "list").succeeded(), true_listing);
 

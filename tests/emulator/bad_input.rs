@@ -66,7 +66,8 @@ fn a_rom_of_the_wrong_size_is_refused() {
 fn a_rom_that_never_starts_up_does_not_hang() {
     let desk = Desk::new();
     desk.write("blank.rom", [0; 24_576]);
-    desk.run(&["abashi", "--rom", "blank.rom"], "text")
+    desk.write("a.bas", "10 STOP\n");
+    desk.run(&["a.bas", "--rom", "blank.rom"], "text")
         .said_once(2, &["does not start up"]);
 }
 

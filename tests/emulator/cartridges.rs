@@ -299,14 +299,10 @@ fn a_cartridge_that_is_put_in_stays_for_a_tape_until_it_is_ejected() {
     let opens = |value: u8| format!("open test.bas\nuntil \"<{value}>\" 60\n");
     let script = [&opens(42), &opens(42), "eject\n", &opens(255)].concat();
     desk.run(&["--cartridge", "data.dck"], &script).succeeded();
-    let script = [
-        "cartridge data.dck\n",
-        &opens(42),
-        "open data.dck\n",
-        &opens(255),
-    ]
-    .concat();
-    desk.run(&[], &script).succeeded();
+    for command in ["cartridge", "open"] {
+        let script = format!("{command} data.dck\n{script}");
+        desk.run(&[], &script).succeeded();
+    }
 }
 
 #[test]

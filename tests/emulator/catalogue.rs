@@ -174,3 +174,23 @@ fn a_tape_of_arrays_alone_goes_into_the_deck_with_a_note() {
     desk.run(&["data.tap"], script)
         .said_once(0, &["data.tap", "in the deck"]);
 }
+
+#[test]
+fn a_script_finds_its_changes_on_a_disk_that_is_put_in_again_and_the_next_run_finds_none() {
+    let desk = with_tape_and_disk();
+    let other = desk.make_tape("other", "10 STOP\n");
+    desk.write("other.img", oliger_disk(&other));
+    let run_game = "type \"load /\\\"Game\\\"\\nrun\\n\"\n";
+    let script = format!(
+        "until \"menu runs\"\ntype \"10 print \\\"mine\\\";1+1\\nsave //\\\"Game\\\"\\n\"\nwait 50\n\
+         insert other.img\ninsert club.img\nreset\nuntil \"BASIC\"\n{run_game}until \"mine2\""
+    );
+    desk.run(
+        &["club.img", "--program", "menu", "--save-to", "out.tap"],
+        &script,
+    )
+    .succeeded();
+    let script = format!("until \"menu runs\"\n{run_game}until \"game runs\"");
+    desk.run(&["club.img", "--program", "menu"], &script)
+        .succeeded();
+}

@@ -95,9 +95,9 @@ fn snapshots_carry_their_model_and_the_kempston() {
         desk.run(&options, "wait 2\nsnapshot a.szx\nsnapshot a.z80");
         assert_eq!([desk.read("a.szx")[6], desk.read("a.z80")[34]], numbers);
         let script = "poke 0x8002 9\nwait 1\nsnapshot b.szx\npeek 0x8002";
-        assert_eq!(desk.run(&["a.szx"], script).succeeded(), "00\n");
+        assert_eq!(desk.run(&["a.szx", "--rom", rom], script).output, "00\n");
         for arguments in [
-            &["a.szx"][..],
+            &["a.szx", "--rom", rom][..],
             &["a.z80", "--rom", rom, "--machine", "ts2068"],
         ] {
             desk.run(arguments, "wait 1\nsnapshot b.szx");

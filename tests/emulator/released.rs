@@ -7,7 +7,8 @@ use crate::support::{Desk, in_project, outside};
 /// A copy of the folder, so that nothing can rewrite the released files.
 fn copy_of(folder: &str) -> Desk {
     let desk = Desk::new();
-    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+    let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
+    for entry in entries.filter(|entry| entry.path().is_file()) {
         fs::copy(entry.path(), desk.path(entry.file_name())).unwrap();
     }
     desk
@@ -71,10 +72,12 @@ fn released_settings_are_read_and_kept() {
 }
 
 #[test]
-#[ignore = "needs TS2068_RELEASED"]
+#[ignore = "needs TS2068_RELEASED and TS2068_RELEASED_04B53C1"]
 fn released_files_from_outside_the_project_still_work() {
-    let desk = copy_of(&outside("TS2068_RELEASED"));
-    desk.ts2068(&["test", "."]).succeeded();
-    #[cfg(all(feature = "window", target_os = "linux"))]
-    assert_settings_are_kept(desk);
+    for variable in ["TS2068_RELEASED", "TS2068_RELEASED_04B53C1"] {
+        let desk = copy_of(&outside(variable));
+        desk.ts2068(&["test", "."]).succeeded();
+        #[cfg(all(feature = "window", target_os = "linux"))]
+        assert_settings_are_kept(desk);
+    }
 }

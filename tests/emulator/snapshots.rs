@@ -97,7 +97,7 @@ fn both_formats_keep_the_timex_state_of_a_halted_machine() {
 }
 
 #[test]
-fn an_szx_carries_its_rom_and_its_cartridge() {
+fn an_szx_names_its_rom_and_carries_its_cartridge() {
     let desk = Desk::new();
     let mut rom = desk.assemble("ld a,$80 | out ($F4),a | ld hl,$E000 | inc (hl) | jr $");
     rom.resize(0x4000, 0);
@@ -108,8 +108,12 @@ fn an_szx_carries_its_rom_and_its_cartridge() {
         "wait 1\nsnapshot a.szx\nsnapshot a.z80",
     );
     outcome.said_once(0, &["a.z80", "cannot hold the cartridge"]);
+    let info = desk.ts2068(&["info", "a.szx"]).succeeded();
+    assert!(info.contains("the ROM \"own.rom\" (SHA-1 "), "{info}");
+    desk.run_alone(&["a.szx"], "text")
+        .said_once(2, &["a.szx", "own.rom", "SHA-1", "--rom"]);
     assert_eq!(
-        desk.run(&["a.szx"], "reset\nwait 1\npeek 0xE000")
+        desk.run(&["a.szx", "--rom", "own.rom"], "reset\nwait 1\npeek 0xE000")
             .succeeded(),
         "02\n"
     );
@@ -128,12 +132,17 @@ fn sna(pc: u16) -> Vec<u8> {
 fn a_snapshot_that_needs_another_rom_says_which() {
     let desk = Desk::new();
     desk.write("rom.sna", sna(0x15E1));
-    desk.run(&["rom.sna"], "text")
+    desk.run_alone(&["rom.sna"], "text")
         .said_once(2, &["rom.sna", "a Spectrum's ROM", "--rom"]);
     desk.write("ram.sna", sna(0x8000));
-    let outcome = desk.run(&["ram.sna"], "wait 1\npeek 0x8100 2");
+    let outcome = desk.run_alone(&["ram.sna"], "wait 1\npeek 0x8100 2");
     outcome.said_once(0, &["warning", "a Spectrum's ROM"]);
     assert_eq!(outcome.output, "0290\n");
+
+    desk.write("share/spectrum-roms/48.rom", [0x76; 0x4000]);
+    let outcome = desk.run_alone(&["rom.sna"], "peek 0");
+    outcome.said_once(0, &["48.rom"]);
+    assert_eq!(outcome.output, "76\n");
 
     let mut timex = desk.convert("rom.sna", "a.z80");
     timex[Z80_PC + 2] = 128;
@@ -207,7 +216,7 @@ fn the_ay_of_a_spectrum_counts_only_if_the_snapshot_says_that_it_has_one() {
         desk.write("in.z80", spectrum_z80(options, &[8, 4, 5]));
         desk.convert("in.z80", "out.szx");
         for file in ["in.z80", "out.szx"] {
-            desk.run(&[file], &format!("wait 5\n{expectation}"))
+            desk.run_alone(&[file], &format!("wait 5\n{expectation}"))
                 .said_once(0, &["Spectrum's ROM"]);
         }
     }

@@ -35,11 +35,13 @@ fn each_built_in_tape_matches_its_listing() {
 }
 
 /// From the bottom up. A module may import only from the layers before its own.
-const LAYERS: [&str; 9] = [
-    "dialect",
+const LAYERS: [&str; 11] = [
+    "dialect digest",
     "machine basic printable",
     "formats",
     "operator",
+    "storage",
+    "store",
     "session",
     "host",
     "script",

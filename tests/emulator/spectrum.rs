@@ -1,7 +1,7 @@
 //! Spectrum mode: finding its ROM, its tape routines and its BASIC, and telling Spectrum software.
 
 use crate::cartridges::dck;
-use crate::support::{BINARY, Desk, Outcome, opense_rom};
+use crate::support::{Desk, opense_rom};
 
 /// Has just enough of a keyword table to pass for a Spectrum's ROM. It saves six bytes and loads
 /// them back, through the addresses at which a Spectrum does that, and leaves the flags at 8100.
@@ -15,26 +15,11 @@ const MOCK_ROM: &str = "org 0 | di | ld sp,0
     org $056B | jr $
     org $05E2 | ret";
 
-/// Runs with no settings, and with `share` as the only folder of installed data.
-fn run_alone(desk: &Desk, arguments: &[&str], script: &str) -> Outcome {
-    desk.write("test.script", script);
-    let mut command = desk.command(BINARY);
-    for variable in ["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"] {
-        command.env(variable, desk.path("home"));
-    }
-    command.env("XDG_DATA_DIRS", desk.path("share"));
-    Outcome::of(
-        command
-            .args(["run", "--script", "test.script"])
-            .args(arguments),
-    )
-}
-
 #[test]
 fn the_rom_is_the_named_one_or_else_sinclairs_or_else_opense() {
     let desk = Desk::new();
     let says = |arguments: &[&str], status, words: &[&str]| {
-        run_alone(&desk, arguments, "wait 1").said_once(status, words)
+        desk.run_alone(arguments, "wait 1").said_once(status, words)
     };
     says(
         &["--spectrum"],
@@ -57,18 +42,14 @@ fn the_rom_is_the_named_one_or_else_sinclairs_or_else_opense() {
 }
 
 #[test]
-fn instant_tape_stands_in_for_the_spectrums_routines_but_not_for_a_released_script() {
+fn instant_tape_stands_in_for_the_spectrums_routines() {
     let desk = Desk::new();
     let rom = desk.make_rom(MOCK_ROM);
     let script = "wait 2\npeek 0x8000 6\npeek 0x8100";
-    for option in ["--spectrum", "--machine=tc2048"] {
+    for option in ["--spectrum", "--machine=tc2048", "--machine=ts2068"] {
         let outcome = desk.run(&[option, "--rom", rom, "--save-to", "out.tap"], script);
         assert_eq!(outcome.output, "494e4b4559a4\n01\n");
     }
-    assert_eq!(
-        desk.run(&["--rom", rom], script).succeeded(),
-        "000000000000\n00\n"
-    );
 }
 
 #[test]

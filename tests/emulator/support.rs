@@ -115,6 +115,18 @@ impl Desk {
         self.ts2068(&[&["run", "--script", "test.script"], arguments].concat())
     }
 
+    /// As [`Self::run`], with no settings, and with `share` as the only folder of installed data.
+    pub fn run_alone(&self, arguments: &[&str], script: &str) -> Outcome {
+        self.write("test.script", script);
+        let mut command = self.command(BINARY);
+        for variable in ["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"] {
+            command.env(variable, self.path("home"));
+        }
+        command.env("XDG_DATA_DIRS", self.path("share"));
+        command.args(["run", "--script", "test.script"]);
+        Outcome::of(command.args(arguments))
+    }
+
     /// Runs a listing under a script that must succeed, and gives what the script printed.
     pub fn run_listing(&self, listing: &str, arguments: &[&str], script: &str) -> String {
         self.write("test.bas", listing);

@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use crate::desktop::{self, Desktop, Server, WINDOW};
 use crate::making::long_recording;
-use crate::support::{Desk, outside};
+use crate::support::{Desk, in_project, outside};
 
 #[test]
 fn a_watched_listing_runs_again_when_an_editor_replaces_it() {
@@ -16,20 +16,6 @@ fn a_watched_listing_runs_again_when_an_editor_replaces_it() {
     desktop.desk.write("new", "10 PRINT AT 9,0;\"second\"\n");
     fs::rename(desktop.desk.path("new"), desktop.desk.path("test.bas")).unwrap();
     desktop.wait_for_text("second");
-}
-
-#[test]
-fn the_default_game_of_the_play_script_starts_unless_another_is_named() {
-    for (arguments, text) in [
-        (&["--real-tape"], "default"),
-        (&["--basic"], "TS 2068 BASIC"),
-    ] {
-        let desk = Desk::new();
-        desk.write("game.bas", "10 PRINT AT 9,0;\"default\"\n");
-        let mut emulator = desktop::emulator(&desk, arguments);
-        emulator.env("TS2068_DEFAULT_GAME", "game.bas");
-        Desktop::open_on(Server::start(&desk, WINDOW), desk, emulator).wait_for_text(text);
-    }
 }
 
 #[test]
@@ -123,8 +109,40 @@ fn a_recording_is_read_in_the_background_and_then_runs_and_is_recorded() {
 }
 
 #[test]
+fn a_recording_has_no_path_through_the_home_folder_and_names_its_rom() {
+    let desk = Desk::new();
+    desk.write("private/ram.dck", [0, 0, 0, 0, 0, 0, 0, 0, 1]);
+    desk.write("private/a.bas", "10 PRINT AT 9,0;\"hello\"\n");
+    let mut rom = fs::read(in_project("assets/firmware/firmware.rom")).unwrap();
+    rom[0x3FFF] ^= 1;
+    desk.write("private/mine.rom", rom);
+    fs::create_dir(desk.path("project")).unwrap();
+    let mut emulator = desktop::emulator(&desk, &["private/a.bas", "--rom", "private/mine.rom"]);
+    emulator.args([
+        "--cartridge",
+        "private/ram.dck",
+        "--record",
+        "project/a.script",
+    ]);
+    emulator.env("HOME", desk.path(""));
+    let desktop = Desktop::open_on(Server::start(&desk, WINDOW), desk, emulator);
+    desktop.wait_for_text("hello");
+    desktop.tap(&["F12", "ctrl+q"]);
+    let desk = desktop.closed();
+    let script = String::from_utf8(desk.read("project/a.script")).unwrap();
+    assert!(
+        script.contains("mine.rom") && !script.contains("private"),
+        "{script}"
+    );
+    fs::rename(desk.path("private/mine.rom"), desk.path("given.rom")).unwrap();
+    fs::remove_dir_all(desk.path("private")).unwrap();
+    desk.ts2068(&["test", "project", "--rom", "given.rom"])
+        .succeeded();
+}
+
+#[test]
 #[ignore = "needs TS2068_ABASHI_1988"]
-fn the_listing_of_1988_is_in_the_menu_once_it_has_been_opened() {
+fn the_listing_of_1988_is_in_the_menu_and_starts_with_no_file_once_it_has_been_opened() {
     let desk = Desk::new();
     fs::copy(
         outside("TS2068_ABASHI_1988") + "/published.txt",
@@ -136,6 +154,11 @@ fn the_listing_of_1988_is_in_the_menu_once_it_has_been_opened() {
     desktop.tap(&["ctrl+q"]);
     let desk = desktop.closed();
     fs::remove_file(desk.path("page.txt")).unwrap();
+
+    let desktop = Desktop::open(desk, &[]);
+    desktop.wait_for_text("By Herb Bowers, Sr.");
+    desktop.tap(&["ctrl+q"]);
+    let desk = desktop.closed();
 
     let desktop = Desktop::open(desk, &["--basic"]);
     desktop.wait_for_text("TS 2068 BASIC");

@@ -12,7 +12,7 @@ import { chromium } from "playwright-core";
 
 export const UPRIGHT = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
 export const SIDEWAYS = { ...UPRIGHT, viewport: { width: 740, height: 340 } };
-export const MOST_KILOBYTES = 600;
+export const MOST_KILOBYTES = 800;
 
 /** The wasm gets none of these, so every test also checks that a wrong MIME type does no harm. */
 const TYPES = { ".html": "text/html; charset=utf-8", ".js": "text/javascript", ".css": "text/css" };

@@ -6,13 +6,16 @@ export interface StandaloneParts {
   program: string;
   script: string;
   wasm: string;
+  /** More attributes for the element. */
+  launch?: Record<string, string>;
 }
 
 function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-export function standalonePage({ name, program, script, wasm }: StandaloneParts): string {
+export function standalonePage({ name, program, script, wasm, launch = {} }: StandaloneParts): string {
+  const attributes = Object.entries(launch).map(([key, value]) => ` ${key}="${escapeHtml(value)}"`);
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -24,7 +27,7 @@ export function standalonePage({ name, program, script, wasm }: StandaloneParts)
 <meta name="ts2068-wasm" content="data:application/wasm;base64,${wasm}">
 <script type="module" src="data:text/javascript;base64,${script}"></script>
 <body>
-<ts-2068 autofocus name="${escapeHtml(name)}" src="data:application/octet-stream;base64,${program}"></ts-2068>
+<ts-2068 autofocus${attributes.join("")} name="${escapeHtml(name)}" src="data:application/octet-stream;base64,${program}"></ts-2068>
 <noscript>This page needs JavaScript.</noscript>
 `;
 }

@@ -3,6 +3,7 @@
 const PATHS = {
   open: "M3 19V5h6l2 3h8v3M3 19h15l4-8H7z",
   files: "M4 4h13l3 3v13H4zM8 4v5h7V4M8 20v-6h8v6",
+  resume: "M4 12a8 8 0 1 0 2.5-5.8M4 4v4h4M10.5 9v6l5-3z",
   list: "M4 6h.01M4 12h.01M4 18h.01M9 6h11M9 12h11M9 18h11",
   pause: "M8 5v14M16 5v14",
   rewind: "M11 6v12l-8-6zM21 6v12l-8-6z",

@@ -2,8 +2,9 @@
 
 import { messageOf } from "../common/errors.ts";
 import { nameInUrl } from "../common/fetching.ts";
+import { LAUNCH_ATTRIBUTES } from "../common/launch.ts";
 import { type NamedBytes, Player } from "../generated/core.js";
-import type { FileFormat, Mistake, Ts2068Element } from "../ts2068.d.ts";
+import type { Draft, FileFormat, Launch, Mistake, Ts2068Element } from "../ts2068.d.ts";
 import { loadCore } from "./core.ts";
 import { View } from "./view.ts";
 
@@ -22,7 +23,7 @@ function whole(what: string, value: number, most: number): number {
 }
 
 export class MachineElement extends HTMLElement implements Ts2068Element {
-  static readonly observedAttributes = ["src", "start", "keys", "paused"];
+  static readonly observedAttributes = ["src", "start", "keys", "paused", "cartridge", ...LAUNCH_ATTRIBUTES];
 
   readonly #view = new View(this);
   #loading: Promise<void> | undefined;
@@ -95,6 +96,22 @@ export class MachineElement extends HTMLElement implements Ts2068Element {
     return source && toFile(source);
   }
 
+  async launch(): Promise<Launch | undefined> {
+    const launch = await this.#whenReady((player) => player.launch());
+    if (!launch) return undefined;
+    const { file, cartridge, attributes } = launch;
+    return {
+      file: toFile(file),
+      cartridge: cartridge && toFile(cartridge),
+      attributes: Object.fromEntries(new URLSearchParams(attributes)),
+    };
+  }
+
+  async storeDraft(text: string, earlier?: string): Promise<Draft | undefined> {
+    const draft = await this.#whenReady((player) => player.storeDraft(`${text}`, earlier));
+    return draft && { id: draft.id, isStored: draft.isStored };
+  }
+
   get #isPaused(): boolean {
     return this.hasAttribute("paused");
   }
@@ -132,9 +149,11 @@ export class MachineElement extends HTMLElement implements Ts2068Element {
     if (!runner.hasPlayer) runner.attach(new Player(/^(Mac|iP)/.test(navigator.platform), !startsItself));
     if (startsItself) return runner.finishOpening();
     const remote = url ? [{ url, name: this.getAttribute("name") ?? nameInUrl(url) }] : [];
-    return opener.open(remote, (player, [path]) => {
+    const cartridge = url && this.getAttribute("cartridge");
+    if (cartridge) remote.push({ url: cartridge, name: "inserted.dck" });
+    return opener.open(remote, (player, [path, inserted]) => {
       if (path === undefined && start === "basic") player.presentPrompt(this.#isPaused);
-      else player.present(path ?? (start || DEFAULT_GAME), this.#isPaused);
+      else player.present(path ?? (start || DEFAULT_GAME), this.#isPaused, this, inserted);
     });
   }
 }

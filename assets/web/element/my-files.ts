@@ -1,42 +1,80 @@
-// The list of what the user has saved and printed in this browser.
+// All that the user has made in this browser, by program.
 
 import { button, make } from "../common/dom.ts";
-import type { StoredFile } from "../generated/core.js";
+import type { Action, Player, StoredFile, StoredProgram } from "../generated/core.js";
+import { picture } from "./picture.ts";
 import type { Runner } from "./runner.ts";
-import { grouped, type Sheet } from "./sheet.ts";
+import type { Sheet } from "./sheet.ts";
 
-const NOTHING = 'Nothing is here yet. What you store with SAVE "name" or print with LPRINT stays in this browser.';
-const ADVICE = 'LOAD "name" finds these programs. Clearing the browser\'s data removes them, so download what matters.';
+const NOTHING = "Nothing is here yet. Your runs, quick saves, drafts and whatever you SAVE or print will be.";
+const ADVICE = "All this is kept in this browser alone. Clearing the browser's data removes it, so keep a backup.";
 
 export function showMyFiles(runner: Runner, sheet: Sheet): void {
-  const row = ({ path, name, date, canOpen, canRemove }: StoredFile): HTMLElement => {
-    const action = (label: string, onClick: () => void): HTMLElement =>
-      button(label, onClick, { "aria-label": `${label} ${name}` });
-    const open = action("Open", () => {
+  // Reading a picture takes a moment, so each is read as it comes into view.
+  const pictures = new IntersectionObserver((entries) => {
+    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+      pictures.unobserve(target);
+      const png = runner.use((player) => player.pictureIn(target.getAttribute("data-path") ?? ""));
+      if (png) target.replaceChildren(picture(png, ""));
+    }
+  });
+  const thumbnail = (path: string): HTMLElement => {
+    const frame = make("div", { class: "thumbnail", "data-path": path });
+    pictures.observe(frame);
+    return frame;
+  };
+  const afterAsking = (question: string, change: (player: Player) => void) => (): void => {
+    if (!confirm(question)) return;
+    runner.use(change);
+    const { scrollTop } = sheet.element;
+    showMyFiles(runner, sheet);
+    sheet.element.scrollTop = scrollTop;
+  };
+  const row = (title: string, { path, name, details, action, hasPicture, isStored }: StoredFile): HTMLElement => {
+    const fullName = hasPicture ? `${name} of ${title}` : name;
+    const labelled = (label: string, onClick: () => void): HTMLElement =>
+      button(label, onClick, { "aria-label": `${label} ${fullName}` });
+    const open = (): void => {
       sheet.close();
       runner.use((player) => player.openStored(path));
-    });
-    const remove = action("Remove", () => {
-      if (!confirm(`Remove ${name} for good?`)) return;
-      runner.use((player) => player.removeStored(path));
-      showMyFiles(runner, sheet);
-    });
-    const when = date ? new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : "";
+    };
+    const warning = isStored ? "" : make("small", { class: "damage" }, "Not stored yet");
     return make(
       "li",
       {},
-      make("span", {}, name, make("small", { class: "faint" }, when)),
-      canOpen ? open : "",
-      action("Download", () => runner.use((player) => player.downloadStored(path))),
-      canRemove ? remove : "",
+      hasPicture ? thumbnail(path) : "",
+      make("span", {}, name, make("small", { class: "faint" }, details), warning),
+      action ? labelled(action, open) : "",
+      labelled("Download", () => runner.use((player) => player.downloadStored(path))),
+      labelled(
+        "Remove",
+        afterAsking(`Remove ${fullName} for good?`, (player) => player.removeStored(path)),
+      ),
     );
   };
-  const files = runner.use((player) => player.storedFiles()) ?? [];
+  const section = ({ title, files, medium, putBack }: StoredProgram): HTMLElement => {
+    const undo = afterAsking(`Remove your changes to ${title} for good?`, (player) => player.putBack(medium ?? ""));
+    const list = make("ul", { class: "files stored" }, ...files.map((file) => row(title, file)));
+    return make("section", {}, make("h3", {}, title), list, putBack ? button(putBack, undo) : "");
+  };
+  const act = (action: Action) => (): void => runner.use((player) => player.act(action));
+  const restore = (): void => {
+    sheet.close();
+    act("restore")();
+  };
+  const programs = runner.use((player) => player.myFiles()) ?? [];
+  const hasSaves = programs.some(({ files }) => files.some(({ path }) => path.includes("/saves/")));
+  const allSaves = button("All saves on one tape", () => runner.use((player) => player.downloadAllSaves()));
   sheet.show(
     "My files",
-    make("p", { class: "faint" }, files.length > 0 ? ADVICE : NOTHING),
-    ...grouped(files, (file) => file.group).map(([name, own]) =>
-      make("section", {}, make("h3", {}, name), make("ul", { class: "files" }, ...own.map(row))),
+    make("p", { class: "faint" }, programs.length > 0 ? ADVICE : NOTHING),
+    make(
+      "div",
+      { class: "actions" },
+      programs.length > 0 ? button("Back up everything", act("back-up")) : "",
+      button("Restore a backup", restore),
+      hasSaves ? allSaves : "",
     ),
+    ...programs.map(section),
   );
 }

@@ -2,6 +2,7 @@
 
 import { button, make } from "../common/dom.ts";
 import type { Action, Status } from "../generated/core.js";
+import { picture } from "./picture.ts";
 import type { Runner } from "./runner.ts";
 
 /** One message with its buttons. It stays in the page while empty, so that screen readers announce its text. */
@@ -33,27 +34,41 @@ export class Notices {
   readonly #risk: Notice;
   readonly #offer: Notice;
   readonly #accept: HTMLElement;
+  readonly #runner: Runner;
+  readonly #thumbnail = make("div", { class: "thumbnail" });
+  #pictured: string | undefined;
   #cancel = (): void => {};
 
   constructor(runner: Runner) {
+    this.#runner = runner;
     const act = (label: string, action: Action): HTMLElement =>
       button(label, () => runner.use((player) => player.act(action)));
     const rescue = button("Download", () => runner.use((player) => player.downloadUnstored()));
+    const dismiss = button("Dismiss", () => runner.use((player) => player.dismissRisk()));
     this.#error = new Notice("error", "alert", act("Dismiss", "dismiss-error"));
-    this.#risk = new Notice("error", "alert", rescue);
+    this.#risk = new Notice("error", "alert", rescue, dismiss);
     this.#accept = act("Resume", "accept-offer");
     this.#offer = new Notice("offer", "status", this.#accept, act("No", "decline-offer"));
+    this.#offer.element.prepend(this.#thumbnail);
     const all = [this.#fatal, this.#risk, this.#error, this.#progress, this.#offer, this.#info];
     this.element = make("div", { class: "notices" }, ...all.map((notice) => notice.element), this.#activity);
   }
 
-  show({ risk, error, offer, answer, info, activity }: Status): void {
+  show({ risk, error, offer, answer, offeredRun, isOfferAside, info, activity }: Status): void {
     this.#risk.show(risk);
     this.#error.show(error);
-    this.#offer.show(offer);
+    this.#offer.show(isOfferAside ? undefined : offer);
+    this.#showPicture(offeredRun);
     if (answer && answer !== this.#accept.textContent) this.#accept.textContent = answer;
     this.#info.show(info);
     this.#activity.textContent = activity ?? "";
+  }
+
+  #showPicture(run: string | undefined): void {
+    if (run === this.#pictured) return;
+    this.#pictured = run;
+    const png = run && this.#runner.use((player) => player.pictureIn(run));
+    this.#thumbnail.replaceChildren(...(png ? [picture(png, "")] : []));
   }
 
   showProgress(text: string, cancel: () => void): void {

@@ -8,7 +8,6 @@ import type { Runner } from "./runner.ts";
 
 export interface ToolbarActions {
   showCatalogue(): void;
-  showFiles(): void;
   showMenu(): void;
   togglePanel(): void;
   toggleFullScreen(): void;
@@ -30,6 +29,7 @@ function labelled(element: HTMLButtonElement): HTMLButtonElement {
 export class Toolbar {
   readonly element: HTMLElement;
   readonly #catalogue: HTMLElement;
+  readonly #resume: HTMLElement;
   readonly #pause: HTMLElement;
   readonly #skip: HTMLElement;
   readonly #mute: HTMLElement;
@@ -42,6 +42,8 @@ export class Toolbar {
     };
     this.#catalogue = tool("list", "Catalogue", "The files on the tape or disk", actions.showCatalogue);
     this.#catalogue.hidden = true;
+    this.#resume = labelled(tool("resume", "Resume", "", act("accept-offer")));
+    this.#resume.hidden = true;
     this.#pause = tool("pause", "Pause", "Pause (Ctrl+P)", act("pause"));
     this.#skip = tool("skip", "Skip the waiting", "Run fast while a program computes (F6)", act("skip-waiting"));
     this.#mute = tool("sound", "Mute", "Mute (Ctrl+M)", act("mute"));
@@ -52,7 +54,8 @@ export class Toolbar {
       { class: "toolbar", role: "group", "aria-label": "Machine" },
       labelled(tool("open", "Open", "Open a tape, disk, listing, cartridge, snapshot or ROM (F3)", act("open"))),
       this.#catalogue,
-      labelled(tool("files", "My files", "What you have saved and printed", actions.showFiles)),
+      labelled(tool("files", "My files", "Your runs, saves, drafts and printouts", act("my-files"))),
+      this.#resume,
       make("i"),
       held(tool("rewind", "Rewind", "Hold to rewind (F7)"), "rewind"),
       this.#pause,
@@ -66,7 +69,9 @@ export class Toolbar {
     );
   }
 
-  show({ isPaused, skipsWaiting, isMuted, hasFiles }: Status): void {
+  show({ isPaused, skipsWaiting, isMuted, hasFiles, offer, isOfferAside }: Status): void {
+    this.#resume.hidden = !isOfferAside;
+    this.#resume.title = offer ?? "";
     this.#catalogue.hidden = !hasFiles;
     for (const button of this.element.querySelectorAll("button")) button.disabled = false;
     this.#pause.setAttribute("aria-pressed", `${isPaused}`);

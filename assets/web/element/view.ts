@@ -3,7 +3,7 @@
 import { download, make, onDrop } from "../common/dom.ts";
 import type { PageEvent, Player, Status } from "../generated/core.js";
 import styles from "../generated/styles.css";
-import type { BasicError } from "../ts2068.d.ts";
+import type { BasicError, OpenDraft } from "../ts2068.d.ts";
 import { showCatalogue } from "./catalogue.ts";
 import { showControls } from "./controls.ts";
 import { readGamepads } from "./gamepads.ts";
@@ -37,7 +37,6 @@ export class View implements RunnerOutput {
   readonly #picker = make("input", { type: "file", multiple: "", hidden: "", "aria-label": "Files to open" });
   readonly #toolbar = new Toolbar(this.runner, {
     showCatalogue: () => showCatalogue(this.runner, this.#sheet),
-    showFiles: () => showMyFiles(this.runner, this.#sheet),
     showMenu: () => showMenu(this.runner, this.#sheet),
     togglePanel: () => this.#panel.toggle(),
     toggleFullScreen: () => this.#toggleFullScreen(),
@@ -113,6 +112,8 @@ export class View implements RunnerOutput {
       "toggle-full-screen": () => this.#toggleFullScreen(),
       "toggle-keyboard": () => this.#panel.toggleKeyboard(),
       "show-catalogue": () => showCatalogue(this.runner, this.#sheet),
+      "show-my-files": () => this.#pauseFor(showMyFiles),
+      "open-draft": () => this.#openDraft({ id: text, text: new TextDecoder().decode(bytes) }),
       "show-slots": () => this.#pauseFor(showSlots),
       "show-controls": () => this.#pauseFor(showControls),
       "show-pokes": () => this.#pauseFor(showPokes),
@@ -131,6 +132,11 @@ export class View implements RunnerOutput {
   #pauseFor(showDialog: (runner: Runner, sheet: Sheet) => void): void {
     this.runner.use((player) => player.setDialogOpen(true));
     showDialog(this.runner, this.#sheet);
+  }
+
+  #openDraft(detail: OpenDraft): void {
+    const isLeftToMachine = this.#host.dispatchEvent(new CustomEvent("open-draft", { detail, cancelable: true }));
+    if (isLeftToMachine) this.#openChosen("open", [new File([detail.text], "listing.bas")]);
   }
 
   #chooseFiles(purpose: string): void {

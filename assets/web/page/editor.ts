@@ -2,7 +2,7 @@
 
 import { button, download, make } from "../common/dom.ts";
 import type { Mistake, Ts2068Element } from "../ts2068.d.ts";
-import { Draft } from "./drafts.ts";
+import { Drafts } from "./drafts.ts";
 import { find } from "./find.ts";
 
 const FILE_NAME = "listing.bas";
@@ -15,13 +15,13 @@ export class Editor {
   readonly #marks = find("#row-marks", HTMLElement);
   readonly #list = find("#mistakes", HTMLElement);
   readonly #problem = find("#draft-problem", HTMLElement);
-  #draft = new Draft();
-  #following = new AbortController();
+  readonly #drafts: Drafts;
   #checkTimer = 0;
 
   constructor(machine: Ts2068Element) {
     this.#machine = machine;
-    this.#useDraft(this.#draft, this.#field.value);
+    this.#drafts = new Drafts(machine);
+    this.#show(this.#drafts.lastText ?? this.#field.value);
     find("#run", HTMLElement).addEventListener("click", () => this.run());
     this.#field.addEventListener("input", () => this.#noteChange());
     this.#field.addEventListener("scroll", () => this.#marks.scrollTo(0, this.#field.scrollTop));
@@ -34,8 +34,11 @@ export class Editor {
       const isOwn = row !== undefined && (await (await machine.source())?.text()) === this.#field.value;
       if (isOwn) this.#showMistakes([{ row, cause: report }]);
     });
-    addEventListener("beforeunload", (event) => {
-      if (this.#problem.hasChildNodes()) event.preventDefault();
+    machine.addEventListener("open-draft", (event) => {
+      event.preventDefault();
+      this.#drafts.startFrom(event.detail);
+      this.#show(event.detail.text);
+      this.#field.focus();
     });
   }
 
@@ -43,9 +46,10 @@ export class Editor {
     return new File([this.#field.value], FILE_NAME);
   }
 
-  /** Shows a listing from a link, with any changes that the user made to it on an earlier visit. */
+  /** Shows a listing from a link as it was sent. */
   showShared(text: string): void {
-    this.#useDraft(new Draft(text), text);
+    this.#drafts.startFrom();
+    this.#show(text);
   }
 
   /** Tells whether the listing is free of mistakes. */
@@ -64,27 +68,24 @@ export class Editor {
     await this.#machine.open(this.file).catch(() => {});
   }
 
-  #useDraft(draft: Draft, original: string): void {
-    const show = (text: string): void => {
-      this.#field.value = text;
-      this.#showMistakes([]);
-    };
-    this.#following.abort();
-    this.#following = new AbortController();
-    this.#draft = draft;
-    draft.follow(show, this.#following.signal);
-    show(draft.read() ?? original);
+  #show(text: string): void {
+    this.#field.value = text;
+    this.#showMistakes([]);
   }
 
-  #noteChange(): void {
+  async #store(): Promise<void> {
     const rescue = (): void => {
       download(this.file);
       this.#problem.replaceChildren();
     };
-    if (this.#draft.write(this.#field.value)) this.#problem.replaceChildren();
+    if (await this.#drafts.write(this.#field.value)) this.#problem.replaceChildren();
     else if (!this.#problem.hasChildNodes()) {
       this.#problem.append("The browser will not store this listing. ", button("Download it", rescue));
     }
+  }
+
+  #noteChange(): void {
+    this.#store();
     this.#marks.replaceChildren();
     clearTimeout(this.#checkTimer);
     this.#checkTimer = window.setTimeout(() => this.check(), CHECK_DELAY_MS);

@@ -1,15 +1,19 @@
 // Links to a program. docs/web.md gives their form, which must keep working.
 
+import { LAUNCH_ATTRIBUTES } from "../common/launch.ts";
+import type { Launch } from "../ts2068.d.ts";
 import { fromBase64, toBase64 } from "./bytes.ts";
 
 /** A link's gzip could otherwise unpack to gigabytes. */
 const LARGEST_FILE = 16 << 20;
 
-export type Link =
+type Target =
   | { kind: "file"; file: File }
   | { kind: "listing"; text: string }
   | { kind: "url"; url: URL }
   | { kind: "start"; program: string };
+
+export type Link = Target & Omit<Launch, "file">;
 
 async function pack(file: Blob): Promise<string> {
   const gzip = await new Response(file.stream().pipeThrough(new CompressionStream("gzip"))).blob();
@@ -37,12 +41,10 @@ function linkWith(fields: Record<string, string>): string {
   return new URL(`#${new URLSearchParams(fields)}`, location.origin + location.pathname).href;
 }
 
-export async function linkToFile(file: File): Promise<string> {
-  return linkWith({ name: file.name, file: await pack(file) });
-}
-
-export async function linkToListing(listing: File): Promise<string> {
-  return linkWith({ listing: await pack(listing) });
+/** A listing opens in the other person's editor too. */
+export async function linkTo({ file, cartridge, attributes }: Launch, isListing: boolean): Promise<string> {
+  const target = isListing ? { listing: await pack(file) } : { name: file.name, file: await pack(file) };
+  return linkWith({ ...attributes, ...(cartridge && { cartridge: await pack(cartridge) }), ...target });
 }
 
 function webAddress(text: string): URL {
@@ -54,6 +56,16 @@ function webAddress(text: string): URL {
 /** What the page's own address asks for, in its fragment or its query. */
 export async function readLink(): Promise<Link | undefined> {
   const fields = new URLSearchParams(location.hash.slice(1) || location.search);
+  const [target, cartridge] = [await readTarget(fields), fields.get("cartridge")];
+  if (!target) return undefined;
+  return {
+    ...target,
+    attributes: Object.fromEntries([...fields].filter(([name]) => LAUNCH_ATTRIBUTES.includes(name))),
+    cartridge: cartridge === null ? undefined : new File([await unpack(cartridge)], "cartridge"),
+  };
+}
+
+async function readTarget(fields: URLSearchParams): Promise<Target | undefined> {
   const [file, listing, url, program] = ["file", "listing", "url", "start"].map((name) => fields.get(name));
   if (file != null) return { kind: "file", file: new File([await unpack(file)], fields.get("name") || "program") };
   if (listing != null) return { kind: "listing", text: await (await unpack(listing)).text() };

@@ -2,6 +2,7 @@
 
 import { onDrop } from "../common/dom.ts";
 import { messageOf } from "../common/errors.ts";
+import { LAUNCH_ATTRIBUTES } from "../common/launch.ts";
 import type { Ts2068Element } from "../ts2068.d.ts";
 import { Editor } from "./editor.ts";
 import { find } from "./find.ts";
@@ -15,13 +16,9 @@ const banner = find("#link-problem", HTMLElement);
 
 /** Gives the machine these attributes in place of the ones that named its last program. */
 function play(attributes: Record<string, string>): void {
-  for (const name of ["src", "name", "start"]) machine.removeAttribute(name);
+  for (const name of ["src", "name", "start", "cartridge", ...LAUNCH_ATTRIBUTES]) machine.removeAttribute(name);
   for (const [name, value] of Object.entries(attributes)) machine.setAttribute(name, value);
   machine.focus({ preventScroll: true });
-}
-
-function playFile(file: File): void {
-  play({ name: file.name, src: URL.createObjectURL(file) });
 }
 
 function userAllowsFetching(url: URL): Promise<boolean> {
@@ -37,14 +34,16 @@ function userAllowsFetching(url: URL): Promise<boolean> {
 }
 
 async function follow(link: Link): Promise<void> {
-  if (link.kind === "start") play({ start: link.program });
+  const launch = { ...link.attributes, ...(link.cartridge && { cartridge: URL.createObjectURL(link.cartridge) }) };
+  const playFile = (file: File): void => play({ ...launch, name: file.name, src: URL.createObjectURL(file) });
+  if (link.kind === "start") play({ ...launch, start: link.program });
   else if (link.kind === "file") playFile(link.file);
   else if (link.kind === "listing") {
     editor.showShared(link.text);
     playFile(editor.file);
     await editor.check();
   } else if (link.url.origin === location.origin || (await userAllowsFetching(link.url))) {
-    play({ src: link.url.href });
+    play({ ...launch, src: link.url.href });
   }
 }
 

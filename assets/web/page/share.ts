@@ -4,11 +4,11 @@ import { download } from "../common/dom.ts";
 import { messageOf } from "../common/errors.ts";
 import { fetchFile } from "../common/fetching.ts";
 import { standalonePage } from "../common/standalone.ts";
-import type { Ts2068Element } from "../ts2068.d.ts";
+import type { Launch, Ts2068Element } from "../ts2068.d.ts";
 import { toBase64 } from "./bytes.ts";
 import type { Editor } from "./editor.ts";
 import { find } from "./find.ts";
-import { linkToFile, linkToListing } from "./link.ts";
+import { linkTo } from "./link.ts";
 
 /** Many mail and chat programs cut a link that is longer than the first, and browsers refuse one past the second. */
 const LONGEST_SAFE_LINK = 8_000;
@@ -32,7 +32,7 @@ export class ShareDialog {
   readonly #link = find("#link", HTMLInputElement);
   readonly #copy = find("#copy-link", HTMLButtonElement);
   readonly #note = find("#share-note", HTMLElement);
-  #file: File | undefined;
+  #shared: Launch | undefined;
 
   constructor(machine: Ts2068Element, editor: Editor) {
     this.#machine = machine;
@@ -46,9 +46,9 @@ export class ShareDialog {
     });
   }
 
-  /** A program that was typed in has no file, and so is shared as a snapshot. */
+  /** A program that has no start to go back to is shared as a snapshot. */
   async show(subject: Subject): Promise<void> {
-    const hasSource = (await this.#machine.source()) !== undefined;
+    const hasSource = (await this.#machine.launch()) !== undefined;
     const choice = (value: Subject): HTMLInputElement => find(`[name=subject][value=${value}]`, HTMLInputElement);
     const chosen = subject === "program" && !hasSource ? "machine" : subject;
     choice("program").disabled = !hasSource;
@@ -58,12 +58,11 @@ export class ShareDialog {
   }
 
   async #choose(subject: Subject): Promise<void> {
-    const source = subject === "program" ? await this.#machine.source() : undefined;
-    const file = subject === "listing" ? this.#editor.file : (source ?? (await this.#machine.export("szx")));
-    // A listing that is running from the editor opens in the other person's editor too.
-    const isListing = file.name === this.#editor.file.name;
-    const link = await (isListing ? linkToListing(file) : linkToFile(file));
-    this.#file = file;
+    const alone = (file: File): Launch => ({ file, cartridge: undefined, attributes: {} });
+    const program = subject === "program" ? await this.#machine.launch() : undefined;
+    const shared = program ?? alone(subject === "listing" ? this.#editor.file : await this.#machine.export("szx"));
+    const link = await linkTo(shared, shared.file.name === this.#editor.file.name);
+    this.#shared = shared;
     this.#copy.disabled = link.length > LONGEST_LINK;
     this.#link.value = this.#copy.disabled ? "" : link;
     this.#note.textContent = noteAbout(link);
@@ -80,11 +79,14 @@ export class ShareDialog {
   }
 
   async #downloadPage(): Promise<void> {
-    if (!this.#file) return;
-    const { name } = this.#file;
-    const own = async (file: string): Promise<string> => toBase64(await fetchFile(file, file));
+    if (!this.#shared) return;
+    const { file, cartridge, attributes } = this.#shared;
+    const { name } = file;
+    const own = async (part: string): Promise<string> => toBase64(await fetchFile(part, part));
     const parts = { script: await own("ts2068.js"), wasm: await own("ts2068.wasm") };
-    const page = standalonePage({ name, program: await toBase64(this.#file), ...parts });
+    const inserted = cartridge && { cartridge: `data:application/octet-stream;base64,${await toBase64(cartridge)}` };
+    const launch = { ...attributes, ...inserted };
+    const page = standalonePage({ name, program: await toBase64(file), launch, ...parts });
     download(new File([page], `${name.replace(/\.[^.]*$/, "")}.html`, { type: "text/html" }));
   }
 

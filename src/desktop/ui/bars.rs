@@ -28,6 +28,7 @@ pub fn status(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) -> bo
         "True speed"
     };
     let arrows = Some(session.controls().arrows).filter(|own| *own != Controls::default().arrows);
+    let offer = session.offer().filter(|offer| offer.is_aside);
     let switches = [
         Some((
             keys,
@@ -49,6 +50,13 @@ pub fn status(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) -> bo
         settings
             .muted
             .then_some(("Muted", "Click for sound", Command::Mute)),
+        offer.as_ref().map(|offer| {
+            (
+                "Resume your run",
+                offer.question.as_str(),
+                Command::AcceptOffer,
+            )
+        }),
     ];
     let mut shows_info = false;
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -102,8 +110,12 @@ pub fn notes(
         session.messages().error(),
         session.messages().info().filter(|_| shows_info),
     );
-    let (opening, offer) = (session.opening_progress(), session.offer());
-    if error.is_none() && info.is_none() && opening.is_none() && offer.is_none() {
+    let (opening, offer) = (
+        session.opening_progress(),
+        session.offer().filter(|offer| !offer.is_aside),
+    );
+    let risk = session.messages().risk();
+    if error.is_none() && risk.is_none() && info.is_none() && opening.is_none() && offer.is_none() {
         return;
     }
     let area = Area::new(Id::new("notes"))
@@ -115,6 +127,17 @@ pub fn notes(
         if let Some(error) = error {
             commands.extend(note(ui, ERROR, error, &[("OK", Command::DismissError)]));
         }
+        if let Some(risk) = risk {
+            commands.extend(note(
+                ui,
+                ERROR,
+                risk,
+                &[
+                    ("OK", Command::DismissRisk),
+                    ("My files", Command::Dialog(Dialog::MyFiles)),
+                ],
+            ));
+        }
         if let Some(progress) = &opening {
             commands.extend(note(
                 ui,
@@ -123,7 +146,10 @@ pub fn notes(
                 &[("Cancel (Esc)", Command::CancelOpening)],
             ));
         }
-        if let Some(Offer { question, answer }) = &offer {
+        if let Some(Offer {
+            question, answer, ..
+        }) = &offer
+        {
             let entry = Command::AcceptOffer.entry();
             let key = entry.and_then(|entry| shortcut_text(entry, session.settings()));
             let yes = key.map_or(answer.to_string(), |key| format!("{answer} ({key})"));

@@ -7,11 +7,12 @@ use egui::{Button, Checkbox, RadioButton, Response, ScrollArea, Slider, TextWrap
 use super::shortcut_text;
 use crate::desktop::canvas::NoGpu;
 use crate::operator::builtin;
+use crate::operator::software::title_of;
 use crate::printable::printable;
 use crate::session::command::{Entry, Item};
-use crate::session::saved_run::SavedRun;
+use crate::session::my_files::MyFilesCommand;
 use crate::session::settings::Look;
-use crate::session::{self, Command, FilePurpose, Session};
+use crate::session::{Command, FilePurpose, Session};
 
 const LONGEST_NAME: usize = 36;
 const TALLEST_LIST: f32 = 260.0;
@@ -23,7 +24,7 @@ pub struct Menus<'a> {
 }
 
 fn short_name(path: &Path) -> String {
-    let name = session::title_of(path);
+    let name = title_of(path);
     match name.char_indices().nth(LONGEST_NAME) {
         Some((end, _)) => format!("{}…", &name[..end]),
         None => name,
@@ -136,14 +137,18 @@ impl Menus<'_> {
     }
 
     fn autosaves(&mut self, ui: &mut Ui) {
-        let all = SavedRun::autosaves(self.session.storage());
+        let all = self.session.runs();
         if all.is_empty() {
             ui.weak("No earlier run yet");
         }
         let list = ScrollArea::vertical().max_height(TALLEST_LIST);
         list.show(ui, |ui| {
             for run in all {
-                self.button(ui, &self.session.describe(&run), Command::Resume(run));
+                self.button(
+                    ui,
+                    &self.session.describe(&run),
+                    Command::MyFiles(MyFilesCommand::Open(run.path)),
+                );
             }
         });
     }

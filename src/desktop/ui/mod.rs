@@ -15,6 +15,7 @@ mod help;
 mod keyboard;
 mod memory_view;
 mod menus;
+mod my_files;
 mod pokes;
 mod preview;
 mod printer;
@@ -93,8 +94,8 @@ pub struct VisibleState {
     picture: (Rc<Picture>, bool),
     status: String,
     settings: Settings,
-    /// The progress of a file being read, the offer, the error and the info.
-    notes: [Option<String>; 4],
+    /// The progress of a file being read, the offer, the risk, the error and the info.
+    notes: [Option<String>; 5],
     tape: Option<(TapePosition, bool)>,
     paper_rows: usize,
     debugged_moment: Option<u64>,
@@ -113,7 +114,10 @@ impl VisibleState {
             settings: session.settings().clone(),
             notes: [
                 session.opening_progress(),
-                session.offer().map(|offer| offer.question),
+                session
+                    .offer()
+                    .map(|offer| format!("{} {}", offer.question, offer.is_aside)),
+                session.messages().risk().map(str::to_string),
                 error,
                 info,
             ],
@@ -347,6 +351,25 @@ fn show_picture(ui: &Ui, settings: &Settings) {
 fn texture(context: &Context, pixels: &[Rgb], options: TextureOptions) -> TextureHandle {
     let image = ColorImage::from_rgb([WIDTH, HEIGHT], pixels.as_flattened());
     context.load_texture("screen", image, options)
+}
+
+/// The same at a quarter of the width, with each square of pixels mixed, so that text does not break up.
+fn thumbnail(context: &Context, pixels: &[Rgb]) -> TextureHandle {
+    const SIDE: usize = 4;
+    let size = [WIDTH / SIDE, HEIGHT / SIDE];
+    let mixed = (0..size[0] * size[1]).flat_map(|index| {
+        let corner = SIDE * (index / size[0] * WIDTH + index % size[0]);
+        let square = (0..SIDE * SIDE).map(move |at| pixels[corner + at / SIDE * WIDTH + at % SIDE]);
+        [0, 1, 2].map(|part| {
+            (square
+                .clone()
+                .map(|pixel| usize::from(pixel[part]))
+                .sum::<usize>()
+                / (SIDE * SIDE)) as u8
+        })
+    });
+    let image = ColorImage::from_rgb(size, &mixed.collect::<Vec<u8>>());
+    context.load_texture("thumbnail", image, TextureOptions::LINEAR)
 }
 
 fn modal_frame(ui: &Ui) -> Frame {

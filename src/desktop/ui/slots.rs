@@ -5,16 +5,15 @@ use egui::{
 };
 
 use super::{ACCENT, PICTURE_SIZE};
-use crate::session::quick_saves::SLOTS;
-use crate::session::saved_run::SavedRun;
 use crate::session::{Command, Session};
+use crate::store::{Item, SLOTS};
 
 const NARROWEST_SLOT: f32 = 124.0;
 const MOST_COLUMNS: f32 = 3.0;
 
 struct Slot {
     number: u8,
-    save: Option<SavedRun>,
+    save: Option<Item>,
     picture: Option<TextureHandle>,
 }
 
@@ -52,7 +51,9 @@ impl SlotsDialog {
 impl Slot {
     fn read(ui: &Ui, session: &Session, number: u8) -> Self {
         let save = session.quick_save_in(number);
-        let pixels = save.as_ref().and_then(|save| session.picture_in(save));
+        let pixels = save
+            .as_ref()
+            .and_then(|save| session.picture_in(&save.path));
         Self {
             number,
             save,

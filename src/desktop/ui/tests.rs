@@ -9,8 +9,8 @@ use super::*;
 use crate::host::{self, System};
 use crate::operator::{Operator, rom};
 use crate::session::outputs::Outputs;
-use crate::session::storage::MemoryStorage;
 use crate::session::{Environment, LaunchOptions, command};
+use crate::storage::MemoryStorage;
 
 /// Its arrays, its string and its line are all too long for a pane.
 const WIDE: &str = "10 DIM a(60): DIM b$(9,90): LET c$=b$(1): FOR i=1 TO 60: LET a(i)=i/7: NEXT i\n\

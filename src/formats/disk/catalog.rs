@@ -89,6 +89,7 @@ impl Catalog {
             files: self.files,
             damage: self.damage,
             image: image.into(),
+            id: crate::digest::short([image]),
         }
     }
 }

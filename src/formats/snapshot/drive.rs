@@ -1,4 +1,4 @@
-//! Our own SZX block for the disk drive: the image, what was saved to it, and the DOS's state.
+//! Our own SZX block for the disk drive: the image, any files that it carries, and the DOS's state.
 
 use std::sync::Arc;
 
@@ -29,7 +29,7 @@ const KINDS: [FileKind; 5] = [
 ];
 
 /// A count, and then each item after its length.
-fn list(items: &[impl AsRef<[u8]>]) -> Vec<u8> {
+pub(super) fn list(items: &[impl AsRef<[u8]>]) -> Vec<u8> {
     let mut bytes = (items.len() as u32).to_le_bytes().to_vec();
     for item in items {
         bytes.extend((item.as_ref().len() as u32).to_le_bytes());
@@ -38,7 +38,7 @@ fn list(items: &[impl AsRef<[u8]>]) -> Vec<u8> {
     bytes
 }
 
-fn read_list(bytes: &[u8]) -> Option<Vec<&[u8]>> {
+pub(super) fn read_list(bytes: &[u8]) -> Option<Vec<&[u8]>> {
     let mut rest = Reader(bytes);
     let count = rest.u32().filter(|&count| count <= MOST_ITEMS)?;
     let item = |_| rest.u32().and_then(|length| rest.take(length as usize));
@@ -53,18 +53,20 @@ fn place<Item: PartialEq>(all: &[Item], item: Item) -> u16 {
     all.iter().take_while(|own| **own != item).count() as u16
 }
 
+/// A saved file with its whole name, type and folder.
+pub fn write_file(file: &DiskFile) -> Vec<u8> {
+    let numbers = [place(&KINDS, file.kind), file.start, file.program_length];
+    let data = file.data.as_deref().unwrap_or_default();
+    list(&[
+        &word_bytes(&numbers),
+        &file.name,
+        &list(&file.folders),
+        data,
+    ])
+}
+
 pub fn write(drive: &Drive) -> Vec<u8> {
-    let file = |file: &DiskFile| {
-        let numbers = [place(&KINDS, file.kind), file.start, file.program_length];
-        let data = file.data.as_deref().unwrap_or_default();
-        list(&[
-            &word_bytes(&numbers),
-            &file.name,
-            &list(&file.folders),
-            data,
-        ])
-    };
-    let (task, saved) = (&drive.task, drive.saved.iter().map(file));
+    let (task, saved) = (&drive.task, drive.carried.iter().map(write_file));
     deflate(&list(&[
         &drive.disk.image[..],
         &list(&saved.collect::<Vec<_>>()),
@@ -88,7 +90,7 @@ pub fn read(packed: &[u8]) -> Option<Drive> {
     let [step, interpreter, end, screen_output] = Reader(numbers).words()?;
     let saved = read_list(saved)?.into_iter().map(read_file);
     Some(Drive {
-        saved: Arc::new(saved.collect::<Option<_>>()?),
+        carried: Arc::new(saved.collect::<Option<_>>()?),
         folders: read_owned(folders)?,
         task: Task {
             step: *STEPS.get(usize::from(step))?,
@@ -102,7 +104,7 @@ pub fn read(packed: &[u8]) -> Option<Drive> {
     })
 }
 
-fn read_file(bytes: &[u8]) -> Option<DiskFile> {
+pub fn read_file(bytes: &[u8]) -> Option<DiskFile> {
     let [numbers, name, folders, data] = read_list(bytes)?[..] else {
         return None;
     };

@@ -1,7 +1,9 @@
 //! Snapshots: files that hold the whole state of a machine.
 
 mod details;
-mod drive;
+pub mod drive;
+pub mod named_rom;
+pub mod run_notes;
 pub mod sna;
 pub mod szx;
 pub mod z80;
@@ -10,6 +12,8 @@ use thiserror::Error;
 
 use crate::machine::state::State;
 use crate::machine::{Bank, CHUNK_SIZE, Model, Rom};
+use named_rom::PartialRom;
+use run_notes::RunNotes;
 
 const PAGE_SIZE: usize = 0x4000;
 /// The most blocks in an SZX, or pages in a Z80 file. Each can unpack from a few bytes to many.
@@ -78,6 +82,9 @@ pub struct Snapshot {
     pub model: SnapshotModel,
     pub state: State,
     pub rom: Option<Rom>,
+    /// In place of `rom`, if that is the user's own.
+    pub partial_rom: Option<PartialRom>,
+    pub run: Option<RunNotes>,
 }
 
 #[derive(Debug, Error, PartialEq, Eq)]
@@ -95,11 +102,13 @@ pub enum SnapshotError {
 }
 
 impl Snapshot {
-    fn new(model: SnapshotModel) -> Self {
+    pub fn new(model: SnapshotModel) -> Self {
         Self {
             model,
             state: State::default(),
             rom: None,
+            partial_rom: None,
+            run: None,
         }
     }
 

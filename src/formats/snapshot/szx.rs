@@ -1,6 +1,9 @@
-//! SZX snapshots. Ours include the ROM, any cartridge, and our own details in the creator block.
+//! SZX snapshots. Ours include or name the ROM, and hold any cartridge and our own details in the creator block.
 
-use super::{HALT, MAX_BLOCKS, PAGE_SIZE, Snapshot, SnapshotError, SnapshotModel, details, drive};
+use super::{
+    HALT, MAX_BLOCKS, PAGE_SIZE, Snapshot, SnapshotError, SnapshotModel, details, drive, named_rom,
+    run_notes,
+};
 use crate::formats::compressed::{deflate, inflate};
 use crate::formats::reader::{Reader, word_bytes};
 
@@ -35,8 +38,10 @@ const CREATOR: &[u8] = b"ts2068\0";
 const CREATOR_SIZE: usize = 32;
 /// The version of the layout of our details, which is stored in the field for the creator's version.
 const DETAILS_VERSION: u8 = 2;
-/// Our own block for a disk. Other emulators pass over it.
+/// Our own blocks, which other emulators pass over.
 const DRIVE: &[u8; 4] = b"TSD1";
+const NAMED_ROM: &[u8; 4] = b"TSR1";
+const RUN_NOTES: &[u8; 4] = b"TSN1";
 
 pub fn read(bytes: &[u8]) -> Result<Snapshot, SnapshotError> {
     let mut file = Reader(bytes);
@@ -147,6 +152,8 @@ fn read_block(
             state.details = Some(details::read(body.0)?)
         }
         DRIVE if state.drive.is_none() => state.drive = Some(drive::read(body.0)?),
+        NAMED_ROM => snapshot.partial_rom = Some(named_rom::read(body.0)?),
+        RUN_NOTES => snapshot.run = Some(run_notes::read(body)?),
         _ => {}
     }
     Some(())
@@ -305,6 +312,12 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
     }
     if let Some(drive) = &state.drive {
         add(DRIVE, &[&drive::write(drive)]);
+    }
+    if let Some(rom) = &snapshot.partial_rom {
+        add(NAMED_ROM, &[&named_rom::write(rom)]);
+    }
+    if let Some(notes) = &snapshot.run {
+        add(RUN_NOTES, &[&run_notes::write(notes)]);
     }
     bytes
 }

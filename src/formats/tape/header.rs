@@ -90,6 +90,19 @@ impl Header {
     }
 }
 
+/// Splits blocks into files: a header with its data, or else a block by itself.
+pub fn files(mut blocks: &[Block]) -> impl Iterator<Item = &[Block]> {
+    std::iter::from_fn(move || {
+        let is_header = |block: &Block| Header::from_block(block).is_some();
+        let count = match blocks {
+            [] => return None,
+            [header, data, ..] if is_header(header) && !is_header(data) => 2,
+            _ => 1,
+        };
+        blocks.split_off(..count)
+    })
+}
+
 /// The header block and data block of a program, which must fit in the machine's memory.
 pub fn program_blocks(
     name: &[u8],

@@ -85,6 +85,8 @@ pub struct Tape {
     pub notes: Vec<String>,
     /// The file lists the machines that the tape runs on: a Spectrum is among them, and no 2068.
     pub is_marked_for_spectrum: bool,
+    /// For a tape that is taken from a deck, how many segments at its end are the user's files.
+    pub recorded: usize,
 }
 
 impl Tape {

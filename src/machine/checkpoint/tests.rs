@@ -65,16 +65,35 @@ fn assert_same_future(original: &mut Machine, restored: &mut Machine, frames: u3
 }
 
 #[test]
-fn a_checkpoint_between_frames_keeps_a_row_being_printed_and_a_recording() {
+fn a_checkpoint_between_frames_keeps_a_row_being_printed() {
     let mut original = busy_machine();
     let first = original.checkpoint(None);
     (0..7).for_each(|_| drop(original.run_frame(Keys::BREAK)));
-    assert!(original.is_saving_pulses() && original.board.devices.printer.is_running());
+    assert!(original.is_printing());
 
     let mut restored = original.checkpoint(Some(&first)).machine();
     assert!(*restored.picture() == original.still_picture());
     let events = assert_same_future(&mut original, &mut restored, 10);
     assert!(matches!(events[..], [Event::Printed(_), ..]));
+}
+
+#[test]
+fn a_checkpoint_keeps_a_recording_that_is_under_way() {
+    // 1,000 pulses of a pilot tone, and then short ones for ever.
+    #[rustfmt::skip]
+    let mut original = machine_with(&[
+        0x11, 0xE8, 0x03,       // LD DE,1000
+        0x06, 0xA0, 0x10, 0xFE, // tone: LD B,160; DJNZ $
+        0x7C, 0xEE, 0x08, 0x67, // LD A,H; XOR 8; LD H,A
+        0xD3, 0xFE,             // OUT (FE),A
+        0x1B, 0x7A, 0xB3,       // DEC DE; LD A,D; OR E
+        0x20, 0xF1,             // JR NZ,tone
+        0x06, 0x38, 0x1C,       // LD B,56; INC E
+        0x18, 0xEE,             // JR tone+2
+    ]);
+    (0..45).for_each(|_| drop(original.run_frame(Keys::NONE)));
+    assert!(original.is_saving_pulses());
+    let mut restored = original.checkpoint(None).machine();
 
     // A halted CPU leaves MIC silent, which ends the recording.
     for machine in [&mut original, &mut restored] {
@@ -84,7 +103,7 @@ fn a_checkpoint_between_frames_keeps_a_row_being_printed_and_a_recording() {
         });
     }
     let events = assert_same_future(&mut original, &mut restored, 6);
-    assert!(matches!(&events[..], [Event::Recorded(pulses)] if pulses.len() > 100));
+    assert!(matches!(&events[..], [Event::Recorded(pulses)] if pulses.len() > 1000));
 }
 
 #[test]

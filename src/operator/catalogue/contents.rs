@@ -40,6 +40,15 @@ impl FileKind {
 }
 
 impl DiskFile {
+    /// The name after those of its folders, as TOS writes a path.
+    pub fn path(&self) -> String {
+        let folders = self
+            .folders
+            .iter()
+            .map(|folder| basic::to_text(folder) + ":");
+        folders.chain([basic::to_text(&self.name)]).collect()
+    }
+
     /// The word that a state has at this address.
     pub fn word_at(&self, address: u16) -> Option<u16> {
         let rest = self

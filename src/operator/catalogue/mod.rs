@@ -222,14 +222,8 @@ impl Entry {
         basic::to_text(&self.file.name)
     }
 
-    /// The name after those of its folders, as TOS writes a path.
     pub fn path(&self) -> String {
-        let folders = self
-            .file
-            .folders
-            .iter()
-            .map(|folder| basic::to_text(folder) + ":");
-        folders.chain([self.name()]).collect()
+        self.file.path()
     }
 
     pub fn name_on_tape(&self) -> Vec<u8> {

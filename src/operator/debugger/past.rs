@@ -34,7 +34,7 @@ impl Past {
     /// Call this when `machine` is about to go on with `keys`.
     pub fn note(&mut self, machine: &Machine, keys: Keys) {
         let inputs = (keys, machine.pokes());
-        if self.inputs.replace(inputs) != Some(inputs) && machine.can_be_resumed() {
+        if self.inputs.replace(inputs) != Some(inputs) && !machine.is_saving_pulses() {
             self.forget_from(machine.time() + 1);
             self.checkpoints.add(machine.time(), machine, keys);
         }

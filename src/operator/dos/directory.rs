@@ -5,11 +5,9 @@ use std::sync::Arc;
 use super::action::OLIGER_MENU;
 use super::{Failure, Server};
 use crate::basic::END_OF_LINE;
-use crate::formats::tape::Tape;
 use crate::machine::Event;
 use crate::machine::disk::{DiskFile, Dos, FileKind};
 use crate::machine::drive::Drive;
-use crate::operator::catalogue::Catalogue;
 
 /// TOS puts this between folders, and before a path that starts at the root.
 const SEPARATOR: u8 = b':';
@@ -95,8 +93,15 @@ impl Server<'_> {
         let is_exact = |file: &&DiskFile| self.dos() == Dos::Larken && file.name == name;
         let exact = files().filter(fits).find(is_exact);
         let on_disk = exact.or_else(|| files().find(fits)).cloned();
-        let file = on_disk.or_else(|| self.find_among_saves(name, kind?));
+        let is_saved = on_disk
+            .as_ref()
+            .is_none_or(|file| self.drive.changes.contains(file));
+        let file = on_disk.or_else(|| self.find_among_saves(name, folders, kind?));
         let file = file.ok_or_else(|| Failure::NotFound(path.to_vec()))?;
+        if is_saved {
+            self.machine
+                .report(Event::FoundInSaves(self.dos().name_on_tape(name)));
+        }
         let data = file.data.clone();
         Ok((
             file,
@@ -104,17 +109,24 @@ impl Server<'_> {
         ))
     }
 
-    /// In live play, what a program saved on an earlier day is on the user's tape.
-    fn find_among_saves(&mut self, name: &[u8], kind: FileKind) -> Option<DiskFile> {
-        let saves = Tape::of_blocks(self.machine.user_saves.as_deref()?.clone());
-        let on_tape = self.dos().name_on_tape(name);
-        let entries = Catalogue::of_tape(&saves.segments).entries.into_iter();
-        let file = entries
-            .map(|entry| entry.file)
-            .rfind(|file| file.kind == kind && file.name.eq_ignore_ascii_case(&on_tape))?;
-        let header = file.tape_blocks(&on_tape).ok()?.first()?.clone();
-        self.machine.report(Event::FoundInSaves(header));
-        Some(file)
+    fn find_among_saves(
+        &self,
+        name: &[u8],
+        folders: Vec<Vec<u8>>,
+        kind: FileKind,
+    ) -> Option<DiskFile> {
+        let wanted = DiskFile {
+            name: name.to_vec(),
+            folders,
+            kind,
+            start: 0,
+            program_length: 0,
+            data: Ok(Arc::default()),
+        };
+        self.machine
+            .user_files
+            .as_ref()?
+            .for_disk(&wanted, &self.drive.disk)
     }
 }
 

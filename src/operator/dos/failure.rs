@@ -4,6 +4,8 @@ use std::fmt;
 
 use crate::basic::{to_text, tokens};
 
+pub const NOT_EMULATED: &str = "is not emulated";
+
 pub enum Failure {
     Nonsense,
     OutOfRange,
@@ -47,7 +49,7 @@ impl Failure {
             }
             Self::NotFound(name) => format!("the disk has no \"{}\" of that type", to_text(name)),
             Self::Unusable(name, cause) => format!("\"{}\" {cause}", to_text(name)),
-            Self::Unserved(what) => format!("the DOS's {what} is not emulated"),
+            Self::Unserved(what) => format!("the DOS's {what} {NOT_EMULATED}"),
         };
         Some(format!("at {place}, {cause}"))
     }

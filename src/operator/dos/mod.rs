@@ -31,6 +31,7 @@ use firmware::{Entries, SCREEN_STREAM};
 use syntax::Form;
 
 pub use directory::boot_file;
+pub use failure::NOT_EMULATED;
 
 /// Where machine code calls Oliger's DOS, which an interface switches in at that address.
 const OLIGER_CALL: u16 = 0x000A;

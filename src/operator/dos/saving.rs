@@ -1,4 +1,4 @@
-//! Saving a file. It goes to the save tape, and stays in the drive for the rest of the run.
+//! Saving a file, which then lies over the disk's image as one of the user's changes.
 
 use std::sync::Arc;
 
@@ -7,11 +7,10 @@ use super::{Failure, Server, directory};
 use crate::basic::system::{E_LINE, PROG, VARS};
 use crate::basic::variables;
 use crate::formats::tape::header::NO_START_LINE;
+use crate::machine::Event;
 use crate::machine::disk::DiskFile;
 
 const LONGEST_NAME: usize = 14;
-/// More than any of the directories holds.
-const MOST_SAVED_FILES: usize = 256;
 
 impl Server<'_> {
     pub(super) fn save(&mut self, path: &[u8], place: Place) -> Result<(), Failure> {
@@ -53,13 +52,13 @@ impl Server<'_> {
             data: Ok(data.into()),
         };
         let blocks = file.tape_blocks(&self.dos().name_on_tape(name));
-        for block in blocks.map_err(|cause| Failure::Unusable(path.to_vec(), cause))? {
-            self.machine.note_saved(block);
-        }
-        let saved = Arc::make_mut(&mut self.drive.saved);
-        saved.retain(|earlier| !file.replaces(earlier));
-        saved.drain(..saved.len().saturating_sub(MOST_SAVED_FILES - 1));
-        saved.push(file);
+        let blocks = blocks.map_err(|cause| Failure::Unusable(path.to_vec(), cause))?;
+        self.machine
+            .report(Event::SavedToDisk(file.clone(), blocks));
+        // A LOAD may want the file before it has been stored.
+        let changes = Arc::make_mut(&mut self.drive.changes);
+        changes.retain(|earlier| !file.replaces(earlier));
+        changes.push(file);
         Ok(())
     }
 }

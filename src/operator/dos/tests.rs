@@ -147,7 +147,8 @@ fn what_is_saved_loads_again_and_goes_to_the_save_tape(rom: &Rom) {
         );
         let mut person = running(rom, dos, &[program(name, 10, &listing)]);
         person.sees("got 2");
-        assert_eq!(person.warnings(), ["saved"; 2], "{dos:?}");
+        let events = ["saved", "saved", "found a file"];
+        assert_eq!(person.warnings(), events, "{dos:?}");
     }
 }
 
@@ -275,11 +276,12 @@ fn with_no_disk_in_the_statements_fail_as_on_a_bare_machine(rom: &Rom) {
 
 #[test]
 fn a_snapshot_from_any_frame_of_a_load_keeps_the_disk_and_goes_on() {
-    let listing = "10 POKE 40001,9: SAVE /\"new\"CODE 40000,2: LET a$=\"new\"\n\
+    let listing = "10 LET a$=\"data\"\n\
         20 FOR i=1 TO 6: LOAD /a$CODE 50000+i*2: NEXT i: CAT: LOAD /\"next\"";
     let files = [
         program("p", 10, listing),
         program("next", 10, "10 PRINT \"got \";PEEK 50013"),
+        file("data", FileKind::Code, 40000, &[0, 9]),
     ];
     let rom = rom::built_in();
     let mut person = running(&rom, Dos::Oliger, &files);

@@ -14,6 +14,7 @@ pub const DEEPEST_ARCHIVE: u32 = 3;
 const ROWS_TO_TELL: usize = 500;
 
 /// A file's bytes, once they are out of any archive.
+#[derive(Clone)]
 pub struct Unpacked {
     /// The file itself, or the archive that it came out of.
     pub path: PathBuf,

@@ -85,9 +85,8 @@ fn as_snapshot_or_picture(
     let snapshot = match &software.content {
         Content::Snapshot(snapshot) => snapshot,
         Content::Screen(screen) => &Snapshot {
-            model: SnapshotModel::Ts2068,
             state: viewer_state(screen),
-            rom: None,
+            ..Snapshot::new(SnapshotModel::Ts2068)
         },
         _ => bail!(
             "{}: this is {}, and only a snapshot or a screen can become a .{extension}",

@@ -114,9 +114,16 @@ fn describe_snapshot(snapshot: &Snapshot) -> Vec<String> {
     } else {
         ""
     };
+    let rom = match &snapshot.partial_rom {
+        Some(partial) => {
+            let names = partial.needs.iter().map(|(name, _)| name.to_string());
+            names.collect::<Vec<_>>().join(" and ")
+        }
+        None => Origin::of(snapshot).name().to_string(),
+    };
     let lines = vec![
         format!("machine: {}", snapshot.model.name()),
-        format!("runs on: {}", Origin::of(snapshot).name()),
+        format!("runs on: {rom}"),
         format!(
             "PC 0x{:04X}, SP 0x{:04X}{halted}",
             state.registers.pc, state.registers.sp

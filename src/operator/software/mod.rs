@@ -3,6 +3,7 @@
 mod archive;
 mod conversion;
 mod description;
+mod identity;
 mod listing_tape;
 mod programs;
 mod screen_viewer;
@@ -16,12 +17,11 @@ use anyhow::{Context, Result, bail};
 use super::catalogue::Choice;
 use super::symbols::Symbols;
 use super::{builtin, program};
-use crate::basic::edition::ABASHI_1988;
 use crate::basic::{self, Listing};
 use crate::dialect::Dialect;
 use crate::formats::snapshot::{Snapshot, sna, szx, z80};
 use crate::formats::tape::wav::Observer;
-use crate::formats::tape::{Tape, csw, header, pzx, tap, tzx, wav};
+use crate::formats::tape::{Tape, csw, pzx, tap, tzx, wav};
 use crate::formats::{Kind, cartridge, disk, limits, pok, scr, text};
 use crate::machine::Chunk;
 use crate::machine::drive::Drive;
@@ -33,9 +33,11 @@ pub use archive::{Unpacked, can_be_opened};
 pub use conversion::picture_of;
 #[cfg(any(feature = "window", target_family = "wasm", test))]
 pub use conversion::picture_of_state;
+pub use identity::title_of;
 pub use programs::program_on_tape;
 pub use screen_viewer::viewer_state;
 
+#[derive(Clone)]
 pub enum Content {
     Tape(Tape),
     /// The programs of one text.
@@ -48,7 +50,7 @@ pub enum Content {
 }
 
 /// What must be known of a machine in order to read a file for it. The default is the TS 2068.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Target {
     /// A tape's pauses and samples become T-states of this clock.
     pub clock_hz: u32,
@@ -64,6 +66,7 @@ impl Default for Target {
     }
 }
 
+#[derive(Clone)]
 pub struct Software {
     pub file: Unpacked,
     pub target: Target,
@@ -72,6 +75,10 @@ pub struct Software {
     pub choice: Option<Choice>,
     /// The labels that a listing's `#! code` rows may use.
     pub symbols: Arc<Symbols>,
+    /// One of our own games, or the ABASHI of 1988.
+    pub is_built_in: bool,
+    /// For a medium that is taken from a machine, the short hash of the file that it came from.
+    pub medium: Option<u64>,
 }
 
 fn recorded(tape: io::Result<Tape>) -> Result<Content> {
@@ -120,6 +127,18 @@ impl Unpacked {
 }
 
 impl Software {
+    fn new(file: Unpacked, target: Target, content: Content) -> Self {
+        Self {
+            file,
+            target,
+            content,
+            choice: None,
+            symbols: Arc::default(),
+            is_built_in: false,
+            medium: None,
+        }
+    }
+
     /// A WAV is decoded as it is read, since it may be too large for memory.
     pub fn from_wav(
         name: &Path,
@@ -130,19 +149,16 @@ impl Software {
         let file = Unpacked::named(name, Kind::Recording(wav::NAME));
         let tape = wav::read_observed(recording, target.clock_hz, observer);
         let content = recorded(tape).context(file.source.clone())?;
-        Ok(Self {
-            file,
-            target,
-            content,
-            choice: None,
-            symbols: Arc::default(),
-        })
+        Ok(Self::new(file, target, content))
     }
 
     pub fn built_in(name: &str) -> Result<Self> {
         let bytes =
             builtin::tape(name.as_ref()).with_context(|| format!("no tape {name} is built in"))?;
-        Self::from_bytes(name.as_ref(), bytes.to_vec())
+        Ok(Self {
+            is_built_in: true,
+            ..Self::from_bytes(name.as_ref(), bytes.to_vec())?
+        })
     }
 
     pub fn from_bytes(name: &Path, bytes: Vec<u8>) -> Result<Self> {
@@ -169,31 +185,53 @@ impl Software {
             file.warnings
                 .extend(notes.map(|note| format!("{}:{note}", file.source)));
         }
-        Ok(Self {
-            file,
-            target,
-            content,
-            choice: None,
-            symbols: Arc::default(),
-        })
+        let mut software = Self::new(file, target, content);
+        software.is_built_in = software.abashi_1988().is_some();
+        Ok(software)
     }
 
-    /// The tape or the disk that is in a machine, which no file stands for.
+    /// The tape, disk or cartridge that is in a machine, which no file stands for.
     pub fn in_machine(content: Content, target: Target) -> Self {
         let (name, kind) = match &content {
             Content::Disk(drive) => ("the disk", Kind::Disk(drive.disk.dos)),
+            Content::Cartridge(_) => ("the cartridge", Kind::Dck),
             _ => ("the tape", Kind::Tzx),
         };
-        Self {
-            file: Unpacked {
-                path: PathBuf::new(),
-                ..Unpacked::named(name.as_ref(), kind)
-            },
+        let file = Unpacked {
+            path: PathBuf::new(),
+            ..Unpacked::named(name.as_ref(), kind)
+        };
+        Self::new(file, target, content)
+    }
+
+    /// The same medium, for a machine with another clock or BASIC. A recording is not read again.
+    pub fn read_for(self, target: Target) -> Result<Self> {
+        let is_timed = matches!(self.content, Content::Tape(_) | Content::Listing(_));
+        if target == self.target || !is_timed || self.file.bytes.is_empty() || self.medium.is_some()
+        {
+            return Ok(self);
+        }
+        let mut content = self
+            .file
+            .content(target, &|_| Ok(()))
+            .context(self.file.source.clone())?;
+        if let Content::Listing(listings) = &mut content {
+            for (listing, earlier) in listings.iter_mut().zip(self.listings()) {
+                listing.code.clone_from(&earlier.code);
+            }
+        }
+        Ok(Self {
             target,
             content,
-            choice: None,
-            symbols: Arc::default(),
-        }
+            ..self
+        })
+    }
+
+    /// For bytes that were read from no file of the name that they were given.
+    pub fn without_path(mut self) -> Self {
+        self.file.stem = self.title();
+        self.file.path = PathBuf::new();
+        self
     }
 
     pub fn is_in_machine(&self) -> bool {
@@ -234,15 +272,4 @@ impl Software {
             ),
         }
     }
-}
-
-/// The TAP of the 1988 ABASHI, given its program.
-pub fn tape_of_1988(program: &[u8]) -> Result<Vec<u8>> {
-    let (name, start_line) = (ABASHI_1988.name.as_bytes(), Some(ABASHI_1988.start_line));
-    Ok(tap::write(&header::program_blocks(
-        name,
-        start_line,
-        program,
-        &[],
-    ))?)
 }

@@ -7,7 +7,6 @@ mod watcher;
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -15,11 +14,9 @@ use anyhow::Result;
 use super::command::Command;
 use super::environment::Environment;
 use crate::formats::tape::wav::Progress;
-use crate::machine::Machine;
 use crate::operator::catalogue::Choice;
-use crate::operator::software::{Content, Software};
-use crate::operator::{LoadOptions, Operator};
-use crate::printable::printable;
+use crate::operator::software::{Software, title_of};
+use crate::operator::{LoadOptions, Operator, Setup};
 use reader::Reader;
 use watcher::Watcher;
 
@@ -29,28 +26,21 @@ pub const CAN_WATCH: bool = cfg!(not(target_family = "wasm"));
 const LONGEST_HEAD_START: u128 = 30_000;
 
 /// Why a file is being opened.
+#[derive(Clone)]
 pub enum Intent {
     /// The session's first program, with the script to record from its start.
-    Launch {
+    First {
         script: Option<PathBuf>,
         is_chosen: bool,
     },
     Open,
     /// A web page has chosen the program. If `is_paused`, it starts just as it does in a script, and then waits.
-    #[cfg_attr(not(test), expect(dead_code))]
     Present {
         is_paused: bool,
     },
-    /// To start a built-in program.
-    BuiltIn,
-    /// To start the program again, or to resume a run of it, under this title.
-    Restart(Rc<str>),
-    /// To load a quick save, in place of the machine `before`.
-    QuickLoad {
-        slot: u8,
-        before: Box<Machine>,
-    },
-    /// To start the program again, and record this script.
+    /// To start the running program again.
+    Restart,
+    /// To start the running program again, and record this script.
     Record(PathBuf),
     /// To start the program at this place on the tape or disk that is in.
     Pick(usize),
@@ -60,38 +50,37 @@ pub enum Intent {
     Rerun,
 }
 
-/// A file that has opened, or failed to.
-pub struct Opened {
+/// A file to open, and how.
+pub struct Request {
     pub path: PathBuf,
+    pub choice: Option<Choice>,
+    /// The user's choices, or those that a link has brought.
+    pub choices: Setup,
     pub intent: Intent,
-    pub result: Result<Software>,
 }
 
-enum Stage {
-    Reading(Reader),
-    Read(Result<Software>),
-    Loading(Software),
+/// How far an opening has come.
+pub enum Progression {
+    Read(Box<(Request, Result<Software>)>),
+    Loaded(Intent, Result<()>),
 }
 
-struct Job {
-    path: PathBuf,
-    intent: Intent,
-    stage: Stage,
-    /// A small file is opened with no note of progress.
-    is_quick: bool,
+enum Job {
+    /// A small file is read with no note of progress.
+    Reading {
+        request: Request,
+        reader: Reader,
+        is_quick: bool,
+    },
+    Read(Request, Box<Result<Software>>),
+    Loading(String, Intent),
 }
 
 pub struct Opener {
     job: Option<Job>,
     watcher: Option<Watcher>,
-    /// The command line's file and its chosen program, which holds for a restart too.
-    choice: Option<(PathBuf, Choice)>,
     /// The commands that came while a tape was loading.
     waiting: VecDeque<Command>,
-}
-
-pub fn title_of(path: &Path) -> String {
-    printable(path.file_name().unwrap_or_default().display())
 }
 
 pub fn progress_text(path: &Path, progress: Option<Progress>) -> String {
@@ -109,23 +98,32 @@ pub fn progress_text(path: &Path, progress: Option<Progress>) -> String {
 }
 
 /// For a recording, the program starts at the same frame as in a script.
-fn load_options(environment: &Environment, intent: &Intent, is_recording: bool) -> LoadOptions {
-    let live = LoadOptions {
-        is_live: true,
+pub fn load_options(environment: &Environment, intent: &Intent, is_recording: bool) -> LoadOptions {
+    let as_in_script = LoadOptions {
+        keeps_other_medium: matches!(intent, Intent::Pick(_)),
         ..LoadOptions::default()
     };
     match intent {
-        Intent::Present { is_paused: true } => LoadOptions::default(),
-        Intent::Record(_)
-        | Intent::Launch {
-            script: Some(_), ..
-        } => live,
-        _ if is_recording => live,
+        Intent::Present { is_paused: true } => as_in_script,
+        _ if is_recording => as_in_script,
         _ => LoadOptions {
             is_interactive: true,
             head_start: (environment.platform.date().as_millis() % LONGEST_HEAD_START) as u16,
-            ..live
+            ..as_in_script
         },
+    }
+}
+
+impl Intent {
+    pub fn starts_recording(&self) -> bool {
+        matches!(
+            self,
+            Self::Record(_)
+                | Self::First {
+                    script: Some(_),
+                    ..
+                }
+        )
     }
 }
 
@@ -134,143 +132,92 @@ impl Opener {
         environment: &Environment,
         watched: Option<PathBuf>,
         symbol_files: Vec<PathBuf>,
-        choice: Option<(PathBuf, Choice)>,
     ) -> Self {
         Self {
-            choice,
             job: None,
             watcher: watched.map(|path| Watcher::new(&*environment.storage, path, symbol_files)),
             waiting: VecDeque::new(),
         }
     }
 
-    pub fn start(
-        &mut self,
-        environment: &Environment,
-        operator: &Operator,
-        path: &Path,
-        intent: Intent,
-    ) {
+    pub fn read(&mut self, environment: &Environment, request: Request) {
+        let (path, target) = (&request.path, request.choices.target());
         let is_quick = reader::is_quick(&*environment.storage, path);
-        let target = operator.setup().target();
-        let stage = match (&intent, &self.watcher) {
-            (Intent::Rerun, Some(watcher)) if CAN_WATCH => Stage::Reading(Reader::start(
+        let reader = match (&request.intent, &self.watcher) {
+            (Intent::Rerun, Some(watcher)) if CAN_WATCH => Reader::start(
                 environment,
                 path,
                 target,
-                watcher.syntax_check(operator.setup().running_rom()),
-            )),
-            _ if is_quick => Stage::Read(environment.storage.read_software(path, target)),
-            _ => Stage::Reading(Reader::start(environment, path, target, |_| Ok(()))),
-        };
-        self.job = Some(Job {
-            path: path.into(),
-            intent,
-            stage,
-            is_quick,
-        });
-    }
-
-    /// Opens software that needs no reading, under this name.
-    pub fn start_with(&mut self, software: Result<Software>, name: &Path, intent: Intent) {
-        self.job = Some(Job {
-            path: name.into(),
-            intent,
-            stage: Stage::Read(software),
-            is_quick: true,
-        });
-    }
-
-    /// Moves the opening on, and gives the outcome once there is one.
-    /// While [`Self::is_loading`], the caller must run the operator's frames between polls.
-    pub fn poll(
-        &mut self,
-        environment: &Environment,
-        operator: &mut Operator,
-        is_recording: bool,
-    ) -> Option<Opened> {
-        let Job {
-            path,
-            intent,
-            mut stage,
-            is_quick,
-        } = self.job.take()?;
-        let result = loop {
-            if let Stage::Read(Ok(software)) = &mut stage {
-                software.symbols = operator.debugger().symbols().clone();
+                watcher.syntax_check(request.choices.running_rom()),
+            ),
+            _ if is_quick => {
+                let read = environment.storage.read_software(path, target);
+                return self.job = Some(Job::Read(request, Box::new(read)));
             }
-            stage = match stage {
-                Stage::Reading(reader) if let Some(read) = reader.poll() => Stage::Read(read),
-                Stage::Read(Ok(mut software))
-                    if !matches!(intent, Intent::Insert)
-                        && !matches!(software.content, Content::Trainers(_)) =>
-                {
-                    self.choice.take_if(|_| matches!(intent, Intent::Open));
-                    if let Some((_, choice)) = self
-                        .choice
-                        .as_ref()
-                        .filter(|own| own.0 == software.file.path)
-                    {
-                        software.choice = Some(choice.clone());
-                    }
-                    let options = load_options(environment, &intent, is_recording);
-                    environment.storage.open_in(operator, &software, options);
-                    Stage::Loading(software)
-                }
-                Stage::Read(read) => break read,
-                Stage::Loading(software) if let Some(loaded) = operator.take_open_result() => {
-                    break loaded
-                        .map(|()| software)
-                        .inspect(|software| self.note_started(software));
-                }
-                stage => {
-                    self.job = Some(Job {
-                        path,
-                        intent,
-                        stage,
-                        is_quick,
-                    });
-                    return None;
-                }
-            };
+            _ => Reader::start(environment, path, target, |_| Ok(())),
         };
-        Some(Opened {
-            path,
-            intent,
-            result,
-        })
+        self.job = Some(Job::Reading {
+            request,
+            reader,
+            is_quick,
+        });
     }
 
-    fn note_started(&mut self, software: &Software) {
+    /// Call this once the operator has begun to open the file of this name.
+    pub fn follow_load(&mut self, name: String, intent: Intent) {
+        self.job = Some(Job::Loading(name, intent));
+    }
+
+    /// While [`Self::is_loading`], the caller must run the operator's frames between polls.
+    pub fn poll(&mut self, operator: &mut Operator) -> Option<Progression> {
+        match self.job.take()? {
+            Job::Read(request, read) => Some(Progression::Read(Box::new((request, *read)))),
+            Job::Reading {
+                request, reader, ..
+            } if let Some(read) = reader.poll() => {
+                Some(Progression::Read(Box::new((request, read))))
+            }
+            Job::Loading(_, intent) if let Some(loaded) = operator.take_open_result() => {
+                Some(Progression::Loaded(intent, loaded))
+            }
+            job => {
+                self.job = Some(job);
+                None
+            }
+        }
+    }
+
+    pub fn note_started(&mut self, software: &Software) {
         if let (Some(watcher), listings @ [_, ..]) = (&mut self.watcher, software.listings()) {
             watcher.accept(listings);
         }
     }
 
-    /// Gives the file that was being opened, and why.
-    pub fn cancel(&mut self, operator: &mut Operator) -> Option<(PathBuf, Intent)> {
+    /// Gives the name of the file that was being opened, and why.
+    pub fn cancel(&mut self, operator: &mut Operator) -> Option<(String, Intent)> {
         operator.cancel_opening();
-        self.job.take().map(|job| (job.path, job.intent))
+        Some(match self.job.take()? {
+            Job::Reading { request, .. } | Job::Read(request, _) => {
+                (request.path.display().to_string(), request.intent)
+            }
+            Job::Loading(name, intent) => (name, intent),
+        })
     }
 
     pub fn is_loading(&self) -> bool {
-        self.job
-            .as_ref()
-            .is_some_and(|job| matches!(job.stage, Stage::Loading(_)))
+        matches!(self.job, Some(Job::Loading(..)))
     }
 
     /// How the reading of a large file is going, in words.
     pub fn progress(&self) -> Option<String> {
-        let Some(Job {
-            path,
-            stage: Stage::Reading(reader),
-            is_quick: false,
-            ..
-        }) = &self.job
-        else {
-            return None;
-        };
-        Some(progress_text(path, reader.progress()))
+        match &self.job {
+            Some(Job::Reading {
+                request,
+                reader,
+                is_quick: false,
+            }) => Some(progress_text(&request.path, reader.progress())),
+            _ => None,
+        }
     }
 
     pub fn watched_symbol_files(&self) -> &[PathBuf] {

@@ -10,7 +10,7 @@ use crate::formats::tape::wav::Progress;
 use crate::operator::software::{Software, Target};
 use crate::session::environment::Environment;
 use crate::session::platform::Task;
-use crate::session::storage::Storage;
+use crate::storage::Storage;
 
 /// No file up to this size takes long to read, unless it was made to.
 const LARGEST_QUICK_FILE: u64 = 64 << 10;

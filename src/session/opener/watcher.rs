@@ -9,7 +9,7 @@ use crate::basic::Listing;
 use crate::machine::Rom;
 use crate::operator::software::Software;
 use crate::operator::syntax::SyntaxChecker;
-use crate::session::storage::{Stamp, Storage};
+use crate::storage::{Stamp, Storage};
 
 const POLLING_INTERVAL: Duration = Duration::from_millis(150);
 

@@ -10,7 +10,7 @@ use crate::formats::gif::Animation;
 use crate::machine::Model;
 use crate::machine::picture::{Picture, flash_swapped};
 use crate::printable::plain_error;
-use crate::session::storage::{Commit, Draft, Sink, Storage};
+use crate::storage::{Commit, Draft, Sink, Storage};
 
 /// Every second frame is recorded, since viewers slow down a GIF that changes more often.
 const FRAMES_PER_SAMPLE: u64 = 2;

@@ -14,9 +14,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::storage::Storage;
 use crate::machine::Keys;
 use crate::operator::{Event, Operator, export};
+use crate::storage::Storage;
+use crate::store::Store;
 use gif_recorder::GifRecorder;
 use paper_files::PaperFiles;
 use save_tape::SaveTape;
@@ -26,6 +27,7 @@ pub use notice::Notice;
 
 pub struct Outputs {
     storage: Arc<dyn Storage>,
+    store: Store,
     save_tape: SaveTape,
     paper_files: Option<PaperFiles>,
     wav: Option<WavRecorder>,
@@ -37,12 +39,22 @@ impl Outputs {
     pub fn new(storage: Arc<dyn Storage>) -> Self {
         Self {
             storage,
+            store: Store::default(),
             save_tape: SaveTape::default(),
             paper_files: None,
             wav: None,
             gif: None,
             notices: Vec::new(),
         }
+    }
+
+    /// Until this is called, saves are stored only in memory.
+    pub fn set_store(&mut self, store: Store) {
+        self.store = store;
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
     }
 
     /// Runs one frame of `operator` with `keys` held, and writes whatever is then due.
@@ -74,7 +86,21 @@ impl Outputs {
     fn collect_events(&mut self, operator: &mut Operator) {
         for event in operator.take_events() {
             self.notices.extend(match event {
-                Event::Saved(file) => self.save_tape.add(&*self.storage, file),
+                Event::Saved(blocks) => {
+                    let launch = operator.launch();
+                    self.store.put_save(launch.program, &launch.title, &blocks);
+                    self.save_tape.add(&*self.storage, blocks)
+                }
+                Event::SavedToDisk {
+                    disk,
+                    disk_title,
+                    file,
+                    blocks,
+                } => {
+                    self.store
+                        .put_disk_change(disk, &disk_title, &file, &blocks);
+                    self.save_tape.add(&*self.storage, blocks)
+                }
                 Event::BasicError(report) => Some(Notice::BasicError(report)),
                 Event::Warning(text) => Some(Notice::Warning(text)),
                 Event::Info(text) => Some(Notice::Info(text)),

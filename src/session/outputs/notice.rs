@@ -8,7 +8,8 @@ use crate::operator::report::ErrorReport;
 pub enum Notice {
     Saved {
         name: Option<String>,
-        path: PathBuf,
+        /// The tape that it was added to, besides being stored.
+        path: Option<PathBuf>,
     },
     /// The printer's paper has been written to this PNG.
     Printed(PathBuf),
@@ -27,11 +28,16 @@ pub enum Notice {
 impl fmt::Display for Notice {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Saved {
-                name: Some(name),
-                path,
-            } => write!(formatter, "saved \"{name}\" to {}", path.display()),
-            Self::Saved { name: None, path } => write!(formatter, "saved to {}", path.display()),
+            Self::Saved { name, path } => {
+                let name = name
+                    .as_ref()
+                    .map(|name| format!(" \"{name}\""))
+                    .unwrap_or_default();
+                match path {
+                    Some(path) => write!(formatter, "saved{name} to {}", path.display()),
+                    None => write!(formatter, "saved{name} in My files"),
+                }
+            }
             Self::Printed(path) => write!(formatter, "printed to {}", path.display()),
             Self::BasicError(report) => report.fmt(formatter),
             Self::Warning(text) => write!(formatter, "warning: {text}"),

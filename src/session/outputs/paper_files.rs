@@ -10,7 +10,7 @@ use crate::formats::{png, text};
 use crate::machine::printer::DOTS;
 use crate::operator::printout::{self, Printout};
 use crate::printable::plain_error;
-use crate::session::storage::{Stamp, Storage};
+use crate::storage::{Stamp, Storage};
 
 /// The files are written once the printer has been still for this long.
 const QUIET_FRAMES: u32 = 30;

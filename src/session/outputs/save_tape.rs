@@ -10,7 +10,7 @@ use crate::formats::tape::header::Header;
 use crate::formats::tape::tap;
 use crate::formats::{self, Kind};
 use crate::machine::Block;
-use crate::session::storage::Storage;
+use crate::storage::Storage;
 
 /// Reading and writing so many bytes of a tape takes about a third as long as running a frame.
 const BYTES_PER_FRAME: usize = 4096;
@@ -69,17 +69,21 @@ impl SaveTape {
         if self.unsaved.is_empty() {
             return None;
         }
-        let Some(path) = self.target.clone() else {
-            self.unsaved.clear();
-            let warning = "a SAVE was not kept, because --save-to names no tape";
-            return self
-                .in_memory
-                .is_none()
-                .then(|| Notice::Warning(warning.to_string()));
-        };
-        match append(storage, &storage.file_for_save(&path), &self.unsaved).context("SAVE failed") {
-            Ok(size) => self.holdoff.start(size, BYTES_PER_FRAME),
-            Err(error) => return Some(Notice::Failure(error)),
+        let path = self.target.clone();
+        match path
+            .as_ref()
+            .map(|path| append(storage, path, &self.unsaved).context("SAVE failed"))
+        {
+            Some(Ok(size)) => self.holdoff.start(size, BYTES_PER_FRAME),
+            Some(Err(error)) => return Some(Notice::Failure(error)),
+            // A script's store is gone when the script ends.
+            None if self.batches && self.in_memory.is_none() => {
+                self.unsaved.clear();
+                return Some(Notice::Warning(
+                    "a SAVE was not kept, because --save-to names no tape".into(),
+                ));
+            }
+            None => {}
         }
         let name = self
             .unsaved
@@ -130,7 +134,7 @@ fn append(storage: &dyn Storage, path: &Path, blocks: &[Block]) -> Result<usize>
 mod tests {
     use super::*;
     use crate::formats::tape::header::program_blocks;
-    use crate::session::storage::MemoryStorage;
+    use crate::storage::MemoryStorage;
 
     #[test]
     fn what_could_not_be_written_goes_whole_to_the_next_tape_that_is_chosen() {

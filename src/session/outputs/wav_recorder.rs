@@ -9,7 +9,7 @@ use hound::WavWriter;
 use crate::formats::tape::wav::FORMAT;
 use crate::machine::sound::{FrameSound, Sampler};
 use crate::printable::plain_error;
-use crate::session::storage::{Commit, Draft, Sink, Storage};
+use crate::storage::{Commit, Draft, Sink, Storage};
 
 /// A WAV file counts its bytes in 32 bits.
 const MAX_SAMPLES: u32 = u32::MAX / 2 - FORMAT.sample_rate;

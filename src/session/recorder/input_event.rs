@@ -1,13 +1,14 @@
 //! The things that a recorded script can do again.
 
 use super::cue::Cue;
+use crate::formats::snapshot::named_rom::RomName;
 use crate::machine::Model;
 use crate::operator::font::Font;
 use crate::operator::typing::Stroke;
 
 #[derive(Clone, PartialEq)]
 pub enum InputEvent {
-    UsedOtherRom,
+    UsedOtherRom(RomName),
     AttachedPrinter,
     UsedRealTape,
     ChoseFont(Font),

@@ -1,6 +1,7 @@
 //! Recording what the player does, frame by frame, as a script that does it again.
 
 mod cue;
+mod file_names;
 mod input_event;
 pub mod script_text;
 
@@ -10,11 +11,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::messages::Messages;
-use super::storage::Storage;
 use crate::machine::{Machine, Model};
 use crate::operator::font::Font;
-use crate::operator::software::Software;
-use crate::operator::{Operator, rom};
+use crate::operator::software::{Content, Software};
+use crate::operator::{Operator, user_rom};
+use crate::storage::Storage;
 use cue::CueFinder;
 use input_event::Entry;
 
@@ -38,6 +39,8 @@ struct Recording {
     first_tick: u64,
     /// `None` until a frame runs after the last event.
     cue_finder: Option<CueFinder>,
+    /// The names of the files that have been saved, which the script will find as well.
+    saved: Vec<String>,
 }
 
 /// While no script is being recorded, the recorder ignores whatever it is told.
@@ -66,19 +69,29 @@ impl Recording {
     /// Adds what a script must change to have the operator's machine.
     fn add_setup(&mut self, storage: &dyn Storage, operator: &Operator) {
         use InputEvent::{ChoseModel, SetCartridge, SetKempston, SetSpectrumMode};
-        let (setup, model) = (operator.setup(), operator.machine().model());
-        let cartridge = setup.cartridge.as_ref().filter(|_| model.is_2068);
-        let cartridge = cartridge.map(|cartridge| self.relative_name(storage, &cartridge.path));
-        for (first, now) in [
-            (ChoseModel(&Model::TS2068), ChoseModel(model)),
-            (
-                SetSpectrumMode(false),
-                SetSpectrumMode(setup.is_spectrum_mode),
-            ),
-            (SetKempston(false), SetKempston(setup.has_kempston)),
-            (SetCartridge(None), SetCartridge(cartridge)),
-        ] {
-            self.add_change(&first, now);
+        let setup = operator.setup();
+        if let Some(rom) = user_rom::leave_out(&operator.machine().rom(), &operator.launch().roms) {
+            for (name, _) in rom.needs {
+                self.add_change(&InputEvent::Stopped, InputEvent::UsedOtherRom(name));
+            }
+        }
+        self.add_change(&ChoseModel(&Model::TS2068), ChoseModel(setup.model));
+        self.add_change(
+            &SetSpectrumMode(false),
+            SetSpectrumMode(setup.is_spectrum_mode),
+        );
+        self.add_change(&SetKempston(false), SetKempston(setup.has_kempston));
+        // A cartridge that is opened and starts by itself leaves the script's choice as it is.
+        let is_opened = matches!(
+            operator.launch().source().map(|software| &software.content),
+            Some(Content::Cartridge(_))
+        );
+        let cartridge = setup.cartridge_in_slot();
+        if !is_opened || cartridge.is_some_and(|cartridge| cartridge.works_with_tapes()) {
+            let name = cartridge.map(|cartridge| {
+                file_names::name_of(storage, &self.path, operator, &cartridge.software).0
+            });
+            self.add_change(&SetCartridge(None), SetCartridge(name));
         }
     }
 
@@ -91,20 +104,26 @@ impl Recording {
         }
     }
 
-    fn add_opening(&mut self, storage: &dyn Storage, operator: &Operator, software: &Software) {
+    fn add_opening(&mut self, storage: &dyn Storage, operator: &Operator) {
         self.add_setup(storage, operator);
-        let file = &software.file.path;
-        let name = self.relative_name(storage, file);
-        if let Some(place) = software.chosen_place() {
-            self.add(InputEvent::Inserted(name));
-            return self.add(InputEvent::Picked(place));
-        }
-        // In a script, a cartridge that is opened does not stay in the slot.
-        let event = match &operator.setup().cartridge {
-            Some(cartridge) if cartridge.path == *file => InputEvent::SetCartridge(Some(name)),
-            _ => InputEvent::Opened(name),
+        let Some(software) = &operator.launch().software else {
+            return;
         };
-        self.add_once(event);
+        let stays = operator
+            .setup()
+            .cartridge
+            .as_ref()
+            .is_some_and(|cartridge| cartridge.works_with_tapes());
+        match file_names::name_of(storage, &self.path, operator, software) {
+            (name, Some(place)) => {
+                self.add(InputEvent::Inserted(name));
+                self.add(InputEvent::Picked(place));
+            }
+            (name, _) if stays && matches!(software.content, Content::Cartridge(_)) => {
+                self.add_once(InputEvent::SetCartridge(Some(name)))
+            }
+            (name, _) => self.add_once(InputEvent::Opened(name)),
+        }
     }
 
     /// Adds an event unless it has just been added.
@@ -123,17 +142,6 @@ impl Recording {
         };
         let text = script_text::write(&[&self.entries[..], &[end]].concat());
         storage.write(&self.path, text.as_bytes())
-    }
-
-    fn relative_name(&self, storage: &dyn Storage, file: &Path) -> String {
-        let folder = self.path.parent().filter(|folder| *folder != Path::new(""));
-        let both = storage
-            .canonical(folder.unwrap_or(".".as_ref()))
-            .zip(storage.canonical(file));
-        // A built-in tape has no path, only its name.
-        let relative =
-            both.map(|(folder, file)| pathdiff::diff_paths(&file, folder).unwrap_or(file));
-        relative.as_deref().unwrap_or(file).display().to_string()
     }
 }
 
@@ -156,7 +164,6 @@ impl Recorder {
         storage: &dyn Storage,
         path: PathBuf,
         operator: &Operator,
-        opened: Option<&Software>,
         first_tick: u64,
     ) -> Result<()> {
         ensure!(CAN_RECORD, "a script cannot be recorded here");
@@ -168,9 +175,9 @@ impl Recorder {
             frames: 0,
             first_tick,
             cue_finder: None,
+            saved: Vec::new(),
         };
         let events = [
-            (!rom::is_built_in(&operator.setup().rom)).then_some(InputEvent::UsedOtherRom),
             (!operator.machine().has_instant_tape).then_some(InputEvent::UsedRealTape),
             Some(InputEvent::ChoseFont(operator.setup().font)),
             Some(InputEvent::AttachedPrinter),
@@ -179,10 +186,7 @@ impl Recorder {
             .into_iter()
             .flatten()
             .for_each(|event| recording.add(event));
-        match opened {
-            Some(software) => recording.add_opening(storage, operator, software),
-            None => recording.add_setup(storage, operator),
-        }
+        recording.add_opening(storage, operator);
         recording.write(storage)?;
         self.0 = Some(recording);
         Ok(())
@@ -194,10 +198,25 @@ impl Recorder {
         }
     }
 
-    pub fn add_opening(&mut self, storage: &dyn Storage, operator: &Operator, software: &Software) {
+    pub fn add_opening(&mut self, storage: &dyn Storage, operator: &Operator) {
         if let Some(recording) = self.recording_mut() {
-            recording.add_opening(storage, operator, software);
+            recording.add_opening(storage, operator);
         }
+    }
+
+    pub fn note_saved(&mut self, name: Option<String>) {
+        if let Some(recording) = self.recording_mut() {
+            recording.saved.extend(name);
+        }
+    }
+
+    pub fn has_saved(&self, name: &str) -> bool {
+        self.recording().is_some_and(|recording| {
+            recording
+                .saved
+                .iter()
+                .any(|saved| saved.eq_ignore_ascii_case(name))
+        })
     }
 
     /// Adds nothing if the script already has this font.
@@ -208,9 +227,15 @@ impl Recorder {
         }
     }
 
-    pub fn add_insertion(&mut self, storage: &dyn Storage, file: &Path) {
+    pub fn add_insertion(
+        &mut self,
+        storage: &dyn Storage,
+        operator: &Operator,
+        software: &Software,
+    ) {
         if let Some(recording) = self.recording_mut() {
-            recording.add(InputEvent::Inserted(recording.relative_name(storage, file)));
+            let (name, _) = file_names::name_of(storage, &recording.path, operator, software);
+            recording.add(InputEvent::Inserted(name));
         }
     }
 
@@ -235,7 +260,11 @@ impl Recorder {
     pub fn add_check(&mut self, storage: &dyn Storage, picture: &Path) -> Result<()> {
         if let Some(recording) = self.recording_mut() {
             recording.add(InputEvent::CheckedScreenshot(
-                recording.relative_name(storage, picture),
+                picture
+                    .file_name()
+                    .unwrap_or_default()
+                    .display()
+                    .to_string(),
             ));
         }
         self.write(storage)

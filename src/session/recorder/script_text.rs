@@ -62,8 +62,11 @@ fn switch(name: &str, is_on: bool) -> String {
 
 fn command(event: &InputEvent) -> String {
     match event {
-        InputEvent::UsedOtherRom => {
-            "# This was played with another ROM, which --rom must give.".to_string()
+        InputEvent::UsedOtherRom(name) => {
+            format!(
+                "# This was played with {}, which --rom must give.",
+                printable(name)
+            )
         }
         InputEvent::AttachedPrinter => "printer".to_string(),
         InputEvent::UsedRealTape => "real-tape".to_string(),

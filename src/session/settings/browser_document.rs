@@ -12,19 +12,10 @@ use super::Settings;
 
 const EQUALS: &str = " = ";
 
-/// Earlier releases put a name with a quotation mark or a backslash between TOML's other quotes.
-fn as_json(value: &str) -> String {
-    let unquoted = |quote| value.strip_prefix(quote)?.strip_suffix(quote);
-    match ["'''", "'", "\"\"\""].into_iter().find_map(unquoted) {
-        Some(text) => format!("{text:?}"),
-        None => value.into(),
-    }
-}
-
 pub fn parse(text: &str) -> Result<Settings> {
     let rows = text.lines().filter_map(|row| row.split_once(EQUALS));
     let members: Vec<String> = rows
-        .map(|(key, value)| format!("\"{key}\":{}", as_json(value)))
+        .map(|(key, value)| format!("\"{key}\":{value}"))
         .collect();
     let object = JSON::parse(&format!("{{{}}}", members.join(","))).ok();
     object

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::formats::text;
 use crate::machine::Model;
 use crate::operator::font::Font;
-use crate::session::storage::Storage;
+use crate::storage::Storage;
 use controls::{Controls, Mapping};
 pub use display::{Border, Look, Monochrome, WindowPlace};
 
@@ -72,7 +72,7 @@ pub struct Settings {
     pub spectrum_rom: Option<PathBuf>,
     pub save_to: Option<PathBuf>,
     pub recent: Vec<PathBuf>,
-    /// By the title of each program.
+    /// By the title and the id of each program, or by a title alone.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub controls: BTreeMap<String, Controls>,
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::{Settings, document};
 use crate::formats::{limits, text};
-use crate::session::storage::Storage;
+use crate::storage::Storage;
 
 /// The default value has no file, and so stores nothing.
 #[derive(Default)]
@@ -85,7 +85,7 @@ pub fn merge(file: &[u8], before: &Settings, after: &Settings) -> Result<String>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::storage::MemoryStorage;
+    use crate::storage::MemoryStorage;
 
     #[test]
     fn a_file_from_notepad_or_a_later_version_keeps_its_comments_and_unknown_settings() {

@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use super::player::{MOVES, Player, at_prompt, storage_with};
 use crate::basic;
-use crate::session::saved_run::SavedRun;
-use crate::session::storage::MemoryStorage;
+use crate::session::automation::LinkedLaunch;
 use crate::session::{Command, Event};
+use crate::storage::{MemoryStorage, Storage};
 
 fn presenting(storage: &MemoryStorage, file: &str, is_paused: bool) -> Player {
     let mut player = Player::start(storage, at_prompt());
-    player.session.present(file.as_ref(), is_paused);
+    player
+        .session
+        .present(file.as_ref(), &LinkedLaunch::default(), is_paused);
     player.until("start", |player| !player.session.is_opening());
     player
 }
@@ -34,7 +36,6 @@ fn a_paused_program_moves_only_when_the_page_runs_it() {
     assert!(player.screen().contains("77"));
     type_now(&mut player, "21\n");
     assert!(player.screen().contains("42"));
-    assert_eq!(player.session.source(), Some("test.bas".as_ref()));
 }
 
 #[test]
@@ -57,7 +58,7 @@ fn a_page_offers_the_last_run_of_its_own_program_and_of_no_other() {
     let storage = storage_with(MOVES);
     let mut player = presenting(&storage, "test.bas", false);
     player.session.store_now();
-    assert!(SavedRun::autosaves(&storage).is_empty());
+    assert!(player.session.runs().is_empty());
     type_now(&mut player, "x");
     player.session.store_now();
 
@@ -77,7 +78,10 @@ fn load_finds_earlier_saves_in_any_order_and_gives_up_on_a_name_that_is_missing(
         player.types("\n");
         player.is_told("saved");
         storage.put(
-            format!("earlier/{name}.tap"),
+            format!(
+                "data/saves/{}-0.tap",
+                storage.list("data/saves".as_ref()).len()
+            ),
             player.storage.get("data/saves.tap").unwrap(),
         );
     }

@@ -2,31 +2,28 @@
 
 use std::time::Duration;
 
-use super::player::{MOVES, Player, at_prompt, opening};
+use super::player::{MOVES, Player, at_prompt, opening, runs_in};
 use crate::machine::{Keys, Stick};
 use crate::operator::typing::Stroke;
 use crate::session::offer::Offer;
-use crate::session::saved_run::SavedRun;
-use crate::session::storage::MemoryStorage;
 use crate::session::{Command, FilePurpose, LaunchOptions};
+use crate::storage::MemoryStorage;
 
 #[test]
 fn a_run_is_autosaved_in_one_file_as_it_goes_and_the_next_start_offers_it() {
     let mut player = Player::running(MOVES);
-    player.until("autosave", |player| {
-        !SavedRun::autosaves(&player.storage).is_empty()
-    });
+    player.until("autosave", |player| !player.session.runs().is_empty());
     assert!(player.time() < Duration::from_secs(31));
     player.types("x");
     player.sees("move x");
     let storage = player.quits();
-    assert_eq!(SavedRun::autosaves(&storage).len(), 1);
+    assert_eq!(runs_in(&storage), 1);
 
     let mut player = Player::start(&storage, LaunchOptions::default());
     player.sees("to Continue");
     assert_eq!(
         player.session.offer().unwrap().question,
-        "Resume test.bas, a moment ago?"
+        "Resume test.bas, played 29 s, a moment ago?"
     );
     player.apply(Command::AcceptOffer);
     player.sees("move x");
@@ -38,7 +35,7 @@ fn a_run_is_autosaved_in_one_file_as_it_goes_and_the_next_start_offers_it() {
 fn a_game_that_started_by_itself_and_was_never_touched_is_not_autosaved() {
     let mut player = Player::start(&MemoryStorage::default(), LaunchOptions::default());
     player.sees("to Continue");
-    assert!(SavedRun::autosaves(&player.quits()).is_empty());
+    assert!(runs_in(&player.quits()) == 0);
 }
 
 #[test]
@@ -64,7 +61,7 @@ fn quitting_is_refused_once_if_a_save_would_be_lost() {
 #[test]
 fn each_program_keeps_its_own_last_run_however_often_others_are_used() {
     let mut player = Player::running(MOVES);
-    player.storage.put("other.bas", MOVES);
+    player.storage.put("other.bas", format!("{MOVES}99 REM\n"));
     player.moves("x");
     player.use_file(FilePurpose::Open, "other.bas");
     player.moves("y");
@@ -77,7 +74,7 @@ fn each_program_keeps_its_own_last_run_however_often_others_are_used() {
         player.sees("42");
         storage = player.quits();
     }
-    assert_eq!(SavedRun::autosaves(&storage).len(), 4);
+    assert_eq!(runs_in(&storage), 2 + 12);
 
     let mut player = Player::start(&storage, opening("test.bas"));
     for (file, screen) in [("other.bas", "move y"), ("test.bas", "move x")] {
@@ -95,18 +92,18 @@ fn each_program_keeps_its_own_last_run_however_often_others_are_used() {
 }
 
 #[test]
-fn the_offer_stays_until_play_begins_and_only_play_is_autosaved() {
+fn the_offer_moves_aside_when_play_begins_and_only_play_is_autosaved() {
     let mut player = Player::running(MOVES);
     player.moves("x");
     let mut player = Player::start(&player.quits(), opening("test.bas"));
     player.apply(Command::Tap(Stroke::Chord(Keys::SYMBOL)));
     player.wait(Duration::from_secs(35));
-    assert!(player.session.offer().is_some());
-    assert_eq!(SavedRun::autosaves(&player.storage).len(), 1);
+    assert!(!player.session.offer().unwrap().is_aside);
+    assert_eq!(runs_in(&player.storage), 1);
 
     player.apply(Command::Tap(Stroke::Chord(
         Stick::One.parse("fire").unwrap(),
     )));
-    assert_eq!(player.session.offer(), None);
-    assert_eq!(SavedRun::autosaves(&player.quits()).len(), 2);
+    assert!(player.session.offer().unwrap().is_aside);
+    assert_eq!(runs_in(&player.quits()), 2);
 }

@@ -42,15 +42,17 @@ fn controls_are_remembered_for_their_own_program_alone() {
         gamepad: Mapping::of(Scheme::Qaop),
     };
     player.apply(Command::SetControls(controls));
+    let id = player.session.operator().launch().program;
     player.storage.put("other.bas", "10 PRINT \"other\"\n");
     player.use_file(FilePurpose::Open, "other.bas");
     player.until("other", |player| player.session.title() == "other.bas");
     assert_eq!(player.session.controls(), Controls::default());
     player.apply(Command::NextArrows);
     let storage = player.quits();
-    let row = "\"test.bas\" = { arrows = \"kempston fire=M\", gamepad = \"qaop\" }";
+    let row =
+        format!("\"test.bas #{id}\" = {{ arrows = \"kempston fire=M\", gamepad = \"qaop\" }}");
     assert!(
-        storage.text(SETTINGS).contains(row),
+        storage.text(SETTINGS).contains(&row),
         "{}",
         storage.text(SETTINGS)
     );

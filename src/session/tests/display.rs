@@ -7,8 +7,8 @@ use std::time::Duration;
 use super::player::{Player, SETTINGS, at_prompt};
 use crate::machine::picture::Rgb;
 use crate::session::settings::{Border, Look, Monochrome, WindowPlace};
-use crate::session::storage::MemoryStorage;
 use crate::session::{Command, FilePurpose};
+use crate::storage::MemoryStorage;
 
 const BLACK: Rgb = [0; 3];
 const BLUE: Rgb = [0, 0, 0xC0];

@@ -7,8 +7,8 @@ use super::recording::replay;
 use crate::operator::debugger::disassembly::Disassembler;
 use crate::operator::font::{self, FIRST_CODE, Font};
 use crate::operator::{builtin, firmware_map, screen_text};
-use crate::session::storage::MemoryStorage;
 use crate::session::{Command, FilePurpose, LaunchOptions};
+use crate::storage::MemoryStorage;
 
 /// Shows two user-defined graphics at each key. The second is the program's own.
 const GRAPHICS: &str = "10 POKE USR \"b\",255: PRINT \"ready\"\n\

@@ -4,21 +4,15 @@ use std::time::Duration;
 
 use super::player::{Player, SETTINGS, at_prompt, opening, storage_with};
 use super::recording::replay;
+use super::shelf::mock_spectrum_rom;
 use crate::machine::{Model, Stick};
 use crate::operator::typing::Stroke;
-use crate::session::storage::MemoryStorage;
 use crate::session::{Command, FilePurpose, LaunchOptions};
+use crate::storage::MemoryStorage;
 
 const INSTALLED_ROM: &str = "share/spectrum-roms/48.rom";
 const SHOWS_CARTRIDGE: &str =
     "10 OUT 244,32: PRINT AT 9,0;\"<\";PEEK 40960;\" \";IN 31;\">  \": GO TO 10\n";
-
-/// Loops for ever, and has just enough of a keyword table to pass for a Spectrum's ROM.
-fn mock_spectrum_rom() -> Vec<u8> {
-    let mut rom = b"\xF3\x18\xFEINKEY\xA4".to_vec();
-    rom.resize(0x4000, 0);
-    rom
-}
 
 /// 8 KB of the number 42 at address 40960, with no header that would start it.
 fn data_cartridge() -> Vec<u8> {

@@ -8,8 +8,8 @@ use crate::basic;
 use crate::dialect::Dialect;
 use crate::formats::disk::builder;
 use crate::machine::disk::{Dos, FileKind};
-use crate::session::storage::MemoryStorage;
 use crate::session::{Command, FilePurpose, LaunchOptions};
+use crate::storage::MemoryStorage;
 
 const CLUB_TAPE: &str = "#! zmakebas -n first -a 10\n10 PRINT \"one runs\"\n\
     #! zmakebas -n second\n10 PRINT \"two runs\"\n";
@@ -131,7 +131,7 @@ fn a_save_to_a_disk_leaves_its_image_alone_and_loads_on_another_day() {
 }
 
 #[test]
-fn rewinding_takes_a_save_off_the_disk_again() {
+fn a_save_stays_on_the_disk_through_a_rewind() {
     let storage = with_disk("10 PRINT \"menu\": INPUT a$: SAVE /\"score\"CODE 40000,1");
     let mut player = Player::start(&storage, opening("club.img"));
     let count = |player: &Player| {
@@ -150,5 +150,5 @@ fn rewinding_takes_a_save_off_the_disk_again() {
     player.is_told("saved \"score\"");
     assert_eq!(count(&player), 2);
     player.apply(Command::RewindSeconds(2));
-    assert_eq!(count(&player), 1);
+    assert_eq!(count(&player), 2);
 }

@@ -3,8 +3,8 @@
 use super::player::{MOVES, Player, at_prompt, opening, storage_with};
 use crate::operator::test_support::listing;
 use crate::operator::typing::Stroke;
-use crate::session::storage::MemoryStorage;
 use crate::session::{Activity, Command, FilePurpose, LaunchOptions};
+use crate::storage::MemoryStorage;
 
 #[test]
 fn keys_that_are_typed_while_a_tape_loads_reach_its_program() {
@@ -33,7 +33,8 @@ fn a_file_that_does_not_open_leaves_the_old_program_running() {
 #[test]
 fn a_rom_that_never_starts_is_reported_and_holds_nothing_up() {
     let mut player = Player::running(MOVES);
-    player.storage.put("halts.rom", [0x76; 0x6000]);
+    let (di, halt) = (0xF3, 0x76);
+    player.storage.put("halts.rom", [di, halt].repeat(0x3000));
     player.use_file(FilePurpose::Rom, "halts.rom");
     player.advance();
     player.advance();

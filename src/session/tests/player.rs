@@ -9,8 +9,8 @@ use crate::basic;
 use crate::operator::typing::Stroke;
 use crate::operator::{Operator, rom, screen_text};
 use crate::session::outputs::Outputs;
-use crate::session::storage::MemoryStorage;
 use crate::session::{Command, Environment, Event, FilePurpose, LaunchOptions, Platform, Session};
+use crate::storage::{MemoryStorage, Storage};
 
 /// Shows each key that is typed, and saves at the letter s.
 pub const MOVES: &str = "10 LET k$=INKEY$: IF k$=\"\" THEN GO TO 10\n\
@@ -24,6 +24,11 @@ const CLOCK_STEP: Duration = Duration::from_micros(250);
 
 type Work = Box<dyn FnOnce() + Send>;
 
+thread_local! {
+    /// A story's players share the calendar, which goes on as the clock of any of them does.
+    static DATE: Cell<Duration> = const { Cell::new(Duration::from_secs(1_800_000_000)) };
+}
+
 #[derive(Clone, Default)]
 pub struct FakePlatform {
     time: Rc<Cell<Duration>>,
@@ -32,6 +37,12 @@ pub struct FakePlatform {
 }
 
 impl FakePlatform {
+    /// Gives the time before.
+    fn set_time(&self, now: Duration) -> Duration {
+        DATE.set(DATE.get() + now - self.time.get());
+        self.time.replace(now)
+    }
+
     pub fn hold_work(&self) {
         self.held_work.replace(Some(Vec::new()));
     }
@@ -47,11 +58,11 @@ impl FakePlatform {
 
 impl Platform for FakePlatform {
     fn now(&self) -> Duration {
-        self.time.replace(self.time.get() + CLOCK_STEP)
+        self.set_time(self.time.get() + CLOCK_STEP)
     }
 
     fn date(&self) -> Duration {
-        self.time.get()
+        DATE.get()
     }
 
     fn spawn(&self, work: Work) {
@@ -91,6 +102,10 @@ pub fn storage_with(listing: &str) -> MemoryStorage {
     let storage = MemoryStorage::default();
     storage.put("test.bas", listing);
     storage
+}
+
+pub fn runs_in(storage: &MemoryStorage) -> usize {
+    storage.list("data/resume".as_ref()).len()
 }
 
 impl Player {
@@ -159,7 +174,7 @@ impl Player {
     /// Sleeps for as long as the session asks, and then advances it.
     pub fn advance(&mut self) {
         let now = self.session.wake_at().max(self.platform.now());
-        self.platform.time.set(now);
+        self.platform.set_time(now);
         self.session.advance(now);
         self.take_events();
     }

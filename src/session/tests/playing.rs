@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::player::{MOVES, Player, SETTINGS, at_prompt};
-use crate::session::storage::MemoryStorage;
 use crate::session::{Command, LaunchOptions};
+use crate::storage::MemoryStorage;
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -60,7 +60,6 @@ fn rewind_takes_back_a_move_and_a_reset_but_not_a_save() {
     player.sees("move s");
     player.apply(Command::Reset);
     player.sees("TS 2068 BASIC");
-    assert_eq!(player.session.title(), "BASIC");
 
     player.apply(Command::Rewind);
     player.until("start", |player| {

@@ -72,7 +72,8 @@ fn an_opened_pok_file_leaves_the_game_running_and_goes_with_it() {
     player.use_file(FilePurpose::Open, "cheats.txt");
     player.apply(switch(0, true, 0));
     player.sees("lives 200");
-    player.apply(Command::Reset);
+    player.apply(Command::OpenBuiltIn("yatz"));
+    player.sees("Roll 1");
     assert!(player.session.cheats().is_empty());
 }
 

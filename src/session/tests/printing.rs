@@ -3,7 +3,7 @@
 use super::player::{Player, at_prompt};
 use crate::operator::font::Font;
 use crate::operator::printout;
-use crate::session::storage::MemoryStorage;
+use crate::storage::MemoryStorage;
 
 /// Prints three cells that are no character, as text of 64 columns is.
 const PRINT_PATTERN: &str = "poke usr \"a\",255: lprint chr$ 144;chr$ 144;chr$ 144\n";

@@ -65,11 +65,10 @@ fn each_program_has_slots_of_its_own_with_a_picture_and_a_time() {
     assert_eq!(player.session.current_slot(), 5);
     let save = player.session.quick_save_in(2).unwrap();
     assert_eq!(player.session.age_of(&save), "a moment ago");
-    assert_eq!(
-        save.age(save.date + Duration::from_secs(300)),
-        "5 minutes ago"
-    );
-    let picture = player.session.picture_in(&save).unwrap();
+    let mut older = save.clone();
+    older.label.date -= Duration::from_secs(300);
+    assert_eq!(player.session.age_of(&older), "5 minutes ago");
+    let picture = player.session.picture_in(&save.path).unwrap();
     assert!(matches!(picture[WIDTH + 1], [0x80..=0xFF, 0, 0]));
     player.apply(Command::QuickLoad(Some(2)));
     player.sees("move a");
@@ -87,10 +86,12 @@ fn a_save_that_fails_keeps_the_old_one_and_a_damaged_one_keeps_the_game() {
     player.moves("b");
     player.storage.set_read_only("data", true);
     player.apply(Command::QuickSave(None));
-    player.is_told("cannot write it");
+    player.is_told("is not stored");
+    let mut other = Player::start(&player.storage, opening("test.bas"));
+    other.apply(Command::QuickLoad(None));
+    other.sees("move a");
     player.storage.set_read_only("data", false);
-    player.apply(Command::QuickLoad(None));
-    player.sees("move a");
+    player.is_told("everything is stored now");
 
     let path = player.session.quick_save_in(1).unwrap().path;
     player.storage.put(path.to_str().unwrap(), b"ZXST\x01");

@@ -7,8 +7,8 @@ use super::player::{MOVES, Player, opening, storage_with};
 use crate::operator::typing::Stroke;
 use crate::operator::{Operator, rom};
 use crate::script::{Runner, Script};
-use crate::session::storage::{MemoryStorage, Storage};
 use crate::session::{Command, FilePurpose, LaunchOptions};
+use crate::storage::{MemoryStorage, Storage};
 
 /// Runs `play.script` as `ts2068 test` would.
 pub fn replay(storage: &MemoryStorage) {

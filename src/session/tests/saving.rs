@@ -1,8 +1,8 @@
 //! SAVE and the printer lose nothing, whatever goes wrong.
 
 use super::player::{Player, SETTINGS, at_prompt, opening, storage_with};
-use crate::session::storage::MemoryStorage;
 use crate::session::{Command, FilePurpose};
+use crate::storage::MemoryStorage;
 
 const TAPE: &str = "data/saves.tap";
 

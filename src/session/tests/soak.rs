@@ -7,7 +7,7 @@ use super::player::{Player, at_prompt};
 use crate::operator::builtin;
 use crate::operator::typing::Stroke;
 use crate::session::Command;
-use crate::session::storage::MemoryStorage;
+use crate::storage::MemoryStorage;
 
 const HOURS: usize = 24;
 const HOUR: Duration = Duration::from_secs(3600);

@@ -5,12 +5,41 @@ use wasm_bindgen::prelude::*;
 
 use super::Player;
 use crate::basic;
-use crate::operator::{builtin, export, screen_text};
-use crate::session::{Command, FilePurpose, title_of};
+use crate::operator::outgoing::ProgramFile;
+use crate::operator::{export, screen_text};
+use crate::session::automation::LinkedLaunch;
+use crate::session::{Command, FilePurpose};
 use crate::web::js_error;
 use crate::web::listing::{self, Mistake};
 
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "Element")]
+    pub type Element;
+    #[wasm_bindgen(method, js_name = getAttribute)]
+    fn attribute(this: &Element, name: &str) -> Option<String>;
+}
+
+/// All that starts the running program elsewhere.
 #[wasm_bindgen(getter_with_clone)]
+pub struct SharedLaunch {
+    #[wasm_bindgen(readonly)]
+    pub file: NamedBytes,
+    #[wasm_bindgen(readonly)]
+    pub cartridge: Option<NamedBytes>,
+    /// The element's attributes, in the form of a URL's query.
+    #[wasm_bindgen(readonly)]
+    pub attributes: String,
+}
+
+impl From<ProgramFile> for NamedBytes {
+    fn from(ProgramFile { name, bytes, .. }: ProgramFile) -> Self {
+        Self { name, bytes }
+    }
+}
+
+#[wasm_bindgen(getter_with_clone)]
+#[derive(Clone)]
 pub struct NamedBytes {
     pub name: String,
     pub bytes: Vec<u8>,
@@ -18,15 +47,29 @@ pub struct NamedBytes {
 
 #[wasm_bindgen]
 impl Player {
-    /// Opens a built-in tape, or a file that the page has chosen.
-    pub fn present(&mut self, path: &str, is_paused: bool) {
-        self.session.present(path.as_ref(), is_paused);
+    /// Opens a built-in tape, or a file that the page has chosen. The attributes of any `element` give its launch.
+    pub fn present(
+        &mut self,
+        path: &str,
+        is_paused: bool,
+        element: Option<Element>,
+        cartridge: Option<String>,
+    ) {
+        let attribute = |name: &str| element.as_ref()?.attribute(name);
+        let launch = LinkedLaunch {
+            program: attribute("program"),
+            machine: attribute("machine"),
+            is_spectrum_mode: attribute("spectrum").is_some(),
+            has_kempston: attribute("kempston").is_some(),
+            rom: attribute("rom"),
+            cartridge: cartridge.map(Into::into),
+        };
+        self.session.present(path.as_ref(), &launch, is_paused);
     }
 
     #[wasm_bindgen(js_name = presentPrompt)]
     pub fn present_prompt(&mut self, is_paused: bool) {
-        let has_run = self.session.operator().seconds_run() > 0.0;
-        self.apply(has_run.then_some(Command::Reset));
+        self.session.present_prompt();
         self.set_paused(is_paused);
     }
 
@@ -85,19 +128,39 @@ impl Player {
         })
     }
 
-    /// The file from which the program was started.
+    /// The file from which the program was started, unless the user has since changed the program.
     pub fn source(&self) -> Option<NamedBytes> {
-        let path = self.session.source()?;
-        Some(match (self.files().read(path), builtin::tape(path)) {
-            (Ok(bytes), _) => NamedBytes {
-                name: title_of(path),
-                bytes,
-            },
-            (_, tape) => NamedBytes {
-                name: self.file_name("tap"),
-                bytes: tape?.into(),
-            },
-        })
+        let file = self.session.operator().program_file().ok()??;
+        file.is_original.then(|| file.into())
+    }
+
+    pub fn launch(&self) -> Result<Option<SharedLaunch>, JsError> {
+        let Some(shared) = self.session.shared_program().map_err(js_error)? else {
+            return Ok(None);
+        };
+        let LinkedLaunch {
+            program,
+            machine,
+            is_spectrum_mode,
+            has_kempston,
+            rom,
+            ..
+        } = shared.launch;
+        let attributes = [
+            ("program", program),
+            ("machine", machine),
+            ("spectrum", is_spectrum_mode.then(String::new)),
+            ("kempston", has_kempston.then(String::new)),
+            ("rom", rom),
+        ];
+        let attributes = attributes
+            .into_iter()
+            .filter_map(|(name, value)| Some(format!("{name}={}", value?)));
+        Ok(Some(SharedLaunch {
+            file: shared.file.into(),
+            cartridge: shared.cartridge.map(Into::into),
+            attributes: attributes.collect::<Vec<_>>().join("&"),
+        }))
     }
 }
 

@@ -8,10 +8,10 @@ use crate::machine::Keys;
 use crate::machine::picture::WIDTH;
 use crate::operator::typing::legends::{OTHER_KEYS, ROWS};
 use crate::session::Command;
-use crate::session::quick_saves::SLOTS;
 use crate::session::settings::controls::{
     self, INPUT_LABELS, INPUTS, KEYBOARD_INPUTS, Mapping, Scheme,
 };
+use crate::store::SLOTS;
 
 #[wasm_bindgen(getter_with_clone)]
 pub struct Slot {
@@ -76,7 +76,9 @@ impl Player {
     pub fn slots(&self) -> Vec<Slot> {
         let slot = |number| {
             let save = self.session.quick_save_in(number);
-            let picture = save.as_ref().and_then(|save| self.session.picture_in(save));
+            let picture = save
+                .as_ref()
+                .and_then(|save| self.session.picture_in(&save.path));
             Slot {
                 number,
                 age: save.map(|save| self.session.age_of(&save)),

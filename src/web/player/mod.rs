@@ -5,8 +5,10 @@ mod catalogue;
 mod controls;
 mod dialogs;
 mod files;
+mod my_files;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use wasm_bindgen::prelude::*;
 
@@ -16,15 +18,17 @@ use super::page_event::{PageEvent, PageEventKind};
 use super::screen::Screen;
 use super::speaker::Speaker;
 use super::status::Status;
-use super::storage::{BrowserStorage, MY_FILES, Written};
-use super::unstored::Unstored;
+use super::storage::BrowserStorage;
 use super::{listing, menu};
+use crate::operator::software::title_of;
 use crate::operator::syntax::SyntaxChecker;
 use crate::operator::{Operator, rom};
 use crate::session::outputs::Outputs;
 use crate::session::{
-    self, Command, Dialog, Environment, Event, FilePurpose, LaunchOptions, Platform, Session,
+    Command, Dialog, Environment, Event, FilePurpose, LaunchOptions, Platform, Session,
 };
+
+const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 
 #[wasm_bindgen]
 pub struct Player {
@@ -34,7 +38,8 @@ pub struct Player {
     screen: Screen,
     /// There is none until the browser allows sound.
     speaker: Option<Speaker>,
-    unstored: Unstored,
+    /// When to try again to store what the browser has refused.
+    next_retry: Duration,
     checker: SyntaxChecker,
     shown_status: Option<Status>,
     events: Vec<PageEvent>,
@@ -66,7 +71,7 @@ impl Player {
             input: Input::new(is_mac),
             screen: Screen::default(),
             speaker: None,
-            unstored: Unstored::default(),
+            next_retry: Duration::ZERO,
             checker: SyntaxChecker::default(),
             shown_status: None,
             events: Vec::new(),
@@ -75,7 +80,12 @@ impl Player {
 
     /// Runs the frames that are due.
     pub fn advance(&mut self) {
-        self.session.advance(Browser.now());
+        let now = Browser.now();
+        self.session.advance(now);
+        if now >= self.next_retry {
+            self.next_retry = now + RETRY_INTERVAL;
+            self.storage.retry();
+        }
     }
 
     /// Lets the time for which the tab was hidden go by.
@@ -101,7 +111,7 @@ impl Player {
 
     #[wasm_bindgen(js_name = statusIfChanged)]
     pub fn status_if_changed(&mut self) -> Option<Status> {
-        let status = Some(Status::of(&self.session, self.unstored.warning()));
+        let status = Some(Status::of(&self.session, self.storage.failure()));
         let before = std::mem::replace(&mut self.shown_status, status.clone());
         status.filter(|status| before.as_ref() != Some(status))
     }
@@ -130,14 +140,10 @@ impl Player {
 
     #[wasm_bindgen(js_name = takeEvents)]
     pub fn take_events(&mut self) -> Vec<PageEvent> {
-        self.session
-            .take_events()
-            .into_iter()
-            .for_each(|event| self.handle(event));
-        self.storage
-            .take_written()
-            .into_iter()
-            .for_each(|file| self.pass_on(file));
+        self.handle_events();
+        let downloads = self.storage.take_downloads().into_iter();
+        self.events
+            .extend(downloads.map(|(path, bytes)| PageEvent::download(title_of(&path), bytes)));
         std::mem::take(&mut self.events)
     }
 }
@@ -158,6 +164,12 @@ impl Player {
         self.events.push(PageEvent::new(kind, text));
     }
 
+    fn handle_events(&mut self) {
+        for event in self.session.take_events() {
+            self.handle(event);
+        }
+    }
+
     fn handle(&mut self, event: Event) {
         match event {
             Event::Sound(sound) => {
@@ -175,6 +187,11 @@ impl Player {
             Event::ReadClipboard => self.ask(PageEventKind::ReadClipboard, ""),
             Event::WriteClipboard(text) => self.ask(PageEventKind::WriteClipboard, text),
             Event::ShowCatalogue => self.ask(PageEventKind::ShowCatalogue, ""),
+            Event::OpenDraft(path, text) => self.events.push(PageEvent {
+                bytes: text.into(),
+                ..PageEvent::new(PageEventKind::OpenDraft, path.display().to_string())
+            }),
+            Event::ShowDialog(Dialog::MyFiles) => self.ask(PageEventKind::ShowMyFiles, ""),
             Event::ShowDialog(Dialog::QuickSaves) => self.ask(PageEventKind::ShowSlots, ""),
             Event::ShowDialog(Dialog::Controls) => self.ask(PageEventKind::ShowControls, ""),
             Event::ShowDialog(Dialog::Pokes) => self.ask(PageEventKind::ShowPokes, ""),
@@ -188,23 +205,6 @@ impl Player {
         match purpose.extensions().first() {
             Some(extension) => self.apply([menu::download(&self.session, purpose, extension)]),
             None => self.ask(PageEventKind::ChooseFile, files::name_of_purpose(purpose)),
-        }
-    }
-
-    fn pass_on(&mut self, file: Written) {
-        match file {
-            Written::Download(path, bytes) => {
-                self.events
-                    .push(PageEvent::download(session::title_of(&path), bytes));
-            }
-            Written::Unstored(path, cause) if path.starts_with(MY_FILES) => {
-                self.unstored.add(path, &cause);
-            }
-            Written::Unstored(_, cause) => {
-                self.show_info(format!(
-                    "{cause}, so this choice lasts only until the tab closes"
-                ));
-            }
         }
     }
 }

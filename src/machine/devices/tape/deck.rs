@@ -30,6 +30,8 @@ pub enum Motor {
 #[derive(Clone, Default)]
 pub struct Deck {
     segments: Arc<Vec<Segment>>,
+    /// How many segments at the end are the user's files, and no part of the medium that was put in.
+    recorded: usize,
     pub position: TapePosition,
     pub is_playing: bool,
     /// The tape is playing, and a loader is reading it.
@@ -51,6 +53,42 @@ impl Deck {
 
     pub fn segments(&self) -> &[Segment] {
         &self.segments
+    }
+
+    /// The tape as it was put in.
+    pub fn medium(&self) -> &[Segment] {
+        &self.segments[..self.segments.len() - self.recorded]
+    }
+
+    /// How many segments follow the medium's.
+    pub fn recorded(&self) -> usize {
+        self.recorded
+    }
+
+    pub fn set_recorded(&mut self, count: usize) {
+        self.recorded = count.min(self.segments.len());
+    }
+
+    pub fn recorded_blocks(&self) -> Vec<Block> {
+        let recorded = self.segments[self.medium().len()..].iter();
+        recorded.filter_map(Segment::block).cloned().collect()
+    }
+
+    /// The medium alone, less the segments at which `is_dropped` holds. The head keeps its place.
+    pub fn medium_without(&self, is_dropped: impl Fn(usize) -> bool) -> Self {
+        let is_kept = |index: &usize| *index < self.medium().len() && !is_dropped(*index);
+        let kept = (0..self.segments.len()).filter(is_kept);
+        let mut deck = Self {
+            segments: Arc::new(kept.map(|index| self.segments[index].clone()).collect()),
+            recorded: 0,
+            ..self.clone()
+        };
+        let head = self.position.segment;
+        deck.position.segment = (0..head).filter(is_kept).count();
+        if !is_kept(&head) {
+            deck.wind_to(deck.position.segment);
+        }
+        deck
     }
 
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
@@ -141,17 +179,33 @@ impl Deck {
 
     /// Adds a block at the end of the tape, where a later LOAD or VERIFY will find it.
     pub fn record(&mut self, block: Block) {
-        Arc::make_mut(&mut self.segments).extend(Segment::standard_with_pause(block));
+        let segments = Segment::standard_with_pause(block);
+        self.recorded += segments.len();
+        Arc::make_mut(&mut self.segments).extend(segments);
         self.is_cued = false;
+    }
+
+    fn blocks_from(&self, start: usize) -> impl Iterator<Item = &Block> {
+        self.segments[start..].iter().filter_map(Segment::block)
+    }
+
+    fn has_at(&self, start: usize, blocks: &[Block]) -> bool {
+        self.segments[start].block().is_some()
+            && self.blocks_from(start).take(blocks.len()).eq(blocks)
+    }
+
+    /// Whether the block in this segment is part of a copy of `blocks`.
+    pub fn is_within(&self, segment: usize, blocks: &[Block]) -> bool {
+        let starts = (0..=segment).rev();
+        let starts = starts.filter(|&start| self.segments[start].block().is_some());
+        starts
+            .take(blocks.len())
+            .any(|start| self.has_at(start, blocks))
     }
 
     /// Winds to `blocks`, which are first added at the end unless the tape has them already.
     pub fn wind_to_or_record(&mut self, blocks: &[Block]) {
-        let begins_there = |&start: &usize| {
-            let own = self.segments[start..].iter().filter_map(Segment::block);
-            self.segments[start].block().is_some() && own.take(blocks.len()).eq(blocks)
-        };
-        let start = (0..self.segments.len()).rfind(begins_there);
+        let start = (0..self.segments.len()).rfind(|&start| self.has_at(start, blocks));
         self.wind_to(start.unwrap_or(self.segments.len()));
         if start.is_none() {
             blocks.iter().for_each(|block| self.record(block.clone()));
@@ -168,6 +222,7 @@ impl Deck {
         let erased = Arc::make_mut(&mut self.segments)
             .drain(start..start + 2)
             .len();
+        self.recorded = self.recorded.saturating_sub(erased);
         if self.position.segment >= start + erased {
             self.position.segment -= erased;
         } else if self.position.segment >= start {

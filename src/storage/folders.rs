@@ -28,18 +28,6 @@ impl dyn Storage + '_ {
         self.data_file("saves.tap")
     }
 
-    pub fn autosave_folder(&self) -> PathBuf {
-        self.data_folder().join("resume")
-    }
-
-    pub fn quick_save_folder(&self) -> PathBuf {
-        self.data_folder().join("slots")
-    }
-
-    pub fn slot_folder(&self, slot: u8) -> PathBuf {
-        self.quick_save_folder().join(slot.to_string())
-    }
-
     /// This tape exists once the user has opened the 1988 edition.
     pub fn abashi_1988(&self) -> PathBuf {
         self.data_folder().join("abashi-1988.tap")

@@ -1,10 +1,10 @@
-//! Storage in memory, for tests.
+//! Storage in memory, for a script's store and for tests.
 
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Cursor, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -19,6 +19,7 @@ struct Contents {
     missing_folders: BTreeSet<PathBuf>,
     /// Stands in for the time in each file's stamp.
     writes: u64,
+    room_for_runs: Option<u64>,
 }
 
 /// Clones share their files, as two instances of the emulator share a disk.
@@ -27,7 +28,7 @@ pub struct MemoryStorage(Arc<Mutex<Contents>>);
 
 impl MemoryStorage {
     fn contents(&self) -> MutexGuard<'_, Contents> {
-        self.0.lock().unwrap()
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn put(&self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) {
@@ -44,11 +45,13 @@ impl MemoryStorage {
         Some(self.contents().files.get(path.as_ref())?.0.clone())
     }
 
+    #[cfg(test)]
     #[track_caller]
     pub fn text(&self, path: &str) -> String {
         String::from_utf8_lossy(&self.get(path).expect(path)).into_owned()
     }
 
+    #[cfg(test)]
     pub fn set_read_only(&self, folder: &str, is_read_only: bool) {
         let folders = &mut self.contents().read_only_folders;
         if is_read_only {
@@ -58,7 +61,13 @@ impl MemoryStorage {
         }
     }
 
+    #[cfg(test)]
+    pub fn set_room_for_runs(&self, bytes: u64) {
+        self.contents().room_for_runs = Some(bytes);
+    }
+
     /// No file can be created in `folder` until it has been made.
+    #[cfg(test)]
     pub fn set_missing(&self, folder: &str) {
         self.contents().missing_folders.insert(folder.into());
     }
@@ -94,11 +103,14 @@ impl Storage for MemoryStorage {
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let is_inside = |path: &&PathBuf| path.parent() == Some(folder);
-        self.contents()
+        let contents = self.contents();
+        let from_folder = contents
             .files
-            .keys()
-            .filter(is_inside)
+            .range(folder.to_path_buf()..)
+            .map(|(path, _)| path);
+        let beneath = from_folder.take_while(|path| path.starts_with(folder));
+        beneath
+            .filter(|path| path.parent() == Some(folder))
             .cloned()
             .collect()
     }
@@ -149,7 +161,7 @@ impl Storage for MemoryStorage {
         Ok(Box::new(()))
     }
 
-    fn earlier_saves(&self) -> Vec<PathBuf> {
-        self.list(Path::new("earlier")).into_iter().rev().collect()
+    fn room_for_runs(&self) -> u64 {
+        self.contents().room_for_runs.unwrap_or(u64::MAX)
     }
 }

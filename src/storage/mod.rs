@@ -1,14 +1,12 @@
-//! Where a session's files are: on disk, in a browser, or in memory for tests.
+//! Where a session's files are: on disk, in a browser, or in memory.
 //!
 //! A host implements the few methods of [`Storage`]. Everything else is built on those.
 
-#[cfg(any(test, target_family = "wasm"))]
 mod buffer;
 mod files;
 mod folders;
-#[cfg(test)]
 mod memory;
-mod spectrum_rom;
+mod roms;
 
 use std::any::Any;
 use std::io::{self, Read, Seek, Write};
@@ -17,7 +15,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-#[cfg(test)]
 pub use memory::MemoryStorage;
 
 pub trait Source: Read + Seek {}
@@ -48,6 +45,14 @@ pub trait Storage: Send + Sync {
     /// The folder for saves, screenshots, printouts and autosaves.
     fn data_folder(&self) -> PathBuf;
     fn settings_folder(&self) -> PathBuf;
+    /// The folder for the ROMs that the user has supplied.
+    fn rom_folder(&self) -> PathBuf {
+        self.data_folder().join("roms")
+    }
+    /// The folder that has the user's name, which no recording may give away.
+    fn home_folder(&self) -> Option<PathBuf> {
+        None
+    }
     /// The folders in which the system's packages put their data, such as `/usr/share`.
     fn shared_folders(&self) -> Vec<PathBuf> {
         Vec::new()
@@ -75,14 +80,16 @@ pub trait Storage: Send + Sync {
     /// Other instances wait to change the file until the result is dropped.
     fn lock(&self, path: &Path) -> Result<Box<dyn Any>>;
 
-    /// The file that takes the next SAVE to `tape`. A host that cannot lock a file gives each SAVE
-    /// a new one, so that two instances lose none.
-    fn file_for_save(&self, tape: &Path) -> PathBuf {
-        tape.into()
+    /// Whether each SAVE is also added to a tape file, which needs the lock.
+    fn has_save_tape(&self) -> bool {
+        true
     }
-    /// The tapes in which LOAD looks once the deck's has ended, the newest first.
-    /// A listed tape must never change.
-    fn earlier_saves(&self) -> Vec<PathBuf> {
-        Vec::new()
+    /// Whether a file that the host has refused is only being held for now.
+    fn is_only_in_memory(&self, _path: &Path) -> bool {
+        false
+    }
+    /// The bytes that all runs together may take.
+    fn room_for_runs(&self) -> u64 {
+        500 << 20
     }
 }

@@ -63,11 +63,10 @@ impl dyn Storage + '_ {
         if let Some(recording) = self.open_wav(path) {
             return Software::from_wav(path, recording, target, observer);
         }
-        let bytes = match builtin::tape(path).filter(|_| !self.is_file(path)) {
-            Some(bytes) => bytes.to_vec(),
-            None => self.read(path)?,
-        };
-        let mut software = Software::decode(path, bytes, target, observer)?;
+        if builtin::tape(path).is_some() && !self.is_file(path) {
+            return Software::built_in(&path.to_string_lossy())?.read_for(target);
+        }
+        let mut software = Software::decode(path, self.read(path)?, target, observer)?;
         if cfg!(not(target_family = "wasm")) {
             software.read_code_files(|path| self.read_within(path, |_| limits::MB))?;
         }

@@ -1,0 +1,137 @@
+//! Which program the machine is running, and where its tape and its disk came from.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::catalogue::{Catalogue, Entry};
+use super::launch::Launch;
+use super::software::{Content, Software};
+use crate::basic::split_lines;
+use crate::basic::system::{E_LINE, PROG, VARS, WORKSP};
+use crate::formats::snapshot::run_notes::{Arrival, RunNotes};
+use crate::machine::Machine;
+
+/// An edit line with nothing typed in it has an ENTER and an end mark.
+const EMPTY_EDIT_LINE: u16 = 0x800D;
+
+/// The tape or the disk that is in.
+#[derive(Clone, Default)]
+pub struct Medium {
+    /// There is none for what a snapshot has brought.
+    pub software: Option<Arc<Software>>,
+    pub arrival: Arrival,
+}
+
+/// It goes back with the machine in a rewind.
+#[derive(Clone)]
+pub struct Running {
+    pub launch: Launch,
+    pub tape: Medium,
+    pub disk: Medium,
+    /// Until then, whatever is in memory was put there by the launched program.
+    has_been_at_prompt: bool,
+}
+
+/// Where the BASIC program in memory has come from.
+pub enum Provenance {
+    /// The medium, or else there is no telling, as in a game that has overwritten BASIC.
+    Medium,
+    /// Most of it is one of the medium's programs.
+    Edited,
+    /// The user has typed or loaded these lines, which may be none, in place of the medium's.
+    Other(Vec<u8>),
+}
+
+/// The lines of the BASIC program in memory.
+pub fn program_in(machine: &Machine) -> Vec<u8> {
+    machine.peek_bytes(machine.peek_word(PROG)..machine.peek_word(VARS))
+}
+
+impl Medium {
+    /// For a medium that stays in while another program starts.
+    pub fn left_in(&self) -> Self {
+        let arrival = match self.arrival {
+            Arrival::Inserted => Arrival::Inserted,
+            Arrival::Launched | Arrival::LeftIn => Arrival::LeftIn,
+        };
+        Self {
+            arrival,
+            ..self.clone()
+        }
+    }
+}
+
+impl Running {
+    pub fn new(launch: Launch) -> Self {
+        let (mut tape, mut disk) = (Medium::default(), Medium::default());
+        match launch.software.as_ref().map(|software| &software.content) {
+            Some(Content::Tape(_) | Content::Listing(_)) => tape.software = launch.software.clone(),
+            Some(Content::Disk(_)) => disk.software = launch.software.clone(),
+            Some(_) => {}
+            None => tape.arrival = Arrival::LeftIn,
+        }
+        Self {
+            launch,
+            tape,
+            disk,
+            has_been_at_prompt: false,
+        }
+    }
+
+    pub fn resumed(launch: Launch, notes: &RunNotes) -> Self {
+        let mut running = Self::new(launch);
+        running.has_been_at_prompt = notes.has_been_at_prompt;
+        for (medium, arrival) in [
+            (&mut running.tape, notes.tape),
+            (&mut running.disk, notes.disk),
+        ] {
+            medium.arrival = arrival;
+            medium.software.take_if(|_| arrival != Arrival::Launched);
+        }
+        running
+    }
+
+    pub fn notes(&self, machine: &Machine) -> RunNotes {
+        let battery = self.launch.battery.as_ref();
+        RunNotes {
+            tape: self.tape.arrival,
+            disk: self.disk.arrival,
+            recorded: machine.deck().recorded(),
+            has_been_at_prompt: self.has_been_at_prompt,
+            battery: battery.map(|(id, name)| (*id, name.to_string())),
+        }
+    }
+
+    /// Call this after each frame, once the program has loaded. A loaded program that starts by itself
+    /// leaves its LOAD in the edit line, which BASIC empties only for its next command.
+    pub fn watch_for_prompt(&mut self, machine: &Machine) {
+        let line = machine.peek_word(E_LINE);
+        self.has_been_at_prompt |= machine.peek_word(line) == EMPTY_EDIT_LINE
+            && machine.peek_word(WORKSP) == line.wrapping_add(2);
+    }
+
+    /// Compares the program in memory with those in `catalogue`.
+    pub fn provenance(&self, machine: &Machine, catalogue: &Catalogue) -> Provenance {
+        let program = program_in(machine);
+        let lines = split_lines(&program);
+        let supplied: Vec<Vec<u8>> = catalogue.programs().filter_map(Entry::program).collect();
+        let needs_no_program = supplied.is_empty() || machine.has_cartridge();
+        if !self.has_been_at_prompt
+            || lines.iter().any(|line| !line.is_complete)
+            || supplied.contains(&program)
+            || program.is_empty() && needs_no_program
+        {
+            return Provenance::Medium;
+        }
+        let supplied_lines = supplied.iter().flat_map(|program| split_lines(program));
+        let supplied_lines: HashSet<&[u8]> = supplied_lines.map(|line| line.bytes).collect();
+        let shared = lines
+            .iter()
+            .filter(|line| supplied_lines.contains(line.bytes));
+        if 2 * shared.map(|line| line.bytes.len()).sum::<usize>() > program.len() {
+            Provenance::Edited
+        } else {
+            Provenance::Other(program)
+        }
+    }
+}
