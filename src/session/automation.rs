@@ -115,12 +115,14 @@ impl Session {
     }
 
     /// Starts afresh at the BASIC prompt, with nothing of the last program in the machine.
-    pub fn present_prompt(&mut self) {
+    pub fn present_prompt(&mut self, linked: &LinkedLaunch) {
+        let choices = self.choices_for(linked);
+        let setup = match choices.and_then(|(setup, _)| self.launcher.complete(setup)) {
+            Ok(setup) => setup,
+            Err(error) => return self.show_outcome(Err(error)),
+        };
         self.cancel_opening();
-        self.begin_loading(
-            Launch::prompt(self.launcher.chosen()),
-            LoadOptions::default(),
-        );
+        self.begin_loading(Launch::prompt(&setup), LoadOptions::default());
         self.operator.take_open_result();
         self.show_outcome(Ok(()));
         self.begin_empty_run();

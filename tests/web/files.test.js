@@ -5,26 +5,22 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { inProject, launch, native, profile, serve, temporaryFolder, Visitor } from "./support.js";
+import {
+  fillStorage,
+  inProject,
+  launch,
+  mockSpectrumRom,
+  native,
+  profile,
+  serve,
+  temporaryFolder,
+  Visitor,
+} from "./support.js";
 
 const browser = await launch();
 after(() => browser.close());
 const { url } = await serve();
 const prompt = `${url}#start=basic`;
-
-async function saves(visitor, name) {
-  await visitor.call("wait", 60);
-  await visitor.types(`10 print "this is ";"${name}"\nsave "${name}" line 10\n`);
-  await visitor.sees("Start tape");
-  await visitor.types("\n");
-  await visitor.sees("0 OK");
-}
-
-async function loads(visitor, name) {
-  await visitor.call("wait", 60);
-  await visitor.types(`cls: load "${name}"\n`);
-  await visitor.sees(`this is ${name}`);
-}
 
 function listed(t, bytes) {
   const tape = join(temporaryFolder(t), "saved.tap");
@@ -34,9 +30,9 @@ function listed(t, bytes) {
 
 test("a SAVE outlasts a reload, loads again, and downloads as a TAP", async (t) => {
   const visitor = await Visitor.at(await profile(t, browser), prompt);
-  await saves(visitor, "mine");
+  await visitor.saves("mine");
   await visitor.page.reload();
-  await loads(visitor, "mine");
+  await visitor.loads("mine");
 
   await visitor.button("My files").click();
   const { name, bytes } = await visitor.downloads(() => visitor.button("Download mine.tap").click());
@@ -47,24 +43,16 @@ test("a SAVE outlasts a reload, loads again, and downloads as a TAP", async (t) 
 test("two tabs lose no save, and each finds the other's", async (t) => {
   const context = await profile(t, browser);
   const [first, second] = [await Visitor.at(context, prompt), await Visitor.at(context, prompt)];
-  await Promise.all([saves(first, "one"), saves(second, "two")]);
+  await Promise.all([first.saves("one"), second.saves("two")]);
   await first.page.waitForFunction(() => Object.keys(localStorage).filter((key) => key.endsWith(".tap")).length === 2);
-  await loads(first, "two");
+  await first.loads("two");
   const third = await Visitor.at(context, prompt);
-  await loads(third, "one");
-  await loads(third, "two");
+  await third.loads("one");
+  await third.loads("two");
 });
 
 const FAILING_STORAGE = {
-  "storage is full": () => {
-    for (let size = 1 << 22, count = 0; size > 0; count++) {
-      try {
-        localStorage.setItem(`${count}`, "x".repeat(size));
-      } catch {
-        size >>= 1;
-      }
-    }
-  },
+  "storage is full": fillStorage,
   "refuses storage": () => {
     Object.defineProperty(window, "localStorage", {
       get() {
@@ -79,7 +67,7 @@ for (const [cause, spoil] of Object.entries(FAILING_STORAGE)) {
     const context = await profile(t, browser);
     await context.addInitScript(spoil);
     const visitor = await Visitor.at(context, prompt);
-    await saves(visitor, "rescued");
+    await visitor.saves("rescued");
     await visitor.isTold(cause);
     const warnsOfClosing = () =>
       visitor.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
@@ -204,25 +192,17 @@ test("a ROM that is opened as two halves is still in use after a reload", async 
 
 test("the menu chooses the model, and a Spectrum's ROM that is opened serves Spectrum mode later", async (t) => {
   const visitor = await Visitor.at(await profile(t, browser), prompt);
-  const runs = async (caption) => {
-    await visitor.button("Menu").click();
-    await visitor.page.getByText(`Running ${caption}`).waitFor();
-    await visitor.button("Close").click();
-  };
   await visitor.chooses("Spectrum mode");
   await visitor.isTold("no Spectrum ROM");
   await visitor.chooses("Model TC 2068");
-  await runs("BASIC (TC 2068)");
+  await visitor.isRunning("BASIC (TC 2068)");
 
-  // It loops for ever, and has just enough of a keyword table to pass for a Spectrum's ROM.
-  const rom = Buffer.alloc(0x4000);
-  rom.write("\xF3\x18\xFEINKEY\xA4", "latin1");
-  await visitor.opens({ "48.rom": rom });
-  await runs("BASIC (TC 2068, Spectrum mode");
+  await visitor.opens({ "48.rom": mockSpectrumRom() });
+  await visitor.isRunning("BASIC (TC 2068, Spectrum mode");
   await visitor.page.reload();
-  await runs("BASIC (TC 2068)");
+  await visitor.isRunning("BASIC (TC 2068)");
   await visitor.chooses("Spectrum mode");
-  await runs("BASIC (TC 2068, Spectrum mode");
+  await visitor.isRunning("BASIC (TC 2068, Spectrum mode");
 });
 
 test("a bad file gets a message with its name as text, and the machine goes on", async (t) => {

@@ -2,12 +2,13 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { gzipSync } from "node:zlib";
-import { inProject, launch, profile, serve, temporaryFolder, Visitor } from "./support.js";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { COUNTER, inProject, launch, mockSpectrumRom, profile, serve, temporaryFolder, Visitor } from "./support.js";
 
 const MARKUP = `"><b id=x onclick='fail()'>&amp;.bas`;
 const GREETING = '10 PRINT "hello </script> £"\n';
@@ -18,11 +19,6 @@ const { url } = await serve({ "near.bas": '10 PRINT "from this site"' });
 
 function mistakes(visitor) {
   return visitor.page.getByRole("list", { name: "Mistakes" });
-}
-
-async function linkFrom(visitor, button) {
-  await visitor.button(button).click();
-  return visitor.page.getByRole("textbox", { name: "Link" }).inputValue();
 }
 
 async function playsFromDisk(t, path) {
@@ -49,7 +45,7 @@ test("a shared listing runs for a friend, and leaves the friend's own draft alon
   const author = await Visitor.at(await profile(t, browser), url);
   await author.runs(GREETING);
   await author.sees("hello </script> £");
-  const link = await linkFrom(author, "Get a link");
+  const link = await author.link("Get a link");
 
   const context = await profile(t, browser);
   await (await Visitor.at(context, url)).runs("10 REM my own");
@@ -64,12 +60,79 @@ test("a link carries a tape, or a program that was typed in", async (t) => {
   const [author, friends] = [await Visitor.at(await profile(t, browser), url), await profile(t, browser)];
   await author.button("YATZ").click();
   await author.sees("Roll 1");
-  await (await Visitor.at(friends, await linkFrom(author, "Share"))).sees("Roll 1");
+  await (await Visitor.at(friends, await author.link())).sees("Roll 1");
 
-  await author.button("Close").click();
   await author.button("BASIC").click();
   await author.call("type", 'print "typed ";"in"\n');
-  await (await Visitor.at(friends, await linkFrom(author, "Share"))).sees("typed in");
+  await (await Visitor.at(friends, await author.link())).sees("typed in");
+});
+
+function fieldsOf(link) {
+  return new URLSearchParams(new URL(link).hash.slice(1));
+}
+
+test("a link has what is on the screen, and neither a saved file nor the earlier listing", async (t) => {
+  const author = await Visitor.at(await profile(t, browser), url);
+  await author.runs('10 PRINT "the first"');
+  await author.sees("the first");
+  await author.saves("diary");
+  await author.call("type", "new\n");
+  await author.call("wait", 120);
+  await author.call("type", '10 print "the ";"second"\nrun\n');
+  await author.sees("the second");
+  const links = [await author.link()];
+  await author.button("Share").click();
+  await author.page.getByLabel("The machine as it is now").check();
+  const link = author.page.getByRole("textbox", { name: "Link" });
+  await author.page.waitForFunction((field) => field.value.includes(".szx"), await link.elementHandle());
+  links.push(await link.inputValue());
+
+  for (const link of links) {
+    const friend = await Visitor.at(await profile(t, browser), link);
+    await friend.sees("the second");
+    await friend.call("type", 'cls: load "diary"\n');
+    await friend.call("wait", 300);
+    assert.doesNotMatch(await friend.screen(), /Program:/);
+  }
+});
+
+test("a link names the user's ROM, and plays once the friend has opened that ROM", async (t) => {
+  const rom = readFileSync(inProject("assets/firmware/firmware.rom"));
+  rom[0x3fff] ^= 1;
+  const author = await Visitor.at(await profile(t, browser), url);
+  await author.opens({ "mine.rom": rom });
+  await author.runs(COUNTER);
+  await author.sees("SCORE 0.");
+  const [link, hash] = [await author.link(), createHash("sha1").update(rom).digest("hex")];
+  assert.equal(fieldsOf(link).get("rom"), hash);
+  assert.equal(gunzipSync(Buffer.from(fieldsOf(link).get("listing"), "base64url")).toString(), COUNTER);
+
+  const friend = await Visitor.at(await profile(t, browser), link);
+  await friend.isTold(hash);
+  await friend.opens({ "other name.rom": rom });
+  await friend.sees("SCORE 0.");
+  await friend.page.reload();
+  await friend.sees("SCORE 0.");
+});
+
+test("a link carries the program that was picked, the model and Spectrum mode", async (t) => {
+  const two = '#! zmakebas -n one\n10 PRINT "runs ";1\n#! zmakebas -n two\n10 PRINT "runs ";2\n';
+  const author = await Visitor.at(await profile(t, browser), url);
+  await author.opens({ "two.bas": two });
+  await author.sees("runs 1");
+  await author.button("Catalogue").click();
+  await author.button("Run two").click();
+  await author.sees("runs 2");
+  await author.chooses("Model TC 2068");
+  await author.sees("runs 2");
+  const friend = await Visitor.at(await profile(t, browser), await author.link());
+  await friend.sees("runs 2");
+  await friend.isRunning("two (TC 2068)");
+
+  const player = await Visitor.at(await profile(t, browser), `${url}#spectrum&start=basic`);
+  await player.isTold("no Spectrum ROM");
+  await player.opens({ "48.rom": mockSpectrumRom() });
+  await player.isRunning("BASIC (Spectrum mode");
 });
 
 test("a file on another site is fetched only once the user has seen its address", async (t) => {

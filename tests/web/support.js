@@ -18,6 +18,27 @@ export const MOST_KILOBYTES = 800;
 const TYPES = { ".html": "text/html; charset=utf-8", ".js": "text/javascript", ".css": "text/css" };
 const MOST_FRAMES = 3600;
 
+/** Adds up the numbers that it is given. */
+export const COUNTER = '10 LET n=0\n20 PRINT AT 0,0;"SCORE ";n;".": INPUT a: LET n=n+a: GO TO 20\n';
+
+/** It loops for ever, and has just enough of a keyword table to pass for a Spectrum's ROM. */
+export function mockSpectrumRom() {
+  const rom = Buffer.alloc(0x4000);
+  rom.write("\xF3\x18\xFEINKEY\xA4", "latin1");
+  return rom;
+}
+
+/** Runs in the page. */
+export function fillStorage() {
+  for (let size = 1 << 22, count = 0; size > 0; count++) {
+    try {
+      localStorage.setItem(`${count}`, "x".repeat(size));
+    } catch {
+      size >>= 1;
+    }
+  }
+}
+
 export function inProject(path) {
   return fileURLToPath(new URL(`../../${path}`, import.meta.url));
 }
@@ -138,6 +159,13 @@ export class Visitor {
     return this.page.getByRole("button", { name, exact: typeof name === "string" });
   }
 
+  /** The menu names the program and its machine. */
+  async isRunning(caption) {
+    await this.button("Menu").click();
+    await this.page.getByText(`Running ${caption}`).waitFor();
+    await this.button("Close").click();
+  }
+
   async chooses(item) {
     await this.button("Menu").click();
     await this.page.getByRole("dialog").getByRole("button", { name: item, exact: true }).click();
@@ -156,8 +184,35 @@ export class Visitor {
     return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
   }
 
+  get editor() {
+    return this.page.getByRole("textbox", { name: "BASIC listing" });
+  }
+
   async runs(listing) {
-    await this.page.getByRole("textbox", { name: "BASIC listing" }).fill(listing);
+    await this.editor.fill(listing);
     await this.button("Run").click();
+  }
+
+  /** Types a program at the prompt, and saves it under its name. */
+  async saves(name) {
+    await this.call("wait", 60);
+    await this.types(`10 print "this is ";"${name}"\nsave "${name}" line 10\n`);
+    await this.sees("Start tape");
+    await this.types("\n");
+    await this.sees("0 OK");
+  }
+
+  async loads(name) {
+    await this.call("wait", 60);
+    await this.types(`cls: load "${name}"\n`);
+    await this.sees(`this is ${name}`);
+  }
+
+  /** Gives the link that this button makes, and closes its dialog. */
+  async link(button = "Share") {
+    await this.button(button).click();
+    const link = await this.page.getByRole("textbox", { name: "Link" }).inputValue();
+    await this.button("Close").click();
+    return link;
   }
 }

@@ -149,10 +149,11 @@ export class MachineElement extends HTMLElement implements Ts2068Element {
     if (!runner.hasPlayer) runner.attach(new Player(/^(Mac|iP)/.test(navigator.platform), !startsItself));
     if (startsItself) return runner.finishOpening();
     const remote = url ? [{ url, name: this.getAttribute("name") ?? nameInUrl(url) }] : [];
-    const cartridge = url && this.getAttribute("cartridge");
+    const cartridge = this.getAttribute("cartridge");
     if (cartridge) remote.push({ url: cartridge, name: "inserted.dck" });
-    return opener.open(remote, (player, [path, inserted]) => {
-      if (path === undefined && start === "basic") player.presentPrompt(this.#isPaused);
+    return opener.open(remote, (player, paths) => {
+      const [path, inserted] = url ? paths : [undefined, ...paths];
+      if (path === undefined && start === "basic") player.presentPrompt(this.#isPaused, this, inserted);
       else player.present(path ?? (start || DEFAULT_GAME), this.#isPaused, this, inserted);
     });
   }

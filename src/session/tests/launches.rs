@@ -60,7 +60,7 @@ fn the_basic_button_gives_the_prompt_after_any_cartridge() {
         let mut player = Player::start(&storage, at_prompt());
         player.use_file(purpose, "game.dck");
         player.sees("SCORE 0.");
-        player.session.present_prompt();
+        player.session.present_prompt(&Default::default());
         player.types("print 6*7\n");
         player.sees("42");
         assert_eq!(player.session.caption(), "BASIC");
@@ -131,7 +131,7 @@ fn a_remembered_rom_that_is_missing_or_junk_gives_the_built_in_firmware_on_the_r
             (player.session.caption(), player.session.messages().error()),
             ("a.bas (TC 2068)".into(), None)
         );
-        player.session.present_prompt();
+        player.session.present_prompt(&Default::default());
         player.apply(Command::SpectrumMode);
         assert!(player.session.caption().ends_with("Sinclair's ROM)"));
     }

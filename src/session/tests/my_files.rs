@@ -25,7 +25,7 @@ fn collector() -> Player {
     player.use_file(FilePurpose::Open, "ledger.img");
     player.types("41\n");
     player.sees("BALANCE 42.");
-    player.session.present_prompt();
+    player.session.present_prompt(&Default::default());
     player.use_file(FilePurpose::Rom, "own.rom");
     player.use_file(FilePurpose::InsertCartridge, "ram.dck");
     player.types(READS_RAM);

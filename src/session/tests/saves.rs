@@ -135,7 +135,7 @@ fn a_changed_built_in_game_loads_by_its_name_at_the_prompt() {
     player.saves("10 print \"my \";\"own\"\nsave \"abashi\" line 10");
     let mut player = Player::start(&player.quits(), Default::default());
     player.sees("to Continue");
-    player.session.present_prompt();
+    player.session.present_prompt(&Default::default());
     player.types("load \"abashi\"\n");
     player.sees("my own");
 }

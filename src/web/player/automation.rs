@@ -45,6 +45,18 @@ pub struct NamedBytes {
     pub bytes: Vec<u8>,
 }
 
+fn launch_of(element: Option<Element>, cartridge: Option<String>) -> LinkedLaunch {
+    let attribute = |name: &str| element.as_ref()?.attribute(name);
+    LinkedLaunch {
+        program: attribute("program"),
+        machine: attribute("machine"),
+        is_spectrum_mode: attribute("spectrum").is_some(),
+        has_kempston: attribute("kempston").is_some(),
+        rom: attribute("rom"),
+        cartridge: cartridge.map(Into::into),
+    }
+}
+
 #[wasm_bindgen]
 impl Player {
     /// Opens a built-in tape, or a file that the page has chosen. The attributes of any `element` give its launch.
@@ -55,21 +67,14 @@ impl Player {
         element: Option<Element>,
         cartridge: Option<String>,
     ) {
-        let attribute = |name: &str| element.as_ref()?.attribute(name);
-        let launch = LinkedLaunch {
-            program: attribute("program"),
-            machine: attribute("machine"),
-            is_spectrum_mode: attribute("spectrum").is_some(),
-            has_kempston: attribute("kempston").is_some(),
-            rom: attribute("rom"),
-            cartridge: cartridge.map(Into::into),
-        };
+        let launch = launch_of(element, cartridge);
         self.session.present(path.as_ref(), &launch, is_paused);
     }
 
     #[wasm_bindgen(js_name = presentPrompt)]
-    pub fn present_prompt(&mut self, is_paused: bool) {
-        self.session.present_prompt();
+    pub fn present_prompt(&mut self, is_paused: bool, element: Element, cartridge: Option<String>) {
+        self.session
+            .present_prompt(&launch_of(Some(element), cartridge));
         self.set_paused(is_paused);
     }
 
