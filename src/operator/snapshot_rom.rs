@@ -66,6 +66,7 @@ impl<'a> Origin<'a> {
 
     pub fn name(&self) -> &'static str {
         match self {
+            Self::Carried(rom) if is_built_in(rom) => "the built-in firmware, which it holds",
             Self::Carried(_) => "a ROM of its own",
             Self::Any => "any ROM",
             Self::BuiltIn(_) => "the built-in firmware",

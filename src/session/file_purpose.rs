@@ -6,6 +6,7 @@ use crate::operator::catalogue;
 use crate::operator::export::{self, SCREENS, SNAPSHOTS, TAPES};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
 pub enum FilePurpose {
     Open,
     InsertTape,
@@ -15,7 +16,6 @@ pub enum FilePurpose {
     SaveTo,
     SaveTape,
     /// The entry with this index in the catalogue.
-    #[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
     SaveFile(usize),
     SaveSnapshot,
     SaveScreenshot,

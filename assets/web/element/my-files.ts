@@ -38,17 +38,19 @@ export function showMyFiles(runner: Runner, sheet: Sheet): void {
       sheet.close();
       runner.use((player) => player.openStored(path));
     };
+    const remove = afterAsking(`Remove ${fullName} for good?`, (player) => player.removeStored(path));
     const warning = isStored ? "" : make("small", { class: "damage" }, "Not stored yet");
     return make(
       "li",
       {},
       hasPicture ? thumbnail(path) : "",
       make("span", {}, name, make("small", { class: "faint" }, details), warning),
-      action ? labelled(action, open) : "",
-      labelled("Download", () => runner.use((player) => player.downloadStored(path))),
-      labelled(
-        "Remove",
-        afterAsking(`Remove ${fullName} for good?`, (player) => player.removeStored(path)),
+      make(
+        "div",
+        { class: "actions" },
+        action ? labelled(action, open) : "",
+        labelled("Download", () => runner.use((player) => player.downloadStored(path))),
+        labelled("Remove", remove),
       ),
     );
   };

@@ -31,7 +31,6 @@ use archive::DEEPEST_ARCHIVE;
 
 pub use archive::{Unpacked, can_be_opened};
 pub use conversion::picture_of;
-#[cfg(any(feature = "window", target_family = "wasm", test))]
 pub use conversion::picture_of_state;
 pub use identity::title_of;
 pub use programs::program_on_tape;
