@@ -104,7 +104,7 @@ impl App {
             (Event::ShowCatalogue, _) => self.apply([Command::Pane(SidePane::Tape)]),
             (_, None) => {}
             (Event::ChooseFile(purpose), Some(view)) => {
-                if !self.session.is_dialog_open()
+                if !self.interface.has_dialog()
                     && !std::mem::replace(&mut self.dialog_is_open, true)
                 {
                     dialogs::ask(

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::tape::{HEADER_FLAG, checksum};
+use super::tape::{HEADER_FLAG, Segment, checksum};
 use super::{Block, Deck, Event, Machine, SavedBy};
 
 /// A header without its flag and checksum: the type, the name, the length and two parameters.
@@ -48,14 +48,13 @@ impl Wanted {
     /// The newest version of the file in `saves`, with whatever was saved after it up to the next program.
     ///
     /// A program may save several arrays or blocks under one name, and load them in that order.
-    /// So a version reaches back over files of that name, for as long as they go to other places.
+    /// So a version reaches back over the files that match, for as long as they go to other places.
     pub fn newest_in<'a>(&self, saves: &'a [Block]) -> Option<&'a [Block]> {
         let newest = saves.iter().rposition(|block| self.matches(block))?;
-        let (mut start, name) = (newest, &saves[newest][KIND_AND_NAME]);
+        let mut start = newest;
         while let Some(earlier) = start.checked_sub(2).map(|index| &saves[index])
-            && is_header(earlier)
-            && earlier[KIND_AND_NAME] == *name
-            && name[0] != PROGRAM
+            && self.matches(earlier)
+            && self.0[0] != PROGRAM
             && (start..=newest)
                 .step_by(2)
                 .all(|later| saves[later][START] != earlier[START])
@@ -80,7 +79,7 @@ impl Machine {
             on_tape = on_tape.or_else(|| wanted.first_in(deck, 0..head));
         }
         let is_at_end = deck.remaining().iter().all(|rest| rest.block().is_none());
-        match self.saved_version(wanted, on_tape.is_some()) {
+        match self.saved_version(wanted, on_tape) {
             Some(version) if !on_tape.is_some_and(|at| deck.is_within(at, &version)) => {
                 self.deck_mut().wind_to_or_record(&version);
                 let name = version[0][NAME].trim_ascii_end().to_vec();
@@ -92,8 +91,8 @@ impl Machine {
     }
 
     /// The user's file that the LOAD should get, unless it should get the medium's.
-    fn saved_version(&self, wanted: &Wanted, is_on_tape: bool) -> Option<Vec<Block>> {
-        let deck = self.deck();
+    fn saved_version(&self, wanted: &Wanted, on_tape: Option<usize>) -> Option<Vec<Block>> {
+        let (deck, is_on_tape) = (self.deck(), on_tape.is_some());
         // A SAVE that has only just ended is on the tape, and not yet among the user's files.
         let has_just_saved = |event: &Event| matches!(event, Event::Saved(_));
         if wanted.has_name() && self.events.iter().any(has_just_saved) {
@@ -111,11 +110,34 @@ impl Machine {
                 None if !is_on_medium => files.for_tape(wanted, SavedBy::Anyone),
                 version => version,
             }
-        } else if !is_on_tape && wanted.0[0] == PROGRAM && self.peek_word(PPC) == TYPED_COMMAND {
+        } else if wanted.0[0] != PROGRAM {
+            match on_tape {
+                Some(segment) => self.later_version_of(segment),
+                None => files.for_tape(wanted, SavedBy::ThisProgram),
+            }
+        } else if !is_on_tape && self.peek_word(PPC) == TYPED_COMMAND {
             // A game that asks for the other side of its tape in this way must not get a save.
             files.for_tape(wanted, SavedBy::Anyone)
         } else {
             None
         }
+    }
+
+    /// For a `LOAD ""` that has come to the header in this segment, a saved file with the very same header.
+    /// There is none while the medium has more files, since winding to the save would pass them by.
+    fn later_version_of(&self, segment: usize) -> Option<Vec<Block>> {
+        let header = self.deck().segments()[segment].block()?;
+        let rest = self.deck().medium().iter().skip(segment + 1);
+        if rest.filter_map(Segment::block).count() > 1 {
+            return None;
+        }
+        let named = Wanted(
+            header[KIND_AND_NAME]
+                .try_into()
+                .ok()
+                .filter(|_| header[NAME.start] != ANY_NAME)?,
+        );
+        let version = self.saved_version(&named, Some(segment))?;
+        (version[0] == *header).then_some(version)
     }
 }

@@ -142,13 +142,18 @@ impl Operator {
 
     /// The program that is running, from its start. Gives nothing if only a snapshot could hold it.
     pub fn program_file(&self) -> Result<Option<ProgramFile>> {
+        let typed = |lines: &[u8]| {
+            let blocks = header::program_blocks(b"program", Some(0), lines, &[]);
+            ProgramFile::of_blocks("program", &blocks).map(Some)
+        };
         match (self.provenance(), self.source()) {
             // A snapshot's program is no more than a part of it.
             (_, None) if self.launch().program != ProgramId::basic() => Ok(None),
             (Provenance::Medium, Some(software)) => self.file_of(software),
-            (Provenance::Other(lines), _) if !lines.is_empty() => {
-                let blocks = header::program_blocks(b"program", Some(0), &lines, &[]);
-                ProgramFile::of_blocks("program", &blocks).map(Some)
+            (Provenance::Other(lines), _) if !lines.is_empty() => typed(&lines),
+            // Any other medium may have files or variables that the program needs.
+            (Provenance::Edited, Some(software)) if matches!(software.listings(), [only] if only.code.is_empty()) => {
+                typed(&program_in(&self.machine))
             }
             _ => Ok(None),
         }
@@ -197,11 +202,18 @@ impl Operator {
             _ => 0,
         };
         if start >= medium.len() || saved.contains(&start) {
-            let rest = tape.segments[start..].iter().filter_map(Segment::block);
-            return ProgramFile::of_blocks(
-                &file.name,
-                program::with_its_parts(&rest.cloned().collect::<Vec<_>>()),
-            );
+            // The user's other saves are no part of this one until it has loaded them.
+            let played = match self.running.tape.arrival {
+                Arrival::Launched => self.machine.deck().position.segment,
+                _ => 0,
+            };
+            let rest = tape.segments[start..].iter().zip(start..);
+            let rest = rest.filter_map(|(segment, index)| Some((segment.block()?.clone(), index)));
+            let loaded = rest
+                .enumerate()
+                .take_while(|(count, (_, index))| *count < 2 || *index < played);
+            let loaded: Vec<Block> = loaded.map(|(_, (block, _))| block).collect();
+            return ProgramFile::of_blocks(&file.name, &program::with_its_parts(&loaded));
         }
         if file.is_original && saved.is_empty() && software.listings().is_empty() {
             return Ok(file);

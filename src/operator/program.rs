@@ -1,8 +1,11 @@
 //! Finding what to load from a tape: the chosen BASIC program or the first, or else its CODE files.
 
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+
 use anyhow::{Result, bail};
 
-use crate::basic::tokens::LOAD;
+use crate::basic::tokens::{self, LOAD};
 use crate::formats::tape::Tape;
 use crate::formats::tape::header::{self, CODE, Header, PROGRAM};
 use crate::machine::tape::{Block, Encoding, Segment};
@@ -67,23 +70,34 @@ impl File {
     }
 }
 
+/// The types of file that each `LOAD ""` in a program asks for, in order.
+fn nameless_loads(program: &[u8]) -> VecDeque<RangeInclusive<u8>> {
+    let kinds = |bytes: &[u8]| match *bytes {
+        [LOAD, b'"', b'"', tokens::CODE | tokens::SCREEN] => Some(CODE..=CODE),
+        [LOAD, b'"', b'"', tokens::DATA] => Some(PROGRAM + 1..=CODE - 1),
+        [LOAD, b'"', b'"', _] => Some(PROGRAM..=PROGRAM),
+        _ => None,
+    };
+    program.windows(4).filter_map(kinds).collect()
+}
+
 /// The first file in `blocks`, and those after it that it takes in turn: one for each `LOAD ""` in a
-/// program, and any block that has no header.
-pub fn with_its_parts(blocks: &[Block]) -> &[Block] {
-    let (mut length, mut wanted) = (0, 1);
+/// program, and any block with no header that follows one of these.
+pub fn with_its_parts(blocks: &[Block]) -> Vec<Block> {
+    let (mut parts, mut wanted, mut is_part) = (Vec::new(), VecDeque::new(), true);
     for file in header::files(blocks) {
-        match (Header::from_block(&file[0]), file.get(1)) {
-            (Some(_), _) if wanted == 0 => break,
-            (Some(header), Some(data)) if header.kind == PROGRAM => {
-                let loads = data.windows(3).filter(|bytes| *bytes == [LOAD, b'"', b'"']);
-                wanted = loads.count();
+        if let Some(header) = Header::from_block(&file[0]) {
+            let is_wanted = |kinds: &mut RangeInclusive<u8>| kinds.contains(&header.kind);
+            is_part = parts.is_empty() || wanted.pop_front_if(is_wanted).is_some();
+            if let (true, PROGRAM, Some(data)) = (is_part, header.kind, file.get(1)) {
+                wanted = nameless_loads(data);
             }
-            (Some(_), _) => wanted -= 1,
-            (None, _) => {}
         }
-        length += file.len();
+        if is_part {
+            parts.extend_from_slice(file);
+        }
     }
-    &blocks[..length]
+    parts
 }
 
 /// Describes a tape's first damaged block, and counts the others.

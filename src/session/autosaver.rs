@@ -16,6 +16,8 @@ use crate::store::{FALSE_START_PRESSES, Item, Kind, Label, Play, Store};
 
 /// Time counts as played for this long after a key, so that a forgotten window gains none.
 const ATTENTION: Duration = Duration::from_secs(60);
+/// A quick load that comes this soon after the last is another try, and begins no run of its own.
+const RETRY_TIME: Duration = Duration::from_secs(5 * 60);
 
 #[derive(Default)]
 struct RunState {
@@ -28,6 +30,8 @@ struct RunState {
     played_at: Duration,
     /// With no key pressed, the run is worth storing once it has gone on for this long.
     unplayed_worth: Option<Duration>,
+    /// The time played when a quick save was last loaded in this run.
+    played_at_load: Option<Duration>,
     has_changes: bool,
     /// The last state that was stored, which the next one replaces.
     stored: Option<PathBuf>,
@@ -56,6 +60,13 @@ impl Run {
         run
     }
 
+    /// Whether a quick load now would leave so little behind that it may stay within this run.
+    pub fn is_retry(&self) -> bool {
+        let state = self.0.borrow();
+        let since_load = |at| state.played < at + RETRY_TIME;
+        state.played_at_load.is_some_and(since_load)
+    }
+
     /// A run that has loaded a state has been played at least as much as that.
     pub fn inherit_play(&self, item: &Item) {
         let uncounted = Play {
@@ -65,6 +76,7 @@ impl Run {
         let (play, mut state) = (item.label.play.unwrap_or(uncounted), self.0.borrow_mut());
         state.played = state.played.max(Duration::from_secs(play.seconds));
         state.presses = state.presses.max(play.presses);
+        state.played_at_load = (item.label.kind != Kind::Run).then_some(state.played);
     }
 
     pub fn is(&self, other: &Self) -> bool {

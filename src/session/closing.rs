@@ -90,7 +90,7 @@ impl Session {
 
     pub(super) fn show_risk(&mut self) {
         let risk = self.store.failure().map(|(count, cause)| {
-            let text = format!("Something that you have made is not stored: {cause}. It lasts until you close, and is stored as soon as it can be");
+            let text = format!("Something that you have made is not stored: {cause}. It will be stored as soon as it can be, unless you close first");
             (count, text)
         });
         self.messages.set_risk(risk);

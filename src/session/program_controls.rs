@@ -3,12 +3,13 @@
 use super::Session;
 use super::recorder::InputEvent;
 use super::settings::controls::{Controls, Mapping, Scheme};
+use crate::operator::Launch;
 use crate::store::safe_title;
 
 impl Session {
-    /// The running program's key in the settings. It ends in the program's id, after a title for the reader.
-    fn controls_key(&self) -> String {
-        let id = format!(" #{}", self.operator.launch().program);
+    /// A program's key in the settings. It ends in the program's id, after a title for the reader.
+    fn controls_key(&self, launch: &Launch) -> String {
+        let id = format!(" #{}", launch.program);
         let known = self
             .settings()
             .controls
@@ -16,19 +17,31 @@ impl Session {
             .find(|key| key.ends_with(&id));
         known
             .cloned()
-            .unwrap_or_else(|| safe_title(self.title()) + &id)
+            .unwrap_or_else(|| safe_title(&launch.title) + &id)
+    }
+
+    /// A listing that has been edited is another program, but its author still wants the same controls.
+    pub(super) fn pass_controls_to(&mut self, edited: &Launch) {
+        let [old, new] = [self.operator.launch(), edited].map(|launch| self.controls_key(launch));
+        if let Some(controls) = self.settings.get_mut().controls.remove(&old) {
+            self.settings.get_mut().controls.insert(new, controls);
+            self.store_settings();
+        }
     }
 
     /// A key that is only a title serves every program of that title which has no controls of its own.
     pub fn controls(&self) -> Controls {
         let settings = self.settings();
-        let keys = [self.controls_key(), safe_title(self.title())];
+        let keys = [
+            self.controls_key(self.operator.launch()),
+            safe_title(self.title()),
+        ];
         let stored = keys.iter().find_map(|key| settings.controls.get(key));
         stored.copied().unwrap_or(settings.usual_controls())
     }
 
     pub(super) fn set_controls(&mut self, controls: Controls) {
-        let key = self.controls_key();
+        let key = self.controls_key(self.operator.launch());
         self.settings.get_mut().controls.insert(key, controls);
         self.attach_kempston_for_controls();
         self.messages.show_info(match controls.arrows {

@@ -13,6 +13,7 @@ use super::{Dialog, Event, Session, settings};
 use crate::formats::tape::tap;
 use crate::operator::software::{Content, Software};
 use crate::operator::{Launch, LoadOptions, Setup};
+use crate::store;
 
 /// A program that has an earlier run, and is only left to run, is stored again once it has run this long.
 const LONG_COMPUTATION: Duration = Duration::from_secs(5 * 60);
@@ -140,6 +141,9 @@ impl Session {
                 self.show_outcome(Ok(()));
                 self.events.push(Event::ShowDialog(Dialog::Pokes));
             }
+            (_, Intent::Open) if store::is_from_backup(&software.file.source) => {
+                self.attempt(|session| session.restore(&request.path))
+            }
             (_, Intent::Insert) => self.insert(&software),
             (_, intent) => self.start(software, request.choices, intent),
         }
@@ -164,10 +168,12 @@ impl Session {
         let is_watched = present
             .source()
             .is_some_and(|source| source.file.path == software.file.path);
-        if matches!(intent, Intent::Restart | Intent::Record(_))
-            || matches!(intent, Intent::Rerun) && is_watched
-        {
-            (launch.program, launch.title) = (present.program, present.title.clone());
+        match intent {
+            Intent::Restart | Intent::Record(_) => {
+                (launch.program, launch.title) = (present.program, present.title.clone())
+            }
+            Intent::Rerun if is_watched => self.pass_controls_to(&launch),
+            _ => {}
         }
         let name = software.file.source.clone();
         self.offers.note_opening(Some(software));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Session;
+use super::autosaver::Run;
 use crate::formats::snapshot::szx;
 use crate::machine::Machine;
 use crate::operator::ProgramId;
@@ -13,7 +14,7 @@ use crate::store::{Item, Kind, Label, SLOTS};
 
 enum Undo {
     /// What a load has replaced.
-    Load(Box<(Machine, Running)>),
+    Load(Box<(Machine, Running, Run)>),
     /// The save that has been made, and any that it has replaced, with its bytes.
     Save(Item, Option<(Label, Arc<[u8]>)>),
     /// A save that has been undone: the run that it has become, and its label in its slot.
@@ -107,8 +108,17 @@ impl Session {
         self.cancel_opening();
         self.stop_recording_before("load a quick save");
         let before = self.present_state();
+        let is_retry = self.autosaver.run().is_retry();
+        if !is_retry {
+            self.leave_run();
+        }
         self.launcher.resume(&mut self.operator, &save)?;
-        self.autosaver.run().inherit_play(&save);
+        if is_retry {
+            self.autosaver.run().inherit_play(&save);
+        } else {
+            let today = self.environment.platform.date();
+            self.autosaver.set_run(Run::continuing(&save, today));
+        }
         self.offers.set_run(None);
         self.go_on_from_new_state(before);
         self.messages
@@ -125,7 +135,12 @@ impl Session {
             Some(Undo::Load(before)) => {
                 self.stop_recording_before("undo a quick load");
                 let left = self.present_state();
+                if !before.2.is(self.autosaver.run()) {
+                    self.leave_run();
+                    self.autosaver.set_run(before.2);
+                }
                 self.operator.go_back_to(before.0, before.1);
+                self.launcher.note_cartridge_ram(&self.operator);
                 self.go_on_from_new_state(left);
                 self.messages.show_info("the quick load is undone");
             }
@@ -166,15 +181,16 @@ impl Session {
         (self.quick_saves.undo, self.quick_saves.waiting) = (None, None);
     }
 
-    fn present_state(&self) -> Box<(Machine, Running)> {
+    fn present_state(&self) -> Box<(Machine, Running, Run)> {
         Box::new((
             self.operator.machine().clone(),
             self.operator.running().clone(),
+            self.autosaver.run().clone(),
         ))
     }
 
     /// A paused machine stays paused, so that the player can get ready.
-    fn go_on_from_new_state(&mut self, left: Box<(Machine, Running)>) {
+    fn go_on_from_new_state(&mut self, left: Box<(Machine, Running, Run)>) {
         (self.quick_saves.undo, self.quick_saves.waiting) = (Some(Undo::Load(left)), None);
         self.note_presses(1);
         self.attach_kempston_for_controls();

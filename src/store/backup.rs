@@ -20,6 +20,14 @@ fn is_plain_file(name: &str) -> bool {
     FILE_EXTENSIONS.contains(&export::extension(name.as_ref()).as_str()) && name != "saves.tap"
 }
 
+/// Whether `source`, which names a zip and then a file in it, is a stored thing in a backup.
+pub fn is_from_backup(source: &str) -> bool {
+    Kind::all().any(|kind| {
+        let name = source.split_once(&format!(".zip/{}/", kind.folder_name()));
+        name.is_some_and(|(_, name)| Item::at(kind, name.as_ref()).is_some())
+    })
+}
+
 impl Store {
     /// The printouts, the screenshots and the ABASHI of 1988.
     pub fn files(&self) -> Vec<PathBuf> {
@@ -47,7 +55,7 @@ impl Store {
         compressed::zip(&members?)
     }
 
-    /// Adds whatever the store lacks, and changes nothing that it has. Gives the number of things added.
+    /// Adds whatever the store lacks, and removes nothing. Gives the number of things added.
     pub fn restore(&self, backup: &[u8]) -> Result<usize> {
         let mut members = Vec::new();
         let unzipped = Unpacker::default().unzip(backup, |name, bytes| members.push((name, bytes)));

@@ -19,13 +19,13 @@ impl Store {
         self.state().cartridge_ram.insert(cartridge, digest);
     }
 
-    /// Stores the RAM if it has changed. It replaces only the state that it has grown from, so an old
+    /// Stores the RAM if it has changed since it was noted. It replaces only the state that it has grown from, so an old
     /// run that is resumed leaves a newer state whole.
     pub fn put_cartridge_ram(&self, cartridge: u64, title: &str, chunks: &[Chunk]) {
         let bytes = cartridge::write_dck(chunks);
         let digest = digest::short([&bytes]);
         let before = self.state().cartridge_ram.insert(cartridge, digest);
-        if before != Some(digest) {
+        if before.is_some_and(|before| before != digest) {
             let (owner, items) = (
                 ProgramId::of_medium(cartridge),
                 self.items(Kind::CartridgeRam),

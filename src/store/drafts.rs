@@ -10,15 +10,15 @@ const TITLE: &str = "Drafts";
 /// Deleting so few bytes never starts another draft, however short the text is.
 const SMALL_DELETION: usize = 8;
 
-/// The length of the one stretch of `old` that `new` lacks.
-fn deleted(old: &[u8], new: &[u8]) -> usize {
+/// The one stretch of `old` that `new` lacks.
+fn deleted<'a>(old: &'a [u8], new: &[u8]) -> &'a [u8] {
     let start = old
         .iter()
         .zip(new)
         .take_while(|(old, new)| old == new)
         .count();
     let ends = old[start..].iter().rev().zip(new[start..].iter().rev());
-    old.len() - start - ends.take_while(|(old, new)| old == new).count()
+    &old[start..old.len() - ends.take_while(|(old, new)| old == new).count()]
 }
 
 impl Store {
@@ -40,10 +40,10 @@ impl Store {
             .find(|path| Some(*path) == earlier);
         let replaced = earlier.filter(|path| {
             let old = self.read(path).unwrap_or_default();
-            match deleted(&old, text.as_bytes()) {
-                count if own.as_deref() == Some(path) => count <= SMALL_DELETION.max(old.len() / 2),
-                count => count == 0,
-            }
+            let lost = deleted(&old, text.as_bytes());
+            let is_small = lost.len() <= SMALL_DELETION.max(old.len() / 2);
+            let is_one_row = !lost.trim_ascii().contains(&b'\n');
+            lost.is_empty() || own.as_deref() == Some(path) && is_small && is_one_row
         });
         if text.trim().is_empty() {
             let _ = replaced.map(|path| self.remove(path));
@@ -87,5 +87,10 @@ mod tests {
             .map(|text| String::from_utf8_lossy(&text).into())
             .collect();
         assert_eq!(texts, ["5 CLS", "10 PRINT \"two\"", "10 PRINT \"one\""]);
+
+        let with = |middle: &str| format!("10 BORDER 0: PAPER 0: CLS\n{middle}\n40 GO TO 20\n");
+        let pasted = [with("20 BEEP 1,0\n30 CLS"), with("20 INPUT t\n30 PRINT t")];
+        write(&first_tab, &[&pasted[0], &pasted[1]], None);
+        assert_eq!(first_tab.items(Kind::Draft).len(), 5);
     }
 }

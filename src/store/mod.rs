@@ -25,6 +25,7 @@ use crate::operator::ProgramId;
 use crate::storage::{MemoryStorage, Storage};
 use saves::SaveTapes;
 
+pub use backup::is_from_backup;
 pub use item::{Item, Kind, Label, Play, SLOTS, safe_title};
 pub use runs::FALSE_START_PRESSES;
 
@@ -125,7 +126,7 @@ impl Store {
         if kind == Kind::Save {
             items.extend(self.only_on_save_tapes(&items));
         }
-        items.sort_by_key(|item| Reverse(item.label.date));
+        items.sort_by_key(|item| Reverse((item.label.date, item.label.play)));
         if let Some(newest) = items.first().filter(|_| kind != Kind::Run) {
             let mut state = self.state();
             state.latest = state.latest.max(newest.label.date);

@@ -149,7 +149,7 @@ impl Store {
         let blocks: Vec<Block> = from_it
             .flat_map(|item| self.blocks_in(&item.path))
             .collect();
-        program::with_its_parts(&blocks).to_vec()
+        program::with_its_parts(&blocks)
     }
 
     /// The store as the machine that runs `program` sees it.

@@ -19,6 +19,25 @@ fn a_watched_listing_runs_again_when_an_editor_replaces_it() {
 }
 
 #[test]
+fn my_files_asks_where_to_write_a_backup() {
+    let desk = Desk::new();
+    desk.write("a.bas", "10 PRINT AT 12,12;\"kept\"\n");
+    let desktop = Desktop::open(desk, &["a.bas"]);
+    desktop.wait_for_text("kept");
+    desktop.tap(&["Prior"]);
+    desktop.wait_for_message("saved in slot 1");
+    desktop.tap(&["ctrl+f"]);
+    desktop.wait_until("dialog", || !desktop.text().contains("kept"));
+    desktop.click(100, 189);
+    desktop.wait_until("chooser", || desktop.pixel(320, 96)[1] < 0x30);
+    desktop.type_text("all");
+    desktop.tap(&["Return"]);
+    desktop.wait_for_message("all.zip");
+    let info = desktop.desk.ts2068(&["info", "all.zip"]);
+    assert!(info.output.contains("SZX snapshot"), "{info:?}");
+}
+
+#[test]
 fn a_save_that_the_data_folder_cannot_take_is_reported_and_kept_for_f2() {
     let desk = Desk::new();
     desk.write(

@@ -45,7 +45,7 @@ export class Drafts {
     if (draft) this.#remember(draft.text, draft.id);
   }
 
-  /** Tells whether the browser has taken the text. */
+  /** Tells whether the machine has taken the text. It warns by itself while the browser will not store that. */
   write(text: string): Promise<boolean> {
     this.#text = text;
     this.#remember(text);
@@ -58,7 +58,7 @@ export class Drafts {
       () => undefined,
     );
     return written.then(
-      (draft) => draft?.isStored ?? true,
+      () => true,
       () => false,
     );
   }

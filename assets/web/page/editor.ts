@@ -80,7 +80,7 @@ export class Editor {
     };
     if (await this.#drafts.write(this.#field.value)) this.#problem.replaceChildren();
     else if (!this.#problem.hasChildNodes()) {
-      this.#problem.append("The browser will not store this listing. ", button("Download it", rescue));
+      this.#problem.append("This listing cannot be stored. ", button("Download it", rescue));
     }
   }
 

@@ -15,6 +15,8 @@ use crate::session::settings::Look;
 use crate::session::{Command, FilePurpose, Session};
 
 const LONGEST_NAME: usize = 36;
+/// My files has the rest.
+const MOST_RUNS: usize = 50;
 const TALLEST_LIST: f32 = 260.0;
 
 pub struct Menus<'a> {
@@ -143,7 +145,7 @@ impl Menus<'_> {
         }
         let list = ScrollArea::vertical().max_height(TALLEST_LIST);
         list.show(ui, |ui| {
-            for run in all {
+            for run in all.into_iter().take(MOST_RUNS) {
                 self.button(
                     ui,
                     &self.session.describe(&run),

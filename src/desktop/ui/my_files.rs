@@ -3,13 +3,16 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use egui::{Align, Color32, Image, Label, Layout, RichText, Sense, TextureHandle, Ui, Vec2};
+use egui::{
+    Align, Button, Color32, Image, Label, Layout, Rect, RichText, Sense, TextureHandle, Ui, Vec2,
+};
 
 use super::ACCENT;
 use crate::session::my_files::{Group, MyFilesCommand, Row};
 use crate::session::{Command, FilePurpose, Session};
 
 const THUMBNAIL: Vec2 = Vec2::new(96.0, 72.0);
+const PLAIN_ROW: Vec2 = Vec2::new(96.0, 40.0);
 const NOTHING: &str = "Nothing is here yet. Your runs, quick saves and whatever you SAVE will be.";
 
 #[derive(Default)]
@@ -18,8 +21,8 @@ pub struct MyFilesDialog {
     groups: Option<Vec<Group>>,
     /// A picture is read when its row is first seen.
     pictures: HashMap<PathBuf, Option<TextureHandle>>,
-    /// A removal that waits for the user to confirm it.
-    doubtful: Option<MyFilesCommand>,
+    /// A removal that waits for the user to confirm it, and the size of its button.
+    doubtful: Option<(MyFilesCommand, Vec2)>,
     listed_at_risk: bool,
 }
 
@@ -68,7 +71,18 @@ impl MyFilesDialog {
     }
 
     fn show_row(&mut self, ui: &mut Ui, session: &Session, row: &Row, commands: &mut Vec<Command>) {
+        // Laying out thousands of rows would take a second for each frame.
+        let size = if row.has_picture {
+            THUMBNAIL
+        } else {
+            PLAIN_ROW
+        };
+        if !ui.is_rect_visible(Rect::from_min_size(ui.cursor().min, size).expand(THUMBNAIL.y)) {
+            ui.allocate_space(size);
+            return;
+        }
         ui.horizontal(|ui| {
+            ui.set_min_height(size.y);
             if row.has_picture {
                 self.show_picture(ui, session, row);
             }
@@ -104,7 +118,10 @@ impl MyFilesDialog {
     /// The buttons stand from the right.
     fn show_buttons(&mut self, ui: &mut Ui, row: &Row, commands: &mut Vec<Command>) {
         let removal = MyFilesCommand::Remove(row.path.clone());
-        let is_doubtful = self.doubtful.as_ref() == Some(&removal);
+        let is_doubtful = self
+            .doubtful
+            .as_ref()
+            .is_some_and(|(own, _)| *own == removal);
         self.confirmed_button(ui, "Remove", removal, commands);
         let others = [
             Some(("Export…", MyFilesCommand::Export(row.path.clone()))),
@@ -128,17 +145,21 @@ impl MyFilesDialog {
         command: MyFilesCommand,
         commands: &mut Vec<Command>,
     ) {
-        if self.doubtful.as_ref() != Some(&command) {
-            if ui.button(label).clicked() {
-                self.doubtful = Some(command);
+        let Some(&(_, size)) = self.doubtful.as_ref().filter(|(own, _)| *own == command) else {
+            let button = ui.button(label);
+            if button.clicked() {
+                self.doubtful = Some((command, button.rect.size()));
             }
-        } else if ui.button("No, keep it").clicked() {
+            return;
+        };
+        if ui.add(Button::new("No, keep it").min_size(size)).clicked() {
             self.doubtful = None;
         } else if ui
             .button(RichText::new(format!("{label}, for good")).color(ACCENT))
             .clicked()
         {
-            commands.extend(self.doubtful.take().map(Command::MyFiles));
+            self.doubtful = None;
+            commands.push(Command::MyFiles(command));
         }
     }
 }

@@ -11,6 +11,8 @@ use crate::machine::{INTERRUPT_HANDLER, Keys, Machine, Read, Watch, is_rom};
 pub const POLL_WATCH: Watch = Watch::Reads(KSTATE, FLAGS + 1);
 /// The ROM's scan of the keyboard starts with this row.
 const FIRST_ROW: u8 = 0xFE;
+/// A read of every row at once waits for any key, as the genuine ROM does before a SAVE.
+const ALL_ROWS: u8 = 0;
 /// A scan branches on the row that it has read within this many instructions.
 const SCAN_BRANCHES_WITHIN: usize = 8;
 /// IN or PEEK puts its result on the calculator's stack within this many instructions.
@@ -127,9 +129,13 @@ impl PollDetector {
             Read::Port(_) if !is_rom(machine.pc()) || self.has_custom_interrupt => {
                 Some(PollKind::MachineCodeIn)
             }
-            Read::Port(port) => self
-                .classify_by_effect(read, machine)
-                .filter(|&kind| kind != PollKind::RomScan || port.to_be_bytes()[0] == FIRST_ROW),
+            Read::Port(port) => match (
+                self.classify_by_effect(read, machine)?,
+                port.to_be_bytes()[0],
+            ) {
+                (PollKind::RomScan, ALL_ROWS) => Some(PollKind::MachineCodeIn),
+                (kind, row) => (kind != PollKind::RomScan || row == FIRST_ROW).then_some(kind),
+            },
             Read::Memory(KSTATE..=LAST_K) => self
                 .has_system_variables(machine)
                 .then_some(PollKind::LastKey),

@@ -70,6 +70,7 @@ on_both_firmwares! {
     a_key_is_not_spent_on_a_statement_that_ignores_it
     held_keys_are_seen_at_once_and_for_as_long_as_they_are_held
     keys_that_overlap_come_once_each
+    a_save_starts_at_any_key_and_uses_it_up
     escape_breaks_in_anywhere
     the_editing_keys_do_what_they_say
     a_typed_program_is_the_same_as_a_tokenized_one
@@ -366,5 +367,15 @@ fn a_whole_turn_of_the_listing_of_1988_can_be_typed_ahead() {
     holds_three_dice_and_rolls(&rom::built_in(), &game);
     if env::var_os("TS2068_GENUINE_ROM").is_some() {
         holds_three_dice_and_rolls(&genuine_rom(), &game);
+    }
+}
+
+fn a_save_starts_at_any_key_and_uses_it_up(rom: &Rom) {
+    for frames in [0, 10] {
+        let mut person = Person::running(rom, r#"SAVE "a"|BUSY|INPUT a$|PRINT "<";a$;">""#);
+        person.sees("Start tape");
+        person.hold(Stroke::Character(b'x'), frames);
+        person.taps(&[Stroke::Character(b'y'), Stroke::Enter]);
+        person.sees("<y>");
     }
 }

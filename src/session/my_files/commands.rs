@@ -64,8 +64,7 @@ impl Session {
                 {
                     self.switch_on();
                 }
-                self.messages
-                    .show_info("it is as it was before you changed it");
+                self.messages.show_info("your changes are removed");
             }
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod commands;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -121,7 +122,7 @@ impl Session {
             });
             Group {
                 title: owned[0].label.title.clone(),
-                rows: owned.into_iter().map(|item| self.row_of(item)).collect(),
+                rows: self.rows_of(&owned),
                 put_back,
             }
         };
@@ -182,8 +183,25 @@ impl Session {
         }
     }
 
-    fn row_of(&self, item: &Item) -> Row {
-        let file = self.saved_file(item);
+    /// Within each kind, `items` has the newest first. That is the one of its name which is used.
+    fn rows_of(&self, items: &[&Item]) -> Vec<Row> {
+        let mut seen = BTreeSet::new();
+        let row_of = |item: &&Item| {
+            let (kind, file) = (item.label.kind, self.saved_file(item));
+            let name = file
+                .as_ref()
+                .map(|file| (file.path(), file.kind as u8, file.start));
+            let is_older = !matches!(kind, Kind::Run | Kind::Draft) && !seen.insert((kind, name));
+            let mut row = self.row_of(item, file);
+            if is_older {
+                row.details.insert_str(0, "An older version. ");
+            }
+            row
+        };
+        items.iter().map(row_of).collect()
+    }
+
+    fn row_of(&self, item: &Item, file: Option<DiskFile>) -> Row {
         let is_program = file
             .as_ref()
             .is_some_and(|file| file.kind == FileKind::Program);

@@ -117,3 +117,24 @@ fn a_reset_leaves_a_cartridge_the_same_program() {
     player.apply(Command::QuickLoad(None));
     player.sees("SCORE 7.");
 }
+
+#[test]
+fn a_watched_listing_that_is_edited_keeps_its_controls_and_has_its_saves_at_the_next_start() {
+    let storage = storage_of([("w.bas", "10 PRINT \"first\"".into())]);
+    let watching = LaunchOptions {
+        watches: true,
+        ..opening("w.bas")
+    };
+    let mut player = Player::start(&storage, watching);
+    player.sees("first");
+    player.apply(Command::NextArrows);
+    let controls = player.session.controls();
+    storage.put("w.bas", COUNTER);
+    player.scores(5);
+    player.apply(Command::QuickSave(None));
+    let mut player = Player::start(&player.quits(), opening("w.bas"));
+    player.sees("SCORE 0.");
+    assert_eq!(player.session.controls(), controls);
+    player.apply(Command::QuickLoad(None));
+    player.sees("SCORE 5.");
+}

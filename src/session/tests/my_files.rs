@@ -166,3 +166,32 @@ fn a_zip_that_is_no_backup_is_refused_and_no_name_in_it_becomes_a_path() {
     }
     assert!(player.outline().is_empty() && player.storage.list("".as_ref()).len() == 2);
 }
+
+#[test]
+fn an_opened_backup_is_restored_and_a_version_that_it_covers_is_marked_and_can_come_back() {
+    let play = |amount: u8| {
+        let mut player = Player::start(&storage_of([("l.img", ledger_disk())]), opening("l.img"));
+        player.wait(std::time::Duration::from_secs(amount.into()));
+        player.types(&format!("{amount}\n"));
+        player.sees(&format!("BALANCE {}.", amount + 1));
+        player
+    };
+    let (mut here, mut elsewhere) = (play(1), play(8));
+    elsewhere.use_file(FilePurpose::BackUp, "all.zip");
+    here.storage
+        .put("all.zip", elsewhere.storage.get("all.zip").unwrap());
+    here.use_file(FilePurpose::Open, "all.zip");
+    here.is_told("from the backup");
+    let rows = here
+        .session
+        .my_files()
+        .into_iter()
+        .flat_map(|group| group.rows);
+    let versions: Vec<_> = rows.filter(|row| row.name == "ledger").collect();
+    let is_older = [0, 1].map(|index| versions[index].details.contains("older"));
+    assert_eq!(is_older, [false, true]);
+    here.apply(Command::MyFiles(MyFilesCommand::Remove(
+        versions[0].path.clone(),
+    )));
+    Player::start(&here.quits(), opening("l.img")).sees("BALANCE 2.");
+}

@@ -220,3 +220,49 @@ fn a_recording_names_the_rom() {
     let named = format!("\"48.rom\" (SHA-1 {})", digest::of(&mock_spectrum_rom()));
     assert!(storage.text("play.script").contains(&named));
 }
+
+#[test]
+fn a_saved_program_takes_with_it_only_the_saves_that_it_has_loaded() {
+    let mut player = Player::start(&MemoryStorage::default(), at_prompt());
+    player.saves("10 print \"the game\": pause 0: load \"\" code: print \"loaded\"\nsave \"game\"");
+    player.saves("10 rem\nsave \"diary\"");
+    player.saves("save \"level\" code 50000,1");
+    player.saves("save \"pin\" code 50001,1");
+    let game = player.row("BASIC", "game.tap").path;
+    player.apply(Command::MyFiles(MyFilesCommand::Open(game)));
+    let names = |player: &Player| {
+        let tape = Software::from_bytes("a.tap".as_ref(), player.shared().file.bytes).unwrap();
+        let entries = tape.catalogue().entries;
+        entries.iter().map(|entry| entry.name()).collect::<Vec<_>>()
+    };
+    player.sees("the game");
+    assert_eq!(names(&player), ["game"]);
+    player.types("\n");
+    player.sees("loaded");
+    assert_eq!(names(&player), ["game", "level"]);
+}
+
+#[test]
+fn a_listing_that_is_changed_in_the_machine_is_shared_as_it_now_is() {
+    let mut player = Player::running("10 REM most of the program\n20 PRINT \"as \";\"given\"\n");
+    player.sees("as given");
+    player.types("30 print \"and \";\"more\"\nrun\n");
+    player.sees("and more");
+    player.receiver().sees("and more");
+}
+
+#[test]
+fn a_recording_says_that_it_has_ended_when_the_program_needs_a_save() {
+    let mut player = Player::start(&storage_of([("l.img", ledger_disk())]), opening("l.img"));
+    player.types("41\n");
+    player.sees("BALANCE 42.");
+    let options = LaunchOptions {
+        record: Some("a.script".into()),
+        ..opening("l.img")
+    };
+    let mut player = Player::start(&player.quits(), options);
+    player.sees("BALANCE 42.");
+    player.wait(std::time::Duration::from_secs(5));
+    let error = player.session.messages().error().unwrap_or_default();
+    assert!(error.contains("the recording has ended"), "{}", player.log);
+}

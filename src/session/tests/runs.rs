@@ -219,3 +219,22 @@ fn past_the_room_for_runs_those_with_the_least_play_go_first() {
     assert_eq!(tens_of_seconds, [0, 1, 2]);
     assert!(runs[0].label.play.unwrap().seconds < 2);
 }
+
+#[test]
+fn a_quick_load_leaves_the_run_in_my_files_and_further_tries_add_no_more() {
+    let storage = with_counter();
+    let mut player = Player::start(&storage, opening("counter.bas"));
+    player.scores(1);
+    player.apply(Command::QuickSave(None));
+    for _ in 0..4 {
+        player.types("9000\n");
+        player.sees("SCORE 9001.");
+        player.apply(Command::QuickLoad(None));
+        player.sees("SCORE 1.");
+    }
+    let mut player = Player::start(&player.quits(), at_prompt());
+    let runs = player.session.runs();
+    assert_eq!(runs.len(), 2);
+    player.apply(Command::MyFiles(MyFilesCommand::Open(runs[1].path.clone())));
+    player.sees("SCORE 9001.");
+}

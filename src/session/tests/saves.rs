@@ -4,8 +4,13 @@ use std::time::Duration;
 
 use super::player::{Player, at_prompt, opening};
 use super::shelf::{game_cartridge, ledger_disk, program, ram_cartridge, storage_of};
+use crate::basic;
+use crate::dialect::Dialect;
 use crate::formats::disk::builder;
-use crate::machine::disk::Dos;
+use crate::formats::tape::{header, tap};
+use crate::machine::disk::{Dos, FileKind};
+use crate::operator::Operator;
+use crate::operator::software::Software;
 use crate::session::my_files::MyFilesCommand;
 use crate::session::{Command, FilePurpose};
 use crate::storage::MemoryStorage;
@@ -203,4 +208,52 @@ fn an_inserted_cartridge_keeps_its_ram_and_an_opened_one_starts_as_dumped() {
         player.wait(Duration::from_secs(3));
         player.quits();
     }
+}
+
+#[test]
+fn a_load_with_no_name_gets_the_programs_own_saves_in_their_order() {
+    let listing = "10 INPUT n: IF n THEN POKE 50000,n: POKE 50001,n+1: SAVE \"a\"CODE 50000,1: \
+        SAVE \"b\"CODE 50001,1: GO TO 10\n\
+        20 LOAD \"\"CODE: LOAD \"\"CODE: CLS: PRINT \"got \";PEEK 50000;PEEK 50001\n";
+    let storage = storage_of([("game.bas", listing.into())]);
+    let mut player = Player::start(&storage, opening("game.bas"));
+    player.types("1\n\n\n3\n\n\n0\n");
+    player.sees("got 34");
+    let mut player = Player::start(&player.quits(), opening("game.bas"));
+    player.types("0\n");
+    player.sees("got 34");
+}
+
+#[test]
+fn a_load_with_no_name_gets_a_save_of_the_mediums_last_file_but_not_another_of_its_name() {
+    let listing = "10 LOAD \"\"CODE: CLS: PRINT \"got \";PEEK 50000: INPUT a: POKE a,9\n\
+        20 SAVE \"hi\"CODE a,1: VERIFY \"hi\"CODE: PRINT \"verified\"\n";
+    let lines = basic::tokenize(listing, Dialect::Timex).unwrap().program;
+    let mut blocks = header::program_blocks(b"game", Some(10), &lines, &[]).to_vec();
+    let scores = builder::file("hi", FileKind::Code, 50000, &[1]);
+    blocks.extend(scores.tape_blocks(b"hi").unwrap());
+    for (address, then) in [(50000, "got 9"), (60000, "got 1")] {
+        let storage = storage_of([("game.tap", tap::write(&blocks).unwrap())]);
+        let mut player = Player::start(&storage, opening("game.tap"));
+        player.sees("got 1");
+        player.types(&format!("{address}\n\n"));
+        player.sees("verified");
+        Player::start(&player.quits(), opening("game.tap")).sees(then);
+    }
+}
+
+#[test]
+fn a_cartridge_from_the_command_line_keeps_its_ram() {
+    let storage = storage_of([]);
+    let start = |command: &str| {
+        let mut player = Player::start_with(&storage, at_prompt(), |operator, _| {
+            let cartridge = Software::from_bytes("ram.dck".as_ref(), ram_cartridge()).unwrap();
+            *operator = Operator::new(operator.setup().with_cartridge(&cartridge, true).unwrap());
+        });
+        player.types(&format!("clear 32767: out 244,192: {command}: out 244,0\n"));
+        player.sees("0 OK");
+        player
+    };
+    start("poke 50000,77").quits();
+    start("print \"<\";peek 50000").sees("<77");
 }
