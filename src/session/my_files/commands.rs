@@ -26,7 +26,7 @@ pub enum MyFilesCommand {
 }
 
 impl Session {
-    pub(in crate::session) fn use_stored(&mut self, command: MyFilesCommand) -> Result<()> {
+    pub fn use_stored(&mut self, command: MyFilesCommand) -> Result<()> {
         match command {
             MyFilesCommand::Open(path) => self.open_stored(&path)?,
             MyFilesCommand::Export(path) => {
@@ -154,7 +154,7 @@ impl Session {
         }
     }
 
-    pub(in crate::session) fn exported_stem(&self) -> Option<String> {
+    pub fn exported_stem(&self) -> Option<String> {
         let path = self.exported.as_ref()?;
         let name = match self.item_at(path) {
             Some(item) if let Some(file) = self.saved_file(&item) => {
@@ -185,7 +185,7 @@ impl Session {
         }
     }
 
-    pub(in crate::session) fn export_stored(&mut self, to: &Path) -> Result<()> {
+    pub fn export_stored(&mut self, to: &Path) -> Result<()> {
         let path = self
             .exported
             .take()
@@ -193,12 +193,12 @@ impl Session {
         self.storage().write(to, &self.exported_bytes(&path)?)
     }
 
-    pub(in crate::session) fn back_up(&mut self, to: &Path) -> Result<()> {
+    pub fn back_up(&mut self, to: &Path) -> Result<()> {
         self.leave_run();
         self.storage().write(to, &self.store.back_up()?)
     }
 
-    pub(in crate::session) fn restore(&mut self, backup: &Path) -> Result<()> {
+    pub fn restore(&mut self, backup: &Path) -> Result<()> {
         let added = self
             .store
             .restore(&self.storage().read(backup)?)
