@@ -34,14 +34,21 @@ const NO_JOYSTICK: u8 = 8;
 const AFTER_EI: u8 = 1;
 const HALTED: u8 = 2;
 const INTERRUPT_LENGTH: u8 = 32;
-const CREATOR: &[u8] = b"ts2068\0";
+/// A creator block starts with a name of this size, and a version of four bytes.
 const CREATOR_SIZE: usize = 32;
-/// The version of the layout of our details, which is stored in the field for the creator's version.
-const DETAILS_VERSION: u8 = 2;
-/// Our own blocks, which other emulators pass over.
+/// The starts of our creator blocks. Fuse would stop with a message at a block of a new kind.
+const DETAILS: [u8; CREATOR_SIZE + 4] = creator(b"ts2068", 2);
+const NAMED_ROM: [u8; CREATOR_SIZE + 4] = creator(b"ts2068 ROM", 1);
+const RUN_NOTES: [u8; CREATOR_SIZE + 4] = creator(b"ts2068 run", 1);
 const DRIVE: &[u8; 4] = b"TSD1";
-const NAMED_ROM: &[u8; 4] = b"TSR1";
-const RUN_NOTES: &[u8; 4] = b"TSN1";
+
+/// `version` is that of the layout of the data that follows.
+const fn creator(name: &[u8], version: u8) -> [u8; CREATOR_SIZE + 4] {
+    let mut start = [0; CREATOR_SIZE + 4];
+    start.split_at_mut(name.len()).0.copy_from_slice(name);
+    start[CREATOR_SIZE] = version;
+    start
+}
 
 pub fn read(bytes: &[u8]) -> Result<Snapshot, SnapshotError> {
     let mut file = Reader(bytes);
@@ -144,16 +151,15 @@ fn read_block(
                 snapshot.rom = image.first_chunk().map(Rom::new);
             }
         }
-        b"CRTR"
-            if state.details.is_none()
-                && body.take(CREATOR_SIZE)?.starts_with(CREATOR)
-                && body.array()? == [DETAILS_VERSION, 0, 0, 0] =>
-        {
-            state.details = Some(details::read(body.0)?)
-        }
+        b"CRTR" => match body.array() {
+            Some(DETAILS) if state.details.is_none() => {
+                state.details = Some(details::read(body.0)?)
+            }
+            Some(NAMED_ROM) => snapshot.partial_rom = Some(named_rom::read(body.0)?),
+            Some(RUN_NOTES) => snapshot.run = Some(run_notes::read(body)?),
+            _ => {}
+        },
         DRIVE if state.drive.is_none() => state.drive = Some(drive::read(body.0)?),
-        NAMED_ROM => snapshot.partial_rom = Some(named_rom::read(body.0)?),
-        RUN_NOTES => snapshot.run = Some(run_notes::read(body)?),
         _ => {}
     }
     Some(())
@@ -210,16 +216,7 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
     };
 
     if let Some(details) = &state.details {
-        let padding = [0; CREATOR_SIZE - CREATOR.len()];
-        add(
-            b"CRTR",
-            &[
-                CREATOR,
-                &padding,
-                &[DETAILS_VERSION, 0, 0, 0],
-                &details::write(details),
-            ],
-        );
+        add(b"CRTR", &[&DETAILS, &details::write(details)]);
     }
     let Registers {
         af,
@@ -314,10 +311,10 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
         add(DRIVE, &[&drive::write(drive)]);
     }
     if let Some(rom) = &snapshot.partial_rom {
-        add(NAMED_ROM, &[&named_rom::write(rom)]);
+        add(b"CRTR", &[&NAMED_ROM, &named_rom::write(rom)]);
     }
     if let Some(notes) = &snapshot.run {
-        add(RUN_NOTES, &[&run_notes::write(notes)]);
+        add(b"CRTR", &[&RUN_NOTES, &run_notes::write(notes)]);
     }
     bytes
 }

@@ -31,6 +31,9 @@ fn as_tape(software: &Software, extension: &str, warnings: &mut Vec<String>) -> 
     let source = &software.file.source;
     let tape = match &software.content {
         Content::Disk(drive) => tape_of_disk(drive, warnings).context(source.clone())?,
+        Content::Listing(_) if let Some(blocks) = software.abashi_1988() => {
+            Tape::of_blocks(blocks.to_vec())
+        }
         _ => software.tape()?,
     };
     let is_signal = |segment: &Segment| {
