@@ -74,6 +74,7 @@ impl Machine {
             let block = save(&self.board, &mut registers);
             self.deck_mut().record(block.clone());
             self.events.push(Event::Saved(block));
+            self.has_saved_in_frame = true;
             registers.pc = routines.after_save;
             true
         } else {

@@ -82,6 +82,8 @@ pub struct Machine<M = Memory> {
     /// Whether standard blocks load and save at once.
     pub has_instant_tape: bool,
     pub user_files: Option<Arc<dyn UserFiles>>,
+    /// A file that is saved is not among the user's until the frame has ended.
+    has_saved_in_frame: bool,
     drive: Option<Drive>,
     dos: Option<drive::Service>,
     entries: EntryDetector,
@@ -102,6 +104,7 @@ impl<M> Machine<M> {
             board: self.board.copy_with_memory(memory),
             has_instant_tape: self.has_instant_tape,
             user_files: self.user_files.clone(),
+            has_saved_in_frame: self.has_saved_in_frame,
             drive: self.drive.clone(),
             dos: self.dos,
             entries: self.entries,
@@ -125,6 +128,7 @@ impl Machine {
             board: Board::new(model, rom),
             has_instant_tape: true,
             user_files: None,
+            has_saved_in_frame: false,
             drive: None,
             dos: None,
             entries: EntryDetector::default(),

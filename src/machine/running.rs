@@ -167,6 +167,7 @@ impl Machine {
     fn end_frame(&mut self) {
         let frame = self.frames();
         self.board.end_frame(&mut self.events);
+        self.has_saved_in_frame = false;
         let event = loader_detection::stop_tape_unless_loading(self, frame);
         self.events.extend(event);
     }

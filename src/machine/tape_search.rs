@@ -93,9 +93,7 @@ impl Machine {
     /// The user's file that the LOAD should get, unless it should get the medium's.
     fn saved_version(&self, wanted: &Wanted, on_tape: Option<usize>) -> Option<Vec<Block>> {
         let (deck, is_on_tape) = (self.deck(), on_tape.is_some());
-        // A SAVE that has only just ended is on the tape, and not yet among the user's files.
-        let has_just_saved = |event: &Event| matches!(event, Event::Saved(_));
-        if wanted.has_name() && self.events.iter().any(has_just_saved) {
+        if wanted.has_name() && self.has_saved_in_frame {
             let recorded = deck.recorded_blocks();
             if let Some(version) = wanted.newest_in(&recorded) {
                 return Some(version.to_vec());

@@ -336,6 +336,12 @@ impl World {
         self.holds("it is stored once there is room", is_stored);
     }
 
+    /// An instance looks for another's changes to its disk four times a second, which no person outruns.
+    fn change_seats(&mut self) {
+        self.seats.swap(0, 1);
+        self.seats[0].player.wait(Duration::from_millis(300));
+    }
+
     fn step(&mut self, rng: &mut Rng) {
         let other = rng.usize(..PROGRAMS.len());
         let number = self.seats[0].playing;
@@ -360,7 +366,7 @@ impl World {
             "quit" => self.quit_and_start(),
             "come back" => self.come_back(number),
             "no room" => self.with_no_room(number, rng),
-            _ => self.seats.swap(0, 1),
+            _ => self.change_seats(),
         }
     }
 

@@ -257,3 +257,15 @@ fn a_cartridge_from_the_command_line_keeps_its_ram() {
     start("poke 50000,77").quits();
     start("print \"<\";peek 50000").sees("<77");
 }
+
+#[test]
+fn a_load_in_the_very_frame_of_a_save_gets_that_save_though_a_key_is_read_between() {
+    let listing = "10 FOR n=1 TO 12: POKE 50000,n: PRINT AT 0,0;\"round \";n;\".\"\n\
+        20 SAVE \"a\"CODE 50000,n*37: IF IN 254 THEN VERIFY \"a\"CODE\n30 NEXT n: CLS: PRINT \"all alike\"\n";
+    let mut player = Player::running(listing);
+    for round in 1..=12 {
+        player.sees(&format!("round {round}."));
+        player.types("\n");
+    }
+    player.sees("all alike");
+}
