@@ -17,5 +17,6 @@ export async function fetchFile(url: string, name: string, signal: AbortSignal |
   };
   const response = await fetch(url, { signal, referrerPolicy: "same-origin" }).catch(unreachable);
   if (!response.ok) throw new Error(`${name}: cannot fetch it. The server answered with error ${response.status}`);
-  return new File([await response.blob().catch(unreachable)], name);
+  // Chromium aborts about one `blob()` in 200 just after a navigation.
+  return new File([await response.arrayBuffer().catch(unreachable)], name);
 }
