@@ -174,6 +174,8 @@ test("a link gives the sender's listing every time, and a change to it is a draf
   await visitor.sees("as sent");
   const link = await visitor.link("Get a link");
   await visitor.page.goto(link);
+  await visitor.page.locator("ts-2068[src]").waitFor();
+  await visitor.call("wait", 1);
   await visitor.runs('10 PRINT "as changed"');
   await visitor.sees("as changed");
   await visitor.page.goBack();
