@@ -8,9 +8,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034
 window_packages=(pkg-config libasound2-dev libudev-dev libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
 
-# The browser's build leaves out most of what calls the core, so much of the core is unused there.
 # shellcheck disable=SC2034
-browser=wasm32-unknown-unknown browser_lints=(-A dead_code -A unused_imports -A unfulfilled_lint_expectations)
+browser=wasm32-unknown-unknown
 
 say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2

@@ -5,8 +5,10 @@ use std::panic::Location;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::firmware::rom;
 use crate::host::DISK;
-use crate::operator::{Operator, Setup, rom};
+use crate::media::Setup;
+use crate::operator::Operator;
 use crate::printable::printable;
 use crate::script::{FailedExpectation, Runner, Script, suite};
 use crate::session::recorder::script_text::quote;

@@ -4,20 +4,22 @@
 
 use crate::basic::variables::Variables;
 use crate::basic::{self, statements};
+use crate::debugger::basic_state::Area;
+use crate::debugger::breakpoint::{Breakpoint, Kind};
 use crate::dialect::Dialect;
+use crate::firmware::rom;
 use crate::formats::disk::{self, builder};
 use crate::formats::tape::tap;
 use crate::formats::text;
 use crate::machine::Keys;
 use crate::machine::disk::FileKind;
 use crate::machine::tape::{CLOCK_HZ, Segment};
-use crate::operator::debugger::basic_state::Area;
-use crate::operator::debugger::breakpoint::{Breakpoint, Kind};
-use crate::operator::program::Program;
-use crate::operator::software::{Content, Software};
-use crate::operator::symbols::Symbols;
-use crate::operator::tape_index::TapeIndex;
-use crate::operator::{Launch, LoadOptions, Operator, Start, rom};
+use crate::media::Launch;
+use crate::media::program::Program;
+use crate::media::software::{Content, Software};
+use crate::media::symbols::Symbols;
+use crate::media::tape_index::TapeIndex;
+use crate::operator::{LoadOptions, Operator, Start};
 use crate::script::Script;
 use crate::session::settings::{Settings, store};
 

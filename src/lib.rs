@@ -12,14 +12,23 @@
 //! ```
 
 #![warn(missing_docs)]
+// The core is the same in every build, so a build with fewer front ends leaves some of it unused.
+#![cfg_attr(
+    not(all(feature = "window", feature = "web", feature = "compare")),
+    allow(dead_code, unused_imports)
+)]
 
 // The core, which touches no file, clock, thread or signal.
 mod basic;
+mod debugger;
 mod dialect;
 mod digest;
+mod firmware;
 mod formats;
 mod machine;
+mod media;
 mod operator;
+mod outputs;
 mod printable;
 mod session;
 mod storage;
@@ -43,7 +52,7 @@ mod script;
 #[cfg(not(target_family = "wasm"))]
 mod terminal;
 
-#[cfg(target_family = "wasm")]
+#[cfg(feature = "web")]
 mod web;
 
 #[cfg(not(target_family = "wasm"))]

@@ -82,7 +82,6 @@ impl ListingErrors {
     }
 
     /// Each error's row and cause.
-    #[cfg(target_family = "wasm")]
     pub fn each(&self) -> impl Iterator<Item = (usize, &str)> {
         let errors = self.errors.iter().map(|(error, _)| error);
         errors.map(|error| (error.position.row, error.cause.as_str()))

@@ -3,11 +3,10 @@
 //! Each line is written with the fewest escapes that are found to give its bytes back.
 
 use super::detokenizer::{self, Escaping};
-use super::escapes;
 use super::program::{self, LAST_LINE, StoredLine};
-use super::prose;
 use super::rows::RAW_BYTES;
 use super::tokenizer::{self, Context};
+use super::{escapes, prose};
 use crate::dialect::Dialect;
 
 /// Escaping one line can change which words are names in the others, so lines are checked in

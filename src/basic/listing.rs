@@ -47,7 +47,6 @@ fn max_program_size(dialect: Dialect) -> usize {
 }
 
 /// The first program of a listing. An error in any of its programs is an error of the whole.
-#[cfg(any(test, fuzzing, feature = "compare"))]
 pub fn tokenize(text: &str, dialect: Dialect) -> Result<Listing, ListingErrors> {
     Ok(tokenize_all(text, dialect)?.swap_remove(0))
 }

@@ -35,11 +35,9 @@ pub use errors::{ListingErrors, Position};
 pub use escapes::{encode_name, from_char, to_char, to_text};
 pub use heading::heading;
 pub use lister::list;
-#[cfg(any(test, fuzzing, feature = "compare"))]
 pub use listing::tokenize;
 pub use listing::tokenize_all;
 pub use number::{NUMBER_MARK, NUMBER_SIZE, decode as decode_number, format as format_number};
-#[cfg(any(feature = "compare", fuzzing))]
 pub use paste::typed_lines;
 pub use paste::{Paste, characters, paste};
 pub use program::{END_OF_LINE, LAST_LINE, split as split_lines, without_variables};

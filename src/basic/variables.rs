@@ -27,7 +27,6 @@ pub struct Variable<'a> {
     sizes: &'a [[u8; 2]],
     bytes: &'a [u8],
     /// For the variable of a FOR: its limit and step, and the line and statement that it loops to.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     looping: &'a [u8],
 }
 
@@ -164,7 +163,6 @@ impl<'a> Variable<'a> {
     }
 
     /// For the variable of a FOR, such as `TO 9 STEP 1, in line 20`.
-    #[cfg(feature = "window")]
     pub fn looping(self) -> Option<String> {
         let (bounds, mut rest) = self.looping.split_at_checked(2 * NUMBER_SIZE)?;
         let [limit, step] = [bounds, &bounds[NUMBER_SIZE..]].map(number_text);

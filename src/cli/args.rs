@@ -11,8 +11,8 @@ use crate::basic::LAST_LINE;
 use crate::dialect::Dialect;
 use crate::formats::tape::header::NAME_SIZE;
 use crate::machine::Model;
-use crate::operator::catalogue::Choice;
-use crate::operator::export;
+use crate::media::catalogue::Choice;
+use crate::media::export;
 use crate::script::suite::OUTPUT_FOLDER;
 
 const EXAMPLES: &str = "\

@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::args::CoverageArguments;
+use crate::debugger::profile::Profiles;
 use crate::host::DISK;
 use crate::host::console::{print_line, tell};
-use crate::operator::debugger::profile::Profiles;
 use crate::script::{Coverage, hottest_labels};
 
 impl CoverageArguments {

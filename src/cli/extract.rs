@@ -9,8 +9,8 @@ use super::file_commands::read_software;
 use crate::dialect::Dialect;
 use crate::host::DISK;
 use crate::host::console::{print_last, tell};
-use crate::operator::catalogue::Entry;
-use crate::operator::software::Content;
+use crate::media::catalogue::Entry;
+use crate::media::software::Content;
 use crate::printable::printable_lines;
 
 /// What is written for one file: each extension with its bytes.

@@ -7,13 +7,13 @@ use anyhow::{Result, bail, ensure};
 use super::args::TokenizeArguments;
 use super::file_use::{self, check_conversion};
 use crate::dialect::Dialect;
+use crate::firmware::{images, rom};
 use crate::formats::tape::tap;
 use crate::host::DISK;
 use crate::host::console::{self, print_last, tell};
 use crate::host::overwrite_guard::Output;
-use crate::operator::export::{self, SCREENS, SNAPSHOTS, TAPES, WRONG_NAME};
-use crate::operator::software::{Content, Software, Target};
-use crate::operator::{builtin, rom};
+use crate::media::export::{self, SCREENS, SNAPSHOTS, TAPES, WRONG_NAME};
+use crate::media::software::{Content, Software, Target};
 use crate::printable::printable_lines;
 use crate::script::SyntaxPolicy;
 
@@ -49,7 +49,7 @@ pub fn tokenize(arguments: &TokenizeArguments) -> Result<()> {
 
 pub fn firmware(output: &Path) -> Result<()> {
     check_conversion(None, output, Output::Other)?;
-    DISK.write(output, builtin::FIRMWARE)
+    DISK.write(output, images::FIRMWARE)
 }
 
 pub fn info(path: &Path) -> Result<()> {

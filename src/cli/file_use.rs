@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::args::{Arguments, MachineArguments, RunArguments, TestArguments, TokenizeArguments};
 use crate::host::file_plan::FilePlan;
 use crate::host::overwrite_guard::Output;
-use crate::operator::symbols::Symbols;
+use crate::media::symbols::Symbols;
 use crate::script::{Script, suite};
 
 /// For a command that makes one file, from at most one other.

@@ -12,7 +12,7 @@ use directories::BaseDirs;
 use super::args::Arguments;
 use crate::host::DISK;
 use crate::host::console::print_last;
-use crate::operator::builtin;
+use crate::media::builtin;
 use crate::printable::printable_lines;
 
 const DESKTOP_ENTRY: &str = include_str!("../../assets/desktop/ts2068.desktop");

@@ -8,8 +8,8 @@ use super::file_commands::read_software;
 use crate::basic;
 use crate::dialect::Dialect;
 use crate::host::console::{print_last, tell};
-use crate::operator::catalogue::{Catalogue, Choice, Entry};
-use crate::operator::software::Software;
+use crate::media::catalogue::{Catalogue, Choice, Entry};
+use crate::media::software::Software;
 
 pub fn list(path: &Path, choice: Option<Choice>, lists_all: bool, dialect: Dialect) -> Result<()> {
     let software = read_software(path, dialect)?;

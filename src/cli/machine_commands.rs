@@ -12,10 +12,11 @@ use super::file_use;
 use crate::host::console::{self, tell};
 use crate::host::interrupt::Interrupt;
 use crate::host::{DISK, Disk, System};
-use crate::operator::symbols::Symbols;
-use crate::operator::{Operator, Setup};
+use crate::media::Setup;
+use crate::media::symbols::Symbols;
+use crate::operator::Operator;
+use crate::outputs::{Notice, Outputs};
 use crate::script::{Runner, Script, SyntaxPolicy};
-use crate::session::outputs::{Notice, Outputs};
 use crate::session::{Environment, LaunchOptions, Session};
 use crate::terminal;
 

@@ -8,8 +8,8 @@ use anyhow::Result;
 use super::args::SetupArguments;
 use crate::host::{DISK, Disk};
 use crate::machine::Model;
-use crate::operator::Setup;
-use crate::session::launcher::Launcher;
+use crate::media::Setup;
+use crate::session::opening::launcher::Launcher;
 use crate::store::Store;
 
 impl SetupArguments {

@@ -1,8 +1,7 @@
 //! Trying many inputs on every core, and counting those that differ.
 
-use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
+use std::{fmt, thread};
 
 use anyhow::Result;
 

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::side::{Side, banner_offsets};
+use crate::firmware::{font, images};
 use crate::machine::scld::DISPLAY_FILE_SIZE;
 use crate::machine::{Bank, Chunk};
-use crate::operator::{builtin, font};
 
 const GRAPHICS_SIZE: usize = 21 * 8;
 /// Offsets in RAM.
@@ -47,7 +47,7 @@ fn share_ram(genuine: &Side, ours: &mut Side, offsets: impl Iterator<Item = usiz
 /// The user-defined graphics start as copies of the font's letters, and a wild run goes through
 /// them as code. So our side needs those of our own font.
 pub fn restore_own_graphics(ours: &mut Side) {
-    let letters = &font::in_rom(builtin::FIRMWARE)[usize::from(b'A' - b' ') * 8..];
+    let letters = &font::in_rom(images::FIRMWARE)[usize::from(b'A' - b' ') * 8..];
     ours.edit_state(|state| {
         let start = state.ram.len() - GRAPHICS_SIZE;
         state.ram[start..].copy_from_slice(&letters[..GRAPHICS_SIZE]);

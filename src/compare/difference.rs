@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::side::{Side, SyncPoint};
 use crate::machine::Model;
 use crate::machine::scld::{self, BITMAP_SIZE, DISPLAY_FILE_SIZE};
-use crate::operator::screen_text;
+use crate::operator::screen::screen_text;
 
 /// Our time, as a part of the genuine ROM's.
 pub const ACCEPTED_TIME_RATIO: RangeInclusive<f64> = 0.7..=1.3;

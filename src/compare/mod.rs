@@ -21,7 +21,7 @@ use clap::{Args, Subcommand};
 use crate::host::DISK;
 use crate::host::console::tell;
 use crate::machine::{Keys, Model};
-use crate::operator::software::{Content, Target};
+use crate::media::software::{Content, Target};
 use crate::printable::printable;
 use crate::script::FailedExpectation;
 use batch::{DoesNotStart, Outcome, match_rate};

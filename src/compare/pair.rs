@@ -6,9 +6,9 @@ use super::cartridge;
 use super::difference::{self, Difference, Kind};
 use super::side::{START_UP_FRAMES, Screen, Side, SyncPoint};
 use crate::basic::{END_OF_LINE, tokens};
+use crate::firmware::{font, images};
 use crate::machine::tape::Segment;
 use crate::machine::{Bank, Chunk, Keys, Model, Rom};
-use crate::operator::{builtin, font};
 
 /// With no sync point and no change of screen for this long, a machine is taken to be waiting.
 const IDLE_FRAMES: u32 = 45;
@@ -37,7 +37,7 @@ impl Pair {
     pub fn new(genuine: &Rom) -> Self {
         // With one font in both, equal text is equal pixels. It is the genuine one, without which
         // some cartridges do not start on the genuine ROM.
-        let mut image = *builtin::FIRMWARE;
+        let mut image = *images::FIRMWARE;
         let font = font::in_rom(genuine.image());
         image[Rom::HOME_SIZE - font.len()..Rom::HOME_SIZE].copy_from_slice(font);
 

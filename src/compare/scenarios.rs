@@ -13,8 +13,8 @@ use crate::formats::tape::{Tape, header};
 use crate::host::DISK;
 use crate::machine::Keys;
 use crate::machine::tape::Segment;
-use crate::operator::program::Program;
-use crate::operator::software::Target;
+use crate::media::program::Program;
+use crate::media::software::Target;
 
 const PROGRAM_FRAMES: u64 = 1500;
 const FRAMES_BETWEEN_KEYS: u64 = 50;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use crate::firmware::{firmware_map, images};
 use crate::machine::Rom;
-use crate::operator::{builtin, firmware_map};
 
 const SHORTEST_RUN: usize = 16;
 /// The tables that compatibility dictates, by their labels.
@@ -22,7 +22,7 @@ const REQUIRED_TABLES: [&str; 8] = [
 /// Prints each run, and tells whether all of them start in dictated tables.
 pub fn report(genuine: &Rom) -> bool {
     let mut is_clean = true;
-    for run in runs(genuine.image(), builtin::FIRMWARE) {
+    for run in runs(genuine.image(), images::FIRMWARE) {
         let label = firmware_map::label_at(run.start + run.len() / 2);
         let is_required = REQUIRED_TABLES.contains(&label);
         let verdict = if is_required {

@@ -6,6 +6,7 @@ use super::resident::Resident;
 use crate::basic::system::{
     self, E_LINE, FLAGS, KSTATE, LAST_K, NEW_KEY, PPC, PROG, RUNNING, SUBPPC, VARS,
 };
+use crate::firmware::missing_entries;
 use crate::machine::picture::{SCREEN_COLUMNS, SCREEN_LINES};
 use crate::machine::scld::{self, DISPLAY_FILE_SIZE, Mode, SECOND_FILE};
 use crate::machine::state::State;
@@ -13,7 +14,8 @@ use crate::machine::tape::Segment;
 use crate::machine::{
     Bank, Block, Chunk, Deck, Event, Keys, Machine, Model, RAM_START, Rom, is_rom,
 };
-use crate::operator::{missing_entries, screen_text, typing};
+use crate::operator::screen::screen_text;
+use crate::operator::typing;
 
 const KSTATE_AND_LAST_K: Range<u16> = KSTATE..LAST_K + 1;
 const FRAMES: Range<u16> = system::FRAMES..system::FRAMES + 3;

@@ -4,7 +4,7 @@ use gilrs::{Axis, Button, EventType, Gamepad, Gilrs, GilrsBuilder, MappingSource
 
 use crate::machine::Keys;
 use crate::session::Command;
-use crate::session::controls::Switches;
+use crate::session::input::controls::Switches;
 use crate::session::settings::controls::{Controls, Mapping};
 
 /// How far an analogue stick must lean, as a part of its travel.

@@ -3,7 +3,7 @@
 use winit::event::KeyEvent;
 use winit::keyboard::{self, ModifiersState, NamedKey, PhysicalKey};
 
-use crate::session::host_keys::{HostKeys, Key, KeyPress, Modifiers};
+use crate::session::input::host_keys::{HostKeys, Key, KeyPress, Modifiers};
 use crate::session::{Command, Session};
 
 pub const IS_MAC: bool = cfg!(target_os = "macos");

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::session::rate_control::RateControl;
+use crate::session::timing::rate_control::RateControl;
 
 /// The sound that is queued beyond the device's buffer: enough to cover a late frame or two.
 const RESERVE_SECONDS: f64 = 0.05;

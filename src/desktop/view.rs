@@ -13,7 +13,7 @@ use super::canvas::{Canvas, NoGpu, Scene};
 use super::clipboard::Clipboard;
 use super::geometry::Geometry;
 use super::ui;
-use crate::operator::builtin;
+use crate::media::builtin;
 use crate::session::Session;
 use crate::session::settings::{Settings, WindowPlace};
 

@@ -74,7 +74,6 @@ impl Trainer {
         Ok(())
     }
 
-    #[cfg(any(feature = "window", target_family = "wasm", test))]
     pub fn asks_for_value(&self) -> bool {
         self.pokes.iter().any(|poke| poke.value.is_none())
     }

@@ -1,11 +1,10 @@
 //! The signals that ask the process to end, caught so that it can finish its files first.
 
 use std::ffi::c_int;
-use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};

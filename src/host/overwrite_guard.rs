@@ -13,10 +13,11 @@ use super::DISK;
 use crate::formats::tape::wav;
 use crate::formats::{self, Kind, limits, text};
 use crate::machine::picture::SCREEN_COLUMNS;
-use crate::operator::export::{self, SNAPSHOTS, TAPES};
-use crate::operator::screen_text::ROWS;
-use crate::operator::software::can_be_opened;
-use crate::operator::{printout, program};
+use crate::media::export::{self, SNAPSHOTS, TAPES};
+use crate::media::program;
+use crate::media::software::can_be_opened;
+use crate::operator::screen::printout;
+use crate::operator::screen::screen_text::ROWS;
 
 /// Enough of a WAV to reach its first header, and little enough to decode at once.
 const SAMPLE_SIZE: u64 = 16 * limits::MB as u64;

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+/// The name of Oliger's menu program. Its other numbered files are states.
+pub const OLIGER_MENU: &[u8] = b"0";
+
 /// The disk operating system that formatted a disk. Each has its own BASIC statements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Dos {

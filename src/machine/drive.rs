@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::disk::{Disk, DiskFile};
+use super::disk::{Disk, DiskFile, Dos, OLIGER_MENU};
 use super::{Block, Machine, instant_tape, is_rom};
 
 /// INC (IY+13), by which both firmwares count a statement in SUBPPC as it begins.
@@ -118,9 +118,21 @@ impl Drive {
         files.into_iter()
     }
 
-    #[cfg(feature = "window")]
     pub fn holds_same_files(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.disk, &other.disk) && Arc::ptr_eq(&self.changes, &other.changes)
+    }
+
+    /// The index of the file that the DOS runs when the machine is switched on.
+    pub fn boot_file(&self) -> Option<usize> {
+        let name = match self.disk.dos {
+            Dos::Larken => b"AUTOSTART",
+            Dos::Oliger => OLIGER_MENU,
+            Dos::Aerco => b"boot.bas",
+            Dos::Tos => b"START",
+        };
+        let is_boot =
+            |file: &DiskFile| file.folders.is_empty() && file.name.eq_ignore_ascii_case(name);
+        self.files().position(is_boot)
     }
 
     /// Whether a file has been asked for, and is not yet in memory.

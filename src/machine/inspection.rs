@@ -80,7 +80,6 @@ impl Machine {
         )
     }
 
-    #[cfg(feature = "compare")]
     pub fn border(&self) -> u8 {
         self.board.devices.scld.border()
     }
@@ -174,7 +173,6 @@ impl Machine {
     }
 
     /// Reads a bank, whether or not it is switched in.
-    #[cfg_attr(not(any(feature = "window", feature = "compare")), expect(dead_code))]
     pub fn peek_in(&self, bank: Bank, address: u16) -> u8 {
         self.board.memory.read_in(bank, address)
     }

@@ -209,7 +209,6 @@ impl Machine {
     }
 
     /// Copies from `other` what the hardware counts by itself: the time in the frame, and R.
-    #[cfg(feature = "compare")]
     pub fn sync_time_with(&mut self, other: &Self) {
         self.board.set_now(other.board.now());
         self.cpu.set_refresh(other.cpu.refresh());

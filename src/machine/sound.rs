@@ -37,7 +37,6 @@ impl Sampler {
         }
     }
 
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn set_rate(&mut self, rate: f64) {
         self.rate = rate;
     }

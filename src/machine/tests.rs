@@ -2,7 +2,7 @@
 
 use super::picture::{BORDER_COLUMNS, BORDER_LINES, Rgb, WIDTH};
 use super::*;
-use crate::operator::builtin::FIRMWARE;
+use crate::firmware::images::FIRMWARE;
 
 const FIRST_PIXEL: TStates = Model::TS2068.first_pixel;
 const LINE: TStates = Model::TS2068.line_t_states;

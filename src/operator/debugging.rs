@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::Operator;
-use super::debugger::Goal;
-use super::debugger::breakpoint::Breakpoint;
-use super::debugger::edit::Edit;
-use super::debugger::profile::Profiles;
+use crate::debugger::Goal;
+use crate::debugger::breakpoint::Breakpoint;
+use crate::debugger::edit::Edit;
+use crate::debugger::profile::Profiles;
 
 impl Operator {
     pub fn add_breakpoint(&mut self, breakpoint: Breakpoint) {

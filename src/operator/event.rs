@@ -1,6 +1,6 @@
 //! What the operator reports to whoever is running it.
 
-use super::report::ErrorReport;
+use super::diagnostics::report::ErrorReport;
 use crate::machine::Block;
 use crate::machine::disk::DiskFile;
 

@@ -1,86 +1,39 @@
 //! The tape, the machine or its screen as the bytes of a file, whose extension names the format.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::Operator;
-use crate::formats::snapshot::{Snapshot, szx, z80};
-use crate::formats::tape::{Tape, decode, tap, tones, tzx, wav};
+use crate::formats::tape::Tape;
 use crate::formats::{png, scr};
 use crate::machine::picture::WIDTH;
-use crate::machine::tape::Segment;
+use crate::media::export::{SNAPSHOTS, TAPES, WRONG_NAME, snapshot_bytes, tape_bytes};
 
-pub const TAPES: [&str; 3] = ["tap", "tzx", "wav"];
-pub const SNAPSHOTS: [&str; 2] = ["szx", "z80"];
-pub const SCREENS: [&str; 2] = ["png", "scr"];
-pub const WRONG_NAME: &str = "the name must end in .tap, .tzx, .wav, .szx, .z80, .scr or .png";
-
-/// The extension of a file's name, in lower case.
-pub fn extension(path: &Path) -> String {
-    let extension = path.extension().unwrap_or_default();
-    extension.to_string_lossy().to_ascii_lowercase()
-}
-
-/// `extension` is one of [`TAPES`].
-pub fn tape_bytes(
-    tape: &Tape,
-    clock_hz: u32,
-    extension: &str,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<u8>> {
-    let is_lost = |segment: &Segment| {
-        let own_timings = decode::own_encoding(segment);
-        own_timings.is_some_and(|own| !own.is_near_standard()) || tones::is_unread(segment)
-    };
-    if extension == "tap" && tape.segments.iter().any(is_lost) {
-        warnings.push(
-            "parts of it have timings that a TAP cannot hold; a TZX would keep them".to_string(),
-        );
+impl Operator {
+    /// The tape, machine or screen as a file with this extension.
+    pub fn export(&self, extension: &str, warnings: &mut Vec<String>) -> Result<Vec<u8>> {
+        Ok(match extension {
+            "png" => png::encode(&self.screenshot(), WIDTH)?,
+            "scr" => {
+                let (mode, video_ram) = self.machine().video();
+                scr::write(mode, &video_ram)
+            }
+            _ if SNAPSHOTS.contains(&extension) => {
+                snapshot_bytes(&self.snapshot(), extension, warnings)
+            }
+            _ if TAPES.contains(&extension) => {
+                let segments = self.machine().deck().segments();
+                ensure!(
+                    !segments.is_empty(),
+                    "the tape is empty; SAVE puts a program on it"
+                );
+                tape_bytes(
+                    &Tape::of_segments(segments),
+                    self.machine().model().clock_hz,
+                    extension,
+                    warnings,
+                )?
+            }
+            _ => bail!(WRONG_NAME),
+        })
     }
-    Ok(match extension {
-        "tap" => tap::write(&tape.blocks())?,
-        "tzx" => tzx::write(&tape.segments, clock_hz).context("cannot make a TZX of it")?,
-        _ => wav::write(&tape.segments, clock_hz).context("cannot make a WAV of it")?,
-    })
-}
-
-/// `extension` is one of [`SNAPSHOTS`].
-pub fn snapshot_bytes(snapshot: &Snapshot, extension: &str, warnings: &mut Vec<String>) -> Vec<u8> {
-    if extension == "szx" {
-        return szx::write(snapshot);
-    }
-    let has_cartridge = !snapshot.state.cartridge.is_empty();
-    warnings.extend(has_cartridge.then(|| z80::NO_CARTRIDGE.to_string()));
-    let no_disk = "a Z80 snapshot cannot hold the disk; an SZX would keep it";
-    warnings.extend(snapshot.state.drive.as_ref().map(|_| no_disk.to_string()));
-    z80::write(snapshot)
-}
-
-/// The operator's tape, machine or screen as a file with this extension.
-pub fn bytes(operator: &Operator, extension: &str, warnings: &mut Vec<String>) -> Result<Vec<u8>> {
-    Ok(match extension {
-        "png" => png::encode(&operator.screenshot(), WIDTH)?,
-        "scr" => {
-            let (mode, video_ram) = operator.machine().video();
-            scr::write(mode, &video_ram)
-        }
-        _ if SNAPSHOTS.contains(&extension) => {
-            snapshot_bytes(&operator.snapshot(), extension, warnings)
-        }
-        _ if TAPES.contains(&extension) => {
-            let segments = operator.machine().deck().segments();
-            ensure!(
-                !segments.is_empty(),
-                "the tape is empty; SAVE puts a program on it"
-            );
-            tape_bytes(
-                &Tape::of_segments(segments),
-                operator.machine().model().clock_hz,
-                extension,
-                warnings,
-            )?
-        }
-        _ => bail!(WRONG_NAME),
-    })
 }

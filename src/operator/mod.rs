@@ -2,71 +2,43 @@
 //!
 //! An [`Operator`] takes bytes and keys, and gives [`Event`]s. It touches no file and no clock.
 
-pub mod builtin;
-pub mod catalogue;
-pub mod debugger;
 mod debugging;
+pub mod diagnostics;
 mod dos;
 mod event;
-pub mod export;
-pub mod firmware_map;
-pub mod font;
-pub mod history;
-pub mod launch;
-mod loader;
-pub mod missing_entries;
-mod open;
-mod open_disk;
-mod opening;
+mod export;
+mod loading;
 pub mod outgoing;
-mod port_wait;
-pub mod printout;
-pub mod program;
-pub mod program_id;
-pub mod report;
-pub mod rom;
 pub mod running;
 mod save_assembler;
-pub mod screen_cells;
-pub mod screen_text;
-pub mod setup;
-pub mod snapshot_rom;
-pub mod software;
-mod spectrum_signs;
-pub mod symbols;
-pub mod syntax;
-pub mod tape_index;
+pub mod screen;
 #[cfg(test)]
 pub mod test_support;
 pub mod typing;
-pub mod user_rom;
-mod warnings;
 
 use std::mem;
 
 use crate::basic;
+use crate::debugger::Debugger;
 use crate::dialect::Dialect;
+use crate::firmware::font::Font;
 use crate::formats::snapshot::{Snapshot, SnapshotModel};
 use crate::machine::drive::Drive;
 use crate::machine::picture::{Picture, Rgb};
 use crate::machine::{self, Deck, Keys, Machine, Motor};
-use debugger::Debugger;
-use font::Font;
-use opening::Opening;
-use printout::Printout;
-use report::ErrorDetector;
+use crate::media::setup::SpectrumRom;
+use crate::media::{Launch, Setup};
+use diagnostics::report::ErrorDetector;
+use diagnostics::warnings::Warnings;
+use loading::opening::Opening;
 use running::Running;
 use save_assembler::SaveAssembler;
-use setup::SpectrumRom;
+use screen::printout::Printout;
 use typing::Typist;
-use warnings::Warnings;
 
 pub use event::Event;
-pub use launch::Launch;
-pub use loader::LoadOptions;
-pub use open::Start;
-pub use program_id::ProgramId;
-pub use setup::Setup;
+pub use loading::Start;
+pub use loading::loader::LoadOptions;
 
 pub struct Operator {
     running: Running,
@@ -93,6 +65,7 @@ impl Operator {
         let setup = setup.into();
         let mut machine = setup.switch_on();
         setup.font.install(&mut machine);
+        machine.set_dos(dos::serve);
         let mut operator = Self {
             warnings: Warnings::default(),
             running: Running::new(Launch::switching_on(setup)),
@@ -260,6 +233,7 @@ impl Operator {
     /// The new machine gets the old one's printer and tape mode. Gives the old machine.
     fn replace_machine(&mut self, mut machine: Machine) -> Machine {
         self.interrupt_save();
+        machine.set_dos(dos::serve);
         machine.has_instant_tape = !self.uses_real_tape;
         machine.read_disk_changes();
         if self.printout.is_some() {
@@ -333,7 +307,7 @@ impl Operator {
     /// Drops every waiting key, since a key would clear the error report that is being printed.
     pub fn protect_report(&mut self) {
         self.typist = Typist::default();
-        report::forget_new_key(&mut self.machine);
+        diagnostics::report::forget_new_key(&mut self.machine);
     }
 
     fn handle(&mut self, event: machine::Event) {
@@ -354,7 +328,7 @@ impl Operator {
                 .and_then(|paper| paper.add(row, &self.machine))
                 .map(Event::Warning),
             machine::Event::EnteredRom(entry)
-                if spectrum_signs::is_call(entry) && self.has_2068_rom() =>
+                if crate::media::spectrum_detection::is_call(entry) && self.has_2068_rom() =>
             {
                 let is_built_in = self.machine.watches_rom_entries();
                 let warning = self.warnings.for_spectrum_call(entry, is_built_in);

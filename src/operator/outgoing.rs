@@ -8,17 +8,19 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::catalogue::{Catalogue, Location};
+use super::Operator;
 use super::running::{Provenance, program_in};
-use super::software::{Content, Software};
-use super::{Operator, ProgramId, program, user_rom};
 use crate::digest;
+use crate::firmware::user_rom;
 use crate::formats::cartridge;
 use crate::formats::snapshot::Snapshot;
 use crate::formats::snapshot::run_notes::Arrival;
 use crate::formats::tape::{header, tap, tzx};
 use crate::machine::tape::Segment;
 use crate::machine::{Block, Deck};
+use crate::media::catalogue::{Catalogue, Location};
+use crate::media::software::{Content, Software};
+use crate::media::{ProgramId, program};
 
 /// A file that starts the program.
 pub struct ProgramFile {
@@ -172,7 +174,7 @@ impl Operator {
                 let catalogue = software.catalogue();
                 let started = match &software.choice {
                     Some(choice) => catalogue.choose(choice).ok(),
-                    None => super::dos::boot_file(drive).map(|index| &catalogue.entries[index]),
+                    None => drive.boot_file().map(|index| &catalogue.entries[index]),
                 };
                 if started.is_some_and(|entry| !drive.disk.files.contains(&entry.file)) {
                     return Ok(None);

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::catalogue::{Catalogue, Entry};
-use super::launch::Launch;
-use super::software::{Content, Software};
 use crate::basic::split_lines;
 use crate::basic::system::{E_LINE, PROG, VARS, WORKSP};
 use crate::formats::snapshot::run_notes::{Arrival, RunNotes};
 use crate::machine::Machine;
+use crate::media::catalogue::{Catalogue, Entry};
+use crate::media::launch::Launch;
+use crate::media::software::{Content, Software};
 
 /// An edit line with nothing typed in it has an ENTER and an end mark.
 const EMPTY_EDIT_LINE: u16 = 0x800D;

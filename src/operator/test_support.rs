@@ -2,11 +2,14 @@
 
 use std::{env, fs};
 
-use super::software::Software;
+use super::screen::screen_text;
 use super::typing::Stroke;
-use super::{Event, Launch, LoadOptions, Operator, Setup, Start, rom, screen_text};
+use super::{Event, LoadOptions, Operator, Start};
 use crate::basic;
+use crate::firmware::rom;
 use crate::machine::{Keys, Rom};
+use crate::media::software::Software;
+use crate::media::{Launch, Setup};
 
 pub fn genuine_rom() -> Rom {
     let path = env::var("TS2068_GENUINE_ROM").unwrap();
@@ -36,7 +39,7 @@ pub fn open(operator: &mut Operator, software: &Software) {
 macro_rules! on_both_firmwares {
     ($($story:ident)*) => {
         mod on_the_built_in_firmware {
-            use crate::operator::rom::built_in;
+            use crate::firmware::rom::{built_in};
             $(#[test] fn $story() { super::$story(&built_in()) })*
         }
         mod on_the_genuine_rom {

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use crate::basic::Listing;
 use crate::basic::statements::Line;
+use crate::debugger::code_profile::LabelTally;
+use crate::debugger::profile::{Profile, Tally};
 use crate::host::DISK;
-use crate::operator::debugger::code_profile::LabelTally;
-use crate::operator::debugger::profile::{Profile, Tally};
-use crate::operator::software::Target;
+use crate::media::software::Target;
 use crate::printable::printable;
 
 const TEXT_WIDTH: usize = 48;

@@ -8,17 +8,20 @@ use anyhow::{Result, bail};
 use super::SyntaxPolicy;
 use super::failure::{Artifact, FailedExpectation, Role};
 use super::pitch_detector::PitchDetector;
+use crate::firmware::font::Font;
 use crate::formats::png;
 use crate::host::interrupt::Interrupt;
 use crate::host::{DISK, Disk};
 use crate::machine::picture::WIDTH;
 use crate::machine::{Block, Keys};
-use crate::operator::catalogue::Choice;
-use crate::operator::font::Font;
-use crate::operator::software::Software;
-use crate::operator::{LoadOptions, Operator, Setup, report, screen_text};
-use crate::session::launcher::Launcher;
-use crate::session::outputs::{Notice, Outputs};
+use crate::media::Setup;
+use crate::media::catalogue::Choice;
+use crate::media::software::Software;
+use crate::operator::diagnostics::report;
+use crate::operator::screen::screen_text;
+use crate::operator::{LoadOptions, Operator};
+use crate::outputs::{Notice, Outputs};
+use crate::session::opening::launcher::Launcher;
 
 /// An operator, with the files that it writes and the pitches that it has played.
 pub struct Driver {

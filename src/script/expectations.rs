@@ -8,7 +8,7 @@ use super::run::Run;
 use super::stillness::{self, STILL_FRAMES};
 use crate::formats::tape::header::Header;
 use crate::machine::Keys;
-use crate::operator::screen_text::TextSearch;
+use crate::operator::screen::screen_text::TextSearch;
 
 /// So many of the pitches that were heard are named.
 const PITCHES_SHOWN: usize = 8;

@@ -13,16 +13,15 @@ use super::mismatch::{Mismatch, compare_pictures, compare_rows, compare_tapes};
 use super::picture_text::Grid;
 use super::run::Run;
 use super::{FileKind, Script, stillness};
-use crate::formats::png;
 use crate::formats::tape::tap;
-use crate::formats::text;
+use crate::formats::{png, text};
 use crate::host::DISK;
 use crate::host::file_plan::FilePlan;
 use crate::host::overwrite_guard::Output;
 use crate::machine::Machine;
 use crate::machine::picture::{Rgb, WIDTH};
 use crate::machine::printer::DOTS;
-use crate::operator::screen_text::{self, Alphabet};
+use crate::operator::screen::screen_text::{self, Alphabet};
 
 /// What the scripts that update their expected files share.
 #[derive(Default)]

@@ -7,9 +7,9 @@ use super::run::Run;
 use super::scanner::Scanner;
 use crate::basic::reference::Reference;
 use crate::basic::{self, LAST_LINE};
-use crate::operator::debugger::Goal;
-use crate::operator::debugger::basic_state::{self, Area, Statement};
-use crate::operator::debugger::edit::Edit;
+use crate::debugger::Goal;
+use crate::debugger::basic_state::{self, Area, Statement};
+use crate::debugger::edit::Edit;
 
 pub enum Inspection {
     Print(Reference),

@@ -5,9 +5,9 @@ use anyhow::Result;
 use super::UNTIL_FRAMES;
 use super::run::Run;
 use super::scanner::Scanner;
-use crate::operator::debugger::Goal;
-use crate::operator::debugger::edit::Edit;
-use crate::operator::debugger::registers::Register;
+use crate::debugger::Goal;
+use crate::debugger::edit::Edit;
+use crate::debugger::registers::Register;
 
 pub enum CodeCommand {
     UntilAddress {

@@ -26,10 +26,10 @@ mod syntax_policy;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::firmware::font::Font;
 use crate::machine::{Keys, Model};
-use crate::operator::catalogue::Choice;
-use crate::operator::font::Font;
-use crate::operator::symbols::Symbols;
+use crate::media::catalogue::Choice;
+use crate::media::symbols::Symbols;
 use crate::operator::typing::Stroke;
 use crate::session::recorder::script_text::UNTIL_FRAMES;
 use inspection::Inspection;

@@ -12,15 +12,15 @@ use super::{
 };
 use crate::basic;
 use crate::dialect::Dialect;
+use crate::firmware::font::Font;
 use crate::formats::{limits, text};
 use crate::host::DISK;
 use crate::machine::Model;
 use crate::machine::picture::{HEIGHT, SCREEN_COLUMNS, WIDTH};
-use crate::operator::catalogue::Choice;
-use crate::operator::export;
-use crate::operator::font::Font;
-use crate::operator::screen_text::ROWS;
-use crate::operator::symbols::Symbols;
+use crate::media::catalogue::Choice;
+use crate::media::export;
+use crate::media::symbols::Symbols;
+use crate::operator::screen::screen_text::ROWS;
 
 const KEY_FRAMES: u32 = 4;
 const LISTENING_FRAMES: u32 = 60;

@@ -1,12 +1,12 @@
 //! Reading the text in two pictures, to show the rows in which they differ.
 
+use crate::firmware::font::{GLYPH_SIZE, Glyph};
 use crate::machine::Machine;
 use crate::machine::picture::{
     BORDER_COLUMNS, BORDER_LINES, CELL_WIDTH, Rgb, SCREEN_COLUMNS, WIDTH,
 };
 use crate::machine::printer::DOTS;
-use crate::operator::font::{GLYPH_SIZE, Glyph};
-use crate::operator::screen_text::{Alphabet, ROWS};
+use crate::operator::screen::screen_text::{Alphabet, ROWS};
 
 /// Where a picture's characters are, in its pixels.
 pub struct Grid {

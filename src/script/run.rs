@@ -7,11 +7,11 @@ use anyhow::{Context, Result};
 use super::driver::Driver;
 use super::error_policy::ErrorPolicy;
 use super::{CodeCommand, Command, Line};
+use crate::debugger::Goal;
 use crate::host::console;
 use crate::machine::Keys;
 use crate::operator::Operator;
-use crate::operator::debugger::Goal;
-use crate::session::outputs::Notice;
+use crate::outputs::Notice;
 
 pub struct Run<'a> {
     driver: &'a mut Driver,

@@ -10,11 +10,11 @@ use super::error_policy::ErrorPolicy;
 use super::expected_files::ExpectedFiles;
 use super::run::Run;
 use super::{Line, Script, commands};
+use crate::debugger::profile::Profiles;
 use crate::host::Disk;
 use crate::host::interrupt::Interrupt;
 use crate::operator::Operator;
-use crate::operator::debugger::profile::Profiles;
-use crate::session::outputs::{Notice, Outputs};
+use crate::outputs::{Notice, Outputs};
 
 pub struct Runner {
     driver: Driver,

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::basic;
 use crate::machine::{Keys, Stick};
-use crate::operator::symbols::{self, Symbols};
-use crate::operator::{builtin, export};
+use crate::media::symbols::{self, Symbols};
+use crate::media::{builtin, export};
 
 pub const MEMORY_SIZE: u32 = 0x10000;
 

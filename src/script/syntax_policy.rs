@@ -7,8 +7,8 @@ use anyhow::Result;
 use crate::basic::ListingErrors;
 use crate::formats::text;
 use crate::machine::Rom;
-use crate::operator::software::Software;
-use crate::operator::syntax::{BadLine, SyntaxChecker};
+use crate::media::software::Software;
+use crate::operator::diagnostics::syntax::{BadLine, SyntaxChecker};
 
 /// Its clones share one checker, so that a suite checks each line once.
 #[derive(Clone, Default)]

@@ -9,14 +9,15 @@ use anyhow::{Context, Result};
 
 use super::Session;
 use super::hardware::{AwaitedRom, take_rom};
-use super::opener::{Intent, Request};
+use super::opening::opener::{Intent, Request};
+use crate::firmware::font::Font;
 use crate::machine::Model;
-use crate::operator::catalogue::Choice;
-use crate::operator::font::Font;
+use crate::media::catalogue::Choice;
+use crate::media::software::{Content, Software};
+use crate::media::{Launch, ProgramId, Setup};
+use crate::operator::LoadOptions;
 use crate::operator::outgoing::ProgramFile;
-use crate::operator::software::{Content, Software};
 use crate::operator::typing::TypingWait;
-use crate::operator::{Launch, LoadOptions, ProgramId, Setup};
 use crate::store::Kind;
 
 /// A launch as a link or an element's attributes give it. With none of it, the user's choices hold.

@@ -10,12 +10,11 @@ use super::file_purpose::FilePurpose;
 use super::my_files::MyFilesCommand;
 use super::settings::controls::{Controls, Scheme};
 use super::settings::{Border, Look, Monochrome, SidePane, WindowPlace};
+use crate::firmware::font::Font;
 use crate::machine::{Model, Motor};
-use crate::operator::font::Font;
 use crate::operator::typing::Stroke;
 
 #[derive(Clone, PartialEq)]
-#[cfg_attr(not(feature = "window"), expect(dead_code))]
 pub enum Command {
     /// Has the front end ask for a file. The answer comes as [`Self::UseFile`].
     ChooseFile(FilePurpose),
@@ -120,7 +119,6 @@ pub struct Entry {
     pub command: Command,
 }
 
-#[cfg_attr(not(feature = "window"), expect(dead_code))]
 pub enum Item {
     Entry(Entry),
     Menu(&'static str, &'static [Item]),
@@ -158,7 +156,7 @@ pub const MENUS: &[Item] = {
     use Command::*;
     use Item::{Menu, Note, Separator};
     use super::settings;
-    use crate::operator::font::Font::{Bold, Light};
+    use crate::firmware::font::Font::{Bold, Light};
     &[
         Menu("File", &[
             entry("Open…", "Ctrl+O F3", ChooseFile(FilePurpose::Open)),
@@ -324,7 +322,6 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> {
 }
 
 /// Every entry that has a key, under the name of its menu.
-#[cfg(any(feature = "window", test))]
 pub fn shortcut_groups() -> Vec<(&'static str, Vec<&'static Entry>)> {
     let mut groups: Vec<(&str, Vec<&Entry>)> = Vec::new();
     for item in MENUS.iter().chain(KEYS_ONLY) {
@@ -369,7 +366,6 @@ impl Command {
     }
 
     /// For a command that lasts while its key is held, the command that ends it.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn on_release(&self) -> Option<Self> {
         match *self {
             Self::Press(stroke) => Some(Self::Release(stroke)),

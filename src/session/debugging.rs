@@ -4,14 +4,13 @@ use anyhow::{Result, ensure};
 
 use super::settings::SidePane;
 use super::{Command, Session};
-use crate::operator::debugger::basic_state::{self, Statement};
-use crate::operator::debugger::breakpoint::{Breakpoint, Trigger};
-use crate::operator::debugger::condition::Language;
-use crate::operator::debugger::edit::Edit;
-use crate::operator::debugger::{DebugMode, Goal, Stop, decoding};
+use crate::debugger::basic_state::{self, Statement};
+use crate::debugger::breakpoint::{Breakpoint, Trigger};
+use crate::debugger::condition::Language;
+use crate::debugger::edit::Edit;
+use crate::debugger::{DebugMode, Goal, Stop, decoding};
 
 #[derive(Clone, PartialEq)]
-#[cfg_attr(not(feature = "window"), expect(dead_code))]
 pub enum DebugCommand {
     Mode(DebugMode),
     Step,
@@ -91,12 +90,7 @@ impl Session {
 
     /// Pauses if the debugger has stopped the machine. A breakpoint opens the pane that shows it.
     pub(super) fn pause_if_stopped(&mut self) {
-        // The web page has no debugger, and saying so here keeps it out of the download.
-        let stop = self
-            .operator
-            .debugger()
-            .stop()
-            .filter(|_| cfg!(not(target_family = "wasm")));
+        let stop = self.operator.debugger().stop();
         let pane = match stop {
             None => return,
             Some(Stop::Goal) => None,
@@ -116,21 +110,16 @@ impl Session {
     /// Why the machine is paused, if the debugger stopped it.
     pub(super) fn stop_reason(&self) -> Option<String> {
         let (machine, debugger) = (self.operator.machine(), self.operator.debugger());
-        Some(
-            match debugger
-                .stop()
-                .filter(|_| cfg!(not(target_family = "wasm")))?
-            {
-                Stop::Breakpoint(hit, Some(cause)) if matches!(hit.trigger, Trigger::Change(_)) => {
-                    format!("Stopped at {hit}, made by {cause}")
-                }
-                Stop::Breakpoint(hit, _) => format!("Stopped at {hit}"),
-                Stop::Error(report) => format!("Stopped on {report}"),
-                Stop::Goal if debugger.mode() == DebugMode::Instructions => {
-                    format!("Stopped at {:04X}", machine.pc())
-                }
-                Stop::Goal => format!("Stopped at {}", Statement::running(machine)),
-            },
-        )
+        Some(match debugger.stop()? {
+            Stop::Breakpoint(hit, Some(cause)) if matches!(hit.trigger, Trigger::Change(_)) => {
+                format!("Stopped at {hit}, made by {cause}")
+            }
+            Stop::Breakpoint(hit, _) => format!("Stopped at {hit}"),
+            Stop::Error(report) => format!("Stopped on {report}"),
+            Stop::Goal if debugger.mode() == DebugMode::Instructions => {
+                format!("Stopped at {:04X}", machine.pc())
+            }
+            Stop::Goal => format!("Stopped at {}", Statement::running(machine)),
+        })
     }
 }

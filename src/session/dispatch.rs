@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::opener::Intent;
+use super::opening::opener::Intent;
 use super::recorder::InputEvent;
 use super::settings::{self, SidePane};
-use super::timeline::TICKS_PER_MOMENT;
+use super::timing::timeline::TICKS_PER_MOMENT;
 use super::{Command, DebugCommand, Dialog, Event, FilePurpose, Session};
 use crate::basic;
 use crate::machine::{Keys, Stick};
-use crate::operator::screen_cells;
-use crate::operator::software::Software;
+use crate::media::software::Software;
+use crate::operator::screen::screen_cells;
 use crate::operator::typing::Stroke;
 
 /// Whatever works joystick 1 works a Kempston joystick too, so that a game may read either.
@@ -162,7 +162,6 @@ impl Session {
             }
 
             // The page has no debugger, which would make it much larger.
-            Command::Debug(_) if cfg!(target_family = "wasm") => {}
             Command::Debug(command) => self.debug(command),
 
             Command::Pane(pane) if pane == settings.side_pane => {

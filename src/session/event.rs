@@ -2,7 +2,7 @@
 
 use super::file_purpose::FilePurpose;
 use crate::machine::sound::FrameSound;
-use crate::operator::report::ErrorReport;
+use crate::operator::diagnostics::report::ErrorReport;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialog {
@@ -13,7 +13,6 @@ pub enum Dialog {
 }
 
 /// A front end ignores the events that it has no means for.
-#[expect(dead_code, reason = "no one front end reads them all")]
 pub enum Event {
     /// A message that has just been shown, for a log such as standard error.
     Message(String),

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::operator::catalogue;
-use crate::operator::export::{self, SCREENS, SNAPSHOTS, TAPES};
+use crate::media::catalogue;
+use crate::media::export::{self, SCREENS, SNAPSHOTS, TAPES};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
 pub enum FilePurpose {
     Open,
     InsertTape,
@@ -27,7 +26,6 @@ pub enum FilePurpose {
     Restore,
 }
 
-#[cfg_attr(not(feature = "window"), expect(dead_code))]
 impl FilePurpose {
     pub fn title(self) -> &'static str {
         match self {

@@ -4,17 +4,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::launcher::NoSpectrumRom;
-use super::opener::Intent;
+use super::opening::launcher::NoSpectrumRom;
+use super::opening::opener::Intent;
 use super::recorder::InputEvent;
 use super::{LaunchOptions, Session, settings};
 use crate::dialect::Dialect;
 use crate::digest::Digest;
+use crate::firmware::font::Font;
+use crate::firmware::rom;
+use crate::firmware::user_rom::MissingRom;
 use crate::machine::{Bank, Model};
-use crate::operator::font::Font;
-use crate::operator::software::{Content, Software};
-use crate::operator::user_rom::MissingRom;
-use crate::operator::{ProgramId, Setup, rom};
+use crate::media::software::{Content, Software};
+use crate::media::{ProgramId, Setup};
 
 /// A program that will start, or start again, once the user gives the ROM that it needs.
 pub struct AwaitedRom {

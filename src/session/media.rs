@@ -4,13 +4,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::opener::Intent;
+use super::opening::opener::Intent;
 use super::recorder::InputEvent;
 use super::{FilePurpose, Session};
 use crate::machine::Deck;
-use crate::operator::catalogue::{Catalogue, Choice, Entry};
-use crate::operator::software::{Content, Software};
-use crate::operator::{Setup, export};
+use crate::media::catalogue::{Catalogue, Choice, Entry};
+use crate::media::software::{Content, Software};
+use crate::media::{Setup, export};
 use crate::store::safe_title;
 
 impl Session {
@@ -19,7 +19,6 @@ impl Session {
     }
 
     /// A name for a file that is to be written, without its extension.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn suggested_stem(&self, purpose: FilePurpose) -> String {
         let own = match purpose {
             FilePurpose::SaveFile(index) => {

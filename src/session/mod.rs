@@ -3,69 +3,55 @@
 //! A front end turns input into [`Command`]s for [`Session::apply`], calls [`Session::advance`]
 //! as time passes, handles the [`Event`]s that come back, and shows what the session holds.
 
-#[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
 pub mod automation;
 mod autosaver;
 mod closing;
 pub mod command;
-#[cfg(any(feature = "window", target_family = "wasm"))]
-pub mod controls;
 mod debugging;
 mod dispatch;
 mod environment;
 mod event;
 mod file_purpose;
 mod hardware;
-#[cfg(any(feature = "window", target_family = "wasm"))]
-pub mod host_keys;
-pub mod launcher;
+pub mod input;
 mod media;
 mod messages;
-#[cfg(any(feature = "window", test))]
 pub mod monitor;
 pub mod my_files;
-mod offer;
-mod opener;
-pub mod outputs;
-mod pacer;
+pub mod opening;
 mod platform;
 pub mod pokes;
-mod program_controls;
-mod program_start;
 mod quick_saves;
-#[cfg(any(feature = "window", target_family = "wasm"))]
-pub mod rate_control;
 pub mod recorder;
-mod run_loop;
 pub mod settings;
 mod status;
 #[cfg(test)]
 mod tests;
-mod timeline;
-mod transport;
+pub mod timing;
 mod video;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::operator::catalogue::Choice;
-use crate::operator::setup::Cartridge;
-use crate::operator::{Operator, ProgramId, builtin};
+use crate::media::catalogue::Choice;
+use crate::media::setup::Cartridge;
+use crate::media::{ProgramId, builtin};
+use crate::operator::Operator;
+use crate::outputs::{Notice, Outputs};
 use crate::store::Store;
 use autosaver::Autosaver;
 use hardware::AwaitedRom;
-use launcher::Launcher;
 use messages::Messages;
-use offer::Offers;
-use opener::{CAN_WATCH, Intent, Opener, Request};
-use outputs::{Notice, Outputs};
-use pacer::Pacer;
+use opening::launcher::Launcher;
+use opening::offer::Offers;
+use opening::opener::{Intent, Opener, Request};
 use pokes::Cheats;
 use quick_saves::QuickSaves;
 use recorder::{InputEvent, Recorder};
 use settings::store::SettingsStore;
-use timeline::Timeline;
-use transport::Transport;
+use timing::pacer::Pacer;
+use timing::timeline::Timeline;
+use timing::transport::Transport;
 use video::Video;
 
 pub use command::Command;
@@ -73,12 +59,10 @@ pub use debugging::DebugCommand;
 pub use environment::Environment;
 pub use event::{Dialog, Event};
 pub use file_purpose::FilePurpose;
-#[cfg(feature = "window")]
-pub use offer::Offer;
-#[cfg(target_family = "wasm")]
-pub use opener::progress_text;
+pub use opening::offer::Offer;
+pub use opening::opener::progress_text;
 pub use platform::Platform;
-pub use transport::Activity;
+pub use timing::transport::Activity;
 
 /// What the command line asks for. It overrules the settings.
 #[derive(Default)]
@@ -154,10 +138,7 @@ impl Session {
             store,
             opener: Opener::new(
                 &environment,
-                options
-                    .file
-                    .clone()
-                    .filter(|_| CAN_WATCH && options.watches),
+                options.file.clone().filter(|_| options.watches),
                 options.symbol_files.clone(),
             ),
             recorder: Recorder::default(),

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use super::Session;
 use super::recorder::InputEvent;
 use crate::formats::pok::Trainer;
-use crate::operator::software::{Content, Target, title_of};
-use crate::operator::{ProgramId, symbols};
+use crate::media::software::{Content, Target, title_of};
+use crate::media::{ProgramId, symbols};
 
 pub struct Cheat {
     pub trainer: Trainer,

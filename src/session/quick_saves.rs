@@ -8,7 +8,7 @@ use super::Session;
 use super::autosaver::Run;
 use crate::formats::snapshot::szx;
 use crate::machine::Machine;
-use crate::operator::ProgramId;
+use crate::media::ProgramId;
 use crate::operator::running::Running;
 use crate::store::{Item, Kind, Label, SLOTS};
 

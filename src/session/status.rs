@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::messages::Messages;
-use super::outputs::Outputs;
 use super::settings::Settings;
 use super::{Activity, Command, FilePurpose, Session};
 use crate::dialect::Dialect;
+use crate::firmware::rom;
 use crate::machine::Model;
 use crate::machine::picture::{Picture, flash_swapped};
-use crate::operator::{Operator, rom};
+use crate::operator::Operator;
+use crate::outputs::Outputs;
 use crate::printable::printable;
 use crate::storage::Storage;
 
@@ -18,7 +19,6 @@ impl Session {
         &self.operator
     }
 
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn outputs(&self) -> &Outputs {
         &self.outputs
     }
@@ -92,7 +92,6 @@ impl Session {
     }
 
     /// Whether a menu should show the command as chosen.
-    #[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
     pub fn is_on(&self, command: &Command) -> bool {
         let (settings, machine) = (self.settings(), self.operator.machine());
         let is_spectrum = self.is_in_spectrum_mode();
@@ -124,7 +123,6 @@ impl Session {
     }
 
     /// Whether a menu should show the command at all.
-    #[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
     pub fn is_available(&self, command: &Command) -> bool {
         let (machine, setup) = (self.operator.machine(), self.operator.setup());
         match command {

@@ -9,12 +9,13 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Draft, Source, Storage};
 use crate::basic;
+use crate::firmware::rom;
 use crate::formats::tape::wav::{self, Observer};
 use crate::formats::{limits, text};
 use crate::machine::Rom;
-use crate::operator::software::{Software, Target};
-use crate::operator::symbols::Symbols;
-use crate::operator::{builtin, rom};
+use crate::media::builtin;
+use crate::media::software::{Software, Target};
+use crate::media::symbols::Symbols;
 use crate::printable::plain_error;
 
 const LARGEST_SYMBOL_FILE: usize = 16 * limits::MB;
@@ -67,7 +68,7 @@ impl dyn Storage + '_ {
             return Software::built_in(&path.to_string_lossy())?.read_for(target);
         }
         let mut software = Software::decode(path, self.read(path)?, target, observer)?;
-        if cfg!(not(target_family = "wasm")) {
+        if self.has_user_folders() {
             software.read_code_files(|path| self.read_within(path, |_| limits::MB))?;
         }
         Ok(software)

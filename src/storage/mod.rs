@@ -42,6 +42,11 @@ pub struct Stamp {
 
 /// Named blobs. Other instances of the emulator may be using the same ones.
 pub trait Storage: Send + Sync {
+    /// Whether an opened file lies in a folder of the user's, beside the files that a listing may name.
+    fn has_user_folders(&self) -> bool {
+        true
+    }
+
     /// The folder for saves, screenshots, printouts and autosaves.
     fn data_folder(&self) -> PathBuf;
     fn settings_folder(&self) -> PathBuf;

@@ -6,11 +6,12 @@ use anyhow::Result;
 
 use super::Storage;
 use crate::dialect::Dialect;
+use crate::firmware::rom;
+use crate::firmware::user_rom::UserRom;
 use crate::machine::Model;
-use crate::operator::setup::SpectrumRom;
-use crate::operator::software::title_of;
-use crate::operator::user_rom::UserRom;
-use crate::operator::{Setup, rom};
+use crate::media::Setup;
+use crate::media::setup::SpectrumRom;
+use crate::media::software::title_of;
 
 /// Where Debian's packages and the Fuse emulator put their ROMs, under a shared folder.
 const FOLDERS: [&str; 2] = ["spectrum-roms", "fuse"];

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::{Item, Kind, Store, safe_title};
+use crate::firmware::user_rom::UserRom;
 use crate::formats::compressed::{self, Unpacker};
-use crate::operator::export;
-use crate::operator::software::title_of;
-use crate::operator::user_rom::UserRom;
+use crate::media::export;
+use crate::media::software::title_of;
 use crate::printable::plain_error;
 
 const ROMS: &str = "roms";

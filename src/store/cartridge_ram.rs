@@ -4,7 +4,7 @@ use super::{Kind, Store};
 use crate::digest;
 use crate::formats::cartridge;
 use crate::machine::Chunk;
-use crate::operator::ProgramId;
+use crate::media::ProgramId;
 
 impl Store {
     /// The cartridge as it was last stored.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Item, Kind, Store};
 use crate::digest;
-use crate::operator::ProgramId;
+use crate::media::ProgramId;
 
 const TITLE: &str = "Drafts";
 /// Deleting so few bytes never starts another draft, however short the text is.

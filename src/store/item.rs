@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::operator::ProgramId;
+use crate::media::ProgramId;
 use crate::storage::Storage;
 
 pub const SLOTS: RangeInclusive<u8> = 1..=6;

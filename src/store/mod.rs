@@ -21,7 +21,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::digest;
-use crate::operator::ProgramId;
+use crate::media::ProgramId;
 use crate::storage::{MemoryStorage, Storage};
 use saves::SaveTapes;
 

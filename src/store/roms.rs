@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::{Store, safe_title};
+use crate::firmware::user_rom::UserRom;
 use crate::machine::Rom;
-use crate::operator::software::title_of;
-use crate::operator::user_rom::UserRom;
+use crate::media::software::title_of;
 
 const SIZES: [usize; 3] = [Rom::SIZE, Rom::HOME_SIZE, Rom::EXROM_SIZE];
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Item, Kind, Label, Store, safe_title};
-use crate::operator::ProgramId;
+use crate::media::ProgramId;
 
 /// A run with fewer key presses than this may be a false start, as when ENTER is pressed at a title.
 pub const FALSE_START_PRESSES: u64 = 20;

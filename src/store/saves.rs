@@ -15,8 +15,8 @@ use crate::formats::snapshot::drive;
 use crate::formats::tape::{Tape, header, tap};
 use crate::machine::disk::{Disk, DiskFile, FileKind};
 use crate::machine::{Block, SavedBy, UserFiles, Wanted};
-use crate::operator::catalogue::Catalogue;
-use crate::operator::{ProgramId, program};
+use crate::media::catalogue::Catalogue;
+use crate::media::{ProgramId, program};
 use crate::storage::Stamp;
 
 /// The files on a tape have no dates. Those of each tape get the milliseconds from a multiple of this.

@@ -8,7 +8,7 @@ use crossterm::{cursor, queue};
 
 use super::keys;
 use crate::machine::picture::Rgb;
-use crate::operator::screen_cells::{self, TextCell};
+use crate::operator::screen::screen_cells::{self, TextCell};
 use crate::session::Session;
 
 /// For a terminal that does not know its size.

@@ -5,8 +5,8 @@ use wasm_bindgen::prelude::*;
 use super::menu;
 use crate::machine::Keys;
 use crate::operator::typing::Stroke;
-use crate::session::controls::{ShiftLatch, Switches};
-use crate::session::host_keys::{HostKeys, Key, KeyPress, Modifiers};
+use crate::session::input::controls::{ShiftLatch, Switches};
+use crate::session::input::host_keys::{HostKeys, Key, KeyPress, Modifiers};
 use crate::session::settings::controls::Controls;
 use crate::session::{Command, Session};
 

@@ -11,8 +11,8 @@ use crate::formats::Kind;
 use crate::formats::limits::{self, MB};
 use crate::formats::tape::tzx;
 use crate::formats::tape::wav::{self, Progress};
-use crate::operator::program;
-use crate::operator::software::{Software, Target, Unpacked};
+use crate::media::program;
+use crate::media::software::{Software, Target, Unpacked};
 use crate::session::progress_text;
 
 #[wasm_bindgen(typescript_custom_section)]

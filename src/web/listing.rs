@@ -3,9 +3,9 @@
 use wasm_bindgen::prelude::*;
 
 use crate::basic;
-use crate::operator::Setup;
-use crate::operator::debugger::basic_state::Area;
-use crate::operator::syntax::SyntaxChecker;
+use crate::debugger::basic_state::Area;
+use crate::media::Setup;
+use crate::operator::diagnostics::syntax::SyntaxChecker;
 use crate::printable::printable;
 use crate::session::Session;
 

@@ -2,9 +2,10 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::operator::builtin;
+use crate::media::builtin;
 use crate::session::command::{Entry, Item, MENUS};
-use crate::session::{Command, Dialog, FilePurpose, Session, host_keys};
+use crate::session::input::host_keys;
+use crate::session::{Command, Dialog, FilePurpose, Session};
 
 /// The commands that the page has buttons of its own for.
 #[wasm_bindgen]

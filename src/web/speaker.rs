@@ -1,8 +1,8 @@
 //! The session's sound, as samples for the page's `AudioContext`.
 
 use crate::machine::sound::{FrameSound, Sampler};
-use crate::session::rate_control::RateControl;
 use crate::session::settings::Settings;
+use crate::session::timing::rate_control::RateControl;
 
 pub struct Speaker {
     sampler: Sampler,

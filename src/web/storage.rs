@@ -111,6 +111,10 @@ impl BrowserStorage {
 }
 
 impl Storage for BrowserStorage {
+    fn has_user_folders(&self) -> bool {
+        false
+    }
+
     fn data_folder(&self) -> PathBuf {
         MY_FILES.into()
     }

@@ -35,13 +35,17 @@ fn each_built_in_tape_matches_its_listing() {
 }
 
 /// From the bottom up. A module may import only from the layers before its own.
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 15] = [
     "dialect digest",
     "machine basic printable",
     "formats",
+    "firmware",
+    "media",
+    "debugger",
     "operator",
     "storage",
     "store",
+    "outputs",
     "session",
     "host",
     "script",

@@ -3,9 +3,8 @@
 use egui::{Align, Align2, Area, Color32, Frame, Id, Label, Layout, Rect, RichText, Ui};
 
 use super::{ACCENT, shortcut_text};
-use crate::session::Command;
 use crate::session::settings::controls::Controls;
-use crate::session::{Activity, Dialog, Offer, Session};
+use crate::session::{Activity, Command, Dialog, Offer, Session};
 
 const ERROR: Color32 = Color32::from_rgb(0x80, 0x14, 0x14);
 const OFFER: Color32 = Color32::from_rgb(0x20, 0x30, 0x58);

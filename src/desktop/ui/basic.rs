@@ -7,9 +7,9 @@ use super::breakpoints::{self, BreakpointList};
 use super::debug_controls::{self, BREAKPOINT, EditField, font};
 use super::{ACCENT, pane_tabs, variables};
 use crate::basic::statements::Line;
-use crate::operator::debugger::basic_state::{Area, Statement};
-use crate::operator::debugger::breakpoint::{Kind, Trigger};
-use crate::operator::debugger::condition::Language;
+use crate::debugger::basic_state::{Area, Statement};
+use crate::debugger::breakpoint::{Kind, Trigger};
+use crate::debugger::condition::Language;
 use crate::session::settings::SidePane;
 use crate::session::{Command, Session};
 

@@ -3,7 +3,7 @@
 use egui::{Label, ScrollArea, TextEdit, Ui};
 
 use super::debug_controls::{Complaint, is_entered};
-use crate::operator::debugger::breakpoint::{Breakpoint, Kind, Trigger};
+use crate::debugger::breakpoint::{Breakpoint, Kind, Trigger};
 use crate::session::{Command, DebugCommand, Session};
 
 /// Each kind, with its button's label and an example of its place.

@@ -6,8 +6,8 @@ use egui::{Align, Button, Label, Layout, Response, RichText, ScrollArea, Ui};
 
 use super::preview::Preview;
 use crate::machine::Machine;
-use crate::operator::catalogue::{Catalogue, Entry, Location};
-use crate::operator::tape_index::{TapeIndex, minutes};
+use crate::media::catalogue::{Catalogue, Entry, Location};
+use crate::media::tape_index::{TapeIndex, minutes};
 use crate::printable::printable;
 use crate::session::{Command, FilePurpose};
 

@@ -4,8 +4,8 @@ use egui::{Color32, Rect, ScrollArea, Ui, UiBuilder};
 
 use super::debug_controls::{BREAKPOINT, clickable, code};
 use super::{ACCENT, breakpoints};
-use crate::operator::debugger::breakpoint::{Kind, Trigger};
-use crate::operator::debugger::disassembly::{Disassembler, Instruction};
+use crate::debugger::breakpoint::{Kind, Trigger};
+use crate::debugger::disassembly::{Disassembler, Instruction};
 use crate::session::{Command, Session};
 
 pub const ROW_HEIGHT: f32 = 15.0;

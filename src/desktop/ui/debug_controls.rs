@@ -5,8 +5,8 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Color32, FontId, Id, Key, Label, Response, RichText, Sense, TextEdit, Ui};
 
 use super::shortcut_text;
-use crate::operator::debugger::condition::Language;
-use crate::operator::debugger::edit::Edit;
+use crate::debugger::condition::Language;
+use crate::debugger::edit::Edit;
 use crate::session::{Command, DebugCommand, Session};
 
 pub const BREAKPOINT: Color32 = Color32::from_rgb(0xC0, 0x20, 0x20);

@@ -13,7 +13,7 @@ use egui::{
 use super::folder::{Folder, FolderEntry};
 use super::{ACCENT, modal_frame};
 use crate::desktop::dialogs::SOFTWARE;
-use crate::operator::export;
+use crate::media::export;
 use crate::printable::printable;
 use crate::session::{Command, FilePurpose, Session};
 

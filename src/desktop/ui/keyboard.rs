@@ -10,7 +10,7 @@ use crate::machine::Keys;
 use crate::operator::typing::Stroke;
 use crate::operator::typing::legends::{self, KeyCap, ROWS, SearchHit};
 use crate::session::Command;
-use crate::session::controls::ShiftLatch;
+use crate::session::input::controls::ShiftLatch;
 
 /// The keyboard's width, in keys, and how far in each row starts.
 const KEYS_ACROSS: f32 = 11.0;

@@ -6,8 +6,8 @@ use egui::{Button, Checkbox, RadioButton, Response, ScrollArea, Slider, TextWrap
 
 use super::shortcut_text;
 use crate::desktop::canvas::NoGpu;
-use crate::operator::builtin;
-use crate::operator::software::title_of;
+use crate::media::builtin;
+use crate::media::software::title_of;
 use crate::printable::printable;
 use crate::session::command::{Entry, Item};
 use crate::session::my_files::MyFilesCommand;

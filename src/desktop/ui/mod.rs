@@ -36,15 +36,13 @@ use egui::{
 
 use super::canvas::{NoGpu, PICTURE};
 use super::host_keys::IS_MAC;
+use crate::debugger::DebugMode;
 use crate::machine::TapePosition;
 use crate::machine::picture::{HEIGHT, Picture, Rgb, WIDTH};
-use crate::operator::debugger::DebugMode;
-use crate::session::Command;
-use crate::session::Session;
 use crate::session::command::{Entry, MENUS};
-use crate::session::host_keys;
+use crate::session::input::host_keys;
 use crate::session::settings::{Settings, SidePane};
-use crate::session::{Dialog, FilePurpose};
+use crate::session::{Command, Dialog, FilePurpose, Session};
 use auto_hide::AutoHide;
 use basic::BasicPane;
 use breakpoints::BreakpointList;

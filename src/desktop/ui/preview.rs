@@ -5,7 +5,7 @@ use egui::{
 };
 
 use crate::dialect::Dialect;
-use crate::operator::catalogue::Entry;
+use crate::media::catalogue::Entry;
 use crate::printable::printable;
 
 /// The room that is left around the preview, and the most that it takes.

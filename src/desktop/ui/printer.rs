@@ -5,9 +5,8 @@ use egui::{Color32, ColorImage, Label, ScrollArea, TextureHandle, TextureOptions
 use super::pane_tabs;
 use crate::machine::printer::{self, DOTS, DotRow};
 use crate::printable::printable;
-use crate::session::Command;
-use crate::session::Session;
 use crate::session::settings::SidePane;
+use crate::session::{Command, Session};
 
 /// The paper is shown in sheets of so many rows of dots, since a texture can be only so tall.
 const SHEET_ROWS: usize = 256;

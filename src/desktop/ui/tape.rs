@@ -7,12 +7,10 @@ use super::pane_tabs;
 use super::preview::Preview;
 use crate::machine::drive::Drive;
 use crate::machine::{Deck, Motor};
-use crate::operator::tape_index::{TapeIndex, minutes};
+use crate::media::tape_index::{TapeIndex, minutes};
 use crate::printable::printable;
-use crate::session::Command;
-use crate::session::FilePurpose;
-use crate::session::Session;
 use crate::session::settings::SidePane;
+use crate::session::{Command, FilePurpose, Session};
 
 #[derive(Default)]
 pub struct TapePane {

@@ -6,9 +6,10 @@ use egui::epaint::ClippedShape;
 use egui::{Context, Pos2, RawInput, Rect, Shape, Vec2};
 
 use super::*;
+use crate::firmware::rom;
 use crate::host::{self, System};
-use crate::operator::{Operator, rom};
-use crate::session::outputs::Outputs;
+use crate::operator::Operator;
+use crate::outputs::Outputs;
 use crate::session::{Environment, LaunchOptions, command};
 use crate::storage::MemoryStorage;
 

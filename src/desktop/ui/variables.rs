@@ -5,8 +5,8 @@ use egui::{Id, Label, RichText, Ui};
 
 use super::debug_controls::{self, EditField, clickable, code};
 use crate::basic::variables::Variable;
+use crate::debugger::basic_state::{self, Area, Statement};
 use crate::machine::Machine;
-use crate::operator::debugger::basic_state::{self, Area, Statement};
 
 const LONGEST_SUMMARY: usize = 60;
 const LONGEST_VALUE: usize = 400;

@@ -8,12 +8,12 @@ use super::code_view::{CodeView, ROW_HEIGHT};
 use super::debug_controls::{self, Complaint, EditField, clickable, code, is_entered};
 use super::memory_view::MemoryView;
 use super::pane_tabs;
+use crate::debugger::call_stack;
+use crate::debugger::condition::Language;
+use crate::debugger::disassembly::Disassembler;
+use crate::debugger::registers::Register;
 use crate::machine::{CHUNK_SIZE, CHUNKS, Machine};
-use crate::operator::debugger::call_stack;
-use crate::operator::debugger::condition::Language;
-use crate::operator::debugger::disassembly::Disassembler;
-use crate::operator::debugger::registers::Register;
-use crate::operator::symbols::{self, Symbols};
+use crate::media::symbols::{self, Symbols};
 use crate::session::settings::SidePane;
 use crate::session::{Command, Session};
 

@@ -181,12 +181,10 @@ impl Cpu {
         self.interrupts_enabled() && !self.previous.defers_interrupt()
     }
 
-    #[cfg(feature = "compare")]
     pub fn refresh(&self) -> u8 {
         self.core.borrow().r
     }
 
-    #[cfg(feature = "compare")]
     pub fn set_refresh(&mut self, value: u8) {
         self.core.get_mut().r = value;
     }

@@ -1,6 +1,7 @@
 //! Runs Fuse's Z80 test vectors, from the folder that `TS2068_Z80_VECTORS` names.
 
-use std::{env, fs, path::PathBuf};
+use std::path::PathBuf;
+use std::{env, fs};
 
 use super::registers::{HALF_CARRY, PARITY};
 use super::{Bus, Cpu, Registers};

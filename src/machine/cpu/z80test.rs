@@ -3,7 +3,8 @@
 //! Its checksums come from a real Zilog Z80 in a Spectrum. The suites call the ROM only to print,
 //! so they run here with no ROM, on a bus with a Spectrum's port FE.
 
-use std::{env, fs, path::PathBuf};
+use std::path::PathBuf;
+use std::{env, fs};
 
 use super::test_bus::FlatBus;
 use super::{Cpu, Registers};

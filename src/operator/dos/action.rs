@@ -6,11 +6,9 @@ use crate::basic::tokens::{
     ABS, CAT, CODE, DATA, GO_TO, LINE, LOAD, MERGE, MOVE, OPEN, OUT, PRINT, SAVE, SCREEN, VAL,
     VERIFY,
 };
-use crate::machine::disk::Dos;
+use crate::machine::disk::{Dos, OLIGER_MENU};
 use crate::machine::scld::{DISPLAY_FILE, DISPLAY_FILE_SIZE};
 
-/// The name of Oliger's menu program. Its other numbered files are states.
-pub const OLIGER_MENU: &[u8] = b"0";
 const LAST_STREAM: u16 = 15;
 
 pub enum Value {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::action::OLIGER_MENU;
 use super::{Failure, Server};
 use crate::basic::END_OF_LINE;
 use crate::machine::Event;
@@ -13,18 +12,6 @@ use crate::machine::drive::Drive;
 const SEPARATOR: u8 = b':';
 const PARENT: &[u8] = b"^";
 const NAME_COLUMNS: usize = 15;
-
-/// The index of the file that the DOS runs when the machine is switched on.
-pub fn boot_file(drive: &Drive) -> Option<usize> {
-    let name = match drive.disk.dos {
-        Dos::Larken => b"AUTOSTART",
-        Dos::Oliger => OLIGER_MENU,
-        Dos::Aerco => b"boot.bas",
-        Dos::Tos => b"START",
-    };
-    let is_boot = |file: &DiskFile| file.folders.is_empty() && file.name.eq_ignore_ascii_case(name);
-    drive.files().position(is_boot)
-}
 
 /// The folders that `path` leads through from the current one, and its last name.
 pub fn resolve<'a>(drive: &Drive, path: &'a [u8]) -> (Vec<Vec<u8>>, &'a [u8]) {

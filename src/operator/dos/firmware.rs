@@ -5,10 +5,10 @@ use std::mem;
 use super::{Failure, Server};
 use crate::basic::END_OF_LINE;
 use crate::basic::system::{CH_ADD, CHANS, FLAGS, MEMBOT, RUNNING, STRMS};
+use crate::debugger::basic_state::Statement;
 use crate::dialect::Dialect;
 use crate::machine::drive::{ERROR_RESTART, RETURN_TO_DOS, Step, Task};
 use crate::machine::{Event, Registers};
-use crate::operator::debugger::basic_state::Statement;
 
 pub const SCREEN_STREAM: u8 = 2;
 const PRINT_RESTART: u16 = 0x0010;

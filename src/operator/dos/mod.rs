@@ -30,7 +30,6 @@ use failure::Failure;
 use firmware::{Entries, SCREEN_STREAM};
 use syntax::Form;
 
-pub use directory::boot_file;
 pub use failure::NOT_EMULATED;
 
 /// Where machine code calls Oliger's DOS, which an interface switches in at that address.

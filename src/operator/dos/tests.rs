@@ -4,16 +4,17 @@ use std::fs;
 
 use crate::basic;
 use crate::dialect::Dialect;
+use crate::firmware::rom;
 use crate::formats::disk::builder::{self, file};
 use crate::formats::snapshot::szx;
 use crate::formats::tape::header::NO_START_LINE;
 use crate::machine::disk::{DiskFile, Dos, FileKind};
 use crate::machine::{Keys, Rom};
-use crate::operator::catalogue::Choice;
-use crate::operator::setup::SpectrumRom;
-use crate::operator::software::Software;
+use crate::media::Setup;
+use crate::media::catalogue::Choice;
+use crate::media::setup::SpectrumRom;
+use crate::media::software::Software;
 use crate::operator::test_support::{self, Person, on_both_firmwares};
-use crate::operator::{Setup, rom};
 
 fn program(name: &str, start_line: u16, listing: &str) -> DiskFile {
     let listing = basic::tokenize(listing, Dialect::Timex).unwrap();

@@ -11,8 +11,8 @@ use crate::basic::system::{
 use crate::basic::tokens::STOP;
 use crate::basic::typed_line::{self, LastKey, LineKind, TypedLine};
 use crate::basic::{END_OF_LINE, LAST_LINE};
+use crate::firmware::rom;
 use crate::machine::Machine;
-use crate::operator::rom;
 
 // The codes of the editor's keys.
 const EDIT: u8 = 7;

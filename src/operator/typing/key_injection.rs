@@ -14,7 +14,7 @@ use crate::basic::END_OF_LINE;
 use crate::basic::system::MODE;
 use crate::basic::typed_line::{self, LastKey, LineKind};
 use crate::machine::{Keys, Machine};
-use crate::operator::report;
+use crate::operator::diagnostics::report;
 
 /// Machine code may wait to see no key before it accepts one, so it sees none for this long first.
 const NO_KEY_FRAMES: u64 = 2;

@@ -26,7 +26,6 @@ const fn cap(
     }
 }
 
-#[cfg(any(feature = "window", target_family = "wasm"))]
 pub const OTHER_KEYS: [&str; 4] = ["CAPS", "SYMBOL", "SPACE", "ENTER"];
 
 /// The letters and digits, row by row as on the machine.
@@ -106,7 +105,6 @@ pub fn keys_for(code: u8) -> Keys {
 }
 
 /// A legend that matches a search.
-#[cfg_attr(not(feature = "window"), expect(dead_code))]
 pub struct SearchHit {
     pub key: &'static str,
     pub legend: &'static str,
@@ -115,7 +113,6 @@ pub struct SearchHit {
 }
 
 /// The legends that contain `text`, the closest first. Case and spaces do not count.
-#[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
 pub fn search(text: &str) -> Vec<SearchHit> {
     let plain = |text: &str| text.replace(' ', "").to_ascii_uppercase();
     let wanted = plain(text);

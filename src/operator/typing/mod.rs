@@ -19,8 +19,8 @@ mod tap;
 mod tests;
 mod wait;
 
-use super::debugger::Debugger;
 use crate::basic::Paste;
+use crate::debugger::Debugger;
 use crate::machine::{Event, Keys, Machine, Traps, Watch};
 use busy_detector::BusyDetector;
 use held_keys::HeldKeys;
@@ -31,7 +31,6 @@ use tap::Tap;
 pub use direct_entry::{enter_line, wait_for_editor};
 pub use key_injection::TypingError;
 pub use lookahead::is_at_prompt;
-#[cfg(feature = "compare")]
 pub use lookahead::latch_code;
 pub use stroke::Stroke;
 pub use wait::{RELEASE_FRAMES, TypingWait};
@@ -210,8 +209,7 @@ fn run(
     debugger: Option<&mut Debugger>,
     keys: &mut dyn FnMut(&mut Machine) -> Option<Keys>,
 ) -> Vec<Event> {
-    // The web page has no debugger, and saying so here keeps it out of the download.
-    let Some(debugger) = debugger.filter(|_| cfg!(not(target_family = "wasm"))) else {
+    let Some(debugger) = debugger else {
         return machine.run_frame_with_traps(watch, &Traps::default(), keys);
     };
     let watch = if debugger.needs_every_instruction() {

@@ -6,9 +6,9 @@ use super::{Stroke, legends};
 use crate::basic::system::{LAST_K, PROG, VARS};
 use crate::basic::{self, tokens};
 use crate::dialect::Dialect;
+use crate::firmware::rom;
 use crate::machine::{Keys, Rom};
-use crate::operator::rom;
-use crate::operator::software::Software;
+use crate::media::software::Software;
 use crate::operator::test_support::{self, Person, genuine_rom, on_both_firmwares};
 
 const BUSY: &str = "FOR i=1 TO 300: NEXT i";

@@ -17,10 +17,11 @@ use anyhow::Result;
 
 use super::{FailedExpectation, Runner, Script, SyntaxPolicy, Updates};
 use crate::host::file_plan::FilePlan;
-use crate::operator::symbols::Symbols;
-use crate::operator::{Operator, Setup};
+use crate::media::Setup;
+use crate::media::symbols::Symbols;
+use crate::operator::Operator;
+use crate::outputs::Notice;
 use crate::printable::printable;
-use crate::session::outputs::Notice;
 
 pub use discovery::find;
 pub use outcome::{Outcome, summary};

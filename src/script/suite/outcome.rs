@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::operator::debugger::profile::Profiles;
+use crate::debugger::profile::Profiles;
 use crate::printable::printable;
 use crate::script::FailedExpectation;
 

@@ -4,18 +4,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::firmware::rom;
+use crate::firmware::user_rom::UserRom;
 use crate::formats::snapshot::szx;
 use crate::formats::tape::tap;
-use crate::operator::software::{Software, title_of};
-use crate::operator::user_rom::UserRom;
-use crate::operator::{Operator, ProgramId, export, rom};
-use crate::session::opener::Intent;
+use crate::media::software::{Software, title_of};
+use crate::media::{ProgramId, export};
+use crate::operator::Operator;
+use crate::session::opening::opener::Intent;
 use crate::session::{Event, FilePurpose, Session};
 use crate::store::{Kind, safe_title};
 
 /// Each but the last takes the path of a [`super::Row`].
 #[derive(Clone, PartialEq)]
-#[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
 pub enum MyFilesCommand {
     Open(PathBuf),
     /// Asks where to write it.

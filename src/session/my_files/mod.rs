@@ -11,9 +11,9 @@ use crate::formats::snapshot::szx;
 use crate::formats::tape::Tape;
 use crate::machine::disk::{DiskFile, FileKind};
 use crate::machine::picture::Rgb;
-use crate::operator::catalogue::Catalogue;
-use crate::operator::software::{picture_of_state, title_of};
-use crate::operator::{ProgramId, export};
+use crate::media::catalogue::Catalogue;
+use crate::media::software::{picture_of_state, title_of};
+use crate::media::{ProgramId, export};
 use crate::printable::printable;
 use crate::store::{Item, Kind};
 
@@ -83,7 +83,6 @@ impl Session {
     }
 
     /// The newest is first.
-    #[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
     pub fn runs(&self) -> Vec<Item> {
         self.store.items(Kind::Run)
     }
@@ -99,7 +98,6 @@ impl Session {
     }
 
     /// The program that was used last comes first.
-    #[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
     pub fn my_files(&self) -> Vec<Group> {
         let items = self.stored_items();
         let mut by_date: Vec<&Item> = items.iter().collect();
@@ -249,7 +247,6 @@ impl Session {
     }
 
     /// What the screen showed when a run or a quick save was stored.
-    #[cfg_attr(not(any(feature = "window", test)), expect(dead_code))]
     pub fn picture_in(&self, path: &Path) -> Option<Vec<Rgb>> {
         let snapshot = szx::read(&self.store.read(path).ok()?).ok()?;
         Some(picture_of_state(&snapshot.state))

@@ -1,7 +1,7 @@
 //! Finding the text on the screen that a player was waiting for, so that a script can wait for it too.
 
 use crate::machine::Machine;
-use crate::operator::screen_text::{ROWS, TextSearch};
+use crate::operator::screen::screen_text::{ROWS, TextSearch};
 
 /// A shorter text would too easily appear by chance.
 const FEWEST_LETTERS: usize = 3;

@@ -4,8 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use super::file_beside;
 use crate::digest;
+use crate::media::software::Software;
 use crate::operator::Operator;
-use crate::operator::software::Software;
 use crate::storage::Storage;
 
 /// The name by which `script` opens `software`, and the place of any program that was chosen from it.

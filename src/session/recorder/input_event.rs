@@ -1,9 +1,9 @@
 //! The things that a recorded script can do again.
 
 use super::cue::Cue;
+use crate::firmware::font::Font;
 use crate::formats::snapshot::named_rom::RomName;
 use crate::machine::Model;
-use crate::operator::font::Font;
 use crate::operator::typing::Stroke;
 
 #[derive(Clone, PartialEq)]

@@ -8,21 +8,19 @@ pub mod script_text;
 use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::messages::Messages;
+use crate::firmware::font::Font;
+use crate::firmware::user_rom;
 use crate::machine::{Machine, Model};
-use crate::operator::font::Font;
-use crate::operator::software::{Content, Software};
-use crate::operator::{Operator, user_rom};
+use crate::media::software::{Content, Software};
+use crate::operator::Operator;
 use crate::storage::Storage;
 use cue::CueFinder;
 use input_event::Entry;
 
 pub use input_event::InputEvent;
-
-/// The web page records no script, and saying so here keeps the recorder out of the download.
-const CAN_RECORD: bool = cfg!(not(target_family = "wasm"));
 
 /// A point in a recording that rewind can return to.
 #[derive(Clone, Copy)]
@@ -147,11 +145,11 @@ impl Recording {
 
 impl Recorder {
     fn recording(&self) -> Option<&Recording> {
-        self.0.as_ref().filter(|_| CAN_RECORD)
+        self.0.as_ref()
     }
 
     fn recording_mut(&mut self) -> Option<&mut Recording> {
-        self.0.as_mut().filter(|_| CAN_RECORD)
+        self.0.as_mut()
     }
 
     pub fn is_recording(&self) -> bool {
@@ -166,7 +164,6 @@ impl Recorder {
         operator: &Operator,
         first_tick: u64,
     ) -> Result<()> {
-        ensure!(CAN_RECORD, "a script cannot be recorded here");
         // Files are named relative to the script's folder, which must exist for that.
         storage.prepare_to_write(&path)?;
         let mut recording = Recording {
@@ -272,12 +269,7 @@ impl Recorder {
 
     /// Call this before each frame.
     pub fn look_at_screen(&mut self, machine: &Machine) {
-        // The web page records no script, and saying so here keeps this code out of the download.
-        if let Some(recording) = self
-            .0
-            .as_mut()
-            .filter(|_| cfg!(not(target_family = "wasm")))
-        {
+        if let Some(recording) = self.0.as_mut() {
             let finder = recording
                 .cue_finder
                 .get_or_insert_with(|| CueFinder::new(machine));
@@ -321,7 +313,7 @@ impl Recorder {
     }
 
     pub fn stop(&mut self, storage: &dyn Storage, messages: &mut Messages) {
-        if let Some(recording) = self.0.take().filter(|_| CAN_RECORD) {
+        if let Some(recording) = self.0.take() {
             match recording.write(storage) {
                 Ok(()) => messages.show_info(format_args!("wrote {}", recording.path.display())),
                 failed => messages.report(failed),

@@ -11,7 +11,6 @@ use crate::machine::{Keys, Stick};
 pub const INPUTS: [&str; 9] = [
     "up", "down", "left", "right", "fire", "fire2", "fire3", "fire4", "start",
 ];
-#[cfg(any(feature = "window", target_family = "wasm"))]
 pub const INPUT_LABELS: [&str; INPUTS.len()] = [
     "Up",
     "Down",
@@ -23,7 +22,6 @@ pub const INPUT_LABELS: [&str; INPUTS.len()] = [
     "Y",
     "Start",
 ];
-#[cfg(any(feature = "window", target_family = "wasm"))]
 pub const KEYBOARD_INPUTS: usize = 5;
 const FIRE: usize = 4;
 const START: usize = 8;
@@ -110,7 +108,6 @@ pub fn target_name(keys: Keys) -> String {
 }
 
 /// The same for a person to read.
-#[cfg(any(feature = "window", target_family = "wasm"))]
 pub fn target_label(keys: Keys) -> String {
     let name = target_name(keys)
         .replace("joystick", "Joy ")
@@ -170,7 +167,6 @@ impl Mapping {
     }
 
     /// All that these inputs press together.
-    #[cfg(any(feature = "window", target_family = "wasm", test))]
     pub fn keys_of<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Keys {
         let inputs = names.into_iter().filter_map(input_named);
         inputs.fold(Keys::NONE, |keys, input| keys | self.keys(input))
@@ -262,7 +258,6 @@ impl Controls {
     }
 
     /// The second gamepad is the joystick that the first is not.
-    #[cfg(any(feature = "window", target_family = "wasm", test))]
     pub fn gamepads(&self) -> [Mapping; 2] {
         let second = match self.gamepad.scheme {
             Scheme::Joystick2 => Scheme::Joystick1,

@@ -13,9 +13,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::firmware::font::Font;
 use crate::formats::text;
 use crate::machine::Model;
-use crate::operator::font::Font;
 use crate::storage::Storage;
 use controls::{Controls, Mapping};
 pub use display::{Border, Look, Monochrome, WindowPlace};
@@ -143,7 +143,6 @@ impl Settings {
     }
 
     /// What to multiply samples by. Squaring the volume makes its steps sound even.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn gain(&self) -> f32 {
         let volume = if self.muted { 0 } else { self.volume };
         (volume as f32 / 100.0).powi(2)

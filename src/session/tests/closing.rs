@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::player::{MOVES, Player, at_prompt, opening, runs_in};
 use crate::machine::{Keys, Stick};
 use crate::operator::typing::Stroke;
-use crate::session::offer::Offer;
+use crate::session::opening::offer::Offer;
 use crate::session::{Command, FilePurpose, LaunchOptions};
 use crate::storage::MemoryStorage;
 

@@ -1,10 +1,10 @@
 //! The debugger, worked by commands.
 
 use super::player::{Player, opening, storage_with};
-use crate::operator::debugger::DebugMode;
-use crate::operator::debugger::breakpoint::{Breakpoint, Kind};
-use crate::operator::debugger::condition::Language;
-use crate::operator::debugger::edit::Edit;
+use crate::debugger::DebugMode;
+use crate::debugger::breakpoint::{Breakpoint, Kind};
+use crate::debugger::condition::Language;
+use crate::debugger::edit::Edit;
 use crate::session::settings::SidePane;
 use crate::session::{Command, DebugCommand, LaunchOptions};
 

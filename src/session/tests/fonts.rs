@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use super::player::{MOVES, Player, at_prompt, opening, storage_with};
 use super::recording::replay;
-use crate::operator::debugger::disassembly::Disassembler;
-use crate::operator::font::{self, FIRST_CODE, Font};
-use crate::operator::{builtin, firmware_map, screen_text};
+use crate::debugger::disassembly::Disassembler;
+use crate::firmware::font::{self, FIRST_CODE, Font};
+use crate::firmware::{firmware_map, images};
+use crate::operator::screen::screen_text;
 use crate::session::{Command, FilePurpose, LaunchOptions};
 use crate::storage::MemoryStorage;
 
@@ -95,7 +96,7 @@ fn with_the_light_font_the_firmware_still_counts_as_built_in() {
 #[test]
 fn a_users_own_rom_keeps_its_font() {
     let storage = MemoryStorage::default();
-    let mut own = *builtin::FIRMWARE;
+    let mut own = *images::FIRMWARE;
     *own.last_mut().unwrap() ^= 1;
     storage.put("own.rom", own);
     let mut player = start_in(Font::Light, &storage, at_prompt());

@@ -6,7 +6,7 @@ use super::player::{Player, opening};
 use super::shelf::{COUNTER, game_cartridge, program, storage_of};
 use crate::formats::disk::builder;
 use crate::machine::disk::Dos;
-use crate::operator::catalogue::Choice;
+use crate::media::catalogue::Choice;
 use crate::session::settings::controls::{Controls, Scheme};
 use crate::session::{Command, LaunchOptions};
 

@@ -2,8 +2,8 @@
 
 use super::player::{Player, SETTINGS, at_prompt, opening};
 use super::shelf::{COUNTER, game_cartridge, mock_spectrum_rom, own_rom, storage_of};
+use crate::firmware::rom;
 use crate::machine::Model;
-use crate::operator::rom;
 use crate::session::settings::controls::{Controls, Scheme};
 use crate::session::{Command, FilePurpose, LaunchOptions};
 

@@ -7,8 +7,8 @@ use super::shelf::{
 use crate::digest;
 use crate::formats::snapshot::{Snapshot, szx};
 use crate::machine::Model;
-use crate::operator::catalogue::Catalogue;
-use crate::operator::software::Software;
+use crate::media::catalogue::Catalogue;
+use crate::media::software::Software;
 use crate::session::automation::SharedProgram;
 use crate::session::my_files::MyFilesCommand;
 use crate::session::{Command, FilePurpose, LaunchOptions};

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::basic;
+use crate::firmware::rom;
+use crate::operator::Operator;
+use crate::operator::screen::screen_text;
 use crate::operator::typing::Stroke;
-use crate::operator::{Operator, rom, screen_text};
-use crate::session::outputs::Outputs;
+use crate::outputs::Outputs;
 use crate::session::{Command, Environment, Event, FilePurpose, LaunchOptions, Platform, Session};
 use crate::storage::{MemoryStorage, Storage};
 

@@ -1,8 +1,8 @@
 //! The text that is written beside a printout.
 
 use super::player::{Player, at_prompt};
-use crate::operator::font::Font;
-use crate::operator::printout;
+use crate::firmware::font::Font;
+use crate::operator::screen::printout;
 use crate::storage::MemoryStorage;
 
 /// Prints three cells that are no character, as text of 64 columns is.

@@ -4,8 +4,9 @@ use std::time::Duration;
 use std::{fs, io};
 
 use super::player::{MOVES, Player, opening, storage_with};
+use crate::firmware::rom;
+use crate::operator::Operator;
 use crate::operator::typing::Stroke;
-use crate::operator::{Operator, rom};
 use crate::script::{Runner, Script};
 use crate::session::{Command, FilePurpose, LaunchOptions};
 use crate::storage::{MemoryStorage, Storage};

@@ -3,10 +3,10 @@
 use super::player::{Player, opening};
 use crate::basic;
 use crate::dialect::Dialect;
+use crate::firmware::images;
 use crate::formats::disk::builder;
 use crate::machine::disk::{DiskFile, Dos, FileKind};
 use crate::machine::{CHUNK_SIZE, Rom};
-use crate::operator::builtin;
 use crate::session::my_files::Row;
 use crate::storage::MemoryStorage;
 
@@ -53,7 +53,7 @@ pub fn game_cartridge(listing: &str) -> Vec<u8> {
 
 /// The built-in firmware with a mark in the last glyph of its font.
 pub fn own_rom() -> Vec<u8> {
-    let mut rom = builtin::FIRMWARE.to_vec();
+    let mut rom = images::FIRMWARE.to_vec();
     rom[Rom::HOME_SIZE - 8..Rom::HOME_SIZE].copy_from_slice(b"MY OWN R");
     rom
 }

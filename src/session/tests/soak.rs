@@ -4,7 +4,7 @@ use std::fs;
 use std::time::Duration;
 
 use super::player::{Player, at_prompt};
-use crate::operator::builtin;
+use crate::media::builtin;
 use crate::operator::typing::Stroke;
 use crate::session::Command;
 use crate::storage::MemoryStorage;

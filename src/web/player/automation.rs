@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use super::Player;
 use crate::basic;
 use crate::operator::outgoing::ProgramFile;
-use crate::operator::{export, screen_text};
+use crate::operator::screen::screen_text;
 use crate::session::automation::LinkedLaunch;
 use crate::session::{Command, FilePurpose};
 use crate::web::js_error;
@@ -125,7 +125,7 @@ impl Player {
 
     /// The tape, the machine or its screen, in the format that the extension names.
     pub fn export(&self, extension: &str) -> Result<NamedBytes, JsError> {
-        let bytes = export::bytes(self.session.operator(), extension, &mut Vec::new());
+        let bytes = self.session.operator().export(extension, &mut Vec::new());
         let name = self.file_name(extension);
         Ok(NamedBytes {
             bytes: bytes.context(name.clone()).map_err(js_error)?,

@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::Player;
-use crate::operator::catalogue::Entry;
+use crate::media::catalogue::Entry;
 use crate::printable::printable;
 use crate::session::{Command, FilePurpose};
 use crate::web::menu;

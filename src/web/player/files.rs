@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use wasm_bindgen::prelude::*;
 
 use super::Player;
-use crate::operator::rom;
+use crate::firmware::rom;
 use crate::session::{Command, FilePurpose};
 
 const PURPOSES: [(&str, FilePurpose); 6] = [

@@ -20,10 +20,11 @@ use super::speaker::Speaker;
 use super::status::Status;
 use super::storage::BrowserStorage;
 use super::{listing, menu};
-use crate::operator::software::title_of;
-use crate::operator::syntax::SyntaxChecker;
-use crate::operator::{Operator, rom};
-use crate::session::outputs::Outputs;
+use crate::firmware::rom;
+use crate::media::software::title_of;
+use crate::operator::Operator;
+use crate::operator::diagnostics::syntax::SyntaxChecker;
+use crate::outputs::Outputs;
 use crate::session::{
     Command, Dialog, Environment, Event, FilePurpose, LaunchOptions, Platform, Session,
 };

@@ -180,7 +180,6 @@ impl Picture {
     }
 
     /// Whether a cell, counted from the corner of the border, was drawn in the 512-column mode.
-    #[cfg(any(feature = "window", test))]
     pub fn is_hi_res(&self, line: usize, column: usize) -> bool {
         self.lines[line].hi_res_attributes[column] != 0
     }

@@ -91,7 +91,6 @@ impl Deck {
         deck
     }
 
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn holds_same_tape(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.segments, &other.segments)
     }

@@ -1,0 +1,103 @@
+//! One breakpoint: what a person typed, and what that means.
+
+use std::fmt;
+
+use anyhow::{Context, Result};
+
+use super::condition::{Condition, Language};
+use crate::basic::LAST_LINE;
+use crate::basic::reference::Reference;
+use crate::machine::Access;
+use crate::media::symbols::Symbols;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Line,
+    Change,
+    Address,
+    Read,
+    Write,
+    Port,
+}
+
+impl Kind {
+    /// The words before the place, as in "stopped at a write to score".
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Line => "line",
+            Self::Change => "a change of",
+            Self::Address => "address",
+            Self::Read => "a read of",
+            Self::Write => "a write to",
+            Self::Port => "port",
+        }
+    }
+
+    pub fn language(self) -> Language {
+        match self {
+            Self::Line | Self::Change => Language::Basic,
+            _ => Language::MachineCode,
+        }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Trigger {
+    /// The line's first statement is about to run.
+    Line(u16),
+    /// The last statement has given the variable another value.
+    Change(Reference),
+    /// The instruction there is about to run.
+    Address(u16),
+    Access(Access),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Breakpoint {
+    pub kind: Kind,
+    /// As they were typed, so that a label can be looked up again after an assembler has moved it.
+    pub place: String,
+    pub condition_text: String,
+    pub trigger: Trigger,
+    pub(super) condition: Option<Condition>,
+}
+
+impl Breakpoint {
+    /// `condition` may be empty.
+    pub fn parse(kind: Kind, place: &str, condition: &str, symbols: &Symbols) -> Result<Self> {
+        let (place, condition) = (place.trim(), condition.trim());
+        let trigger = match kind {
+            Kind::Line => {
+                let line = place.parse().ok().filter(|&line| line <= LAST_LINE);
+                Trigger::Line(
+                    line.with_context(|| format!("`{place}` is not a line from 0 to {LAST_LINE}"))?,
+                )
+            }
+            Kind::Change => Trigger::Change(Reference::parse(place)?),
+            Kind::Address => Trigger::Address(symbols.address(place)?),
+            Kind::Read => Trigger::Access(Access::Read(symbols.address(place)?)),
+            Kind::Write => Trigger::Access(Access::Write(symbols.address(place)?)),
+            Kind::Port => {
+                Trigger::Access(Access::Port(symbols.value(place, "a port", u16::MAX)?))
+            }
+        };
+        let parse = || Condition::parse(condition, kind.language(), symbols);
+        Ok(Self {
+            kind,
+            place: place.into(),
+            condition_text: condition.into(),
+            trigger,
+            condition: (!condition.is_empty()).then(parse).transpose()?,
+        })
+    }
+}
+
+impl fmt::Display for Breakpoint {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {}", self.kind.phrase(), self.place)?;
+        match self.condition {
+            Some(_) => write!(formatter, " if {}", self.condition_text),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The last seconds of a run, for stepping back. Any moment is reached by replaying from a checkpoint.
+
+use super::DebugMode;
+use super::history::History;
+use super::moment::Moment;
+use crate::machine::{Keys, Machine, Model, Traps, Watch};
+
+/// How far back one can step, in T-states.
+const REACH: u64 = 10 * Model::TS2068.clock_hz as u64;
+const BUDGET: usize = 24 << 20;
+
+/// There is a checkpoint at the start of each frame, and at each change that comes from outside the
+/// machine. So the keys are the same from one checkpoint to the next.
+pub struct Past {
+    checkpoints: History<Keys>,
+    /// The keys and the count of pokes at this frame's last checkpoint.
+    inputs: Option<(Keys, u32)>,
+}
+
+impl Default for Past {
+    fn default() -> Self {
+        Self {
+            checkpoints: History::new(REACH, BUDGET),
+            inputs: None,
+        }
+    }
+}
+
+impl Past {
+    pub fn begin_frame(&mut self) {
+        self.inputs = None;
+    }
+
+    /// Call this when `machine` is about to go on with `keys`.
+    pub fn note(&mut self, machine: &Machine, keys: Keys) {
+        let inputs = (keys, machine.pokes());
+        if self.inputs.replace(inputs) != Some(inputs) && !machine.is_saving_pulses() {
+            self.forget_from(machine.time() + 1);
+            self.checkpoints.add(machine.time(), machine, keys);
+        }
+    }
+
+    pub fn forget_from(&mut self, time: u64) {
+        self.checkpoints.forget_from(time);
+    }
+
+    /// The machine as the last statement or instruction before `time` began, if that is remembered.
+    pub fn step_before(&self, mut time: u64, mode: DebugMode) -> Option<Machine> {
+        let by_statements = mode == DebugMode::Statements;
+        let watch = if by_statements {
+            Watch::Nothing
+        } else {
+            Watch::Everything
+        };
+        let traps = Traps {
+            statements: true,
+            ..Traps::default()
+        };
+        let begins_step = |machine: &Machine| match by_statements {
+            true => Moment::of(machine).statement.is_some(),
+            false => !machine.is_halted(),
+        };
+        self.checkpoints.newest_first().find_map(|checkpoint| {
+            let end = time;
+            time = time.min(checkpoint.tick);
+            // Gives the machine at `end` or at the frame's end, and when its last step began.
+            let replay = |end: u64| {
+                let (mut machine, mut last) = (checkpoint.machine(), None);
+                machine.run_frame_with_traps(watch, &traps, &mut |machine| {
+                    let now = Some(machine.time()).filter(|&now| now < end)?;
+                    last = begins_step(machine).then_some(now).or(last);
+                    Some(checkpoint.note)
+                });
+                (machine, last)
+            };
+            let (_, last) = (checkpoint.tick < end).then(|| replay(end))?;
+            Some(replay(last?).0)
+        })
+    }
+}

@@ -1,0 +1,24 @@
+//! The firmware's files, which are built into the binary.
+
+use crate::machine::Rom;
+
+/// The firmware, and then that of each earlier release, for its Z80 snapshots.
+pub static FIRMWARE_RELEASES: [[u8; Rom::SIZE]; 2] = [
+    *include_bytes!("../../assets/firmware/firmware.rom"),
+    *include_bytes!("../../assets/firmware/released/0.1.0.rom"),
+];
+pub const FIRMWARE: &[u8; Rom::SIZE] = &FIRMWARE_RELEASES[0];
+pub const SYMBOLS: &str = include_str!("../../assets/firmware/firmware.sym");
+/// Pictures of the glyphs, as text.
+pub const LIGHT_FONT: &[u8] = include_bytes!("../../assets/firmware/light-font.txt");
+
+/// How many bytes of the routines that a ROM copies to RAM tell one release from another.
+pub const RESIDENT_SAMPLE: usize = 64;
+
+/// The release of our firmware whose resident routines begin with `sample`. Those bytes include
+/// addresses in the ROM, so they differ from one release to the next.
+pub fn firmware_with(sample: &[u8]) -> Option<&'static [u8; Rom::SIZE]> {
+    let mut images = FIRMWARE_RELEASES.iter();
+    let is_blank = sample.iter().all(|&byte| byte == 0);
+    images.find(|image| !is_blank && image.windows(sample.len()).any(|window| window == sample))
+}

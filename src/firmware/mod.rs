@@ -1,0 +1,8 @@
+//! The built-in firmware, its fonts and its map, and the ROMs that users supply in its place.
+
+pub mod firmware_map;
+pub mod font;
+pub mod images;
+pub mod missing_entries;
+pub mod rom;
+pub mod user_rom;

@@ -1,0 +1,82 @@
+//! The ROM that a machine starts with: the built-in firmware, or an image that the user gives.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use super::{images, missing_entries};
+use crate::dialect::{self, Dialect, KEYWORD_TABLE_END};
+use crate::machine::{Machine, Model, Rom};
+
+pub fn built_in() -> Rom {
+    Rom::new(images::FIRMWARE)
+}
+
+pub fn is_built_in(rom: &Rom) -> bool {
+    rom.image() == images::FIRMWARE
+}
+
+/// Whether the EXROM is the built-in one, as it is for a ROM that was given as a HOME half alone.
+pub fn is_home_alone(rom: &Rom) -> bool {
+    rom.exrom() == &images::FIRMWARE[Rom::HOME_SIZE..]
+}
+
+/// Whether a file is a whole ROM or its HOME half. Every known one starts by disabling interrupts.
+pub fn is_image(bytes: &[u8]) -> bool {
+    const DI: u8 = 0xF3;
+    [Rom::SIZE, Rom::HOME_SIZE].contains(&bytes.len()) && bytes[0] == DI
+}
+
+/// Whether the ROM that the CPU now sees is OpenSE BASIC.
+pub fn runs_opense(machine: &Machine) -> bool {
+    machine.dialect() == Dialect::Spectrum
+        && dialect::is_opense(&machine.peek_bytes(0..KEYWORD_TABLE_END as u16))
+}
+
+/// A machine that has just been switched on with this ROM.
+pub fn switch_on(model: &'static Model, rom: &Rom) -> Machine {
+    let mut machine = Machine::with_model(model, rom);
+    if is_built_in(rom) {
+        missing_entries::watch(&mut machine);
+    }
+    machine
+}
+
+/// Makes a ROM from one file, or from its HOME and EXROM halves in either order.
+/// A HOME half alone gets the built-in EXROM, and no file at all gives the built-in firmware.
+pub fn from_files(mut parts: Vec<(&Path, Vec<u8>)>) -> Result<Rom> {
+    if parts.is_empty() {
+        return Ok(built_in());
+    }
+    if let [(path, home)] = &parts[..]
+        && home.len() == Rom::HOME_SIZE
+    {
+        parts.push((path, images::FIRMWARE[Rom::HOME_SIZE..].to_vec()));
+    }
+    let sizes: &[(usize, &str)] = match parts.len() {
+        1 => &[(Rom::SIZE, "a ROM with both halves")],
+        2 => &[
+            (Rom::HOME_SIZE, "the HOME half of a ROM"),
+            (Rom::EXROM_SIZE, "the EXROM half of a ROM"),
+        ],
+        count => bail!("--rom is given {count} times; give one 24 KB image, or its two halves"),
+    };
+    if parts
+        .iter()
+        .map(|(_, bytes)| bytes.len())
+        .eq([Rom::EXROM_SIZE, Rom::HOME_SIZE])
+    {
+        parts.reverse();
+    }
+    let mut image = Vec::new();
+    for ((path, bytes), (size, what)) in parts.iter().zip(sizes) {
+        ensure!(
+            bytes.len() == *size,
+            "{}: {what} is {size} bytes, but this is {}",
+            path.display(),
+            bytes.len()
+        );
+        image.extend(bytes);
+    }
+    Ok(Rom::new(image[..].try_into()?))
+}

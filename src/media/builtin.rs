@@ -1,0 +1,18 @@
+//! The tapes and the icon that are built into the binary.
+
+use std::path::Path;
+
+/// The first tape is started when the user names no file.
+pub const TAPES: [(&str, &[u8]); 2] = [
+    ("abashi", include_bytes!("../../tapes/abashi.tap")),
+    ("yatz", include_bytes!("../../tapes/yatz.tap")),
+];
+
+pub const ICON: &[u8] = include_bytes!("../../assets/desktop/ts2068.png");
+
+pub fn tape(name: &Path) -> Option<&'static [u8]> {
+    let mut tapes = TAPES.into_iter();
+    tapes
+        .find(|(own, _)| name.as_os_str() == *own)
+        .map(|(_, bytes)| bytes)
+}

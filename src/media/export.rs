@@ -1,0 +1,55 @@
+//! A tape or a snapshot as the bytes of a file, whose extension names the format.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::formats::snapshot::{Snapshot, szx, z80};
+use crate::formats::tape::{Tape, decode, tap, tones, tzx, wav};
+use crate::machine::tape::Segment;
+
+pub const TAPES: [&str; 3] = ["tap", "tzx", "wav"];
+pub const SNAPSHOTS: [&str; 2] = ["szx", "z80"];
+pub const SCREENS: [&str; 2] = ["png", "scr"];
+pub const WRONG_NAME: &str = "the name must end in .tap, .tzx, .wav, .szx, .z80, .scr or .png";
+
+/// The extension of a file's name, in lower case.
+pub fn extension(path: &Path) -> String {
+    let extension = path.extension().unwrap_or_default();
+    extension.to_string_lossy().to_ascii_lowercase()
+}
+
+/// `extension` is one of [`TAPES`].
+pub fn tape_bytes(
+    tape: &Tape,
+    clock_hz: u32,
+    extension: &str,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<u8>> {
+    let is_lost = |segment: &Segment| {
+        let own_timings = decode::own_encoding(segment);
+        own_timings.is_some_and(|own| !own.is_near_standard()) || tones::is_unread(segment)
+    };
+    if extension == "tap" && tape.segments.iter().any(is_lost) {
+        warnings.push(
+            "parts of it have timings that a TAP cannot hold; a TZX would keep them".to_string(),
+        );
+    }
+    Ok(match extension {
+        "tap" => tap::write(&tape.blocks())?,
+        "tzx" => tzx::write(&tape.segments, clock_hz).context("cannot make a TZX of it")?,
+        _ => wav::write(&tape.segments, clock_hz).context("cannot make a WAV of it")?,
+    })
+}
+
+/// `extension` is one of [`SNAPSHOTS`].
+pub fn snapshot_bytes(snapshot: &Snapshot, extension: &str, warnings: &mut Vec<String>) -> Vec<u8> {
+    if extension == "szx" {
+        return szx::write(snapshot);
+    }
+    let has_cartridge = !snapshot.state.cartridge.is_empty();
+    warnings.extend(has_cartridge.then(|| z80::NO_CARTRIDGE.to_string()));
+    let no_disk = "a Z80 snapshot cannot hold the disk; an SZX would keep it";
+    warnings.extend(snapshot.state.drive.as_ref().map(|_| no_disk.to_string()));
+    z80::write(snapshot)
+}

@@ -1,0 +1,253 @@
+//! What is switched on: the model, its ROM, and what is plugged into it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::software::{Content, Software, Target};
+use crate::dialect::Dialect;
+use crate::firmware::font::Font;
+use crate::firmware::rom;
+use crate::firmware::user_rom::UserRom;
+use crate::formats::cartridge;
+use crate::machine::{Bank, Chunk, Machine, Model, Rom};
+
+#[derive(Clone)]
+pub struct SpectrumRom {
+    /// What to call it in a title.
+    pub name: String,
+    pub path: PathBuf,
+    pub image: Arc<[u8; Rom::HOME_SIZE]>,
+}
+
+impl SpectrumRom {
+    pub fn new(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let image = bytes.try_into().ok().with_context(|| {
+            let (path, size) = (path.display(), Rom::HOME_SIZE);
+            format!(
+                "{path}: a Spectrum's ROM is {size} bytes, but this is {}",
+                bytes.len()
+            )
+        })?;
+        Ok(Self {
+            name: path.file_name().unwrap_or_default().display().to_string(),
+            path: path.into(),
+            image: Arc::new(image),
+        })
+    }
+
+    pub fn file(&self) -> UserRom {
+        UserRom {
+            name: self
+                .path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into(),
+            bytes: self.image.clone(),
+        }
+    }
+
+    pub fn announcement(&self) -> String {
+        let (name, path) = (&self.name, self.path.display());
+        match self.path.ends_with(name) {
+            true => format!("the Spectrum ROM in use is {path}"),
+            false => format!("the Spectrum ROM in use is {name}, from {path}"),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Cartridge {
+    pub software: Arc<Software>,
+    /// As dumped, or with the RAM that its battery has kept.
+    chunks: Arc<[Chunk]>,
+    /// A cartridge that the user has inserted keeps its RAM. One that was opened starts as dumped.
+    pub has_battery: bool,
+}
+
+impl Cartridge {
+    fn new(software: &Software, has_battery: bool) -> Result<Self> {
+        let Software { file, content, .. } = software;
+        let Content::Cartridge(chunks) = content else {
+            bail!(
+                "{}: this is {}, not a cartridge",
+                file.source,
+                file.kind.name()
+            );
+        };
+        Ok(Self {
+            software: Arc::new(software.clone()),
+            chunks: chunks[..].into(),
+            has_battery: has_battery && chunks.iter().any(|chunk| chunk.is_ram),
+        })
+    }
+
+    pub fn id(&self) -> u64 {
+        self.software.medium_id()
+    }
+
+    pub fn title(&self) -> String {
+        self.software.title()
+    }
+
+    /// Gives each chunk of RAM what `kept` has for it.
+    pub fn restore_ram(&mut self, kept: &[Chunk]) {
+        for chunk in Arc::make_mut(&mut self.chunks)
+            .iter_mut()
+            .filter(|chunk| chunk.is_ram)
+        {
+            let mut same_place = kept
+                .iter()
+                .filter(|kept| (kept.bank, kept.index) == (chunk.bank, chunk.index));
+            if let Some(kept) = same_place.next() {
+                chunk.bytes = kept.bytes.clone();
+            }
+        }
+    }
+
+    /// The cartridge is then as it was dumped, and stays so.
+    pub fn remove_battery(&mut self) {
+        self.has_battery = false;
+        if let Content::Cartridge(chunks) = &self.software.content {
+            self.chunks = chunks[..].into();
+        }
+    }
+
+    pub fn takes_over(&self) -> bool {
+        cartridge::takes_over(&self.chunks)
+    }
+
+    pub fn chunks(&self) -> &[Chunk] {
+        &self.chunks
+    }
+
+    pub fn is_spectrum_emulator(&self) -> bool {
+        cartridge::is_spectrum_emulator(&self.chunks)
+    }
+
+    /// Whether BASIC can load a tape with this in the slot.
+    pub fn works_with_tapes(&self) -> bool {
+        self.is_spectrum_emulator() || !self.takes_over()
+    }
+}
+
+#[derive(Clone)]
+pub struct Setup {
+    pub model: &'static Model,
+    /// The 2068's ROM.
+    pub rom: Rom,
+    /// The file that `rom` was read from, unless it is the built-in firmware.
+    pub rom_file: Option<UserRom>,
+    /// The built-in firmware's font, which the operator puts in each machine that has that ROM.
+    pub font: Font,
+    /// Whether a 2068 runs the Spectrum's ROM in place of its own HOME ROM.
+    pub is_spectrum_mode: bool,
+    /// There is none until one is named or needed.
+    pub spectrum_rom: Option<SpectrumRom>,
+    /// The cartridge that stays in the slot when a file is opened.
+    pub cartridge: Option<Cartridge>,
+    /// Whether a Kempston interface is attached outside Spectrum mode too.
+    pub has_kempston: bool,
+}
+
+impl From<Rom> for Setup {
+    /// A TS 2068 with nothing plugged in.
+    fn from(rom: Rom) -> Self {
+        Self {
+            model: &Model::TS2068,
+            rom_file: UserRom::within(&rom, "ROM"),
+            rom,
+            font: Font::Bold,
+            is_spectrum_mode: false,
+            spectrum_rom: None,
+            cartridge: None,
+            has_kempston: false,
+        }
+    }
+}
+
+impl Setup {
+    pub fn needs_spectrum_rom(&self) -> bool {
+        self.is_spectrum_mode || !self.model.is_2068
+    }
+
+    /// Whether the machine starts in a 2068's ROM, with nothing in its slot.
+    pub fn is_plain_2068(&self) -> bool {
+        !self.needs_spectrum_rom() && self.cartridge.is_none()
+    }
+
+    /// The ROM that the machine starts in.
+    pub fn running_rom(&self) -> Rom {
+        match &self.spectrum_rom {
+            Some(spectrum) if self.needs_spectrum_rom() => self.rom.with_home(&spectrum.image),
+            _ => self.rom.clone(),
+        }
+    }
+
+    /// The TC 2048 has no slot, so it ignores the cartridge.
+    pub fn cartridge_in_slot(&self) -> Option<&Cartridge> {
+        self.cartridge.as_ref().filter(|_| self.model.is_2068)
+    }
+
+    /// This setup with `software` in the slot.
+    pub fn with_cartridge(&self, software: &Software, has_battery: bool) -> Result<Self> {
+        let cartridge = Some(Cartridge::new(software, has_battery)?);
+        ensure!(
+            self.model.is_2068,
+            "{}: this is a cartridge, and the {} has no slot for one",
+            software.file.source,
+            self.model.name
+        );
+        Ok(Self {
+            cartridge,
+            ..self.clone()
+        })
+    }
+
+    pub fn has_spectrum_emulator(&self) -> bool {
+        self.cartridge_in_slot()
+            .is_some_and(Cartridge::is_spectrum_emulator)
+    }
+
+    /// The Spectrum's ROM comes first, since it takes the place of the other's HOME half.
+    pub fn user_roms(&self) -> Vec<UserRom> {
+        let spectrum = self.spectrum_rom.as_ref().map(SpectrumRom::file);
+        spectrum.into_iter().chain(self.rom_file.clone()).collect()
+    }
+
+    /// What tapes and listings are read for.
+    pub fn target(&self) -> Target {
+        let is_spectrum = self.needs_spectrum_rom() || self.has_spectrum_emulator();
+        Target {
+            clock_hz: self.model.clock_hz,
+            dialect: if is_spectrum {
+                Dialect::Spectrum
+            } else {
+                Dialect::Timex
+            },
+        }
+    }
+
+    pub fn attaches_kempston(&self) -> bool {
+        self.has_kempston || self.is_spectrum_mode
+    }
+
+    /// A machine that has just been switched on.
+    pub fn switch_on(&self) -> Machine {
+        let mut machine = rom::switch_on(self.model, &self.running_rom());
+        machine.attach_kempston(self.attaches_kempston());
+        if let Some(cartridge) = self.cartridge_in_slot() {
+            insert(&mut machine, cartridge.chunks());
+        }
+        machine
+    }
+}
+
+pub(super) fn insert(machine: &mut Machine, chunks: &[Chunk]) {
+    machine.insert_cartridge(chunks);
+    if chunks.iter().any(|chunk| chunk.bank != Bank::Dock) {
+        machine.forget_rom();
+    }
+}

@@ -1,0 +1,109 @@
+//! Converting a tape, disk, snapshot or screen to another file format.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Content, Software, viewer_state};
+use crate::firmware::images;
+use crate::formats::snapshot::{Snapshot, SnapshotModel};
+use crate::formats::tape::{Tape, tones};
+use crate::formats::{Kind, png, scr};
+use crate::machine::drive::Drive;
+use crate::machine::picture::{Rgb, WIDTH};
+use crate::machine::scld::Mode;
+use crate::machine::state::State;
+use crate::machine::tape::{CLOCK_HZ, Segment};
+use crate::machine::{Keys, Machine, Rom};
+use crate::media::catalogue::Catalogue;
+use crate::media::export::{self, SNAPSHOTS, TAPES};
+use crate::media::program;
+
+impl Software {
+    /// `extension` is one of those in [`export`].
+    pub fn convert(&self, extension: &str, warnings: &mut Vec<String>) -> Result<Vec<u8>> {
+        if TAPES.contains(&extension) {
+            as_tape(self, extension, warnings)
+        } else {
+            as_snapshot_or_picture(self, extension, warnings)
+        }
+    }
+}
+
+fn as_tape(software: &Software, extension: &str, warnings: &mut Vec<String>) -> Result<Vec<u8>> {
+    let source = &software.file.source;
+    let tape = match &software.content {
+        Content::Disk(drive) => tape_of_disk(drive, warnings).context(source.clone())?,
+        Content::Listing(_) if let Some(blocks) = software.abashi_1988() => {
+            Tape::of_blocks(blocks.to_vec())
+        }
+        _ => software.tape()?,
+    };
+    let is_signal = |segment: &Segment| {
+        segment.block().is_some() || extension != "tap" && tones::has_signal(segment)
+    };
+    let damage = program::damage_in(&tape);
+    ensure!(
+        tape.segments.iter().any(is_signal),
+        "{source}: {}",
+        damage.unwrap_or("no block can be made out on the tape".to_string())
+    );
+    warnings.extend(damage);
+    if extension == "tzx" && software.file.kind == Kind::Tzx {
+        return Ok(software.file.bytes.clone());
+    }
+    export::tape_bytes(&tape, CLOCK_HZ, extension, warnings).context(source.clone())
+}
+
+fn tape_of_disk(drive: &Drive, warnings: &mut Vec<String>) -> Result<Tape> {
+    warnings.extend(drive.disk.damage.iter().cloned());
+    let mut blocks = Vec::new();
+    for entry in Catalogue::of_drive(drive).entries {
+        match entry.file.tape_blocks(&entry.name_on_tape()) {
+            Ok(file) => blocks.extend(file),
+            Err(cause) => warnings.push(format!("\"{}\" {cause}, so it is left out", entry.path())),
+        }
+    }
+    ensure!(!blocks.is_empty(), "no file on it is whole");
+    Ok(Tape::of_blocks(blocks))
+}
+
+/// `border_and_sound` is the value of port FE. With none, the border is white.
+pub fn picture_of(screen: &scr::Screen, border_and_sound: Option<u8>) -> Vec<Rgb> {
+    let mut still = viewer_state(screen);
+    still.border_and_sound = border_and_sound.unwrap_or(still.border_and_sound);
+    let mut machine = Machine::new(&Rom::new(images::FIRMWARE));
+    machine.restore(&still);
+    machine.run_frame(Keys::NONE);
+    machine.picture().render(false)
+}
+
+pub fn picture_of_state(state: &State) -> Vec<Rgb> {
+    let screen = scr::write(Mode(state.control), &state.ram);
+    picture_of(&scr::read(&screen), Some(state.border_and_sound))
+}
+
+fn as_snapshot_or_picture(
+    software: &Software,
+    extension: &str,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<u8>> {
+    let snapshot = match &software.content {
+        Content::Snapshot(snapshot) => snapshot,
+        Content::Screen(screen) => &Snapshot {
+            state: viewer_state(screen),
+            ..Snapshot::new(SnapshotModel::Ts2068)
+        },
+        _ => bail!(
+            "{}: this is {}, and only a snapshot or a screen can become a .{extension}",
+            software.file.source,
+            software.file.kind.name()
+        ),
+    };
+    let state = &snapshot.state;
+    Ok(match extension {
+        _ if SNAPSHOTS.contains(&extension) => {
+            export::snapshot_bytes(snapshot, extension, warnings)
+        }
+        "scr" => scr::write(Mode(state.control), &state.ram),
+        _ => png::encode(&picture_of_state(state), WIDTH)?,
+    })
+}

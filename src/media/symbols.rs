@@ -1,0 +1,237 @@
+//! An assembler's labels, and addresses as a person writes them.
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use crate::firmware::firmware_map;
+
+/// An address further past a label than this is not named after it.
+pub const LONGEST_OFFSET: u16 = 256;
+const FORMS: &str = "`name EQU value` or `name = value`, as pasmo, sjasmplus and z88dk write it";
+
+#[derive(Clone)]
+struct Symbol {
+    value: u16,
+    name: String,
+    /// A constant can be used by its name, but no address is named after it.
+    is_constant: bool,
+}
+
+/// In the order of their values.
+#[derive(Clone, Default)]
+pub struct Symbols(Vec<Symbol>);
+
+/// Reads a number in decimal, or in hexadecimal as `0xC350`, `$C350`, `#C350` or `0C350h`.
+pub fn number(text: &str) -> Option<u32> {
+    let mut marks = ["0x", "0X", "$", "#"].into_iter();
+    let starts_with_digit = text.starts_with(|first: char| first.is_ascii_digit());
+    let hexadecimal = marks
+        .find_map(|mark| text.strip_prefix(mark))
+        .or(text.strip_suffix(['h', 'H']).filter(|_| starts_with_digit));
+    hexadecimal
+        .map_or(text.parse(), |digits| u32::from_str_radix(digits, 16))
+        .ok()
+}
+
+/// Gives the symbol of one row of a symbol file, unless the row has none that fits in 16 bits.
+fn symbol(row: &str) -> Result<Option<Symbol>> {
+    let (definition, comment) = row.split_once(';').unwrap_or((row, ""));
+    let spaced = definition.replace(':', " ").replace('=', " EQU ");
+    let words: Vec<&str> = spaced.split_whitespace().collect();
+    let is_equ = |word: &str| {
+        ["equ", "defl"]
+            .iter()
+            .any(|own| own.eq_ignore_ascii_case(word))
+    };
+    let (name, value) = match words[..] {
+        [] => return Ok(None),
+        [name, equ, value] | ["DEFC" | "defc", name, equ, value] if is_equ(equ) => (name, value),
+        ["PUBLIC", _] => return Ok(None),
+        _ => bail!("this row is not {FORMS}"),
+    };
+    let value = number(value).with_context(|| format!("`{value}` is not a number"))?;
+    Ok(u16::try_from(value).ok().map(|value| Symbol {
+        value,
+        name: name.into(),
+        // z88dk marks its constants, and starts the names of its sections with two underscores.
+        is_constant: comment.trim_start().starts_with("const") || name.starts_with("__"),
+    }))
+}
+
+impl Symbols {
+    /// Adds the symbols of a file's text. Each takes the place of any earlier one of its name.
+    pub fn add(&mut self, text: &str, file_name: &str) -> Result<()> {
+        let mut added = Vec::new();
+        for (row, number) in text.lines().zip(1..) {
+            added.extend(symbol(row).with_context(|| format!("{file_name}:{number}"))?);
+        }
+        added.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        self.0.retain(|old| {
+            added
+                .binary_search_by(|new| new.name.cmp(&old.name))
+                .is_err()
+        });
+        self.0.append(&mut added);
+        // Of several labels at one address, the shortest name is seldom a local one.
+        self.0.sort_unstable_by(|a, b| {
+            (a.value, b.name.len(), &b.name).cmp(&(b.value, a.name.len(), &a.name))
+        });
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The last label at or before `address`, and its own address.
+    pub fn label_before(&self, address: u16) -> Option<(&str, u16)> {
+        let earlier = &self.0[..self.0.partition_point(|symbol| symbol.value <= address)];
+        let symbol = earlier.iter().rfind(|symbol| !symbol.is_constant)?;
+        Some((&symbol.name, symbol.value))
+    }
+
+    pub fn label_at(&self, address: u16) -> Option<&str> {
+        let label = self.label_before(address);
+        label
+            .filter(|&(_, own)| own == address)
+            .map(|(name, _)| name)
+    }
+
+    /// Such as `draw+3`, which [`Self::address`] reads back. Far from any label, it is a number.
+    pub fn name_of(&self, address: u16) -> String {
+        match self
+            .label_before(address)
+            .filter(|&(_, start)| !crate::machine::is_rom(start))
+        {
+            Some((label, start)) if start == address => label.into(),
+            Some((label, start)) if address - start < LONGEST_OFFSET => {
+                format!("{label}+{}", address - start)
+            }
+            _ => format!("0x{address:04X}"),
+        }
+    }
+
+    /// A name of the right case comes first. A C compiler puts an underscore before each name.
+    fn value_of(&self, name: &str) -> Option<u16> {
+        let find = |fits: &dyn Fn(&str) -> bool| self.0.iter().find(|symbol| fits(&symbol.name));
+        let symbol = find(&|own| own == name)
+            .or_else(|| find(&|own| own.eq_ignore_ascii_case(name)))
+            .or_else(|| find(&|own| own.strip_prefix('_') == Some(name)));
+        symbol
+            .map(|symbol| symbol.value)
+            .or_else(|| firmware_map::address_of(name))
+    }
+
+    /// Reads a number, or a label with any offset, such as `draw+3`.
+    pub fn address(&self, text: &str) -> Result<u16> {
+        self.value(text, "an address", u16::MAX)
+    }
+
+    /// As [`Self::address`], for `what` is a number from 0 to `most`.
+    pub fn value(&self, text: &str, what: &str, most: u16) -> Result<u16> {
+        let text = text.trim();
+        let (base, offset) = text.split_at(
+            text.rfind(['+', '-'])
+                .filter(|&at| at > 0)
+                .unwrap_or(text.len()),
+        );
+        let (base, bad) = (base.trim(), || {
+            anyhow!("`{text}` is not {what} from 0 to {most}")
+        });
+        let is_name =
+            base.starts_with(|first: char| first.is_alphabetic() || "_.@".contains(first));
+        let base = match number(base) {
+            _ if text.is_empty() => bail!("{what} is missing"),
+            Some(number) => number,
+            None if is_name => self
+                .value_of(base)
+                .ok_or_else(|| self.no_label(base, what))?
+                .into(),
+            None if is_hexadecimal(base) => bail!("{}; hexadecimal is written 0x{base}", bad()),
+            None => return Err(bad()),
+        };
+        let sum = match offset.split_at_checked(1) {
+            None => Some(base),
+            Some(("+", size)) => number(size.trim()).and_then(|size| base.checked_add(size)),
+            Some((_, size)) => number(size.trim()).and_then(|size| base.checked_sub(size)),
+        };
+        let sum = sum.and_then(|sum| u16::try_from(sum).ok());
+        sum.filter(|&sum| sum <= most).ok_or_else(bad)
+    }
+
+    fn no_label(&self, name: &str, what: &str) -> anyhow::Error {
+        let advice = match () {
+            () if is_hexadecimal(name) => format!("; hexadecimal is written 0x{name}"),
+            () if self.is_empty() => "; --symbols gives an assembler's labels".to_string(),
+            () => String::new(),
+        };
+        anyhow!("`{name}` is not {what}, and no label has that name{advice}")
+    }
+}
+
+pub fn is_hexadecimal(text: &str) -> bool {
+    text.len() <= 4 && text.bytes().all(|digit| digit.is_ascii_hexdigit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Symbols {
+        let mut symbols = Symbols::default();
+        symbols.add(text, "a.sym").unwrap();
+        symbols
+    }
+
+    #[test]
+    fn each_assemblers_file_gives_the_same_label() {
+        for text in [
+            "draw\t\tEQU 0EA60H\r\n",
+            "; File main.asm\ndraw: EQU 0x0000EA60\ndraw.loop: EQU 0x0000EA60\nMINUS: EQU 0xFFFFFFFF\n",
+            "__code_head = $EA60 ; const, public, def, , ,\n\
+             draw                            = $EA60 ; addr, public, , main, code, main.asm:5\n",
+            "PUBLIC draw\nDEFC draw = $EA60\n",
+        ] {
+            let symbols = read(text);
+            assert_eq!(symbols.address("draw").unwrap(), 60_000, "{text}");
+            assert_eq!(symbols.label_before(60_002), Some(("draw", 60_000)));
+        }
+    }
+
+    #[test]
+    fn an_address_may_be_written_in_many_ways() {
+        let symbols = read("_main = $C34E\n");
+        for text in [
+            "50000",
+            "0xc350",
+            "$C350",
+            "#C350",
+            "0C350h",
+            "main+2",
+            "_MAIN + 0x2",
+            "50001-1",
+        ] {
+            assert_eq!(symbols.address(text).unwrap(), 50_000, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_bad_address_says_why() {
+        for (text, cause) in [
+            ("", "an address is missing"),
+            ("65536", "`65536` is not an address from 0 to 65535"),
+            ("-1", "from 0 to 65535"),
+            ("draw+6000", "from 0 to 65535"),
+            ("draw+é", "from 0 to 65535"),
+            ("drew", "no label has that name"),
+            ("C350", "hexadecimal is written 0xC350"),
+            ("5C3B", "hexadecimal is written 0x5C3B"),
+        ] {
+            let error = read("draw EQU 60000").address(text).unwrap_err();
+            assert!(error.to_string().contains(cause), "{error}");
+        }
+        let error = Symbols::default()
+            .add("a EQU 1\nld a,b\n", "a.sym")
+            .unwrap_err();
+        assert!(format!("{error:#}").starts_with("a.sym:2: this row is not"));
+    }
+}

@@ -1,0 +1,6 @@
+//! Noticing that a program has gone wrong, or is about to.
+
+pub(super) mod port_wait;
+pub mod report;
+pub mod syntax;
+pub(super) mod warnings;

@@ -1,0 +1,80 @@
+//! Warnings about the running program, each of which is given only once.
+
+use super::port_wait::PortWaitDetector;
+use crate::firmware::missing_entries;
+use crate::machine::{Machine, RomEntry};
+use crate::media::spectrum_detection;
+
+#[derive(Default)]
+pub struct Warnings {
+    has_reported_tape_end: bool,
+    has_reported_rescue: bool,
+    has_reported_rom_entry: bool,
+    has_reported_port_wait: bool,
+    port_wait: PortWaitDetector,
+    last_dos_message: String,
+}
+
+impl Warnings {
+    pub fn note_tape_change(&mut self) {
+        self.has_reported_tape_end = false;
+    }
+
+    pub fn for_tape_end(&mut self) -> Option<String> {
+        let text = "the machine is waiting for more of the tape, which has ended; BREAK stops it";
+        (!std::mem::replace(&mut self.has_reported_tape_end, true)).then(|| text.to_string())
+    }
+
+    /// Call this after each frame.
+    pub fn for_port_wait(&mut self, machine: &Machine) -> Option<String> {
+        if self.has_reported_port_wait {
+            return None;
+        }
+        let port = self.port_wait.detect(machine)?;
+        self.has_reported_port_wait = true;
+        Some(format!(
+            "the program keeps reading port 0x{port:02X} ({port}), which has nothing on it; it may \
+             be waiting for a printer or another device that is not attached"
+        ))
+    }
+
+    /// A program with ON ERR may fail in the same way over and over.
+    pub fn for_dos(&mut self, message: String) -> Option<String> {
+        let last = std::mem::replace(&mut self.last_dos_message, message.clone());
+        Some(message).filter(|message| *message != last)
+    }
+
+    pub fn is_from_dos(&self, message: &str) -> bool {
+        self.last_dos_message == message
+    }
+
+    pub fn for_rescue(&mut self, entry: RomEntry) -> Option<String> {
+        missing_entries::rescue_warning(entry)
+            .filter(|_| !std::mem::replace(&mut self.has_reported_rescue, true))
+    }
+
+    /// After one bad jump the CPU runs wild, so only the first is worth reporting.
+    pub fn for_rom_entry(&mut self, entry: RomEntry) -> Option<String> {
+        missing_entries::warning(entry)
+            .filter(|_| !std::mem::replace(&mut self.has_reported_rom_entry, true))
+    }
+
+    pub fn for_spectrum_call(&mut self, entry: RomEntry, is_built_in: bool) -> Option<String> {
+        if std::mem::replace(&mut self.has_reported_rom_entry, true) {
+            return None;
+        }
+        let (address, advice) = (entry.address, spectrum_detection::ADVICE);
+        let jump = missing_entries::warning(entry).filter(|_| is_built_in);
+        let jump = jump.unwrap_or(format!(
+            "the program jumped to ROM address 0x{address:04X} ({address})"
+        ));
+        Some(format!(
+            "{jump}. A Spectrum has a routine there, so the program seems to be made for one. {advice}"
+        ))
+    }
+
+    /// Call this when the user knows already why the program may jump wildly.
+    pub fn skip_rom_entries(&mut self) {
+        self.has_reported_rom_entry = true;
+    }
+}

@@ -1,0 +1,93 @@
+//! The progress of opening a file, from its start until the caller has taken the result.
+
+use std::mem;
+
+use anyhow::{Context, Result};
+
+use super::loader::{Loader, Progress};
+use crate::machine::{Keys, Machine};
+use crate::operator::event::Event;
+use crate::operator::running::Running;
+
+/// A tape that is loading.
+pub struct Loading {
+    pub loader: Loader,
+    /// What to go back to if the load fails.
+    pub previous: (Machine, Running),
+    /// The file's name, for an error.
+    pub source: String,
+    /// Reported only if the load succeeds.
+    pub warnings: Vec<String>,
+}
+
+pub fn left_to_cartridge(source: &str) -> String {
+    format!(
+        "{source} is in the deck for the cartridge to load. To run it by itself, eject the cartridge"
+    )
+}
+
+#[derive(Default)]
+pub enum Opening {
+    #[default]
+    Idle,
+    Loading(Box<Loading>),
+    Ended(Result<()>),
+}
+
+impl Opening {
+    pub fn is_loading(&self) -> bool {
+        matches!(self, Self::Loading(_))
+    }
+
+    /// The keys that the loader holds in the next frame, while it is at work.
+    pub fn next_keys(&mut self) -> Option<Keys> {
+        match self {
+            Self::Loading(loading) => Some(loading.loader.next_keys()),
+            _ => None,
+        }
+    }
+
+    /// Call this after each frame. Tells whether a load has just ended, well or badly.
+    pub fn advance(
+        &mut self,
+        machine: &mut Machine,
+        running: &mut Running,
+        events: &mut Vec<Event>,
+    ) -> bool {
+        let Self::Loading(loading) = self else {
+            return false;
+        };
+        let result = match loading.loader.advance(machine) {
+            Ok(Progress::Loading) => return false,
+            Ok(Progress::Loaded) => Ok(()),
+            Ok(Progress::LeftToCartridge) => {
+                loading.warnings.push(left_to_cartridge(&loading.source));
+                Ok(())
+            }
+            Err(error) => Err(error).context(loading.source.clone()),
+        };
+        match result {
+            Ok(()) => events.extend(loading.warnings.drain(..).map(Event::Warning)),
+            Err(_) => (*machine, *running) = loading.previous.clone(),
+        }
+        *self = Self::Ended(result);
+        true
+    }
+
+    /// Puts the previous machine back, and tells whether a tape was loading.
+    pub fn cancel(&mut self, machine: &mut Machine, running: &mut Running) -> bool {
+        let Self::Loading(loading) = mem::take(self) else {
+            return false;
+        };
+        (*machine, *running) = loading.previous;
+        true
+    }
+
+    pub fn take_result(&mut self) -> Option<Result<()>> {
+        match mem::take(self) {
+            Self::Ended(result) => return Some(result),
+            other => *self = other,
+        }
+        None
+    }
+}

@@ -1,0 +1,154 @@
+//! Reading the screen as text, by matching each cell against the fonts in use.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use crate::basic::system::CHARS;
+use crate::basic::{self};
+use crate::firmware::font::{self, FIRST_CODE, FONT_SIZE, Font, GLYPH_SIZE, Glyph};
+use crate::machine::Machine;
+use crate::machine::picture::{SCREEN_COLUMNS, SCREEN_LINES};
+use crate::machine::scld::Mode;
+
+pub const ROWS: usize = SCREEN_LINES / GLYPH_SIZE;
+const MOST_RULED_PIXELS: u32 = 16;
+
+fn font_in_use(machine: &Machine) -> Vec<u8> {
+    let start = machine
+        .peek_word(CHARS)
+        .wrapping_add(u16::from(FIRST_CODE) * GLYPH_SIZE as u16);
+    (0..FONT_SIZE as u16)
+        .map(|offset| machine.peek(start.wrapping_add(offset)))
+        .collect()
+}
+
+/// The characters of the font in use and of the ROM's, plain and inverted.
+pub struct Alphabet(HashMap<Glyph, (char, bool)>);
+
+impl Alphabet {
+    /// With either built-in font in the ROM, the screen may still have text in the other.
+    pub fn of(machine: &Machine) -> Self {
+        let (in_use, home) = (font_in_use(machine), machine.home_rom());
+        let (in_rom, built_in) = (font::in_rom(&home), Font::ALL.map(Font::glyphs));
+        let mut fonts = vec![&in_use[..], in_rom];
+        if built_in.contains(&in_rom) {
+            fonts.extend(built_in.into_iter().filter(|&font| font != in_rom));
+        }
+        fonts.dedup();
+        Self::of_fonts(&fonts)
+    }
+
+    /// Where fonts have the same glyph, the first counts.
+    pub fn of_fonts(fonts: &[&[u8]]) -> Self {
+        let mut characters = HashMap::new();
+        for font in fonts {
+            for inversion in [0, u8::MAX] {
+                for (glyph, code) in font.as_chunks().0.iter().zip(FIRST_CODE..) {
+                    characters
+                        .entry(glyph.map(|line| line ^ inversion))
+                        .or_insert((basic::to_char(code), inversion != 0));
+                }
+            }
+        }
+        Self(characters)
+    }
+
+    pub fn read(&self, glyph: Glyph) -> char {
+        self.find(glyph)
+            .map_or(char::REPLACEMENT_CHARACTER, |found| found.0)
+    }
+
+    fn read_row(&self, glyphs: &[Glyph]) -> String {
+        glyphs.iter().map(|&glyph| self.read(glyph)).collect()
+    }
+
+    /// Gives the character, and whether it is inverted.
+    pub fn find(&self, glyph: Glyph) -> Option<(char, bool)> {
+        self.0.get(&glyph).copied()
+    }
+
+    /// As [`Self::find`], for a character through which a line or two have been ruled.
+    pub fn find_under_rules(&self, glyph: Glyph) -> Option<(char, bool)> {
+        let upright = glyph.iter().fold(u8::MAX, |bits, line| bits & line);
+        let rules = glyph.map(|line| if line == u8::MAX { line } else { upright });
+        let ruled_pixels = u64::from_be_bytes(rules).count_ones();
+        if rules == glyph || !(1..=MOST_RULED_PIXELS).contains(&ruled_pixels) {
+            return None;
+        }
+        let fits = |own: &Glyph| (0..GLYPH_SIZE).all(|line| own[line] | rules[line] == glyph[line]);
+        let fitting = self.0.iter().filter(|(own, _)| fits(own));
+        fitting.map(|(_, &found)| found).min()
+    }
+}
+
+/// Looks for a text frame after frame, reading again only the rows that have changed.
+pub struct TextSearch {
+    font: Vec<u8>,
+    alphabet: Alphabet,
+    /// The bytes of each row as it was last read.
+    rows: [Vec<u8>; ROWS],
+}
+
+impl TextSearch {
+    pub fn new(machine: &Machine) -> Self {
+        Self {
+            font: font_in_use(machine),
+            alphabet: Alphabet::of(machine),
+            rows: Default::default(),
+        }
+    }
+
+    /// The number and the text of each row that has changed since the last call.
+    pub fn changed_rows(&mut self, machine: &Machine) -> Vec<(usize, String)> {
+        if font_in_use(machine) != self.font {
+            *self = Self::new(machine);
+        }
+        let (mode, video_ram) = machine.video();
+        let (mut bytes, mut changed) = (Vec::new(), Vec::new());
+        for (row, last_read) in self.rows.iter_mut().enumerate() {
+            bytes.clear();
+            for line in lines_of(row) {
+                let [pixels, more] = mode.fetch(line, &video_ram);
+                bytes.extend_from_slice(pixels);
+                bytes.extend_from_slice(if mode.is_hi_res() { more } else { &[] });
+            }
+            std::mem::swap(&mut bytes, last_read);
+            if bytes != *last_read {
+                changed.push((row, self.alphabet.read_row(&row_of(row, mode, &video_ram))));
+            }
+        }
+        changed
+    }
+
+    /// Whether `text` stands in a row that has changed since the last call.
+    pub fn sees(&mut self, text: &str, machine: &Machine) -> bool {
+        let rows = self.changed_rows(machine);
+        rows.iter().any(|(_, row)| row.contains(text))
+    }
+}
+
+fn lines_of(row: usize) -> Range<usize> {
+    row * GLYPH_SIZE..(row + 1) * GLYPH_SIZE
+}
+
+/// Gives 32 cells, or 64 in the 512-column modes.
+fn row_of(row: usize, mode: Mode, video_ram: &[u8]) -> Vec<Glyph> {
+    let halves = if mode.is_hi_res() { 2 } else { 1 };
+    let lines: [_; GLYPH_SIZE] =
+        std::array::from_fn(|line| mode.fetch(row * GLYPH_SIZE + line, video_ram));
+    let glyph = |place: usize| lines.map(|line| line[place % halves][place / halves]);
+    (0..SCREEN_COLUMNS * halves).map(glyph).collect()
+}
+
+pub fn glyphs(machine: &Machine) -> Vec<Vec<Glyph>> {
+    let (mode, video_ram) = machine.video();
+    (0..ROWS).map(|row| row_of(row, mode, &video_ram)).collect()
+}
+
+pub fn read(machine: &Machine) -> Vec<String> {
+    let alphabet = Alphabet::of(machine);
+    glyphs(machine)
+        .iter()
+        .map(|row| alphabet.read_row(row))
+        .collect()
+}

@@ -1,0 +1,247 @@
+//! Opening one file at a time: first reading it, and then loading it into the machine.
+//!
+//! The old program runs on while a large file is read. Commands wait while a tape loads.
+
+use crate::session::opening::reader;
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::reader::Reader;
+use super::watcher::Watcher;
+use crate::formats::tape::wav::Progress;
+use crate::media::Setup;
+use crate::media::catalogue::Choice;
+use crate::media::software::{Software, title_of};
+use crate::operator::{LoadOptions, Operator};
+use crate::session::command::Command;
+use crate::session::environment::Environment;
+
+/// About eight minutes of frames. That leaves as long again before FRAMES carries into its third byte.
+const LONGEST_HEAD_START: u128 = 30_000;
+
+/// Why a file is being opened.
+#[derive(Clone)]
+pub enum Intent {
+    /// The session's first program, with the script to record from its start.
+    First {
+        script: Option<PathBuf>,
+        is_chosen: bool,
+    },
+    Open,
+    /// A web page has chosen the program. If `is_paused`, it starts just as it does in a script, and then waits.
+    Present {
+        is_paused: bool,
+    },
+    /// To start the running program again.
+    Restart,
+    /// To start the running program again, and record this script.
+    Record(PathBuf),
+    /// To start the program at this place on the tape or disk that is in.
+    Pick(usize),
+    /// To put a tape or disk in, and leave the machine as it is.
+    Insert,
+    /// The watched file has been saved.
+    Rerun,
+}
+
+/// A file to open, and how.
+pub struct Request {
+    pub path: PathBuf,
+    pub choice: Option<Choice>,
+    /// The user's choices, or those that a link has brought.
+    pub choices: Setup,
+    pub intent: Intent,
+}
+
+/// How far an opening has come.
+pub enum Progression {
+    Read(Box<(Request, Result<Software>)>),
+    Loaded(Intent, Result<()>),
+}
+
+enum Job {
+    /// A small file is read with no note of progress.
+    Reading {
+        request: Request,
+        reader: Reader,
+        is_quick: bool,
+    },
+    Read(Request, Box<Result<Software>>),
+    Loading(String, Intent),
+}
+
+pub struct Opener {
+    job: Option<Job>,
+    watcher: Option<Watcher>,
+    /// The commands that came while a tape was loading.
+    waiting: VecDeque<Command>,
+}
+
+pub fn progress_text(path: &Path, progress: Option<Progress>) -> String {
+    let name = title_of(path);
+    match progress {
+        None => format!("Reading {name}"),
+        Some(Progress {
+            attempt: 0,
+            percent,
+        }) => format!("Reading {name}: {percent}%"),
+        Some(Progress { attempt, percent }) => {
+            format!("Reading {name} through filter {}: {percent}%", attempt + 1)
+        }
+    }
+}
+
+/// For a recording, the program starts at the same frame as in a script.
+pub fn load_options(environment: &Environment, intent: &Intent, is_recording: bool) -> LoadOptions {
+    let as_in_script = LoadOptions {
+        keeps_other_medium: matches!(intent, Intent::Pick(_)),
+        ..LoadOptions::default()
+    };
+    match intent {
+        Intent::Present { is_paused: true } => as_in_script,
+        _ if is_recording => as_in_script,
+        _ => LoadOptions {
+            is_interactive: true,
+            head_start: (environment.platform.date().as_millis() % LONGEST_HEAD_START) as u16,
+            ..as_in_script
+        },
+    }
+}
+
+impl Intent {
+    pub fn starts_recording(&self) -> bool {
+        matches!(
+            self,
+            Self::Record(_)
+                | Self::First {
+                    script: Some(_),
+                    ..
+                }
+        )
+    }
+}
+
+impl Opener {
+    pub fn new(
+        environment: &Environment,
+        watched: Option<PathBuf>,
+        symbol_files: Vec<PathBuf>,
+    ) -> Self {
+        Self {
+            job: None,
+            watcher: watched.map(|path| Watcher::new(&*environment.storage, path, symbol_files)),
+            waiting: VecDeque::new(),
+        }
+    }
+
+    pub fn read(&mut self, environment: &Environment, request: Request) {
+        let (path, target) = (&request.path, request.choices.target());
+        let is_quick = reader::is_quick(&*environment.storage, path);
+        let reader = match (&request.intent, &self.watcher) {
+            (Intent::Rerun, Some(watcher)) => Reader::start(
+                environment,
+                path,
+                target,
+                watcher.syntax_check(request.choices.running_rom()),
+            ),
+            _ if is_quick => {
+                let read = environment.storage.read_software(path, target);
+                return self.job = Some(Job::Read(request, Box::new(read)));
+            }
+            _ => Reader::start(environment, path, target, |_| Ok(())),
+        };
+        self.job = Some(Job::Reading {
+            request,
+            reader,
+            is_quick,
+        });
+    }
+
+    /// Call this once the operator has begun to open the file of this name.
+    pub fn follow_load(&mut self, name: String, intent: Intent) {
+        self.job = Some(Job::Loading(name, intent));
+    }
+
+    /// While [`Self::is_loading`], the caller must run the operator's frames between polls.
+    pub fn poll(&mut self, operator: &mut Operator) -> Option<Progression> {
+        match self.job.take()? {
+            Job::Read(request, read) => Some(Progression::Read(Box::new((request, *read)))),
+            Job::Reading {
+                request, reader, ..
+            } if let Some(read) = reader.poll() => {
+                Some(Progression::Read(Box::new((request, read))))
+            }
+            Job::Loading(_, intent) if let Some(loaded) = operator.take_open_result() => {
+                Some(Progression::Loaded(intent, loaded))
+            }
+            job => {
+                self.job = Some(job);
+                None
+            }
+        }
+    }
+
+    pub fn note_started(&mut self, software: &Software) {
+        if let (Some(watcher), listings @ [_, ..]) = (&mut self.watcher, software.listings()) {
+            watcher.accept(listings);
+        }
+    }
+
+    /// Gives the name of the file that was being opened, and why.
+    pub fn cancel(&mut self, operator: &mut Operator) -> Option<(String, Intent)> {
+        operator.cancel_opening();
+        Some(match self.job.take()? {
+            Job::Reading { request, .. } | Job::Read(request, _) => {
+                (request.path.display().to_string(), request.intent)
+            }
+            Job::Loading(name, intent) => (name, intent),
+        })
+    }
+
+    pub fn is_loading(&self) -> bool {
+        matches!(self.job, Some(Job::Loading(..)))
+    }
+
+    /// How the reading of a large file is going, in words.
+    pub fn progress(&self) -> Option<String> {
+        match &self.job {
+            Some(Job::Reading {
+                request,
+                reader,
+                is_quick: false,
+            }) => Some(progress_text(&request.path, reader.progress())),
+            _ => None,
+        }
+    }
+
+    pub fn watched_symbol_files(&self) -> &[PathBuf] {
+        self.watcher.as_ref().map_or(&[], Watcher::symbol_files)
+    }
+
+    /// Gives the watched file if it has been saved.
+    pub fn poll_watched(&mut self, environment: &Environment, now: Duration) -> Option<PathBuf> {
+        let saved = self.watcher.as_mut()?.poll(&*environment.storage, now);
+        saved.map(Path::to_path_buf)
+    }
+
+    /// A new command must not overtake those that are waiting already.
+    pub fn postpones_commands(&self) -> bool {
+        self.is_loading() || !self.waiting.is_empty()
+    }
+
+    pub fn postpone(&mut self, command: Command) {
+        self.waiting.push_back(command);
+    }
+
+    /// The next command that was postponed, once no tape is loading.
+    pub fn take_postponed(&mut self) -> Option<Command> {
+        if self.is_loading() {
+            None
+        } else {
+            self.waiting.pop_front()
+        }
+    }
+}
