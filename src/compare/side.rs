@@ -6,7 +6,7 @@ use super::resident::Resident;
 use crate::basic::system::{
     self, E_LINE, FLAGS, KSTATE, LAST_K, NEW_KEY, PPC, PROG, RUNNING, SUBPPC, VARS,
 };
-use crate::firmware::missing_entries;
+use crate::firmware::firmware_map;
 use crate::machine::picture::{SCREEN_COLUMNS, SCREEN_LINES};
 use crate::machine::scld::{self, DISPLAY_FILE_SIZE, Mode, SECOND_FILE};
 use crate::machine::state::State;
@@ -14,6 +14,8 @@ use crate::machine::tape::Segment;
 use crate::machine::{
     Bank, Block, Chunk, Deck, Event, Keys, Machine, Model, RAM_START, Rom, is_rom,
 };
+use crate::operator::diagnostics::missing_entries;
+use crate::operator::hooks::{self, RunEvent};
 use crate::operator::screen::screen_text;
 use crate::operator::typing;
 
@@ -127,7 +129,8 @@ impl Side {
     /// Call this on the side that has our firmware.
     pub fn stand_in_for(&mut self, genuine: &Self) {
         self.resident.also_recognise(&genuine.resident);
-        missing_entries::watch(&mut self.machine);
+        self.machine
+            .watch_rom_entries(firmware_map::program_jumps());
     }
 
     /// Makes machine code outside the firmware see `other`'s HOME ROM.
@@ -154,26 +157,27 @@ impl Side {
 
     /// Runs whole frames, which are neither timed nor compared.
     pub fn skip_frames(&mut self, frames: u32) {
-        (0..frames).for_each(|_| drop(self.machine.run_frame(Keys::NONE)));
+        (0..frames).for_each(|_| drop(hooks::run_frame(&mut self.machine, Keys::NONE)));
     }
 
     /// Runs to the next sync point, or for a frame's time if none comes.
     pub fn advance(&mut self, keys: Keys) -> Option<SyncPoint> {
         let end = self.time + u64::from(Model::TS2068.frame_t_states);
-        let mut sync_point = None;
+        let (mut sync_point, mut events) = (None, Vec::new());
         while sync_point.is_none() && self.time < end {
-            let before = self.moment();
-            self.time += u64::from(self.machine.run_instruction(keys));
+            let (before, start) = (self.moment(), self.machine.time());
+            events.extend(hooks::run_instruction(&mut self.machine, keys));
+            self.time += self.machine.time() - start;
             self.resident.follow(&self.machine);
             sync_point = self.sync_point_between(before, self.moment());
         }
-        for event in self.machine.take_events() {
+        for event in events {
             match event {
-                Event::Saved(block) => self.saved.push(block),
-                Event::EnteredRom(entry) if self.warning.is_none() => {
+                RunEvent::Machine(Event::Saved(block)) => self.saved.push(block),
+                RunEvent::EnteredRom(entry) if self.warning.is_none() => {
                     self.warning = missing_entries::warning(entry);
                 }
-                Event::Rescued(entry) => {
+                RunEvent::Rescued(entry) => {
                     self.repeats_statement = missing_entries::rescue_warning(entry).is_some();
                 }
                 _ => {}

@@ -29,7 +29,7 @@ use basic_state::Statement;
 use breakpoint::Breakpoint;
 use breakpoints::Breakpoints;
 use moment::Moment;
-use past::Past;
+use past::{Past, Replay};
 
 pub use goal::Goal;
 pub use tracer::Tracer;
@@ -165,8 +165,8 @@ impl Debugger {
     }
 
     /// The machine as the last step before `time` began, if that is remembered.
-    pub(super) fn step_before(&self, time: u64) -> Option<Machine> {
-        self.past.step_before(time, self.mode)
+    pub(super) fn step_before(&self, time: u64, replay: Replay) -> Option<Machine> {
+        self.past.step_before(time, self.mode, replay)
     }
 
     /// `loaded_after` is the number of segments that must play to load the program.

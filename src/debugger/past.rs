@@ -9,6 +9,9 @@ use crate::machine::{Keys, Machine, Model, Traps, Watch};
 const REACH: u64 = 10 * Model::TS2068.clock_hz as u64;
 const BUDGET: usize = 24 << 20;
 
+/// Runs the rest of a frame as it was run the first time, with the machine's hooks served.
+pub type Replay = fn(&mut Machine, Watch, &Traps, &mut dyn FnMut(&mut Machine) -> Option<Keys>);
+
 /// There is a checkpoint at the start of each frame, and at each change that comes from outside the
 /// machine. So the keys are the same from one checkpoint to the next.
 pub struct Past {
@@ -45,7 +48,7 @@ impl Past {
     }
 
     /// The machine as the last statement or instruction before `time` began, if that is remembered.
-    pub fn step_before(&self, mut time: u64, mode: DebugMode) -> Option<Machine> {
+    pub fn step_before(&self, mut time: u64, mode: DebugMode, run: Replay) -> Option<Machine> {
         let by_statements = mode == DebugMode::Statements;
         let watch = if by_statements {
             Watch::Nothing
@@ -66,9 +69,13 @@ impl Past {
             // Gives the machine at `end` or at the frame's end, and when its last step began.
             let replay = |end: u64| {
                 let (mut machine, mut last) = (checkpoint.machine(), None);
-                machine.run_frame_with_traps(watch, &traps, &mut |machine| {
-                    let now = Some(machine.time()).filter(|&now| now < end)?;
-                    last = begins_step(machine).then_some(now).or(last);
+                run(&mut machine, watch, &traps, &mut |machine| {
+                    if machine.time() >= end {
+                        return None;
+                    }
+                    if begins_step(machine) {
+                        last = Some(machine.time());
+                    }
                     Some(checkpoint.note)
                 });
                 (machine, last)

@@ -4,10 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use super::images::{FIRMWARE, SYMBOLS};
-use crate::machine::{Bank, Rom};
+use crate::machine::{Bank, ProgramJumps, Rom, WatchedJump};
 
 /// The name that the symbol file gives to each address that is kept for programs.
 const ENTRY: &str = "(entry)";
+/// The documented addresses of the screen's output routine and the keyboard's input routine.
+const STANDARD_CHANNEL_ROUTINES: [u16; 2] = [0x0500, 0x0C0E];
 
 struct Symbol {
     /// The offset in the ROM image, where the EXROM follows HOME.
@@ -62,11 +64,29 @@ pub fn address_of(label: &str) -> Option<u16> {
     Some((symbol.offset % Rom::HOME_SIZE) as u16)
 }
 
+/// As [`address_of`], for a label that the emulator relies on.
+pub fn known_address(label: &str) -> u16 {
+    address_of(label).expect("the firmware has this label")
+}
+
+/// The firmware's jumps to addresses that a program supplies.
+pub fn program_jumps() -> ProgramJumps {
+    static JUMPS: LazyLock<ProgramJumps> = LazyLock::new(|| ProgramJumps {
+        usr: known_address("usr_jump"),
+        error: known_address("error_jump"),
+        channel: WatchedJump {
+            address: known_address("channel_jump"),
+            usual_targets: STANDARD_CHANNEL_ROUTINES,
+        },
+    });
+    *JUMPS
+}
+
 /// The offset in the ROM image. There is none for RAM or a cartridge.
 fn offset_of(bank: Bank, address: u16) -> Option<usize> {
     let address = usize::from(address);
     match bank {
-        Bank::Home => Some(address).filter(|&address| address < Rom::HOME_SIZE),
+        Bank::Home => (address < Rom::HOME_SIZE).then_some(address),
         Bank::Exrom => Some(Rom::HOME_SIZE + address % Rom::EXROM_SIZE),
         Bank::Dock => None,
     }

@@ -3,6 +3,5 @@
 pub mod firmware_map;
 pub mod font;
 pub mod images;
-pub mod missing_entries;
 pub mod rom;
 pub mod user_rom;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{images, missing_entries};
+use super::{firmware_map, images};
 use crate::dialect::{self, Dialect, KEYWORD_TABLE_END};
 use crate::machine::{Machine, Model, Rom};
 
@@ -37,7 +37,7 @@ pub fn runs_opense(machine: &Machine) -> bool {
 pub fn switch_on(model: &'static Model, rom: &Rom) -> Machine {
     let mut machine = Machine::with_model(model, rom);
     if is_built_in(rom) {
-        missing_entries::watch(&mut machine);
+        machine.watch_rom_entries(firmware_map::program_jumps());
     }
     machine
 }

@@ -6,6 +6,7 @@ use fastrand::Rng;
 
 use super::cpu::stop_conditions::StopConditions;
 use super::state::{RAM_SIZE, State};
+use super::test_support::Happenings;
 use super::*;
 
 const MODEL: &Model = &Model::TS2068;
@@ -113,9 +114,7 @@ pub fn machine_of(model: &'static Model, random: &mut Rng) -> Machine {
         error: random.u16(..0x100),
         channel,
     };
-    machine.watch_rom_entries(jumps, |_, entry| {
-        (entry.route == Route::Resumed).then_some(0x1234)
-    });
+    machine.watch_rom_entries(jumps);
     machine
 }
 
@@ -143,7 +142,7 @@ pub fn assert_same(fast: &Machine, slow: &Machine, case: &str) {
 }
 
 /// Runs a frame. Returns its events, and the times of the callbacks that `Watch::Reads` guarantees.
-fn watch_frame(machine: &mut Machine, watch: Watch) -> (Vec<Event>, Vec<u64>) {
+fn watch_frame(machine: &mut Machine, watch: Watch) -> (Happenings, Vec<u64>) {
     let mut times = Vec::new();
     let events = machine.run_frame_with(watch, |machine| {
         let is_watched =
@@ -289,7 +288,8 @@ fn every_opcode_takes_the_same_time_on_both_paths_wherever_it_and_the_beam_are()
                 until: start + 1,
                 other_areas: 0,
                 addresses: [registers.pc.wrapping_sub(1); _],
-                dos_addresses: &[],
+                rare_addresses: &[],
+                at_statements: false,
                 jump: WatchedJump::default(),
                 watched_reads: 0..0,
                 at_ports: false,
@@ -401,7 +401,8 @@ fn a_machine_takes_its_frame_and_contention_from_its_model() {
             ..Registers::default()
         });
         machine.board.set_now(14361 + late);
-        machine.run_instruction(Keys::NONE)
+        machine.run_instruction(Keys::NONE);
+        machine.time_in_frame() - (14361 + late)
     });
     assert_eq!(nop_times, [4 + 1, 4 + 7, 4 + 7, 4]);
 }

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::cpu::stop_conditions::COUNT_STATEMENT;
 use super::devices::{Device, memory};
-use super::drive::COUNT_STATEMENT;
 use super::picture::Picture;
 use super::scld::Mode;
 use super::sound::FrameSound;
@@ -30,7 +30,7 @@ impl Machine {
         self.board.now()
     }
 
-    /// Whether [`Self::run_frame_with`] has begun a frame and not finished it.
+    /// Whether a [`super::FrameRun`] has begun a frame and not finished it.
     pub fn is_mid_frame(&self) -> bool {
         self.is_mid_frame
     }

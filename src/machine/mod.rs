@@ -10,23 +10,22 @@ mod checkpoint;
 mod cpu;
 mod devices;
 pub mod disk;
-pub mod drive;
 #[cfg(test)]
 mod fast_path_tests;
+mod hooks;
 mod inspection;
-mod instant_tape;
-mod loader_detection;
 mod model;
-mod rom_entry;
 mod running;
 pub mod sound;
 pub mod state;
-mod tape_search;
+#[cfg(test)]
+mod test_support;
 #[cfg(test)]
 mod tests;
 mod traps;
 mod user_files;
 mod wait_loops;
+mod wanted;
 mod write_filter;
 
 use std::sync::Arc;
@@ -34,10 +33,9 @@ use std::sync::Arc;
 use board::Board;
 use cpu::Cpu;
 use devices::memory::Memory;
-use disk::DiskFile;
 use drive::Drive;
+use hooks::rom_entry::EntryDetector;
 use printer::DotRow;
-use rom_entry::EntryDetector;
 use tape::Pulse;
 
 pub use checkpoint::Checkpoint;
@@ -46,12 +44,14 @@ pub use devices::keyboard::{Keys, Stick};
 pub use devices::memory::{CHUNK_SIZE, CHUNKS, Chunk, RAM_START, Rom, is_rom};
 pub use devices::scld::picture;
 pub use devices::{printer, scld, tape};
+pub use hooks::rom_entry::{ProgramJumps, RomEntry, Route};
+pub use hooks::{Hook, drive};
 pub use model::{Bank, Model, TStates};
-pub use rom_entry::{ProgramJumps, RomEntry, Route};
+pub use running::FrameRun;
 pub use tape::{Block, Deck, Motor, TapePosition};
-pub use tape_search::Wanted;
 pub use traps::{Access, Traps, Watch};
 pub use user_files::{SavedBy, UserFiles};
+pub use wanted::Wanted;
 
 /// Something that happened while the machine ran.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,15 +62,8 @@ pub enum Event {
     Recorded(Vec<Pulse>),
     /// The machine asked for a block after the tape's last one.
     EndOfTape,
-    /// The DOS has saved this file, which would have these blocks on a tape.
-    SavedToDisk(DiskFile, Vec<Block>),
     /// A LOAD gets the file of this name from among the user's saves.
     FoundInSaves(Vec<u8>),
-    /// The DOS could not do what a program asked, and says why.
-    DosFailed(String),
-    EnteredRom(RomEntry),
-    /// The ROM could not go on from this entry, so the CPU was sent to another address.
-    Rescued(RomEntry),
     Printed(DotRow),
 }
 
@@ -85,7 +78,6 @@ pub struct Machine<M = Memory> {
     /// A file that is saved is not among the user's until the frame has ended.
     has_saved_in_frame: bool,
     drive: Option<Drive>,
-    dos: Option<drive::Service>,
     entries: EntryDetector,
     /// Events that the caller has not been given yet.
     events: Vec<Event>,
@@ -106,7 +98,6 @@ impl<M> Machine<M> {
             user_files: self.user_files.clone(),
             has_saved_in_frame: self.has_saved_in_frame,
             drive: self.drive.clone(),
-            dos: self.dos,
             entries: self.entries,
             events: Vec::new(),
             is_mid_frame: self.is_mid_frame,
@@ -130,7 +121,6 @@ impl Machine {
             user_files: None,
             has_saved_in_frame: false,
             drive: None,
-            dos: None,
             entries: EntryDetector::default(),
             events: Vec::new(),
             is_mid_frame: false,
@@ -197,11 +187,6 @@ impl Machine {
 
     pub fn set_registers(&mut self, registers: &Registers) {
         self.cpu.set_registers(registers);
-    }
-
-    /// Adds to the events that the caller will be given.
-    pub fn report(&mut self, event: Event) {
-        self.events.push(event);
     }
 
     pub fn disable_interrupts(&mut self) {

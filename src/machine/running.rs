@@ -1,102 +1,122 @@
 //! Running the machine: each instruction by the quickest way that gives the exact result.
 
 use super::cpu::stop_conditions::{self, Marks, StopConditions};
+use super::hooks::{Hook, instant_tape, loader_detection};
 use super::wait_loops::WaitLoops;
 use super::{
-    CHUNK_SIZE, Event, INTERRUPT_HANDLER, Keys, Machine, RAM_START, TStates, Traps, Watch,
-    instant_tape, is_rom, loader_detection,
+    CHUNK_SIZE, Event, INTERRUPT_HANDLER, Keys, Machine, RAM_START, RomEntry, TStates, Traps,
+    Watch, is_rom,
 };
 
-impl Machine {
-    /// Runs one frame with `keys` held, and returns what happened.
-    pub fn run_frame(&mut self, keys: Keys) -> Vec<Event> {
-        self.run_frame_with(Watch::Nothing, |_| Some(keys))
-    }
+/// The run of one frame, or of the rest of it, from one [`Hook`] to the next.
+pub struct FrameRun<'a> {
+    watch: Watch,
+    traps: &'a Traps,
+    wait_loops: WaitLoops<'a>,
+    /// PC and SP, while the machine is stopped for the DOS.
+    dos_turn: Option<(u16, u16)>,
+}
 
-    /// Runs one frame, and calls `keys` before the instructions in `watch` and some others.
-    /// If `keys` returns `None` the machine stops there, and the next call runs the rest of the
-    /// frame.
-    pub fn run_frame_with(
-        &mut self,
-        watch: Watch,
-        mut keys: impl FnMut(&mut Self) -> Option<Keys>,
-    ) -> Vec<Event> {
-        self.run_frame_with_traps(watch, &Traps::default(), &mut keys)
-    }
-
-    /// As [`Self::run_frame_with`], and `keys` is called at `traps` too.
-    pub fn run_frame_with_traps(
-        &mut self,
-        watch: Watch,
-        traps: &Traps,
-        keys: &mut dyn FnMut(&mut Self) -> Option<Keys>,
-    ) -> Vec<Event> {
-        if !std::mem::replace(&mut self.is_mid_frame, true) {
-            self.board.start_frame();
+impl<'a> FrameRun<'a> {
+    pub fn begin(machine: &mut Machine, watch: Watch, traps: &'a Traps) -> Self {
+        if !std::mem::replace(&mut machine.is_mid_frame, true) {
+            machine.board.start_frame();
         }
-        let (mut wait_loops, mut has_run_fast) = (WaitLoops::new(self, watch, traps), false);
-        while !self.board.is_frame_over() {
-            let Some(keys) = keys(self) else {
-                return self.take_events();
-            };
-            self.board.set_keys(keys);
-            self.board.log.restart(!traps.accesses.is_empty());
-            let may_hurry = watch != Watch::Everything
-                && self.board.now() >= self.model().interrupt_t_states
-                && self.dos_trap().is_none()
-                && !self.is_in_trapped_ram(traps);
-            // The fast path has stopped for an instruction that needs the slow one.
-            has_run_fast =
-                may_hurry && !has_run_fast && self.run_fast(watch, traps, wait_loops.next_turn());
-            if has_run_fast {
-                continue;
+        Self {
+            watch,
+            traps,
+            wait_loops: WaitLoops::new(machine, watch, traps),
+            dos_turn: None,
+        }
+    }
+
+    /// Runs to the next hook. With none, the run is over: the frame has ended, or `keys` has
+    /// returned `None`, and then the next run does the rest of the frame.
+    ///
+    /// `keys` is asked before the instructions that are watched, at the traps, and at some others.
+    pub fn next_hook(
+        &mut self,
+        machine: &mut Machine,
+        keys: &mut dyn FnMut(&mut Machine) -> Option<Keys>,
+    ) -> Option<Hook> {
+        let (watch, traps, mut has_run_fast) = (self.watch, self.traps, false);
+        if self.dos_turn.take() == Some((machine.pc(), machine.sp()))
+            && let Some(entry) = self.step(machine)
+        {
+            return Some(Hook::RomEntry(entry));
+        }
+        while !machine.board.is_frame_over() {
+            let keys = keys(machine)?;
+            machine.board.set_keys(keys);
+            machine.board.log.restart(!traps.accesses.is_empty());
+            if let Some(trap) = machine.dos_trap() {
+                self.dos_turn = Some((machine.pc(), machine.sp()));
+                return Some(Hook::Dos(trap));
             }
-            if may_hurry {
-                let start = self.board.now();
-                wait_loops.before_step(self);
-                if self.board.now() > start {
+            let start = machine.board.now();
+            if watch != Watch::Everything
+                && start >= machine.model().interrupt_t_states
+                && !machine.is_in_trapped_ram(traps)
+            {
+                // The fast path stops only for an instruction that needs the slow one.
+                if !has_run_fast
+                    && let Some(entry) = machine.run_fast(watch, traps, self.wait_loops.next_turn())
+                {
+                    return Some(Hook::RomEntry(entry));
+                }
+                has_run_fast = machine.board.now() > start;
+                if !has_run_fast {
+                    self.wait_loops.before_step(machine);
+                }
+                if machine.board.now() > start {
                     continue;
                 }
             }
-            if wait_loops.is_studying() {
-                self.board.log.restart(true);
+            has_run_fast = false;
+            if let Some(entry) = self.step(machine) {
+                return Some(Hook::RomEntry(entry));
             }
-            self.step();
-            wait_loops.after_step(self);
         }
-        self.end_frame();
-        self.is_mid_frame = false;
-        self.take_events()
+        machine.end_frame();
+        machine.is_mid_frame = false;
+        None
     }
 
+    #[inline(always)]
+    fn step(&mut self, machine: &mut Machine) -> Option<RomEntry> {
+        if self.wait_loops.is_studying() {
+            machine.board.log.restart(true);
+        }
+        let entry = machine.step();
+        self.wait_loops.after_step(machine, entry.is_some());
+        entry
+    }
+}
+
+impl Machine {
     pub(super) fn is_in_trapped_ram(&self, traps: &Traps) -> bool {
         traps.code_in_ram && !is_rom(self.pc()) && !self.is_halted()
     }
 
-    /// Runs one instruction with `keys` held, and returns how long it took.
-    pub fn run_instruction(&mut self, keys: Keys) -> TStates {
-        let start = self.board.now();
+    /// Runs one instruction with `keys` held. The caller must first look for a [`Self::dos_trap`].
+    pub fn run_instruction(&mut self, keys: Keys) -> Option<RomEntry> {
         self.board.set_keys(keys);
         self.board.log.restart(false);
-        self.step();
-        let elapsed = self.board.now() - start;
+        let entry = self.step();
         if self.board.is_frame_over() {
             self.end_frame();
             self.board.start_frame();
         }
-        elapsed
+        entry
     }
 
-    /// Returns the events that [`Self::run_instruction`] has collected.
+    /// What has happened since the last call.
     pub fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.events)
     }
 
     /// Takes an interrupt, or runs one instruction on the CPU's slow path.
-    pub(super) fn step(&mut self) {
-        if self.dos_trap().is_some_and(|trap| self.serve_dos(trap)) {
-            return;
-        }
+    pub(super) fn step(&mut self) -> Option<RomEntry> {
         let origin @ (pc, _) = self.origin();
         if self.board.is_interrupting() && self.cpu.interrupt(&mut self.board) {
             return self.detect_interrupt_vector(pc);
@@ -105,19 +125,18 @@ impl Machine {
             self.enter_tape_routine();
         }
         self.cpu.step(&mut self.board);
-        self.detect_rom_entry(origin);
         // A loader gives up within a frame, so the tape cannot wait for the frame's end to start.
         if self.board.devices.tape.take_start_of_polling() {
             loader_detection::start_tape_if_loading(self);
         }
+        self.detect_rom_entry(origin)
     }
 
     /// Runs on the CPU's fast path, up to an instruction that needs [`Self::step`] or the caller.
-    /// Tells whether any instruction ran.
-    fn run_fast(&mut self, watch: Watch, traps: &Traps, until: TStates) -> bool {
+    fn run_fast(&mut self, watch: Watch, traps: &Traps, until: TStates) -> Option<RomEntry> {
         let (model, start) = (self.model(), self.board.now());
         if start >= until {
-            return false;
+            return None;
         }
         let (watched_reads, handler) = match watch {
             Watch::Reads(start, end) => (start..end, INTERRUPT_HANDLER),
@@ -137,7 +156,8 @@ impl Machine {
                 jumps.error,
                 stacked_return,
             ],
-            dos_addresses: self.dos_addresses(),
+            rare_addresses: self.dos_addresses(),
+            at_statements: traps.statements || self.drive.is_some(),
             jump: jumps.channel,
             watched_reads,
             at_ports: watch != Watch::Nothing || traps.has_ports(),
@@ -145,10 +165,8 @@ impl Machine {
         };
         let (now, exit_address) = self.cpu.run_fast(&mut self.board, model, start, stops);
         self.board.set_now(now);
-        if let Some(from) = exit_address {
-            self.detect_rom_entry((from, self.bank_at(from)));
-        }
-        now > start
+        let from = exit_address?;
+        self.detect_rom_entry((from, self.bank_at(from)))
     }
 
     /// The areas that the CPU can reach only by entering the ROM or leaving it.

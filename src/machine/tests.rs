@@ -3,6 +3,7 @@
 use super::picture::{BORDER_COLUMNS, BORDER_LINES, Rgb, WIDTH};
 use super::*;
 use crate::firmware::images::FIRMWARE;
+use crate::machine::hooks::instant_tape;
 
 const FIRST_PIXEL: TStates = Model::TS2068.first_pixel;
 const LINE: TStates = Model::TS2068.line_t_states;

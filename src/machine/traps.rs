@@ -1,6 +1,6 @@
 //! Where a running machine must give its caller a turn. The fewer the places, the faster it runs.
 
-/// The instructions before which [`super::Machine::run_frame_with`] must ask for the keys.
+/// The instructions before which a [`super::FrameRun`] must ask for the keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Watch {
     Nothing,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Block;
 use super::disk::{Disk, DiskFile};
-use super::tape_search::Wanted;
+use super::wanted::Wanted;
 
 /// Whose files to look among.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -162,12 +162,13 @@ mod tests {
     use super::*;
     use crate::firmware::images;
     use crate::machine::Keys;
+    use crate::operator::hooks;
 
     #[test]
     fn each_release_of_the_firmware_is_told_by_its_routines_in_ram() {
         for image in &images::FIRMWARE_RELEASES {
             let mut machine = Machine::new(&Rom::new(image));
-            (0..60).for_each(|_| drop(machine.run_frame(Keys::NONE)));
+            (0..60).for_each(|_| drop(hooks::run_frame(&mut machine, Keys::NONE)));
             let start = machine.peek_word(MSTBOT);
             let sample = machine.peek_bytes(start..start + RESIDENT_SAMPLE as u16);
             assert!(firmware_with(&sample) == Some(image));

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Operator;
+use super::{Operator, hooks};
 use crate::debugger::Goal;
 use crate::debugger::breakpoint::Breakpoint;
 use crate::debugger::edit::Edit;
@@ -33,7 +33,12 @@ impl Operator {
 
     /// Goes back by one statement or instruction, and tells whether that was remembered.
     pub fn step_back(&mut self) -> bool {
-        let Some(earlier) = self.debugger.step_before(self.machine.time()) else {
+        let earlier =
+            self.debugger
+                .step_before(self.machine.time(), |machine, watch, traps, keys| {
+                    hooks::run_frame_with_traps(machine, watch, traps, keys);
+                });
+        let Some(earlier) = earlier else {
             return false;
         };
         self.go_back_to(earlier, self.running.clone());

@@ -1,6 +1,7 @@
 //! What the operator reports to whoever is running it.
 
 use super::diagnostics::report::ErrorReport;
+use super::dos::DosError;
 use crate::machine::Block;
 use crate::machine::disk::DiskFile;
 
@@ -15,6 +16,8 @@ pub enum Event {
         blocks: Vec<Block>,
     },
     BasicError(ErrorReport),
+    /// BASIC stops with a report too, unless the program catches that with ON ERR.
+    DosFailed(DosError),
     Warning(String),
     Info(String),
     /// The program needs a Spectrum's ROM. A warning or an error says why.

@@ -7,6 +7,7 @@ pub mod diagnostics;
 mod dos;
 mod event;
 mod export;
+pub mod hooks;
 mod loading;
 pub mod outgoing;
 pub mod running;
@@ -30,6 +31,8 @@ use crate::media::setup::SpectrumRom;
 use crate::media::{Launch, Setup};
 use diagnostics::report::ErrorDetector;
 use diagnostics::warnings::Warnings;
+use dos::DosEvent;
+use hooks::RunEvent;
 use loading::opening::Opening;
 use running::Running;
 use save_assembler::SaveAssembler;
@@ -65,7 +68,6 @@ impl Operator {
         let setup = setup.into();
         let mut machine = setup.switch_on();
         setup.font.install(&mut machine);
-        machine.set_dos(dos::serve);
         let mut operator = Self {
             warnings: Warnings::default(),
             running: Running::new(Launch::switching_on(setup)),
@@ -233,7 +235,6 @@ impl Operator {
     /// The new machine gets the old one's printer and tape mode. Gives the old machine.
     fn replace_machine(&mut self, mut machine: Machine) -> Machine {
         self.interrupt_save();
-        machine.set_dos(dos::serve);
         machine.has_instant_tape = !self.uses_real_tape;
         machine.read_disk_changes();
         if self.printout.is_some() {
@@ -247,6 +248,10 @@ impl Operator {
     /// Runs one frame with `keys` held, besides whatever is being typed.
     /// The debugger may cut the frame short, and then the next call runs the rest of it.
     pub fn run_frame(&mut self, keys: Keys) {
+        self.opening.advance_boot_trial(&mut self.events);
+        if self.is_trying_boot_program() {
+            return;
+        }
         let keys = self.opening.next_keys().unwrap_or(keys);
         self.run_machine(keys)
             .into_iter()
@@ -264,7 +269,13 @@ impl Operator {
         }
     }
 
-    fn run_machine(&mut self, keys: Keys) -> Vec<machine::Event> {
+    /// Whether frames are run on a spare machine, to try a disk's boot program. The machine itself
+    /// waits meanwhile, so it has no new picture or sound.
+    pub fn is_trying_boot_program(&self) -> bool {
+        self.opening.is_trying_boot_program()
+    }
+
+    fn run_machine(&mut self, keys: Keys) -> Vec<RunEvent> {
         let Self {
             typist,
             machine,
@@ -275,7 +286,7 @@ impl Operator {
         debugger.begin_frame();
         // A key would clear the report that the debugger is about to stop on.
         if self.errors.is_holding_report() {
-            return machine.run_frame(Keys::NONE);
+            return hooks::run_frame(machine, Keys::NONE);
         }
         let debugger = Some(debugger).filter(|debugger| debugger.is_on());
         typist.run_frame(machine, keys, *always_tracks_polls, debugger)
@@ -310,24 +321,24 @@ impl Operator {
         diagnostics::report::forget_new_key(&mut self.machine);
     }
 
-    fn handle(&mut self, event: machine::Event) {
+    fn handle(&mut self, event: RunEvent) {
         let event = match event {
-            machine::Event::Saved(block) => {
+            RunEvent::Machine(machine::Event::Saved(block)) => {
                 self.warnings.note_tape_change();
                 self.save_assembler.add(block, self.machine.deck_mut())
             }
-            machine::Event::Recorded(pulses) => {
+            RunEvent::Machine(machine::Event::Recorded(pulses)) => {
                 return self.events.extend(
                     self.save_assembler
                         .add_pulses(&pulses, self.machine.deck_mut()),
                 );
             }
-            machine::Event::Printed(row) => self
+            RunEvent::Machine(machine::Event::Printed(row)) => self
                 .printout
                 .as_mut()
                 .and_then(|paper| paper.add(row, &self.machine))
                 .map(Event::Warning),
-            machine::Event::EnteredRom(entry)
+            RunEvent::EnteredRom(entry)
                 if crate::media::spectrum_detection::is_call(entry) && self.has_2068_rom() =>
             {
                 let is_built_in = self.machine.watches_rom_entries();
@@ -336,16 +347,20 @@ impl Operator {
                     .extend(warning.is_some().then_some(Event::MadeForSpectrum));
                 warning.map(Event::Warning)
             }
-            machine::Event::EnteredRom(entry) => {
+            RunEvent::EnteredRom(entry) => {
                 if !self.machine.watches_rom_entries() {
                     return;
                 }
                 self.warnings.for_rom_entry(entry).map(Event::Warning)
             }
-            machine::Event::Rescued(entry) => self.warnings.for_rescue(entry).map(Event::Warning),
-            machine::Event::EndOfTape if !self.machine.deck().has_ended() => None,
-            machine::Event::EndOfTape => self.warnings.for_tape_end().map(Event::Warning),
-            machine::Event::SavedToDisk(file, blocks) => self.machine.drive().map(|drive| {
+            RunEvent::Rescued(entry) => self.warnings.for_rescue(entry).map(Event::Warning),
+            RunEvent::Machine(machine::Event::EndOfTape) if !self.machine.deck().has_ended() => {
+                None
+            }
+            RunEvent::Machine(machine::Event::EndOfTape) => {
+                self.warnings.for_tape_end().map(Event::Warning)
+            }
+            RunEvent::Dos(DosEvent::Saved(file, blocks)) => self.machine.drive().map(|drive| {
                 let medium = self.running.disk.software.as_ref();
                 Event::SavedToDisk {
                     disk: drive.disk.id,
@@ -355,8 +370,14 @@ impl Operator {
                     blocks,
                 }
             }),
-            machine::Event::FoundInSaves(name) => Some(Event::FoundInSaves(basic::to_text(&name))),
-            machine::Event::DosFailed(text) => self.warnings.for_dos(text).map(Event::Warning),
+            RunEvent::Machine(machine::Event::FoundInSaves(name))
+            | RunEvent::Dos(DosEvent::FoundInSaves(name)) => {
+                Some(Event::FoundInSaves(basic::to_text(&name)))
+            }
+            RunEvent::Dos(DosEvent::Failed(error)) => self
+                .warnings
+                .is_new(&error)
+                .then_some(Event::DosFailed(error)),
         };
         self.events.extend(event);
     }
@@ -411,7 +432,7 @@ impl Operator {
             return self.machine.still_picture();
         }
         let mut ahead = self.machine.clone();
-        ahead.run_frame(Keys::NONE);
+        hooks::run_frame(&mut ahead, Keys::NONE);
         ahead.picture().clone()
     }
 

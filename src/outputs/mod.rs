@@ -63,7 +63,7 @@ impl Outputs {
         operator.run_frame(keys);
         self.collect_events(operator);
         let (machine, storage) = (operator.machine(), &*self.storage);
-        if machine.is_mid_frame() {
+        if machine.is_mid_frame() || operator.is_trying_boot_program() {
             return;
         }
         self.notices.extend(self.save_tape.tick(storage));
@@ -104,6 +104,7 @@ impl Outputs {
                 }
                 Event::BasicError(report) => Some(Notice::BasicError(report)),
                 Event::Warning(text) => Some(Notice::Warning(text)),
+                Event::DosFailed(error) => Some(Notice::Warning(error.to_string())),
                 Event::Info(text) => Some(Notice::Info(text)),
                 Event::FoundInSaves(name) => Some(Notice::FoundInSaves(name)),
                 Event::ShowCatalogue => Some(Notice::ShowCatalogue),

@@ -6,7 +6,7 @@ use super::masks::Masks;
 use super::run::Run;
 use crate::machine::Keys;
 use crate::machine::picture::Picture;
-use crate::operator::Operator;
+use crate::operator::{Operator, hooks};
 
 /// A picture is still once it has been the same for this many frames.
 pub const STILL_FRAMES: u32 = 30;
@@ -42,9 +42,9 @@ pub fn run_until_still(run: &mut Run, masks: &Masks, limit: u32) -> Result<bool>
 pub fn frames_to_next_change(operator: &Operator, masks: &Masks) -> Option<u32> {
     let (now, mut ahead) = (operator.next_picture(), operator.machine().clone());
     // The rest of a frame that has begun would show what was drawn before now.
-    ahead.run_frame(Keys::NONE);
+    hooks::run_frame(&mut ahead, Keys::NONE);
     (1..=STILL_FRAMES).find(|_| {
-        ahead.run_frame(Keys::NONE);
+        hooks::run_frame(&mut ahead, Keys::NONE);
         looks_different(&now, ahead.picture(), masks)
     })
 }

@@ -83,7 +83,7 @@ fn product_code() -> Vec<(String, String, String)> {
 #[test]
 fn no_module_imports_from_a_layer_above_it() {
     for (file, module, code) in product_code() {
-        for after in code.split("crate::").skip(1) {
+        for after in code.replace("pub(in crate::", "").split("crate::").skip(1) {
             let (path, _) = after.split_once([':', ';']).unwrap();
             for name in path
                 .split(|c: char| !c.is_alphabetic())

@@ -59,7 +59,7 @@ fn assert_same_future(original: &mut Machine, restored: &mut Machine, frames: u3
             (state.registers, clocks, state.ram, state.cartridge)
         };
         assert!(summary(restored) == summary(original), "state, {frame}");
-        all_events.extend(events);
+        all_events.extend(events.events);
     }
     all_events
 }
@@ -122,8 +122,8 @@ fn a_checkpoint_in_the_middle_of_a_frame_finishes_that_frame_exactly() {
         let mut restored = last.machine();
         assert!(restored.is_mid_frame());
         // The original has yet to report any row that it finished before the checkpoint.
-        let events = original.run_frame(Keys::BREAK);
-        assert!(events.ends_with(&restored.run_frame(Keys::BREAK)));
+        let [whole, rest] = [&mut original, &mut restored].map(|side| side.run_frame(Keys::BREAK));
+        assert!(whole.events.ends_with(&rest.events) && whole.hooks == rest.hooks);
         assert!(restored.picture() == original.picture(), "picture, {time}");
         assert!(restored.sound() == original.sound(), "sound, {time}");
         assert_same_future(&mut original, &mut restored, 2);
@@ -133,14 +133,15 @@ fn a_checkpoint_in_the_middle_of_a_frame_finishes_that_frame_exactly() {
 #[test]
 fn a_checkpoint_does_not_report_again_what_happened_before_it() {
     let mut original = machine_with(&[]);
-    original.poke(0x8000, 0xC7); // RST 0
+    original.write_port(0xF4, 1);
+    original.write_port(0xFF, 0x80);
     original.cpu.set_registers(&Registers {
-        pc: 0x8000,
+        pc: hooks::instant_tape::TIMEX.save,
         ..Registers::default()
     });
     original.run_instruction(Keys::NONE);
     let mut restored = original.checkpoint(None).machine();
-    assert!(matches!(original.take_events()[..], [Event::EnteredRom(_)]));
+    assert!(matches!(original.take_events()[..], [Event::Saved(_)]));
     assert_eq!(restored.take_events(), []);
 }
 

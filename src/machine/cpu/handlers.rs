@@ -13,11 +13,10 @@ use super::next_read::{self, Read};
 use super::opcode::Opcode;
 use super::registers::{Pair, UNDOCUMENTED};
 use super::stop_conditions::{
-    AddressMap, EXECUTE, Marks, READ, StopConditions, WRITE, WatchedJump,
+    AddressMap, COUNT_STATEMENT, EXECUTE, Marks, READ, StopConditions, WRITE, WatchedJump,
 };
 use super::untimed::{self, AddressSpace, PendingWrites};
 use super::{PREFIX_BITS, PREFIX_EXTENDED, PREFIX_IX, PREFIX_IY, delay_loops, fixups};
-use crate::machine::drive::COUNT_STATEMENT;
 use crate::machine::model::TStates;
 use crate::machine::write_filter::WriteFilter;
 
@@ -69,7 +68,7 @@ impl<'a> RunState<'a> {
             map,
             stop_marks: stops.other_areas | EXECUTE,
             watched_jump: stops.jump,
-            watches_statements: stops.traps.statements || !stops.dos_addresses.is_empty(),
+            watches_statements: stops.at_statements,
             watches_di: !stops.watched_reads.is_empty(),
             traps_reads: !stops.traps.accesses.is_empty(),
             deadline: 0,

@@ -7,6 +7,9 @@ use crate::machine::model::TStates;
 use crate::machine::traps::{Access, Traps};
 use crate::machine::{CHUNK_SIZE, RAM_START};
 
+/// INC (IY+13), by which both firmwares count a statement in SUBPPC as it begins.
+pub const COUNT_STATEMENT: [u8; 3] = [0xFD, 0x34, 0x0D];
+
 pub struct StopConditions<'a> {
     /// Stop at the first instruction that starts at this time or later.
     pub until: TStates,
@@ -14,8 +17,10 @@ pub struct StopConditions<'a> {
     pub other_areas: Marks,
     /// Stop when PC is one of these.
     pub addresses: [u16; 7],
-    /// More addresses, while a disk is in. Then also stop before a statement is counted.
-    pub dos_addresses: &'static [u16],
+    /// More addresses, which most machines do not have.
+    pub rare_addresses: &'static [u16],
+    /// Stop before [`COUNT_STATEMENT`].
+    pub at_statements: bool,
     /// Stop before this jump, unless its target is a usual one.
     pub jump: WatchedJump,
     /// Stop before an instruction that reads from this range, and before DI unless it is empty.
@@ -28,12 +33,12 @@ pub struct StopConditions<'a> {
 impl StopConditions<'_> {
     /// Whether the machine itself has work to do at `pc`, even while the CPU is halted.
     pub fn is_machine_address(&self, pc: u16) -> bool {
-        self.addresses.contains(&pc) || self.dos_addresses.contains(&pc)
+        self.addresses.contains(&pc) || self.rare_addresses.contains(&pc)
     }
 
     #[inline(always)]
     fn for_each_mark(&self, mut action: impl FnMut(u16, Marks)) {
-        for addresses in [&self.addresses, self.dos_addresses, &self.traps.addresses] {
+        for addresses in [&self.addresses, self.rare_addresses, &self.traps.addresses] {
             addresses.iter().for_each(|&pc| action(pc, EXECUTE));
         }
         let watched = self.watched_reads.clone();

@@ -104,16 +104,22 @@ impl<'a> WaitLoops<'a> {
     }
 
     /// Call this after each step on the slow path, which must have been logged during a study.
+    /// A loop that comes to a hook does more than wait.
     #[inline]
-    pub fn after_step(&mut self, machine: &mut Machine) {
+    pub fn after_step(&mut self, machine: &mut Machine, is_at_hook: bool) {
         if self.is_studying() {
-            self.continue_study(machine);
+            self.continue_study(machine, is_at_hook);
         }
     }
 
-    fn continue_study(&mut self, machine: &mut Machine) {
+    fn continue_study(&mut self, machine: &mut Machine, is_at_hook: bool) {
         let Some(study) = &mut self.study else { return };
-        match study.follow(machine, self.watch, self.traps) {
+        let finding = if is_at_hook {
+            Finding::NoLoop
+        } else {
+            study.follow(machine, self.watch, self.traps)
+        };
+        match finding {
             Finding::Unfinished => return,
             Finding::NoLoop => {
                 self.failures_left -= 1;

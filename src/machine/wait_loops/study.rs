@@ -5,8 +5,9 @@ use super::pass::Pass;
 use super::timing::Timing;
 use crate::machine::bus_log::BusEvent;
 use crate::machine::cpu::PREFIX_EXTENDED;
+use crate::machine::hooks::instant_tape;
 use crate::machine::traps::{Access, Traps, Watch};
-use crate::machine::{INTERRUPT_HANDLER, Keys, Machine, Registers, TStates, instant_tape};
+use crate::machine::{INTERRUPT_HANDLER, Keys, Machine, Registers, TStates};
 
 /// Enough for an editor's loop, or for a scan of the whole keyboard.
 const LONGEST_PASS: usize = 128;

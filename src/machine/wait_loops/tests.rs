@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::machine::fast_path_tests::{assert_same, machine_of, registers, seeds, trap_frame};
-use crate::machine::loader_detection::{FRAMES_PER_CHECK, stop_tape_unless_loading};
+use crate::machine::hooks::loader_detection::{FRAMES_PER_CHECK, stop_tape_unless_loading};
 use crate::machine::tape::{Pulse, Segment};
 use crate::machine::*;
 

@@ -1,5 +1,8 @@
 //! Converting a tape, disk, snapshot or screen to another file format.
 
+use crate::machine::FrameRun;
+use crate::machine::Traps;
+use crate::machine::Watch;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Content, Software, viewer_state};
@@ -72,7 +75,10 @@ pub fn picture_of(screen: &scr::Screen, border_and_sound: Option<u8>) -> Vec<Rgb
     still.border_and_sound = border_and_sound.unwrap_or(still.border_and_sound);
     let mut machine = Machine::new(&Rom::new(images::FIRMWARE));
     machine.restore(&still);
-    machine.run_frame(Keys::NONE);
+    // The CPU is halted, so the frame has no hook.
+    let traps = Traps::default();
+    FrameRun::begin(&mut machine, Watch::Nothing, &traps)
+        .next_hook(&mut machine, &mut |_| Some(Keys::NONE));
     machine.picture().render(false)
 }
 

@@ -8,6 +8,7 @@ use std::mem;
 
 use crate::basic::system::FRAMES;
 use crate::machine::{Keys, Machine, RAM_START, Read, Registers};
+use crate::operator::hooks;
 use crate::operator::typing::polls::{POLL_WATCH, PollDetector, PollKind};
 
 const FRAMES_PER_CHECK: u64 = 90;
@@ -85,7 +86,7 @@ fn coming_reads(machine: &Machine) -> Option<Vec<StateAtRead>> {
     let (mut copy, mut polls) = (machine.clone(), PollDetector::default());
     let (mut states, mut reads_break, mut reads_joystick) = (Vec::new(), false, false);
     for _ in 0..LOOKAHEAD_FRAMES {
-        copy.run_frame_with(POLL_WATCH, |copy| {
+        hooks::run_frame_with(&mut copy, POLL_WATCH, |copy| {
             match (polls.detect(copy).map(|poll| poll.kind), copy.next_read()) {
                 (Some(PollKind::MachineCodeIn), Some(Read::Port(port)))
                     if port.to_be_bytes()[0] == BREAK_ROW =>

@@ -6,6 +6,7 @@ use crate::basic::LAST_LINE;
 use crate::basic::system::{ERR_NR, FLAGS, NEW_KEY, PPC, SHOWS_MESSAGE, TV_FLAG};
 use crate::firmware::rom;
 use crate::machine::{Keys, Machine};
+use crate::operator::hooks;
 use crate::operator::screen::screen_text;
 
 /// The reports of STOP and BREAK, which a user asks for, are not errors.
@@ -55,7 +56,7 @@ pub fn code(machine: &Machine) -> Option<char> {
 fn read(machine: &Machine, code: char) -> Option<ErrorReport> {
     let mut ahead = machine.clone();
     forget_new_key(&mut ahead);
-    (0..PRINTING_FRAMES).for_each(|_| drop(ahead.run_frame(Keys::NONE)));
+    (0..PRINTING_FRAMES).for_each(|_| drop(hooks::run_frame(&mut ahead, Keys::NONE)));
     let rows = screen_text::read(&ahead);
     // A long report takes two rows. OpenSE's have no code.
     let start = match rom::runs_opense(machine) {

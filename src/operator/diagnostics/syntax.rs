@@ -6,7 +6,7 @@ use crate::basic::system::{CH_ADD, E_LINE, ERR_NR, NO_ERROR, VARS};
 use crate::basic::{Listing, Position, StatementText};
 use crate::firmware::rom;
 use crate::machine::{Access, Keys, Machine, Model, Rom, Traps, Watch};
-use crate::operator::typing;
+use crate::operator::{hooks, typing};
 
 /// Far longer than the editor takes over a line.
 const FRAMES_FOR_A_LINE: usize = 600;
@@ -81,7 +81,7 @@ fn error_offset(mut machine: Machine, text: &[u8]) -> Option<usize> {
     };
     let mut keys = |machine: &mut Machine| (!has_verdict(machine)).then_some(Keys::NONE);
     (0..FRAMES_FOR_A_LINE).find(|_| {
-        machine.run_frame_with_traps(Watch::Nothing, &traps, &mut keys);
+        hooks::run_frame_with_traps(&mut machine, Watch::Nothing, &traps, &mut keys);
         has_verdict(&machine)
     })?;
     let read = machine

@@ -1,9 +1,10 @@
 //! Warnings about the running program, each of which is given only once.
 
+use super::missing_entries;
 use super::port_wait::PortWaitDetector;
-use crate::firmware::missing_entries;
 use crate::machine::{Machine, RomEntry};
 use crate::media::spectrum_detection;
+use crate::operator::dos::DosError;
 
 #[derive(Default)]
 pub struct Warnings {
@@ -12,7 +13,7 @@ pub struct Warnings {
     has_reported_rom_entry: bool,
     has_reported_port_wait: bool,
     port_wait: PortWaitDetector,
-    last_dos_message: String,
+    last_dos_error: Option<DosError>,
 }
 
 impl Warnings {
@@ -39,13 +40,8 @@ impl Warnings {
     }
 
     /// A program with ON ERR may fail in the same way over and over.
-    pub fn for_dos(&mut self, message: String) -> Option<String> {
-        let last = std::mem::replace(&mut self.last_dos_message, message.clone());
-        Some(message).filter(|message| *message != last)
-    }
-
-    pub fn is_from_dos(&self, message: &str) -> bool {
-        self.last_dos_message == message
+    pub fn is_new(&mut self, error: &DosError) -> bool {
+        self.last_dos_error.replace(error.clone()).as_ref() != Some(error)
     }
 
     pub fn for_rescue(&mut self, entry: RomEntry) -> Option<String> {

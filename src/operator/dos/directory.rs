@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Failure, Server};
+use super::{DosEvent, Failure, Server};
 use crate::basic::END_OF_LINE;
-use crate::machine::Event;
 use crate::machine::disk::{DiskFile, Dos, FileKind};
 use crate::machine::drive::Drive;
 
@@ -86,8 +85,8 @@ impl Server<'_> {
         let file = on_disk.or_else(|| self.find_among_saves(name, folders, kind?));
         let file = file.ok_or_else(|| Failure::NotFound(path.to_vec()))?;
         if is_saved {
-            self.machine
-                .report(Event::FoundInSaves(self.dos().name_on_tape(name)));
+            let name = self.dos().name_on_tape(name);
+            self.events.push(DosEvent::FoundInSaves(name));
         }
         let data = file.data.clone();
         Ok((

@@ -3,8 +3,22 @@
 use std::fmt;
 
 use crate::basic::{to_text, tokens};
+use crate::debugger::basic_state::Statement;
 
-pub const NOT_EMULATED: &str = "is not emulated";
+/// A failure, as the user is told of it.
+#[derive(Clone, PartialEq, Eq)]
+pub struct DosError {
+    statement: Statement,
+    cause: String,
+    /// A real DOS would have done what was asked, and the emulator cannot.
+    pub is_unserved: bool,
+}
+
+impl fmt::Display for DosError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "at {}, {}", self.statement, self.cause)
+    }
+}
 
 pub enum Failure {
     Nonsense,
@@ -41,7 +55,7 @@ impl Failure {
     }
 
     /// What the report alone would not tell.
-    pub fn message(&self, place: impl fmt::Display) -> Option<String> {
+    pub fn error_in(&self, statement: Statement) -> Option<DosError> {
         let cause = match self {
             Self::Nonsense | Self::OutOfRange | Self::NoVariable => return None,
             Self::BadName(name) => {
@@ -49,8 +63,12 @@ impl Failure {
             }
             Self::NotFound(name) => format!("the disk has no \"{}\" of that type", to_text(name)),
             Self::Unusable(name, cause) => format!("\"{}\" {cause}", to_text(name)),
-            Self::Unserved(what) => format!("the DOS's {what} {NOT_EMULATED}"),
+            Self::Unserved(what) => format!("the DOS's {what} is not emulated"),
         };
-        Some(format!("at {place}, {cause}"))
+        Some(DosError {
+            statement,
+            cause,
+            is_unserved: matches!(self, Self::Unserved(_)),
+        })
     }
 }

@@ -2,13 +2,13 @@
 
 use std::mem;
 
-use super::{Failure, Server};
+use super::{DosEvent, Failure, Server};
 use crate::basic::END_OF_LINE;
 use crate::basic::system::{CH_ADD, CHANS, FLAGS, MEMBOT, RUNNING, STRMS};
 use crate::debugger::basic_state::Statement;
 use crate::dialect::Dialect;
+use crate::machine::Registers;
 use crate::machine::drive::{ERROR_RESTART, RETURN_TO_DOS, Step, Task};
-use crate::machine::{Event, Registers};
 
 pub const SCREEN_STREAM: u8 = 2;
 const PRINT_RESTART: u16 = 0x0010;
@@ -92,9 +92,8 @@ impl Server<'_> {
 
     /// Stops the statement with a report, which ON ERR can catch like any other.
     pub(super) fn fail(&mut self, failure: Failure) {
-        if let Some(message) = failure.message(Statement::running(self.machine)) {
-            self.machine.report(Event::DosFailed(message));
-        }
+        let error = failure.error_in(Statement::running(self.machine));
+        self.events.extend(error.map(DosEvent::Failed));
         let number = failure.report().to_digit(36).unwrap_or_default() as u8;
         self.machine.poke(SCRATCH, number.wrapping_sub(1));
         self.call_from(SCRATCH, ERROR_RESTART, self.machine.registers());

@@ -19,18 +19,18 @@ use std::mem;
 
 use crate::basic::END_OF_LINE;
 use crate::basic::system::CH_ADD;
-use crate::machine::disk::Dos;
+use crate::machine::disk::{DiskFile, Dos};
 use crate::machine::drive::{
     Drive, ERROR_RESTART, LARKEN_PREFIX, LARKEN_SAVE_STATE, RETURN_TO_DOS, Request, Step, Task,
     Trap,
 };
-use crate::machine::{Bank, Machine};
+use crate::machine::{Bank, Block, Machine};
 use action::Action;
 use failure::Failure;
 use firmware::{Entries, SCREEN_STREAM};
 use syntax::Form;
 
-pub use failure::NOT_EMULATED;
+pub use failure::DosError;
 
 /// Where machine code calls Oliger's DOS, which an interface switches in at that address.
 const OLIGER_CALL: u16 = 0x000A;
@@ -38,27 +38,39 @@ const BANK_SELECT_PORT: u8 = 0xF4;
 /// The bit of that port by which a program switches AERCO's ROM in.
 const AERCO_ROM_CHUNK: u8 = 1;
 
+pub enum DosEvent {
+    /// This file has been saved, which would have these blocks on a tape.
+    Saved(DiskFile, Vec<Block>),
+    /// A load gets the file of this name from among the user's saves.
+    FoundInSaves(Vec<u8>),
+    Failed(DosError),
+}
+
 /// A machine with a disk in, at a trap.
 struct Server<'a> {
     machine: &'a mut Machine,
     drive: Drive,
     entries: &'static Entries,
+    events: Vec<DosEvent>,
 }
 
-pub fn serve(machine: &mut Machine, trap: Trap) {
+/// Gives the DOS its turn, if a disk is in. It may move the CPU elsewhere.
+pub fn serve(machine: &mut Machine, trap: Trap) -> Vec<DosEvent> {
     let Some(drive) = machine.drive_mut().take() else {
-        return;
+        return Vec::new();
     };
     let entries = Entries::of(machine.dialect());
     let mut server = Server {
         machine,
         drive,
         entries,
+        events: Vec::new(),
     };
     if let Err(failure) = server.handle(trap) {
         server.fail(failure);
     }
     *server.machine.drive_mut() = Some(server.drive);
+    server.events
 }
 
 impl Server<'_> {

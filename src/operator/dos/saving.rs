@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::action::Place;
-use super::{Failure, Server, directory};
+use super::{DosEvent, Failure, Server, directory};
 use crate::basic::system::{E_LINE, PROG, VARS};
 use crate::basic::variables;
 use crate::formats::tape::header::NO_START_LINE;
-use crate::machine::Event;
 use crate::machine::disk::DiskFile;
 
 const LONGEST_NAME: usize = 14;
@@ -53,8 +52,7 @@ impl Server<'_> {
         };
         let blocks = file.tape_blocks(&self.dos().name_on_tape(name));
         let blocks = blocks.map_err(|cause| Failure::Unusable(path.to_vec(), cause))?;
-        self.machine
-            .report(Event::SavedToDisk(file.clone(), blocks));
+        self.events.push(DosEvent::Saved(file.clone(), blocks));
         // A LOAD may want the file before it has been stored.
         let changes = Arc::make_mut(&mut self.drive.changes);
         changes.retain(|earlier| !file.replaces(earlier));

@@ -9,12 +9,13 @@ use crate::formats::disk::builder::{self, file};
 use crate::formats::snapshot::szx;
 use crate::formats::tape::header::NO_START_LINE;
 use crate::machine::disk::{DiskFile, Dos, FileKind};
-use crate::machine::{Keys, Rom};
-use crate::media::Setup;
+use crate::machine::{Keys, Rom, Watch};
 use crate::media::catalogue::Choice;
 use crate::media::setup::SpectrumRom;
 use crate::media::software::Software;
+use crate::media::{Launch, Setup};
 use crate::operator::test_support::{self, Person, on_both_firmwares};
+use crate::operator::{LoadOptions, Start, hooks};
 
 fn program(name: &str, start_line: u16, listing: &str) -> DiskFile {
     let listing = basic::tokenize(listing, Dialect::Timex).unwrap();
@@ -239,6 +240,24 @@ fn a_disk_starts_its_boot_program_or_else_shows_its_catalogue(rom: &Rom) {
     }
 }
 
+#[test]
+fn opening_a_disk_returns_before_its_boot_program_has_been_tried() {
+    let boot = program("boot.bas", 10, "10 PAUSE 300: CAT \"gone.bas\",");
+    let mut person = Person::at_prompt(&rom::built_in());
+    let start = Start {
+        launch: Launch::new(disk(Dos::Aerco, &[boot]), person.0.setup()).unwrap(),
+        user_files: None,
+    };
+    person.0.open(&start, LoadOptions::default());
+    person.wait(300);
+    assert!(person.0.is_trying_boot_program());
+    assert_eq!(person.warnings(), [""; 0]);
+    assert_eq!(person.0.machine().frames(), 0);
+
+    person.sees("boot.bas");
+    assert!(person.warnings()[0].contains("has no \"gone.bas\""));
+}
+
 fn tos_has_folders_and_patterns(rom: &Rom) {
     let in_games = |file: DiskFile| DiskFile {
         folders: vec![b"GAMES".to_vec()],
@@ -306,8 +325,8 @@ fn the_fast_path_serves_the_dos_at_the_same_moments_as_the_slow_one() {
         person.types(&format!("pause 30: {}: {}\n", statements[1], statements[0]));
         let [mut fast, mut slow] = [(); 2].map(|()| person.0.machine().clone());
         for _ in 0..90 {
-            fast.run_frame(Keys::NONE);
-            slow.run_frame_with(crate::machine::Watch::Everything, |_| Some(Keys::NONE));
+            hooks::run_frame(&mut fast, Keys::NONE);
+            hooks::run_frame_with(&mut slow, Watch::Everything, |_| Some(Keys::NONE));
             assert_eq!(fast.registers(), slow.registers(), "{dos:?}");
         }
         assert_eq!(fast.peek(40001), 22, "{dos:?}");

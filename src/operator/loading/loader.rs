@@ -123,6 +123,11 @@ impl Loader {
         }
     }
 
+    /// Call this before the first frame, for a disk whose boot program cannot run.
+    pub fn show_catalogue_instead(&mut self) {
+        self.load = Load::Disk(Request::Catalogue);
+    }
+
     /// Takes the keys to hold in the next frame.
     pub fn next_keys(&mut self) -> Keys {
         self.keys.pop_front().unwrap_or(Keys::NONE)
@@ -244,9 +249,10 @@ impl Loader {
             self.finish(machine);
             return Ok(Progress::Loaded);
         }
-        let stalled = before
-            .filter(|&(then, _)| then == position)
-            .map_or(0, |(_, stalled)| stalled + 1);
+        let stalled = match before {
+            Some((then, stalled)) if then == position => stalled + 1,
+            _ => 0,
+        };
         if stalled == STALL_LIMIT {
             return Err(self.stall_error(machine));
         }

@@ -1,5 +1,6 @@
 //! What the operator does with each kind of file that is opened.
 
+mod boot_trial;
 mod disk;
 pub(super) mod loader;
 pub(super) mod opening;
@@ -50,7 +51,7 @@ pub struct Start {
 }
 
 impl Operator {
-    /// Restarts the machine with nothing of the last program in it. A tape loads during the next frames,
+    /// Restarts the machine with nothing of the last program in it. A tape or a disk loads during the next frames,
     /// so run those until [`Self::take_open_result`] gives a result. On failure the old machine carries on.
     pub fn open(&mut self, start: &Start, options: LoadOptions) {
         self.cancel_opening();
@@ -263,6 +264,7 @@ impl Operator {
         self.debugger.begin_loading(program.loaded_after);
         Ok(Opening::Loading(Box::new(Loading {
             loader: Loader::start(Load::Tape(program), options, &mut self.machine),
+            boot_trial: None,
             previous,
             source,
             warnings,

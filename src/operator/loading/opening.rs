@@ -4,14 +4,17 @@ use std::mem;
 
 use anyhow::{Context, Result};
 
+use super::boot_trial::BootTrial;
 use super::loader::{Loader, Progress};
 use crate::machine::{Keys, Machine};
 use crate::operator::event::Event;
 use crate::operator::running::Running;
 
-/// A tape that is loading.
+/// A tape or a disk that is loading.
 pub struct Loading {
     pub loader: Loader,
+    /// Until this is over, the machine and the loader wait.
+    pub boot_trial: Option<BootTrial>,
     /// What to go back to if the load fails.
     pub previous: (Machine, Running),
     /// The file's name, for an error.
@@ -26,6 +29,18 @@ pub fn left_to_cartridge(source: &str) -> String {
     )
 }
 
+/// For a disk that starts no program. `fault` is what is wrong with its boot program, if it has one.
+pub fn showing_catalogue(source: &str, fault: Option<String>) -> [Event; 2] {
+    let reason = match fault {
+        Some(fault) => format!("has a boot program that cannot run ({fault})"),
+        None => "has no boot program".to_string(),
+    };
+    [
+        Event::Info(format!("{source} {reason}, so its catalogue is shown")),
+        Event::ShowCatalogue,
+    ]
+}
+
 #[derive(Default)]
 pub enum Opening {
     #[default]
@@ -37,6 +52,23 @@ pub enum Opening {
 impl Opening {
     pub fn is_loading(&self) -> bool {
         matches!(self, Self::Loading(_))
+    }
+
+    pub fn is_trying_boot_program(&self) -> bool {
+        matches!(self, Self::Loading(loading) if loading.boot_trial.is_some())
+    }
+
+    /// Runs a frame of the boot program's trial, if one is under way.
+    pub fn advance_boot_trial(&mut self, events: &mut Vec<Event>) {
+        if let Self::Loading(loading) = self
+            && let Some(verdict) = loading.boot_trial.as_mut().and_then(BootTrial::advance)
+        {
+            loading.boot_trial = None;
+            if let Err(fault) = verdict {
+                events.extend(showing_catalogue(&loading.source, Some(fault)));
+                loading.loader.show_catalogue_instead();
+            }
+        }
     }
 
     /// The keys that the loader holds in the next frame, while it is at work.

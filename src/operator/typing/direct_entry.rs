@@ -6,6 +6,7 @@ use super::polls::{POLL_WATCH, PollDetector};
 use crate::basic::END_OF_LINE;
 use crate::basic::typed_line::LastKey;
 use crate::machine::{Keys, Machine};
+use crate::operator::hooks;
 
 /// Far longer than a ROM takes to start.
 const FRAMES_TO_START: usize = 600;
@@ -15,7 +16,7 @@ pub fn wait_for_editor(mut machine: Machine) -> Option<Machine> {
     let mut detector = PollDetector::default();
     (0..FRAMES_TO_START).find(|_| {
         let mut has_polled = false;
-        machine.run_frame_with(POLL_WATCH, |machine| {
+        hooks::run_frame_with(&mut machine, POLL_WATCH, |machine| {
             let is_first = detector.detect(machine).is_some_and(|poll| {
                 poll.kind.reads_system_variable() && !std::mem::replace(&mut has_polled, true)
             });

@@ -10,6 +10,7 @@ use crate::basic::system::{
 };
 use crate::machine::scld::DISPLAY_FILE_SIZE;
 use crate::machine::{INTERRUPT_HANDLER, Keys, Machine};
+use crate::operator::hooks;
 
 /// Longer than a statement that reads a key takes, or one pass of a loop that waits for one.
 const STATEMENT_FRAMES: u64 = 12;
@@ -26,7 +27,7 @@ fn run_until(
 ) -> bool {
     let limit = copy.frames() + frames;
     while !has_ended(copy) && copy.frames() <= limit {
-        copy.run_instruction(keys);
+        hooks::run_instruction(copy, keys);
     }
     has_ended(copy)
 }
@@ -142,7 +143,7 @@ fn hashes_at_repeated_polls(
     std::iter::from_fn(move || {
         let limit = copy.frames() + STATEMENT_FRAMES;
         while copy.frames() <= limit {
-            copy.run_instruction(keys);
+            hooks::run_instruction(&mut copy, keys);
             if let Some(next) = detector.detect(&copy)
                 && next.kind.is_from_program()
                 && next.kind != PollKind::Joystick

@@ -21,7 +21,8 @@ mod wait;
 
 use crate::basic::Paste;
 use crate::debugger::Debugger;
-use crate::machine::{Event, Keys, Machine, Traps, Watch};
+use crate::machine::{Keys, Machine, Traps, Watch};
+use crate::operator::hooks::{self, RunEvent};
 use busy_detector::BusyDetector;
 use held_keys::HeldKeys;
 use key_injection::KeyInjector;
@@ -126,7 +127,7 @@ impl Typist {
     /// Whether the program will poll for input in the next frame, which is tried on a copy.
     pub fn expects_poll(&self, machine: &Machine) -> bool {
         let (mut detector, mut has_polled) = (self.poll_detector.clone(), false);
-        machine.clone().run_frame_with(POLL_WATCH, |copy| {
+        hooks::run_frame_with(&mut machine.clone(), POLL_WATCH, |copy| {
             has_polled |= detector
                 .detect(copy)
                 .is_some_and(|poll| poll.kind.is_from_program());
@@ -148,7 +149,7 @@ impl Typist {
         forced: Keys,
         always_detects: bool,
         mut debugger: Option<&mut Debugger>,
-    ) -> Vec<Event> {
+    ) -> Vec<RunEvent> {
         let frame = machine.frames();
         let is_idle = self.held.is_empty() && self.injector.is_idle(frame);
         let run_unwatched = |machine: &mut Machine, debugger: Option<&mut Debugger>| {
@@ -208,19 +209,21 @@ fn run(
     watch: Watch,
     debugger: Option<&mut Debugger>,
     keys: &mut dyn FnMut(&mut Machine) -> Option<Keys>,
-) -> Vec<Event> {
+) -> Vec<RunEvent> {
     let Some(debugger) = debugger else {
-        return machine.run_frame_with_traps(watch, &Traps::default(), keys);
+        return hooks::run_frame_with_traps(machine, watch, &Traps::default(), keys);
     };
     let watch = if debugger.needs_every_instruction() {
         Watch::Everything
     } else {
         watch
     };
-    machine.run_frame_with_traps(watch, &debugger.traps(), &mut |machine| {
+    hooks::run_frame_with_traps(machine, watch, &debugger.traps(), &mut |machine| {
         if debugger.stops(machine) {
             return None;
         }
-        keys(machine).inspect(|&keys| debugger.note_keys(machine, keys))
+        let keys = keys(machine)?;
+        debugger.note_keys(machine, keys);
+        Some(keys)
     })
 }

@@ -6,6 +6,7 @@ use crate::basic::system::{
     CH_ADD, FLAGS, FRAMES, KEY_SLOTS, KSTATE, LAST_K, NEW_KEY, NO_KEY, STKEND,
 };
 use crate::machine::{INTERRUPT_HANDLER, Keys, Machine, Read, Watch, is_rom};
+use crate::operator::hooks;
 
 /// Selects the instructions that can be a poll, or that show where the interrupt routine ends.
 pub const POLL_WATCH: Watch = Watch::Reads(KSTATE, FLAGS + 1);
@@ -192,10 +193,10 @@ fn trace(machine: &Machine, read: Read, has_key: bool) -> Trace {
     if read == Read::Memory(FLAGS) {
         copy.poke(FLAGS, flags_seen);
     }
-    copy.run_instruction(keys_seen);
+    hooks::run_instruction(&mut copy, keys_seen);
     copy.poke(FLAGS, flags);
     let step = |_| {
-        copy.run_instruction(Keys::NONE);
+        hooks::run_instruction(&mut copy, Keys::NONE);
         copy.pc()
     };
     Trace {

@@ -4,13 +4,13 @@
 
 use std::array;
 
-use super::board::Board;
-use super::cpu::{CARRY, Registers};
-use super::devices::tape::{Block, HEADER_FLAG, checksum};
 use super::drive::Drive;
-use super::tape_search::{HEADER_SIZE, Wanted};
-use super::{Bank, Event, Machine};
 use crate::dialect::Dialect;
+use crate::machine::board::Board;
+use crate::machine::cpu::{CARRY, Registers};
+use crate::machine::devices::tape::{Block, HEADER_FLAG, checksum};
+use crate::machine::wanted::{HEADER_SIZE, Wanted};
+use crate::machine::{Bank, Event, Machine};
 
 /// Where a ROM's routines for one block are interrupted, and where each then goes on.
 pub struct TapeRoutines {
@@ -65,7 +65,7 @@ impl Machine {
     ///
     /// At a turbo block or the end of the tape, the ROM's routine runs instead, and so BREAK works.
     #[cold]
-    pub(super) fn enter_tape_routine(&mut self) {
+    pub(in crate::machine) fn enter_tape_routine(&mut self) {
         let (routines, mut registers) = (routines(&self.board), self.cpu.registers());
         let succeeded = if registers.pc == routines.save {
             if !self.has_instant_tape {

@@ -3,8 +3,8 @@
 //! Games poll the same port for keys as loaders do for the tape. To tell them apart, copies of the
 //! machine run ahead briefly: a tone on the tape changes a loader's path, and a key does not.
 
-use super::tape::{Encoding, Segment};
-use super::{Deck, Event, Keys, Machine, Motor, TStates};
+use crate::machine::tape::{Encoding, Segment};
+use crate::machine::{Deck, Event, Keys, Machine, Motor, TStates};
 
 /// How far a copy runs ahead: longer than a loader goes between two reads within a block.
 const LOOKAHEAD: TStates = 5000;
@@ -72,6 +72,7 @@ fn trace(machine: &Machine, tape: Vec<Segment>, keys: Keys, most: usize) -> Vec<
     copy.board.log.restart(false);
     let mut addresses = Vec::new();
     while copy.time_in_frame() < start + LOOKAHEAD && addresses.len() < most {
+        // The copy passes any hook by, since no loader depends on one.
         copy.step();
         addresses.push(copy.pc());
     }

@@ -1,8 +1,7 @@
 //! Detects where programs enter the ROM.
 
-use super::cpu::{INTERRUPT_HANDLER, PREFIX_EXTENDED, WatchedJump};
-use super::drive::Trap;
-use super::{Bank, Event, Machine, Registers, is_rom};
+use crate::machine::cpu::{INTERRUPT_HANDLER, PREFIX_EXTENDED, WatchedJump};
+use crate::machine::{Bank, Machine, is_rom};
 
 /// The CPU has come to an address in the ROM that a program chose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,9 +36,6 @@ pub struct ProgramJumps {
 /// An instruction's address, and the bank that it was fetched from.
 pub type Origin = (u16, Bank);
 
-/// Gives the address at which to go on instead, if the ROM cannot resume at the CPU's.
-pub type Rescue = fn(&Machine, RomEntry) -> Option<u16>;
-
 /// The address that a program left on the stack, when it last went into the ROM.
 #[derive(Clone, Copy)]
 struct StackedReturn {
@@ -53,7 +49,6 @@ struct StackedReturn {
 pub struct EntryDetector {
     /// All 0 for a ROM whose code is unknown.
     jumps: ProgramJumps,
-    rescue: Option<Rescue>,
     /// The address that the last interrupt will return to.
     interrupted_at: u16,
     stacked_return: Option<StackedReturn>,
@@ -136,12 +131,12 @@ impl EntryDetector {
 
 impl Machine {
     /// From now on, the targets of these jumps are reported as [`RomEntry`]s too.
-    pub fn watch_rom_entries(&mut self, jumps: ProgramJumps, rescue: Rescue) {
-        (self.entries.jumps, self.entries.rescue) = (jumps, Some(rescue));
+    pub fn watch_rom_entries(&mut self, jumps: ProgramJumps) {
+        self.entries.jumps = jumps;
     }
 
     pub fn watches_rom_entries(&self) -> bool {
-        self.entries.rescue.is_some()
+        self.entries.jumps.usr != 0
     }
 
     /// Undoes [`Self::watch_rom_entries`], for when a cartridge has replaced parts of the ROM.
@@ -149,55 +144,41 @@ impl Machine {
         self.entries = EntryDetector::default();
     }
 
+    /// Call this when the machine has stopped at `entry`. If the ROM later returns to an address
+    /// that the program has left on the stack, that is an entry too.
+    pub fn watch_return_from(&mut self, entry: RomEntry) {
+        self.entries.stacked_return = self.entries.stacked_return_at(self, entry);
+    }
+
     /// Call this after the instruction at `from` has run.
     #[inline(always)]
-    pub(super) fn detect_rom_entry(&mut self, from: Origin) {
-        if is_in_rom(self.origin())
-            && let Some(route) = self.entries.route(self, from)
-        {
-            self.report_rom_entry(route);
+    pub(in crate::machine) fn detect_rom_entry(&self, from: Origin) -> Option<RomEntry> {
+        if !is_in_rom(self.origin()) {
+            return None;
         }
+        Some(self.entry_by(self.entries.route(self, from)?))
     }
 
     /// Call this after the CPU has taken an interrupt at `from`.
-    pub(super) fn detect_interrupt_vector(&mut self, from: u16) {
+    pub(in crate::machine) fn detect_interrupt_vector(&mut self, from: u16) -> Option<RomEntry> {
         self.entries.note_interrupt(from);
-        if self.pc() != INTERRUPT_HANDLER && is_in_rom(self.origin()) {
-            self.report_rom_entry(Route::Direct);
-        }
+        (self.pc() != INTERRUPT_HANDLER && is_in_rom(self.origin()))
+            .then(|| self.entry_by(Route::Direct))
     }
 
     #[inline(always)]
-    pub(super) fn origin(&self) -> Origin {
+    pub(in crate::machine) fn origin(&self) -> Origin {
         (self.pc(), self.bank_at(self.pc()))
     }
 
     #[cold]
-    fn report_rom_entry(&mut self, route: Route) {
+    fn entry_by(&self, route: Route) -> RomEntry {
         let (address, bank) = self.origin();
-        if self.drive.is_some()
-            && matches!((bank, route), (Bank::Home, Route::Direct | Route::Usr))
-            && self.serve_dos(Trap::Address(address))
-        {
-            return;
-        }
-        let entry = RomEntry {
+        RomEntry {
             bank,
             address,
             route,
-        };
-        self.entries.stacked_return = self.entries.stacked_return_at(self, entry);
-        let event = match self.entries.rescue.and_then(|rescue| rescue(self, entry)) {
-            Some(pc) => {
-                self.cpu.set_registers(&Registers {
-                    pc,
-                    ..self.cpu.registers()
-                });
-                Event::Rescued(entry)
-            }
-            None => Event::EnteredRom(entry),
-        };
-        self.events.push(event);
+        }
     }
 }
 

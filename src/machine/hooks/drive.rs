@@ -4,11 +4,11 @@
 
 use std::sync::Arc;
 
-use super::disk::{Disk, DiskFile, Dos, OLIGER_MENU};
-use super::{Block, Machine, instant_tape, is_rom};
+use super::instant_tape;
+use crate::machine::cpu::stop_conditions::COUNT_STATEMENT;
+use crate::machine::disk::{Disk, DiskFile, Dos, OLIGER_MENU};
+use crate::machine::{Block, Machine, is_rom};
 
-/// INC (IY+13), by which both firmwares count a statement in SUBPPC as it begins.
-pub const COUNT_STATEMENT: [u8; 3] = [0xFD, 0x34, 0x0D];
 pub const ERROR_RESTART: u16 = 0x0008;
 /// The middle of an instruction, where the CPU comes only by a return that the DOS has arranged.
 pub const RETURN_TO_DOS: u16 = 0x0011;
@@ -22,7 +22,7 @@ const TRAPPED_ADDRESSES: [u16; 4] = [
     LARKEN_SAVE_STATE,
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trap {
     /// A statement has just been counted.
     Statement,
@@ -31,9 +31,6 @@ pub enum Trap {
     /// The ROM is about to read a block from the tape.
     TapeLoad,
 }
-
-/// Gives the DOS its turn. It may move the CPU elsewhere.
-pub type Service = fn(&mut Machine, Trap);
 
 /// What the DOS is waiting for the firmware to finish.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -148,11 +145,6 @@ impl Drive {
 }
 
 impl Machine {
-    /// From now on, `service` gets its turns whenever a disk is in.
-    pub fn set_dos(&mut self, service: Service) {
-        self.dos = Some(service);
-    }
-
     /// A DOS statement that is in progress goes on, with the new disk.
     pub fn insert_disk(&mut self, drive: Drive) {
         let task = self.drive.take().map(|old| old.task).unwrap_or_default();
@@ -180,17 +172,20 @@ impl Machine {
 
     /// The addresses at which the fast path must stop for the DOS.
     #[inline]
-    pub(super) fn dos_addresses(&self) -> &'static [u16] {
+    pub(in crate::machine) fn dos_addresses(&self) -> &'static [u16] {
         match self.drive {
             Some(_) => &TRAPPED_ADDRESSES,
             None => &[],
         }
     }
 
+    /// Why the DOS must have its turn before the next instruction, if it must.
     #[inline]
-    pub(super) fn dos_trap(&self) -> Option<Trap> {
-        self.drive.as_ref()?;
-        let pc = Some(self.pc()).filter(|&pc| is_rom(pc))?;
+    pub fn dos_trap(&self) -> Option<Trap> {
+        if self.drive.is_none() || !is_rom(self.pc()) {
+            return None;
+        }
+        let pc = self.pc();
         let before = pc.wrapping_sub(COUNT_STATEMENT.len() as u16);
         if TRAPPED_ADDRESSES.contains(&pc) {
             Some(Trap::Address(pc))
@@ -202,14 +197,5 @@ impl Machine {
             let code = (before..pc).map(|address| self.peek(address));
             code.eq(COUNT_STATEMENT).then_some(Trap::Statement)
         }
-    }
-
-    /// Tells whether the DOS has moved the CPU, so that the new address needs its own checks.
-    #[cold]
-    pub(super) fn serve_dos(&mut self, trap: Trap) -> bool {
-        let place = |machine: &Self| (machine.pc(), machine.sp());
-        let before = place(self);
-        self.dos.inspect(|service| service(self, trap));
-        place(self) != before
     }
 }

@@ -1,0 +1,41 @@
+//! What the user is told when a program enters the built-in firmware at an address that it does not provide.
+
+use crate::firmware::firmware_map::{is_entry, is_return_address};
+use crate::machine::{Bank, RomEntry, Route};
+use crate::operator::hooks::rescue::GENUINE_TONE;
+
+/// The warning that an entry deserves, if any.
+pub fn warning(
+    RomEntry {
+        bank,
+        address,
+        route,
+    }: RomEntry,
+) -> Option<String> {
+    if address == 0 && route != Route::Usr {
+        let text = "the program made the machine start up again; if it was not meant to, it may \
+                    need the original ROM, which --rom takes";
+        return Some(text.to_string());
+    }
+    let may_be_from_rom = matches!(route, Route::Indirect | Route::Resumed);
+    let is_provided =
+        is_entry(bank, address) || may_be_from_rom && is_return_address(bank, address);
+    let rom = if bank == Bank::Exrom { "EXROM" } else { "ROM" };
+    (!is_provided).then(|| {
+        format!(
+            "the program jumped to {rom} address 0x{address:04X} ({address}), which the built-in \
+             firmware does not provide; --rom takes the original ROM"
+        )
+    })
+}
+
+/// Cutting a tone short does no harm, but running half a statement twice might.
+pub fn rescue_warning(RomEntry { address, .. }: RomEntry) -> Option<String> {
+    (!GENUINE_TONE.contains(&address)).then(|| {
+        format!(
+            "the program is a snapshot that was stopped at 0x{address:04X} in the original ROM, so \
+             the built-in firmware starts that BASIC statement again; if it goes wrong, --rom takes \
+             the original ROM"
+        )
+    })
+}
