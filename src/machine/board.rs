@@ -49,7 +49,7 @@ impl Board {
             keys: Keys::NONE,
             vacant_reads: 0,
             memory: Memory::new(model, rom),
-            devices: Devices::default(),
+            devices: Devices::new(model),
             log: BusLog::default(),
         }
     }

@@ -6,9 +6,10 @@ use std::ops::Range;
 use super::cpu::stop_conditions::COUNT_STATEMENT;
 use super::devices::{Device, memory};
 use super::picture::Picture;
+use super::printer::Printer;
 use super::scld::Mode;
 use super::sound::FrameSound;
-use super::{Access, Bank, Deck, Machine, Model, Read, Registers, Rom, TStates, is_rom};
+use super::{Access, AddOn, Bank, Deck, Machine, Model, Read, Registers, Rom, TStates, is_rom};
 use crate::dialect::Dialect;
 
 impl Machine {
@@ -56,7 +57,8 @@ impl Machine {
     }
 
     pub fn is_printing(&self) -> bool {
-        self.board.devices.printer.is_running()
+        let printer = self.board.devices.printer.as_ref();
+        printer.is_some_and(Printer::is_running)
     }
 
     /// The last frame's picture.
@@ -125,8 +127,8 @@ impl Machine {
         self.board.memory.has_cartridge()
     }
 
-    pub fn has_kempston(&self) -> bool {
-        self.board.devices.kempston.is_present(self.model())
+    pub fn has(&self, add_on: AddOn) -> bool {
+        self.board.devices.has(add_on)
     }
 
     /// Whether no device answers a read of `port`.

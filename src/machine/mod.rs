@@ -43,7 +43,7 @@ pub use cpu::{INTERRUPT_HANDLER, Read, Registers, WatchedJump};
 pub use devices::keyboard::{Keys, Stick};
 pub use devices::memory::{CHUNK_SIZE, CHUNKS, Chunk, RAM_START, Rom, is_rom};
 pub use devices::scld::picture;
-pub use devices::{printer, scld, tape};
+pub use devices::{AddOn, printer, scld, szx_block, tape};
 pub use hooks::rom_entry::{ProgramJumps, RomEntry, Route};
 pub use hooks::{Hook, drive};
 pub use model::{Bank, Model, TStates};
@@ -135,13 +135,18 @@ impl Machine {
         }
     }
 
-    /// Does nothing if the printer is already attached.
+    /// Plugs an add-on in, or pulls it out unless the model has it built in.
+    pub fn attach(&mut self, add_on: AddOn, is_attached: bool) {
+        let model = self.model();
+        self.board.devices.attach(add_on, is_attached, model);
+    }
+
     pub fn attach_printer(&mut self) {
-        self.board.devices.printer.attach();
+        self.attach(AddOn::Printer, true);
     }
 
     pub fn attach_kempston(&mut self, is_attached: bool) {
-        self.board.devices.kempston.is_attached = is_attached;
+        self.attach(AddOn::Kempston, is_attached);
     }
 
     /// Pulls the NMI line, as a button on the rear connector does.

@@ -1,7 +1,9 @@
 //! The part of a machine that snapshot files hold.
 
+use super::devices::Devices;
 use super::drive::Drive;
-use super::{Chunk, Deck, Machine, Registers, Rom, TStates};
+use super::szx_block::DeviceBlock;
+use super::{AddOn, Chunk, Deck, Machine, Registers, Rom, TStates};
 
 pub const RAM_SIZE: usize = 0x10000 - Rom::HOME_SIZE;
 
@@ -18,7 +20,8 @@ pub struct State {
     pub control: u8,
     pub ay_selected: u8,
     pub ay_registers: [u8; 16],
-    pub has_kempston: bool,
+    /// The other devices, which only SZX files hold.
+    pub device_blocks: Vec<DeviceBlock>,
     /// The HOME bank from address 4000.
     pub ram: Vec<u8>,
     /// The chunks of the DOCK and EXROM banks that a cartridge fills.
@@ -40,6 +43,14 @@ pub struct Details {
     pub deck: Deck,
 }
 
+impl State {
+    pub fn has(&self, add_on: AddOn) -> bool {
+        let mut devices = Devices::default();
+        devices.restore(&self.device_blocks);
+        devices.has(add_on)
+    }
+}
+
 impl Machine {
     /// Also returns the ROM as it now is, since a cartridge may have replaced parts of it.
     pub fn state(&self) -> (State, Rom) {
@@ -54,7 +65,7 @@ impl Machine {
             control: devices.scld.control(),
             ay_selected,
             ay_registers,
-            has_kempston: self.has_kempston(),
+            device_blocks: devices.blocks(),
             ram: board.memory.home_ram().into_owned(),
             cartridge: board.memory.cartridge(),
             details: Some(Details {
@@ -72,7 +83,7 @@ impl Machine {
     /// Call this on a machine that has just been switched on.
     pub fn restore(&mut self, state: &State) {
         self.insert_cartridge(&state.cartridge);
-        self.board.devices.kempston.is_attached |= state.has_kempston;
+        self.board.devices.restore(&state.device_blocks);
         self.drive.clone_from(&state.drive);
         let details = state.details.as_ref();
         self.cpu.restore(

@@ -11,7 +11,7 @@ use crate::firmware::font::Font;
 use crate::firmware::rom;
 use crate::firmware::user_rom::UserRom;
 use crate::formats::cartridge;
-use crate::machine::{Bank, Chunk, Machine, Model, Rom};
+use crate::machine::{AddOn, Bank, Chunk, Machine, Model, Rom};
 
 #[derive(Clone)]
 pub struct SpectrumRom {
@@ -237,7 +237,7 @@ impl Setup {
     /// A machine that has just been switched on.
     pub fn switch_on(&self) -> Machine {
         let mut machine = rom::switch_on(self.model, &self.running_rom());
-        machine.attach_kempston(self.attaches_kempston());
+        machine.attach(AddOn::Kempston, self.attaches_kempston());
         if let Some(cartridge) = self.cartridge_in_slot() {
             insert(&mut machine, cartridge.chunks());
         }

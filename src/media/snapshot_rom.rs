@@ -9,7 +9,7 @@ use crate::firmware::images::{RESIDENT_SAMPLE, firmware_with};
 use crate::firmware::rom::{self, is_built_in};
 use crate::formats::snapshot::{Snapshot, SnapshotModel};
 use crate::machine::state::State;
-use crate::machine::{Bank, Machine, Model, Rom, is_rom};
+use crate::machine::{AddOn, Bank, Machine, Model, Rom, is_rom};
 
 /// A 2068's ROM copies routines to RAM as it starts. They lie at one of these two addresses.
 const RESIDENT_ADDRESSES: [u16; 2] = [0x6200, 0xF9C0];
@@ -119,7 +119,7 @@ pub fn resume(snapshot: &Snapshot, setup: &Setup) -> Resumed {
     let is_spectrum = matches!(origin, Origin::Spectrum);
     let (rom, mut is_right) = choose_rom(snapshot, &origin, setup);
     let mut machine = rom::switch_on(choose_model(snapshot, &origin, setup), &rom);
-    machine.attach_kempston(setup.attaches_kempston());
+    machine.attach(AddOn::Kempston, setup.attaches_kempston());
     if let Some(cartridge) = setup.cartridge_in_slot()
         && machine.model().is_2068
         && state.cartridge.is_empty()

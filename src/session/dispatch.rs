@@ -10,7 +10,7 @@ use super::settings::{self, SidePane};
 use super::timing::timeline::TICKS_PER_MOMENT;
 use super::{Command, DebugCommand, Dialog, Event, FilePurpose, Session};
 use crate::basic;
-use crate::machine::{Keys, Stick};
+use crate::machine::{AddOn, Keys, Stick};
 use crate::media::software::Software;
 use crate::operator::screen::screen_cells;
 use crate::operator::typing::Stroke;
@@ -265,7 +265,9 @@ impl Session {
     fn press(&mut self, stroke: Stroke) {
         self.operator.typist_mut().press(stroke);
         self.recorder.add(InputEvent::Pressed(stroke));
-        if let Some(twin) = on_kempston(stroke).filter(|_| self.operator.machine().has_kempston()) {
+        if let Some(twin) =
+            on_kempston(stroke).filter(|_| self.operator.machine().has(AddOn::Kempston))
+        {
             self.operator.typist_mut().press(twin);
             self.recorder.add(InputEvent::Pressed(twin));
         }

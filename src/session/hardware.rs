@@ -13,7 +13,7 @@ use crate::digest::Digest;
 use crate::firmware::font::Font;
 use crate::firmware::rom;
 use crate::firmware::user_rom::MissingRom;
-use crate::machine::{Bank, Model};
+use crate::machine::{AddOn, Bank, Model};
 use crate::media::software::{Content, Software};
 use crate::media::{ProgramId, Setup};
 
@@ -245,7 +245,7 @@ impl Session {
     }
 
     pub(super) fn toggle_kempston(&mut self) {
-        let is_on = !self.operator.machine().has_kempston();
+        let is_on = !self.operator.machine().has(AddOn::Kempston);
         self.settings.get_mut().kempston = is_on;
         self.choose_or_warn(|setup| setup.has_kempston = is_on);
         self.operator.set_kempston(is_on);

@@ -7,8 +7,8 @@ use super::settings::Settings;
 use super::{Activity, Command, FilePurpose, Session};
 use crate::dialect::Dialect;
 use crate::firmware::rom;
-use crate::machine::Model;
 use crate::machine::picture::{Picture, flash_swapped};
+use crate::machine::{AddOn, Model};
 use crate::operator::Operator;
 use crate::outputs::Outputs;
 use crate::printable::printable;
@@ -106,7 +106,7 @@ impl Session {
             Command::Mute => settings.muted,
             Command::Machine(model) => self.shown_model() == model,
             Command::SpectrumMode | Command::ChooseFile(FilePurpose::SpectrumRom) => is_spectrum,
-            Command::Kempston => machine.has_kempston(),
+            Command::Kempston => machine.has(AddOn::Kempston),
             Command::BuiltInRom => !is_spectrum && is_built_in(),
             Command::ChooseFile(FilePurpose::Rom) => !is_spectrum && !is_built_in(),
             Command::Pane(pane) => settings.side_pane == pane,

@@ -6,8 +6,8 @@ use super::{
 };
 use crate::formats::compressed::{deflate, inflate};
 use crate::formats::reader::{Reader, word_bytes};
-
 use crate::machine::state::State;
+use crate::machine::szx_block::{BlockKind, DeviceBlock};
 use crate::machine::{Bank, CHUNK_SIZE, CHUNKS, Chunk, Registers, Rom};
 
 pub const SIGNATURE: &[u8] = b"ZXST";
@@ -28,9 +28,6 @@ const IS_DOCK: u16 = 4;
 /// Flags for an AY that is an add-on: a Fuller Box, or one at the ports of a 128K Spectrum.
 const FULLER_AY: u8 = 1;
 const ADDED_AY: u8 = 2;
-/// The interfaces that a player's joystick may be plugged into.
-const KEMPSTON: u8 = 0;
-const NO_JOYSTICK: u8 = 8;
 const AFTER_EI: u8 = 1;
 const HALTED: u8 = 2;
 const INTERRUPT_LENGTH: u8 = 32;
@@ -105,6 +102,14 @@ fn read_block(
     pages: &mut [Option<Vec<u8>>; 3],
 ) -> Option<()> {
     let state = &mut snapshot.state;
+    for kind in BlockKind::all() {
+        let (device_id, start) = heading_of(kind);
+        if device_id == *id
+            && let Some(body) = body.0.strip_prefix(&start[..])
+        {
+            return read_device(kind, body, state);
+        }
+    }
     match id {
         b"Z80R" => read_cpu(body, state)?,
         b"SPCR" => {
@@ -118,7 +123,6 @@ fn read_block(
                 (state.ay_selected, state.ay_registers) = (selected, registers);
             }
         }
-        b"JOY\0" => state.has_kempston = body.0.iter().skip(4).any(|&kind| kind == KEMPSTON),
         b"RAMP" => {
             let (flags, number) = (body.u16()?, body.u8()?);
             if let Some(index) = RAM_PAGES.iter().position(|&page| page == number) {
@@ -162,6 +166,27 @@ fn read_block(
         DRIVE if state.drive.is_none() => state.drive = Some(drive::read(body.0)?),
         _ => {}
     }
+    Some(())
+}
+
+/// The id of a device's block, and the bytes that come before what the device writes.
+fn heading_of(kind: BlockKind) -> ([u8; 4], Vec<u8>) {
+    match kind.name.try_into() {
+        Ok(id) if kind.is_standard => (id, Vec::new()),
+        _ => (*b"CRTR", creator(kind.name, 1).into()),
+    }
+}
+
+fn read_device(kind: BlockKind, body: &[u8], state: &mut State) -> Option<()> {
+    if body.len() < kind.least_size {
+        return None;
+    }
+    let block = DeviceBlock {
+        kind,
+        body: body.into(),
+    };
+    state.device_blocks.retain(|earlier| earlier.kind != kind);
+    state.device_blocks.extend(block.normalized());
     Some(())
 }
 
@@ -274,8 +299,9 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
             &[&[flags, state.ay_selected], &state.ay_registers],
         );
     }
-    if state.has_kempston {
-        add(b"JOY\0", &[&[0; 4], &[KEMPSTON, NO_JOYSTICK]]);
+    for DeviceBlock { kind, body } in &state.device_blocks {
+        let (id, start) = heading_of(*kind);
+        add(&id, &[&start, body]);
     }
     if let Some(rom) = &snapshot.rom {
         let image = if is_2068 { rom.image() } else { rom.home() };

@@ -33,7 +33,7 @@ fn machine_with(program: &[u8]) -> Machine {
 
 fn busy_machine() -> Machine {
     let mut machine = machine_with(BUSY_LOOP);
-    machine.attach_printer();
+    machine.attach(AddOn::Printer, true);
     machine.insert_cartridge(&[Chunk {
         bank: Bank::Dock,
         index: 4,

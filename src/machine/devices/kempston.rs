@@ -1,25 +1,40 @@
 //! The Kempston joystick interface, which is the one that most Spectrum games support.
 
+use super::szx_block::BlockKind;
 use super::{Context, Device, IDLE_BUS};
 use crate::machine::model::Model;
 
-#[derive(Clone, Default)]
-pub struct Kempston {
-    /// Whether the add-on is plugged in. A model with the interface built in needs none.
-    pub is_attached: bool,
-}
+/// The interfaces that SZX names for a player's joystick.
+const KEMPSTON: u8 = 0;
+const NO_JOYSTICK: u8 = 8;
+/// The block starts with flags, and then has the interface of each player.
+const FLAGS_SIZE: usize = 4;
 
-impl Kempston {
-    #[inline]
-    pub fn is_present(&self, model: &Model) -> bool {
-        self.is_attached || model.has_kempston
-    }
-}
+#[derive(Clone, Default)]
+pub struct Kempston;
 
 impl Device for Kempston {
+    const BLOCK: Option<BlockKind> = Some(BlockKind {
+        name: b"JOY\0",
+        is_standard: true,
+        least_size: 0,
+    });
+
+    fn to_block(&self) -> Option<Vec<u8>> {
+        Some([&[0; FLAGS_SIZE][..], &[KEMPSTON, NO_JOYSTICK]].concat())
+    }
+
+    fn from_block(body: &[u8]) -> Option<Self> {
+        body.get(FLAGS_SIZE..)?.contains(&KEMPSTON).then_some(Self)
+    }
+
+    fn is_built_into(model: &Model) -> bool {
+        model.has_kempston
+    }
+
     #[inline]
     fn answers(&self, port: u16, model: &Model) -> bool {
-        model.ports.kempston.matches(port) && self.is_present(model)
+        model.ports.kempston.matches(port)
     }
 
     #[inline]

@@ -1,8 +1,9 @@
 //! The memory, and the devices on the CPU's ports.
 //!
-//! To add a port device, implement [`Device`] for it in a file of its own, and give it a line in
-//! the `devices!` list below. Port access, reset, cloning and rewind all follow from that list.
+//! To add a port device, implement [`Device`] for it in a file of its own, and give it a row in the
+//! `devices!` list below. Port access, reset, rewind and SZX snapshots all follow from that list.
 
+mod add_on;
 mod ay;
 mod beeper;
 mod kempston;
@@ -11,6 +12,7 @@ pub mod memory;
 mod microphone;
 pub mod printer;
 pub mod scld;
+pub mod szx_block;
 pub mod tape;
 
 use super::Event;
@@ -18,6 +20,7 @@ use super::model::{Model, TStates};
 use super::sound::Step;
 use keyboard::Keys;
 use memory::Memory;
+use szx_block::{BlockKind, DeviceBlock};
 
 /// What the CPU reads when nothing drives the data bus.
 pub const IDLE_BUS: u8 = 0xFF;
@@ -34,6 +37,24 @@ pub struct Context<'a> {
 
 /// Every device sees every port access, and decodes the address for itself.
 pub trait Device: Clone + Default {
+    /// The block of an SZX snapshot that holds the device's state, if it has one to itself.
+    const BLOCK: Option<BlockKind> = None;
+
+    /// The body of that block. A device that is not in use may give none.
+    fn to_block(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// `body` has at least the block's least size. `None` if it tells of no such device.
+    fn from_block(_body: &[u8]) -> Option<Self> {
+        None
+    }
+
+    /// Whether an add-on is part of this model, and so is always attached.
+    fn is_built_into(_model: &Model) -> bool {
+        false
+    }
+
     /// Returns the data bus as this device leaves it. A bit is low if any device pulls it low, so
     /// devices can share a port.
     fn read_port(&mut self, _port: u16, _context: &Context) -> u8 {
@@ -73,11 +94,57 @@ pub trait Device: Clone + Default {
 
 /// Defines [`Devices`], and passes each call of [`Device`] on to its fields in order. The calls
 /// are static, since a tape loader reads a port a thousand times in a frame.
+///
+/// An add-on's row has an `Option`, and the name of its variant of [`AddOn`].
 macro_rules! devices {
-    ($($name:ident: $device:ty,)*) => {
+    ($($name:ident: $device:ty $(as $add_on:ident)?,)*) => {
         #[derive(Clone, Default)]
         pub struct Devices {
             $(pub $name: $device,)*
+        }
+
+        /// A device that the user may plug in.
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub enum AddOn {
+            $($($add_on,)?)*
+        }
+
+        impl Devices {
+            const BLOCKS: &[Option<BlockKind>] = &[$(<$device>::BLOCK,)*];
+
+            pub fn new(model: &Model) -> Self {
+                let mut devices = Self::default();
+                $($(devices.attach(AddOn::$add_on, false, model);)?)*
+                devices
+            }
+
+            pub fn attach(&mut self, add_on: AddOn, is_attached: bool, model: &Model) {
+                match add_on {
+                    $($(AddOn::$add_on => add_on::attach(&mut self.$name, is_attached, model),)?)*
+                }
+            }
+
+            pub fn has(&self, add_on: AddOn) -> bool {
+                match add_on {
+                    $($(AddOn::$add_on => self.$name.is_some(),)?)*
+                }
+            }
+
+            pub fn blocks(&self) -> Vec<DeviceBlock> {
+                let blocks = [$(<$device>::BLOCK.zip(self.$name.to_block()),)*].into_iter().flatten();
+                blocks.map(|(kind, body)| DeviceBlock { kind, body }).collect()
+            }
+
+            /// A device that has no block among these stays as it is.
+            pub fn restore(&mut self, blocks: &[DeviceBlock]) {
+                for block in blocks {
+                    $(if <$device>::BLOCK == Some(block.kind)
+                        && let Some(device) = <$device>::from_block(&block.body)
+                    {
+                        self.$name = device;
+                    })*
+                }
+            }
         }
 
         impl Device for Devices {
@@ -133,7 +200,7 @@ devices! {
     tape: tape::TapeInput,
     beeper: beeper::Beeper,
     ay: ay::Ay,
-    kempston: kempston::Kempston,
-    printer: printer::Printer,
+    kempston: Option<kempston::Kempston> as Kempston,
+    printer: Option<printer::Printer> as Printer,
     microphone: microphone::Microphone,
 }

@@ -31,7 +31,6 @@ const MARGIN: TStates = 64;
 
 #[derive(Clone, Default)]
 pub struct Printer {
-    is_attached: bool,
     is_running: bool,
     /// When the head reaches the next dot.
     ready_at: TStates,
@@ -50,10 +49,6 @@ pub fn dots(row: &DotRow) -> impl Iterator<Item = bool> {
 }
 
 impl Printer {
-    pub fn attach(&mut self) {
-        self.is_attached = true;
-    }
-
     pub fn is_running(&self) -> bool {
         self.is_running
     }
@@ -102,7 +97,7 @@ impl Printer {
 impl Device for Printer {
     #[inline]
     fn answers(&self, port: u16, _model: &Model) -> bool {
-        PORT.matches(port) && self.is_attached
+        PORT.matches(port)
     }
 
     #[inline]

@@ -91,7 +91,7 @@ fn waiting_machine(model: &'static Model, random: &mut Rng, wait: &[u8]) -> (Mac
     ]);
     put(&mut machine, 0xD000, &main);
     put(&mut machine, start, &[wait, &[0xC9]].concat());
-    machine.attach_printer();
+    machine.attach(AddOn::Printer, true);
     machine.write_port(0xFF, 0);
     machine.cpu.set_registers(&Registers {
         pc: 0xD000,

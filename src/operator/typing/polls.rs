@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::basic::system::{
     CH_ADD, FLAGS, FRAMES, KEY_SLOTS, KSTATE, LAST_K, NEW_KEY, NO_KEY, STKEND,
 };
-use crate::machine::{INTERRUPT_HANDLER, Keys, Machine, Read, Watch, is_rom};
+use crate::machine::{AddOn, INTERRUPT_HANDLER, Keys, Machine, Read, Watch, is_rom};
 use crate::operator::hooks;
 
 /// Selects the instructions that can be a poll, or that show where the interrupt routine ends.
@@ -122,7 +122,7 @@ impl PollDetector {
         let ports = &machine.model().ports;
         match read {
             Read::Port(port) if ports.ay_data.matches(port) => Some(PollKind::Joystick),
-            Read::Port(port) if ports.kempston.matches(port) && machine.has_kempston() => {
+            Read::Port(port) if ports.kempston.matches(port) && machine.has(AddOn::Kempston) => {
                 Some(PollKind::Joystick)
             }
             Read::Port(port) if !ports.keys_and_border.matches(port) => None,

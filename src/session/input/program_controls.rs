@@ -1,5 +1,6 @@
 //! Choosing the controls of the program that is running.
 
+use crate::machine::AddOn;
 use crate::media::Launch;
 use crate::session::Session;
 use crate::session::recorder::InputEvent;
@@ -72,7 +73,7 @@ impl Session {
     }
 
     pub(crate) fn attach_kempston_for_controls(&mut self) {
-        if self.controls().uses_kempston() && !self.operator.machine().has_kempston() {
+        if self.controls().uses_kempston() && !self.operator.machine().has(AddOn::Kempston) {
             self.operator.set_kempston(true);
             self.recorder.add(InputEvent::SetKempston(true));
         }

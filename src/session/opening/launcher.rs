@@ -14,7 +14,7 @@ use crate::firmware::user_rom::{self, UserRom};
 use crate::formats::snapshot::run_notes::{Arrival, RunNotes};
 use crate::formats::snapshot::{Snapshot, szx};
 use crate::formats::tape::Tape;
-use crate::machine::{Model, Rom};
+use crate::machine::{AddOn, Model, Rom};
 use crate::media::setup::SpectrumRom;
 use crate::media::snapshot_rom::{self, Origin};
 use crate::media::software::{Content, Software};
@@ -258,7 +258,7 @@ impl Launcher {
             ..self.chosen.clone()
         };
         let roms = self.fit_to(&mut snapshot, &mut setup).with_context(name)?;
-        setup.has_kempston = snapshot.state.has_kempston && !setup.needs_spectrum_rom();
+        setup.has_kempston = snapshot.state.has(AddOn::Kempston) && !setup.needs_spectrum_rom();
         // An earlier release kept no notes, and any of its runs may have been at the prompt.
         let notes = snapshot.run.take().unwrap_or(RunNotes {
             has_been_at_prompt: true,

@@ -15,7 +15,7 @@ use crate::formats::snapshot::szx;
 use crate::formats::tape::header::{self, CODE, Header, NO_START_LINE};
 use crate::formats::tape::tap;
 use crate::machine::disk::{Dos, FileKind};
-use crate::machine::{Model, Rom};
+use crate::machine::{AddOn, Model, Rom};
 use crate::session::settings::controls::{Controls, Scheme};
 use crate::session::{Command, FilePurpose};
 use crate::storage::{MemoryStorage, Storage};
@@ -200,7 +200,7 @@ impl World {
         let operator = seat.player.session.operator();
         operator.machine().model() == seat.model
             && rom::is_built_in(&operator.setup().rom) != seat.has_own_rom
-            && operator.machine().has_kempston() == seat.kempston.contains(&number)
+            && operator.machine().has(AddOn::Kempston) == seat.kempston.contains(&number)
     }
 
     fn open(&mut self, number: usize) {

@@ -3,7 +3,7 @@
 use super::player::{Player, SETTINGS, at_prompt, opening};
 use super::shelf::{COUNTER, game_cartridge, mock_spectrum_rom, own_rom, storage_of};
 use crate::firmware::rom;
-use crate::machine::Model;
+use crate::machine::{AddOn, Model};
 use crate::session::settings::controls::{Controls, Scheme};
 use crate::session::{Command, FilePurpose, LaunchOptions};
 
@@ -102,7 +102,7 @@ fn one_games_kempston_goes_with_it() {
     ]);
     let mut player = Player::scoring(&storage, "a.bas", 1);
     player.apply(Command::SetControls(Controls::of(Scheme::Kempston)));
-    assert!(player.session.operator().machine().has_kempston());
+    assert!(player.session.operator().machine().has(AddOn::Kempston));
     player.use_file(FilePurpose::Open, "b.bas");
     player.sees("port 255");
 }
