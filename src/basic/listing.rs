@@ -6,10 +6,10 @@ use super::edition::ABASHI_1988;
 use super::errors::{ListingError, ListingErrors, Position};
 use super::escapes::{self, Symbol};
 use super::heading::Start;
+use super::program::HEADER_SIZE;
 use super::program::{END_OF_LINE, LAST_LINE};
 use super::rows::{self, RAW_BYTES, Row};
 use super::sections::{self, Section};
-use super::source_map::LINE_HEADER_SIZE;
 use super::tokenizer::{self, Context};
 use super::{Listing, basin, prose, val_warning};
 use crate::dialect::Dialect;
@@ -154,7 +154,7 @@ fn tokenize_section(section: Section, dialect: Dialect) -> (Listing, Vec<Listing
         listing
             .rows
             .extend(line.number.map(|number| (number, line.position.row)));
-        let start = listing.program.len() + LINE_HEADER_SIZE;
+        let start = listing.program.len() + HEADER_SIZE;
         match line.bytes(&mut parser.context) {
             Ok(bytes) => listing.program.extend(bytes),
             Err(error) => errors.push(error),

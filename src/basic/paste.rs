@@ -3,9 +3,7 @@
 use super::errors::{ListingErrors, Position};
 use super::escapes::from_char;
 use super::listing::tokenize_all;
-use super::number::{NUMBER_MARK, NUMBER_SIZE};
 use super::program::{self, END_OF_LINE, StoredLine};
-use super::tokens::REM;
 use super::{MAX_LISTING_SIZE, prose};
 use crate::dialect::Dialect;
 
@@ -91,28 +89,8 @@ pub fn typed_lines(program: &[u8]) -> Vec<Vec<u8>> {
         let number = line
             .number()
             .filter(|&number| number > 0 && line.is_complete)?;
-        let (statements, remark) = without_hidden_numbers(line.text());
+        let (statements, remark) = program::without_hidden_numbers(line.text());
         Some([number.to_string().as_bytes(), &statements, remark].concat())
     };
     program::split(program).iter().filter_map(typed).collect()
-}
-
-/// Gives the text up to and with any REM, and then the remark as it is.
-pub(super) fn without_hidden_numbers(mut text: &[u8]) -> (Vec<u8>, &[u8]) {
-    let (mut kept, mut is_in_string) = (Vec::new(), false);
-    while let [code, rest @ ..] = text {
-        match *code {
-            REM if !is_in_string => {
-                kept.push(REM);
-                return (kept, rest);
-            }
-            NUMBER_MARK if !is_in_string => text = rest.get(NUMBER_SIZE..).unwrap_or_default(),
-            code => {
-                is_in_string ^= code == b'"';
-                kept.push(code);
-                text = rest;
-            }
-        }
-    }
-    (kept, text)
 }

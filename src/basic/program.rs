@@ -1,9 +1,12 @@
 //! How a program's lines are laid out in memory.
 
+use super::number::{NUMBER_MARK, NUMBER_SIZE};
+use super::tokens::REM;
+
 pub const LAST_LINE: u16 = 9999;
 pub const END_OF_LINE: u8 = 0x0D;
 /// A line starts with its number and its length.
-const HEADER_SIZE: usize = 4;
+pub(super) const HEADER_SIZE: usize = 4;
 /// A first byte of this value or more starts a variable, not a line number.
 const NOT_A_LINE: u8 = 0x40;
 
@@ -53,4 +56,24 @@ pub fn without_variables(program: &[u8]) -> &[u8] {
         .map(<[u8]>::len)
         .sum();
     &program[..length]
+}
+
+/// Gives the text up to and with any REM, and then the remark as it is.
+pub(super) fn without_hidden_numbers(mut text: &[u8]) -> (Vec<u8>, &[u8]) {
+    let (mut kept, mut is_in_string) = (Vec::new(), false);
+    while let [code, rest @ ..] = text {
+        match *code {
+            REM if !is_in_string => {
+                kept.push(REM);
+                return (kept, rest);
+            }
+            NUMBER_MARK if !is_in_string => text = rest.get(NUMBER_SIZE..).unwrap_or_default(),
+            code => {
+                is_in_string ^= code == b'"';
+                kept.push(code);
+                text = rest;
+            }
+        }
+    }
+    (kept, text)
 }

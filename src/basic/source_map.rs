@@ -1,11 +1,7 @@
 //! From a program's bytes back to the places in its listing.
 
-use super::paste::without_hidden_numbers;
 use super::tokenizer::REFUSAL;
 use super::{Listing, Position, program};
-
-/// A line's number and its length come before its text.
-pub(super) const LINE_HEADER_SIZE: usize = 4;
 
 /// The statements of one line, as they would be typed.
 pub struct StatementText {
@@ -25,7 +21,7 @@ impl Listing {
             self.places
                 .binary_search_by_key(&start, |place| place.0)
                 .ok()?;
-            let (typed, _remark) = without_hidden_numbers(text);
+            let (typed, _remark) = program::without_hidden_numbers(text);
             Some(StatementText {
                 number,
                 start,

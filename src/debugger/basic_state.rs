@@ -7,9 +7,12 @@ use anyhow::{Context, Result, ensure};
 use crate::basic::LAST_LINE;
 use crate::basic::reference::{Reference, Value};
 use crate::basic::statements::{self, Line};
-use crate::basic::system::{E_LINE, ERR_SP, PPC, PROG, SUBPPC, VARS};
+use crate::basic::system::{
+    E_LINE, ERR_NR, ERR_SP, PPC, PROG, SHOWS_MESSAGE, SUBPPC, TV_FLAG, VARS,
+};
 use crate::basic::variables::{Variable, Variables};
 use crate::dialect::Dialect;
+use crate::firmware::rom;
 use crate::machine::{Machine, is_rom};
 
 /// The high byte of the word that lies under the GO SUB stack.
@@ -19,6 +22,11 @@ const TYPED_COMMAND: u16 = 0xFFFE;
 const GO_SUB_SIZE: u16 = 3;
 /// More nested GO SUBs than the ROM has room for.
 const MOST_GO_SUBS: u16 = 200;
+/// The reports of STOP and BREAK, which a user asks for, are not errors.
+const DELIBERATE_REPORTS: [char; 4] = ['9', 'D', 'H', 'L'];
+const REPORT_CODES: u32 = 36;
+/// OpenSE sets this bit of ERR_NR once it has printed a report.
+const OPENSE_PRINTED: u8 = 0x80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Statement {
@@ -45,6 +53,19 @@ impl fmt::Display for Statement {
             self.number
         )
     }
+}
+
+/// The code of the error that the system variables say is on the screen.
+pub fn error_code(machine: &Machine) -> Option<char> {
+    let mut number = machine.peek(ERR_NR).wrapping_add(1);
+    if number == 0 || machine.peek(TV_FLAG) & SHOWS_MESSAGE == 0 {
+        return None;
+    }
+    if number > OPENSE_PRINTED && rom::runs_opense(machine) {
+        number -= OPENSE_PRINTED;
+    }
+    let code = char::from_digit(number.into(), REPORT_CODES)?.to_ascii_uppercase();
+    (!DELIBERATE_REPORTS.contains(&code)).then_some(code)
 }
 
 /// The memory between two pointers.

@@ -45,7 +45,7 @@ pub use devices::memory::{CHUNK_SIZE, CHUNKS, Chunk, RAM_START, Rom, is_rom};
 pub use devices::scld::picture;
 pub use devices::{AddOn, printer, scld, szx_block, tape};
 pub use hooks::rom_entry::{ProgramJumps, RomEntry, Route};
-pub use hooks::{Hook, drive};
+pub use hooks::{Hook, dos_traps, drive};
 pub use model::{Bank, Model, TStates};
 pub use running::FrameRun;
 pub use tape::{Block, Deck, Motor, TapePosition};

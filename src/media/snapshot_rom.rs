@@ -3,69 +3,14 @@
 use anyhow::{Result, anyhow};
 
 use super::setup::{self, Setup};
+use super::snapshot_origin::{Origin, resident_routines};
 use super::spectrum_detection::ADVICE;
-use crate::basic::system::{CHANS, MSTBOT};
-use crate::firmware::images::{RESIDENT_SAMPLE, firmware_with};
 use crate::firmware::rom::{self, is_built_in};
-use crate::formats::snapshot::{Snapshot, SnapshotModel};
-use crate::machine::state::State;
+use crate::formats::snapshot::Snapshot;
 use crate::machine::{AddOn, Bank, Machine, Model, Rom, is_rom};
 
-/// A 2068's ROM copies routines to RAM as it starts. They lie at one of these two addresses.
-const RESIDENT_ADDRESSES: [u16; 2] = [0x6200, 0xF9C0];
-/// Where a Spectrum's ROM puts its channels. A 2068's puts them higher.
-const SPECTRUM_CHANNELS: u16 = 0x5CB6;
 /// The value of port F4 that switches an emulator cartridge's ROM in.
 const ROM_CHUNKS: u8 = 0b11;
-
-fn points_to(state: &State, variable: u16, address: u16) -> bool {
-    state.ram[usize::from(variable) - Rom::HOME_SIZE..].starts_with(&address.to_le_bytes())
-}
-
-/// The first bytes of the routines in RAM, if a 2068's ROM has started up in this memory.
-fn resident_routines(snapshot: &Snapshot) -> Option<&[u8]> {
-    let place = RESIDENT_ADDRESSES
-        .into_iter()
-        .find(|&place| points_to(&snapshot.state, MSTBOT, place))?;
-    Some(&snapshot.state.ram[usize::from(place) - Rom::HOME_SIZE..][..RESIDENT_SAMPLE])
-}
-
-/// Which ROM a snapshot was running, as far as its content shows.
-pub enum Origin<'a> {
-    Carried(&'a Rom),
-    /// The CPU is halted with interrupts off, so no ROM will ever run.
-    Any,
-    BuiltIn(&'static [u8; Rom::SIZE]),
-    Timex,
-    Spectrum,
-}
-
-impl<'a> Origin<'a> {
-    pub fn of(snapshot: &'a Snapshot) -> Self {
-        let (state, registers) = (&snapshot.state, &snapshot.state.registers);
-        let has_spectrum_channels =
-            points_to(state, CHANS, SPECTRUM_CHANNELS) && state.cartridge.is_empty();
-        match (&snapshot.rom, resident_routines(snapshot), snapshot.model) {
-            (Some(rom), ..) => Self::Carried(rom),
-            _ if registers.halted && !registers.iff1 => Self::Any,
-            (_, Some(sample), _) if let Some(image) = firmware_with(sample) => Self::BuiltIn(image),
-            (_, Some(_), _) => Self::Timex,
-            (.., SnapshotModel::Ts2068) if !has_spectrum_channels => Self::Timex,
-            _ => Self::Spectrum,
-        }
-    }
-
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Carried(rom) if is_built_in(rom) => "the built-in firmware, which it holds",
-            Self::Carried(_) => "a ROM of its own",
-            Self::Any => "any ROM",
-            Self::BuiltIn(_) => "the built-in firmware",
-            Self::Timex => "the genuine TS 2068 ROM",
-            Self::Spectrum => "a Spectrum's ROM",
-        }
-    }
-}
 
 /// Whether the snapshot would run on the setup's Spectrum ROM, if the setup had one.
 pub fn wants_spectrum_rom(snapshot: &Snapshot, origin: &Origin, setup: &Setup) -> bool {
@@ -154,24 +99,5 @@ pub fn resume(snapshot: &Snapshot, setup: &Setup) -> Resumed {
             format!("the snapshot was made with {needed}, and may fail without it; --rom takes that{advice}")
         }),
         lacks_spectrum_rom: is_spectrum && !is_right,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::firmware::images;
-    use crate::machine::Keys;
-    use crate::operator::hooks;
-
-    #[test]
-    fn each_release_of_the_firmware_is_told_by_its_routines_in_ram() {
-        for image in &images::FIRMWARE_RELEASES {
-            let mut machine = Machine::new(&Rom::new(image));
-            (0..60).for_each(|_| drop(hooks::run_frame(&mut machine, Keys::NONE)));
-            let start = machine.peek_word(MSTBOT);
-            let sample = machine.peek_bytes(start..start + RESIDENT_SAMPLE as u16);
-            assert!(firmware_with(&sample) == Some(image));
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::software::program_on_tape;
+use super::catalogue::program_on_tape;
 use crate::basic::statements;
 use crate::dialect::Dialect;
 use crate::firmware::firmware_map;

@@ -2,29 +2,12 @@
 
 use anyhow::Result;
 
-use super::UNTIL_FRAMES;
 use super::run::Run;
 use super::scanner::Scanner;
+use super::{CodeCommand, UNTIL_FRAMES};
 use crate::debugger::Goal;
 use crate::debugger::edit::Edit;
 use crate::debugger::registers::Register;
-
-pub enum CodeCommand {
-    UntilAddress {
-        address: u16,
-        written: String,
-        limit: u32,
-    },
-    UntilReturn(u32),
-    PrintRegisters,
-    PrintRegister(Register),
-    ExpectRegister(Register, u16),
-    SetRegister(Register, u16),
-    MarkTime,
-    PrintTStates,
-    /// The fewest and the most.
-    ExpectTStates(u32, u32),
-}
 
 fn register_and_value(scanner: &mut Scanner) -> Result<(Register, u16)> {
     let register = Register::named(scanner.word("a register")?)?;

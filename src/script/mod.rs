@@ -26,6 +26,7 @@ mod syntax_policy;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::debugger::registers::Register;
 use crate::firmware::font::Font;
 use crate::machine::{Keys, Model};
 use crate::media::catalogue::Choice;
@@ -33,7 +34,6 @@ use crate::media::symbols::Symbols;
 use crate::operator::typing::Stroke;
 use crate::session::recorder::script_text::UNTIL_FRAMES;
 use inspection::Inspection;
-use machine_code::CodeCommand;
 use masks::Region;
 
 pub use coverage::{Coverage, hottest_labels};
@@ -106,6 +106,24 @@ enum Command {
     InspectCode(CodeCommand),
     /// All the symbols that are known from here on.
     Symbols(Arc<Symbols>),
+}
+
+/// A command that looks inside machine code.
+enum CodeCommand {
+    UntilAddress {
+        address: u16,
+        written: String,
+        limit: u32,
+    },
+    UntilReturn(u32),
+    PrintRegisters,
+    PrintRegister(Register),
+    ExpectRegister(Register, u16),
+    SetRegister(Register, u16),
+    MarkTime,
+    PrintTStates,
+    /// The fewest and the most.
+    ExpectTStates(u32, u32),
 }
 
 enum Expectation {

@@ -193,7 +193,7 @@ pub fn oliger_version_1_image(files: &[DiskFile]) -> Vec<u8> {
             put_file_0(&mut image, file);
             continue;
         };
-        let (first, rest) = data(file).split_at(TRACK_SIZE - oliger::FILE_0_END);
+        let (first, rest) = data(file).split_at(TRACK_SIZE - oliger_slots::FILE_0_END);
         let pieces = [first].into_iter().chain(rest.chunks(TRACK_SIZE));
         for (track, piece) in oliger_slots::tracks_of(slot).into_iter().zip(pieces) {
             let end = (2 * track.cylinder + track.side + 1) * TRACK_SIZE;

@@ -7,13 +7,13 @@ use std::ops::Range;
 use super::catalog::{Catalog, DAMAGED_DIRECTORY, Description};
 use super::contents::{BLANK, Contents, is_filler, is_program, size_of_lines};
 use super::layout::{SECTOR_SIZE, TRACK_SIZE, Track, View};
+use super::oliger_slots::FILE_0_END;
 use super::tracks::{Geometry, Landmark, Tracks};
 use super::{byte, field, oliger_slots, unpadded, word};
 use crate::machine::disk::FileKind;
 
 // File 0 starts the disk, with its length and its program's length.
 const FILE_0_HEADER_SIZE: usize = 4;
-pub const FILE_0_END: usize = 0x600;
 
 // Offsets in track 0 of version 2.
 pub const CYLINDERS: usize = 0x600;

@@ -3,13 +3,14 @@
 use super::catalog::{Catalog, Description};
 use super::contents::is_filler;
 use super::layout::{SECTOR_SIZE, TRACK_SIZE, Track, View};
-use super::oliger::FILE_0_END;
 use super::tracks::{Landmark, Tracks};
 use crate::machine::disk::FileKind;
 
 const SLOTS: usize = 16;
 const SLOTS_PER_SIDE: usize = 8;
 const TRACKS_PER_SLOT: usize = 10;
+/// File 0, the menu, starts the disk and ends here at the latest.
+pub const FILE_0_END: usize = 0x600;
 /// The first slot leaves room for file 0, and the others leave as much blank.
 const GAP: usize = FILE_0_END;
 pub const STATE_SIZE: usize = TRACKS_PER_SLOT * TRACK_SIZE - GAP;

@@ -14,29 +14,12 @@ use super::opcode::Opcode;
 use super::port_fe::{IN_A, OUT_A, PORT_FE, PortFe};
 use super::registers::{self, Pair};
 use super::stop_conditions::{self, StopConditions};
-use super::untimed::{AddressSpace, PendingWrites};
-use super::{Bus, refresh_by, repeats};
+use super::untimed::PendingWrites;
+use super::{UntimedBus, refresh_by, repeats};
 use crate::machine::model::{Model, TStates, is_contended};
-use crate::machine::write_filter::WriteFilter;
 
 /// Limits a chain of handlers, so that the stack stays shallow in a build without tail calls.
 const LONGEST_CHAIN: TStates = 1000;
-
-/// The fast path's view of the machine: memory with no clock, and port FE.
-pub trait UntimedBus: Bus {
-    fn memory(&mut self) -> &mut AddressSpace;
-    fn write_filter(&self) -> WriteFilter;
-    /// Runs `cycles` on the timed bus from `start`, unless the machine must see this access to port
-    /// FE for itself. Returns the time after them.
-    fn access_port_fe(
-        &mut self,
-        is_read: bool,
-        start: TStates,
-        cycles: impl FnOnce(&mut Self),
-    ) -> Option<TStates>;
-    /// Makes a write that the filter did not allow, as of `time`.
-    fn write_at(&mut self, address: u16, value: u8, time: TStates);
-}
 
 /// The body of [`super::Cpu::run_fast`]. `previous` is the last opcode run, before and after.
 #[inline]

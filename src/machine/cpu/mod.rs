@@ -25,6 +25,7 @@ mod test_bus;
 mod tests;
 mod timed_bus;
 mod untimed;
+mod untimed_bus;
 #[cfg(test)]
 mod vectors;
 #[cfg(test)]
@@ -41,11 +42,11 @@ use registers::Pair;
 use slow_path::SlowPath;
 use stop_conditions::StopConditions;
 
-pub use fast_path::UntimedBus;
 pub use next_read::Read;
 pub use registers::{CARRY, Registers};
 pub use stop_conditions::WatchedJump;
 pub use untimed::AddressSpace;
+pub use untimed_bus::UntimedBus;
 
 /// Where the CPU goes for an interrupt in mode 1.
 pub const INTERRUPT_HANDLER: u16 = 0x0038;

@@ -1,36 +1,9 @@
 //! A disk drive. It has no ports and no ROM: the emulator serves the DOS's statements itself.
-//!
-//! This file holds the drive's state, and finds the moments at which the DOS gets its turn.
 
 use std::sync::Arc;
 
-use super::instant_tape;
-use crate::machine::cpu::stop_conditions::COUNT_STATEMENT;
 use crate::machine::disk::{Disk, DiskFile, Dos, OLIGER_MENU};
-use crate::machine::{Block, Machine, is_rom};
-
-pub const ERROR_RESTART: u16 = 0x0008;
-/// The middle of an instruction, where the CPU comes only by a return that the DOS has arranged.
-pub const RETURN_TO_DOS: u16 = 0x0011;
-/// The arguments of USR by which a program calls Larken's DOS.
-pub const LARKEN_PREFIX: u16 = 100;
-pub const LARKEN_SAVE_STATE: u16 = 102;
-const TRAPPED_ADDRESSES: [u16; 4] = [
-    ERROR_RESTART,
-    RETURN_TO_DOS,
-    LARKEN_PREFIX,
-    LARKEN_SAVE_STATE,
-];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trap {
-    /// A statement has just been counted.
-    Statement,
-    /// The CPU is at one of the addresses above, or has entered the ROM from a program's own code.
-    Address(u16),
-    /// The ROM is about to read a block from the tape.
-    TapeLoad,
-}
+use crate::machine::{Block, Machine};
 
 /// What the DOS is waiting for the firmware to finish.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -50,7 +23,7 @@ pub enum Step {
 #[derive(Clone, Default)]
 pub struct Task {
     pub step: Step,
-    /// The address after the ROM's [`COUNT_STATEMENT`], from which it runs a statement.
+    /// The address after the ROM's count of a statement, from which it runs that statement.
     pub interpreter: u16,
     /// Where the statement ends, while CH_ADD points to one that stands in for it.
     pub end: u16,
@@ -168,34 +141,5 @@ impl Machine {
     /// `None` while no disk is in.
     pub fn drive_mut(&mut self) -> &mut Option<Drive> {
         &mut self.drive
-    }
-
-    /// The addresses at which the fast path must stop for the DOS.
-    #[inline]
-    pub(in crate::machine) fn dos_addresses(&self) -> &'static [u16] {
-        match self.drive {
-            Some(_) => &TRAPPED_ADDRESSES,
-            None => &[],
-        }
-    }
-
-    /// Why the DOS must have its turn before the next instruction, if it must.
-    #[inline]
-    pub fn dos_trap(&self) -> Option<Trap> {
-        if self.drive.is_none() || !is_rom(self.pc()) {
-            return None;
-        }
-        let pc = self.pc();
-        let before = pc.wrapping_sub(COUNT_STATEMENT.len() as u16);
-        if TRAPPED_ADDRESSES.contains(&pc) {
-            Some(Trap::Address(pc))
-        } else if pc == instant_tape::routines(&self.board).load
-            && instant_tape::is_entry(&self.board, pc)
-        {
-            Some(Trap::TapeLoad)
-        } else {
-            let code = (before..pc).map(|address| self.peek(address));
-            code.eq(COUNT_STATEMENT).then_some(Trap::Statement)
-        }
     }
 }

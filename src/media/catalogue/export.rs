@@ -9,7 +9,7 @@ use crate::formats::png;
 use crate::formats::tape::tap;
 use crate::machine::disk::Dos;
 use crate::machine::picture::{Rgb, WIDTH};
-use crate::media::software;
+use crate::media::screen_viewer;
 
 pub const EXTENSIONS: [&str; 4] = ["tap", "bas", "png", "bin"];
 /// Windows keeps these for devices, whatever extension follows.
@@ -23,7 +23,7 @@ impl Entry {
     }
 
     pub fn picture(&self) -> Option<Vec<Rgb>> {
-        Some(software::picture_of(&self.file.screen()?, None))
+        Some(screen_viewer::picture_of(&self.file.screen()?, None))
     }
 
     /// Those of [`EXTENSIONS`] that suit the file. A damaged file has none.

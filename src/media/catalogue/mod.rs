@@ -9,6 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use crate::basic;
+use crate::formats::tape::Tape;
 use crate::formats::tape::header::{CHARACTERS, CODE, Header, NUMBERS, PROGRAM};
 use crate::machine::Machine;
 use crate::machine::disk::{DiskFile, Dos, FileKind};
@@ -263,4 +264,10 @@ impl Entry {
             _ => self.file.program().map(<[u8]>::to_vec),
         }
     }
+}
+
+pub fn program_on_tape(tape: &Tape) -> Option<Vec<u8>> {
+    Catalogue::of_tape(&tape.segments)
+        .programs()
+        .find_map(Entry::program)
 }

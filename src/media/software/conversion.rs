@@ -1,12 +1,8 @@
 //! Converting a tape, disk, snapshot or screen to another file format.
 
-use crate::machine::FrameRun;
-use crate::machine::Traps;
-use crate::machine::Watch;
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Content, Software, viewer_state};
-use crate::firmware::images;
+use super::{Content, Software};
 use crate::formats::snapshot::{Snapshot, SnapshotModel};
 use crate::formats::tape::{Tape, tones};
 use crate::formats::{Kind, png, scr};
@@ -15,10 +11,10 @@ use crate::machine::picture::{Rgb, WIDTH};
 use crate::machine::scld::Mode;
 use crate::machine::state::State;
 use crate::machine::tape::{CLOCK_HZ, Segment};
-use crate::machine::{Keys, Machine, Rom};
 use crate::media::catalogue::Catalogue;
 use crate::media::export::{self, SNAPSHOTS, TAPES};
 use crate::media::program;
+use crate::media::screen_viewer::{picture_of, viewer_state};
 
 impl Software {
     /// `extension` is one of those in [`export`].
@@ -67,19 +63,6 @@ fn tape_of_disk(drive: &Drive, warnings: &mut Vec<String>) -> Result<Tape> {
     }
     ensure!(!blocks.is_empty(), "no file on it is whole");
     Ok(Tape::of_blocks(blocks))
-}
-
-/// `border_and_sound` is the value of port FE. With none, the border is white.
-pub fn picture_of(screen: &scr::Screen, border_and_sound: Option<u8>) -> Vec<Rgb> {
-    let mut still = viewer_state(screen);
-    still.border_and_sound = border_and_sound.unwrap_or(still.border_and_sound);
-    let mut machine = Machine::new(&Rom::new(images::FIRMWARE));
-    machine.restore(&still);
-    // The CPU is halted, so the frame has no hook.
-    let traps = Traps::default();
-    FrameRun::begin(&mut machine, Watch::Nothing, &traps)
-        .next_hook(&mut machine, &mut |_| Some(Keys::NONE));
-    machine.picture().render(false)
 }
 
 pub fn picture_of_state(state: &State) -> Vec<Rgb> {

@@ -9,7 +9,7 @@ use crate::machine::drive::Drive;
 use crate::machine::tape::CLOCK_HZ;
 use crate::machine::{CHUNK_SIZE, Chunk};
 use crate::media::catalogue::{Catalogue, Entry};
-use crate::media::snapshot_rom::Origin;
+use crate::media::snapshot_origin::Origin;
 use crate::media::spectrum_detection;
 use crate::media::tape_index::{TapeIndex, minutes};
 

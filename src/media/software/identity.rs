@@ -8,6 +8,7 @@ use crate::digest;
 use crate::formats::Kind;
 use crate::formats::tape::header;
 use crate::machine::Block;
+use crate::media::catalogue::program_on_tape;
 use crate::printable::printable;
 
 pub fn title_of(path: &Path) -> String {
@@ -49,7 +50,7 @@ impl Software {
     pub fn abashi_1988(&self) -> Option<[Block; 2]> {
         let program = match &self.content {
             Content::Listing(listings) if let [listing] = &listings[..] => listing.program.clone(),
-            Content::Tape(tape) if tape.blocks().len() == 2 => super::program_on_tape(tape)?,
+            Content::Tape(tape) if tape.blocks().len() == 2 => program_on_tape(tape)?,
             _ => return None,
         };
         let (name, start_line) = (ABASHI_1988.name.as_bytes(), Some(ABASHI_1988.start_line));

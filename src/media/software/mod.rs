@@ -6,7 +6,6 @@ mod description;
 mod identity;
 mod listing_tape;
 mod programs;
-mod screen_viewer;
 
 use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -29,12 +28,10 @@ use crate::machine::tape::CLOCK_HZ;
 use crate::printable::plain_error;
 use archive::DEEPEST_ARCHIVE;
 
+pub use super::screen_viewer::viewer_state;
 pub use archive::{Unpacked, can_be_opened};
-pub use conversion::picture_of;
 pub use conversion::picture_of_state;
 pub use identity::title_of;
-pub use programs::program_on_tape;
-pub use screen_viewer::viewer_state;
 
 #[derive(Clone)]
 pub enum Content {

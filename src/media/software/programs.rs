@@ -5,7 +5,6 @@ use anyhow::{Context, Result};
 use super::{Content, Software};
 use crate::basic::system::{PROG, VARS};
 use crate::formats::cartridge;
-use crate::formats::tape::Tape;
 use crate::machine::Rom;
 use crate::media::catalogue::{Catalogue, Entry};
 
@@ -36,12 +35,6 @@ impl Software {
         };
         program.with_context(|| format!("{}: it holds no BASIC program", self.file.source))
     }
-}
-
-pub fn program_on_tape(tape: &Tape) -> Option<Vec<u8>> {
-    Catalogue::of_tape(&tape.segments)
-        .programs()
-        .find_map(Entry::program)
 }
 
 fn program_in_memory(ram: &[u8]) -> Option<Vec<u8>> {

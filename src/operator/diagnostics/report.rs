@@ -3,17 +3,13 @@
 use std::fmt;
 
 use crate::basic::LAST_LINE;
-use crate::basic::system::{ERR_NR, FLAGS, NEW_KEY, PPC, SHOWS_MESSAGE, TV_FLAG};
+use crate::basic::system::{FLAGS, NEW_KEY, PPC};
+use crate::debugger::basic_state::error_code;
 use crate::firmware::rom;
 use crate::machine::{Keys, Machine};
 use crate::operator::hooks;
 use crate::operator::screen::screen_text;
 
-/// The reports of STOP and BREAK, which a user asks for, are not errors.
-const DELIBERATE: [char; 4] = ['9', 'D', 'H', 'L'];
-const CODES: u32 = 36;
-/// OpenSE sets this bit of ERR_NR once it has printed a report.
-const OPENSE_PRINTED: u8 = 0x80;
 /// The ROM prints a whole report within this many frames.
 pub const PRINTING_FRAMES: u32 = 6;
 
@@ -39,17 +35,6 @@ impl fmt::Display for ErrorReport {
             ),
         }
     }
-}
-
-/// The code of the error that the system variables say is on the screen.
-pub fn code(machine: &Machine) -> Option<char> {
-    let mut number = Some(machine.peek(ERR_NR).wrapping_add(1)).filter(|&number| number != 0)?;
-    if number > OPENSE_PRINTED && rom::runs_opense(machine) {
-        number -= OPENSE_PRINTED;
-    }
-    let code = char::from_digit(number.into(), CODES)?.to_ascii_uppercase();
-    Some(code)
-        .filter(|code| machine.peek(TV_FLAG) & SHOWS_MESSAGE != 0 && !DELIBERATE.contains(code))
 }
 
 /// Machine code may keep anything in the system variables, so the report must be on the screen too.
@@ -92,7 +77,7 @@ pub struct ErrorDetector {
 impl ErrorDetector {
     /// Call this after each frame. Gives a report that has just appeared.
     pub fn detect(&mut self, machine: &Machine) -> Option<ErrorReport> {
-        let code = code(machine);
+        let code = error_code(machine);
         let is_new = std::mem::replace(&mut self.code_on_screen, code) != code;
         read(machine, code.filter(|_| is_new)?)
     }

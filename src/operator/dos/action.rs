@@ -1,7 +1,6 @@
 //! What each system's statements mean, given their outlines and the values of their expressions.
 
 use super::Failure;
-use super::syntax::{NUMBER, STRING};
 use crate::basic::tokens::{
     ABS, CAT, CODE, DATA, GO_TO, LINE, LOAD, MERGE, MOVE, OPEN, OUT, PRINT, SAVE, SCREEN, VAL,
     VERIFY,
@@ -9,6 +8,9 @@ use crate::basic::tokens::{
 use crate::machine::disk::{Dos, OLIGER_MENU};
 use crate::machine::scld::{DISPLAY_FILE, DISPLAY_FILE_SIZE};
 
+/// These stand for the expressions in a statement's outline.
+pub const NUMBER: u8 = 0;
+pub const STRING: u8 = 1;
 const LAST_STREAM: u16 = 15;
 
 pub enum Value {

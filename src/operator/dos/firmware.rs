@@ -8,7 +8,8 @@ use crate::basic::system::{CH_ADD, CHANS, FLAGS, MEMBOT, RUNNING, STRMS};
 use crate::debugger::basic_state::Statement;
 use crate::dialect::Dialect;
 use crate::machine::Registers;
-use crate::machine::drive::{ERROR_RESTART, RETURN_TO_DOS, Step, Task};
+use crate::machine::dos_traps::{ERROR_RESTART, RETURN_TO_DOS};
+use crate::machine::drive::{Step, Task};
 
 pub const SCREEN_STREAM: u8 = 2;
 const PRINT_RESTART: u16 = 0x0010;

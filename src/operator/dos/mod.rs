@@ -20,10 +20,10 @@ use std::mem;
 use crate::basic::END_OF_LINE;
 use crate::basic::system::CH_ADD;
 use crate::machine::disk::{DiskFile, Dos};
-use crate::machine::drive::{
-    Drive, ERROR_RESTART, LARKEN_PREFIX, LARKEN_SAVE_STATE, RETURN_TO_DOS, Request, Step, Task,
-    Trap,
+use crate::machine::dos_traps::{
+    ERROR_RESTART, LARKEN_PREFIX, LARKEN_SAVE_STATE, RETURN_TO_DOS, Trap,
 };
+use crate::machine::drive::{Drive, Request, Step, Task};
 use crate::machine::{Bank, Block, Machine};
 use action::Action;
 use failure::Failure;

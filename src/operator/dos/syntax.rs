@@ -3,7 +3,7 @@
 //! An outline is the statement with [`NUMBER`] or [`STRING`] in place of each expression, such as
 //! `LOAD / STRING CODE NUMBER`. The expressions' values wait on the calculator's stack.
 
-use super::action::{self, Action, Value};
+use super::action::{self, Action, NUMBER, STRING, Value};
 use super::{Failure, Server};
 use crate::basic::system::{CH_ADD, FLAGS, IS_NUMBER, STKEND};
 use crate::basic::tokens::{
@@ -13,9 +13,6 @@ use crate::basic::tokens::{
 use crate::basic::{END_OF_LINE, NUMBER_MARK, NUMBER_SIZE, decode_number};
 use crate::machine::Machine;
 use crate::machine::disk::Dos;
-
-pub const NUMBER: u8 = 0;
-pub const STRING: u8 = 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {

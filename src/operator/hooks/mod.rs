@@ -5,7 +5,7 @@
 pub mod rescue;
 
 use super::dos::{self, DosEvent};
-use crate::machine::drive::Trap;
+use crate::machine::dos_traps::Trap;
 use crate::machine::{
     self, Bank, FrameRun, Hook, Keys, Machine, Registers, RomEntry, Route, Traps, Watch,
 };

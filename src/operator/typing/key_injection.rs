@@ -13,8 +13,8 @@ use super::tap::Tap;
 use crate::basic::END_OF_LINE;
 use crate::basic::system::MODE;
 use crate::basic::typed_line::{self, LastKey, LineKind};
+use crate::debugger::basic_state::error_code;
 use crate::machine::{Keys, Machine};
-use crate::operator::diagnostics::report;
 
 /// Machine code may wait to see no key before it accepts one, so it sees none for this long first.
 const NO_KEY_FRAMES: u64 = 2;
@@ -201,7 +201,7 @@ impl KeyInjector {
     /// A key would clear an error report, so it waits until the frame ends and the report is noticed.
     fn defers_for_report(&mut self, machine: &Machine) -> bool {
         let now = machine.frames();
-        report::code(machine).is_some() && now == *self.deferred_since.get_or_insert(now)
+        error_code(machine).is_some() && now == *self.deferred_since.get_or_insert(now)
     }
 
     fn reset_deferral(&mut self) {

@@ -1,0 +1,43 @@
+//! Showing an SCR file, on a machine that is halted for good.
+
+use crate::formats::scr::Screen;
+
+use crate::firmware::images;
+use crate::machine::picture::Rgb;
+use crate::machine::state::{RAM_SIZE, State};
+use crate::machine::{FrameRun, Keys, Machine, Registers, Rom, Traps, Watch};
+
+const HALT: u8 = 0x76;
+const WHITE: u8 = 7;
+/// Any address that the display files leave free.
+const IDLE_ADDRESS: u16 = 0x8001;
+
+pub fn viewer_state(screen: &Screen) -> State {
+    let mut ram = screen.video_ram.clone();
+    ram.resize(RAM_SIZE, 0);
+    ram[usize::from(IDLE_ADDRESS) - 1 - Rom::HOME_SIZE] = HALT;
+    State {
+        registers: Registers {
+            pc: IDLE_ADDRESS,
+            halted: true,
+            ..Registers::default()
+        },
+        border_and_sound: WHITE,
+        control: screen.mode.0,
+        ram,
+        ..State::default()
+    }
+}
+
+/// `border_and_sound` is the value of port FE. With none, the border is white.
+pub fn picture_of(screen: &Screen, border_and_sound: Option<u8>) -> Vec<Rgb> {
+    let mut still = viewer_state(screen);
+    still.border_and_sound = border_and_sound.unwrap_or(still.border_and_sound);
+    let mut machine = Machine::new(&Rom::new(images::FIRMWARE));
+    machine.restore(&still);
+    // The CPU is halted, so the frame has no hook.
+    let traps = Traps::default();
+    FrameRun::begin(&mut machine, Watch::Nothing, &traps)
+        .next_hook(&mut machine, &mut |_| Some(Keys::NONE));
+    machine.picture().render(false)
+}
