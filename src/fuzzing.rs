@@ -5,7 +5,7 @@
 use crate::basic::variables::Variables;
 use crate::basic::{self, statements};
 use crate::debugger::basic_state::Area;
-use crate::debugger::breakpoint::{Breakpoint, Kind};
+use crate::debugger::breakpoint::{Breakpoint, BreakpointKind};
 use crate::dialect::Dialect;
 use crate::firmware::rom;
 use crate::formats::disk::{self, builder};
@@ -181,7 +181,7 @@ pub fn script(bytes: &[u8]) {
     drop(symbols.add(&text, "fuzzed"));
     for row in text.lines().take(MOST_FILES) {
         drop(symbols.address(row));
-        for kind in [Kind::Line, Kind::Address] {
+        for kind in [BreakpointKind::Line, BreakpointKind::Address] {
             drop(Breakpoint::parse(kind, "1", row, &symbols));
         }
     }

@@ -2,11 +2,11 @@
 
 use super::errors::{ListingError, Position};
 use super::program::LAST_LINE;
-use super::rows::Row;
+use super::rows::SourceRow;
 use super::variables::{LAST_CHARACTER, LETTER_BITS, LONG_NAME, NUMBER, STRING};
 use super::{Listing, escapes, number};
 
-enum Header<'a> {
+enum BasinHeader<'a> {
     Auto(&'a str),
     Check,
     Variable {
@@ -16,16 +16,16 @@ enum Header<'a> {
     },
 }
 
-fn parse<'a>(row: &Row<'a>) -> Option<Header<'a>> {
+fn parse<'a>(row: &SourceRow<'a>) -> Option<BasinHeader<'a>> {
     let (word, rest) = row.text().split_once(' ')?;
     let rest = rest.trim();
     match word.to_ascii_lowercase().as_str() {
-        "auto" if rest.bytes().all(|byte| byte.is_ascii_digit()) => Some(Header::Auto(rest)),
-        "check" if rest.bytes().all(|byte| byte.is_ascii_hexdigit()) => Some(Header::Check),
+        "auto" if rest.bytes().all(|byte| byte.is_ascii_digit()) => Some(BasinHeader::Auto(rest)),
+        "check" if rest.bytes().all(|byte| byte.is_ascii_hexdigit()) => Some(BasinHeader::Check),
         "var" => {
             let (name, definition) = rest.split_once(':')?;
             let (kind, value) = definition.split_once('=')?;
-            Some(Header::Variable {
+            Some(BasinHeader::Variable {
                 name: name.trim(),
                 kind: kind.trim(),
                 value: value.trim(),
@@ -35,23 +35,26 @@ fn parse<'a>(row: &Row<'a>) -> Option<Header<'a>> {
     }
 }
 
-pub(super) fn is_header(row: &Row) -> bool {
+pub(super) fn is_header(row: &SourceRow) -> bool {
     parse(row).is_some()
 }
 
 /// Applies a header row to `listing`. Returns `None` if the row is not a header.
-pub(super) fn apply_header(row: &Row, listing: &mut Listing) -> Option<Result<(), ListingError>> {
+pub(super) fn apply_header(
+    row: &SourceRow,
+    listing: &mut Listing,
+) -> Option<Result<(), ListingError>> {
     let position = Position {
         row: row.parts[0].1,
         column: 1,
     };
     match parse(row)? {
         // BASin writes a higher number to mean that there is no start line.
-        Header::Auto(line) => {
+        BasinHeader::Auto(line) => {
             listing.start_line = line.parse().ok().filter(|&line| line <= LAST_LINE)
         }
-        Header::Check => {}
-        Header::Variable { name, kind, value } => {
+        BasinHeader::Check => {}
+        BasinHeader::Variable { name, kind, value } => {
             let variable = match kind.to_ascii_lowercase().as_str() {
                 "num" => number_variable(name, value),
                 "str" => string_variable(name, value),

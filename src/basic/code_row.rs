@@ -10,7 +10,7 @@ const SCREEN_ADDRESS: &str = "16384";
 pub struct CodeRow {
     /// Relative to the listing's folder.
     pub file: String,
-    /// As it was written, since it may be a label.
+    /// The address as it was written, since it may be a label.
     pub address: String,
     /// Where the file's name is in the listing.
     pub position: Position,

@@ -50,7 +50,7 @@ fn line_number(row: &str) -> Option<u16> {
         rest.trim_start().as_bytes(),
         [b':', ..] | [b'A'..=b'Z', b'A'..=b'Z', ..]
     );
-    digits.parse().ok().filter(|_| is_basic)
+    if is_basic { digits.parse().ok() } else { None }
 }
 
 impl Edition {

@@ -73,7 +73,8 @@ impl ListingErrors {
         let errors = causes
             .into_iter()
             .map(|(position, cause)| position.error(cause));
-        Some(Self::new(errors.collect(), text)).filter(|all| !all.errors.is_empty())
+        let all = Self::new(errors.collect(), text);
+        (!all.errors.is_empty()).then_some(all)
     }
 
     /// The first error's message, without its row and column.

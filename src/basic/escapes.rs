@@ -34,7 +34,7 @@ const FIRST_PRIVATE_CHARACTER: u32 = 0xE000;
 
 /// One of the machine's characters, with where and how the listing wrote it.
 #[derive(Clone, Copy)]
-pub(super) struct Symbol {
+pub(super) struct SourceChar {
     pub code: u8,
     /// An escaped character is never part of a keyword or a number, and is never a quote.
     pub escaped: bool,
@@ -43,7 +43,7 @@ pub(super) struct Symbol {
     pub position: Position,
 }
 
-impl Symbol {
+impl SourceChar {
     /// The character's code, unless it was escaped.
     pub fn plain(&self) -> Option<u8> {
         (!self.escaped).then_some(self.code)
@@ -104,7 +104,7 @@ pub fn encode_name(name: &str) -> Vec<u8> {
 pub(super) fn expand(
     text: &str,
     row: usize,
-    symbols: &mut Vec<Symbol>,
+    symbols: &mut Vec<SourceChar>,
 ) -> Result<(), ListingError> {
     let characters: Vec<char> = text.chars().collect();
     let mut rest = &characters[..];
@@ -150,7 +150,7 @@ pub(super) fn expand(
             _ => (single(rest[0])?, 1),
         };
         let is_named_enter = codes == [END_OF_LINE] && matches!(rest, [_, '{', 'E' | 'e', ..]);
-        symbols.extend(codes.into_iter().map(|code| Symbol {
+        symbols.extend(codes.into_iter().map(|code| SourceChar {
             code,
             escaped: length > 1,
             is_named_enter,
@@ -173,7 +173,7 @@ fn basin_controls(inside: &str) -> Option<Vec<u8>> {
         return None;
     };
     let control = |&[letter, value]: &[u8; 2]| {
-        let code = CONTROLS[1 + b"ipfbvo".iter().position(|&own| own == letter)?].1;
+        let code = CONTROLS[1 + b"ipfbvo".iter().position(|&known| known == letter)?].1;
         match (letter, value) {
             (b'v', b'i' | b'n') => Some([code, u8::from(value == b'i')]),
             (_, b'0'..=b'9') => Some([code, value - b'0']),
@@ -197,9 +197,10 @@ fn number_operand(inside: &str) -> Option<&str> {
 }
 
 fn parse_hidden_bytes(digits: &str) -> Option<Vec<u8>> {
-    let value = u64::from_str_radix(digits, 16)
-        .ok()
-        .filter(|_| digits.len() == 2 * NUMBER_SIZE)?;
+    if digits.len() != 2 * NUMBER_SIZE {
+        return None;
+    }
+    let value = u64::from_str_radix(digits, 16).ok()?;
     Some([&[NUMBER_MARK], &value.to_be_bytes()[8 - NUMBER_SIZE..]].concat())
 }
 

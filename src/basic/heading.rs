@@ -21,7 +21,7 @@ pub(super) struct Word {
     has_open_quote: bool,
 }
 
-pub(super) enum Start {
+pub(super) enum StartLine {
     Line(u16),
     Label(String, Position),
 }
@@ -30,7 +30,7 @@ pub(super) enum Start {
 #[derive(Default)]
 pub(super) struct Options {
     pub name: Option<String>,
-    pub start: Option<Start>,
+    pub start: Option<StartLine>,
     /// `-l`: the lines need no numbers, even if there is no label.
     pub is_label_mode: bool,
     pub first_number: Option<u16>,
@@ -134,11 +134,13 @@ impl Word {
 
     fn number(&self, what: &str, range: RangeInclusive<u16>) -> Result<u16, ListingError> {
         let number = self.text.parse().ok();
-        number.filter(|own| range.contains(own)).ok_or_else(|| {
-            let (text, first, last) = (&self.text, range.start(), range.end());
-            self.position
-                .error(format!("`{text}` is not {what} from {first} to {last}"))
-        })
+        number
+            .filter(|number| range.contains(number))
+            .ok_or_else(|| {
+                let (text, first, last) = (&self.text, range.start(), range.end());
+                self.position
+                    .error(format!("`{text}` is not {what} from {first} to {last}"))
+            })
     }
 }
 
@@ -190,10 +192,10 @@ impl Options {
             return Err(value.position.error("this value has no closing quote"));
         }
         match (letter, value.text.strip_prefix('@')) {
-            ('a', Some(label)) => self.start = Some(Start::Label(label.into(), value.position)),
+            ('a', Some(label)) => self.start = Some(StartLine::Label(label.into(), value.position)),
             ('a', None) => {
                 let line = value.number("a start line", 0..=LAST_START_LINE)?;
-                self.start = Some(Start::Line(line));
+                self.start = Some(StartLine::Line(line));
             }
             ('i', _) => self.step = Some(value.number("a step", 1..=LAST_LINE)?),
             ('s', _) => self.first_number = Some(value.number("a line number", 0..=LAST_LINE)?),

@@ -5,7 +5,7 @@
 use super::detokenizer::{self, Escaping};
 use super::program::{self, LAST_LINE, StoredLine};
 use super::rows::RAW_BYTES;
-use super::tokenizer::{self, Context};
+use super::tokenizer::{self, ListingContext};
 use super::{escapes, prose};
 use crate::dialect::Dialect;
 
@@ -13,7 +13,7 @@ use crate::dialect::Dialect;
 /// rounds. After this many, the keywords in every line are escaped.
 const MAX_ROUNDS: usize = 8;
 
-struct Line<'a> {
+struct ListedLine<'a> {
     stored: StoredLine<'a>,
     dialect: Dialect,
     /// `None` for a line that must be written as raw bytes: it is out of order, or no text gives it
@@ -21,8 +21,8 @@ struct Line<'a> {
     escaping: Option<Escaping>,
 }
 
-impl Line<'_> {
-    fn round_trips(&self, escaping: Escaping, context: &mut Context) -> bool {
+impl ListedLine<'_> {
+    fn round_trips(&self, escaping: Escaping, context: &mut ListingContext) -> bool {
         let mut symbols = Vec::new();
         let notes = context.notes.len();
         let spelled = detokenizer::line(self.stored.text(), escaping, self.dialect);
@@ -52,10 +52,10 @@ impl Line<'_> {
 }
 
 /// Splits a program into lines. Only those that are complete and in order can be written as text.
-fn split(program: &[u8], dialect: Dialect) -> Vec<Line<'_>> {
+fn split(program: &[u8], dialect: Dialect) -> Vec<ListedLine<'_>> {
     let mut last = None;
     let line = |stored| {
-        let mut line = Line {
+        let mut line = ListedLine {
             stored,
             dialect,
             escaping: None,
@@ -78,9 +78,9 @@ pub fn list(program: &[u8], dialect: Dialect) -> String {
                 .iter_mut()
                 .for_each(|line| line.escaping = line.escaping.and(Some(Escaping::Keywords)));
         }
-        let mut context = Context::new(dialect);
+        let mut context = ListingContext::new(dialect);
         let mut misread = || -> Vec<usize> {
-            let is_misread = |line: &Line, context: &mut Context| {
+            let is_misread = |line: &ListedLine, context: &mut ListingContext| {
                 line.escaping
                     .is_some_and(|escaping| !line.round_trips(escaping, context))
             };
@@ -98,5 +98,5 @@ pub fn list(program: &[u8], dialect: Dialect) -> String {
                 (lines[index].escaping == Some(Escaping::Minimal)).then_some(Escaping::Keywords);
         }
     }
-    lines.iter().map(Line::write).collect()
+    lines.iter().map(ListedLine::write).collect()
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use super::edition::ABASHI_1988;
 use super::errors::{ListingError, ListingErrors, Position};
-use super::escapes::{self, Symbol};
-use super::heading::Start;
+use super::escapes::{self, SourceChar};
+use super::heading::StartLine;
 use super::program::HEADER_SIZE;
 use super::program::{END_OF_LINE, LAST_LINE};
-use super::rows::{self, RAW_BYTES, Row};
+use super::rows::{self, RAW_BYTES, SourceRow};
 use super::sections::{self, Section};
-use super::tokenizer::{self, Context};
+use super::tokenizer::{self, ListingContext};
 use super::{Listing, basin, prose, val_warning};
 use crate::dialect::Dialect;
 
@@ -18,19 +18,19 @@ use crate::dialect::Dialect;
 const FIRST_NUMBER: u32 = 10;
 const FIRST_STEP: u32 = 2;
 
-struct Line {
+struct ParsedLine {
     position: Position,
     /// `None` if `text` is raw bytes.
     number: Option<u16>,
-    text: Vec<Symbol>,
+    text: Vec<SourceChar>,
 }
 
 #[derive(Default)]
 struct LineParser {
     /// Keyed by line number, and then by how many rows of raw bytes have followed that line.
-    lines: BTreeMap<(Option<u16>, usize), Line>,
+    lines: BTreeMap<(Option<u16>, usize), ParsedLine>,
     last_key: (Option<u16>, usize),
-    context: Context,
+    context: ListingContext,
     /// The labels that have been read since the last line, and will name the next.
     labels: Vec<(String, Position)>,
     /// If lines are numbered automatically, the number of the next line and the step after it.
@@ -55,24 +55,25 @@ pub fn tokenize(text: &str, dialect: Dialect) -> Result<Listing, ListingErrors> 
 pub fn tokenize_all(text: &str, dialect: Dialect) -> Result<Vec<Listing>, ListingErrors> {
     let text = text.trim_start_matches('\u{FEFF}');
     let mut sections = sections::split(text);
-    let restored = ABASHI_1988
-        .restore_if_published(text)
-        .filter(|_| sections.len() == 1);
+    let restored = match sections.len() {
+        1 => ABASHI_1988.restore_if_published(text),
+        _ => None,
+    };
     if let Some(restored) = &restored {
         let Section { options, rows, .. } = &mut sections[0];
         *rows = rows::split(restored);
         options.name.get_or_insert(ABASHI_1988.name.into());
         options
             .start
-            .get_or_insert(Start::Line(ABASHI_1988.start_line));
+            .get_or_insert(StartLine::Line(ABASHI_1988.start_line));
     }
     let (mut listings, mut errors, mut ignored) = (Vec::new(), Vec::new(), Vec::new());
     for section in sections {
         let row = section.heading_row.unwrap_or(1);
         let no_lines = Position { row, column: 1 }.error("there are no BASIC lines");
-        let has_lines = section.rows.iter().any(Row::is_surely_basic);
-        let (mut listing, own_errors) = tokenize_section(section, dialect);
-        if !has_lines && listing.program.is_empty() && own_errors.is_empty() {
+        let has_lines = section.rows.iter().any(SourceRow::is_surely_basic);
+        let (mut listing, section_errors) = tokenize_section(section, dialect);
+        if !has_lines && listing.program.is_empty() && section_errors.is_empty() {
             // A tape may hold an empty program, which `heading` always gives a name.
             if listing.name.is_none() && !listing.code.is_empty() {
                 errors.push(no_lines);
@@ -83,7 +84,7 @@ pub fn tokenize_all(text: &str, dialect: Dialect) -> Result<Vec<Listing>, Listin
             }
             listing.notes.push(format!("{no_lines} in this program"));
         }
-        errors.extend(own_errors);
+        errors.extend(section_errors);
         listings.push(listing);
     }
     let note = |no_lines| format!("{no_lines} below this row, so it is ignored");
@@ -116,7 +117,7 @@ fn tokenize_section(section: Section, dialect: Dialect) -> (Listing, Vec<Listing
     let step = options.step.map_or(FIRST_STEP, u32::from);
     let mut parser = LineParser {
         auto_numbering: (!has_numbers).then_some((first_number, step)),
-        context: Context::new(dialect),
+        context: ListingContext::new(dialect),
         ..LineParser::default()
     };
     for row in &rows {
@@ -133,8 +134,8 @@ fn tokenize_section(section: Section, dialect: Dialect) -> (Listing, Vec<Listing
             .map(|(name, position)| position.error(format!("no line follows the label @{name}"))),
     );
     match options.start {
-        Some(Start::Line(line)) => listing.start_line = Some(line),
-        Some(Start::Label(name, position)) => match parser.context.line_of(&name, position) {
+        Some(StartLine::Line(line)) => listing.start_line = Some(line),
+        Some(StartLine::Label(name, position)) => match parser.context.line_of(&name, position) {
             Ok(line) => listing.start_line = Some(line),
             Err(error) => errors.push(error),
         },
@@ -194,8 +195,8 @@ fn tokenize_section(section: Section, dialect: Dialect) -> (Listing, Vec<Listing
     (listing, errors)
 }
 
-impl Line {
-    fn bytes(&self, context: &mut Context) -> Result<Vec<u8>, ListingError> {
+impl ParsedLine {
+    fn bytes(&self, context: &mut ListingContext) -> Result<Vec<u8>, ListingError> {
         let Some(number) = self.number else {
             return Ok(self.text.iter().map(|symbol| symbol.code).collect());
         };
@@ -212,15 +213,16 @@ impl Line {
 }
 
 impl LineParser {
-    fn add(&mut self, row: &Row) -> Result<(), ListingError> {
+    fn add(&mut self, row: &SourceRow) -> Result<(), ListingError> {
         let mut symbols = Vec::new();
         let raw = row.text().strip_prefix(RAW_BYTES);
         for (index, (text, number)) in row.parts.iter().enumerate() {
-            escapes::expand(
-                raw.filter(|_| index == 0).unwrap_or(text),
-                *number,
-                &mut symbols,
-            )?;
+            let text = if index == 0 {
+                raw.unwrap_or(text)
+            } else {
+                text
+            };
+            escapes::expand(text, *number, &mut symbols)?;
         }
         let start = Position {
             row: row.parts[0].1,
@@ -230,7 +232,7 @@ impl LineParser {
             self.last_key.1 += 1;
             self.lines.insert(
                 self.last_key,
-                Line {
+                ParsedLine {
                     position: start,
                     number: None,
                     text: symbols,
@@ -268,7 +270,7 @@ impl LineParser {
         }
         self.lines.insert(
             self.last_key,
-            Line {
+            ParsedLine {
                 position,
                 number: Some(number),
                 text: text.to_vec(),
@@ -283,8 +285,8 @@ impl LineParser {
     }
 
     /// Reads a line's number. If lines are numbered automatically, `9000+2` sets the step too.
-    fn read_number<'a>(&mut self, symbols: &'a [Symbol]) -> (Option<u32>, &'a [Symbol]) {
-        let split = |symbols: &'a [Symbol]| {
+    fn read_number<'a>(&mut self, symbols: &'a [SourceChar]) -> (Option<u32>, &'a [SourceChar]) {
+        let split = |symbols: &'a [SourceChar]| {
             let digits = tokenizer::plain_prefix(symbols, u8::is_ascii_digit);
             (
                 (!digits.is_empty()).then(|| digits.parse().unwrap_or(u32::MAX)),
@@ -303,7 +305,7 @@ impl LineParser {
         (number, rest)
     }
 
-    fn read_labels<'a>(&mut self, mut symbols: &'a [Symbol]) -> &'a [Symbol] {
+    fn read_labels<'a>(&mut self, mut symbols: &'a [SourceChar]) -> &'a [SourceChar] {
         loop {
             symbols = tokenizer::skip_blanks(symbols);
             let Some((name, [colon, rest @ ..])) = tokenizer::label(symbols) else {

@@ -25,7 +25,10 @@ pub fn encode(value: f64) -> Option<[u8; 5]> {
 }
 
 pub fn encode_signed(value: f64) -> Option<[u8; 5]> {
-    let mut bytes = encode(Some(value.abs()).filter(|size| size.is_finite())?)?;
+    if !value.is_finite() {
+        return None;
+    }
+    let mut bytes = encode(value.abs())?;
     match bytes {
         _ if value >= 0.0 || bytes == [0; 5] => {}
         [0, ..] => [bytes[2], bytes[3], bytes[1], _] = (value as i32).to_le_bytes(),

@@ -10,7 +10,7 @@ use super::{escapes, number};
 /// A variable as a person names it: `total`, `n$`, `d(3)`, or `d()` for a whole array.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Reference {
-    /// In lower case, with the `$` of a string.
+    /// The name in lower case, with the `$` of a string.
     pub name: String,
     /// `None` if the reference has no brackets.
     pub subscripts: Option<Vec<usize>>,
@@ -92,7 +92,7 @@ impl Value {
         })
     }
 
-    /// As the machine stores it.
+    /// The value as the machine stores it.
     pub fn bytes(&self) -> Vec<u8> {
         match self {
             Self::Number(value) => number::encode_signed(*value).unwrap_or_default().into(),
@@ -104,8 +104,8 @@ impl Value {
 impl PartialOrd for Value {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         match (self, other) {
-            (Self::Number(own), Self::Number(other)) => own.partial_cmp(other),
-            (Self::Text(own), Self::Text(other)) => own.partial_cmp(other),
+            (Self::Number(value), Self::Number(other)) => value.partial_cmp(other),
+            (Self::Text(value), Self::Text(other)) => value.partial_cmp(other),
             _ => None,
         }
     }

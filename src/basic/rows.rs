@@ -6,11 +6,11 @@ use super::tokens;
 pub const RAW_BYTES: &str = "\\{bytes}";
 
 /// A row and those that a final `\` joins to it, each with its row number in the file.
-pub struct Row<'a> {
+pub struct SourceRow<'a> {
     pub parts: Vec<(&'a str, usize)>,
 }
 
-impl<'a> Row<'a> {
+impl<'a> SourceRow<'a> {
     pub fn text(&self) -> &'a str {
         self.parts[0].0.trim_start()
     }
@@ -96,25 +96,25 @@ fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     start.eq_ignore_ascii_case(word).then_some(rest)
 }
 
-pub fn split(text: &str) -> Vec<Row<'_>> {
+pub fn split(text: &str) -> Vec<SourceRow<'_>> {
     let mut rows = split_with_comments(text);
     rows.retain(|row| !row.is_comment());
     rows
 }
 
-pub fn split_with_comments(text: &str) -> Vec<Row<'_>> {
+pub fn split_with_comments(text: &str) -> Vec<SourceRow<'_>> {
     let is_continued = |text: &str| text.chars().rev().take_while(|&c| c == '\\').count() % 2 == 1;
-    let mut rows: Vec<Row> = Vec::new();
+    let mut rows: Vec<SourceRow> = Vec::new();
     let mut continues = false;
     for (text, number) in text.lines().zip(1..) {
         match rows.last_mut() {
             Some(row) if continues => row.parts.push((text, number)),
             _ if text.trim().is_empty() => continue,
-            _ => rows.push(Row {
+            _ => rows.push(SourceRow {
                 parts: vec![(text, number)],
             }),
         }
-        let is_comment = !continues && rows.last().is_some_and(Row::is_comment);
+        let is_comment = !continues && rows.last().is_some_and(SourceRow::is_comment);
         continues = is_continued(text) && !is_comment;
     }
     rows

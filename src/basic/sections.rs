@@ -2,14 +2,14 @@
 
 use super::code_row::{self, CodeRow};
 use super::heading::{self, Options};
-use super::rows::{self, Row};
+use super::rows::{self, SourceRow};
 
 #[derive(Default)]
 pub(super) struct Section<'a> {
     /// The row of the section's last heading, if it has one.
     pub heading_row: Option<usize>,
     pub options: Options,
-    pub rows: Vec<Row<'a>>,
+    pub rows: Vec<SourceRow<'a>>,
     pub code: Vec<CodeRow>,
 }
 
@@ -18,7 +18,7 @@ impl Section<'_> {
     fn is_ended_by(&self, next: &Options) -> bool {
         match self.heading_row {
             // What is above the first heading may be only prose.
-            None => self.rows.iter().any(Row::is_surely_basic),
+            None => self.rows.iter().any(SourceRow::is_surely_basic),
             Some(_) => !self.rows.is_empty() || self.options.name.is_some() && next.name.is_some(),
         }
     }
@@ -30,9 +30,9 @@ pub(super) fn split(text: &str) -> Vec<Section<'_>> {
     for row in rows::split_with_comments(text) {
         let (text, number) = row.parts[0];
         if let Some(arguments) = heading::arguments(text, number) {
-            let mut own = Options::default();
-            own.read(&arguments);
-            if section.is_ended_by(&own) {
+            let mut in_heading = Options::default();
+            in_heading.read(&arguments);
+            if section.is_ended_by(&in_heading) {
                 sections.push(std::mem::take(&mut section));
             }
             section.heading_row = Some(number);

@@ -7,7 +7,7 @@ use super::tokens::{DATA, DEF_FN, REM, THEN};
 use crate::dialect::Dialect;
 
 #[derive(Clone, PartialEq, Eq)]
-pub struct Line {
+pub struct ProgramLine {
     pub number: u16,
     /// The text of each statement. The machine counts them from 1.
     pub statements: Vec<String>,
@@ -17,12 +17,12 @@ pub struct Line {
 
 #[derive(Default)]
 pub struct Lines {
-    pub lines: Vec<Line>,
+    pub lines: Vec<ProgramLine>,
     /// The offset in the program of the first bytes that are not a line.
     pub damage: Option<usize>,
 }
 
-impl Line {
+impl ProgramLine {
     pub fn text(&self) -> String {
         self.statements.join(" ")
     }
@@ -49,7 +49,7 @@ fn statements(text: &[u8]) -> Vec<&[u8]> {
 pub fn lines(program: &[u8], dialect: Dialect) -> Lines {
     let (mut read, mut offset) = (Lines::default(), 0);
     for line in program::split(program) {
-        let Some(number) = line.number().filter(|_| line.is_complete) else {
+        let (Some(number), true) = (line.number(), line.is_complete) else {
             read.damage = Some(offset);
             break;
         };
@@ -60,7 +60,7 @@ pub fn lines(program: &[u8], dialect: Dialect) -> Lines {
                 [] | [b':' | REM | DATA | DEF_FN, ..]
             )
         };
-        read.lines.push(Line {
+        read.lines.push(ProgramLine {
             number,
             statements: parts
                 .iter()

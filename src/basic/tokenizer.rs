@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::errors::{ListingError, Position};
-use super::escapes::Symbol;
+use super::escapes::SourceChar;
 use super::number::{self, NUMBER_MARK, NUMBER_SIZE};
 use super::program::END_OF_LINE;
 use super::rows;
@@ -24,17 +24,17 @@ pub const REFUSAL: &str = "the machine will refuse this statement";
 
 /// The state that is shared between the lines of one listing.
 #[derive(Default)]
-pub struct Context {
+pub struct ListingContext {
     dialect: Dialect,
     /// The words seen after LET, FOR, NEXT and DIM, exactly as spelled.
     names: HashSet<String>,
     pub labels: HashMap<String, u16>,
     pub notes: Vec<String>,
     /// The items of the line that was tokenized last.
-    pub items: Vec<Item>,
+    pub items: Vec<LineItem>,
 }
 
-impl Context {
+impl ListingContext {
     pub fn new(dialect: Dialect) -> Self {
         Self {
             dialect,
@@ -58,8 +58,8 @@ enum Expected {
 }
 
 struct Tokenizer<'a> {
-    rest: &'a [Symbol],
-    context: &'a mut Context,
+    rest: &'a [SourceChar],
+    context: &'a mut ListingContext,
     bytes: Vec<u8>,
     expected: Expected,
     statement: u8,
@@ -68,7 +68,7 @@ struct Tokenizer<'a> {
 
 /// A name, a number, a string, a sign or a keyword of a line. REM, BIN and DEF FN include the
 /// remark, digits or parameters that follow them, and VAL and VAL$ include a literal.
-pub struct Item {
+pub struct LineItem {
     /// Never empty. A string has its characters and quotes, even if it is stored as an expression.
     pub bytes: Vec<u8>,
     pub position: Position,
@@ -76,7 +76,7 @@ pub struct Item {
     pub offset: usize,
 }
 
-impl Item {
+impl LineItem {
     pub fn code(&self) -> u8 {
         self.bytes[0]
     }
@@ -90,7 +90,10 @@ pub struct SpelledKeyword {
     pub starts_statement: bool,
 }
 
-pub fn tokenize(text: &[Symbol], context: &mut Context) -> Result<Vec<u8>, ListingError> {
+pub fn tokenize(
+    text: &[SourceChar],
+    context: &mut ListingContext,
+) -> Result<Vec<u8>, ListingError> {
     let mut tokenizer = Tokenizer::new(text, context);
     tokenizer.items()?;
     Ok(tokenizer.bytes)
@@ -102,22 +105,22 @@ pub fn spelled_keywords(
     names: &HashSet<String>,
     dialect: Dialect,
 ) -> Vec<SpelledKeyword> {
-    let symbol = |(column, &code): (usize, &u8)| Symbol {
+    let symbol = |(column, &code): (usize, &u8)| SourceChar {
         code,
         escaped: !(b' '..ON_ERR).contains(&code) || code == b'@',
         is_named_enter: false,
         position: Position { row: 1, column },
     };
     let is_in_number = |(_, code): &(usize, &u8)| matches!(code, b' ' | b'0'..=b'9');
-    let text: Vec<Symbol> = line
+    let text: Vec<SourceChar> = line
         .iter()
         .enumerate()
         .skip_while(is_in_number)
         .map(symbol)
         .collect();
-    let mut context = Context {
+    let mut context = ListingContext {
         names: names.clone(),
-        ..Context::new(dialect)
+        ..ListingContext::new(dialect)
     };
     let mut tokenizer = Tokenizer::new(&text, &mut context);
     // Errors are ignored, because a half-typed line may well end inside a string.
@@ -125,12 +128,12 @@ pub fn spelled_keywords(
     tokenizer.spelled
 }
 
-pub fn skip_blanks(symbols: &[Symbol]) -> &[Symbol] {
+pub fn skip_blanks(symbols: &[SourceChar]) -> &[SourceChar] {
     &symbols[plain_prefix(symbols, |code| matches!(code, b' ' | b'\t')).len()..]
 }
 
 /// The longest prefix of `symbols` whose characters are unescaped and pass `test`.
-pub fn plain_prefix(symbols: &[Symbol], test: impl Fn(&u8) -> bool) -> String {
+pub fn plain_prefix(symbols: &[SourceChar], test: impl Fn(&u8) -> bool) -> String {
     symbols
         .iter()
         .map_while(|symbol| symbol.plain().filter(&test))
@@ -139,7 +142,7 @@ pub fn plain_prefix(symbols: &[Symbol], test: impl Fn(&u8) -> bool) -> String {
 }
 
 /// If `symbols` start with `@name`, returns the name and the symbols after it.
-pub fn label(symbols: &[Symbol]) -> Option<(String, &[Symbol])> {
+pub fn label(symbols: &[SourceChar]) -> Option<(String, &[SourceChar])> {
     let (at, rest) = symbols.split_first()?;
     let name = plain_prefix(rest, |&code| rows::is_in_label(code.into()));
     let rest = &rest[name.len()..];
@@ -147,7 +150,7 @@ pub fn label(symbols: &[Symbol]) -> Option<(String, &[Symbol])> {
 }
 
 /// If `symbols` start with `spelling`, returns the symbols after it.
-fn after_spelling<'a>(symbols: &'a [Symbol], spelling: &str) -> Option<&'a [Symbol]> {
+fn after_spelling<'a>(symbols: &'a [SourceChar], spelling: &str) -> Option<&'a [SourceChar]> {
     spelling
         .bytes()
         .try_fold(symbols, |rest, letter| match rest {
@@ -158,7 +161,7 @@ fn after_spelling<'a>(symbols: &'a [Symbol], spelling: &str) -> Option<&'a [Symb
 }
 
 impl<'a> Tokenizer<'a> {
-    fn new(text: &'a [Symbol], context: &'a mut Context) -> Self {
+    fn new(text: &'a [SourceChar], context: &'a mut ListingContext) -> Self {
         Self {
             rest: text,
             context,
@@ -184,7 +187,7 @@ impl<'a> Tokenizer<'a> {
                 _ => self.bytes[start..].to_vec(),
             };
             let position = first.position;
-            self.context.items.push(Item {
+            self.context.items.push(LineItem {
                 bytes,
                 position,
                 offset: start,
@@ -192,7 +195,7 @@ impl<'a> Tokenizer<'a> {
         }
     }
 
-    fn take_keyword(&mut self, token: u8, rest: &'a [Symbol]) {
+    fn take_keyword(&mut self, token: u8, rest: &'a [SourceChar]) {
         let start = self.rest[0].position.column;
         self.spelled.push(SpelledKeyword {
             letters: start..start + self.rest.len() - rest.len(),
@@ -258,7 +261,7 @@ impl<'a> Tokenizer<'a> {
     }
 
     /// The longest keyword that starts here and is allowed here, and the symbols after it.
-    fn keyword(&self) -> Option<(u8, &'a [Symbol])> {
+    fn keyword(&self) -> Option<(u8, &'a [SourceChar])> {
         let first = self.peek(0)?.to_ascii_uppercase();
         if self.expected == Expected::Name || !matches!(first, b'A'..=b'Z' | b'<' | b'>') {
             return None;
@@ -277,8 +280,9 @@ impl<'a> Tokenizer<'a> {
                 && !plain_prefix(rest, u8::is_ascii_alphabetic).is_empty();
             (!runs_on && is_allowed(token)).then_some((token, rest))
         });
-        let longest = matches.min_by_key(|(_, rest)| rest.len());
-        longest.filter(|_| self.expected != Expected::Operand || !self.is_at_assigned_name())
+        let longest = matches.min_by_key(|(_, rest)| rest.len())?;
+        let is_name = self.expected == Expected::Operand && self.is_at_assigned_name();
+        (!is_name).then_some(longest)
     }
 
     fn is_at_assigned_name(&self) -> bool {
@@ -464,7 +468,7 @@ impl<'a> Tokenizer<'a> {
         let mut escaped = self.rest[length..]
             .iter()
             .take_while(|symbol| symbol.escaped);
-        let is_mark = |symbol: &Symbol| symbol.code == NUMBER_MARK;
+        let is_mark = |symbol: &SourceChar| symbol.code == NUMBER_MARK;
         let next = skip_blanks(&self.rest[length..]).first();
         let is_written = escaped.any(is_mark) || next.is_some_and(is_mark);
         if value.is_none() && !is_written {
@@ -473,7 +477,7 @@ impl<'a> Tokenizer<'a> {
                 .error(format!("this number is over {limit}")));
         }
         self.copy(length);
-        if let Some(value) = value.filter(|_| !is_written) {
+        if !is_written && let Some(value) = value {
             self.push_hidden_number(value);
         }
         self.expected = Expected::Operator;

@@ -106,7 +106,7 @@ pub fn is_token(code: u8, dialect: Dialect) -> bool {
 
 pub fn spelling(token: u8) -> &'static str {
     spellings()
-        .find(|&(own, _)| own == token)
+        .find(|&(listed, _)| listed == token)
         .map_or("", |(_, spelling)| spelling)
 }
 

@@ -5,7 +5,7 @@
 //! have any value that it is given anywhere.
 
 use super::number::NUMBER_MARK;
-use super::tokenizer::Item;
+use super::tokenizer::LineItem;
 use super::tokens::{
     AND, DATA, DEF_FN, FN, FOR, GO_SUB, GO_TO, INPUT, LET, LINE, NEXT, READ, RETURN, RUN, STOP,
     THEN, TO, VAL, VAL_STRING,
@@ -21,7 +21,7 @@ const MAX_ITEMS: usize = 256;
 
 /// A literal, or the slice of one, that may be evaluated.
 pub(super) struct Evaluated<'a> {
-    pub literal: &'a Item,
+    pub literal: &'a LineItem,
     /// The characters that are evaluated, with no quotes around them and none doubled.
     pub text: Vec<u8>,
     pub usage: Usage,
@@ -36,8 +36,8 @@ pub(super) struct Usage {
 }
 
 #[derive(Default)]
-struct Value<'a> {
-    literal: Option<(&'a Item, Vec<u8>)>,
+struct FlowNode<'a> {
+    literal: Option<(&'a LineItem, Vec<u8>)>,
     sources: Vec<usize>,
     joins_sources: bool,
     usage: Option<Usage>,
@@ -48,7 +48,7 @@ type Parameter = (usize, bool, usize);
 
 #[derive(Default)]
 struct Flow<'a> {
-    values: Vec<Value<'a>>,
+    values: Vec<FlowNode<'a>>,
     /// The value of each string variable at the statement that is being read.
     current: [usize; LETTERS],
     evaluated: Vec<(usize, u8)>,
@@ -61,9 +61,9 @@ struct Flow<'a> {
 }
 
 /// `lines` has each line's number and items, in order.
-pub(super) fn evaluated_literals(lines: &[(u16, Vec<Item>)]) -> Vec<Evaluated<'_>> {
+pub(super) fn evaluated_literals(lines: &[(u16, Vec<LineItem>)]) -> Vec<Evaluated<'_>> {
     let mut flow = Flow::default();
-    flow.values.resize_with(UNKNOWN + 1, Value::default);
+    flow.values.resize_with(UNKNOWN + 1, FlowNode::default);
     flow.forget();
     let pairs = lines.iter().flat_map(|(_, items)| items.windows(2));
     let jumps = pairs.filter(|pair| matches!(pair[0].code(), GO_TO | GO_SUB));
@@ -86,22 +86,22 @@ fn letter(code: u8) -> Option<usize> {
 }
 
 /// If `items` start with a string's name, such as `a$`, returns its letter and the items after it.
-fn string_name(items: &[Item]) -> Option<(usize, &[Item])> {
+fn string_name(items: &[LineItem]) -> Option<(usize, &[LineItem])> {
     match items {
         [name, dollar, rest @ ..] if dollar.code() == b'$' => Some((letter(name.code())?, rest)),
         _ => None,
     }
 }
 
-fn whole_number(item: &Item) -> Option<usize> {
+fn whole_number(item: &LineItem) -> Option<usize> {
     let digits = item.bytes.split(|&code| code == NUMBER_MARK).next()?;
     str::from_utf8(digits).ok()?.parse().ok()
 }
 
 /// Splits `items` at each of `separators` that is outside brackets.
-fn split<'a>(items: &'a [Item], separators: &[u8]) -> Vec<&'a [Item]> {
+fn split<'a>(items: &'a [LineItem], separators: &[u8]) -> Vec<&'a [LineItem]> {
     let mut depth = 0;
-    let is_separator = |item: &Item| {
+    let is_separator = |item: &LineItem| {
         depth += i32::from(item.code() == b'(') - i32::from(item.code() == b')');
         depth == 0 && separators.contains(&item.code())
     };
@@ -109,15 +109,15 @@ fn split<'a>(items: &'a [Item], separators: &[u8]) -> Vec<&'a [Item]> {
 }
 
 /// If `items` start with a bracket, returns the items inside it and those after it.
-fn bracket(items: &[Item]) -> Option<(&[Item], &[Item])> {
+fn bracket(items: &[LineItem]) -> Option<(&[LineItem], &[LineItem])> {
     items.first().filter(|first| first.code() == b'(')?;
     let length = split(&items[..items.len().min(MAX_ITEMS)], b")")[0].len();
     Some((&items[1..length], items.get(length + 1..)?))
 }
 
 /// The part of `text` that a subscript such as `2 TO 5` selects, if its bounds are plain numbers.
-fn constant_slice<'a>(text: &'a [u8], subscript: &[Item]) -> Option<&'a [u8]> {
-    let bound = |items: &[Item], default| match items {
+fn constant_slice<'a>(text: &'a [u8], subscript: &[LineItem]) -> Option<&'a [u8]> {
+    let bound = |items: &[LineItem], default| match items {
         [] => Some(default),
         [number] => whole_number(number),
         _ => None,
@@ -142,21 +142,21 @@ impl<'a> Flow<'a> {
     }
 
     fn add(&mut self, sources: Vec<usize>, joins_sources: bool) -> usize {
-        self.values.push(Value {
+        self.values.push(FlowNode {
             sources,
             joins_sources,
-            ..Value::default()
+            ..FlowNode::default()
         });
         self.values.len() - 1
     }
 
-    fn add_literal(&mut self, literal: &'a Item, text: Vec<u8>) -> usize {
+    fn add_literal(&mut self, literal: &'a LineItem, text: Vec<u8>) -> usize {
         let value = self.add(Vec::new(), false);
         self.values[value].literal = Some((literal, text));
         value
     }
 
-    fn line(&mut self, items: &'a [Item]) {
+    fn line(&mut self, items: &'a [LineItem]) {
         let mut before_then = None;
         for (index, part) in split(items, &[THEN]).into_iter().enumerate() {
             if index == 1 {
@@ -170,7 +170,9 @@ impl<'a> Flow<'a> {
             return;
         };
         // After `IF ... THEN GO TO`, only a false condition leads to the next line.
-        let last = split(items, &[THEN, b':']).pop().and_then(<[Item]>::first);
+        let last = split(items, &[THEN, b':'])
+            .pop()
+            .and_then(<[LineItem]>::first);
         let leaves = last.is_some_and(|item| matches!(item.code(), GO_TO | RETURN | RUN | STOP));
         for (letter, value) in self.current.iter_mut().enumerate() {
             let is_unchanged = leaves || *value == before[letter];
@@ -178,7 +180,7 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn statement(&mut self, items: &'a [Item]) {
+    fn statement(&mut self, items: &'a [LineItem]) {
         let Some((keyword, rest)) = items.split_first() else {
             return;
         };
@@ -220,7 +222,7 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn assign(&mut self, target: &[Item], value: usize) {
+    fn assign(&mut self, target: &[LineItem], value: usize) {
         if let Some((letter, subscripts)) = string_name(target) {
             self.values[letter].sources.push(value);
             self.current[letter] = match subscripts {
@@ -231,7 +233,7 @@ impl<'a> Flow<'a> {
     }
 
     /// Reads a DEF FN. `head` is its name and parameters, and `rest` starts at their closing bracket.
-    fn definition(&mut self, head: &[u8], rest: &'a [Item]) -> Option<()> {
+    fn definition(&mut self, head: &[u8], rest: &'a [LineItem]) -> Option<()> {
         let mut names = head.split(|code| b"(,".contains(code));
         let name = names.next()?;
         let (function, is_string) = (letter(*name.first()?)?, name.ends_with(b"$"));
@@ -257,7 +259,7 @@ impl<'a> Flow<'a> {
     }
 
     /// Notes what each VAL, VAL$ and FN among `items` is given.
-    fn calls(&mut self, items: &'a [Item]) {
+    fn calls(&mut self, items: &'a [LineItem]) {
         for (index, item) in items.iter().enumerate() {
             let rest = &items[index + 1..];
             match item.bytes[..] {
@@ -272,7 +274,7 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn function_call(&mut self, items: &'a [Item]) -> Option<()> {
+    fn function_call(&mut self, items: &'a [LineItem]) -> Option<()> {
         let (function, is_string) = (letter(items.first()?.code())?, string_name(items).is_some());
         let (arguments, _) = bracket(&items[1 + usize::from(is_string)..])?;
         for (place, argument) in split(arguments, b",").into_iter().enumerate() {
@@ -282,7 +284,7 @@ impl<'a> Flow<'a> {
         Some(())
     }
 
-    fn expression(&mut self, items: &'a [Item]) -> usize {
+    fn expression(&mut self, items: &'a [LineItem]) -> usize {
         // What follows AND is a condition, and gives the string no characters.
         let terms = split(split(items, &[AND])[0], b"+");
         let sources: Vec<usize> = terms.iter().map(|term| self.operand(term)).collect();
@@ -294,7 +296,7 @@ impl<'a> Flow<'a> {
     }
 
     /// The value of the literal, variable, bracket or FN at the start of `items`.
-    fn operand(&mut self, items: &'a [Item]) -> usize {
+    fn operand(&mut self, items: &'a [LineItem]) -> usize {
         let (value, rest) = match items {
             [literal, rest @ ..] if matches!(literal.bytes[..], [b'"', _, ..]) => {
                 (self.add_literal(literal, unquoted(&literal.bytes)), rest)
@@ -324,8 +326,10 @@ impl<'a> Flow<'a> {
             .clone()
             .all(|(&(read, _), &item)| read != UNKNOWN || item == UNKNOWN);
         let is_plain = types_match && (is_one_loop || reads.len() == data.len());
-        for (&(read, _), &item) in pairs.filter(|_| is_plain) {
-            self.values[read].sources.push(item);
+        if is_plain {
+            for (&(read, _), &item) in pairs {
+                self.values[read].sources.push(item);
+            }
         }
         is_plain
     }
@@ -370,7 +374,7 @@ impl<'a> Flow<'a> {
                 self.mark(item, usage);
             }
         }
-        let evaluated = |value: Value<'a>| {
+        let evaluated = |value: FlowNode<'a>| {
             let ((literal, text), usage) = value.literal.zip(value.usage)?;
             Some(Evaluated {
                 literal,

@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use super::tokenizer::Item;
+use super::tokenizer::LineItem;
 use super::tokens::{self, AT, BIN, NOT_EQUAL, OR, STICK, TAB, TO};
 use super::val_flow::{self, Evaluated};
 use super::{detokenizer, number};
@@ -15,7 +15,7 @@ const SHOWN_LENGTH: usize = 40;
 
 /// The part that a word or a sign plays in an expression.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum WordRole {
     Operand,
     Function,
     Operator,
@@ -25,7 +25,7 @@ enum Role {
 }
 
 /// `lines` has each line's number and items, in order.
-pub(super) fn warnings(lines: &[(u16, Vec<Item>)], dialect: Dialect) -> Vec<String> {
+pub(super) fn warnings(lines: &[(u16, Vec<LineItem>)], dialect: Dialect) -> Vec<String> {
     let items = lines.iter().flat_map(|(_, items)| items);
     let mut names = HashSet::new();
     for name in items.filter(|item| item.code().is_ascii_alphabetic()) {
@@ -81,39 +81,40 @@ fn spelled_keywords(
     let mut depth = 0;
     while let Some(&code) = rest.first() {
         let name = word(rest, u8::is_ascii_alphanumeric);
-        let keyword = keyword(rest, dialect).filter(|_| !names.contains(&name));
         let (role, length) = match code {
-            _ if let Some((token, length)) = keyword => {
+            _ if !names.contains(&name)
+                && let Some((token, length)) = keyword(rest, dialect) =>
+            {
                 keywords.extend((!keywords.contains(&token)).then_some(token));
                 (role_of(token, depth)?, length)
             }
             b'0'..=b'9' | b'.' => {
                 let length = number::literal_length(|index| rest.get(index).copied());
-                (Role::Operand, length)
+                (WordRole::Operand, length)
             }
             b'a'..=b'z' | b'A'..=b'Z' if name.len() == 1 || names.contains(&name) => {
                 let is_string = rest.get(name.len()) == Some(&b'$');
-                (Role::Operand, name.len() + usize::from(is_string))
+                (WordRole::Operand, name.len() + usize::from(is_string))
             }
             b'"' => {
                 let inside = rest[1..].iter().position(|&code| code == b'"');
                 (
-                    Role::Operand,
+                    WordRole::Operand,
                     inside.map_or(rest.len(), |inside| inside + 2),
                 )
             }
-            b'(' | b'+' | b'-' => (Role::Opening, 1),
-            b')' => (Role::Closing, 1),
-            b'*' | b'/' | b'^' | b'=' | b'<' | b'>' | b',' => (Role::Operator, 1),
+            b'(' | b'+' | b'-' => (WordRole::Opening, 1),
+            b')' => (WordRole::Closing, 1),
+            b'*' | b'/' | b'^' | b'=' | b'<' | b'>' | b',' => (WordRole::Operator, 1),
             _ if tokens::is_token(code, dialect) => (role_of(code, depth)?, 1),
             _ => return None,
         };
-        if let (Role::Operand | Role::Function, Some(true)) | (Role::Operator, Some(false)) =
-            (role, follows_operand)
+        if let (WordRole::Operand | WordRole::Function, Some(true))
+        | (WordRole::Operator, Some(false)) = (role, follows_operand)
         {
             return None;
         }
-        follows_operand = Some(matches!(role, Role::Operand | Role::Closing));
+        follows_operand = Some(matches!(role, WordRole::Operand | WordRole::Closing));
         depth += i32::from(code == b'(') - i32::from(code == b')');
         rest = rest[length..].trim_ascii_start();
     }
@@ -135,13 +136,13 @@ fn keyword(text: &[u8], dialect: Dialect) -> Option<(u8, usize)> {
 }
 
 /// The role of a keyword inside `depth` brackets, or `None` if no expression has it there.
-fn role_of(token: u8, depth: i32) -> Option<Role> {
+fn role_of(token: u8, depth: i32) -> Option<WordRole> {
     match token {
-        _ if tokens::is_value(token) => Some(Role::Operand),
+        _ if tokens::is_value(token) => Some(WordRole::Operand),
         AT | TAB => None,
-        tokens::RND..=BIN | STICK => Some(Role::Function),
-        OR..=NOT_EQUAL => Some(Role::Operator),
-        TO if depth > 0 => Some(Role::Opening),
+        tokens::RND..=BIN | STICK => Some(WordRole::Function),
+        OR..=NOT_EQUAL => Some(WordRole::Operator),
+        TO if depth > 0 => Some(WordRole::Opening),
         _ => None,
     }
 }

@@ -18,7 +18,7 @@ pub(super) const LAST_CHARACTER: u8 = 0x80;
 /// An array's name and its length.
 const ARRAY_HEADER_SIZE: usize = 3;
 
-/// It borrows all its parts, since a debugger reads every variable after every statement.
+/// A variable borrows all its parts, since a debugger reads every variable after every statement.
 #[derive(Clone, Copy)]
 pub struct Variable<'a> {
     first: u8,
@@ -93,7 +93,9 @@ fn word(rest: &mut &[u8]) -> Option<usize> {
 impl<'a> Variable<'a> {
     fn read(rest: &mut &'a [u8]) -> Option<Self> {
         let first = *rest.split_off_first()?;
-        Some(b'`' + (first & LETTER_BITS)).filter(u8::is_ascii_lowercase)?;
+        if !(b'`' + (first & LETTER_BITS)).is_ascii_lowercase() {
+            return None;
+        }
         let (mut rest_of_name, mut sizes, mut looping): (&[u8], &[[u8; 2]], &[u8]) =
             (&[], &[], &[]);
         let bytes = match first & !LETTER_BITS {
@@ -117,7 +119,7 @@ impl<'a> Variable<'a> {
                 let size = sizes.iter().try_fold(element, |size, &more| {
                     size.checked_mul(u16::from_le_bytes(more).into())
                 })?;
-                Some(body).filter(|body| body.len() == size && size > 0)?
+                (body.len() == size && size > 0).then_some(body)?
             }
             _ => return None,
         };
@@ -162,7 +164,7 @@ impl<'a> Variable<'a> {
         self.is_string() && !self.is_array()
     }
 
-    /// For the variable of a FOR, such as `TO 9 STEP 1, in line 20`.
+    /// The loop of a FOR variable as text, such as `TO 9 STEP 1, in line 20`.
     pub fn looping(self) -> Option<String> {
         let (bounds, mut rest) = self.looping.split_at_checked(2 * NUMBER_SIZE)?;
         let [limit, step] = [bounds, &bounds[NUMBER_SIZE..]].map(number_text);
@@ -184,15 +186,15 @@ impl<'a> Variable<'a> {
     /// The bytes that `subscripts` select. With fewer subscripts than dimensions, they hold several
     /// values. A plain string may have one subscript, for a character.
     pub fn select(self, subscripts: &[usize]) -> Option<&'a [u8]> {
-        let own_length = self.is_plain_string().then_some(self.bytes.len());
-        let mut sizes = self.dimensions().chain(own_length);
+        let string_length = self.is_plain_string().then_some(self.bytes.len());
+        let mut sizes = self.dimensions().chain(string_length);
         subscripts.iter().try_fold(self.bytes, |bytes, subscript| {
             let mut parts = bytes.chunks((bytes.len() / sizes.next()?.max(1)).max(1));
             parts.nth(subscript.checked_sub(1)?)
         })
     }
 
-    /// Those values as text.
+    /// The variable's values as text.
     pub fn values(self, subscripts: &[usize]) -> Option<impl Iterator<Item = String> + use<'a>> {
         let bytes = self.select(subscripts)?;
         let (size, text): (usize, fn(&[u8]) -> String) = match self.dimensions().last() {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::basic::LAST_LINE;
 use crate::basic::reference::{Reference, Value};
-use crate::basic::statements::{self, Line};
+use crate::basic::statements::{self, ProgramLine};
 use crate::basic::system::{
     E_LINE, ERR_NR, ERR_SP, PPC, PROG, SHOWS_MESSAGE, SUBPPC, TV_FLAG, VARS,
 };
@@ -105,7 +105,7 @@ impl<'a> Area<'a> {
     }
 
     /// The lines that can be read, and what is wrong with the rest.
-    pub fn lines(&self, dialect: Dialect) -> (Vec<Line>, Option<String>) {
+    pub fn lines(&self, dialect: Dialect) -> (Vec<ProgramLine>, Option<String>) {
         let read = statements::lines(self.bytes, dialect);
         (read.lines, self.damage("the program is", read.damage))
     }

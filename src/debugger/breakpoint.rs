@@ -11,7 +11,7 @@ use crate::machine::Access;
 use crate::media::symbols::Symbols;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum BreakpointKind {
     Line,
     Change,
     Address,
@@ -20,7 +20,7 @@ pub enum Kind {
     Port,
 }
 
-impl Kind {
+impl BreakpointKind {
     /// The words before the place, as in "stopped at a write to score".
     pub fn phrase(self) -> &'static str {
         match self {
@@ -54,8 +54,9 @@ pub enum Trigger {
 
 #[derive(Clone, PartialEq)]
 pub struct Breakpoint {
-    pub kind: Kind,
-    /// As they were typed, so that a label can be looked up again after an assembler has moved it.
+    pub kind: BreakpointKind,
+    /// The place and the condition as they were typed, so that a label can be looked up again
+    /// after an assembler has moved it.
     pub place: String,
     pub condition_text: String,
     pub trigger: Trigger,
@@ -64,20 +65,25 @@ pub struct Breakpoint {
 
 impl Breakpoint {
     /// `condition` may be empty.
-    pub fn parse(kind: Kind, place: &str, condition: &str, symbols: &Symbols) -> Result<Self> {
+    pub fn parse(
+        kind: BreakpointKind,
+        place: &str,
+        condition: &str,
+        symbols: &Symbols,
+    ) -> Result<Self> {
         let (place, condition) = (place.trim(), condition.trim());
         let trigger = match kind {
-            Kind::Line => {
+            BreakpointKind::Line => {
                 let line = place.parse().ok().filter(|&line| line <= LAST_LINE);
                 Trigger::Line(
                     line.with_context(|| format!("`{place}` is not a line from 0 to {LAST_LINE}"))?,
                 )
             }
-            Kind::Change => Trigger::Change(Reference::parse(place)?),
-            Kind::Address => Trigger::Address(symbols.address(place)?),
-            Kind::Read => Trigger::Access(Access::Read(symbols.address(place)?)),
-            Kind::Write => Trigger::Access(Access::Write(symbols.address(place)?)),
-            Kind::Port => {
+            BreakpointKind::Change => Trigger::Change(Reference::parse(place)?),
+            BreakpointKind::Address => Trigger::Address(symbols.address(place)?),
+            BreakpointKind::Read => Trigger::Access(Access::Read(symbols.address(place)?)),
+            BreakpointKind::Write => Trigger::Access(Access::Write(symbols.address(place)?)),
+            BreakpointKind::Port => {
                 Trigger::Access(Access::Port(symbols.value(place, "a port", u16::MAX)?))
             }
         };

@@ -7,7 +7,7 @@ use super::moment::Moment;
 use crate::machine::{Machine, Traps};
 use crate::media::symbols::Symbols;
 
-pub struct Entry {
+pub struct BreakpointEntry {
     pub breakpoint: Breakpoint,
     pub is_enabled: bool,
     /// How often it has stopped the machine.
@@ -16,7 +16,7 @@ pub struct Entry {
     value: Option<Vec<u8>>,
 }
 
-impl Entry {
+impl BreakpointEntry {
     /// Looks at the variable again. Tells whether it has been made or changed since the last look.
     fn has_changed(&mut self, machine: &Machine) -> bool {
         let Trigger::Change(reference) = &self.breakpoint.trigger else {
@@ -45,10 +45,10 @@ impl Entry {
 }
 
 #[derive(Default)]
-pub struct Breakpoints(Vec<Entry>);
+pub struct Breakpoints(Vec<BreakpointEntry>);
 
 impl Breakpoints {
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[BreakpointEntry] {
         &self.0
     }
 
@@ -59,11 +59,11 @@ impl Breakpoints {
             .position(|entry| entry.breakpoint.trigger == *trigger)
     }
 
-    /// It takes the place of one with the same trigger, which is how a condition is changed.
+    /// The breakpoint takes the place of one with the same trigger, which is how a condition is changed.
     pub fn add(&mut self, breakpoint: Breakpoint, machine: &Machine) {
         self.0
             .retain(|entry| entry.breakpoint.trigger != breakpoint.trigger);
-        self.0.push(Entry {
+        self.0.push(BreakpointEntry {
             breakpoint,
             is_enabled: true,
             hits: 0,
@@ -93,7 +93,7 @@ impl Breakpoints {
 
     /// Moves each breakpoint with its label. One whose label has gone stays where it was.
     pub(super) fn follow_labels(&mut self, symbols: &Symbols) {
-        for Entry {
+        for BreakpointEntry {
             breakpoint: old, ..
         } in &mut self.0
         {

@@ -16,7 +16,7 @@ pub struct LabelTally {
 
 #[derive(Default)]
 pub struct CodeProfiler {
-    /// By the label's address.
+    /// Each label's figures, by its address.
     tallies: BTreeMap<u16, LabelTally>,
     /// The address of the label whose code is running, and since when.
     running: Option<(u16, u64)>,

@@ -40,14 +40,14 @@ enum Operand {
 }
 
 #[derive(Clone, PartialEq)]
-struct Comparison {
+struct ValueComparison {
     operands: [Operand; 2],
     holds_if: &'static [Ordering],
 }
 
-/// It holds if every comparison of any one group does.
+/// A condition holds if every comparison of any one group does.
 #[derive(Clone, PartialEq)]
-pub struct Condition(Vec<Vec<Comparison>>);
+pub struct Condition(Vec<Vec<ValueComparison>>);
 
 /// Splits `text` at each `separator` that is outside quotes, in either case.
 fn split<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
@@ -71,13 +71,10 @@ impl Operand {
             _ => in_brackets(text),
         };
         if let Some(address) = address {
-            let pointer = Register::named(address.trim())
-                .ok()
-                .filter(|_| language == Language::MachineCode);
-            return pointer.map_or_else(
-                || symbols.address(&address).map(Self::Peek),
-                |pointer| Ok(Self::PeekAt(pointer)),
-            );
+            return match Register::named(address.trim()) {
+                Ok(pointer) if language == Language::MachineCode => Ok(Self::PeekAt(pointer)),
+                _ => symbols.address(&address).map(Self::Peek),
+            };
         }
         if let Some(literal) = symbols::number(text)
             .map(number)
@@ -113,7 +110,7 @@ impl Operand {
     }
 }
 
-impl Comparison {
+impl ValueComparison {
     fn parse(text: &str, language: Language, symbols: &Symbols) -> Result<Self> {
         let sides =
             |&(sign, holds_if)| Some((<[&str; 2]>::try_from(split(text, sign)).ok()?, holds_if));
@@ -145,14 +142,14 @@ impl Comparison {
 
 impl Condition {
     pub fn parse(text: &str, language: Language, symbols: &Symbols) -> Result<Self> {
-        let comparison = |text| Comparison::parse(text, language, symbols);
+        let comparison = |text| ValueComparison::parse(text, language, symbols);
         let group = |text| split(text, " and ").into_iter().map(comparison).collect();
         let groups: Result<_> = split(text, " or ").into_iter().map(group).collect();
         groups.map(Self)
     }
 
     pub fn holds(&self, machine: &Machine) -> bool {
-        let holds = |comparison: &Comparison| comparison.holds(machine);
+        let holds = |comparison: &ValueComparison| comparison.holds(machine);
         self.0.iter().any(|group| group.iter().all(holds))
     }
 }

@@ -37,12 +37,13 @@ impl<'a> Disassembler<'a> {
     }
 
     fn label(self, address: u16) -> Option<&'a str> {
-        let in_firmware = || firmware_map::label(self.machine.bank_at(address), address);
-        let own = self.symbols.label_at(address);
-        // A symbol file has small constants too, which are no places in the ROM.
-        match is_rom(address) && self.has_built_in_firmware {
-            true => in_firmware(),
-            false => own.filter(|_| !is_rom(address) || self.machine.has_cartridge()),
+        if is_rom(address) && self.has_built_in_firmware {
+            firmware_map::label(self.machine.bank_at(address), address)
+        } else if is_rom(address) && !self.machine.has_cartridge() {
+            // A symbol file has small constants too, which are no places in the ROM.
+            None
+        } else {
+            self.symbols.label_at(address)
         }
     }
 
@@ -74,9 +75,8 @@ impl<'a> Disassembler<'a> {
             inner == self.machine.pc() || self.label(inner).is_some()
         };
         // Code that changes itself has labels within its instructions, so the one at PC stays whole.
-        if let Some(length) = (1..bytes.len())
-            .find(is_start)
-            .filter(|_| address != self.machine.pc())
+        if address != self.machine.pc()
+            && let Some(length) = (1..bytes.len()).find(is_start)
         {
             bytes.truncate(length);
             decoded = None;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::machine::{Checkpoint, Machine};
 
-pub struct Moment<T> {
+pub struct StoredMoment<T> {
     pub tick: u64,
     /// Whatever else goes back with the machine.
     pub note: T,
@@ -12,7 +12,7 @@ pub struct Moment<T> {
 }
 
 pub struct History<T> {
-    moments: VecDeque<Moment<T>>,
+    moments: VecDeque<StoredMoment<T>>,
     size: usize,
     /// How far back the oldest moment may lie, in ticks.
     reach: u64,
@@ -20,14 +20,14 @@ pub struct History<T> {
     budget: usize,
 }
 
-impl<T> Moment<T> {
+impl<T> StoredMoment<T> {
     pub fn machine(&self) -> Machine {
         self.checkpoint.machine()
     }
 
     /// The bytes that dropping this moment would free.
-    fn own_size(&self) -> usize {
-        size_of::<(u64, T)>() + self.checkpoint.own_size()
+    fn unshared_size(&self) -> usize {
+        size_of::<(u64, T)>() + self.checkpoint.unshared_size()
     }
 }
 
@@ -43,12 +43,12 @@ impl<T> History<T> {
 
     pub fn add(&mut self, tick: u64, machine: &Machine, note: T) {
         let checkpoint = machine.checkpoint(self.moments.back().map(|last| &last.checkpoint));
-        let moment = Moment {
+        let moment = StoredMoment {
             tick,
             note,
             checkpoint,
         };
-        self.size += moment.own_size();
+        self.size += moment.unshared_size();
         self.moments.push_back(moment);
 
         while self.moments[0].tick + self.reach < tick {
@@ -73,7 +73,7 @@ impl<T> History<T> {
         self.size -= self
             .moments
             .remove(index)
-            .map_or(0, |moment| moment.own_size());
+            .map_or(0, |moment| moment.unshared_size());
     }
 
     pub fn forget_from(&mut self, tick: u64) {
@@ -86,12 +86,12 @@ impl<T> History<T> {
         }
     }
 
-    pub fn newest_first(&self) -> impl Iterator<Item = &Moment<T>> {
+    pub fn newest_first(&self) -> impl Iterator<Item = &StoredMoment<T>> {
         self.moments.iter().rev()
     }
 
     /// Forgets what came after `tick`, and gives the last moment left. The oldest always stays.
-    pub fn back_to(&mut self, tick: u64) -> Option<&Moment<T>> {
+    pub fn back_to(&mut self, tick: u64) -> Option<&StoredMoment<T>> {
         self.forget_from(tick.max(self.moments.front()?.tick) + 1);
         self.moments.back()
     }

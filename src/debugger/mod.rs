@@ -37,7 +37,7 @@ pub use tracer::Tracer;
 #[derive(Clone, PartialEq)]
 pub enum Stop {
     Goal,
-    /// With the BASIC statement that ran last, which for a change of a variable is its cause.
+    /// The breakpoint, and the BASIC statement that ran last, which for a change of a variable is its cause.
     Breakpoint(Box<Breakpoint>, Option<Statement>),
     Error(String),
 }
@@ -81,8 +81,10 @@ impl Debugger {
 
     pub fn set_mode(&mut self, mode: DebugMode) {
         self.mode = mode;
-        // A step that is under way has no pane left to show its end.
-        self.goal.take_if(|_| mode == DebugMode::Off);
+        if mode == DebugMode::Off {
+            // A step that is under way has no pane left to show its end.
+            self.goal = None;
+        }
     }
 
     /// Whether a person is debugging, who may want to step back.
@@ -218,7 +220,9 @@ impl Debugger {
     pub(super) fn traps(&self) -> Traps {
         let mut traps = self.tracer.traps(&self.symbols);
         self.breakpoints.add_traps(&mut traps);
-        self.goal.inspect(|goal| goal.add_traps(&mut traps));
+        if let Some(goal) = self.goal {
+            goal.add_traps(&mut traps);
+        }
         traps
     }
 
@@ -243,7 +247,9 @@ impl Debugger {
             Some(hit) => Some(Stop::Breakpoint(hit.into(), last_statement)),
             None => is_there.then_some(Stop::Goal),
         };
-        self.goal.take_if(|_| self.stop.is_some());
+        if self.stop.is_some() {
+            self.goal = None;
+        }
         self.stop.is_some()
     }
 

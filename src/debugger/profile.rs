@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::basic_state::{Area, Statement};
 use super::code_profile::LabelTally;
-use crate::basic::statements::{self, Line};
+use crate::basic::statements::{self, ProgramLine};
 use crate::basic::system::{PROG, VARS};
 use crate::machine::Machine;
 use crate::media::software::Software;
@@ -22,10 +22,10 @@ pub struct Profile {
     pub source: String,
     /// The program's size in memory, which distinguishes it from another that it loads.
     pub size: usize,
-    pub lines: Vec<Line>,
+    pub lines: Vec<ProgramLine>,
     /// For a listing, the row of the file that each line is in.
     pub rows: Option<BTreeMap<u16, usize>>,
-    /// By line number, for the lines that ran.
+    /// The figures of the lines that ran, by line number.
     pub tallies: BTreeMap<u16, Tally>,
 }
 
@@ -59,7 +59,7 @@ impl Profiler {
         }
     }
 
-    fn profile_of(&mut self, size: usize, lines: impl FnOnce() -> Vec<Line>) -> usize {
+    fn profile_of(&mut self, size: usize, lines: impl FnOnce() -> Vec<ProgramLine>) -> usize {
         let source = self.source.as_deref().unwrap_or("the typed program");
         let known = self
             .profiles

@@ -1,5 +1,5 @@
 use super::basic_state::{self, Statement};
-use super::breakpoint::{Breakpoint, Kind};
+use super::breakpoint::{Breakpoint, BreakpointKind};
 use super::condition::Language;
 use super::decoding::goal_over;
 use super::disassembly::Disassembler;
@@ -37,7 +37,7 @@ fn opening(rom: &Rom, listing: &str, prepare: impl FnOnce(&mut Operator)) -> Ope
     operator
 }
 
-fn add(operator: &mut Operator, kind: Kind, place: &str, condition: &str) {
+fn add(operator: &mut Operator, kind: BreakpointKind, place: &str, condition: &str) {
     let symbols = operator.debugger().symbols();
     operator.add_breakpoint(Breakpoint::parse(kind, place, condition, symbols).unwrap());
 }
@@ -82,7 +82,7 @@ fn basic_is_stepped_to_an_error_and_back_again(rom: &Rom) {
     let mut operator = opening(rom, listing, |operator| {
         operator.debugger_mut().set_mode(DebugMode::Statements);
         operator.debugger_mut().toggle_stop_on_errors();
-        add(operator, Kind::Line, "10", "");
+        add(operator, BreakpointKind::Line, "10", "");
     });
     if !operator.debugger().is_stopped() {
         go_on(&mut operator, None);
@@ -118,14 +118,14 @@ fn basic_stops_on_a_condition_and_when_a_variable_changes(rom: &Rom) {
     let mut operator = opening(rom, listing, |_| {});
     add(
         &mut operator,
-        Kind::Line,
+        BreakpointKind::Line,
         "40",
         "i>=3 and n$<>\"xxx\" and i<5 or gone=1",
     );
     go_on(&mut operator, None);
     assert_eq!(state(&operator), "40:1 4");
 
-    add(&mut operator, Kind::Change, "d(2)", "");
+    add(&mut operator, BreakpointKind::Change, "d(2)", "");
     assert_eq!(go_on(&mut operator, None), "a change of d(2)");
     assert_eq!(state(&operator), "40:1 6");
     // What the user changes is no change of the program's, and the last statement's is.
@@ -230,16 +230,16 @@ fn machine_code_is_shown_with_its_labels_and_stepped_into_out_of_over_and_back()
 #[test]
 fn machine_code_stops_at_each_kind_of_breakpoint_once_its_condition_holds() {
     for (kind, place, condition, offset, a) in [
-        (Kind::Address, "inner+1", "a=0x20", 20, 32),
-        (Kind::Read, "score-6", "e>=5", 9, 6),
+        (BreakpointKind::Address, "inner+1", "a=0x20", 20, 32),
+        (BreakpointKind::Read, "score-6", "e>=5", 9, 6),
         (
-            Kind::Write,
+            BreakpointKind::Write,
             "score",
             "(score)=200 AND peek 60001=0",
             15,
             200,
         ),
-        (Kind::Port, "31", "", 17, 1),
+        (BreakpointKind::Port, "31", "", 17, 1),
     ] {
         let mut operator = in_routine();
         add(&mut operator, kind, place, condition);
@@ -255,7 +255,7 @@ fn machine_code_stops_at_each_kind_of_breakpoint_once_its_condition_holds() {
 #[test]
 fn a_breakpoint_catches_what_a_program_does_at_once_but_not_its_loading() {
     let mut operator = opening(&rom::built_in(), "10 POKE 60000,7\n", |operator| {
-        add(operator, Kind::Write, "60000", "");
+        add(operator, BreakpointKind::Write, "60000", "");
     });
     if !operator.debugger().is_stopped() {
         go_on(&mut operator, None);
@@ -269,8 +269,8 @@ fn a_breakpoint_catches_what_a_program_does_at_once_but_not_its_loading() {
 #[test]
 fn a_breakpoint_moves_with_its_label_and_can_be_switched_off() {
     let mut operator = in_routine();
-    add(&mut operator, Kind::Port, "31", "");
-    add(&mut operator, Kind::Address, "inner", "");
+    add(&mut operator, BreakpointKind::Port, "31", "");
+    add(&mut operator, BreakpointKind::Address, "inner", "");
     operator
         .debugger_mut()
         .breakpoints_mut()
@@ -308,7 +308,8 @@ fn registers_and_memory_are_changed_and_a_bad_change_or_condition_says_why() {
         ("a=\"x\"", "a string with a number"),
         ("q=1", "no label"),
     ] {
-        let parsed = Breakpoint::parse(Kind::Address, "0", condition, &Symbols::default());
+        let parsed =
+            Breakpoint::parse(BreakpointKind::Address, "0", condition, &Symbols::default());
         assert!(
             parsed.is_err_and(|error| error.to_string().contains(cause)),
             "{condition}"

@@ -72,10 +72,8 @@ impl Tracer {
         if let Some(labels) = &mut self.labels {
             labels.follow(machine, moment, symbols);
         }
-        if let Some(lines) = self
-            .lines
-            .as_mut()
-            .filter(|_| moment.is_between_statements())
+        if moment.is_between_statements()
+            && let Some(lines) = &mut self.lines
         {
             lines.switch_line(
                 machine,

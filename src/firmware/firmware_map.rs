@@ -11,13 +11,13 @@ const ENTRY: &str = "(entry)";
 /// The documented addresses of the screen's output routine and the keyboard's input routine.
 const STANDARD_CHANNEL_ROUTINES: [u16; 2] = [0x0500, 0x0C0E];
 
-struct Symbol {
+struct FirmwareSymbol {
     /// The offset in the ROM image, where the EXROM follows HOME.
     offset: usize,
     name: &'static str,
 }
 
-fn symbols() -> impl Iterator<Item = Symbol> {
+fn symbols() -> impl Iterator<Item = FirmwareSymbol> {
     SYMBOLS.lines().filter_map(|line| {
         let mut fields = line.split(' ');
         let start = match fields.next()? {
@@ -26,7 +26,7 @@ fn symbols() -> impl Iterator<Item = Symbol> {
             _ => return None,
         };
         let offset = start + usize::from_str_radix(fields.next()?, 16).ok()?;
-        Some(Symbol {
+        Some(FirmwareSymbol {
             offset,
             name: fields.next()?,
         })

@@ -101,8 +101,8 @@ fn identify_by_structure(bytes: &[u8]) -> Kind {
         return Kind::Tap;
     }
     match disk::identify(bytes) {
-        Some(disk::Format::Readable(dos)) => return Kind::Disk(dos),
-        Some(disk::Format::Foreign(name)) => return Kind::Unsupported(name),
+        Some(disk::DiskFormat::Readable(dos)) => return Kind::Disk(dos),
+        Some(disk::DiskFormat::Foreign(name)) => return Kind::Unsupported(name),
         None => {}
     }
     if cartridge::is_valid_dck(bytes) {

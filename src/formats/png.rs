@@ -32,11 +32,14 @@ pub fn encode_dots(dots: &[u8], width: usize) -> Result<Vec<u8>, EncodingError> 
 /// Reverses [`encode_dots`]. Returns `None` for any other kind of PNG, or one with too many rows.
 pub fn decode_dots(bytes: &[u8], width: usize, max_rows: usize) -> Option<Vec<u8>> {
     let mut reader = Decoder::new(Cursor::new(bytes)).read_info().ok()?;
-    let (own_width, rows) = reader.info().size();
+    let (columns, rows) = reader.info().size();
     let is_ours = reader.output_color_type() == (ColorType::Grayscale, BitDepth::One)
-        && own_width as usize == width
+        && columns as usize == width
         && rows as usize <= max_rows;
-    let mut whites = vec![0; reader.output_buffer_size().filter(|_| is_ours)?];
+    if !is_ours {
+        return None;
+    }
+    let mut whites = vec![0; reader.output_buffer_size()?];
     reader.next_frame(&mut whites).ok()?;
     Some(whites.iter().map(|byte| !byte).collect())
 }

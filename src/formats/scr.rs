@@ -10,7 +10,7 @@ const HI_COLOUR: u8 = 2;
 const HI_RES: u8 = 6;
 
 #[derive(Clone)]
-pub struct Screen {
+pub struct ScreenFile {
     pub mode: Mode,
     /// The memory from address 4000 that holds both display files.
     pub video_ram: Vec<u8>,
@@ -22,7 +22,7 @@ pub fn is_all_one_byte(bytes: &[u8]) -> bool {
 }
 
 /// `bytes` must have one of the [`SIZES`].
-pub fn read(bytes: &[u8]) -> Screen {
+pub fn read(bytes: &[u8]) -> ScreenFile {
     let mut video_ram = vec![0; 2 * SECOND_FILE];
     let (bitmap, rest) = bytes.split_at(BITMAP_SIZE);
     let (second, offset, control) = match rest.split_at_checked(BITMAP_SIZE) {
@@ -32,7 +32,7 @@ pub fn read(bytes: &[u8]) -> Screen {
     };
     video_ram[..BITMAP_SIZE].copy_from_slice(bitmap);
     video_ram[offset..][..second.len()].copy_from_slice(second);
-    Screen {
+    ScreenFile {
         mode: Mode(control),
         video_ram,
     }

@@ -5,7 +5,7 @@ use super::bus_log::{BusEvent, BusLog};
 use super::cpu::{AddressSpace, Bus, UntimedBus};
 use super::devices::keyboard::Keys;
 use super::devices::memory::{Memory, Rom};
-use super::devices::{Context, Device, Devices, IDLE_BUS};
+use super::devices::{Device, DeviceContext, Devices, IDLE_BUS};
 use super::model::{Model, TStates, is_contended};
 use super::write_filter::WriteFilter;
 
@@ -136,8 +136,8 @@ impl Board {
         self.memory.write(address, value);
     }
 
-    fn split(&mut self) -> (&mut Devices, Context<'_>) {
-        let context = Context {
+    fn split(&mut self) -> (&mut Devices, DeviceContext<'_>) {
+        let context = DeviceContext {
             model: self.model,
             now: self.now,
             keys: self.keys,

@@ -35,7 +35,7 @@ pub struct DiskFile {
     /// The folders that lead to the file from the root. Only TOS has folders.
     pub folders: Vec<Vec<u8>>,
     pub kind: FileKind,
-    /// As in a tape's header: a start line, an address, or an array's name in the high byte.
+    /// The first parameter of a tape's header: a start line, an address, or an array's name in the high byte.
     pub start: u16,
     /// The length of a program without its variables.
     pub program_length: u16,

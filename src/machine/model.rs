@@ -178,7 +178,7 @@ pub struct PortDecode {
 }
 
 impl PortDecode {
-    /// For a device that the model lacks. No port matches.
+    /// The decode of a device that the model lacks. No port matches.
     const ABSENT: Self = Self { mask: 0, value: 1 };
 
     /// A port that answers whenever the address lines in `mask` are low.

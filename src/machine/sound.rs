@@ -6,7 +6,7 @@ use super::model::{Model, TStates};
 
 /// A change in the level of the sound, at a time within a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step {
+pub struct SoundStep {
     pub at: TStates,
     pub change: i32,
 }
@@ -15,7 +15,7 @@ pub struct Step {
 #[derive(PartialEq, Eq)]
 pub struct FrameSound {
     pub model: &'static Model,
-    pub steps: Vec<Step>,
+    pub steps: Vec<SoundStep>,
 }
 
 /// Turns steps into samples. Each consumer has its own, so the machine needs no sample rate.

@@ -1,6 +1,6 @@
 //! Showing an SCR file, on a machine that is halted for good.
 
-use crate::formats::scr::Screen;
+use crate::formats::scr::ScreenFile;
 
 use crate::firmware::images;
 use crate::machine::picture::Rgb;
@@ -12,7 +12,7 @@ const WHITE: u8 = 7;
 /// Any address that the display files leave free.
 const IDLE_ADDRESS: u16 = 0x8001;
 
-pub fn viewer_state(screen: &Screen) -> State {
+pub fn viewer_state(screen: &ScreenFile) -> State {
     let mut ram = screen.video_ram.clone();
     ram.resize(RAM_SIZE, 0);
     ram[usize::from(IDLE_ADDRESS) - 1 - Rom::HOME_SIZE] = HALT;
@@ -30,7 +30,7 @@ pub fn viewer_state(screen: &Screen) -> State {
 }
 
 /// `border_and_sound` is the value of port FE. With none, the border is white.
-pub fn picture_of(screen: &Screen, border_and_sound: Option<u8>) -> Vec<Rgb> {
+pub fn picture_of(screen: &ScreenFile, border_and_sound: Option<u8>) -> Vec<Rgb> {
     let mut still = viewer_state(screen);
     still.border_and_sound = border_and_sound.unwrap_or(still.border_and_sound);
     let mut machine = Machine::new(&Rom::new(images::FIRMWARE));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::basic::Listing;
-use crate::basic::statements::Line;
+use crate::basic::statements::ProgramLine;
 use crate::debugger::code_profile::LabelTally;
 use crate::debugger::profile::{Profile, Tally};
 use crate::host::DISK;
@@ -74,7 +74,8 @@ impl Coverage {
     /// Every line of code in order, and then those that never ran.
     pub fn table(&self) -> Vec<String> {
         self.tables(|profile| {
-            let code: Vec<&Line> = profile.lines.iter().filter(|line| line.is_code).collect();
+            let code: Vec<&ProgramLine> =
+                profile.lines.iter().filter(|line| line.is_code).collect();
             let missed = code
                 .iter()
                 .filter(|line| !profile.tallies.contains_key(&line.number));
@@ -94,12 +95,12 @@ impl Coverage {
     /// The lines that took the most time.
     pub fn hottest(&self) -> Vec<String> {
         self.tables(|profile| {
-            let mut ran: Vec<&Line> = profile
+            let mut ran: Vec<&ProgramLine> = profile
                 .lines
                 .iter()
                 .filter(|line| profile.tallies.contains_key(&line.number))
                 .collect();
-            let seconds = |line: &Line| profile.tallies[&line.number].seconds;
+            let seconds = |line: &ProgramLine| profile.tallies[&line.number].seconds;
             ran.sort_by(|a, b| seconds(b).total_cmp(&seconds(a)));
             ran.truncate(HOTTEST_LINES);
             rows_of(profile, &ran)
@@ -131,7 +132,7 @@ impl Coverage {
         let record = |profile: &Profile| {
             let rows = profile.rows.as_ref()?;
             let code = profile.lines.iter().filter(|line| line.is_code);
-            let runs = |line: &Line| {
+            let runs = |line: &ProgramLine| {
                 profile
                     .tallies
                     .get(&line.number)
@@ -190,12 +191,12 @@ pub fn hottest_labels(mut tallies: Vec<LabelTally>) -> Vec<String> {
         .collect()
 }
 
-fn rows_of(profile: &Profile, lines: &[&Line]) -> Vec<String> {
+fn rows_of(profile: &Profile, lines: &[&ProgramLine]) -> Vec<String> {
     let total = profile.tallies.values().map(|tally| tally.seconds).sum();
     lines.iter().map(|line| row(profile, line, total)).collect()
 }
 
-fn row(profile: &Profile, line: &Line, total: f64) -> String {
+fn row(profile: &Profile, line: &ProgramLine, total: f64) -> String {
     let Tally { runs, seconds } = profile
         .tallies
         .get(&line.number)

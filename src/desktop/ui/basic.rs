@@ -6,9 +6,9 @@ use egui::{Align, Color32, Label, ScrollArea, Sense, Ui};
 use super::breakpoints::{self, BreakpointList};
 use super::debug_controls::{self, BREAKPOINT, EditField, font};
 use super::{ACCENT, pane_tabs, variables};
-use crate::basic::statements::Line;
+use crate::basic::statements::ProgramLine;
 use crate::debugger::basic_state::{Area, Statement};
-use crate::debugger::breakpoint::{Kind, Trigger};
+use crate::debugger::breakpoint::{BreakpointKind, Trigger};
 use crate::debugger::condition::Language;
 use crate::session::settings::SidePane;
 use crate::session::{Command, Session};
@@ -20,7 +20,7 @@ const LISTING_PART: f32 = 0.5;
 pub struct BasicPane {
     /// The program's bytes when it was last listed, and then its lines and any damage.
     program: Vec<u8>,
-    listing: (Vec<Line>, Option<String>),
+    listing: (Vec<ProgramLine>, Option<String>),
     /// The machine's time when the listing was last scrolled to the current statement.
     followed: Option<u64>,
     shows_breakpoints: bool,
@@ -94,7 +94,7 @@ impl BasicPane {
             if response.clicked() {
                 commands.extend(breakpoints::toggle(
                     session,
-                    Kind::Line,
+                    BreakpointKind::Line,
                     &line.number.to_string(),
                 ));
             }
@@ -107,7 +107,7 @@ impl BasicPane {
     }
 }
 
-fn line_text(line: &Line, has_breakpoint: bool, marked: Option<u8>) -> LayoutJob {
+fn line_text(line: &ProgramLine, has_breakpoint: bool, marked: Option<u8>) -> LayoutJob {
     let format = |color: Color32, background: Color32| TextFormat {
         background,
         ..TextFormat::simple(font(), color)

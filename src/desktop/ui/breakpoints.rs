@@ -3,21 +3,21 @@
 use egui::{Label, ScrollArea, TextEdit, Ui};
 
 use super::debug_controls::{Complaint, is_entered};
-use crate::debugger::breakpoint::{Breakpoint, Kind, Trigger};
+use crate::debugger::breakpoint::{Breakpoint, BreakpointKind, Trigger};
 use crate::session::{Command, DebugCommand, Session};
 
 /// Each kind, with its button's label and an example of its place.
-const KINDS: [(Kind, &str, &str); 6] = [
-    (Kind::Line, "Line", "120"),
-    (Kind::Change, "Variable", "total, or d(2)"),
-    (Kind::Address, "Address", "draw, or 60000"),
-    (Kind::Read, "Read", "score, or 0xEA60"),
-    (Kind::Write, "Write", "score, or 0xEA60"),
-    (Kind::Port, "Port", "254"),
+const KINDS: [(BreakpointKind, &str, &str); 6] = [
+    (BreakpointKind::Line, "Line", "120"),
+    (BreakpointKind::Change, "Variable", "total, or d(2)"),
+    (BreakpointKind::Address, "Address", "draw, or 60000"),
+    (BreakpointKind::Read, "Read", "score, or 0xEA60"),
+    (BreakpointKind::Write, "Write", "score, or 0xEA60"),
+    (BreakpointKind::Port, "Port", "254"),
 ];
 
 pub struct BreakpointList {
-    kind: Kind,
+    kind: BreakpointKind,
     place: String,
     condition: String,
     complaint: Complaint,
@@ -26,7 +26,7 @@ pub struct BreakpointList {
 impl Default for BreakpointList {
     fn default() -> Self {
         Self {
-            kind: Kind::Line,
+            kind: BreakpointKind::Line,
             place: String::new(),
             condition: String::new(),
             complaint: Complaint::default(),
@@ -52,7 +52,7 @@ pub fn is_set(session: &Session, trigger: &Trigger) -> bool {
 }
 
 /// The command for a click on a line or an instruction, which sets a breakpoint or removes it.
-pub fn toggle(session: &Session, kind: Kind, place: &str) -> Option<Command> {
+pub fn toggle(session: &Session, kind: BreakpointKind, place: &str) -> Option<Command> {
     let debugger = session.operator().debugger();
     let breakpoint = Breakpoint::parse(kind, place, "", debugger.symbols()).ok()?;
     Some(Command::Debug(

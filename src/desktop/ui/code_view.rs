@@ -4,7 +4,7 @@ use egui::{Color32, Rect, ScrollArea, Ui, UiBuilder};
 
 use super::debug_controls::{BREAKPOINT, clickable, code};
 use super::{ACCENT, breakpoints};
-use crate::debugger::breakpoint::{Kind, Trigger};
+use crate::debugger::breakpoint::{BreakpointKind, Trigger};
 use crate::debugger::disassembly::{Disassembler, Instruction};
 use crate::session::{Command, Session};
 
@@ -97,6 +97,10 @@ fn show_instruction(
     if ui.add(clickable(text).truncate()).clicked() {
         // By its label, a breakpoint moves with the code when that is assembled again.
         let place = session.operator().debugger().symbols().name_of(row.address);
-        commands.extend(breakpoints::toggle(session, Kind::Address, &place));
+        commands.extend(breakpoints::toggle(
+            session,
+            BreakpointKind::Address,
+            &place,
+        ));
     }
 }

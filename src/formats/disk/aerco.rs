@@ -1,7 +1,7 @@
 //! AERCO's FD-68. An entry lists its file's tracks, and the first of them repeats the entry's start.
 
 use super::catalog::{Catalog, DAMAGED_DIRECTORY, Description};
-use super::contents::{Contents, is_filler};
+use super::contents::{FileContents, is_filler};
 use super::layout::{SECTOR_SIZE, TRACK_SIZE, Track};
 use super::tracks::{Landmark, Tracks};
 use super::{field, unpadded, word};
@@ -58,12 +58,12 @@ pub fn is_rp_m(image: &[u8]) -> bool {
         && image.len().is_multiple_of(SECTOR_SIZE)
 }
 
-struct Entry<'a> {
+struct AercoEntry<'a> {
     header: &'a [u8],
     list: Vec<Track>,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> AercoEntry<'a> {
     fn new(bytes: &'a [u8]) -> Self {
         let (header, list) = bytes.split_at(HEADER_SIZE);
         let track = |&code: &u8| Track {
@@ -82,7 +82,10 @@ impl<'a> Entry<'a> {
     }
 
     fn landmark(&self) -> Option<Landmark<'_>> {
-        let first = *self.list.first().filter(|_| !self.is_screen())?;
+        let first = *self.list.first()?;
+        if self.is_screen() {
+            return None;
+        }
         Some(Landmark::proof([(first, 0); 2], move |view| {
             view.track(first).starts_with(self.header)
         }))
@@ -112,7 +115,7 @@ impl<'a> Entry<'a> {
     }
 
     /// `owners` are the entries that pass `check_header`.
-    fn contents(&self, tracks: &Tracks, owners: &[&Entry]) -> Result<Contents, String> {
+    fn contents(&self, tracks: &Tracks, owners: &[&AercoEntry]) -> Result<FileContents, String> {
         self.check_header(tracks)?;
         let is_shared = |track| {
             let has_header = !self.is_screen() && track == self.list[0];
@@ -129,7 +132,7 @@ impl<'a> Entry<'a> {
 }
 
 /// The files in the directory, and whether all of it could be read.
-fn directory(image: &[u8]) -> (Vec<Entry<'_>>, bool) {
+fn directory(image: &[u8]) -> (Vec<AercoEntry<'_>>, bool) {
     let (mut entries, mut is_whole) = (Vec::new(), true);
     for offset in (DIRECTORY..LONG_DIRECTORY_END).step_by(ENTRY_SIZE) {
         let bytes = field(image, offset, ENTRY_SIZE);
@@ -137,7 +140,7 @@ fn directory(image: &[u8]) -> (Vec<Entry<'_>>, bool) {
         if bytes.len() < ENTRY_SIZE || is_filler(bytes) {
             is_whole &= is_optional;
         } else if bytes[NAME] != 0 && (!is_optional || usize::from(bytes[0]) < TYPES.len()) {
-            entries.push(Entry::new(bytes));
+            entries.push(AercoEntry::new(bytes));
         }
     }
     (entries, is_whole)
@@ -145,7 +148,7 @@ fn directory(image: &[u8]) -> (Vec<Entry<'_>>, bool) {
 
 pub fn read(image: &[u8]) -> Catalog {
     let (entries, is_whole) = directory(image);
-    let mut landmarks: Vec<_> = entries.iter().filter_map(Entry::landmark).collect();
+    let mut landmarks: Vec<_> = entries.iter().filter_map(AercoEntry::landmark).collect();
     let in_use = entries.iter().flat_map(|entry| &entry.list);
     landmarks.extend(Landmark::ends_of_runs(in_use.copied()));
     let tracks = Tracks::find(image, None, &landmarks);
@@ -155,7 +158,7 @@ pub fn read(image: &[u8]) -> Catalog {
     if !is_whole {
         catalog.note(DAMAGED_DIRECTORY);
     }
-    let is_owner = |entry: &&Entry| entry.check_header(&tracks).is_ok();
+    let is_owner = |entry: &&AercoEntry| entry.check_header(&tracks).is_ok();
     let owners: Vec<_> = entries.iter().filter(is_owner).collect();
     for entry in &entries {
         catalog.add(entry.describe(), entry.contents(&tracks, &owners));

@@ -1,6 +1,6 @@
 //! Collects what a reader finds on a disk, within limits that no real disk reaches.
 
-use super::contents::Contents;
+use super::contents::FileContents;
 use crate::formats::limits::MB;
 use crate::machine::disk::{Disk, DiskFile, Dos, FileKind};
 
@@ -49,7 +49,7 @@ impl Catalog {
         }
     }
 
-    pub fn add(&mut self, description: Description, contents: Result<Contents, String>) {
+    pub fn add(&mut self, description: Description, contents: Result<FileContents, String>) {
         if self.files.len() == MAX_FILES {
             return self.note(&format!("only the first {MAX_FILES} files are listed"));
         }

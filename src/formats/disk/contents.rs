@@ -59,7 +59,7 @@ fn has_overlong_line(program: &[u8]) -> bool {
 }
 
 #[derive(Default)]
-pub struct Contents {
+pub struct FileContents {
     pub bytes: Vec<u8>,
     /// Whether the image says that each sector passed the controller's check.
     is_checked: bool,
@@ -67,7 +67,7 @@ pub struct Contents {
     doubt: Option<(usize, String)>,
 }
 
-impl Contents {
+impl FileContents {
     pub fn of_checked_sectors() -> Self {
         Self {
             is_checked: true,

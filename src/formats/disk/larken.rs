@@ -1,9 +1,9 @@
 //! Larken's LKDOS. Track 0 lists each file's tracks, and each of those has a header of its own.
 
 use super::catalog::{Catalog, DAMAGED_DIRECTORY, Description, NO_START_LINE};
-use super::contents::Contents;
+use super::contents::FileContents;
 use super::layout::{SECTOR_SIZE, Track};
-use super::tracks::{Geometry, Landmark, Tracks};
+use super::tracks::{DiskGeometry, Landmark, Tracks};
 use super::{byte, field, unpadded, word};
 use crate::machine::disk::FileKind;
 
@@ -48,7 +48,7 @@ pub fn is_larken(image: &[u8]) -> bool {
         && byte(image, DIRECTORY + 1 + NAME_SIZE) == LIST_MARK
 }
 
-struct Entry<'a> {
+struct LarkenEntry<'a> {
     name: &'a [u8],
     numbers: &'a [u8],
 }
@@ -59,7 +59,7 @@ fn track(number: u8) -> Track {
 }
 
 /// The files in the directory, and whether all of it could be read.
-fn directory(image: &[u8]) -> (Vec<Entry<'_>>, bool) {
+fn directory(image: &[u8]) -> (Vec<LarkenEntry<'_>>, bool) {
     let mut rest = field(image, DIRECTORY, TITLE - DIRECTORY);
     let (mut entries, mut is_whole) = (Vec::new(), true);
     let is_mark = |&code: &u8| code == NAME_MARK || code == DIRECTORY_END;
@@ -79,7 +79,7 @@ fn directory(image: &[u8]) -> (Vec<Entry<'_>>, bool) {
         let count = list.iter().take_while(|&&code| code < LIST_END).count();
         let numbers;
         (numbers, rest) = list.split_at(count);
-        entries.push(Entry { name, numbers });
+        entries.push(LarkenEntry { name, numbers });
     }
     (entries, false)
 }
@@ -99,10 +99,13 @@ fn has_header(bytes: &[u8], number: u8, name: &[u8]) -> bool {
     bytes.starts_with(&[NAME_MARK, number]) && field(bytes, NAME, NAME_SIZE) == name
 }
 
-impl Entry<'_> {
+impl LarkenEntry<'_> {
     fn describe(&self, tracks: &Tracks) -> Description {
         let name = unpadded(self.name);
-        let extension = name.rsplit(|&code| code == b'.').next();
+        let extension = name
+            .iter()
+            .rposition(|&code| code == b'.')
+            .map(|dot| &name[dot + 1..]);
         let header = (self.numbers.first())
             .map(|&number| (tracks.bytes(track(number)), number))
             .filter(|&(bytes, number)| has_header(bytes, number, self.name))
@@ -110,7 +113,7 @@ impl Entry<'_> {
         let read = |offset| header.map(|header| word(header, offset));
         let address = read(ADDRESS).unwrap_or(0);
         let is_state = name == b"AUTOSTART" || name.starts_with(b"NMI-S") && name.ends_with(b".CM");
-        let (kind, start) = match extension.filter(|_| name.contains(&b'.')) {
+        let (kind, start) = match extension {
             _ if is_state => (FileKind::State, address),
             Some([b'B', ..]) => {
                 let line = read(LINE_BEFORE_START).map(|line| line.wrapping_add(1));
@@ -123,11 +126,11 @@ impl Entry<'_> {
         Description::new(name, kind, [start, read(PROGRAM_LENGTH).unwrap_or(0)])
     }
 
-    fn contents(&self, tracks: &Tracks) -> Result<Contents, String> {
+    fn contents(&self, tracks: &Tracks) -> Result<FileContents, String> {
         let first = *self.numbers.first().ok_or("has no tracks")?;
         let first = tracks.start(track(first), HEADER_SIZE)?;
         let file_length = word(first, FILE_LENGTH);
-        let mut contents = Contents::default();
+        let mut contents = FileContents::default();
         for &number in self.numbers {
             let track = track(number);
             let header = tracks.start(track, HEADER_SIZE)?;
@@ -164,7 +167,7 @@ pub fn read(image: &[u8]) -> Catalog {
     }
     let numbers = entries.iter().flat_map(|entry| entry.numbers);
     landmarks.extend(Landmark::ends_of_runs(numbers.map(|&number| track(number))));
-    let geometry = Geometry {
+    let geometry = DiskGeometry {
         cylinders: byte(image, CYLINDERS).into(),
         sides: byte(image, SIDES).into(),
     };

@@ -37,14 +37,14 @@ impl Display for Track {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Layout {
+pub struct TrackLayout {
     /// The sides that were imaged.
     pub sides: usize,
     /// 2 if the imager stepped over every odd cylinder, as is right only for a 40-track disk.
     pub step: usize,
 }
 
-impl Layout {
+impl TrackLayout {
     pub const WHOLE: Self = Self { sides: 2, step: 1 };
     pub const HALVED: Self = Self { sides: 2, step: 2 };
     /// The likeliest comes first.
@@ -68,15 +68,15 @@ impl Layout {
 
 /// An image, read on one assumption about where its tracks are.
 #[derive(Clone, Copy)]
-pub struct View<'a> {
+pub struct ImageView<'a> {
     pub image: &'a [u8],
-    pub layout: Layout,
+    pub layout: TrackLayout,
     /// The sectors that the image has gained before the tracks in question, or lost if negative.
     pub slip: isize,
 }
 
-impl<'a> View<'a> {
-    pub fn new(image: &'a [u8], layout: Layout, slip: isize) -> Self {
+impl<'a> ImageView<'a> {
+    pub fn new(image: &'a [u8], layout: TrackLayout, slip: isize) -> Self {
         Self {
             image,
             layout,

@@ -25,37 +25,37 @@ use crate::machine::disk::{Disk, Dos};
 /// An image of 255 tracks on each side, the most that a DOS can declare, is 2.5 MB.
 const MAX_IMAGE_SIZE: usize = 4 * MB;
 
-const CP_M: Format = Format::Foreign("a CP/M disk");
+const CP_M: DiskFormat = DiskFormat::Foreign("a CP/M disk");
 const QL_SIGNATURES: [&[u8]; 2] = [b"QL5A", b"QL5B"];
 
 /// What a disk image turns out to be.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum DiskFormat {
     Readable(Dos),
     /// A disk of another system, with its name, such as "a CP/M disk".
     Foreign(&'static str),
 }
 
-pub fn identify(image: &[u8]) -> Option<Format> {
+pub fn identify(image: &[u8]) -> Option<DiskFormat> {
     if dsk::is_dsk(image) {
         Some(tos::identify(image))
     } else if QL_SIGNATURES.iter().any(|start| image.starts_with(start)) {
-        Some(Format::Foreign("a Sinclair QL disk"))
+        Some(DiskFormat::Foreign("a Sinclair QL disk"))
     } else if aerco::is_aerco(image) {
-        Some(Format::Readable(Dos::Aerco))
+        Some(DiskFormat::Readable(Dos::Aerco))
     } else if aerco::is_rp_m(image) {
         Some(CP_M)
     } else if larken::is_larken(image) {
-        Some(Format::Readable(Dos::Larken))
+        Some(DiskFormat::Readable(Dos::Larken))
     } else {
-        oliger::is_oliger(image).then_some(Format::Readable(Dos::Oliger))
+        oliger::is_oliger(image).then_some(DiskFormat::Readable(Dos::Oliger))
     }
 }
 
 pub fn read(image: &[u8]) -> Result<Disk> {
     let dos = match identify(image) {
-        Some(Format::Readable(dos)) => dos,
-        Some(Format::Foreign(name)) => bail!("this is {name}, which cannot be read"),
+        Some(DiskFormat::Readable(dos)) => dos,
+        Some(DiskFormat::Foreign(name)) => bail!("this is {name}, which cannot be read"),
         None => bail!("this is no disk image"),
     };
     if image.len() > MAX_IMAGE_SIZE {

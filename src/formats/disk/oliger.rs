@@ -5,10 +5,10 @@
 use std::ops::Range;
 
 use super::catalog::{Catalog, DAMAGED_DIRECTORY, Description};
-use super::contents::{BLANK, Contents, is_filler, is_program, size_of_lines};
-use super::layout::{SECTOR_SIZE, TRACK_SIZE, Track, View};
+use super::contents::{BLANK, FileContents, is_filler, is_program, size_of_lines};
+use super::layout::{ImageView, SECTOR_SIZE, TRACK_SIZE, Track};
 use super::oliger_slots::FILE_0_END;
-use super::tracks::{Geometry, Landmark, Tracks};
+use super::tracks::{DiskGeometry, Landmark, Tracks};
 use super::{byte, field, oliger_slots, unpadded, word};
 use crate::machine::disk::FileKind;
 
@@ -23,7 +23,7 @@ const CAPACITY: usize = 0x602;
 pub const TITLE: usize = 0x610;
 pub const DIRECTORY: usize = 0x620;
 pub const DIRECTORY_END: u8 = 0x80;
-/// With fewer, the disk's signature would be bytes that many other files have.
+/// With fewer cylinders, the disk's signature would be bytes that many other files have.
 const MIN_CYLINDERS: usize = 20;
 
 // An entry starts with the file's name.
@@ -46,12 +46,12 @@ pub const TYPES: [FileKind; 6] = [
 ];
 
 /// What version 2 says about the disk's size. Version 1 says nothing.
-fn geometry(image: &[u8]) -> Option<Geometry> {
+fn geometry(image: &[u8]) -> Option<DiskGeometry> {
     let [cylinders, sides] = [CYLINDERS, SIDES].map(|offset| usize::from(byte(image, offset)));
     let is_valid = cylinders >= MIN_CYLINDERS
         && matches!(sides, 1 | 2)
         && usize::from(word(image, CAPACITY)) == cylinders * sides - 1;
-    is_valid.then_some(Geometry { cylinders, sides })
+    is_valid.then_some(DiskGeometry { cylinders, sides })
 }
 
 /// The length of file 0, and that of its program.
@@ -85,7 +85,7 @@ fn add_file_0(catalog: &mut Catalog, image: &[u8], tracks: &Tracks) {
     catalog.add(description, contents);
 }
 
-struct Entry<'a> {
+struct OligerEntry<'a> {
     bytes: &'a [u8],
     sides: usize,
     /// The numbers of the tracks that are reserved for the file.
@@ -94,7 +94,7 @@ struct Entry<'a> {
     is_in_order: bool,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> OligerEntry<'a> {
     fn new(bytes: &'a [u8], sides: usize) -> Self {
         let side = usize::from(bytes[SIDE] != 0 && sides > 1);
         let first = usize::from(bytes[CYLINDER]) * sides + side;
@@ -130,7 +130,7 @@ impl<'a> Entry<'a> {
     }
 
     /// Whether the file's tracks start with lines of this length, and with no more lines than that.
-    fn has_program_in(&self, view: View, length: usize) -> bool {
+    fn has_program_in(&self, view: ImageView, length: usize) -> bool {
         let offsets = (0..length).step_by(TRACK_SIZE);
         let tracks = offsets.map(|offset| view.track(self.track_of(offset)));
         let tracks: Vec<_> = tracks.take_while(|track| !track.is_empty()).collect();
@@ -138,7 +138,7 @@ impl<'a> Entry<'a> {
     }
 
     /// The DOS writes only the sectors that it needs, so on a fresh track a blank one follows them.
-    fn has_end_in(&self, view: View, last: usize) -> bool {
+    fn has_end_in(&self, view: ImageView, last: usize) -> bool {
         let sector_of = |offset: usize| (offset % TRACK_SIZE / SECTOR_SIZE) as isize;
         let is_written = |offset| view.is_written(self.track_of(offset), sector_of(offset));
         // What is left of an older file could pass for a slipped end, so that needs a start too.
@@ -147,7 +147,7 @@ impl<'a> Entry<'a> {
             && (0..=last).step_by(SECTOR_SIZE).all(is_written)
     }
 
-    fn landmarks(&self, entries: &[Entry]) -> Vec<Landmark<'_>> {
+    fn landmarks(&self, entries: &[OligerEntry]) -> Vec<Landmark<'_>> {
         let span = |last| {
             [
                 (self.track_of(0), 0),
@@ -155,18 +155,25 @@ impl<'a> Entry<'a> {
             ]
         };
         let [_, program_length] = self.parameters().map(usize::from);
-        let program = (program_length.checked_sub(1))
-            .filter(|_| self.kind() == Some(FileKind::Program))
-            .map(|last| {
-                Landmark::proof(span(last), move |view| self.has_program_in(view, last + 1))
-            });
         // No blank sector follows a file that runs right up to the next one.
         let end = self.numbers.start * TRACK_SIZE + self.length().next_multiple_of(SECTOR_SIZE);
-        let is_next = |other: &Entry| other.numbers.start * TRACK_SIZE == end;
-        let end = (self.length().checked_sub(1))
-            .filter(|_| !entries.iter().any(is_next))
-            .map(|last| Landmark::hint(span(last), move |view| self.has_end_in(view, last)));
-        end.into_iter().chain(program).collect()
+        let is_next = |other: &OligerEntry| other.numbers.start * TRACK_SIZE == end;
+        let mut landmarks = Vec::new();
+        if !entries.iter().any(is_next)
+            && let Some(last) = self.length().checked_sub(1)
+        {
+            landmarks.push(Landmark::hint(span(last), move |view| {
+                self.has_end_in(view, last)
+            }));
+        }
+        if self.kind() == Some(FileKind::Program)
+            && let Some(last) = program_length.checked_sub(1)
+        {
+            landmarks.push(Landmark::proof(span(last), move |view| {
+                self.has_program_in(view, last + 1)
+            }));
+        }
+        landmarks
     }
 
     fn describe(&self) -> Description {
@@ -174,14 +181,15 @@ impl<'a> Entry<'a> {
         Description::new(unpadded(&self.bytes[..NAME_SIZE]), kind, self.parameters())
     }
 
-    fn contents(&self, tracks: &Tracks, entries: &[Entry]) -> Result<Contents, String> {
+    fn contents(&self, tracks: &Tracks, entries: &[OligerEntry]) -> Result<FileContents, String> {
         self.kind().ok_or("has a type that the DOS does not have")?;
         if self.numbers.start == 0 {
             return Err("points at the directory".into());
         }
         // Of two entries for one track, the one that is out of order is taken to be the wrong one.
-        let is_rival =
-            |other: &&Entry| other.bytes != self.bytes && (other.is_in_order || !self.is_in_order);
+        let is_rival = |other: &&OligerEntry| {
+            other.bytes != self.bytes && (other.is_in_order || !self.is_in_order)
+        };
         let is_shared = |track: Track| {
             let number = track.number(self.sides);
             let mut rivals = entries.iter().filter(is_rival);
@@ -194,8 +202,8 @@ impl<'a> Entry<'a> {
 }
 
 /// The files in the directory, and whether all of it could be read.
-fn directory(image: &[u8], sides: usize) -> (Vec<Entry<'_>>, bool) {
-    let (mut entries, mut is_whole) = (Vec::<Entry>::new(), true);
+fn directory(image: &[u8], sides: usize) -> (Vec<OligerEntry<'_>>, bool) {
+    let (mut entries, mut is_whole) = (Vec::<OligerEntry>::new(), true);
     for offset in (DIRECTORY..=TRACK_SIZE - ENTRY_SIZE).step_by(ENTRY_SIZE) {
         let bytes = field(image, offset, ENTRY_SIZE);
         if byte(bytes, 0) == DIRECTORY_END {
@@ -207,7 +215,7 @@ fn directory(image: &[u8], sides: usize) -> (Vec<Entry<'_>>, bool) {
             is_whole = false;
             continue;
         }
-        let mut entry = Entry::new(bytes, sides);
+        let mut entry = OligerEntry::new(bytes, sides);
         let previous_end = entries.last().map_or(1, |previous| previous.numbers.end);
         entry.is_in_order = entry.numbers.start == previous_end;
         if let Some(previous) = entries.last_mut() {
@@ -233,7 +241,7 @@ fn read_version_1(image: &[u8]) -> Catalog {
     catalog
 }
 
-fn read_version_2(image: &[u8], geometry: Geometry) -> Catalog {
+fn read_version_2(image: &[u8], geometry: DiskGeometry) -> Catalog {
     let (entries, is_whole) = directory(image, geometry.sides);
     let mut landmarks: Vec<_> = entries
         .iter()

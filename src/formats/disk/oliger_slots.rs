@@ -2,7 +2,7 @@
 
 use super::catalog::{Catalog, Description};
 use super::contents::is_filler;
-use super::layout::{SECTOR_SIZE, TRACK_SIZE, Track, View};
+use super::layout::{ImageView, SECTOR_SIZE, TRACK_SIZE, Track};
 use super::tracks::{Landmark, Tracks};
 use crate::machine::disk::FileKind;
 
@@ -26,7 +26,7 @@ pub fn tracks_of(slot: usize) -> [Track; TRACKS_PER_SLOT] {
 }
 
 /// Whether a state starts after the slot's gap, and goes on in the next track that was imaged.
-fn has_start_in(view: View, slot: usize) -> bool {
+fn has_start_in(view: ImageView, slot: usize) -> bool {
     let list = tracks_of(slot);
     let gap = (GAP / SECTOR_SIZE) as isize;
     (slot == 0 || (0..gap).all(|sector| view.is_blank(list[0], sector)))

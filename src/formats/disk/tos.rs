@@ -1,9 +1,9 @@
 //! The Timex FDD's TOS, which Zebra sold too. Its directory is like CP/M's, with folders added.
 
 use super::catalog::{Catalog, DAMAGED_DIRECTORY, Description, NO_START_LINE};
-use super::contents::{Contents, is_filler};
+use super::contents::{FileContents, is_filler};
 use super::dsk::Dsk;
-use super::{CP_M, Format, byte, field, unpadded, word};
+use super::{CP_M, DiskFormat, byte, field, unpadded, word};
 use crate::machine::disk::{Dos, FileKind};
 
 pub const SECTOR_SIZE: usize = 256;
@@ -68,9 +68,9 @@ fn sector<'a>(dsk: &Dsk<'a>, number: usize) -> Result<&'a [u8], String> {
 }
 
 #[derive(Clone, Copy)]
-struct Entry<'a>(&'a [u8; ENTRY_SIZE]);
+struct TosEntry<'a>(&'a [u8; ENTRY_SIZE]);
 
-impl<'a> Entry<'a> {
+impl<'a> TosEntry<'a> {
     fn owner(self) -> u8 {
         self.0[0]
     }
@@ -142,11 +142,11 @@ impl<'a> Entry<'a> {
 }
 
 /// The entries that can be read, and whether that is all of them.
-fn directory<'a>(dsk: &Dsk<'a>) -> (Vec<Entry<'a>>, bool) {
+fn directory<'a>(dsk: &Dsk<'a>) -> (Vec<TosEntry<'a>>, bool) {
     let (mut entries, mut is_whole) = (Vec::new(), true);
     for number in 0..DIRECTORY_BLOCKS * SECTORS_PER_BLOCK {
         match sector(dsk, number) {
-            Ok(bytes) => entries.extend(bytes.as_chunks().0.iter().map(Entry)),
+            Ok(bytes) => entries.extend(bytes.as_chunks().0.iter().map(TosEntry)),
             Err(_) => is_whole = false,
         }
     }
@@ -154,10 +154,10 @@ fn directory<'a>(dsk: &Dsk<'a>) -> (Vec<Entry<'a>>, bool) {
 }
 
 /// The folders from the root to `owner`, if the directory has them all.
-fn folders(entries: &[Entry], mut owner: u8) -> Option<Vec<Vec<u8>>> {
+fn folders(entries: &[TosEntry], mut owner: u8) -> Option<Vec<Vec<u8>>> {
     let mut folders = Vec::new();
     while owner != ROOT && folders.len() < MAX_DEPTH {
-        let is_owner = |entry: &&Entry| entry.is_folder() && entry.0[BLOCKS] == owner;
+        let is_owner = |entry: &&TosEntry| entry.is_folder() && entry.0[BLOCKS] == owner;
         let folder = entries.iter().find(is_owner)?;
         folders.insert(0, folder.stem());
         owner = folder.owner() & !FOLDER_BIT;
@@ -166,7 +166,7 @@ fn folders(entries: &[Entry], mut owner: u8) -> Option<Vec<Vec<u8>>> {
 }
 
 #[derive(Clone, Copy)]
-struct Header {
+struct TosHeader {
     kind: FileKind,
     parameters: [u16; 2],
     size: usize,
@@ -174,7 +174,7 @@ struct Header {
     file_size: usize,
 }
 
-impl Header {
+impl TosHeader {
     fn read(bytes: &[u8]) -> Option<Self> {
         let kind = *TYPES.get(usize::from(byte(bytes, 0)))?;
         let [first, second, third] = [1, 3, 5].map(|offset| word(bytes, offset));
@@ -192,19 +192,24 @@ impl Header {
     }
 }
 
-struct File<'a> {
-    first: Entry<'a>,
+struct TosFile<'a> {
+    first: TosEntry<'a>,
     blocks: Vec<u8>,
     size: usize,
     /// The header, if the file starts with one that gives its size.
-    header: Option<Header>,
+    header: Option<TosHeader>,
     /// What the directory shows to be wrong.
     fault: Option<&'static str>,
 }
 
-impl<'a> File<'a> {
+impl<'a> TosFile<'a> {
     /// Gathers the file that starts at `first`. Its later extents are taken out of `later`.
-    fn gather(dsk: &Dsk, first: Entry<'a>, later: &mut Vec<Entry<'a>>, is_whole: bool) -> Self {
+    fn gather(
+        dsk: &Dsk,
+        first: TosEntry<'a>,
+        later: &mut Vec<TosEntry<'a>>,
+        is_whole: bool,
+    ) -> Self {
         let mut fault = (first.extent() > 0).then_some(LACKS_EXTENT);
         let (mut last, mut blocks, mut size) = (first, Vec::new(), 0);
         loop {
@@ -213,8 +218,9 @@ impl<'a> File<'a> {
             }
             blocks.extend(last.blocks());
             size += last.size();
-            let is_next =
-                |entry: &Entry| entry.extent() == last.extent() + 1 && entry.is_of_same_file(last);
+            let is_next = |entry: &TosEntry| {
+                entry.extent() == last.extent() + 1 && entry.is_of_same_file(last)
+            };
             match later.iter().position(is_next) {
                 Some(index) if last.size() == EXTENT_SIZE => last = later.remove(index),
                 _ => break,
@@ -223,8 +229,11 @@ impl<'a> File<'a> {
         let size = size.saturating_sub(last.slack());
 
         let start = usize::from(byte(&blocks, 0)) * SECTORS_PER_BLOCK;
-        let header = sector(dsk, start).ok().and_then(Header::read);
-        let header = header.filter(|_| first.extent() == 0 && size > 0);
+        let header = if first.extent() == 0 && size > 0 {
+            sector(dsk, start).ok().and_then(TosHeader::read)
+        } else {
+            None
+        };
         let is_cut = match header {
             Some(header) if header.file_size >= size => header.file_size > size,
             _ => !is_whole || later.iter().any(|entry| entry.is_of_same_file(last)),
@@ -242,18 +251,18 @@ impl<'a> File<'a> {
     }
 
     /// Whether the file's first block is shown to be another file's, which discredits its entry.
-    fn is_misdirected(&self, files: &[File]) -> bool {
+    fn is_misdirected(&self, files: &[TosFile]) -> bool {
         let is_owner =
-            |other: &File| other.header.is_some() && other.blocks.first() == self.blocks.first();
+            |other: &TosFile| other.header.is_some() && other.blocks.first() == self.blocks.first();
         self.header.is_none() && files.iter().any(is_owner)
     }
 
     /// `claims` has the number of times that the directory lists each block.
-    fn contents(&self, dsk: &Dsk, claims: &[u16; 256]) -> Result<Contents, String> {
+    fn contents(&self, dsk: &Dsk, claims: &[u16; 256]) -> Result<FileContents, String> {
         if let Some(fault) = self.fault {
             return Err(fault.into());
         }
-        let mut contents = Contents::of_checked_sectors();
+        let mut contents = FileContents::of_checked_sectors();
         for index in 0..self.size.div_ceil(SECTOR_SIZE) {
             let block = usize::from(self.blocks[index / SECTORS_PER_BLOCK]);
             if block < DIRECTORY_BLOCKS {
@@ -276,35 +285,35 @@ impl<'a> File<'a> {
 }
 
 /// The files, in the order of their first extents. Those that lack a first extent come last.
-fn files<'a>(dsk: &Dsk, entries: &[Entry<'a>], is_whole: bool) -> Vec<File<'a>> {
+fn files<'a>(dsk: &Dsk, entries: &[TosEntry<'a>], is_whole: bool) -> Vec<TosFile<'a>> {
     let extents = entries.iter().copied().filter(|entry| entry.is_file());
     let (firsts, mut later): (Vec<_>, Vec<_>) = extents.partition(|entry| entry.extent() == 0);
     let mut files = Vec::new();
     for first in firsts {
-        files.push(File::gather(dsk, first, &mut later, is_whole));
+        files.push(TosFile::gather(dsk, first, &mut later, is_whole));
     }
     for stray in later {
         match (files.iter_mut()).find(|file| file.first.is_of_same_file(stray)) {
             Some(file) if file.header.is_some() => {}
             Some(file) => file.fault = Some(LACKS_EXTENT),
-            None => files.push(File::gather(dsk, stray, &mut Vec::new(), is_whole)),
+            None => files.push(TosFile::gather(dsk, stray, &mut Vec::new(), is_whole)),
         }
     }
     files
 }
 
-pub fn identify(image: &[u8]) -> Format {
+pub fn identify(image: &[u8]) -> DiskFormat {
     let dsk = Dsk::new(image);
     let (entries, is_whole) = directory(&dsk);
-    let has_header = |file: &File| file.header.is_some() && file.fault.is_none();
+    let has_header = |file: &TosFile| file.header.is_some() && file.fault.is_none();
     // Without the title's sector, only the headers of files tell TOS from CP/M.
     let is_start_lost = sector(&dsk, 0).map_or(true, is_filler);
     if entries.first().is_some_and(|entry| entry.is_title())
         || is_start_lost && files(&dsk, &entries, is_whole).iter().any(has_header)
     {
-        Format::Readable(Dos::Tos)
+        DiskFormat::Readable(Dos::Tos)
     } else if entries.is_empty() && !dsk.is_complete {
-        Format::Foreign("the start of a DSK image")
+        DiskFormat::Foreign("the start of a DSK image")
     } else {
         CP_M
     }

@@ -8,9 +8,9 @@
 use std::ops::Range;
 
 use super::catalog::Catalog;
-use super::contents::{Contents, is_filler};
+use super::contents::{FileContents, is_filler};
 use super::field;
-use super::layout::{Layout, SECTOR_SIZE, SECTORS_PER_TRACK, TRACK_SIZE, Track, View};
+use super::layout::{ImageView, SECTOR_SIZE, SECTORS_PER_TRACK, TRACK_SIZE, Track, TrackLayout};
 
 /// The sectors of two tracks.
 const MAX_SLIP: isize = 2 * SECTORS_PER_TRACK as isize;
@@ -30,24 +30,24 @@ const GEOMETRY_WEIGHT: usize = 3;
 
 /// What a disk says about its own size.
 #[derive(Clone, Copy)]
-pub struct Geometry {
+pub struct DiskGeometry {
     pub cylinders: usize,
     pub sides: usize,
 }
 
 /// A byte of the disk: a track, and an offset in it.
-pub type Place = (Track, usize);
+pub type TrackOffset = (Track, usize);
 
 pub struct Landmark<'a> {
     /// The first and last bytes whose position the landmark confirms.
-    span: [Place; 2],
+    span: [TrackOffset; 2],
     is_proof: bool,
-    is_in: Box<dyn Fn(View) -> bool + 'a>,
+    is_in: Box<dyn Fn(ImageView) -> bool + 'a>,
 }
 
 impl<'a> Landmark<'a> {
     /// A landmark that does not occur by chance, and so is searched for.
-    pub fn proof(span: [Place; 2], is_in: impl Fn(View) -> bool + 'a) -> Self {
+    pub fn proof(span: [TrackOffset; 2], is_in: impl Fn(ImageView) -> bool + 'a) -> Self {
         Self {
             span,
             is_proof: true,
@@ -56,7 +56,7 @@ impl<'a> Landmark<'a> {
     }
 
     /// A landmark that may occur by chance. It shows a new slip only if the image's size shows it too.
-    pub fn hint(span: [Place; 2], is_in: impl Fn(View) -> bool + 'a) -> Self {
+    pub fn hint(span: [TrackOffset; 2], is_in: impl Fn(ImageView) -> bool + 'a) -> Self {
         Self {
             span,
             is_proof: false,
@@ -87,14 +87,14 @@ impl<'a> Landmark<'a> {
     }
 
     /// The first of `slips` at which the landmark is found.
-    fn find(&self, view: View, slips: impl IntoIterator<Item = isize>) -> Option<isize> {
-        let is_at = |&slip: &isize| (self.is_in)(View { slip, ..view });
+    fn find(&self, view: ImageView, slips: impl IntoIterator<Item = isize>) -> Option<isize> {
+        let is_at = |&slip: &isize| (self.is_in)(ImageView { slip, ..view });
         slips.into_iter().find(is_at)
     }
 }
 
 /// The sectors by which an image, once its slip is undone, is over the nearest whole cylinder.
-fn extra_sectors(view: View) -> isize {
+fn extra_sectors(view: ImageView) -> isize {
     let cylinder = (view.layout.sides * SECTORS_PER_TRACK) as isize;
     let sectors = (view.image.len() / SECTOR_SIZE) as isize - view.slip;
     (sectors + cylinder / 2).rem_euclid(cylinder) - cylinder / 2
@@ -102,7 +102,7 @@ fn extra_sectors(view: View) -> isize {
 
 /// How well one layout explains an image.
 struct Survey {
-    layout: Layout,
+    layout: TrackLayout,
     score: usize,
     /// Whether the image is near the size that the whole disk has in this layout.
     fits_size: bool,
@@ -113,8 +113,8 @@ struct Survey {
 impl Survey {
     fn new(
         image: &[u8],
-        layout: Layout,
-        geometry: Option<Geometry>,
+        layout: TrackLayout,
+        geometry: Option<DiskGeometry>,
         landmarks: &[Landmark],
     ) -> Self {
         let fits = |cylinders| {
@@ -126,7 +126,8 @@ impl Survey {
             Some(geometry) => fits(geometry.cylinders),
             None => USUAL_CYLINDERS.into_iter().any(fits),
         };
-        let is_declared = layout.step == 1 && geometry.is_some_and(|own| own.sides == layout.sides);
+        let is_declared =
+            layout.step == 1 && geometry.is_some_and(|declared| declared.sides == layout.sides);
         let mut survey = Self {
             layout,
             score: GEOMETRY_WEIGHT * usize::from(fits_size && is_declared),
@@ -134,13 +135,13 @@ impl Survey {
             slips: Vec::new(),
         };
 
-        let view = View::new(image, layout, 0);
+        let view = ImageView::new(image, layout, 0);
         // The slip at the image's end, going by its size and the slip so far.
         let final_slip = |slip| match fits_size {
-            true => slip + extra_sectors(View { slip, ..view }),
+            true => slip + extra_sectors(ImageView { slip, ..view }),
             false => slip,
         };
-        let (proofs, hints): (Vec<_>, Vec<_>) = landmarks.iter().partition(|own| own.is_proof);
+        let (proofs, hints): (Vec<_>, Vec<_>) = landmarks.iter().partition(|mark| mark.is_proof);
         let any_slip = || (0..=MAX_SLIP).flat_map(|slip| [-slip, slip]).skip(1);
         let found: Vec<_> = (proofs.into_iter())
             .filter_map(|proof| Some((proof, proof.find(view, any_slip())?)))
@@ -178,7 +179,7 @@ impl Survey {
         match (best.fits_size, self.fits_size) {
             (true, false) => false,
             (false, true) => lead < SLIPPED_PROOF_WEIGHT,
-            (true, true) if best.layout != Layout::WHOLE => lead <= HINT_WEIGHT,
+            (true, true) if best.layout != TrackLayout::WHOLE => lead <= HINT_WEIGHT,
             _ => lead == 0,
         }
     }
@@ -206,18 +207,18 @@ impl Survey {
 
 pub struct Tracks<'a> {
     image: &'a [u8],
-    geometry: Option<Geometry>,
+    geometry: Option<DiskGeometry>,
     survey: Survey,
     /// Layouts that neither the landmarks nor the size rule out.
     rivals: Vec<Survey>,
 }
 
 impl<'a> Tracks<'a> {
-    pub fn find(image: &'a [u8], geometry: Option<Geometry>, landmarks: &[Landmark]) -> Self {
+    pub fn find(image: &'a [u8], geometry: Option<DiskGeometry>, landmarks: &[Landmark]) -> Self {
         let survey = |layout| Survey::new(image, layout, geometry, landmarks);
         let sides = geometry.map_or(2, |geometry| geometry.sides);
-        let rank = |own: &Survey| (own.score, own.fits_size, own.layout.sides == sides);
-        let [mut best, mut others @ ..] = Layout::ALL.map(survey);
+        let rank = |survey: &Survey| (survey.score, survey.fits_size, survey.layout.sides == sides);
+        let [mut best, mut others @ ..] = TrackLayout::ALL.map(survey);
         for other in &mut others {
             if rank(other) > rank(&best) {
                 std::mem::swap(other, &mut best);
@@ -232,8 +233,8 @@ impl<'a> Tracks<'a> {
         }
     }
 
-    fn view(&self, slip: isize) -> View<'a> {
-        View::new(self.image, self.survey.layout, slip)
+    fn view(&self, slip: isize) -> ImageView<'a> {
+        ImageView::new(self.image, self.survey.layout, slip)
     }
 
     /// Whether sectors were lost or gained between the landmarks on either side of these offsets.
@@ -247,9 +248,9 @@ impl<'a> Tracks<'a> {
     }
 
     /// Whether the layout has the image's size, and has not been ruled out.
-    fn may_fit(&self, layout: Layout) -> bool {
+    fn may_fit(&self, layout: TrackLayout) -> bool {
         let mut surveys = self.rivals.iter().chain([&self.survey]);
-        surveys.any(|own| own.layout == layout && own.fits_size)
+        surveys.any(|survey| survey.layout == layout && survey.fits_size)
     }
 
     /// Starts a catalog with what is wrong with the image as a whole.
@@ -257,14 +258,14 @@ impl<'a> Tracks<'a> {
         // Where the layout is unsure, only the image's size can say what is missing.
         let layout = match self.geometry {
             _ if self.rivals.is_empty() => self.survey.layout,
-            Some(Geometry { sides, .. }) => Layout { sides, step: 1 },
-            None => Layout::WHOLE,
+            Some(DiskGeometry { sides, .. }) => TrackLayout { sides, step: 1 },
+            None => TrackLayout::WHOLE,
         };
         let mut catalog = Catalog::default();
         if layout.step > 1 {
             catalog.note("every odd track is missing, as when 80 tracks are imaged as 40");
-        } else if self.may_fit(Layout::HALVED)
-            && (self.survey.layout == Layout::HALVED || !self.may_fit(Layout::WHOLE))
+        } else if self.may_fit(TrackLayout::HALVED)
+            && (self.survey.layout == TrackLayout::HALVED || !self.may_fit(TrackLayout::WHOLE))
         {
             catalog.note("half of the tracks are missing, probably the odd ones");
             return catalog;
@@ -272,8 +273,9 @@ impl<'a> Tracks<'a> {
         if self.geometry.is_some_and(|disk| disk.sides > layout.sides) {
             catalog.note("only one of the disk's two sides was imaged");
         }
-        let is_short =
-            |disk: Geometry| self.image.len() + SIZE_TOLERANCE < layout.image_size(disk.cylinders);
+        let is_short = |disk: DiskGeometry| {
+            self.image.len() + SIZE_TOLERANCE < layout.image_size(disk.cylinders)
+        };
         if self.survey.slips.iter().any(|&(_, slip)| slip != 0) {
             catalog.note("the image has lost or gained sectors, which moved those after them");
         } else if self.geometry.is_some_and(is_short) || extra_sectors(self.view(0)) < 0 {
@@ -300,7 +302,7 @@ impl<'a> Tracks<'a> {
     /// Adds a part of a track to a file.
     pub fn append(
         &self,
-        contents: &mut Contents,
+        contents: &mut FileContents,
         track: Track,
         part: Range<usize>,
     ) -> Result<(), String> {
@@ -325,7 +327,7 @@ impl<'a> Tracks<'a> {
         if self
             .rivals
             .iter()
-            .any(|own| own.layout.offset(track) != offset)
+            .any(|survey| survey.layout.offset(track) != offset)
         {
             doubt(format!("uses {track}, whose place in the image is unsure"));
         }
@@ -341,12 +343,12 @@ impl<'a> Tracks<'a> {
         skip: usize,
         length: usize,
         is_shared: &dyn Fn(Track) -> bool,
-    ) -> Result<Contents, String> {
+    ) -> Result<FileContents, String> {
         let end = skip + length;
         let Some(list) = list.get(..end.div_ceil(TRACK_SIZE)) else {
             return Err("is longer than the tracks that it has".into());
         };
-        let mut contents = Contents::default();
+        let mut contents = FileContents::default();
         for (index, &track) in list.iter().enumerate() {
             if list[..index].contains(&track) {
                 return Err(format!("lists {track} twice"));

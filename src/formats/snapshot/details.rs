@@ -86,8 +86,7 @@ pub fn read(packed: &[u8]) -> Option<Details> {
         segments.push(read_segment(&mut rest).filter(&mut is_possible)?);
     }
     segments.get(position.segment..)?;
-    let mut deck = Deck::new(segments);
-    (deck.position, deck.is_playing) = (position, is_playing != 0);
+    let deck = Deck::resumed(segments, position, is_playing != 0);
     Some(Details {
         frames,
         last_opcode,

@@ -6,19 +6,19 @@ use crate::formats::compressed::{deflate, inflate};
 use crate::formats::reader::{Reader, word_bytes};
 use crate::formats::{disk, limits};
 use crate::machine::disk::{DiskFile, FileKind};
-use crate::machine::drive::{Drive, Step, Task};
+use crate::machine::drive::{DosStep, DosTask, Drive};
 
 const MAX_SIZE: usize = 64 * limits::MB;
 const MOST_ITEMS: u32 = 1 << 16;
 /// A step or a kind of file is stored as its place here.
-const STEPS: [Step; 7] = [
-    Step::Idle,
-    Step::Prefixed,
-    Step::Evaluating,
-    Step::Printing,
-    Step::RemovingVariables,
-    Step::MakingRoom,
-    Step::Loading,
+const STEPS: [DosStep; 7] = [
+    DosStep::Idle,
+    DosStep::Prefixed,
+    DosStep::Evaluating,
+    DosStep::Printing,
+    DosStep::RemovingVariables,
+    DosStep::MakingRoom,
+    DosStep::Loading,
 ];
 const KINDS: [FileKind; 5] = [
     FileKind::Program,
@@ -50,7 +50,7 @@ fn read_owned<Item: for<'a> From<&'a [u8]>>(bytes: &[u8]) -> Option<Vec<Item>> {
 }
 
 fn place<Item: PartialEq>(all: &[Item], item: Item) -> u16 {
-    all.iter().take_while(|own| **own != item).count() as u16
+    all.iter().take_while(|listed| **listed != item).count() as u16
 }
 
 /// A saved file with its whole name, type and folder.
@@ -92,7 +92,7 @@ pub fn read(packed: &[u8]) -> Option<Drive> {
     Some(Drive {
         carried: Arc::new(saved.collect::<Option<_>>()?),
         folders: read_owned(folders)?,
-        task: Task {
+        task: DosTask {
             step: *STEPS.get(usize::from(step))?,
             interpreter,
             end,

@@ -82,7 +82,7 @@ pub struct Snapshot {
     pub model: SnapshotModel,
     pub state: State,
     pub rom: Option<Rom>,
-    /// In place of `rom`, if that is the user's own.
+    /// What stands in place of `rom`, if that is the user's own.
     pub partial_rom: Option<PartialRom>,
     pub run: Option<RunNotes>,
 }
@@ -137,9 +137,9 @@ impl Snapshot {
 
     /// The pages of RAM from address 4000. Those that the model lacks are left out if they are empty.
     fn pages(&self) -> impl Iterator<Item = &[u8]> {
-        let (own, beyond) = self.state.ram.split_at(self.model.pages() * PAGE_SIZE);
+        let (fitted, beyond) = self.state.ram.split_at(self.model.pages() * PAGE_SIZE);
         let is_empty = beyond.iter().all(|&byte| byte == NO_MEMORY);
-        if is_empty { own } else { &self.state.ram }.chunks(PAGE_SIZE)
+        if is_empty { fitted } else { &self.state.ram }.chunks(PAGE_SIZE)
     }
 
     /// Sets the RAM from the pages for 4000, 8000 and C000.

@@ -136,10 +136,10 @@ fn read_block(
             } else {
                 Bank::Dock
             };
-            let bytes = memory(body, flags, CHUNK_SIZE)
-                .filter(|_| index < CHUNKS)?
-                .try_into()
-                .ok()?;
+            if index >= CHUNKS {
+                return None;
+            }
+            let bytes = memory(body, flags, CHUNK_SIZE)?.try_into().ok()?;
             state.cartridge.push(Chunk {
                 bank,
                 index,

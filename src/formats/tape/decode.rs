@@ -79,9 +79,9 @@ fn is_plausible(block: &[u8], data: &[Pulse], speed: f64) -> bool {
 /// Whether the ROM can tell a 0 from a 1 with these timings.
 fn rom_can_read(encoding: &Encoding, speed: f64) -> bool {
     let [zero, one] = standard_cycles(speed);
-    let [own_zero, own_one] = encoding.bits.map(|pulse| 2.0 * f64::from(pulse));
-    (zero * 0.45..zero.midpoint(one)).contains(&own_zero)
-        && (zero.midpoint(one)..one * 1.4).contains(&own_one)
+    let [encoded_zero, encoded_one] = encoding.bits.map(|pulse| 2.0 * f64::from(pulse));
+    (zero * 0.45..zero.midpoint(one)).contains(&encoded_zero)
+        && (zero.midpoint(one)..one * 1.4).contains(&encoded_one)
 }
 
 /// What follows a pilot tone.

@@ -34,7 +34,7 @@ fn block(flag: u8, payload: &[u8]) -> Block {
 
 /// The start line that a header's parameter stands for.
 pub fn start_line(parameter: u16) -> Option<u16> {
-    Some(parameter).filter(|&line| line < FIRST_INVALID_LINE)
+    (parameter < FIRST_INVALID_LINE).then_some(parameter)
 }
 
 pub fn padded_name(name: &[u8]) -> [u8; NAME_SIZE] {

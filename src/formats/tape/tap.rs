@@ -14,14 +14,14 @@ const PAUSE_MILLISECONDS: u16 = 1000;
 #[error("a block of {0} bytes is too long for a TAP file")]
 pub struct BlockTooLong(usize);
 
-struct Entry<'a> {
+struct TapBlock<'a> {
     offset: usize,
     /// `None` if the file ends within the length field.
     length: Option<usize>,
     found: &'a [u8],
 }
 
-impl Entry<'_> {
+impl TapBlock<'_> {
     fn cut_short(&self) -> Option<Fault> {
         self.length.map_or(Some(Fault::NoLength), |length| {
             Fault::cut_short(self.found, length)
@@ -30,13 +30,16 @@ impl Entry<'_> {
 }
 
 /// The file's blocks, without empty ones and without the padding at the end.
-fn entries(bytes: &[u8]) -> impl Iterator<Item = Entry<'_>> {
+fn entries(bytes: &[u8]) -> impl Iterator<Item = TapBlock<'_>> {
     let (mut rest, end) = (Reader(bytes), unpadded_length(bytes));
     let entry = move || {
-        let offset = Some(bytes.len() - rest.0.len()).filter(|&offset| offset < end)?;
+        let offset = bytes.len() - rest.0.len();
+        if offset >= end {
+            return None;
+        }
         let length = rest.u16().map(usize::from);
         let found = rest.take_up_to(length.unwrap_or(usize::MAX));
-        Some(Entry {
+        Some(TapBlock {
             offset,
             length,
             found,
@@ -52,7 +55,7 @@ pub fn blocks(bytes: &[u8]) -> Vec<Block> {
 
 pub fn read(bytes: &[u8], clock_hz: u32) -> Tape {
     let mut builder = TapeBuilder::for_file(bytes.len(), clock_hz);
-    for Entry {
+    for TapBlock {
         offset,
         length,
         found,

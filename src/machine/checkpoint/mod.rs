@@ -37,7 +37,7 @@ impl Checkpoint {
 
     /// The bytes that dropping this checkpoint would free, its own struct included. The tape is
     /// shared with the machine, and is not counted.
-    pub fn own_size(&self) -> usize {
+    pub fn unshared_size(&self) -> usize {
         let board = &self.0.board;
         size_of::<Self>() + board.memory.unshared_size() + board.devices.heap_size()
     }

@@ -149,22 +149,22 @@ fn a_checkpoint_does_not_report_again_what_happened_before_it() {
 fn a_checkpoint_owns_little_more_than_the_pages_that_changed() {
     let mut machine = machine_with(&[0x76]); // HALT
     let first = machine.checkpoint(None);
-    let whole = first.own_size();
+    let whole = first.unshared_size();
     assert!(whole > 3 * 0x10000);
 
     machine.run_frame(Keys::NONE);
     machine.board.poke_port(0xF4, 0xF0);
     let unchanged = machine.checkpoint(Some(&first));
-    let fixed = unchanged.own_size();
+    let fixed = unchanged.unshared_size();
     assert!(fixed < 1024, "{fixed}");
 
     machine.poke(0x4000, 1);
     machine.poke(0x7FFF, 1);
     let changed = machine.checkpoint(Some(&unchanged));
-    assert!((2048..2048 + 256).contains(&(changed.own_size() - fixed)));
+    assert!((2048..2048 + 256).contains(&(changed.unshared_size() - fixed)));
 
     drop((first, unchanged));
-    assert_eq!(changed.own_size(), whole);
+    assert_eq!(changed.unshared_size(), whole);
     assert_eq!(changed.machine().peek_bytes(0x7FFF..0x8001), [1, 0xFF]);
 }
 
@@ -176,6 +176,6 @@ fn a_mid_frame_checkpoint_keeps_only_the_lines_that_changed_behind_the_beam() {
         (machine.time_in_frame() < 50_000).then_some(Keys::NONE)
     });
     machine.poke(0x5800, 0x38);
-    let size = machine.checkpoint(Some(&first)).own_size();
+    let size = machine.checkpoint(Some(&first)).unshared_size();
     assert!(size < 4096, "{size}");
 }

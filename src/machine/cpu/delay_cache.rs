@@ -14,7 +14,7 @@ const LONGEST_INSTRUCTION: TStates = 23;
 const PHASES: usize = 256;
 
 /// One activity's delay in each phase.
-type Row = [u8; PHASES];
+type Delays = [u8; PHASES];
 
 pub struct DelayCache {
     model: &'static Model,
@@ -23,7 +23,7 @@ pub struct DelayCache {
     phases: [u8; 1 << 16],
     /// For each activity, its index in `rows` plus 1, or 0 if it has no row yet.
     row_numbers: Box<[u16; BusActivity::COUNT]>,
-    rows: Vec<Row>,
+    rows: Vec<Delays>,
 }
 
 /// Lends out the cache for `model`. Machines share one cache, so that they are cheap to clone.
@@ -84,7 +84,7 @@ impl DelayCache {
     /// Computes an activity's delay in every phase.
     #[cold]
     pub fn insert(&mut self, activity: BusActivity) {
-        let row: Row = std::array::from_fn(|phase| {
+        let row: Delays = std::array::from_fn(|phase| {
             let start = first_phase(self.model) + phase as TStates;
             activity.replay(self.model, start, |_, _| {}) as u8
         });

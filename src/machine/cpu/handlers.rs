@@ -272,7 +272,7 @@ fn execute(
         }
         _ => opcode.disables_interrupts() && run.watches_di,
     };
-    let Some(step) = untimed::step_for(opcode).filter(|_| !needs_slow_path) else {
+    let (Some(step), false) = (untimed::step_for(opcode), needs_slow_path) else {
         return start + BAIL_OUT;
     };
     if delay_loops::begins(opcode, memory, pc) && !run.stops_at(pc.wrapping_add(1)) {

@@ -110,8 +110,11 @@ pub trait NextRead {
 impl NextRead for Z80 {
     #[inline(never)]
     fn next_read(&mut self, memory: impl Deref<Target = AddressSpace>) -> Option<Read> {
+        if self.halted {
+            return None;
+        }
         let [first, second] =
             [0, 1].map(|offset| memory[usize::from(self.pc.wrapping_add(offset))]);
-        predict(first, Opcode::decode(first, second), self, &memory).filter(|_| !self.halted)
+        predict(first, Opcode::decode(first, second), self, &memory)
     }
 }

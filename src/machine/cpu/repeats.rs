@@ -11,14 +11,14 @@ use super::registers::{
     replace_flags,
 };
 
-/// For any block instruction that is about to repeat, with PC back on its first byte.
+/// Corrects any block instruction that is about to repeat, with PC back on its first byte.
 pub fn rewind(core: &mut Z80) {
     let [pc_high, _] = core.pc.to_be_bytes();
     replace_flags(core, UNDOCUMENTED, pc_high);
     core.mem_ptr = core.pc.wrapping_add(1);
 }
 
-/// For INIR, INDR, OTIR and OTDR. These also pass B through the ALU once more, which changes H and
+/// Corrects INIR, INDR, OTIR and OTDR. These also pass B through the ALU once more, which changes H and
 /// P/V but not B.
 pub fn rewind_port_transfer(core: &mut Z80) {
     rewind(core);

@@ -20,10 +20,10 @@ pub struct LastAccesses {
 pub struct TimedBus<'a, B> {
     /// Bytes already read that the crate has yet to ask for, in the order in which it will ask.
     read_ahead: Cell<[Option<u8>; 2]>,
-    instruction: RefCell<Instruction<'a, B>>,
+    instruction: RefCell<TimedInstruction<'a, B>>,
 }
 
-struct Instruction<'a, B> {
+struct TimedInstruction<'a, B> {
     bus: &'a mut B,
     opcode: Opcode,
     /// The low byte of a push, which must wait for the high one.
@@ -41,7 +41,7 @@ impl<'a, B: Bus> TimedBus<'a, B> {
         let second = (opcode.fetches() == 2).then_some(opcode.byte);
         Self {
             read_ahead: Cell::new([Some(first), second]),
-            instruction: RefCell::new(Instruction {
+            instruction: RefCell::new(TimedInstruction {
                 bus,
                 opcode,
                 held_write: None,
@@ -74,7 +74,7 @@ impl<'a, B: Bus> TimedBus<'a, B> {
     }
 }
 
-impl<B: Bus> Instruction<'_, B> {
+impl<B: Bus> TimedInstruction<'_, B> {
     /// Spends the idle cycles before the next transfer, and returns its kind.
     fn next_transfer(&mut self, access_t_states: u32) -> Transfer {
         let idle = |t_states| self.bus.idle(self.address_on_bus, t_states);

@@ -32,14 +32,15 @@ impl PendingWrites {
 
 /// Runs the instruction at PC, given its first byte, its opcode, and the value that any port would
 /// give. R is left as it was.
-type Step = fn(&mut Z80, &AddressSpace, u8, Opcode, u8) -> (AccessPattern, PendingWrites, TStates);
+type UntimedStep =
+    fn(&mut Z80, &AddressSpace, u8, Opcode, u8) -> (AccessPattern, PendingWrites, TStates);
 
 /// Returns `None` for an opcode that needs the slow path.
 ///
 /// Returning `step` as a pointer matters to speed. The compiler first inlines the crate's own
 /// step into it, and only then copies the result into each handler, where the opcode is a constant.
 #[inline]
-pub fn step_for(Opcode { page, byte }: Opcode) -> Option<Step> {
+pub fn step_for(Opcode { page, byte }: Opcode) -> Option<UntimedStep> {
     let needs_slow_path = match (page, byte) {
         // HALT, OUT and IN
         (Page::Plain | Page::Indexed, 0x76 | 0xD3 | 0xDB) => true,

@@ -2,10 +2,10 @@
 
 use super::memory::Memory;
 use super::szx_block::BlockKind;
-use super::{Context, Device, IDLE_BUS};
+use super::{Device, DeviceContext, IDLE_BUS};
 use crate::machine::Event;
 use crate::machine::model::Model;
-use crate::machine::sound::Step;
+use crate::machine::sound::SoundStep;
 
 /// An add-on that is attached already keeps its state.
 pub fn attach<D: Device>(socket: &mut Option<D>, is_attached: bool, model: &Model) {
@@ -29,7 +29,7 @@ impl<D: Device> Device for Option<D> {
     }
 
     #[inline]
-    fn read_port(&mut self, port: u16, context: &Context) -> u8 {
+    fn read_port(&mut self, port: u16, context: &DeviceContext) -> u8 {
         self.as_mut()
             .map_or(IDLE_BUS, |device| device.read_port(port, context))
     }
@@ -41,13 +41,13 @@ impl<D: Device> Device for Option<D> {
     }
 
     #[inline]
-    fn write_port(&mut self, port: u16, value: u8, context: &mut Context) {
+    fn write_port(&mut self, port: u16, value: u8, context: &mut DeviceContext) {
         if let Some(device) = self {
             device.write_port(port, value, context);
         }
     }
 
-    fn reset(&mut self, context: &mut Context) {
+    fn reset(&mut self, context: &mut DeviceContext) {
         if let Some(device) = self {
             device.reset(context);
         }
@@ -59,13 +59,13 @@ impl<D: Device> Device for Option<D> {
         }
     }
 
-    fn end_frame(&mut self, context: &Context, events: &mut Vec<Event>) {
+    fn end_frame(&mut self, context: &DeviceContext, events: &mut Vec<Event>) {
         if let Some(device) = self {
             device.end_frame(context, events);
         }
     }
 
-    fn add_sound(&self, model: &Model, steps: &mut Vec<Step>) {
+    fn add_sound(&self, model: &Model, steps: &mut Vec<SoundStep>) {
         if let Some(device) = self {
             device.add_sound(model, steps);
         }

@@ -1,9 +1,9 @@
 //! The beeper: a loudspeaker on one bit of port FE.
 
 use super::memory::Memory;
-use super::{Context, Device};
+use super::{Device, DeviceContext};
 use crate::machine::model::{Model, TStates};
-use crate::machine::sound::Step;
+use crate::machine::sound::SoundStep;
 
 const SPEAKER_BIT: u8 = 0x10;
 /// Leaves headroom for the ringing of a band-limited edge, and for the AY's three channels.
@@ -13,7 +13,7 @@ const AMPLITUDE: i32 = 10_000;
 pub struct Beeper {
     is_high: bool,
     /// The changes of level in this frame.
-    steps: Vec<Step>,
+    steps: Vec<SoundStep>,
 }
 
 impl Beeper {
@@ -26,11 +26,11 @@ impl Beeper {
 
 impl Device for Beeper {
     #[inline]
-    fn write_port(&mut self, port: u16, value: u8, context: &mut Context) {
+    fn write_port(&mut self, port: u16, value: u8, context: &mut DeviceContext) {
         let is_high = value & SPEAKER_BIT != 0;
         if context.model.ports.keys_and_border.matches(port) && is_high != self.is_high {
             self.is_high = is_high;
-            self.steps.push(Step {
+            self.steps.push(SoundStep {
                 at: context.now,
                 change: if is_high { AMPLITUDE } else { -AMPLITUDE },
             });
@@ -41,7 +41,7 @@ impl Device for Beeper {
         self.steps.clear();
     }
 
-    fn add_sound(&self, _model: &Model, steps: &mut Vec<Step>) {
+    fn add_sound(&self, _model: &Model, steps: &mut Vec<SoundStep>) {
         steps.extend(&self.steps);
     }
 

@@ -1,7 +1,7 @@
 //! The Kempston joystick interface, which is the one that most Spectrum games support.
 
 use super::szx_block::BlockKind;
-use super::{Context, Device, IDLE_BUS};
+use super::{Device, DeviceContext, IDLE_BUS};
 use crate::machine::model::Model;
 
 /// The interfaces that SZX names for a player's joystick.
@@ -38,7 +38,7 @@ impl Device for Kempston {
     }
 
     #[inline]
-    fn read_port(&mut self, port: u16, context: &Context) -> u8 {
+    fn read_port(&mut self, port: u16, context: &DeviceContext) -> u8 {
         if self.answers(port, context.model) {
             context.keys.read_kempston()
         } else {

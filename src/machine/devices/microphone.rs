@@ -6,7 +6,7 @@ use std::mem;
 use std::ops::Range;
 
 use super::tape::Pulse;
-use super::{Context, Device};
+use super::{Device, DeviceContext};
 use crate::machine::Event;
 use crate::machine::model::{Model, TStates};
 
@@ -82,7 +82,7 @@ impl Microphone {
 
 impl Device for Microphone {
     #[inline]
-    fn write_port(&mut self, port: u16, value: u8, context: &mut Context) {
+    fn write_port(&mut self, port: u16, value: u8, context: &mut DeviceContext) {
         let is_high = value & MIC_BIT != 0;
         if context.model.ports.keys_and_border.matches(port) && is_high != self.is_high {
             self.add(self.pulse_ending_at(context.now, context.model));
@@ -90,7 +90,7 @@ impl Device for Microphone {
         }
     }
 
-    fn end_frame(&mut self, context: &Context, events: &mut Vec<Event>) {
+    fn end_frame(&mut self, context: &DeviceContext, events: &mut Vec<Event>) {
         self.last_edge -= i64::from(context.model.frame_t_states);
         let last = self.pulse_ending_at(0, context.model);
         if last.length == longest_pulse(context.model) {

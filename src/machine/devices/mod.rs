@@ -17,7 +17,7 @@ pub mod tape;
 
 use super::Event;
 use super::model::{Model, TStates};
-use super::sound::Step;
+use super::sound::SoundStep;
 use keyboard::Keys;
 use memory::Memory;
 use szx_block::{BlockKind, DeviceBlock};
@@ -26,7 +26,7 @@ use szx_block::{BlockKind, DeviceBlock};
 pub const IDLE_BUS: u8 = 0xFF;
 
 /// The parts of the machine that a device may use, besides its own state.
-pub struct Context<'a> {
+pub struct DeviceContext<'a> {
     pub model: &'static Model,
     /// The time since the frame began.
     pub now: TStates,
@@ -57,7 +57,7 @@ pub trait Device: Clone + Default {
 
     /// Returns the data bus as this device leaves it. A bit is low if any device pulls it low, so
     /// devices can share a port.
-    fn read_port(&mut self, _port: u16, _context: &Context) -> u8 {
+    fn read_port(&mut self, _port: u16, _context: &DeviceContext) -> u8 {
         IDLE_BUS
     }
 
@@ -66,19 +66,19 @@ pub trait Device: Clone + Default {
         false
     }
 
-    fn write_port(&mut self, _port: u16, _value: u8, _context: &mut Context) {}
+    fn write_port(&mut self, _port: u16, _value: u8, _context: &mut DeviceContext) {}
 
     /// Responds to the reset line.
-    fn reset(&mut self, _context: &mut Context) {}
+    fn reset(&mut self, _context: &mut DeviceContext) {}
 
     /// Forgets the last frame's sound.
     fn start_frame(&mut self) {}
 
     /// Catches up with the frame's end, and moves stored times back by one frame.
-    fn end_frame(&mut self, _context: &Context, _events: &mut Vec<Event>) {}
+    fn end_frame(&mut self, _context: &DeviceContext, _events: &mut Vec<Event>) {}
 
     /// Adds this device's part of the last frame's sound.
-    fn add_sound(&self, _model: &Model, _steps: &mut Vec<Step>) {}
+    fn add_sound(&self, _model: &Model, _steps: &mut Vec<SoundStep>) {}
 
     /// Makes a clone small enough for a checkpoint. Most devices are small already.
     fn compact(&mut self, _memory: &Memory) {}
@@ -149,7 +149,7 @@ macro_rules! devices {
 
         impl Device for Devices {
             #[inline]
-            fn read_port(&mut self, port: u16, context: &Context) -> u8 {
+            fn read_port(&mut self, port: u16, context: &DeviceContext) -> u8 {
                 $(self.$name.read_port(port, context))&*
             }
 
@@ -159,11 +159,11 @@ macro_rules! devices {
             }
 
             #[inline]
-            fn write_port(&mut self, port: u16, value: u8, context: &mut Context) {
+            fn write_port(&mut self, port: u16, value: u8, context: &mut DeviceContext) {
                 $(self.$name.write_port(port, value, context);)*
             }
 
-            fn reset(&mut self, context: &mut Context) {
+            fn reset(&mut self, context: &mut DeviceContext) {
                 $(self.$name.reset(context);)*
             }
 
@@ -171,11 +171,11 @@ macro_rules! devices {
                 $(self.$name.start_frame();)*
             }
 
-            fn end_frame(&mut self, context: &Context, events: &mut Vec<Event>) {
+            fn end_frame(&mut self, context: &DeviceContext, events: &mut Vec<Event>) {
                 $(self.$name.end_frame(context, events);)*
             }
 
-            fn add_sound(&self, model: &Model, steps: &mut Vec<Step>) {
+            fn add_sound(&self, model: &Model, steps: &mut Vec<SoundStep>) {
                 $(self.$name.add_sound(model, steps);)*
             }
 
@@ -196,7 +196,7 @@ macro_rules! devices {
 
 devices! {
     scld: scld::Scld,
-    keyboard: keyboard::Keyboard,
+    keyboard: keyboard::KeyMatrix,
     tape: tape::TapeInput,
     beeper: beeper::Beeper,
     ay: ay::Ay,

@@ -1,7 +1,7 @@
 //! The TS 2040 printer, to which the CPU sends one dot at a time.
 
 use super::memory::Memory;
-use super::{Context, Device, IDLE_BUS};
+use super::{Device, DeviceContext, IDLE_BUS};
 use crate::machine::Event;
 use crate::machine::model::{Model, PortDecode, TStates};
 
@@ -101,7 +101,7 @@ impl Device for Printer {
     }
 
     #[inline]
-    fn read_port(&mut self, port: u16, context: &Context) -> u8 {
+    fn read_port(&mut self, port: u16, context: &DeviceContext) -> u8 {
         if self.answers(port, context.model) {
             self.read(context.now)
         } else {
@@ -110,13 +110,13 @@ impl Device for Printer {
     }
 
     #[inline]
-    fn write_port(&mut self, port: u16, value: u8, context: &mut Context) {
+    fn write_port(&mut self, port: u16, value: u8, context: &mut DeviceContext) {
         if self.answers(port, context.model) {
             self.write(value, context.now);
         }
     }
 
-    fn end_frame(&mut self, context: &Context, events: &mut Vec<Event>) {
+    fn end_frame(&mut self, context: &DeviceContext, events: &mut Vec<Event>) {
         self.ready_at = self.ready_at.saturating_sub(context.model.frame_t_states);
         events.extend(self.finished_rows.drain(..).map(Event::Printed));
     }

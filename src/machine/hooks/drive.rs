@@ -7,7 +7,7 @@ use crate::machine::{Block, Machine};
 
 /// What the DOS is waiting for the firmware to finish.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Step {
+pub enum DosStep {
     #[default]
     Idle,
     /// The next statement is meant for the DOS.
@@ -21,8 +21,8 @@ pub enum Step {
 
 /// A DOS statement in progress.
 #[derive(Clone, Default)]
-pub struct Task {
-    pub step: Step,
+pub struct DosTask {
+    pub step: DosStep,
     /// The address after the ROM's count of a statement, from which it runs that statement.
     pub interpreter: u16,
     /// Where the statement ends, while CH_ADD points to one that stands in for it.
@@ -37,7 +37,7 @@ pub struct Task {
 
 /// What to do in place of the next statement, when a disk is opened.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Request {
+pub enum DriveRequest {
     /// Runs the file with this index in [`Drive::files`].
     Run(usize),
     Catalogue,
@@ -52,8 +52,8 @@ pub struct Drive {
     pub changes: Arc<Vec<DiskFile>>,
     /// The path of the current folder.
     pub folders: Vec<Vec<u8>>,
-    pub request: Option<Request>,
-    pub task: Task,
+    pub request: Option<DriveRequest>,
+    pub task: DosTask,
 }
 
 impl Drive {
@@ -64,7 +64,7 @@ impl Drive {
             changes: Arc::default(),
             folders: Vec::new(),
             request: None,
-            task: Task::default(),
+            task: DosTask::default(),
         }
     }
 
@@ -86,6 +86,12 @@ impl Drive {
             files.insert(place.unwrap_or(files.len()), saved);
         }
         files.into_iter()
+    }
+
+    pub fn add_change(&mut self, file: DiskFile) {
+        let changes = Arc::make_mut(&mut self.changes);
+        changes.retain(|earlier| !file.replaces(earlier));
+        changes.push(file);
     }
 
     pub fn holds_same_files(&self, other: &Self) -> bool {
@@ -112,7 +118,7 @@ impl Drive {
 
     pub(super) fn take_block(&mut self) -> Option<Block> {
         let blocks = &mut self.task.blocks;
-        let is_due = self.task.step == Step::Loading && !blocks.is_empty();
+        let is_due = self.task.step == DosStep::Loading && !blocks.is_empty();
         is_due.then(|| blocks.remove(0))
     }
 }

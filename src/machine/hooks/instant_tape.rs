@@ -110,7 +110,10 @@ impl Machine {
             self.events.push(Event::EndOfTape);
             return None;
         };
-        let block = segment.block().filter(|_| !segment.is_turbo())?.clone();
+        if segment.is_turbo() {
+            return None;
+        }
+        let block = segment.block()?.clone();
         deck.skip_segment();
         Some(block)
     }

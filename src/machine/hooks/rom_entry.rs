@@ -34,7 +34,7 @@ pub struct ProgramJumps {
 }
 
 /// An instruction's address, and the bank that it was fetched from.
-pub type Origin = (u16, Bank);
+pub type FetchSite = (u16, Bank);
 
 /// The address that a program left on the stack, when it last went into the ROM.
 #[derive(Clone, Copy)]
@@ -72,7 +72,7 @@ impl EntryDetector {
 
     /// How the instruction at `from`, which has just run, has entered the ROM, if it has.
     #[inline(always)]
-    fn route(&self, machine: &Machine, (from, from_bank): Origin) -> Option<Route> {
+    fn route(&self, machine: &Machine, (from, from_bank): FetchSite) -> Option<Route> {
         let (pc, jumps) = (machine.pc(), &self.jumps);
         if !is_in_rom((from, from_bank)) {
             self.route_from_program(machine, (from, from_bank))
@@ -95,7 +95,7 @@ impl EntryDetector {
     }
 
     #[cold]
-    fn route_from_program(&self, machine: &Machine, (from, from_bank): Origin) -> Option<Route> {
+    fn route_from_program(&self, machine: &Machine, (from, from_bank): FetchSite) -> Option<Route> {
         let opcode = machine.peek(from);
         if machine.bank_at(from) != from_bank || !is_indirect(opcode) {
             Some(Route::Direct)
@@ -152,7 +152,7 @@ impl Machine {
 
     /// Call this after the instruction at `from` has run.
     #[inline(always)]
-    pub(in crate::machine) fn detect_rom_entry(&self, from: Origin) -> Option<RomEntry> {
+    pub(in crate::machine) fn detect_rom_entry(&self, from: FetchSite) -> Option<RomEntry> {
         if !is_in_rom(self.origin()) {
             return None;
         }
@@ -167,7 +167,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn origin(&self) -> Origin {
+    pub(in crate::machine) fn origin(&self) -> FetchSite {
         (self.pc(), self.bank_at(self.pc()))
     }
 
@@ -183,7 +183,7 @@ impl Machine {
 }
 
 #[inline(always)]
-fn is_in_rom((address, bank): Origin) -> bool {
+fn is_in_rom((address, bank): FetchSite) -> bool {
     is_rom(address) && bank != Bank::Dock
 }
 

@@ -10,7 +10,7 @@ const B: u8 = 0;
 const C: u8 = 1;
 const AT_HL: u8 = 6;
 const A: u8 = 7;
-/// In AF: A, and the two flags that the allowed instructions can test.
+/// The bits of AF that matter: A, and the two flags that the allowed instructions can test.
 const A_ZERO_AND_CARRY: u16 = 0xFF41;
 
 enum Effect {

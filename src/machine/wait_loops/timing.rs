@@ -20,7 +20,7 @@ pub struct Timing {
 }
 
 impl Timing {
-    /// From a pass that did `bus` during `time`.
+    /// The timing of a pass that did `bus` during `time`.
     pub fn of(bus: &[BusEvent], time: Range<TStates>) -> Self {
         let (mut contended_cycles, mut last_read, mut origin) = (Vec::new(), None, time.start);
         for event in bus {

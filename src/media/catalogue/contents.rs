@@ -3,7 +3,7 @@
 use crate::basic;
 use crate::basic::system::{PPC, PROG, VARS};
 use crate::basic::variables::without_end_mark;
-use crate::formats::scr::{self, Screen};
+use crate::formats::scr::{self, ScreenFile};
 use crate::formats::tape::header::{self, Header, NAME_SIZE, NO_START_LINE};
 use crate::machine::Block;
 use crate::machine::disk::{DiskFile, Dos, FileKind};
@@ -86,7 +86,7 @@ impl DiskFile {
     }
 
     /// A file of a screen's size is taken for one, wherever it was saved from.
-    pub fn screen(&self) -> Option<Screen> {
+    pub fn screen(&self) -> Option<ScreenFile> {
         let data = self.data.as_ref().ok()?;
         let is_in_place = self.kind == FileKind::Code && self.start == DISPLAY_FILE;
         let mut bytes = data.to_vec();

@@ -41,7 +41,7 @@ pub enum Content {
     Disk(Drive),
     Cartridge(Vec<Chunk>),
     Snapshot(Box<Snapshot>),
-    Screen(scr::Screen),
+    Screen(scr::ScreenFile),
     Trainers(Vec<pok::Trainer>),
 }
 

@@ -40,8 +40,8 @@ fn is_in(file: &DiskFile, folders: &[Vec<u8>]) -> bool {
             .unwrap_or(name)
             .to_ascii_uppercase()
     };
-    let own = file.folders.iter().take(folders.len());
-    own.map(stem).eq(folders.iter().map(stem))
+    let path = file.folders.iter().take(folders.len());
+    path.map(stem).eq(folders.iter().map(stem))
 }
 
 fn has_folder(drive: &Drive, folders: &[Vec<u8>]) -> bool {
@@ -54,8 +54,12 @@ pub fn folder(drive: &Drive, path: &[u8]) -> Result<Vec<Vec<u8>>, Failure> {
         &[SEPARATOR],
     ]
     .concat();
-    let folders = Some(resolve(drive, &whole).0).filter(|folders| has_folder(drive, folders));
-    folders.ok_or_else(|| Failure::NotFound(path.to_vec()))
+    let folders = resolve(drive, &whole).0;
+    if has_folder(drive, &folders) {
+        Ok(folders)
+    } else {
+        Err(Failure::NotFound(path.to_vec()))
+    }
 }
 
 pub fn is_directly_in(file: &DiskFile, folders: &[Vec<u8>]) -> bool {
@@ -122,13 +126,13 @@ fn fits_pattern(name: &[u8], pattern: &[u8]) -> bool {
         let parts = text.split(|&code| code == b'.');
         parts.map(<[u8]>::to_ascii_uppercase).collect()
     };
-    let fits = |(own, wanted): (&Vec<u8>, &Vec<u8>)| {
+    let fits = |(part, wanted): (&Vec<u8>, &Vec<u8>)| {
         let fixed = wanted.iter().take_while(|&&code| code != b'+').count();
-        (own.len() == fixed || own.len() > fixed && wanted.len() > fixed)
-            && (0..fixed).all(|at| wanted[at] == b'?' || wanted[at] == own[at])
+        (part.len() == fixed || part.len() > fixed && wanted.len() > fixed)
+            && (0..fixed).all(|at| wanted[at] == b'?' || wanted[at] == part[at])
     };
-    let own = [parts(name), vec![Vec::new()]].concat();
-    pattern.is_empty() || own.iter().zip(&parts(pattern)).all(fits)
+    let name_parts = [parts(name), vec![Vec::new()]].concat();
+    pattern.is_empty() || name_parts.iter().zip(&parts(pattern)).all(fits)
 }
 
 /// What CAT prints: the title, and a row for each file under the current folder.

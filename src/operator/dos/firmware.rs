@@ -9,7 +9,7 @@ use crate::debugger::basic_state::Statement;
 use crate::dialect::Dialect;
 use crate::machine::Registers;
 use crate::machine::dos_traps::{ERROR_RESTART, RETURN_TO_DOS};
-use crate::machine::drive::{Step, Task};
+use crate::machine::drive::{DosStep, DosTask};
 
 pub const SCREEN_STREAM: u8 = 2;
 const PRINT_RESTART: u16 = 0x0010;
@@ -87,7 +87,7 @@ impl Server<'_> {
     }
 
     pub(super) fn finish_statement(&mut self) {
-        self.drive.task = Task::default();
+        self.drive.task = DosTask::default();
         self.jump(self.entries.statement_done, self.machine.registers());
     }
 
@@ -102,7 +102,7 @@ impl Server<'_> {
 
     /// Has the firmware run a short tape statement in place of the DOS's, whose end CH_ADD is at.
     pub(super) fn run_stand_in(&mut self, statement: &[u8]) {
-        self.drive.task.step = Step::Loading;
+        self.drive.task.step = DosStep::Loading;
         self.drive.task.end = self.machine.peek_word(CH_ADD);
         for (address, &code) in (SCRATCH..).zip(statement.iter().chain(&[END_OF_LINE])) {
             self.machine.poke(address, code);
@@ -150,7 +150,7 @@ impl Server<'_> {
 
     /// Prints `text`, and then ends the statement.
     pub(super) fn print(&mut self, stream: u8, text: &[u8]) {
-        self.drive.task.step = Step::Printing;
+        self.drive.task.step = DosStep::Printing;
         self.drive.task.bytes = text.iter().rev().copied().collect();
         self.call_with_a(self.entries.select_stream, stream);
     }

@@ -1,16 +1,16 @@
 //! Loading a file from the disk, by handing it to the firmware as a tape's header and data.
 
-use super::action::Place;
+use super::action::MemoryArea;
 use super::{Failure, Server};
 use crate::basic::system::{E_LINE, VARS};
 use crate::basic::tokens::{CODE, DATA, LOAD};
 use crate::basic::variables::without_end_mark;
 use crate::machine::disk::{DiskFile, FileKind};
-use crate::machine::drive::Step;
+use crate::machine::drive::DosStep;
 
 const NO_NAME: [u8; 2] = *b"\"\"";
 
-impl Place {
+impl MemoryArea {
     pub fn kind(self) -> FileKind {
         match self {
             Self::Program { .. } => FileKind::Program,
@@ -44,20 +44,20 @@ impl Server<'_> {
         self.hand_over(&file, &[LOAD], &[])
     }
 
-    pub(super) fn load(&mut self, verb: u8, name: &[u8], place: Place) -> Result<(), Failure> {
-        let found = self.find(name, Some(place.kind()));
-        let (mut file, data) = match (found, place) {
+    pub(super) fn load(&mut self, verb: u8, name: &[u8], area: MemoryArea) -> Result<(), Failure> {
+        let found = self.find(name, Some(area.kind()));
+        let (mut file, data) = match (found, area) {
             // Larken's DOS takes any LOAD for a state, if the name is that of one.
-            (Err(Failure::NotFound(_)), Place::Program { .. } | Place::Code { .. })
+            (Err(Failure::NotFound(_)), MemoryArea::Program { .. } | MemoryArea::Code { .. })
                 if verb == LOAD && self.find(name, Some(FileKind::State)).is_ok() =>
             {
-                return self.load(verb, name, Place::State);
+                return self.load(verb, name, MemoryArea::State);
             }
             (found, _) => found?,
         };
-        match place {
-            Place::Program { .. } => self.hand_over(&file, &[verb], &[]),
-            Place::Code { address, length } => {
+        match area {
+            MemoryArea::Program { .. } => self.hand_over(&file, &[verb], &[]),
+            MemoryArea::Code { address, length } => {
                 let length = length
                     .filter(|&length| length > 0)
                     .map_or(data.len(), usize::from);
@@ -65,12 +65,12 @@ impl Server<'_> {
                 file.data = Ok(data[..length.min(data.len())].into());
                 self.hand_over(&file, &[verb], &[CODE])
             }
-            Place::Array { letter, is_string } => {
+            MemoryArea::Array { letter, is_string } => {
                 let brackets: &[u8] = if is_string { b"$()" } else { b"()" };
                 self.hand_over(&file, &[verb], &[&[DATA, letter], brackets].concat())
             }
-            Place::Variables => self.remove_variables(file, &data),
-            Place::State => self.resume(&file),
+            MemoryArea::Variables => self.remove_variables(file, &data),
+            MemoryArea::State => self.resume(&file),
         }
     }
 
@@ -97,7 +97,7 @@ impl Server<'_> {
             data: Ok(without_end_mark(data).into()),
             ..file
         })?;
-        self.drive.task.step = Step::RemovingVariables;
+        self.drive.task.step = DosStep::RemovingVariables;
         self.call(self.entries.remove, |registers| {
             (registers.de, registers.hl) = (start, end)
         });
@@ -111,7 +111,7 @@ impl Server<'_> {
         if length == 0 {
             return self.finish_statement();
         }
-        self.drive.task.step = Step::MakingRoom;
+        self.drive.task.step = DosStep::MakingRoom;
         self.call(self.entries.make_room, |registers| {
             (registers.hl, registers.bc) = (start, length)
         });

@@ -23,9 +23,9 @@ use crate::machine::disk::{DiskFile, Dos};
 use crate::machine::dos_traps::{
     ERROR_RESTART, LARKEN_PREFIX, LARKEN_SAVE_STATE, RETURN_TO_DOS, Trap,
 };
-use crate::machine::drive::{Drive, Request, Step, Task};
+use crate::machine::drive::{DosStep, DosTask, Drive, DriveRequest};
 use crate::machine::{Bank, Block, Machine};
-use action::Action;
+use action::DosAction;
 use failure::Failure;
 use firmware::{Entries, SCREEN_STREAM};
 use syntax::Form;
@@ -80,27 +80,27 @@ impl Server<'_> {
 
     fn handle(&mut self, trap: Trap) -> Result<(), Failure> {
         match (trap, self.drive.task.step) {
-            (Trap::Statement, Step::Loading) if self.is_at_stand_in() => {}
+            (Trap::Statement, DosStep::Loading) if self.is_at_stand_in() => {}
             (Trap::Statement, _) => return self.begin_statement(),
-            (Trap::TapeLoad, Step::Loading) if self.is_at_header() => {
+            (Trap::TapeLoad, DosStep::Loading) if self.is_at_header() => {
                 self.leave_stand_in();
                 self.switch_screen_off();
             }
-            (Trap::TapeLoad, Step::Loading) => self.switch_screen_on(),
-            (Trap::Address(RETURN_TO_DOS), Step::Loading) => self.return_at_once(),
+            (Trap::TapeLoad, DosStep::Loading) => self.switch_screen_on(),
+            (Trap::Address(RETURN_TO_DOS), DosStep::Loading) => self.return_at_once(),
             (Trap::Address(ERROR_RESTART), _) => {
                 self.switch_screen_on();
-                self.drive.task = Task::default();
+                self.drive.task = DosTask::default();
             }
-            (Trap::Address(RETURN_TO_DOS), Step::Evaluating) => {
+            (Trap::Address(RETURN_TO_DOS), DosStep::Evaluating) => {
                 self.note_operand();
                 return self.read_arguments();
             }
-            (Trap::Address(RETURN_TO_DOS), Step::Printing) => self.print_next(),
-            (Trap::Address(RETURN_TO_DOS), Step::RemovingVariables) => self.make_room(),
-            (Trap::Address(RETURN_TO_DOS), Step::MakingRoom) => self.load_into_room(),
+            (Trap::Address(RETURN_TO_DOS), DosStep::Printing) => self.print_next(),
+            (Trap::Address(RETURN_TO_DOS), DosStep::RemovingVariables) => self.make_room(),
+            (Trap::Address(RETURN_TO_DOS), DosStep::MakingRoom) => self.load_into_room(),
             (Trap::Address(LARKEN_PREFIX), _) if self.is_larken_call() => {
-                self.drive.task.step = Step::Prefixed;
+                self.drive.task.step = DosStep::Prefixed;
                 self.return_at_once();
             }
             (Trap::Address(LARKEN_SAVE_STATE), _) if self.is_larken_call() => {
@@ -126,10 +126,14 @@ impl Server<'_> {
     fn begin_statement(&mut self) -> Result<(), Failure> {
         self.switch_screen_on();
         let is_running = self.is_running();
-        let is_prefixed = mem::take(&mut self.drive.task).step == Step::Prefixed && is_running;
+        let is_prefixed = mem::take(&mut self.drive.task).step == DosStep::Prefixed && is_running;
         self.drive.task.interpreter = self.machine.pc();
         let (text, end) = syntax::statement_at(self.machine, self.machine.peek_word(CH_ADD));
-        let request = self.drive.request.take_if(|_| is_running);
+        let request = if is_running {
+            self.drive.request.take()
+        } else {
+            None
+        };
         let form = match request {
             Some(_) => Form::Setting,
             None => self.form_of(&text, end, is_prefixed),
@@ -137,7 +141,7 @@ impl Server<'_> {
         match form {
             Form::Basic => return Ok(()),
             Form::Served => {
-                self.drive.task.step = Step::Evaluating;
+                self.drive.task.step = DosStep::Evaluating;
                 return self.read_arguments();
             }
             Form::Unserved if is_running => return Err(Failure::unserved(&text)),
@@ -145,47 +149,47 @@ impl Server<'_> {
         }
         self.machine.poke_word(CH_ADD, end);
         match request {
-            Some(Request::Run(index)) => self.run_file(index),
-            Some(Request::Catalogue) => self.perform(Action::Catalogue(Vec::new())),
+            Some(DriveRequest::Run(index)) => self.run_file(index),
+            Some(DriveRequest::Catalogue) => self.perform(DosAction::Catalogue(Vec::new())),
             None if form == Form::Catalogue && is_running => {
-                self.perform(Action::Catalogue(Vec::new()))
+                self.perform(DosAction::Catalogue(Vec::new()))
             }
-            None => self.perform(Action::Nothing),
+            None => self.perform(DosAction::Nothing),
         }
     }
 
     /// Call this with CH_ADD at the statement's end.
-    fn perform(&mut self, action: Action) -> Result<(), Failure> {
+    fn perform(&mut self, action: DosAction) -> Result<(), Failure> {
         match action {
-            Action::Load { verb, name, place } => return self.load(verb, &name, place),
-            Action::Catalogue(pattern) => {
+            DosAction::Load { verb, name, area } => return self.load(verb, &name, area),
+            DosAction::Catalogue(pattern) => {
                 let text = directory::catalogue(&self.drive, &pattern);
                 self.print(SCREEN_STREAM, &text);
                 return Ok(());
             }
-            Action::Type(name) => {
+            DosAction::Type(name) => {
                 let data = self.find(&name, None)?.1;
                 self.print(SCREEN_STREAM, &data);
                 return Ok(());
             }
-            Action::Prefix(stream) if self.is_ordinary_stream(stream) => {
+            DosAction::Prefix(stream) if self.is_ordinary_stream(stream) => {
                 self.print(stream, &[END_OF_LINE]);
                 return Ok(());
             }
-            Action::Prefix(_) => {
+            DosAction::Prefix(_) => {
                 self.finish_statement();
-                self.drive.task.step = Step::Prefixed;
+                self.drive.task.step = DosStep::Prefixed;
                 return Ok(());
             }
-            Action::Save { name, place } => self.save(&name, place)?,
-            Action::ChangeFolder(path) => {
+            DosAction::Save { name, area } => self.save(&name, area)?,
+            DosAction::ChangeFolder(path) => {
                 self.drive.folders = directory::folder(&self.drive, &path)?
             }
-            Action::Out { port, value } if port as u8 == BANK_SELECT_PORT => {
+            DosAction::Out { port, value } if port as u8 == BANK_SELECT_PORT => {
                 self.machine.write_port(port, value & !AERCO_ROM_CHUNK)
             }
-            Action::Out { port, value } => self.machine.write_port(port, value),
-            Action::Nothing => {}
+            DosAction::Out { port, value } => self.machine.write_port(port, value),
+            DosAction::Nothing => {}
         }
         self.finish_statement();
         Ok(())

@@ -3,7 +3,7 @@
 //! An outline is the statement with [`NUMBER`] or [`STRING`] in place of each expression, such as
 //! `LOAD / STRING CODE NUMBER`. The expressions' values wait on the calculator's stack.
 
-use super::action::{self, Action, NUMBER, STRING, Value};
+use super::action::{self, Argument, DosAction, NUMBER, STRING};
 use super::{Failure, Server};
 use crate::basic::system::{CH_ADD, FLAGS, IS_NUMBER, STKEND};
 use crate::basic::tokens::{
@@ -18,7 +18,7 @@ use crate::machine::disk::Dos;
 pub enum Form {
     /// The statement is none of the DOS's.
     Basic,
-    /// It chooses a drive, a printer or the like, and so has no effect here.
+    /// The statement chooses a drive, a printer or the like, and so has no effect here.
     Setting,
     /// A CAT whose arguments do not matter.
     Catalogue,
@@ -135,31 +135,31 @@ impl Server<'_> {
     }
 
     /// While the syntax is being checked there are no values, and only the outline can be wrong.
-    fn action(&self) -> Result<Action, Failure> {
+    fn action(&self) -> Result<DosAction, Failure> {
         let outline = &self.drive.task.bytes;
         if self.is_running() {
             return action::of(self.dos(), outline, &self.values());
         }
         match action::of(self.dos(), outline, &[]) {
             Err(Failure::Nonsense) => Err(Failure::Nonsense),
-            _ => Ok(Action::Nothing),
+            _ => Ok(DosAction::Nothing),
         }
     }
 
-    fn values(&self) -> Vec<Value> {
+    fn values(&self) -> Vec<Argument> {
         let (machine, outline) = (&*self.machine, &self.drive.task.bytes);
         let mut top = machine.peek_word(STKEND);
         let value = |&operand: &u8| {
             top = top.wrapping_sub(NUMBER_SIZE as u16);
             let bytes = std::array::from_fn(|at| machine.peek(top.wrapping_add(at as u16)));
             if operand == NUMBER {
-                return Value::Number(decode_number(bytes));
+                return Argument::Number(decode_number(bytes));
             }
             let [start, length] = [1, 3].map(|at| u16::from_le_bytes([bytes[at], bytes[at + 1]]));
-            Value::String(machine.peek_bytes(start..start.saturating_add(length)))
+            Argument::String(machine.peek_bytes(start..start.saturating_add(length)))
         };
         let operands = outline.iter().filter(|&&item| item <= STRING);
-        let mut values: Vec<Value> = operands.rev().map(value).collect();
+        let mut values: Vec<Argument> = operands.rev().map(value).collect();
         values.reverse();
         values
     }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use super::boot_trial::BootTrial;
 use super::loader::{Load, Loader};
 use super::opening::{self, Loading, Opening};
-use crate::machine::drive::{Drive, Request};
+use crate::machine::drive::{Drive, DriveRequest};
 use crate::media::catalogue::{Catalogue, Location};
 use crate::media::software::Software;
 use crate::operator::{LoadOptions, Operator, Start};
@@ -24,7 +24,7 @@ impl Operator {
             Some(choice) => {
                 let entry = catalogue.choose(choice).context(source.clone())?;
                 match (entry.damage(), entry.location) {
-                    (None, Location::Disk(_, index)) => Request::Run(index),
+                    (None, Location::Disk(_, index)) => DriveRequest::Run(index),
                     (damage, _) => bail!("{source}: {}", damage.unwrap_or_default()),
                 }
             }
@@ -39,7 +39,7 @@ impl Operator {
         };
         let mut loading = self.begin_disk_load(drive, start, request, options);
         (loading.source, loading.warnings) = (source.clone(), warnings);
-        if software.choice.is_none() && request != Request::Catalogue {
+        if software.choice.is_none() && request != DriveRequest::Catalogue {
             loading.boot_trial = Some(begin_trial(drive, start, request));
         }
         if options.keeps_other_medium {
@@ -48,24 +48,24 @@ impl Operator {
         Ok(Opening::Loading(loading))
     }
 
-    fn boot_request(&mut self, source: &str, drive: &Drive, catalogue: &Catalogue) -> Request {
+    fn boot_request(&mut self, source: &str, drive: &Drive, catalogue: &Catalogue) -> DriveRequest {
         let fault = match drive.boot_file() {
             Some(index) => match catalogue.entries[index].damage() {
-                None => return Request::Run(index),
+                None => return DriveRequest::Run(index),
                 damage => damage,
             },
             None => None,
         };
         self.events
             .extend(opening::showing_catalogue(source, fault));
-        Request::Catalogue
+        DriveRequest::Catalogue
     }
 
     fn begin_disk_load(
         &mut self,
         drive: &Drive,
         start: &Start,
-        request: Request,
+        request: DriveRequest,
         options: LoadOptions,
     ) -> Box<Loading> {
         let previous = self.switch_on(start);
@@ -81,7 +81,7 @@ impl Operator {
     }
 }
 
-fn begin_trial(drive: &Drive, start: &Start, request: Request) -> BootTrial {
+fn begin_trial(drive: &Drive, start: &Start, request: DriveRequest) -> BootTrial {
     let mut spare = Operator::new(start.launch.setup.clone());
     let loading = spare.begin_disk_load(drive, start, request, LoadOptions::default());
     spare.opening = Opening::Loading(loading);

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 
 use crate::basic::system::{E_LINE, FRAMES, KEY_SLOTS, NO_KEY};
 use crate::dialect::Dialect;
-use crate::machine::drive::{Drive, Request};
+use crate::machine::drive::{Drive, DriveRequest};
 use crate::machine::tape::Segment;
 use crate::machine::{Bank, Deck, Keys, Machine, TapePosition};
 use crate::media::program::Program;
@@ -85,7 +85,7 @@ impl Stage {
 pub enum Load {
     Tape(Program),
     /// The DOS carries this out in place of the LOAD that is typed.
-    Disk(Request),
+    Disk(DriveRequest),
 }
 
 pub struct Loader {
@@ -100,7 +100,7 @@ pub struct Loader {
 }
 
 /// How far the loader has come.
-pub enum Progress {
+pub enum LoadProgress {
     Loading,
     Loaded,
     /// The cartridge runs in place of BASIC, so the tape is only in the deck.
@@ -125,7 +125,7 @@ impl Loader {
 
     /// Call this before the first frame, for a disk whose boot program cannot run.
     pub fn show_catalogue_instead(&mut self) {
-        self.load = Load::Disk(Request::Catalogue);
+        self.load = Load::Disk(DriveRequest::Catalogue);
     }
 
     /// Takes the keys to hold in the next frame.
@@ -134,7 +134,7 @@ impl Loader {
     }
 
     /// Call this after each frame.
-    pub fn advance(&mut self, machine: &mut Machine) -> Result<Progress> {
+    pub fn advance(&mut self, machine: &mut Machine) -> Result<LoadProgress> {
         match self.stage {
             _ if !self.keys.is_empty() => {}
             Stage::StartUp {
@@ -166,7 +166,7 @@ impl Loader {
                 return self.follow_load(machine, Some((position, stalled)));
             }
         }
-        Ok(Progress::Loading)
+        Ok(LoadProgress::Loading)
     }
 
     fn load_command(&self, [load, code]: [&'static [&'static str]; 2]) -> Vec<&'static str> {
@@ -179,7 +179,7 @@ impl Loader {
         }
     }
 
-    fn give_up(&mut self, machine: &mut Machine) -> Result<Progress> {
+    fn give_up(&mut self, machine: &mut Machine) -> Result<LoadProgress> {
         *machine = self
             .switched_on
             .take()
@@ -188,7 +188,7 @@ impl Loader {
             *machine.deck_mut() = Deck::new(std::mem::take(&mut program.whole));
             machine.deck_mut().set_recorded(program.recorded);
         }
-        Ok(Progress::LeftToCartridge)
+        Ok(LoadProgress::LeftToCartridge)
     }
 
     fn begin_typing(&mut self, machine: &mut Machine) {
@@ -234,7 +234,7 @@ impl Loader {
         &mut self,
         machine: &mut Machine,
         before: Option<(TapePosition, u32)>,
-    ) -> Result<Progress> {
+    ) -> Result<LoadProgress> {
         let (position, is_playing) = (machine.deck().position, machine.deck().is_playing);
         let has_loaded = match &self.load {
             Load::Tape(program) => {
@@ -247,7 +247,7 @@ impl Loader {
         };
         if has_loaded {
             self.finish(machine);
-            return Ok(Progress::Loaded);
+            return Ok(LoadProgress::Loaded);
         }
         let stalled = match before {
             Some((then, stalled)) if then == position => stalled + 1,
@@ -257,7 +257,7 @@ impl Loader {
             return Err(self.stall_error(machine));
         }
         self.stage = Stage::Loading { position, stalled };
-        Ok(Progress::Loading)
+        Ok(LoadProgress::Loading)
     }
 
     fn finish(&mut self, machine: &mut Machine) {

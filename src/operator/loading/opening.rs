@@ -5,7 +5,7 @@ use std::mem;
 use anyhow::{Context, Result};
 
 use super::boot_trial::BootTrial;
-use super::loader::{Loader, Progress};
+use super::loader::{LoadProgress, Loader};
 use crate::machine::{Keys, Machine};
 use crate::operator::event::Event;
 use crate::operator::running::Running;
@@ -90,9 +90,9 @@ impl Opening {
             return false;
         };
         let result = match loading.loader.advance(machine) {
-            Ok(Progress::Loading) => return false,
-            Ok(Progress::Loaded) => Ok(()),
-            Ok(Progress::LeftToCartridge) => {
+            Ok(LoadProgress::Loading) => return false,
+            Ok(LoadProgress::Loaded) => Ok(()),
+            Ok(LoadProgress::LeftToCartridge) => {
                 loading.warnings.push(left_to_cartridge(&loading.source));
                 Ok(())
             }

@@ -13,7 +13,7 @@ struct HeldKey {
 
 #[derive(Clone, Default)]
 pub struct HeldKeys {
-    /// In the order that they were pressed.
+    /// The held keys, in the order that they were pressed.
     held: Vec<HeldKey>,
     /// Shifts and joystick switches pressed since the last frame. Each lasts a frame, even if released.
     switches_this_frame: Keys,

@@ -7,7 +7,7 @@ use super::editor::Editor;
 use super::held_keys::HeldKeys;
 use super::lookahead::{self, KeyEffect};
 use super::polls::{CallSite, Poll, PollDetector, PollKind};
-use super::queue::{Job, Queue};
+use super::queue::{Queue, TypingJob};
 use super::stroke::Stroke;
 use super::tap::Tap;
 use crate::basic::END_OF_LINE;
@@ -245,15 +245,15 @@ impl KeyInjector {
             return false;
         }
         let key = match self.queue.pop_front() {
-            Some(Job::Tap(tap)) => self.type_batch(&mut editor, tap.stroke),
-            Some(Job::Line(line)) => {
+            Some(TypingJob::Tap(tap)) => self.type_batch(&mut editor, tap.stroke),
+            Some(TypingJob::Line(line)) => {
                 editor.line.replace(&line);
                 if self.queue.len() > FULLY_LISTED_JOBS {
                     editor.keep_listing_short();
                 }
                 Some(END_OF_LINE)
             }
-            Some(Job::CheckLine) | None => {
+            Some(TypingJob::CheckLine) | None => {
                 // A line that is still in the editor after ENTER has been refused.
                 let refused = typed_line::number_of(&editor.line.bytes);
                 self.errors.extend(refused.map(TypingError::Refused));

@@ -93,11 +93,11 @@ pub fn code_of(legend: &str) -> Option<u8> {
 
 /// The keys that give a code at the L cursor. Some codes have none.
 pub fn keys_for(code: u8) -> Keys {
-    let own_key = || Keys::named(&char::from(code).to_string());
+    let plain_key = || Keys::named(&char::from(code).to_string());
     match code {
         b' ' => Keys::named("SPACE"),
-        b'0'..=b'9' | b'a'..=b'z' => own_key(),
-        b'A'..=b'Z' => Keys::CAPS | own_key(),
+        b'0'..=b'9' | b'a'..=b'z' => plain_key(),
+        b'A'..=b'Z' => Keys::CAPS | plain_key(),
         _ => caps()
             .find(|cap| code_of(cap.with_symbol) == Some(code))
             .map_or(Keys::NONE, |cap| Keys::SYMBOL | Keys::named(cap.name)),

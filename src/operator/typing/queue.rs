@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::stroke::Stroke;
 use super::tap::Tap;
 
-pub enum Job {
+pub enum TypingJob {
     Tap(Tap),
     /// Enter a pasted line of a listing.
     Line(Vec<u8>),
@@ -15,7 +15,7 @@ pub enum Job {
 
 #[derive(Default)]
 pub struct Queue {
-    jobs: VecDeque<Job>,
+    jobs: VecDeque<TypingJob>,
     /// The counts are kept up to date, since a paste may be a million keys.
     taps: usize,
     lines: usize,
@@ -23,27 +23,28 @@ pub struct Queue {
 
 impl Queue {
     pub fn push_tap(&mut self, tap: Tap) {
-        self.jobs.push_back(Job::Tap(tap));
+        self.jobs.push_back(TypingJob::Tap(tap));
         self.taps += 1;
     }
 
     pub fn push_line(&mut self, line: Vec<u8>) {
-        self.jobs.extend([Job::Line(line), Job::CheckLine]);
+        self.jobs
+            .extend([TypingJob::Line(line), TypingJob::CheckLine]);
         self.lines += 1;
     }
 
     /// The first job, if it is a tap.
     pub fn next_tap(&self) -> Option<Tap> {
         match self.jobs.front()? {
-            Job::Tap(tap) => Some(*tap),
+            TypingJob::Tap(tap) => Some(*tap),
             _ => None,
         }
     }
 
-    pub fn pop_front(&mut self) -> Option<Job> {
+    pub fn pop_front(&mut self) -> Option<TypingJob> {
         let job = self.jobs.pop_front()?;
-        self.taps -= usize::from(matches!(job, Job::Tap(_)));
-        self.lines -= usize::from(matches!(job, Job::CheckLine));
+        self.taps -= usize::from(matches!(job, TypingJob::Tap(_)));
+        self.lines -= usize::from(matches!(job, TypingJob::CheckLine));
         Some(job)
     }
 
@@ -53,7 +54,7 @@ impl Queue {
 
     pub fn release(&mut self, stroke: Stroke) {
         for job in &mut self.jobs {
-            if let Job::Tap(tap) = job {
+            if let TypingJob::Tap(tap) = job {
                 tap.release(stroke);
             }
         }

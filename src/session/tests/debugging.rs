@@ -2,13 +2,13 @@
 
 use super::player::{Player, opening, storage_with};
 use crate::debugger::DebugMode;
-use crate::debugger::breakpoint::{Breakpoint, Kind};
+use crate::debugger::breakpoint::{Breakpoint, BreakpointKind};
 use crate::debugger::condition::Language;
 use crate::debugger::edit::Edit;
 use crate::session::settings::SidePane;
 use crate::session::{Command, DebugCommand, LaunchOptions};
 
-fn add_breakpoint(player: &mut Player, kind: Kind, place: &str, condition: &str) {
+fn add_breakpoint(player: &mut Player, kind: BreakpointKind, place: &str, condition: &str) {
     let symbols = player.session.operator().debugger().symbols();
     let breakpoint = Breakpoint::parse(kind, place, condition, symbols).unwrap();
     player.apply(DebugCommand::AddBreakpoint(breakpoint.into()).into());
@@ -18,7 +18,7 @@ fn add_breakpoint(player: &mut Player, kind: Kind, place: &str, condition: &str)
 fn a_breakpoint_acts_with_no_pane_open_and_then_the_program_is_stepped_and_changed() {
     let listing = "10 LET n=0\n20 LET n=n+1: GO SUB 40: GO TO 20\n40 PRINT AT 5,0;n: RETURN\n";
     let mut player = Player::running(listing);
-    add_breakpoint(&mut player, Kind::Change, "n", "n=25");
+    add_breakpoint(&mut player, BreakpointKind::Change, "n", "n=25");
     player.has_status("Stopped at a change of n if n=25, made by 20:1");
     assert!(player.session.settings().side_pane == SidePane::Basic);
 
@@ -63,7 +63,7 @@ fn running_the_assembler_is_enough_to_rerun_a_watched_listing_with_its_new_label
     storage.put("a.sym", "done EQU 60003\n");
     player.is_told("runs again");
     player.sees("got 1");
-    add_breakpoint(&mut player, Kind::Address, "done", "");
+    add_breakpoint(&mut player, BreakpointKind::Address, "done", "");
 
     // LD BC,1; INC BC; RET
     storage.put("a.bin", [0x01, 1, 0, 0x03, 0xC9]);

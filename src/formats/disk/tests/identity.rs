@@ -1,6 +1,6 @@
 use super::*;
 use crate::formats::disk::catalog::MAX_FILES;
-use crate::formats::disk::{Format, aerco, dsk, identify, larken, oliger};
+use crate::formats::disk::{DiskFormat, aerco, dsk, identify, larken, oliger};
 
 fn refusal(image: &[u8]) -> String {
     read(image).unwrap_err().to_string()
@@ -53,7 +53,7 @@ fn a_ql_disk_is_named() {
 fn a_dsk_that_ends_before_its_directory_is_not_called_cp_m() {
     let image = builder::image(Dos::Tos, &[]);
     for size in [dsk::EXTENDED_SIGNATURE.len(), 10_000] {
-        let expected = Format::Foreign("the start of a DSK image");
+        let expected = DiskFormat::Foreign("the start of a DSK image");
         assert_eq!(identify(&image[..size]), Some(expected));
     }
 }

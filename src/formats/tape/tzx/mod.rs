@@ -41,20 +41,20 @@ const ARCHIVE_INFO: u8 = 0x32;
 const HARDWARE: u8 = 0x33;
 
 /// After a block's id come `fields` bytes, a count of `width` bytes, and `unit` bytes for each.
-struct Layout {
+struct BlockLayout {
     fields: usize,
     width: usize,
     unit: usize,
 }
 
 /// The layout of every kind of block added since TZX 1.10, so that an unknown one can be skipped.
-const EXTENSION_LAYOUT: Layout = Layout {
+const EXTENSION_LAYOUT: BlockLayout = BlockLayout {
     fields: 0,
     width: 4,
     unit: 1,
 };
 
-fn layout(id: u8) -> Option<Layout> {
+fn layout(id: u8) -> Option<BlockLayout> {
     let (fields, width, unit) = match id {
         STANDARD_SPEED => (2, 2, 1),
         TURBO_SPEED => (15, 3, 1),
@@ -78,7 +78,7 @@ fn layout(id: u8) -> Option<Layout> {
         0x5A => (9, 0, 0),
         _ => return None,
     };
-    Some(Layout {
+    Some(BlockLayout {
         fields,
         width,
         unit,
@@ -87,7 +87,7 @@ fn layout(id: u8) -> Option<Layout> {
 
 /// One block of the file, which need not hold a block of the tape.
 #[derive(Clone, Copy)]
-struct Item<'a> {
+struct TzxBlock<'a> {
     id: u8,
     offset: usize,
     fields: Reader<'a>,
@@ -97,7 +97,7 @@ struct Item<'a> {
 }
 
 /// Splits a file into blocks. Also returns the offset of a last block that ends before its content.
-fn split(bytes: &[u8]) -> (Vec<Item<'_>>, Option<usize>) {
+fn split(bytes: &[u8]) -> (Vec<TzxBlock<'_>>, Option<usize>) {
     let mut rest = Reader(bytes);
     if rest.take(SIGNATURE.len() + VERSION.len()).is_none() {
         return (Vec::new(), Some(0));
@@ -108,14 +108,14 @@ fn split(bytes: &[u8]) -> (Vec<Item<'_>>, Option<usize>) {
         let offset = bytes.len() - rest.0.len();
         let mut item = || {
             let id = rest.u8()?;
-            let Layout {
+            let BlockLayout {
                 fields,
                 width,
                 unit,
             } = layout(id).unwrap_or(EXTENSION_LAYOUT);
             let fields = Reader(rest.take(fields)?);
             let length = rest.number(width)? as usize * unit;
-            Some(Item {
+            Some(TzxBlock {
                 id,
                 offset,
                 fields,
@@ -132,7 +132,7 @@ fn split(bytes: &[u8]) -> (Vec<Item<'_>>, Option<usize>) {
 }
 
 /// A hardware block has three bytes for each device: its type, its number, and how the tape uses it.
-fn marks_for_spectrum(item: &Item) -> bool {
+fn marks_for_spectrum(item: &TzxBlock) -> bool {
     const COMPUTER: u8 = 0;
     const DOES_NOT_RUN: u8 = 3;
     /// The Spectrums from the 16K to the +3, and then the TC 2048.
@@ -159,10 +159,12 @@ pub fn read(bytes: &[u8], clock_hz: u32) -> Tape {
     let mut sequencer = Sequencer::default();
     // The work is counted too, since a loop may be slow to run and yet add no time to the tape.
     let (mut at, mut steps, mut bytes_played) = (0, 0, 0);
-    while let Some(&item) = items.get(at).filter(|_| !builder.is_full()) {
+    while !builder.is_full()
+        && let Some(&item) = items.get(at)
+    {
         (steps, bytes_played) = (steps + 1, bytes_played + item.content.0.len());
         let is_within_limits = steps <= MAX_STEPS && bytes_played <= MAX_BYTES_PLAYED;
-        let Some(next) = sequencer.after(item, at).filter(|_| is_within_limits) else {
+        let (Some(next), true) = (sequencer.after(item, at), is_within_limits) else {
             builder.fault_at(item.offset, Fault::TooLong);
             return builder.finish();
         };
@@ -188,7 +190,7 @@ struct Sequencer {
 
 impl Sequencer {
     /// The index of the block to play after `item`, whose index is `at`. `None` for an endless loop.
-    fn after(&mut self, mut item: Item, at: usize) -> Option<usize> {
+    fn after(&mut self, mut item: TzxBlock, at: usize) -> Option<usize> {
         let relative = |offset: u16| at.wrapping_add_signed(offset.cast_signed().into());
         match item.id {
             JUMP => {

@@ -6,7 +6,7 @@ use crate::formats::tape::csw;
 use crate::formats::text;
 use crate::machine::tape::Encoding;
 
-pub(super) fn play(item: Item, builder: &mut TapeBuilder) {
+pub(super) fn play(item: TzxBlock, builder: &mut TapeBuilder) {
     let is_understood = signal(item, builder).is_some();
     let fault = match Fault::cut_short(item.content.0, item.length) {
         // The builder reports these faults itself.
@@ -21,13 +21,13 @@ pub(super) fn play(item: Item, builder: &mut TapeBuilder) {
 }
 
 fn signal(
-    Item {
+    TzxBlock {
         id,
         offset,
         mut fields,
         mut content,
         length,
-    }: Item,
+    }: TzxBlock,
     builder: &mut TapeBuilder,
 ) -> Option<()> {
     let data = content.0;
@@ -154,7 +154,7 @@ fn play_symbol(symbol: &[u8], builder: &mut TapeBuilder) -> Option<()> {
     (!builder.is_full()).then_some(())
 }
 
-pub(super) fn notes(item: &Item) -> Vec<String> {
+pub(super) fn notes(item: &TzxBlock) -> Vec<String> {
     match item.id {
         GROUP | TEXT | MESSAGE => vec![text::decode(item.content.0)],
         ARCHIVE_INFO => {

@@ -2,7 +2,7 @@
 
 use super::generators::{Divider, Envelope, NOISE_BITS, Noise, Tone};
 use crate::machine::model::TStates;
-use crate::machine::sound::Step;
+use crate::machine::sound::SoundStep;
 
 /// The bits that each register keeps.
 const MASKS: [u8; 16] = [
@@ -61,7 +61,7 @@ impl Chip {
     }
 
     /// Writes the selected register, and returns any step in the sound that this makes at once.
-    pub fn write(&mut self, value: u8, now: TStates) -> Option<Step> {
+    pub fn write(&mut self, value: u8, now: TStates) -> Option<SoundStep> {
         self.skip_to(now);
         self.registers[self.selected] = value & MASKS[self.selected];
         if self.selected == SHAPE {
@@ -152,7 +152,7 @@ impl Chip {
     }
 
     /// Runs up to `now` and adds the steps to `sound`, jumping from one audible change to the next.
-    pub fn play_until(&mut self, now: TStates, sound: &mut Vec<Step>) {
+    pub fn play_until(&mut self, now: TStates, sound: &mut Vec<SoundStep>) {
         sound.extend(self.mix(self.time));
         while let ticks @ 1.. = self.ticks_until(now) {
             sound.extend(self.advance(ticks.min(self.ticks_to_audible_change())));
@@ -192,7 +192,7 @@ impl Chip {
         (0..CHANNELS).flat_map(of_channel).fold(u32::MAX, u32::min)
     }
 
-    fn advance(&mut self, ticks: u32) -> Option<Step> {
+    fn advance(&mut self, ticks: u32) -> Option<SoundStep> {
         // The noise generator's state cannot be heard while every level is 0, so it is not
         // advanced.
         if self.registers[FIRST_LEVEL..][..CHANNELS] != [0; CHANNELS] {
@@ -219,12 +219,12 @@ impl Chip {
         u16::from_le_bytes(bytes).max(1).into()
     }
 
-    fn mix(&mut self, at: TStates) -> Option<Step> {
+    fn mix(&mut self, at: TStates) -> Option<SoundStep> {
         let output: i32 = (0..CHANNELS)
             .map(|channel| self.channel_output(channel))
             .sum();
         let change = output - std::mem::replace(&mut self.output, output);
-        (change != 0).then_some(Step { at, change })
+        (change != 0).then_some(SoundStep { at, change })
     }
 
     fn channel_output(&self, channel: usize) -> i32 {

@@ -7,10 +7,10 @@ mod chip;
 mod generators;
 
 use super::memory::Memory;
-use super::{Context, Device, IDLE_BUS};
+use super::{Device, DeviceContext, IDLE_BUS};
 use crate::machine::Event;
 use crate::machine::model::{Model, TStates};
-use crate::machine::sound::Step;
+use crate::machine::sound::SoundStep;
 use chip::Chip;
 
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ impl Device for Ay {
     }
 
     #[inline]
-    fn read_port(&mut self, port: u16, context: &Context) -> u8 {
+    fn read_port(&mut self, port: u16, context: &DeviceContext) -> u8 {
         if !self.answers(port, context.model) {
             return IDLE_BUS;
         }
@@ -44,7 +44,7 @@ impl Device for Ay {
     }
 
     #[inline]
-    fn write_port(&mut self, port: u16, value: u8, context: &mut Context) {
+    fn write_port(&mut self, port: u16, value: u8, context: &mut DeviceContext) {
         let ports = &context.model.ports;
         if ports.ay_select.matches(port) {
             self.chip.select(value);
@@ -58,7 +58,7 @@ impl Device for Ay {
         }
     }
 
-    fn reset(&mut self, _context: &mut Context) {
+    fn reset(&mut self, _context: &mut DeviceContext) {
         self.chip.reset();
     }
 
@@ -67,12 +67,12 @@ impl Device for Ay {
         self.chip_at_frame_start.clone_from(&self.chip);
     }
 
-    fn end_frame(&mut self, context: &Context, _events: &mut Vec<Event>) {
+    fn end_frame(&mut self, context: &DeviceContext, _events: &mut Vec<Event>) {
         self.chip.end_frame(context.model.frame_t_states);
     }
 
     /// Plays the frame's writes again on a copy of the chip.
-    fn add_sound(&self, model: &Model, steps: &mut Vec<Step>) {
+    fn add_sound(&self, model: &Model, steps: &mut Vec<SoundStep>) {
         let mut chip = self.chip_at_frame_start.clone();
         for write in &self.writes {
             chip.play_until(write.at, steps);

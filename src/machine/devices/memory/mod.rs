@@ -45,12 +45,12 @@ pub struct Memory {
     /// Indexed by bank, but a chunk that is switched in has changed places with HOME's.
     /// So the first array is always what the CPU sees, and a read needs no page table.
     banks: Box<[[u8; BANK_SIZE]; BANKS.len()]>,
-    mapping: Mapping,
+    mapping: ChunkMap,
 }
 
 /// What each chunk is, and which chunks the CPU sees.
 #[derive(Clone, Copy)]
-struct Mapping {
+struct ChunkMap {
     /// For each bank, bit n is set if chunk n is RAM.
     ram_chunks: [u8; 3],
     /// For each bank, bit n is set if a cartridge fills chunk n.
@@ -84,7 +84,7 @@ fn chunk_of(address: u16) -> usize {
 
 impl Memory {
     pub fn new(model: &Model, rom: &Rom) -> Self {
-        let mut memory = Self::zeroed(Mapping {
+        let mut memory = Self::zeroed(ChunkMap {
             ram_chunks: [HOME_RAM, 0, 0],
             cartridge_chunks: [0; 3],
             switched_chunks: 0,
@@ -103,7 +103,7 @@ impl Memory {
         memory
     }
 
-    fn zeroed(mapping: Mapping) -> Self {
+    fn zeroed(mapping: ChunkMap) -> Self {
         Self {
             banks: Box::new([[0; BANK_SIZE]; BANKS.len()]),
             mapping,

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use super::{BANKS, CHUNK_SIZE, CHUNKS, Mapping, Memory};
+use super::{BANKS, CHUNK_SIZE, CHUNKS, ChunkMap, Memory};
 
 const PAGE_SIZE: usize = 1024;
 /// The two reference counts that an `Arc` stores beside its value.
 const ARC_OVERHEAD: usize = 2 * size_of::<usize>();
 
-type Page = Arc<[u8; PAGE_SIZE]>;
+type MemoryPage = Arc<[u8; PAGE_SIZE]>;
 /// A chunk's list of pages is shared too, since most chunks never change.
-type PagedChunk = Arc<[Page; CHUNK_SIZE / PAGE_SIZE]>;
+type PagedChunk = Arc<[MemoryPage; CHUNK_SIZE / PAGE_SIZE]>;
 
 pub struct PagedMemory {
     /// Indexed by bank and chunk, whatever is switched in, so that switching changes no page.
     banks: [[PagedChunk; CHUNKS]; BANKS.len()],
-    mapping: Mapping,
+    mapping: ChunkMap,
 }
 
 impl PagedMemory {
@@ -46,12 +46,14 @@ impl PagedMemory {
     /// The bytes of heap that no other copy shares.
     pub fn unshared_size(&self) -> usize {
         let chunks = self.banks.as_flattened().iter();
-        let own_chunks = chunks.filter(|chunk| Arc::strong_count(chunk) == 1);
+        let unshared_chunks = chunks.filter(|chunk| Arc::strong_count(chunk) == 1);
         let size = |pages: &PagedChunk| {
-            let own_pages = pages.iter().filter(|page| Arc::strong_count(page) == 1);
-            ARC_OVERHEAD + size_of_val(&**pages) + own_pages.count() * (ARC_OVERHEAD + PAGE_SIZE)
+            let unshared_pages = pages.iter().filter(|page| Arc::strong_count(page) == 1);
+            ARC_OVERHEAD
+                + size_of_val(&**pages)
+                + unshared_pages.count() * (ARC_OVERHEAD + PAGE_SIZE)
         };
-        own_chunks.map(size).sum()
+        unshared_chunks.map(size).sum()
     }
 }
 

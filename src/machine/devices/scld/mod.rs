@@ -7,10 +7,10 @@ mod mode;
 pub mod picture;
 
 use super::memory::Memory;
-use super::{Context, Device, IDLE_BUS};
+use super::{Device, DeviceContext, IDLE_BUS};
 use crate::machine::Event;
 use crate::machine::model::{Bank, Model, TStates};
-use picture::{BORDER_COLUMNS, BORDER_LINES, COLUMNS, LINES, Line, Picture};
+use picture::{BORDER_COLUMNS, BORDER_LINES, COLUMNS, LINES, Picture, ScanLine};
 
 pub use mode::{BITMAP_SIZE, DISPLAY_FILE, DISPLAY_FILE_SIZE, Mode, SECOND_FILE, line_offset};
 
@@ -32,7 +32,7 @@ pub struct Scld {
     picture: Picture,
     /// In a checkpoint, in place of `picture`: the lines drawn in this frame that video RAM and
     /// the ports would no longer give, with their numbers.
-    saved_lines: Box<[(usize, Line)]>,
+    saved_lines: Box<[(usize, ScanLine)]>,
     /// The first cell that is not drawn yet, counted from the corner of the border.
     line: usize,
     column: usize,
@@ -126,15 +126,15 @@ impl Scld {
         self.column = end;
     }
 
-    fn border_line(&self) -> Line {
+    fn border_line(&self) -> ScanLine {
         let mode = self.mode();
-        Line::border(
+        ScanLine::border(
             self.border(),
             mode.is_hi_res().then(|| mode.hi_res_attribute()),
         )
     }
 
-    fn set_control(&mut self, value: u8, context: &mut Context) {
+    fn set_control(&mut self, value: u8, context: &mut DeviceContext) {
         self.catch_up(context.model, context.now, &context.memory.video_ram());
         self.control = value;
         self.switch_chunks(context.memory.switched_chunks(), context.memory);
@@ -156,7 +156,7 @@ impl Device for Scld {
     }
 
     #[inline]
-    fn read_port(&mut self, port: u16, context: &Context) -> u8 {
+    fn read_port(&mut self, port: u16, context: &DeviceContext) -> u8 {
         let ports = &context.model.ports;
         if ports.bank_select.matches(port) {
             context.memory.switched_chunks()
@@ -168,7 +168,7 @@ impl Device for Scld {
     }
 
     #[inline]
-    fn write_port(&mut self, port: u16, value: u8, context: &mut Context) {
+    fn write_port(&mut self, port: u16, value: u8, context: &mut DeviceContext) {
         let ports = &context.model.ports;
         if ports.keys_and_border.matches(port) {
             if value & BORDER_BITS != self.border() {
@@ -183,12 +183,12 @@ impl Device for Scld {
     }
 
     /// Clears ports F4 and FF. The border keeps its colour.
-    fn reset(&mut self, context: &mut Context) {
+    fn reset(&mut self, context: &mut DeviceContext) {
         self.switch_chunks(0, context.memory);
         self.set_control(0, context);
     }
 
-    fn end_frame(&mut self, context: &Context, _events: &mut Vec<Event>) {
+    fn end_frame(&mut self, context: &DeviceContext, _events: &mut Vec<Event>) {
         self.draw_lines_until(LINES, &context.memory.video_ram());
         (self.line, self.column) = (0, 0);
     }

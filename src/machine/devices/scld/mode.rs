@@ -1,6 +1,6 @@
 //! The video modes, and the layout of the display files that they read.
 
-use super::picture::{BORDER_LINES, BRIGHT, Line, SCREEN_COLUMNS, SCREEN_LINES};
+use super::picture::{BORDER_LINES, BRIGHT, SCREEN_COLUMNS, SCREEN_LINES, ScanLine};
 
 pub const DISPLAY_FILE: u16 = 0x4000;
 pub const BITMAP_SIZE: usize = SCREEN_COLUMNS * SCREEN_LINES;
@@ -71,7 +71,7 @@ impl Mode {
 
     /// Fills the part of `line` inside the border. `number` counts from the top of the border.
     #[inline(always)]
-    pub(super) fn fill_screen(self, line: &mut Line, number: usize, video_ram: &[u8]) {
+    pub(super) fn fill_screen(self, line: &mut ScanLine, number: usize, video_ram: &[u8]) {
         if let Some(y) = number
             .checked_sub(BORDER_LINES)
             .filter(|&y| y < SCREEN_LINES)

@@ -94,7 +94,7 @@ impl Cell {
 /// A line as the bytes that the SCLD fetched. Few frames are displayed, so colours are computed
 /// later.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Line {
+pub(super) struct ScanLine {
     pixels: [u8; COLUMNS],
     /// Attributes, or in the 512-column mode more pixels.
     second_bytes: [u8; COLUMNS],
@@ -102,7 +102,7 @@ pub(super) struct Line {
     hi_res_attributes: [u8; COLUMNS],
 }
 
-impl Line {
+impl ScanLine {
     pub fn border(colour: u8, hi_res_attribute: Option<u8>) -> Self {
         Self {
             pixels: [0; COLUMNS],
@@ -118,8 +118,8 @@ impl Line {
     }
 
     pub fn copy_columns(&mut self, other: &Self, columns: Range<usize>) {
-        let take = |own: &mut [u8], others: &[u8]| {
-            own[columns.clone()].copy_from_slice(&others[columns.clone()]);
+        let take = |cells: &mut [u8], others: &[u8]| {
+            cells[columns.clone()].copy_from_slice(&others[columns.clone()]);
         };
         take(&mut self.pixels, &other.pixels);
         take(&mut self.second_bytes, &other.second_bytes);
@@ -141,13 +141,13 @@ impl Line {
 /// FLASH is applied only when a picture is rendered, so a screenshot can choose its phase.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Picture {
-    lines: Vec<Line>,
+    lines: Vec<ScanLine>,
 }
 
 impl Default for Picture {
     fn default() -> Self {
         Self {
-            lines: vec![Line::border(0, None); LINES],
+            lines: vec![ScanLine::border(0, None); LINES],
         }
     }
 }
@@ -157,19 +157,19 @@ impl Picture {
     pub(super) const EMPTY: Self = Self { lines: Vec::new() };
 
     /// The lines among the first `count` that differ from those of `other`, with their numbers.
-    pub(super) fn differences(&self, other: &Self, count: usize) -> Box<[(usize, Line)]> {
+    pub(super) fn differences(&self, other: &Self, count: usize) -> Box<[(usize, ScanLine)]> {
         let lines = self.lines.iter().copied().enumerate().take(count);
         lines
             .filter(|(number, line)| *line != other.lines[*number])
             .collect()
     }
 
-    pub(super) fn line_mut(&mut self, number: usize) -> &mut Line {
+    pub(super) fn line_mut(&mut self, number: usize) -> &mut ScanLine {
         &mut self.lines[number]
     }
 
     pub fn has_flash(&self) -> bool {
-        let flashes = |line: &Line| {
+        let flashes = |line: &ScanLine| {
             let cells = line.second_bytes.iter().zip(line.hi_res_attributes);
             cells.fold(0, |any, (second, hi_res)| {
                 any | if hi_res == 0 { *second } else { 0 }

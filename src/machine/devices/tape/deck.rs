@@ -51,6 +51,15 @@ impl Deck {
         }
     }
 
+    /// A deck as a snapshot holds it.
+    pub fn resumed(segments: Vec<Segment>, position: TapePosition, is_playing: bool) -> Self {
+        Self {
+            position,
+            is_playing,
+            ..Self::new(segments)
+        }
+    }
+
     pub fn segments(&self) -> &[Segment] {
         &self.segments
     }
@@ -214,7 +223,7 @@ impl Deck {
     /// Removes a block that [`Self::record`] added, and the pause after it.
     pub fn erase(&mut self, block: &Block) {
         let holds_block =
-            |segment: &Segment| segment.block().is_some_and(|own| Arc::ptr_eq(own, block));
+            |segment: &Segment| segment.block().is_some_and(|held| Arc::ptr_eq(held, block));
         let Some(start) = self.segments.iter().rposition(holds_block) else {
             return;
         };
@@ -236,7 +245,7 @@ impl Deck {
 
     /// Whether the signal was high when it was last read, and the time until which it stays so.
     pub fn steady_level(&self) -> (bool, TStates) {
-        let Some(segment) = self.remaining().first().filter(|_| self.is_playing) else {
+        let (true, [segment, ..]) = (self.is_playing, self.remaining()) else {
             return (false, TStates::MAX);
         };
         segment

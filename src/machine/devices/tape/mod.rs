@@ -3,7 +3,7 @@
 mod deck;
 mod signal;
 
-use super::{Context, Device, IDLE_BUS};
+use super::{Device, DeviceContext, IDLE_BUS};
 use crate::machine::{Event, TStates};
 
 pub use deck::{Deck, Motor, TapePosition};
@@ -67,7 +67,7 @@ impl TapeInput {
 
 impl Device for TapeInput {
     #[inline]
-    fn read_port(&mut self, port: u16, context: &Context) -> u8 {
+    fn read_port(&mut self, port: u16, context: &DeviceContext) -> u8 {
         if !context.model.ports.keys_and_border.matches(port) {
             return IDLE_BUS;
         }
@@ -79,7 +79,7 @@ impl Device for TapeInput {
         }
     }
 
-    fn end_frame(&mut self, context: &Context, _events: &mut Vec<Event>) {
+    fn end_frame(&mut self, context: &DeviceContext, _events: &mut Vec<Event>) {
         self.deck.play_until(context.now);
         self.deck
             .set_time(context.now - context.model.frame_t_states);

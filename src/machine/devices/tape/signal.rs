@@ -68,7 +68,7 @@ impl Encoding {
     pub fn is_near_standard(&self) -> bool {
         let lengths = |encoding: &Self| [encoding.pilot, encoding.bits[0], encoding.bits[1]];
         let mut pairs = lengths(self).into_iter().zip(lengths(&Self::STANDARD));
-        self.pilots > 0 && pairs.all(|(own, standard)| own.abs_diff(standard) <= standard / 10)
+        self.pilots > 0 && pairs.all(|(pulse, standard)| pulse.abs_diff(standard) <= standard / 10)
     }
 }
 
