@@ -8,10 +8,10 @@ use std::sync::Arc;
 use crate::firmware::rom;
 use crate::host::DISK;
 use crate::media::Setup;
+use crate::notation::quote;
 use crate::operator::Operator;
 use crate::printable::printable;
 use crate::script::{FailedExpectation, Runner, Script, suite};
-use crate::session::recorder::script_text::quote;
 
 /// A TS 2068 with no window or sound device, which runs only while a method does.
 ///
@@ -119,7 +119,7 @@ impl Emulator {
         let caller = Location::caller();
         let mut printed = Vec::new();
         // The test harness captures these lines, and shows them if the test fails.
-        let mut warn = |notice: &_| eprintln!("ts2068: {}", printable(notice));
+        let mut warn = |message: &_| eprintln!("ts2068: {}", printable(message));
         let ran = script.and_then(|script| self.0.run(&script, &mut printed, &mut warn));
         for change in self.0.expected_files_mut().take_changes() {
             eprintln!("ts2068: {}", printable(change));
@@ -163,11 +163,11 @@ impl Emulator {
 
     /// The screen's 24 rows, without their trailing spaces.
     pub fn text(&self) -> Vec<String> {
-        self.0.driver().screen()
+        self.0.driver().operator().screen_rows()
     }
 
     /// So many bytes of memory as the CPU now sees it, or fewer at the end of memory.
     pub fn peek(&self, address: u16, count: usize) -> Vec<u8> {
-        self.0.driver().peek(address, count)
+        self.0.driver().operator().peek(address, count)
     }
 }

@@ -73,7 +73,7 @@ pub fn file(bytes: &[u8]) {
             drop(software.convert("tap", &mut Vec::new()));
             run(&software);
         }
-        Content::Trainers(_) => {}
+        Content::Pokes(_) => {}
         Content::Cartridge(_) => run(&software),
         Content::Snapshot(_) | Content::Screen(_) => {
             for extension in ["szx", "z80", "scr"] {

@@ -27,6 +27,8 @@ mod firmware;
 mod formats;
 mod machine;
 mod media;
+mod message;
+mod notation;
 mod operator;
 mod outputs;
 mod printable;

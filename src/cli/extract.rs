@@ -16,13 +16,13 @@ use crate::printable::printable_lines;
 /// What is written for one file: each extension with its bytes.
 type Forms = Vec<(&'static str, Vec<u8>)>;
 
-struct Folder<'a> {
+struct OutputFolder<'a> {
     path: &'a Path,
     /// The stems that this run has used, in lower case since a file system may ignore case.
     stems: HashSet<String>,
 }
 
-impl Folder<'_> {
+impl OutputFolder<'_> {
     fn file(&self, stem: &str, extension: &str) -> PathBuf {
         self.path.join(format!("{stem}.{extension}"))
     }
@@ -74,7 +74,7 @@ pub fn extract(input: &Path, folder: &Path, dialect: Dialect) -> Result<()> {
         .iter()
         .for_each(|fault| tell(format_args!("warning: {source}: {fault}")));
 
-    let mut folder = Folder {
+    let mut folder = OutputFolder {
         path: folder,
         stems: HashSet::new(),
     };

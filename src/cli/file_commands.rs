@@ -11,7 +11,7 @@ use crate::firmware::{images, rom};
 use crate::formats::tape::tap;
 use crate::host::DISK;
 use crate::host::console::{self, print_last, tell};
-use crate::host::overwrite_guard::Output;
+use crate::host::overwrite_guard::OutputKind;
 use crate::media::export::{self, SCREENS, SNAPSHOTS, TAPES, WRONG_NAME};
 use crate::media::software::{Content, Software, Target};
 use crate::printable::printable_lines;
@@ -48,7 +48,7 @@ pub fn tokenize(arguments: &TokenizeArguments) -> Result<()> {
 }
 
 pub fn firmware(output: &Path) -> Result<()> {
-    check_conversion(None, output, Output::Other)?;
+    check_conversion(None, output, OutputKind::Other)?;
     DISK.write(output, images::FIRMWARE)
 }
 
@@ -66,7 +66,7 @@ pub fn convert(input: &Path, output: &Path) -> Result<()> {
         "{}: {WRONG_NAME}",
         output.display()
     );
-    check_conversion(Some(input), output, Output::named(output))?;
+    check_conversion(Some(input), output, OutputKind::named(output))?;
     let software = read_software(input, Dialect::Timex)?;
     let mut warnings = Vec::new();
     console::with_spinner(format!("writing {}", output.display()), || {

@@ -7,14 +7,16 @@ use anyhow::Result;
 
 use super::args::{Arguments, MachineArguments, RunArguments, TestArguments, TokenizeArguments};
 use crate::host::file_plan::FilePlan;
-use crate::host::overwrite_guard::Output;
+use crate::host::overwrite_guard::OutputKind;
 use crate::media::symbols::Symbols;
 use crate::script::{Script, suite};
 
 /// For a command that makes one file, from at most one other.
-pub fn check_conversion(input: Option<&Path>, path: &Path, output: Output) -> Result<()> {
+pub fn check_conversion(input: Option<&Path>, path: &Path, output: OutputKind) -> Result<()> {
     let mut plan = FilePlan::default();
-    input.inspect(|input| plan.add_software(input));
+    if let Some(input) = input {
+        plan.add_software(input);
+    }
     plan.add_output(path, output)
 }
 
@@ -26,7 +28,7 @@ pub fn check_tokenize(arguments: &TokenizeArguments) -> Result<()> {
         .files
         .iter()
         .for_each(|file| plan.add_input(file));
-    plan.add_output(&arguments.output, Output::tape(&arguments.output))
+    plan.add_output(&arguments.output, OutputKind::tape(&arguments.output))
 }
 
 pub fn check_run(arguments: &RunArguments, script: &Script) -> Result<()> {
@@ -37,7 +39,7 @@ pub fn check_run(arguments: &RunArguments, script: &Script) -> Result<()> {
 pub fn check_play(arguments: &Arguments) -> Result<()> {
     let mut plan = plan_machine(&arguments.machine, None)?;
     let mut script = arguments.record.iter();
-    script.try_for_each(|path| plan.add_output(path, Output::Script))
+    script.try_for_each(|path| plan.add_output(path, OutputKind::Script))
 }
 
 /// `page` is where the HTML report goes, if one is written.
@@ -76,7 +78,7 @@ fn plan_machine(machine: &MachineArguments, script: Option<&Script>) -> Result<F
     let outputs = [&machine.wav, &machine.gif, &machine.printer];
     write_each(&mut plan, outputs.map(Option::as_ref))?;
     if let Some(picture) = &machine.printer {
-        plan.add_output(&picture.with_extension("txt"), Output::TextBesidePaper)?;
+        plan.add_output(&picture.with_extension("txt"), OutputKind::TextBesidePaper)?;
     }
     machine
         .save_to
@@ -87,5 +89,5 @@ fn plan_machine(machine: &MachineArguments, script: Option<&Script>) -> Result<F
 
 fn write_each<const N: usize>(plan: &mut FilePlan, paths: [Option<&PathBuf>; N]) -> Result<()> {
     let mut given = paths.into_iter().flatten();
-    given.try_for_each(|path| plan.add_output(path, Output::Other))
+    given.try_for_each(|path| plan.add_output(path, OutputKind::Other))
 }

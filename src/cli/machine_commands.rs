@@ -1,5 +1,6 @@
 //! The commands that switch a machine on: playing, and `run`.
 
+use crate::session::FrontEnd;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
@@ -14,8 +15,9 @@ use crate::host::interrupt::Interrupt;
 use crate::host::{DISK, Disk, System};
 use crate::media::Setup;
 use crate::media::symbols::Symbols;
+use crate::message::Message;
 use crate::operator::Operator;
-use crate::outputs::{Notice, Outputs};
+use crate::outputs::Outputs;
 use crate::script::{Runner, Script, SyntaxPolicy};
 use crate::session::{Environment, LaunchOptions, Session};
 use crate::terminal;
@@ -49,7 +51,7 @@ fn switch_on(
     Ok((operator, outputs))
 }
 
-fn start_session(arguments: &Arguments) -> Result<Session> {
+fn start_session(arguments: &Arguments, front_end: FrontEnd) -> Result<Session> {
     let setup = &arguments.machine.setup;
     let options = LaunchOptions {
         file: arguments.machine.file.clone(),
@@ -62,6 +64,9 @@ fn start_session(arguments: &Arguments) -> Result<Session> {
         record: arguments.record.clone(),
     };
     let environment = Environment {
+        front_end,
+        // A terminal does not pass on the Command key.
+        is_mac: cfg!(target_os = "macos") && front_end == FrontEnd::Window,
         storage: Arc::new(Disk),
         platform: Box::new(System),
     };
@@ -112,16 +117,15 @@ pub fn run(arguments: &RunArguments) -> Result<()> {
             opened?;
         }
     }
-    let mut warn = |notice: &Notice| tell(notice);
+    let mut warn = |message: &Message| tell(message);
     let ran = runner.run(&script, &mut io::stdout().lock(), &mut warn);
     let finished = runner
         .finish(&mut warn)
         .and(coverage.report([runner.take_profiles()]));
     if interrupt.has_come() {
-        finished
-            .as_ref()
-            .err()
-            .inspect(|error| tell(format_args!("{error:#}")));
+        if let Err(error) = &finished {
+            tell(format_args!("{error:#}"));
+        }
         interrupt.raise();
     }
     ran.and(finished)
@@ -137,7 +141,7 @@ pub fn play(arguments: &Arguments) -> Result<()> {
     if !arguments.terminal
         && let Some(display) = crate::desktop::connect()
     {
-        return crate::desktop::play(display, start_session(arguments)?);
+        return crate::desktop::play(display, start_session(arguments, FrontEnd::Window)?);
     }
     let problem = match (arguments.terminal, cfg!(feature = "window")) {
         (true, _) => "--terminal needs a terminal for input and output",
@@ -148,5 +152,5 @@ pub fn play(arguments: &Arguments) -> Result<()> {
         terminal::is_present(),
         "{problem}; `ts2068 run` works without one"
     );
-    terminal::play(start_session(arguments)?)
+    terminal::play(start_session(arguments, FrontEnd::Terminal)?)
 }

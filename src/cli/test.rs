@@ -82,10 +82,12 @@ pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
             )),
         }
     }
-    Ok(match () {
-        () if outcomes.iter().any(Outcome::is_error) => BAD_INPUT.into(),
-        () if has_failed || outcomes.is_empty() => EXPECTATION_FAILED.into(),
-        () => ExitCode::SUCCESS,
+    Ok(if outcomes.iter().any(Outcome::is_error) {
+        BAD_INPUT.into()
+    } else if has_failed || outcomes.is_empty() {
+        EXPECTATION_FAILED.into()
+    } else {
+        ExitCode::SUCCESS
     })
 }
 
@@ -94,7 +96,9 @@ fn print_outcome(outcome: &Outcome) -> Result<()> {
     for change in &outcome.changes {
         print_line(format_args!("       {}", printable(change)))?;
     }
-    outcome.message().inspect(|message| tell(message));
+    if let Some(message) = outcome.message() {
+        tell(message);
+    }
     let details = outcome.details();
     if !details.is_empty() {
         console::show(&details);

@@ -13,12 +13,14 @@ use winit::window::WindowId;
 use super::dialogs::{self, Answer};
 use super::gamepads::Gamepads;
 use super::host_keys::WindowKeys;
-use super::sound::Sound;
+use super::sound::WindowSound;
 use super::ui::{self, Interface, VisibleState};
 use super::view::View;
 use crate::host::interrupt::Interrupt;
 use crate::host::{self, console};
-use crate::session::settings::SidePane;
+use crate::message::Message;
+use crate::session::command::Terms;
+use crate::session::settings::{Change, SidePane};
 use crate::session::{Activity, Command, DebugCommand, Event, FilePurpose, Session};
 
 /// While the machine is paused or minimised, only signals and old messages need attention.
@@ -30,7 +32,7 @@ pub struct App {
     view: Option<View>,
     host_keys: WindowKeys,
     gamepads: Gamepads,
-    sound: Sound,
+    sound: WindowSound,
     interrupt: Interrupt,
     /// What the window showed when it was last asked to redraw.
     shown: Option<VisibleState>,
@@ -47,9 +49,9 @@ impl App {
             interface: Interface::default(),
             session,
             view: None,
-            host_keys: WindowKeys::new(),
+            host_keys: WindowKeys::default(),
             gamepads: Gamepads::new(),
-            sound: Sound::default(),
+            sound: WindowSound::default(),
             interrupt: Interrupt::for_session(),
             shown: None,
             answers,
@@ -89,7 +91,9 @@ impl App {
     fn handle(&mut self, event: Event) {
         let settings = self.session.settings();
         match (event, &mut self.view) {
-            (Event::Message(text), _) => console::tell(text),
+            (Event::Message(message), _) => {
+                console::tell(Terms::of(&self.session).log_line(&message))
+            }
             (Event::Sound(sound), _) => self.sound.play(&sound, settings),
             (Event::Quit, _) => self.is_closing = true,
             (Event::ToggleHelp, _) => {
@@ -116,7 +120,7 @@ impl App {
                 }
             }
             (Event::ReadClipboard, Some(view)) => {
-                let no_text = || Command::ShowInfo("there is no text on the clipboard".into());
+                let no_text = || Command::Show(Message::note("there is no text on the clipboard"));
                 let command = view
                     .clipboard_text()
                     .map_or_else(no_text, Command::PasteText);
@@ -178,17 +182,13 @@ impl App {
                 .show(ui, &self.session, no_gpu, &mut commands);
         });
         if let Some(error) = view.take_gpu_failure() {
-            commands.push(Command::ShowInfo(format!(
-                "warning: the window is drawn without the GPU: {error:#}"
+            commands.push(Command::Show(Message::warning(
+                error.context("the window is drawn without the GPU"),
             )));
         }
         // The machine runs on, and the next picture gets a new surface.
         if !std::mem::replace(&mut self.cannot_draw, drawn.is_err()) {
-            commands.extend(
-                drawn
-                    .err()
-                    .map(|error| Command::ShowError(format!("{error:#}"))),
-            );
+            commands.extend(drawn.err().map(|error| Command::Show(error.into())));
         }
         if !commands.is_empty() {
             self.shown = None;
@@ -226,7 +226,9 @@ impl ApplicationHandler<Answer> for App {
             WindowEvent::CloseRequested => self.apply([Command::Quit]),
             WindowEvent::Destroyed => (self.is_closing, self.view) = (true, None),
             WindowEvent::Moved(_) | WindowEvent::Resized(_) => {
-                self.view.iter_mut().for_each(View::note_moved_or_resized)
+                if let Some(view) = &mut self.view {
+                    view.note_moved_or_resized();
+                }
             }
             WindowEvent::DroppedFile(path) => {
                 self.apply([Command::UseFile(FilePurpose::Open, path.clone())])
@@ -320,7 +322,7 @@ impl ApplicationHandler<Answer> for App {
     /// When macOS quits an application from the Dock, the process ends straight after this.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         let place = self.view.as_ref().map(View::place);
-        self.apply(place.map(Command::RememberWindow));
+        self.apply(place.map(|place| Command::Set(Change::Window(place))));
         self.failure = self.failure.take().or(self.session.finish().err());
         // The surface must go while the connection to the display is still there.
         self.view = None;

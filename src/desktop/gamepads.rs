@@ -1,5 +1,6 @@
 //! The host's gamepads, as the machine's joysticks or keys.
 
+use crate::message::Message;
 use gilrs::{Axis, Button, EventType, Gamepad, Gilrs, GilrsBuilder, MappingSource};
 
 use crate::machine::Keys;
@@ -84,7 +85,9 @@ impl Gamepads {
 
     /// The commands for whatever has changed since the last poll.
     pub fn poll(&mut self, controls: Controls) -> Vec<Command> {
-        let message = self.read_events(controls).map(Command::ShowInfo);
+        let message = self
+            .read_events(controls)
+            .map(|text| Command::Show(Message::news(text)));
         let changes = self.closed.set(self.switches(controls));
         message.into_iter().chain(changes).collect()
     }
@@ -99,7 +102,11 @@ impl Gamepads {
             .id;
         let mut pads = gilrs.gamepads().zip(controls.gamepads());
         let ((_, pad), mapping) = pads.find(|(pad, _)| pad.0 == id)?;
-        Some(format!("{} is: {}", pad.name(), mapping.label()))
+        Some(format!(
+            "the gamepad {} is: {}",
+            pad.name(),
+            mapping.label()
+        ))
     }
 
     fn switches(&self, controls: Controls) -> Keys {
@@ -172,8 +179,8 @@ mod tests {
         fn pressure(&self, button: Button) -> Option<f32> {
             self.pressures
                 .iter()
-                .find(|own| own.0 == button)
-                .map(|own| own.1)
+                .find(|named| named.0 == button)
+                .map(|named| named.1)
         }
 
         fn lean(&self, axis: Axis) -> f32 {

@@ -110,7 +110,9 @@ impl Geometry {
 
     /// macOS takes a new window's position for that of its content, and not of its title bar.
     pub fn correct_position(&self, window: &Window) {
-        if let Some(position) = self.position.filter(|_| cfg!(target_os = "macos")) {
+        if cfg!(target_os = "macos")
+            && let Some(position) = self.position
+        {
             window.set_outer_position(PhysicalPosition::<i32>::from(position));
         }
     }

@@ -6,8 +6,7 @@ use winit::keyboard::{self, ModifiersState, NamedKey, PhysicalKey};
 use crate::session::input::host_keys::{HostKeys, Key, KeyPress, Modifiers};
 use crate::session::{Command, Session};
 
-pub const IS_MAC: bool = cfg!(target_os = "macos");
-
+#[derive(Default)]
 pub struct WindowKeys {
     keys: HostKeys,
     modifiers: Modifiers,
@@ -22,13 +21,6 @@ fn position_of(event: &KeyEvent) -> String {
 }
 
 impl WindowKeys {
-    pub fn new() -> Self {
-        Self {
-            keys: HostKeys::new(IS_MAC),
-            modifiers: Modifiers::default(),
-        }
-    }
-
     pub fn set_modifiers(&mut self, state: ModifiersState) {
         self.modifiers = Modifiers {
             shift: state.shift_key(),

@@ -2,8 +2,6 @@
 
 use std::collections::VecDeque;
 
-use crate::session::timing::rate_control::RateControl;
-
 /// The sound that is queued beyond the device's buffer: enough to cover a late frame or two.
 const RESERVE_SECONDS: f64 = 0.05;
 
@@ -13,7 +11,6 @@ pub struct SampleQueue {
     buffer_size: usize,
     /// While false the queue is filling, after a start or a stall.
     flowing: bool,
-    rate_control: RateControl,
 }
 
 impl SampleQueue {
@@ -23,7 +20,6 @@ impl SampleQueue {
             device_rate,
             buffer_size: 0,
             flowing: false,
-            rate_control: RateControl::default(),
         }
     }
 
@@ -31,19 +27,21 @@ impl SampleQueue {
         self.buffer_size + (self.device_rate * RESERVE_SECONDS) as usize
     }
 
-    /// Adds a frame's samples, and gives the rate at which to make the next.
-    pub fn push(&mut self, samples: &[i16]) -> f64 {
+    pub fn push(&mut self, samples: impl IntoIterator<Item = i16>) {
         let target = self.target();
         self.samples.extend(samples);
         if self.samples.len() > 3 * target {
             self.samples.drain(..self.samples.len() - target);
         }
-        let excess = if self.flowing {
-            self.samples.len() as f64 / target as f64 - 1.0
+    }
+
+    /// 0 for a queue of the wanted length, and 1 for one twice as long.
+    pub fn excess(&self) -> f64 {
+        if self.flowing {
+            self.samples.len() as f64 / self.target() as f64 - 1.0
         } else {
             0.0
-        };
-        self.device_rate * self.rate_control.follow(excess)
+        }
     }
 
     /// Gives the device `count` samples, or silence until there are enough.
@@ -61,6 +59,9 @@ impl SampleQueue {
 mod tests {
     use super::*;
     use crate::machine::Model;
+    use crate::machine::sound::FrameSound;
+    use crate::session::settings::Settings;
+    use crate::session::timing::resampler::Resampler;
 
     const RATE: f64 = 48_000.0;
 
@@ -69,15 +70,20 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(60);
         let mut queue = SampleQueue::new(RATE);
         let mut numbers = (1..=i16::MAX).cycle();
-        let (mut rate, mut owed, mut heard) = (RATE, 0.0, Vec::new());
+        let (mut resampler, mut heard) = (Resampler::new(RATE), Vec::new());
+        let silence = FrameSound {
+            model: &Model::TS2068,
+            steps: Vec::new(),
+        };
         for frame in 0..36_000 {
             let now = f64::from(frame) / Model::TS2068.frames_per_second() + random.f64() * 0.02;
             while (heard.len() as f64) < now * RATE * device_clock {
                 heard.extend(queue.take(buffer_size));
             }
-            owed += rate / Model::TS2068.frames_per_second();
-            rate = queue.push(&numbers.by_ref().take(owed as usize).collect::<Vec<_>>());
-            owed = owed.fract();
+            let count = resampler
+                .samples(&silence, &Settings::default(), queue.excess())
+                .count();
+            queue.push(numbers.by_ref().take(count));
             assert!(queue.samples.len() < 2 * queue.target(), "the sound lags");
         }
         heard

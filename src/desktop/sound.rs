@@ -1,5 +1,6 @@
 //! Playing the session's sound, on a device that may come and go.
 
+use crate::message::Message;
 use std::time::{Duration, Instant};
 
 use super::speaker::Speaker;
@@ -10,22 +11,24 @@ use crate::session::settings::Settings;
 const RETRY_INTERVAL: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
-pub struct Sound {
+pub struct WindowSound {
     speaker: Option<Speaker>,
     /// Only a device that has been lost is tried again, since a host with none may be slow to say so.
     retry_at: Option<Instant>,
 }
 
 fn message(text: &str) -> Option<Command> {
-    Some(Command::ShowInfo(text.to_string()))
+    Some(Command::Show(Message::note(text)))
 }
 
-impl Sound {
+impl WindowSound {
     /// Gives a message for the user if there is no device.
     pub fn open(&mut self) -> Option<Command> {
         self.speaker = Speaker::open().ok();
-        message("there is no sound device to use, so it plays silently")
-            .filter(|_| self.speaker.is_none())
+        match self.speaker {
+            Some(_) => None,
+            None => message("there is no sound device to use, so it plays silently"),
+        }
     }
 
     /// Changes to the host's default device when the one in use is lost, and gives a message about it.
@@ -37,7 +40,7 @@ impl Sound {
         self.retry_at.filter(|&at| at <= now)?;
         self.speaker = Speaker::open().ok();
         self.retry_at = self.speaker.is_none().then_some(now + RETRY_INTERVAL);
-        message("the sound is back").filter(|_| self.speaker.is_some())
+        self.speaker.as_ref().and(message("the sound is back"))
     }
 
     pub fn play(&mut self, sound: &FrameSound, settings: &Settings) {
@@ -47,8 +50,8 @@ impl Sound {
     }
 
     pub fn set_paused(&mut self, is_paused: bool) {
-        self.speaker
-            .iter_mut()
-            .for_each(|speaker| speaker.set_paused(is_paused));
+        if let Some(speaker) = &mut self.speaker {
+            speaker.set_paused(is_paused);
+        }
     }
 }

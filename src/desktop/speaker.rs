@@ -11,8 +11,9 @@ use cpal::{
 };
 
 use super::sample_queue::SampleQueue;
-use crate::machine::sound::{FrameSound, Sampler};
+use crate::machine::sound::FrameSound;
 use crate::session::settings::Settings;
+use crate::session::timing::resampler::Resampler;
 
 /// The device counts as lost after this many misses, since not every system reports its loss.
 const MOST_MISSES: u32 = 600;
@@ -33,7 +34,7 @@ struct Health {
 }
 
 pub struct Speaker {
-    sampler: Sampler,
+    resampler: Resampler,
     shared: Arc<Shared>,
     stream: Stream,
     is_paused: bool,
@@ -88,22 +89,17 @@ impl Speaker {
         let stream = stream(&device, supported, &shared)?;
         stream.play()?;
         Ok(Self {
-            sampler: Sampler::new(rate),
+            resampler: Resampler::new(rate),
             shared,
             stream,
             is_paused: false,
         })
     }
 
-    /// The speed changes the pitch too, as with a tape.
     pub fn play_frame(&mut self, sound: &FrameSound, settings: &Settings) {
-        let (gain, speed) = (settings.gain(), settings.speed);
-        let mut samples = self.sampler.sample_frame(sound);
-        samples
-            .iter_mut()
-            .for_each(|sample| *sample = (f32::from(*sample) * gain) as i16);
-        let rate = self.shared.queue().push(&samples);
-        self.sampler.set_rate(rate * 100.0 / f64::from(speed));
+        let excess = self.shared.queue().excess();
+        let samples = self.resampler.samples(sound, settings, excess);
+        self.shared.queue().push(samples);
         self.shared.health.note_miss();
     }
 

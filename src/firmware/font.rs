@@ -22,7 +22,7 @@ pub type Glyph = [u8; GLYPH_SIZE];
 
 static LIGHT: [u8; FONT_SIZE] = from_pictures(images::LIGHT_FONT);
 
-/// The default is for live play. A [`crate::media::Setup`] starts with bold, which released scripts expect.
+/// The default is for live play. A `Setup` starts with bold, which released scripts expect.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Font {

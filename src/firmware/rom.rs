@@ -59,7 +59,7 @@ pub fn from_files(mut parts: Vec<(&Path, Vec<u8>)>) -> Result<Rom> {
             (Rom::HOME_SIZE, "the HOME half of a ROM"),
             (Rom::EXROM_SIZE, "the EXROM half of a ROM"),
         ],
-        count => bail!("--rom is given {count} times; give one 24 KB image, or its two halves"),
+        count => bail!("a ROM is one 24 KB image or its two halves, not {count} files"),
     };
     if parts
         .iter()

@@ -4,23 +4,19 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
-use thiserror::Error;
 
 use super::font::Font;
 use super::images;
 use crate::digest::{self, Digest};
 use crate::formats::snapshot::named_rom::{PartialRom, RomName};
 use crate::machine::{CHUNK_SIZE, Rom};
+use crate::message::{Message, Remedy};
 
 const ROM_CHUNKS: usize = Rom::SIZE / CHUNK_SIZE;
 const HOME: Range<usize> = 0..Rom::HOME_SIZE;
 const EXROM: Range<usize> = Rom::HOME_SIZE..Rom::SIZE;
 /// What the EXROM of a machine that has none reads as.
 const NO_EXROM: u8 = 0xFF;
-
-#[derive(Debug, Error)]
-#[error("it needs {0}. Give that with --rom, or open it once as the ROM")]
-pub struct MissingRom(pub RomName);
 
 /// A whole ROM, its HOME half or its EXROM. The size tells which.
 #[derive(Clone)]
@@ -109,10 +105,13 @@ pub fn leave_out(rom: &Rom, files: &[UserRom]) -> Option<PartialRom> {
 pub fn complete(
     partial: &PartialRom,
     find: impl Fn(Digest) -> Option<UserRom>,
-) -> Result<(Rom, Vec<UserRom>), MissingRom> {
+) -> Result<(Rom, Vec<UserRom>), Message> {
     let (mut image, mut files) = (*partial.rest.image(), Vec::new());
     for (name, chunks) in &partial.needs {
-        let file = find(name.digest).ok_or_else(|| MissingRom(name.clone()))?;
+        let missing = || {
+            Message::error(format!("it needs {name}")).with_remedy(Remedy::NamedRom(name.digest))
+        };
+        let file = find(name.digest).ok_or_else(missing)?;
         for index in (0..ROM_CHUNKS).filter(|index| chunks >> index & 1 != 0) {
             if let Some(bytes) = file.chunk(index) {
                 image[index * CHUNK_SIZE..][..CHUNK_SIZE].copy_from_slice(bytes);

@@ -1,11 +1,11 @@
 //! POK files, which list the POKEs that change a game, such as for endless lives.
 //!
-//! A row `Nname` begins a trainer. Each `M bank address value original` adds a POKE to it, and the
+//! A row `Nname` begins a set of POKEs. Each `M bank address value original` adds a POKE to it, and the
 //! last has Z in place of M. A row `Y` ends the file.
 
 use anyhow::{Context, Result, bail, ensure};
 
-const MAX_TRAINERS: usize = 1000;
+const MOST_SETS: usize = 1000;
 /// This bit of a bank means that the POKE goes to memory as it is mapped.
 const ANY_BANK: u32 = 8;
 /// From here up, a 128K Spectrum switches banks. A 48K machine always has bank 0 there.
@@ -22,7 +22,7 @@ pub struct Poke {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Trainer {
+pub struct PokeSet {
     pub name: String,
     pub pokes: Vec<Poke>,
     pub needs_128k: bool,
@@ -43,7 +43,7 @@ fn rows(text: &str) -> impl Iterator<Item = (usize, char, &str)> {
 fn numbers(fields: &str) -> Option<[u32; 4]> {
     let numbers: Option<Vec<u32>> = fields
         .split_whitespace()
-        .map(|own| own.parse().ok())
+        .map(|field| field.parse().ok())
         .collect();
     numbers?.try_into().ok()
 }
@@ -54,7 +54,7 @@ pub fn is_pok(text: &str) -> bool {
         && matches!(rows.find(|row| row.1 != 'N'), Some((_, 'M' | 'Z', rest)) if numbers(rest).is_some())
 }
 
-impl Trainer {
+impl PokeSet {
     fn add(&mut self, fields: &str) -> Result<()> {
         let [bank, address, value, original] = numbers(fields)
             .context("a POKE needs four numbers: bank, address, value and original")?;
@@ -79,28 +79,26 @@ impl Trainer {
     }
 }
 
-pub fn read(text: &str) -> Result<Vec<Trainer>> {
-    let mut trainers: Vec<Trainer> = Vec::new();
+pub fn read(text: &str) -> Result<Vec<PokeSet>> {
+    let mut sets: Vec<PokeSet> = Vec::new();
     for (number, letter, rest) in rows(text) {
-        match (letter, trainers.last_mut()) {
-            ('N', _) => trainers.push(Trainer {
+        match (letter, sets.last_mut()) {
+            ('N', _) => sets.push(PokeSet {
                 name: rest.into(),
                 pokes: Vec::new(),
                 needs_128k: false,
             }),
-            ('M' | 'Z', Some(trainer)) => {
-                trainer.add(rest).with_context(|| format!("row {number}"))?
-            }
+            ('M' | 'Z', Some(set)) => set.add(rest).with_context(|| format!("row {number}"))?,
             ('Y', _) => break,
             _ => bail!("row {number}: a row of a POK file starts with N, M, Z or Y"),
         }
         ensure!(
-            trainers.len() <= MAX_TRAINERS,
-            "row {number}: it has over {MAX_TRAINERS} trainers"
+            sets.len() <= MOST_SETS,
+            "row {number}: it has over {MOST_SETS} sets of POKEs"
         );
     }
-    trainers.retain(|trainer| !trainer.pokes.is_empty());
-    Ok(trainers)
+    sets.retain(|set| !set.pokes.is_empty());
+    Ok(sets)
 }
 
 #[cfg(test)]
@@ -108,7 +106,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn trainers_are_read_as_their_authors_have_typed_them() {
+    fn sets_are_read_as_their_authors_have_typed_them() {
         let text = "NLives\r\nZ  8 35899 256   0\r\n\r\nNLevel 2\r\nm 8 24000 1 53\r\nZ 3 50000 0 0\r\nY\r\n\x1A";
         assert!(is_pok(text));
         let [lives, level] = &read(text).unwrap()[..] else {

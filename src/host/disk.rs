@@ -39,8 +39,11 @@ impl Storage for Disk {
     fn shared_folders(&self) -> Vec<PathBuf> {
         let listed = env::var_os("XDG_DATA_DIRS").filter(|list| !list.is_empty());
         let listed = listed.unwrap_or("/usr/local/share:/usr/share".into());
-        let own = BaseDirs::new().map(|folders| folders.data_dir().into());
-        own.into_iter().chain(env::split_paths(&listed)).collect()
+        let of_user = BaseDirs::new().map(|folders| folders.data_dir().into());
+        of_user
+            .into_iter()
+            .chain(env::split_paths(&listed))
+            .collect()
     }
 
     fn exists(&self, path: &Path) -> bool {

@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::DISK;
 use super::atomic_file::resolve;
-use super::overwrite_guard::{self, Output};
+use super::overwrite_guard::{self, OutputKind};
 
 /// Every path in the plan has its links resolved.
 #[derive(Default)]
@@ -72,13 +72,13 @@ impl FilePlan {
     /// For a step of a script, which may write a file that an earlier step wrote.
     pub fn add_export(&mut self, path: &Path) -> Result<()> {
         if !self.outputs.contains(&resolve(path)) {
-            self.add_output(path, Output::named(path))?;
+            self.add_output(path, OutputKind::named(path))?;
         }
         Ok(())
     }
 
     /// Call this once every input is in the plan.
-    pub fn add_output(&mut self, path: &Path, output: Output) -> Result<()> {
+    pub fn add_output(&mut self, path: &Path, output: OutputKind) -> Result<()> {
         self.check_not_input(path)?;
         overwrite_guard::check(path, output)?;
         self.reserve(path)
@@ -108,7 +108,7 @@ impl FilePlan {
     }
 
     /// Whether `--update` may replace this expected file.
-    pub fn check_update(&self, path: &Path, output: Output) -> Result<()> {
+    pub fn check_update(&self, path: &Path, output: OutputKind) -> Result<()> {
         check_way_to(path)?;
         ensure!(!contains_file(&self.inputs, path), overwrites_input(path));
         overwrite_guard::check(path, output)

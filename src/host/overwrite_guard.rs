@@ -24,7 +24,7 @@ const SAMPLE_SIZE: u64 = 16 * limits::MB as u64;
 
 /// What is to be written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Output {
+pub enum OutputKind {
     /// A tape under any name, which may replace only a tape.
     Tape,
     /// A tape, snapshot or SCR, in the format that its name says.
@@ -38,7 +38,7 @@ pub enum Output {
     Other,
 }
 
-impl Output {
+impl OutputKind {
     /// For a command that writes a TAP, whatever it is called.
     pub fn tape(path: &Path) -> Self {
         if export::extension(path) == "tap" {
@@ -64,12 +64,12 @@ pub fn is_script(path: &Path) -> bool {
 }
 
 /// This also catches an option whose value is forgotten, as in `ts2068 --record game.tap`.
-pub fn check(path: &Path, output: Output) -> Result<()> {
+pub fn check(path: &Path, output: OutputKind) -> Result<()> {
     if !path.is_file() {
         return Ok(());
     }
     let (may_replace, existing) = if is_script(path) {
-        (output == Output::Script, "a script")
+        (output == OutputKind::Script, "a script")
     } else {
         (!holds_a_program(path, output), "a program")
     };
@@ -82,18 +82,17 @@ pub fn check(path: &Path, output: Output) -> Result<()> {
 }
 
 /// Whether the file is a program that `output` must not replace.
-fn holds_a_program(path: &Path, output: Output) -> bool {
+fn holds_a_program(path: &Path, output: OutputKind) -> bool {
     let read = |file: File| limits::read(file.take(SAMPLE_SIZE), |_| usize::MAX);
     let Ok(start) = File::open(path).and_then(read) else {
         return false;
     };
     match (formats::identify(&start), output) {
-        (Kind::Tap, Output::Tape) => false,
-        (kind, Output::Program) if kind != Kind::Text => false,
+        (Kind::Tap, OutputKind::Tape) => false,
+        (kind, OutputKind::Program) if kind != Kind::Text => false,
         // `--wav` may replace its own earlier sound. No output is a recording in any other format.
-        (Kind::Recording(wav::NAME), _) => {
-            wav::read(Cursor::new(start)).is_ok_and(|tape| !program::File::all_on(&tape).is_empty())
-        }
+        (Kind::Recording(wav::NAME), _) => wav::read(Cursor::new(start))
+            .is_ok_and(|tape| !program::TapeFile::all_on(&tape).is_empty()),
         // A report in XML or HTML may quote a listing.
         (Kind::Text, _) if start.starts_with(b"<") => false,
         (Kind::Text, _) if is_transcript(path, &start, output) => false,
@@ -102,7 +101,7 @@ fn holds_a_program(path: &Path, output: Output) -> bool {
 }
 
 /// Whether a text has the shape of one that was read off the screen or the paper.
-fn is_transcript(path: &Path, bytes: &[u8], output: Output) -> bool {
+fn is_transcript(path: &Path, bytes: &[u8], output: OutputKind) -> bool {
     let text = text::decode(bytes);
     let fits = |columns: usize| text.lines().all(|row| row.chars().count() <= columns);
     // LLIST sets a line's number to the right of four columns.
@@ -111,11 +110,11 @@ fn is_transcript(path: &Path, bytes: &[u8], output: Output) -> bool {
             .is_some_and(|start| start.trim_start().parse::<u16>().is_ok())
     };
     match output {
-        Output::ScreenText => {
+        OutputKind::ScreenText => {
             fits(2 * SCREEN_COLUMNS) && bytes.iter().filter(|&&byte| byte == b'\n').count() == ROWS
         }
-        Output::ExpectedPaperText => fits(SCREEN_COLUMNS) && text.lines().any(is_listed),
-        Output::TextBesidePaper => DISK
+        OutputKind::ExpectedPaperText => fits(SCREEN_COLUMNS) && text.lines().any(is_listed),
+        OutputKind::TextBesidePaper => DISK
             .read(&path.with_extension("png"))
             .is_ok_and(|picture| printout::is_text_of(&text, &picture)),
         _ => false,

@@ -13,6 +13,6 @@ pub const ICON: &[u8] = include_bytes!("../../assets/desktop/ts2068.png");
 pub fn tape(name: &Path) -> Option<&'static [u8]> {
     let mut tapes = TAPES.into_iter();
     tapes
-        .find(|(own, _)| name.as_os_str() == *own)
+        .find(|(tape, _)| name.as_os_str() == *tape)
         .map(|(_, bytes)| bytes)
 }

@@ -28,7 +28,8 @@ pub fn tape_bytes(
 ) -> Result<Vec<u8>> {
     let is_lost = |segment: &Segment| {
         let own_timings = decode::own_encoding(segment);
-        own_timings.is_some_and(|own| !own.is_near_standard()) || tones::is_unread(segment)
+        own_timings.is_some_and(|encoding| !encoding.is_near_standard())
+            || tones::is_unread(segment)
     };
     if extension == "tap" && tape.segments.iter().any(is_lost) {
         warnings.push(

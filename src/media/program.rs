@@ -30,7 +30,7 @@ pub struct Program {
 }
 
 /// A header, and the block after it unless that is another header.
-pub struct File {
+pub struct TapeFile {
     pub header: Header,
     /// The header's number among the tape's blocks, from 1.
     number: usize,
@@ -39,7 +39,7 @@ pub struct File {
     pub data: Option<(usize, Block)>,
 }
 
-impl File {
+impl TapeFile {
     pub fn all_on(tape: &Tape) -> Vec<Self> {
         let blocks: Vec<(usize, Block)> = tape
             .segments
@@ -113,8 +113,8 @@ impl Program {
     /// `chosen` is the segment at which the program starts. A program that was saved with no start
     /// line is made to start from its first line.
     pub fn on(mut tape: Tape, chosen: Option<usize>) -> Result<Self> {
-        let files = File::all_on(&tape);
-        let is_wanted = |file: &&File| chosen.is_none_or(|segment| file.segment == segment);
+        let files = TapeFile::all_on(&tape);
+        let is_wanted = |file: &&TapeFile| chosen.is_none_or(|segment| file.segment == segment);
         let of_kind = |kind: u8| files.iter().filter(move |file| file.header.kind == kind);
         let kind = if of_kind(PROGRAM).next().is_some() {
             PROGRAM
@@ -157,7 +157,7 @@ impl Program {
         let wanted = of_kind(kind)
             .skip_while(|earlier| earlier.number < file.number)
             .take(most);
-        let ends: Vec<usize> = wanted.map_while(File::sound_data).collect();
+        let ends: Vec<usize> = wanted.map_while(TapeFile::sound_data).collect();
         // LOAD would stop with an error at an earlier file that is broken, and take one that is not.
         let is_wound = first.number < file.number;
         let start = if is_wound { file.segment } else { 0 };

@@ -1,5 +1,6 @@
 //! What is switched on: the model, its ROM, and what is plugged into it.
 
+use crate::message::Message;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -49,12 +50,15 @@ impl SpectrumRom {
         }
     }
 
-    pub fn announcement(&self) -> String {
+    pub fn announcement(&self) -> Message {
         let (name, path) = (&self.name, self.path.display());
-        match self.path.ends_with(name) {
-            true => format!("the Spectrum ROM in use is {path}"),
-            false => format!("the Spectrum ROM in use is {name}, from {path}"),
-        }
+        let with_path = if self.path.ends_with(name) {
+            path.to_string()
+        } else {
+            format!("{name}, from {path}")
+        };
+        Message::note(format!("the Spectrum ROM in use is {with_path}"))
+            .for_player(format!("the Spectrum ROM in use is {name}"))
     }
 }
 
@@ -188,7 +192,11 @@ impl Setup {
 
     /// The TC 2048 has no slot, so it ignores the cartridge.
     pub fn cartridge_in_slot(&self) -> Option<&Cartridge> {
-        self.cartridge.as_ref().filter(|_| self.model.is_2068)
+        if self.model.is_2068 {
+            self.cartridge.as_ref()
+        } else {
+            None
+        }
     }
 
     /// This setup with `software` in the slot.
@@ -232,6 +240,19 @@ impl Setup {
 
     pub fn attaches_kempston(&self) -> bool {
         self.has_kempston || self.is_spectrum_mode
+    }
+
+    /// Takes the ROM that `given` was read with. Only a 2068 can run a 2068's.
+    pub fn take_rom(&mut self, given: &Self) {
+        if given.is_spectrum_mode {
+            self.spectrum_rom.clone_from(&given.spectrum_rom);
+        } else {
+            (self.rom, self.rom_file) = (given.rom.clone(), given.rom_file.clone());
+            if !self.model.is_2068 {
+                self.model = &Model::TS2068;
+            }
+        }
+        self.is_spectrum_mode = given.is_spectrum_mode && self.model.is_2068;
     }
 
     /// A machine that has just been switched on.

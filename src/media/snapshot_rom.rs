@@ -1,13 +1,13 @@
 //! Choosing the model and the ROM in which a snapshot can resume.
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::setup::{self, Setup};
 use super::snapshot_origin::{Origin, resident_routines};
-use super::spectrum_detection::ADVICE;
 use crate::firmware::rom::{self, is_built_in};
 use crate::formats::snapshot::Snapshot;
 use crate::machine::{AddOn, Bank, Machine, Model, Rom, is_rom};
+use crate::message::{Message, Remedy};
 
 /// The value of port F4 that switches an emulator cartridge's ROM in.
 const ROM_CHUNKS: u8 = 0b11;
@@ -37,29 +37,26 @@ fn choose_rom(snapshot: &Snapshot, origin: &Origin, setup: &Setup) -> (Rom, bool
     {
         return (setup.rom.with_home(&spectrum.image), true);
     }
-    let own = setup.rom.clone();
-    let is_given = !is_built_in(&own);
-    let is_home_alone = rom::is_home_alone(&own);
+    let chosen = setup.rom.clone();
+    let is_given = !is_built_in(&chosen);
+    let is_home_alone = rom::is_home_alone(&chosen);
     match *origin {
         Origin::Carried(rom) => (rom.clone(), true),
-        Origin::Any => (own, true),
+        Origin::Any => (chosen, true),
         Origin::BuiltIn(image) => (Rom::new(image), true),
         Origin::Timex if resident_routines(snapshot).is_none() && setup.is_spectrum_mode => {
             (setup.running_rom(), true)
         }
-        Origin::Timex => (own, is_given),
-        Origin::Spectrum => (own, is_given && (is_home_alone || snapshot.model.is_2068())),
+        Origin::Timex => (chosen, is_given),
+        Origin::Spectrum => (
+            chosen,
+            is_given && (is_home_alone || snapshot.model.is_2068()),
+        ),
     }
 }
 
-/// A machine that goes on from a snapshot.
-pub struct Resumed {
-    pub machine: Result<Machine>,
-    pub warning: Option<String>,
-    pub lacks_spectrum_rom: bool,
-}
-
-pub fn resume(snapshot: &Snapshot, setup: &Setup) -> Resumed {
+/// A machine that goes on from a snapshot, and a warning if it lacks the right ROM.
+pub fn resume(snapshot: &Snapshot, setup: &Setup) -> Result<(Machine, Option<Message>)> {
     let (origin, mut state) = (Origin::of(snapshot), snapshot.state.clone());
     let is_spectrum = matches!(origin, Origin::Spectrum);
     let (rom, mut is_right) = choose_rom(snapshot, &origin, setup);
@@ -83,21 +80,18 @@ pub fn resume(snapshot: &Snapshot, setup: &Setup) -> Resumed {
     let (needed, pc) = (origin.name(), state.registers.pc);
     let bank = snapshot.bank_at(pc);
     let is_in_rom = bank == Bank::Exrom || bank == Bank::Home && is_rom(pc);
-    let advice = if is_spectrum {
-        format!(". {ADVICE}")
-    } else {
-        String::new()
-    };
-    Resumed {
-        machine: match is_in_rom && !is_right {
-            true => Err(anyhow!(
-                "the snapshot was stopped inside {needed}, and cannot go on in another; give that with --rom{advice}"
-            )),
-            false => Ok(machine),
-        },
-        warning: (!is_right).then(|| {
-            format!("the snapshot was made with {needed}, and may fail without it; --rom takes that{advice}")
-        }),
-        lacks_spectrum_rom: is_spectrum && !is_right,
+    if is_right {
+        return Ok((machine, None));
     }
+    let remedy = if is_spectrum {
+        Remedy::SpectrumMode
+    } else {
+        Remedy::OriginalRom
+    };
+    if is_in_rom {
+        let text = format!("the snapshot was stopped inside {needed}, and cannot go on in another");
+        return Err(Message::error(text).with_remedy(remedy).into());
+    }
+    let text = format!("the snapshot was made with {needed}, and may fail without it");
+    Ok((machine, Some(Message::warning(text).with_remedy(remedy))))
 }

@@ -9,8 +9,6 @@ use crate::firmware::firmware_map;
 use crate::formats::tape::Tape;
 use crate::machine::{Bank, RomEntry, Route};
 
-pub const ADVICE: &str = "Try Spectrum mode (--spectrum)";
-
 /// From where a Spectrum's BASIC program starts to where a 2068's does.
 const BELOW_2068_PROGRAM: Range<u16> = 23755..26710;
 

@@ -24,9 +24,10 @@ pub struct Symbols(Vec<Symbol>);
 pub fn number(text: &str) -> Option<u32> {
     let mut marks = ["0x", "0X", "$", "#"].into_iter();
     let starts_with_digit = text.starts_with(|first: char| first.is_ascii_digit());
-    let hexadecimal = marks
-        .find_map(|mark| text.strip_prefix(mark))
-        .or(text.strip_suffix(['h', 'H']).filter(|_| starts_with_digit));
+    let hexadecimal = match marks.find_map(|mark| text.strip_prefix(mark)) {
+        None if starts_with_digit => text.strip_suffix(['h', 'H']),
+        marked => marked,
+    };
     hexadecimal
         .map_or(text.parse(), |digits| u32::from_str_radix(digits, 16))
         .ok()
@@ -40,7 +41,7 @@ fn symbol(row: &str) -> Result<Option<Symbol>> {
     let is_equ = |word: &str| {
         ["equ", "defl"]
             .iter()
-            .any(|own| own.eq_ignore_ascii_case(word))
+            .any(|known| known.eq_ignore_ascii_case(word))
     };
     let (name, value) = match words[..] {
         [] => return Ok(None),
@@ -92,7 +93,7 @@ impl Symbols {
     pub fn label_at(&self, address: u16) -> Option<&str> {
         let label = self.label_before(address);
         label
-            .filter(|&(_, own)| own == address)
+            .filter(|&(_, start)| start == address)
             .map(|(name, _)| name)
     }
 
@@ -113,9 +114,9 @@ impl Symbols {
     /// A name of the right case comes first. A C compiler puts an underscore before each name.
     fn value_of(&self, name: &str) -> Option<u16> {
         let find = |fits: &dyn Fn(&str) -> bool| self.0.iter().find(|symbol| fits(&symbol.name));
-        let symbol = find(&|own| own == name)
-            .or_else(|| find(&|own| own.eq_ignore_ascii_case(name)))
-            .or_else(|| find(&|own| own.strip_prefix('_') == Some(name)));
+        let symbol = find(&|label| label == name)
+            .or_else(|| find(&|label| label.eq_ignore_ascii_case(name)))
+            .or_else(|| find(&|label| label.strip_prefix('_') == Some(name)));
         symbol
             .map(|symbol| symbol.value)
             .or_else(|| firmware_map::address_of(name))
@@ -159,10 +160,12 @@ impl Symbols {
     }
 
     fn no_label(&self, name: &str, what: &str) -> anyhow::Error {
-        let advice = match () {
-            () if is_hexadecimal(name) => format!("; hexadecimal is written 0x{name}"),
-            () if self.is_empty() => "; --symbols gives an assembler's labels".to_string(),
-            () => String::new(),
+        let advice = if is_hexadecimal(name) {
+            format!("; hexadecimal is written 0x{name}")
+        } else if self.is_empty() {
+            "; --symbols gives an assembler's labels".to_string()
+        } else {
+            String::new()
         };
         anyhow!("`{name}` is not {what}, and no label has that name{advice}")
     }

@@ -4,6 +4,7 @@ use super::diagnostics::report::ErrorReport;
 use super::dos::DosError;
 use crate::machine::Block;
 use crate::machine::disk::DiskFile;
+use crate::message::Message;
 
 pub enum Event {
     /// The machine has saved a whole file: a header and its data, or a block with no header.
@@ -16,12 +17,9 @@ pub enum Event {
         blocks: Vec<Block>,
     },
     BasicError(ErrorReport),
-    /// BASIC stops with a report too, unless the program catches that with ON ERR.
+    /// The user should be warned of this. BASIC stops with a report too, unless the program catches that with ON ERR.
     DosFailed(DosError),
-    Warning(String),
-    Info(String),
-    /// The program needs a Spectrum's ROM. A warning or an error says why.
-    MadeForSpectrum,
+    Message(Message),
     /// A LOAD has taken the file of this name from among the user's saves.
     FoundInSaves(String),
     /// No program has started, so the user should pick one. A message says why.

@@ -28,7 +28,9 @@ use crate::machine::drive::Drive;
 use crate::machine::picture::{Picture, Rgb};
 use crate::machine::{self, Deck, Keys, Machine, Motor};
 use crate::media::setup::SpectrumRom;
-use crate::media::{Launch, Setup};
+use crate::media::{Launch, Setup, spectrum_detection};
+use crate::message::Message;
+use diagnostics::report;
 use diagnostics::report::ErrorDetector;
 use diagnostics::warnings::Warnings;
 use dos::DosEvent;
@@ -37,6 +39,7 @@ use loading::opening::Opening;
 use running::Running;
 use save_assembler::SaveAssembler;
 use screen::printout::Printout;
+use screen::screen_text;
 use typing::Typist;
 
 pub use event::Event;
@@ -138,6 +141,25 @@ impl Operator {
         self.machine.read_disk_changes();
     }
 
+    /// Whether a tape or a disk is being opened.
+    pub fn is_loading(&self) -> bool {
+        self.opening.is_loading()
+    }
+
+    /// The screen as text, without trailing spaces.
+    pub fn screen_rows(&self) -> Vec<String> {
+        let rows = screen_text::read(&self.machine);
+        rows.iter().map(|row| row.trim_end().into()).collect()
+    }
+
+    /// Gives fewer than `count` bytes at the end of memory.
+    pub fn peek(&self, address: u16, count: usize) -> Vec<u8> {
+        let addresses = (address..=u16::MAX).take(count);
+        addresses
+            .map(|address| self.machine.peek(address))
+            .collect()
+    }
+
     pub fn poke(&mut self, address: u16, value: u8) {
         self.machine.poke(address, value);
     }
@@ -164,9 +186,9 @@ impl Operator {
     }
 
     pub fn tear_off_paper(&mut self) {
-        self.printout
-            .iter_mut()
-            .for_each(|paper| *paper = Printout::default());
+        if let Some(paper) = &mut self.printout {
+            *paper = Printout::default();
+        }
     }
 
     pub fn reset(&mut self) {
@@ -228,8 +250,7 @@ impl Operator {
 
     fn announce_spectrum_rom(&mut self) {
         let rom = self.spectrum_rom_in(&self.machine);
-        self.events
-            .extend(rom.map(|rom| Event::Info(rom.announcement())));
+        self.tell(rom.map(SpectrumRom::announcement));
     }
 
     /// The new machine gets the old one's printer and tape mode. Gives the old machine.
@@ -253,9 +274,9 @@ impl Operator {
             return;
         }
         let keys = self.opening.next_keys().unwrap_or(keys);
-        self.run_machine(keys)
-            .into_iter()
-            .for_each(|event| self.handle(event));
+        for event in self.run_machine(keys) {
+            self.handle(event);
+        }
         let typing_errors = self.typist.take_errors();
         self.warn(typing_errors.iter().map(ToString::to_string));
         if !self.machine.is_mid_frame() {
@@ -318,68 +339,73 @@ impl Operator {
     /// Drops every waiting key, since a key would clear the error report that is being printed.
     pub fn protect_report(&mut self) {
         self.typist = Typist::default();
-        diagnostics::report::forget_new_key(&mut self.machine);
+        report::forget_new_key(&mut self.machine);
     }
 
     fn handle(&mut self, event: RunEvent) {
-        let event = match event {
+        match event {
             RunEvent::Machine(machine::Event::Saved(block)) => {
                 self.warnings.note_tape_change();
-                self.save_assembler.add(block, self.machine.deck_mut())
+                self.events
+                    .extend(self.save_assembler.add(block, self.machine.deck_mut()));
             }
             RunEvent::Machine(machine::Event::Recorded(pulses)) => {
-                return self.events.extend(
+                self.events.extend(
                     self.save_assembler
                         .add_pulses(&pulses, self.machine.deck_mut()),
                 );
             }
-            RunEvent::Machine(machine::Event::Printed(row)) => self
-                .printout
-                .as_mut()
-                .and_then(|paper| paper.add(row, &self.machine))
-                .map(Event::Warning),
-            RunEvent::EnteredRom(entry)
-                if crate::media::spectrum_detection::is_call(entry) && self.has_2068_rom() =>
-            {
-                let is_built_in = self.machine.watches_rom_entries();
-                let warning = self.warnings.for_spectrum_call(entry, is_built_in);
-                self.events
-                    .extend(warning.is_some().then_some(Event::MadeForSpectrum));
-                warning.map(Event::Warning)
+            RunEvent::Machine(machine::Event::Printed(row)) => {
+                let warning = self
+                    .printout
+                    .as_mut()
+                    .and_then(|paper| paper.add(row, &self.machine));
+                self.warn(warning);
             }
             RunEvent::EnteredRom(entry) => {
-                if !self.machine.watches_rom_entries() {
-                    return;
-                }
-                self.warnings.for_rom_entry(entry).map(Event::Warning)
+                let is_built_in = self.machine.watches_rom_entries();
+                let warning = if spectrum_detection::is_call(entry) && self.has_2068_rom() {
+                    self.warnings.for_spectrum_call(entry, is_built_in)
+                } else if is_built_in {
+                    self.warnings.for_rom_entry(entry)
+                } else {
+                    None
+                };
+                self.tell(warning);
             }
-            RunEvent::Rescued(entry) => self.warnings.for_rescue(entry).map(Event::Warning),
-            RunEvent::Machine(machine::Event::EndOfTape) if !self.machine.deck().has_ended() => {
-                None
+            RunEvent::Rescued(entry) => {
+                let warning = self.warnings.for_rescue(entry);
+                self.tell(warning);
             }
             RunEvent::Machine(machine::Event::EndOfTape) => {
-                self.warnings.for_tape_end().map(Event::Warning)
-            }
-            RunEvent::Dos(DosEvent::Saved(file, blocks)) => self.machine.drive().map(|drive| {
-                let medium = self.running.disk.software.as_ref();
-                Event::SavedToDisk {
-                    disk: drive.disk.id,
-                    disk_title: medium
-                        .map_or(self.launch().title.to_string(), |medium| medium.title()),
-                    file,
-                    blocks,
+                if self.machine.deck().has_ended() {
+                    let warning = self.warnings.for_tape_end();
+                    self.warn(warning);
                 }
-            }),
+            }
+            RunEvent::Dos(DosEvent::Saved(file, blocks)) => {
+                if let Some(drive) = self.machine.drive() {
+                    let medium = self.running.disk.software.as_ref();
+                    let disk_title =
+                        medium.map_or(self.launch().title.to_string(), |medium| medium.title());
+                    self.events.push(Event::SavedToDisk {
+                        disk: drive.disk.id,
+                        disk_title,
+                        file,
+                        blocks,
+                    });
+                }
+            }
             RunEvent::Machine(machine::Event::FoundInSaves(name))
             | RunEvent::Dos(DosEvent::FoundInSaves(name)) => {
-                Some(Event::FoundInSaves(basic::to_text(&name)))
+                self.events.push(Event::FoundInSaves(basic::to_text(&name)));
             }
-            RunEvent::Dos(DosEvent::Failed(error)) => self
-                .warnings
-                .is_new(&error)
-                .then_some(Event::DosFailed(error)),
-        };
-        self.events.extend(event);
+            RunEvent::Dos(DosEvent::Failed(error)) => {
+                if self.warnings.is_new(&error) {
+                    self.events.push(Event::DosFailed(error));
+                }
+            }
+        }
     }
 
     fn has_2068_rom(&self) -> bool {
@@ -387,7 +413,11 @@ impl Operator {
     }
 
     fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
-        self.events.extend(warnings.into_iter().map(Event::Warning));
+        self.tell(warnings.into_iter().map(Message::warning));
+    }
+
+    fn tell(&mut self, messages: impl IntoIterator<Item = Message>) {
+        self.events.extend(messages.into_iter().map(Event::Message));
     }
 
     /// Gives up a SAVE whose header has come but whose data has not.

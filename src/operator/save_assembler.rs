@@ -5,6 +5,7 @@ use crate::formats::tape::decode;
 use crate::formats::tape::header::{CODE, DATA_FLAG, Header};
 use crate::machine::tape::Pulse;
 use crate::machine::{Block, Deck};
+use crate::operator::Message;
 
 /// Far more than the pause between a header and its data.
 const GAP_FRAMES: u32 = 360;
@@ -83,9 +84,8 @@ impl SaveAssembler {
         waiting.frames_left = 0;
         deck.erase(&waiting.block);
         let name = waiting.header.name();
-        Some(Event::Warning(format!(
-            "the SAVE of \"{name}\" was interrupted, so none of it is stored"
-        )))
+        let text = format!("the SAVE of \"{name}\" was interrupted, so none of it is stored");
+        Some(Event::Message(Message::warning(text)))
     }
 }
 

@@ -71,9 +71,8 @@ impl Person {
 
     pub fn warnings(&mut self) -> Vec<String> {
         let text = |event| match event {
-            Event::Warning(text) | Event::Info(text) => text,
+            Event::Message(message) => message.text().into(),
             Event::DosFailed(error) => error.to_string(),
-            Event::MadeForSpectrum => "made for a Spectrum".to_string(),
             Event::BasicError(report) => report.text,
             Event::Saved(_) | Event::SavedToDisk { .. } => "saved".to_string(),
             Event::FoundInSaves(_) | Event::ShowCatalogue => "found a file".to_string(),

@@ -4,7 +4,6 @@
 
 mod gif_recorder;
 mod holdoff;
-mod notice;
 mod paper_files;
 mod save_tape;
 mod wav_recorder;
@@ -16,6 +15,7 @@ use anyhow::{Context, Result};
 
 use crate::machine::Keys;
 use crate::media::export;
+use crate::message::{Message, Severity};
 use crate::operator::{Event, Operator};
 use crate::storage::Storage;
 use crate::store::Store;
@@ -24,8 +24,6 @@ use paper_files::PaperFiles;
 use save_tape::SaveTape;
 use wav_recorder::WavRecorder;
 
-pub use notice::Notice;
-
 pub struct Outputs {
     storage: Arc<dyn Storage>,
     store: Store,
@@ -33,7 +31,8 @@ pub struct Outputs {
     paper_files: Option<PaperFiles>,
     wav: Option<WavRecorder>,
     gif: Option<GifRecorder>,
-    notices: Vec<Notice>,
+    /// The operator's events, and the messages about the files, in their order.
+    events: Vec<Event>,
 }
 
 impl Outputs {
@@ -45,7 +44,7 @@ impl Outputs {
             paper_files: None,
             wav: None,
             gif: None,
-            notices: Vec::new(),
+            events: Vec::new(),
         }
     }
 
@@ -62,17 +61,19 @@ impl Outputs {
     pub fn run_frame(&mut self, operator: &mut Operator, keys: Keys) {
         operator.run_frame(keys);
         self.collect_events(operator);
-        let (machine, storage) = (operator.machine(), &*self.storage);
+        let machine = operator.machine();
         if machine.is_mid_frame() || operator.is_trying_boot_program() {
             return;
         }
-        self.notices.extend(self.save_tape.tick(storage));
+        let saved = self.save_tape.tick(&*self.storage);
+        self.tell(saved);
         if let (Some(files), Some(paper)) = (&mut self.paper_files, operator.printout()) {
-            self.notices.extend(files.tick(storage, paper));
+            let printed = files.tick(&*self.storage, paper);
+            self.tell(printed);
         }
         if let Some(Err(error)) = self.wav.as_mut().map(|wav| wav.add_frame(&machine.sound())) {
             self.wav = None;
-            self.notices.push(Notice::Failure(error));
+            self.tell([error.into()]);
         }
         if let Some(Err(error)) = self
             .gif
@@ -80,16 +81,21 @@ impl Outputs {
             .map(|gif| gif.add_frame(machine.picture(), machine.model()))
         {
             self.gif = None;
-            self.notices.push(Notice::Failure(error));
+            self.tell([error.into()]);
         }
     }
 
+    fn tell(&mut self, messages: impl IntoIterator<Item = Message>) {
+        self.events.extend(messages.into_iter().map(Event::Message));
+    }
+
+    /// Stores what the machine has saved.
     fn collect_events(&mut self, operator: &mut Operator) {
         for event in operator.take_events() {
-            self.notices.extend(match event {
+            let saved = match &event {
                 Event::Saved(blocks) => {
                     let launch = operator.launch();
-                    self.store.put_save(launch.program, &launch.title, &blocks);
+                    self.store.put_save(launch.program, &launch.title, blocks);
                     self.save_tape.add(&*self.storage, blocks)
                 }
                 Event::SavedToDisk {
@@ -98,25 +104,22 @@ impl Outputs {
                     file,
                     blocks,
                 } => {
-                    self.store
-                        .put_disk_change(disk, &disk_title, &file, &blocks);
+                    self.store.put_disk_change(*disk, disk_title, file, blocks);
                     self.save_tape.add(&*self.storage, blocks)
                 }
-                Event::BasicError(report) => Some(Notice::BasicError(report)),
-                Event::Warning(text) => Some(Notice::Warning(text)),
-                Event::DosFailed(error) => Some(Notice::Warning(error.to_string())),
-                Event::Info(text) => Some(Notice::Info(text)),
-                Event::FoundInSaves(name) => Some(Notice::FoundInSaves(name)),
-                Event::ShowCatalogue => Some(Notice::ShowCatalogue),
-                Event::MadeForSpectrum => Some(Notice::MadeForSpectrum),
-            });
+                _ => None,
+            };
+            self.events.push(event);
+            // With no tape, only the store has the file.
+            if self.save_tape.target().is_some() || self.store.failure().is_none() {
+                self.tell(saved);
+            }
         }
     }
 
-    /// What the user has yet to be told, by the operator or about the files.
-    pub fn take_notices(&mut self, operator: &mut Operator) -> Vec<Notice> {
+    pub fn take_events(&mut self, operator: &mut Operator) -> Vec<Event> {
         self.collect_events(operator);
-        std::mem::take(&mut self.notices)
+        std::mem::take(&mut self.events)
     }
 
     /// Writes the tape, a snapshot or a screenshot. The extension says which.
@@ -125,8 +128,12 @@ impl Outputs {
         let bytes = operator
             .export(&export::extension(path), &mut warnings)
             .with_context(|| path.display().to_string())?;
-        let notice = |warning: String| Notice::Warning(format!("{}: {warning}", path.display()));
-        self.notices.extend(warnings.into_iter().map(notice));
+        let source = path.to_string_lossy();
+        self.tell(
+            warnings
+                .iter()
+                .map(|text| Message::warning(text).about(&source)),
+        );
         self.storage.write(path, &bytes)
     }
 
@@ -140,16 +147,15 @@ impl Outputs {
 
     /// Sends later saves to `path`, and also any that are still unwritten.
     pub fn save_to(&mut self, path: PathBuf) {
-        self.notices
-            .extend(self.save_tape.redirect(&*self.storage, path));
+        let saved = self.save_tape.redirect(&*self.storage, path);
+        self.tell(saved);
     }
 
     /// Tries again to write any unwritten saves.
-    /// Only success gives a notice, since the user has already been told of the failure.
+    /// Only success gives a message, since the user has already been told of the failure.
     pub fn retry_saves(&mut self) {
-        let notice = self.save_tape.write(&*self.storage);
-        self.notices
-            .extend(notice.filter(|notice| matches!(notice, Notice::Saved { .. })));
+        let saved = self.save_tape.write(&*self.storage);
+        self.tell(saved.filter(|message| message.severity() == Severity::News));
     }
 
     /// Starts new paper, which goes to the PNG file `picture` and as text beside it.
@@ -166,7 +172,8 @@ impl Outputs {
 
     fn write_paper(&mut self, operator: &Operator) {
         if let (Some(files), Some(paper)) = (&mut self.paper_files, operator.printout()) {
-            self.notices.extend(files.write(&*self.storage, paper));
+            let printed = files.write(&*self.storage, paper);
+            self.tell(printed);
         }
     }
 
@@ -191,9 +198,7 @@ impl Outputs {
             .gif
             .take()?
             .finish(&operator.next_picture(), operator.machine().model());
-        finished
-            .map_err(|error| self.notices.push(Notice::Failure(error)))
-            .ok()
+        finished.map_err(|error| self.tell([error.into()])).ok()
     }
 
     /// Stops the WAV and the GIF, and leaves older files of their names as they were.
@@ -204,18 +209,19 @@ impl Outputs {
 
     /// Brings the save tape and the paper's files up to date.
     pub fn flush(&mut self, operator: &Operator) {
-        self.notices.extend(self.save_tape.write(&*self.storage));
+        let saved = self.save_tape.write(&*self.storage);
+        self.tell(saved);
         self.write_paper(operator);
     }
 
-    /// Completes every file at the end of a run. Failures come as notices.
+    /// Completes every file at the end of a run. Failures come as events.
     pub fn finish(&mut self, operator: &mut Operator) {
         self.finish_gif(operator);
         operator.interrupt_save();
         self.collect_events(operator);
         self.flush(operator);
         if let Some(Err(error)) = self.wav.take().map(WavRecorder::finish) {
-            self.notices.push(Notice::Failure(error));
+            self.tell([error.into()]);
         }
     }
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::holdoff::Holdoff;
-use super::notice::Notice;
 use crate::formats::{png, text};
 use crate::machine::printer::DOTS;
+use crate::message::Message;
 use crate::operator::screen::printout::{self, Printout};
 use crate::printable::plain_error;
 use crate::storage::{Stamp, Storage};
@@ -55,7 +55,7 @@ impl PaperFiles {
     }
 
     /// Call this every frame.
-    pub fn tick(&mut self, storage: &dyn Storage, paper: &Printout) -> Option<Notice> {
+    pub fn tick(&mut self, storage: &dyn Storage, paper: &Printout) -> Option<Message> {
         let rows = paper.rows().len();
         let is_still = std::mem::replace(&mut self.rows_seen, rows) == rows;
         self.quiet_frames = if is_still {
@@ -75,7 +75,7 @@ impl PaperFiles {
     }
 
     /// Writes the files, if they are out of date.
-    pub fn write(&mut self, storage: &dyn Storage, paper: &Printout) -> Option<Notice> {
+    pub fn write(&mut self, storage: &dyn Storage, paper: &Printout) -> Option<Message> {
         self.rows_attempted = paper.rows().len();
         if self.rows_written == self.rows_attempted {
             return None;
@@ -84,9 +84,9 @@ impl PaperFiles {
             .start(size_of_val(paper.rows()), BYTES_PER_FRAME);
         let wanted = self.picture.clone();
         Some(match self.write_files(storage, paper) {
-            Err(error) => Notice::Failure(error),
-            Ok(()) if self.picture == wanted => Notice::Printed(wanted),
-            Ok(()) => Notice::Warning(format!(
+            Err(error) => error.into(),
+            Ok(()) if self.picture == wanted => Message::news("printed to").with_file(wanted),
+            Ok(()) => Message::warning(format!(
                 "printed to {}, since another run has printed to {}",
                 self.picture.display(),
                 wanted.display()

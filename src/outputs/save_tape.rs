@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::holdoff::Holdoff;
-use super::notice::Notice;
 use crate::formats::tape::header::Header;
 use crate::formats::tape::tap;
 use crate::formats::{self, Kind};
 use crate::machine::Block;
+use crate::message::Message;
 use crate::storage::Storage;
 
 /// Reading and writing so many bytes of a tape takes about a third as long as running a frame.
@@ -43,28 +43,28 @@ impl SaveTape {
     }
 
     /// Takes the blocks of one whole file.
-    pub(super) fn add(&mut self, storage: &dyn Storage, file: Vec<Block>) -> Option<Notice> {
-        self.in_memory
-            .iter_mut()
-            .for_each(|all| all.extend(file.iter().cloned()));
+    pub(super) fn add(&mut self, storage: &dyn Storage, file: &[Block]) -> Option<Message> {
+        if let Some(all) = &mut self.in_memory {
+            all.extend_from_slice(file);
+        }
         self.is_write_due = true;
-        self.unsaved.extend(file);
+        self.unsaved.extend_from_slice(file);
         self.write_if_due(storage)
     }
 
     /// Counts one frame.
-    pub(super) fn tick(&mut self, storage: &dyn Storage) -> Option<Notice> {
+    pub(super) fn tick(&mut self, storage: &dyn Storage) -> Option<Message> {
         self.holdoff.tick();
         self.write_if_due(storage)
     }
 
-    fn write_if_due(&mut self, storage: &dyn Storage) -> Option<Notice> {
+    fn write_if_due(&mut self, storage: &dyn Storage) -> Option<Message> {
         let is_due = self.is_write_due && (!self.batches || self.holdoff.is_over());
         if is_due { self.write(storage) } else { None }
     }
 
     /// Writes every unsaved block now.
-    pub(super) fn write(&mut self, storage: &dyn Storage) -> Option<Notice> {
+    pub(super) fn write(&mut self, storage: &dyn Storage) -> Option<Message> {
         self.is_write_due = false;
         if self.unsaved.is_empty() {
             return None;
@@ -75,12 +75,12 @@ impl SaveTape {
             .map(|path| append(storage, path, &self.unsaved).context("SAVE failed"))
         {
             Some(Ok(size)) => self.holdoff.start(size, BYTES_PER_FRAME),
-            Some(Err(error)) => return Some(Notice::Failure(error)),
+            Some(Err(error)) => return Some(error.into()),
             // A script's store is gone when the script ends.
             None if self.batches && self.in_memory.is_none() => {
                 self.unsaved.clear();
-                return Some(Notice::Warning(
-                    "a SAVE was not kept, because --save-to names no tape".into(),
+                return Some(Message::warning(
+                    "a SAVE was not kept, because --save-to names no tape",
                 ));
             }
             None => {}
@@ -91,7 +91,11 @@ impl SaveTape {
             .rev()
             .find_map(|block| Some(Header::from_block(block)?.name()));
         self.unsaved.clear();
-        Some(Notice::Saved { name, path })
+        let saved = name.map_or("saved".into(), |name| format!("saved \"{name}\""));
+        Some(match path {
+            Some(path) => Message::news(saved + " to").with_file(path),
+            None => Message::news(saved + " in My files"),
+        })
     }
 
     pub fn target(&self) -> Option<&Path> {
@@ -102,7 +106,7 @@ impl SaveTape {
         !self.unsaved.is_empty()
     }
 
-    pub(super) fn redirect(&mut self, storage: &dyn Storage, path: PathBuf) -> Option<Notice> {
+    pub(super) fn redirect(&mut self, storage: &dyn Storage, path: PathBuf) -> Option<Message> {
         self.target = Some(path);
         self.write(storage)
     }
@@ -134,6 +138,7 @@ fn append(storage: &dyn Storage, path: &Path, blocks: &[Block]) -> Result<usize>
 mod tests {
     use super::*;
     use crate::formats::tape::header::program_blocks;
+    use crate::message::Severity;
     use crate::storage::MemoryStorage;
 
     #[test]
@@ -142,15 +147,11 @@ mod tests {
         let blocks = program_blocks(b"kept", None, &[1, 2, 3], &[]);
         storage.set_read_only("locked", true);
         tape.redirect(&storage, "locked/a.tap".into());
-        assert!(matches!(
-            tape.add(&storage, blocks.to_vec()),
-            Some(Notice::Failure(_))
-        ));
+        let failed = tape.add(&storage, &blocks).unwrap();
+        assert_eq!(failed.severity(), Severity::Error);
 
-        assert!(matches!(
-            tape.redirect(&storage, "b.tap".into()),
-            Some(Notice::Saved { .. })
-        ));
+        let saved = tape.redirect(&storage, "b.tap".into()).unwrap();
+        assert_eq!(saved.to_string(), "saved \"kept\" to b.tap");
         assert_eq!(storage.get("b.tap"), tap::write(&blocks).ok());
     }
 }

@@ -183,12 +183,11 @@ pub fn hottest_labels(mut tallies: Vec<LabelTally>) -> Vec<String> {
                 100.0 * *t_states as f64 / total
             )
         });
+    if sums.is_empty() {
+        return Vec::new();
+    }
     let headings = ["", "machine code", LABEL_HEADINGS].map(String::from);
-    headings
-        .into_iter()
-        .filter(|_| !sums.is_empty())
-        .chain(rows)
-        .collect()
+    headings.into_iter().chain(rows).collect()
 }
 
 fn rows_of(profile: &Profile, lines: &[&ProgramLine]) -> Vec<String> {

@@ -1,14 +1,14 @@
 //! Runs an operator frame by frame as fast as possible, with no session and no clock.
 
+use crate::script::InputEvent;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
 use super::SyntaxPolicy;
-use super::failure::{Artifact, FailedExpectation, Role};
+use super::failure::{Artifact, ArtifactRole, FailedExpectation};
 use super::pitch_detector::PitchDetector;
-use crate::firmware::font::Font;
 use crate::formats::png;
 use crate::host::interrupt::Interrupt;
 use crate::host::{DISK, Disk};
@@ -18,9 +18,8 @@ use crate::media::Setup;
 use crate::media::catalogue::Choice;
 use crate::media::software::Software;
 use crate::operator::diagnostics::report;
-use crate::operator::screen::screen_text;
-use crate::operator::{LoadOptions, Operator};
-use crate::outputs::{Notice, Outputs};
+use crate::operator::{Event, LoadOptions, Operator};
+use crate::outputs::Outputs;
 use crate::session::opening::launcher::Launcher;
 
 /// An operator, with the files that it writes and the pitches that it has played.
@@ -41,7 +40,8 @@ impl Driver {
             outputs.store().clone(),
             operator.setup().clone(),
         );
-        launcher.switch_on(&mut operator);
+        let start = launcher.prepare_switching_on(&operator);
+        operator.set_up(&start);
         Self {
             operator,
             launcher,
@@ -68,19 +68,19 @@ impl Driver {
     /// Switches on afresh with this change, which holds for every later file too.
     pub fn change_machine(&mut self, change: impl FnOnce(&mut Setup)) -> Result<()> {
         self.launcher.choose(change)?;
-        self.launcher.switch_on(&mut self.operator);
+        let start = self.launcher.prepare_switching_on(&self.operator);
+        self.operator.set_up(&start);
         Ok(())
     }
 
-    pub fn set_kempston(&mut self, has_kempston: bool) -> Result<()> {
-        self.operator.set_kempston(has_kempston);
-        self.launcher
-            .choose(|setup| setup.has_kempston = has_kempston)
-    }
-
-    pub fn set_font(&mut self, font: Font) -> Result<()> {
-        self.operator.set_font(font);
-        self.launcher.choose(|setup| setup.font = font)
+    /// The font and the Kempston interface hold for every later file too.
+    pub fn input(&mut self, event: &InputEvent) -> Result<()> {
+        match *event {
+            InputEvent::Kempston(is_on) => self.launcher.set_kempston(is_on),
+            InputEvent::Font(font) => self.launcher.set_font(font),
+            _ => {}
+        }
+        event.apply(&mut self.operator)
     }
 
     pub fn pitches_mut(&mut self) -> &mut PitchDetector {
@@ -178,39 +178,25 @@ impl Driver {
         self.outputs.export(&self.operator, path)
     }
 
-    pub fn take_notices(&mut self) -> Vec<Notice> {
-        self.outputs.take_notices(&mut self.operator)
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.outputs.take_events(&mut self.operator)
     }
 
-    /// Completes the output files. Failures come as notices.
+    /// Completes the output files. Failures come as events.
     pub fn finish(&mut self) {
         self.outputs.finish(&mut self.operator);
-    }
-
-    /// The screen as text, without trailing spaces.
-    pub fn screen(&self) -> Vec<String> {
-        let rows = screen_text::read(self.operator.machine());
-        rows.iter().map(|row| row.trim_end().to_string()).collect()
-    }
-
-    /// Returns fewer than `count` bytes at the end of memory.
-    pub fn peek(&self, address: u16, count: usize) -> Vec<u8> {
-        (address..=u16::MAX)
-            .take(count)
-            .map(|at| self.operator.machine().peek(at))
-            .collect()
     }
 
     /// Fails with a [`FailedExpectation`] that holds the screen, as text and as a picture.
     pub fn fail<T>(&self, cause: impl Into<String>) -> Result<T> {
         let screenshot = Artifact {
-            role: Role::Actual,
+            role: ArtifactRole::Actual,
             extension: "png",
             bytes: png::encode(&self.operator.screenshot(), WIDTH)?,
         };
         bail!(FailedExpectation {
             cause: cause.into(),
-            screen: self.screen(),
+            screen: self.operator.screen_rows(),
             differing_rows: Vec::new(),
             artifacts: vec![screenshot]
         })

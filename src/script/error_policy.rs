@@ -1,6 +1,8 @@
 //! Which BASIC errors fail a script.
 
-use super::{Command, Expectation, Line};
+use super::{Expectation, Line, ScriptCommand};
+use crate::notation::Step;
+use crate::script::InputEvent;
 
 /// A text with fewer letters than this could match an error report by chance.
 const MIN_LETTERS: usize = 3;
@@ -30,11 +32,15 @@ impl ErrorPolicy {
 /// Whether an `until` or `expect` looks for the report before the next `open` or `reset`.
 fn is_expected(report: &str, remaining: &[Line]) -> bool {
     let is_before_restart = |(index, line): &(usize, &Line)| {
-        *index == 0 || !matches!(line.command, Command::Open(_) | Command::Reset)
+        *index == 0
+            || !matches!(
+                line.command,
+                ScriptCommand::Step(Step::Open(_)) | ScriptCommand::Input(InputEvent::Reset)
+            )
     };
     let mut lines = remaining.iter().enumerate().take_while(is_before_restart);
     lines.any(|(_, line)| match &line.command {
-        Command::Expect(Expectation::OnScreen { text, .. }) => {
+        ScriptCommand::Expect(Expectation::OnScreen { text, .. }) => {
             report.contains(text.trim()) && text.matches(char::is_alphabetic).count() >= MIN_LETTERS
         }
         _ => false,

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Expectation;
 use super::expected_files::ExpectedFiles;
-use super::run::Run;
+use super::run::ScriptRun;
 use super::stillness::{self, STILL_FRAMES};
 use crate::formats::tape::header::Header;
 use crate::machine::Keys;
@@ -17,7 +17,11 @@ pub fn hexadecimal(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub fn check(run: &mut Run, files: &mut ExpectedFiles, expectation: &Expectation) -> Result<()> {
+pub fn check(
+    run: &mut ScriptRun,
+    files: &mut ExpectedFiles,
+    expectation: &Expectation,
+) -> Result<()> {
     let cause = match expectation {
         Expectation::OnScreen { text, limit } => {
             match (until(run, text, limit.unwrap_or(0))?, limit) {
@@ -45,7 +49,7 @@ pub fn check(run: &mut Run, files: &mut ExpectedFiles, expectation: &Expectation
     cause.map_or(Ok(()), |cause| run.driver().fail(cause))
 }
 
-fn until(run: &mut Run, text: &str, limit: u32) -> Result<bool> {
+fn until(run: &mut ScriptRun, text: &str, limit: u32) -> Result<bool> {
     let mut search = TextSearch::new(run.operator().machine());
     for frames_left in (0..=limit).rev() {
         if search.sees(text, run.operator().machine()) {
@@ -56,15 +60,15 @@ fn until(run: &mut Run, text: &str, limit: u32) -> Result<bool> {
     Ok(false)
 }
 
-fn wrong_memory(run: &Run, address: u16, wanted: &[u8]) -> Option<String> {
-    let seen = run.driver().peek(address, wanted.len());
+fn wrong_memory(run: &ScriptRun, address: u16, wanted: &[u8]) -> Option<String> {
+    let seen = run.driver().operator().peek(address, wanted.len());
     (seen != wanted).then(|| {
         let [seen, wanted] = [&seen[..], wanted].map(hexadecimal);
         format!("memory at {address} (0x{address:04X}) holds {seen}, not {wanted}, in hexadecimal")
     })
 }
 
-fn sound_within(run: &mut Run, frames: u32) -> Result<Option<String>> {
+fn sound_within(run: &mut ScriptRun, frames: u32) -> Result<Option<String>> {
     for frame in 1..=frames {
         run.hold(Keys::NONE, 1)?;
         if !run.operator().machine().sound().steps.is_empty() {
@@ -76,7 +80,7 @@ fn sound_within(run: &mut Run, frames: u32) -> Result<Option<String>> {
     Ok(None)
 }
 
-fn missing_pitch(run: &mut Run, hertz: u32, limit: u32) -> Result<Option<String>> {
+fn missing_pitch(run: &mut ScriptRun, hertz: u32, limit: u32) -> Result<Option<String>> {
     for frames_left in (0..=limit).rev() {
         if run.driver_mut().pitches_mut().take(hertz.into()) {
             return Ok(None);
@@ -102,7 +106,7 @@ fn missing_pitch(run: &mut Run, hertz: u32, limit: u32) -> Result<Option<String>
     )))
 }
 
-fn missing_save(run: &Run, name: &str) -> Option<String> {
+fn missing_save(run: &ScriptRun, name: &str) -> Option<String> {
     let pairs = run.driver().saved_blocks().windows(2);
     let complete = pairs
         .filter_map(|pair| Header::from_block(&pair[0]).filter(|header| header.accepts(&pair[1])));

@@ -7,17 +7,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Context, Result, bail};
 
 use super::driver::Driver;
-use super::failure::{Artifact, FailedExpectation, Role};
+use super::failure::{Artifact, ArtifactRole, FailedExpectation};
 use super::masks::Masks;
 use super::mismatch::{Mismatch, compare_pictures, compare_rows, compare_tapes};
 use super::picture_text::Grid;
-use super::run::Run;
-use super::{FileKind, Script, stillness};
+use super::run::ScriptRun;
+use super::{ExpectedKind, Script, stillness};
 use crate::formats::tape::tap;
 use crate::formats::{png, text};
 use crate::host::DISK;
 use crate::host::file_plan::FilePlan;
-use crate::host::overwrite_guard::Output;
+use crate::host::overwrite_guard::OutputKind;
 use crate::machine::Machine;
 use crate::machine::picture::{Rgb, WIDTH};
 use crate::machine::printer::DOTS;
@@ -49,27 +49,29 @@ enum Actual {
 
 impl Actual {
     /// An empty printout or tape fails, so that `--update` cannot make a test that checks nothing.
-    fn capture(driver: &Driver, kind: FileKind) -> Result<Self> {
+    fn capture(driver: &Driver, kind: ExpectedKind) -> Result<Self> {
         let paper = driver
             .operator()
             .printout()
             .filter(|paper| !paper.rows().is_empty());
         let saved = driver.saved_blocks();
         Ok(match (kind, paper) {
-            (FileKind::Screenshot, _) => Self::Picture {
+            (ExpectedKind::Screenshot, _) => Self::Picture {
                 pixels: driver.operator().screenshot(),
                 width: WIDTH,
             },
-            (FileKind::ScreenText, _) => Self::Rows(screen_text::read(driver.operator().machine())),
-            (FileKind::SavedTape, _) if saved.is_empty() => {
+            (ExpectedKind::ScreenText, _) => {
+                Self::Rows(screen_text::read(driver.operator().machine()))
+            }
+            (ExpectedKind::SavedTape, _) if saved.is_empty() => {
                 return driver.fail("nothing has been saved");
             }
-            (FileKind::SavedTape, _) => Self::Tape(tap::write(saved)?),
+            (ExpectedKind::SavedTape, _) => Self::Tape(tap::write(saved)?),
             (_, None) => return driver.fail("nothing has been printed"),
-            (FileKind::PaperText, Some(paper)) => {
+            (ExpectedKind::PaperText, Some(paper)) => {
                 Self::Rows(paper.text().lines().map(str::to_string).collect())
             }
-            (FileKind::PaperPicture, Some(paper)) => Self::Picture {
+            (ExpectedKind::PaperPicture, Some(paper)) => Self::Picture {
                 pixels: paper.pixels(),
                 width: DOTS,
             },
@@ -89,20 +91,20 @@ impl Actual {
             Self::Tape(bytes) => ("tap", bytes.clone()),
         };
         Ok(Artifact {
-            role: Role::Actual,
+            role: ArtifactRole::Actual,
             extension,
             bytes,
         })
     }
 }
 
-impl FileKind {
-    fn output(self) -> Output {
+impl ExpectedKind {
+    fn output(self) -> OutputKind {
         match self {
-            Self::Screenshot | Self::PaperPicture => Output::Other,
-            Self::ScreenText => Output::ScreenText,
-            Self::PaperText => Output::ExpectedPaperText,
-            Self::SavedTape => Output::Program,
+            Self::Screenshot | Self::PaperPicture => OutputKind::Other,
+            Self::ScreenText => OutputKind::ScreenText,
+            Self::PaperText => OutputKind::ExpectedPaperText,
+            Self::SavedTape => OutputKind::Program,
         }
     }
 
@@ -149,7 +151,12 @@ impl ExpectedFiles {
         script.plan(&mut self.plan)
     }
 
-    pub(super) fn check(&mut self, run: &mut Run, kind: FileKind, path: &Path) -> Result<()> {
+    pub(super) fn check(
+        &mut self,
+        run: &mut ScriptRun,
+        kind: ExpectedKind,
+        path: &Path,
+    ) -> Result<()> {
         let driver = run.driver();
         let actual = Actual::capture(driver, kind)?;
         let updates = self.updates.clone();
@@ -198,17 +205,18 @@ impl ExpectedFiles {
                     cause += "; another check needs that file as it is";
                 }
                 let actual = actual.artifact()?;
-                let like_actual = |role: Role, bytes: Vec<u8>| Artifact {
+                let like_actual = |role: ArtifactRole, bytes: Vec<u8>| Artifact {
                     role,
                     bytes,
                     ..actual
                 };
-                let expected = expected.map(|bytes| like_actual(Role::Expected, bytes));
-                let difference = difference.map(|bytes| like_actual(Role::Difference, bytes));
+                let expected = expected.map(|bytes| like_actual(ArtifactRole::Expected, bytes));
+                let difference =
+                    difference.map(|bytes| like_actual(ArtifactRole::Difference, bytes));
                 let artifacts = [expected, Some(actual), difference];
                 bail!(FailedExpectation {
                     cause,
-                    screen: driver.screen(),
+                    screen: driver.operator().screen_rows(),
                     differing_rows,
                     artifacts: artifacts.into_iter().flatten().collect()
                 });
@@ -220,7 +228,7 @@ impl ExpectedFiles {
         Ok(())
     }
 
-    fn warn_if_changing(&self, run: &mut Run, kind: FileKind, path: &Path) {
+    fn warn_if_changing(&self, run: &mut ScriptRun, kind: ExpectedKind, path: &Path) {
         if kind.is_screen()
             && let Some(frames) = stillness::frames_to_next_change(run.operator(), &self.masks)
         {
@@ -239,7 +247,7 @@ impl ExpectedFiles {
     fn compare(
         &self,
         machine: &Machine,
-        kind: FileKind,
+        kind: ExpectedKind,
         actual: &Actual,
         expected: &[u8],
         path: &Path,
@@ -283,8 +291,8 @@ impl ExpectedFiles {
     }
 }
 
-fn missing(kind: FileKind, path: &Path) -> String {
-    let is_picture = matches!(kind, FileKind::Screenshot | FileKind::PaperPicture);
+fn missing(kind: ExpectedKind, path: &Path) -> String {
+    let is_picture = matches!(kind, ExpectedKind::Screenshot | ExpectedKind::PaperPicture);
     let noun = if is_picture { "picture" } else { "file" };
     format!(
         "the expected {noun} {} does not exist; `ts2068 test --update` writes it",

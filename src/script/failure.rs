@@ -21,19 +21,19 @@ pub struct FailedExpectation {
 
 #[derive(Clone, Debug)]
 pub struct Artifact {
-    pub role: Role,
+    pub role: ArtifactRole,
     pub extension: &'static str,
     pub bytes: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum ArtifactRole {
     Expected,
     Actual,
     Difference,
 }
 
-impl Role {
+impl ArtifactRole {
     pub fn name(self) -> &'static str {
         match self {
             Self::Expected => "expected",
@@ -75,15 +75,16 @@ impl FailedExpectation {
         };
         self.artifacts
             .iter()
-            .filter(|artifact| artifact.role != Role::Expected)
+            .filter(|artifact| artifact.role != ArtifactRole::Expected)
             .map(write)
             .collect()
     }
 
     /// The pictures that [`Self::write_artifacts`] writes, with the one that says most first.
     pub fn picture_paths(&self, stem: &Path) -> Vec<PathBuf> {
-        let is_written =
-            |artifact: &&Artifact| artifact.role != Role::Expected && artifact.extension == "png";
+        let is_written = |artifact: &&Artifact| {
+            artifact.role != ArtifactRole::Expected && artifact.extension == "png"
+        };
         let pictures = self.artifacts.iter().rev().filter(is_written);
         pictures
             .map(|picture| picture.role.path(stem, picture.extension))
@@ -93,10 +94,10 @@ impl FailedExpectation {
     /// The files that a failure may write.
     pub fn artifact_paths(stem: &Path) -> [PathBuf; 4] {
         let kinds = [
-            (Role::Difference, "png"),
-            (Role::Actual, "png"),
-            (Role::Actual, "txt"),
-            (Role::Actual, "tap"),
+            (ArtifactRole::Difference, "png"),
+            (ArtifactRole::Actual, "png"),
+            (ArtifactRole::Actual, "txt"),
+            (ArtifactRole::Actual, "tap"),
         ];
         kinds.map(|(role, extension)| role.path(stem, extension))
     }

@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result};
 
-use super::{Command, Expectation, Script};
+use super::{Expectation, Script, ScriptCommand};
 use crate::host::file_plan::FilePlan;
+use crate::notation::Step;
 
 impl Script {
     /// Adds the script's files to `plan`. Fails if a command would overwrite one that must stay.
@@ -11,11 +12,11 @@ impl Script {
         self.files.iter().for_each(|file| plan.add_input(file));
         for line in &self.lines {
             match &line.command {
-                Command::Open(path) | Command::Insert(path) | Command::Cartridge(path) => {
-                    plan.add_software(path)
-                }
-                Command::Expect(Expectation::File(_, path)) => plan.add_expected(path),
-                Command::Export(path) => plan
+                ScriptCommand::Step(
+                    Step::Open(path) | Step::Insert(path) | Step::Cartridge(path),
+                ) => plan.add_software(path),
+                ScriptCommand::Expect(Expectation::File(_, path)) => plan.add_expected(path),
+                ScriptCommand::Export(path) => plan
                     .add_export(path)
                     .with_context(|| line.location.clone())?,
                 _ => {}

@@ -3,13 +3,13 @@
 use anyhow::{Context, Result, ensure};
 
 use super::UNTIL_FRAMES;
-use super::run::Run;
-use super::scanner::Scanner;
+use super::run::ScriptRun;
 use crate::basic::reference::Reference;
 use crate::basic::{self, LAST_LINE};
 use crate::debugger::Goal;
 use crate::debugger::basic_state::{self, Area, Statement};
 use crate::debugger::edit::Edit;
+use crate::notation::scanner::Scanner;
 
 pub enum Inspection {
     Print(Reference),
@@ -95,7 +95,7 @@ impl Inspection {
         )
     }
 
-    pub fn execute(&self, run: &mut Run) -> Result<()> {
+    pub fn execute(&self, run: &mut ScriptRun) -> Result<()> {
         let machine = run.operator().machine();
         match self {
             Self::Print(reference) => run.print(&read_values(run, reference)?),
@@ -154,11 +154,11 @@ impl Inspection {
 }
 
 /// What is wrong in the machine fails the test; the script is not at fault.
-fn or_fail<T>(run: &Run, read: Result<T>) -> Result<T> {
+fn or_fail<T>(run: &ScriptRun, read: Result<T>) -> Result<T> {
     read.or_else(|error| run.driver().fail(error.to_string()))
 }
 
-fn read_values(run: &Run, reference: &Reference) -> Result<String> {
+fn read_values(run: &ScriptRun, reference: &Reference) -> Result<String> {
     Ok(or_fail(
         run,
         basic_state::values(run.operator().machine(), reference),

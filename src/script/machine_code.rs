@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::run::Run;
-use super::scanner::Scanner;
+use super::run::ScriptRun;
 use super::{CodeCommand, UNTIL_FRAMES};
 use crate::debugger::Goal;
 use crate::debugger::edit::Edit;
 use crate::debugger::registers::Register;
+use crate::notation::scanner::Scanner;
 
 fn register_and_value(scanner: &mut Scanner) -> Result<(Register, u16)> {
     let register = Register::named(scanner.word("a register")?)?;
@@ -49,7 +49,7 @@ impl CodeCommand {
         }))
     }
 
-    pub fn execute(&self, run: &mut Run) -> Result<()> {
+    pub fn execute(&self, run: &mut ScriptRun) -> Result<()> {
         let machine = run.operator().machine();
         let t_states = run.operator().debugger().t_states(machine);
         match *self {

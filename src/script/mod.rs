@@ -17,9 +17,7 @@ mod picture_text;
 mod pitch_detector;
 mod run;
 mod runner;
-mod scanner;
 mod stillness;
-mod strokes;
 pub mod suite;
 mod syntax_policy;
 
@@ -27,12 +25,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::debugger::registers::Register;
-use crate::firmware::font::Font;
-use crate::machine::{Keys, Model};
-use crate::media::catalogue::Choice;
+use crate::machine::Keys;
 use crate::media::symbols::Symbols;
-use crate::operator::typing::Stroke;
-use crate::session::recorder::script_text::UNTIL_FRAMES;
+use crate::notation::{InputEvent, Step, UNTIL_FRAMES};
 use inspection::Inspection;
 use masks::Region;
 
@@ -52,45 +47,18 @@ pub struct Script {
 struct Line {
     /// Where the command was written, for messages.
     location: String,
-    command: Command,
+    command: ScriptCommand,
 }
 
-enum Command {
-    Open(PathBuf),
-    Insert(PathBuf),
-    Rewind,
-    /// Starts a program of the tape or disk that is in.
-    Program(Choice),
-    Reset,
-    Nmi,
-    /// These four switch the machine on afresh.
-    Machine(&'static Model),
-    SpectrumMode(bool),
-    Cartridge(PathBuf),
-    Eject,
-    Kempston(bool),
-    Font(Font),
-    AttachPrinter,
-    UseRealTape,
-    Wait(u32),
+enum ScriptCommand {
+    Input(InputEvent),
+    /// Its files are found already.
+    Step(Step),
     Key {
         keys: Keys,
         frames: u32,
     },
     Type(Vec<u8>),
-    /// What a recording is made of: keys as they came from the host.
-    Press(Stroke),
-    Release(Stroke),
-    Tap {
-        stroke: Stroke,
-        frames: u32,
-    },
-    ReleaseAll,
-    Paste(String),
-    Poke {
-        address: u16,
-        bytes: Vec<u8>,
-    },
     Peek {
         address: u16,
         count: u32,
@@ -100,7 +68,6 @@ enum Command {
     Export(PathBuf),
     Mask(Region),
     Unmask,
-    AllowError(String),
     Expect(Expectation),
     Inspect(Inspection),
     InspectCode(CodeCommand),
@@ -145,12 +112,12 @@ enum Expectation {
     },
     Printed(String),
     Saved(String),
-    File(FileKind, PathBuf),
+    File(ExpectedKind, PathBuf),
 }
 
 /// What an expected file holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum FileKind {
+enum ExpectedKind {
     Screenshot,
     ScreenText,
     PaperPicture,

@@ -6,20 +6,16 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::masks::Region;
-use super::scanner::{self, MEMORY_SIZE, Scanner};
 use super::{
-    CodeCommand, Command, Expectation, FileKind, Inspection, Line, Script, UNTIL_FRAMES, strokes,
+    CodeCommand, Expectation, ExpectedKind, Inspection, Line, Script, ScriptCommand, UNTIL_FRAMES,
 };
-use crate::basic;
-use crate::dialect::Dialect;
-use crate::firmware::font::Font;
 use crate::formats::{limits, text};
 use crate::host::DISK;
-use crate::machine::Model;
 use crate::machine::picture::{HEIGHT, SCREEN_COLUMNS, WIDTH};
-use crate::media::catalogue::Choice;
-use crate::media::export;
 use crate::media::symbols::Symbols;
+use crate::media::{builtin, export};
+use crate::notation::scanner::{self, MEMORY_SIZE, Scanner};
+use crate::notation::{Check, FramesOr, InputEvent, Step};
 use crate::operator::screen::screen_text::ROWS;
 
 const KEY_FRAMES: u32 = 4;
@@ -60,17 +56,17 @@ impl Script {
 
     /// `open` alone, for a path that a line of text may not be able to hold.
     pub fn opening(path: &Path, location: String) -> Self {
-        Self::of(Command::Open(path.into()), location)
+        Self::of(ScriptCommand::Step(Step::Open(path.into())), location)
     }
 
     /// Likewise `expect-screenshot`.
     pub fn expecting_screenshot(path: &Path, location: String) -> Result<Self> {
         scanner::check_extension(path, &["png"]).context(location.clone())?;
-        let expectation = Expectation::File(FileKind::Screenshot, path.into());
-        Ok(Self::of(Command::Expect(expectation), location))
+        let expectation = Expectation::File(ExpectedKind::Screenshot, path.into());
+        Ok(Self::of(ScriptCommand::Expect(expectation), location))
     }
 
-    fn of(command: Command, location: String) -> Self {
+    fn of(command: ScriptCommand, location: String) -> Self {
         Self {
             lines: vec![Line { location, command }],
             files: Vec::new(),
@@ -142,7 +138,7 @@ impl Parser {
         Ok(())
     }
 
-    fn add_symbols(&mut self, path: PathBuf) -> Result<Command> {
+    fn add_symbols(&mut self, path: PathBuf) -> Result<ScriptCommand> {
         // Each of these commands keeps a whole table.
         self.symbol_files += 1;
         ensure!(
@@ -151,7 +147,7 @@ impl Parser {
         );
         DISK.add_symbols(Arc::make_mut(&mut self.symbols), &path)?;
         self.files.push(path);
-        Ok(Command::Symbols(self.symbols.clone()))
+        Ok(ScriptCommand::Symbols(self.symbols.clone()))
     }
 
     fn add_line(&mut self, mut scanner: Scanner, location: &str, depth: u32) -> Result<()> {
@@ -180,88 +176,59 @@ impl Parser {
     }
 }
 
-fn command(name: &str, scanner: &mut Scanner) -> Result<Command> {
-    Ok(match name.to_ascii_lowercase().as_str() {
-        "open" => Command::Open(scanner.software_path()?),
-        "insert" => Command::Insert(scanner.software_path()?),
-        "rewind" => Command::Rewind,
-        "program" => Command::Program(match scanner.rest().starts_with('"') {
-            true => Choice::Text(scanner.maybe_empty_text()?),
-            false => Choice::Place(
-                scanner.number("a program's place, or its name in quotes,", 1..=u32::MAX)? as usize,
-            ),
-        }),
-        "reset" => Command::Reset,
-        "nmi" => Command::Nmi,
-        "machine" => {
-            Command::Machine(Model::named(scanner.word("a machine")?).map_err(anyhow::Error::msg)?)
+fn command(name: &str, scanner: &mut Scanner) -> Result<ScriptCommand> {
+    let lower = name.to_ascii_lowercase();
+    if let Some(event) = InputEvent::read(&lower, scanner)? {
+        return Ok(ScriptCommand::Input(event));
+    }
+    if let Some(mut step) = Step::read(&lower, scanner)? {
+        if let Step::Open(name) | Step::Insert(name) | Step::Cartridge(name) = &mut step {
+            // A file of the same name comes before a built-in tape.
+            let path = scanner.folder().join(&name);
+            if path.is_file() || builtin::tape(name).is_none() {
+                *name = path;
+            }
         }
-        "spectrum" => Command::SpectrumMode(scanner.optional(true, Scanner::on_or_off)?),
-        "cartridge" => Command::Cartridge(scanner.software_path()?),
-        "eject" => Command::Eject,
-        "kempston" => Command::Kempston(scanner.optional(true, Scanner::on_or_off)?),
-        "font" => Command::Font(font(scanner)?),
-        "printer" => Command::AttachPrinter,
-        "real-tape" => Command::UseRealTape,
-        "wait" => Command::Wait(scanner.frames()?),
-        "key" => Command::Key {
+        return Ok(ScriptCommand::Step(step));
+    }
+    Ok(match lower.as_str() {
+        "key" => ScriptCommand::Key {
             keys: scanner.keys()?,
             frames: scanner.optional(KEY_FRAMES, Scanner::frames)?,
         },
-        "joystick" => Command::Key {
+        "joystick" => ScriptCommand::Key {
             keys: scanner.stick()?,
             frames: scanner.optional(KEY_FRAMES, Scanner::frames)?,
         },
-        "type" => Command::Type(scanner.typed_text()?),
-        "press" => Command::Press(strokes::read(scanner)?),
-        "release" => Command::Release(strokes::read(scanner)?),
-        "tap" => Command::Tap {
-            stroke: strokes::read(scanner)?,
-            frames: scanner.optional(0, Scanner::frames)?,
-        },
-        "release-all" => Command::ReleaseAll,
-        "paste" => {
-            let text = scanner.quoted(true)?;
-            basic::paste(&text, Dialect::default())
-                .map_err(|errors| errors.in_file("the text").to_string())
-                .map_err(anyhow::Error::msg)?;
-            Command::Paste(text)
-        }
-        "poke" => scanner
-            .bytes_at()
-            .map(|(address, bytes)| Command::Poke { address, bytes })?,
+        "type" => ScriptCommand::Type(scanner.typed_text()?),
         "peek" => {
             let address = scanner.address()?;
             let counts = 1..=MEMORY_SIZE - u32::from(address);
-            Command::Peek {
+            ScriptCommand::Peek {
                 address,
                 count: scanner.optional(1, |scanner| scanner.number("a count", counts))?,
             }
         }
-        "text" => Command::Text,
-        "frames" => Command::Frames,
-        "screenshot" => Command::Export(scanner.file(&export::SCREENS)?),
-        "snapshot" => Command::Export(scanner.file(&export::SNAPSHOTS)?),
-        "mask" => Command::Mask(pixel_region(scanner)?),
-        "mask-cells" => Command::Mask(cell_region(scanner)?),
-        "unmask" => Command::Unmask,
-        "allow-error" => Command::AllowError(scanner.text()?),
+        "text" => ScriptCommand::Text,
+        "frames" => ScriptCommand::Frames,
+        "screenshot" => ScriptCommand::Export(scanner.file(&export::SCREENS)?),
+        "snapshot" => ScriptCommand::Export(scanner.file(&export::SNAPSHOTS)?),
+        "mask" => ScriptCommand::Mask(pixel_region(scanner)?),
+        "mask-cells" => ScriptCommand::Mask(cell_region(scanner)?),
+        "unmask" => ScriptCommand::Unmask,
         lower if let Some(inspection) = Inspection::parse(lower, scanner)? => {
-            Command::Inspect(inspection)
+            ScriptCommand::Inspect(inspection)
         }
         lower if let Some(command) = CodeCommand::parse(lower, scanner)? => {
-            Command::InspectCode(command)
+            ScriptCommand::InspectCode(command)
         }
-        _ => Command::Expect(expectation(name, scanner)?),
+        _ => ScriptCommand::Expect(expectation(name, scanner)?),
     })
 }
 
 fn expectation(name: &str, scanner: &mut Scanner) -> Result<Expectation> {
-    Ok(match name.to_ascii_lowercase().as_str() {
-        "until" => Expectation::OnScreen {
-            text: scanner.text()?,
-            limit: Some(scanner.optional(UNTIL_FRAMES, Scanner::frames)?),
-        },
+    let lower = name.to_ascii_lowercase();
+    Ok(match lower.as_str() {
         "until-still" => Expectation::Still(scanner.optional(UNTIL_FRAMES, Scanner::frames)?),
         "expect" => Expectation::OnScreen {
             text: scanner.text()?,
@@ -281,25 +248,26 @@ fn expectation(name: &str, scanner: &mut Scanner) -> Result<Expectation> {
         },
         "expect-printed" => Expectation::Printed(scanner.text()?),
         "expect-saved" => Expectation::Saved(scanner.text()?),
-        "expect-screenshot" => Expectation::File(FileKind::Screenshot, scanner.file(&["png"])?),
-        "expect-text" => Expectation::File(FileKind::ScreenText, scanner.file(&["txt"])?),
-        "expect-tape" => Expectation::File(FileKind::SavedTape, scanner.file(&["tap"])?),
+        "expect-text" => Expectation::File(ExpectedKind::ScreenText, scanner.file(&["txt"])?),
+        "expect-tape" => Expectation::File(ExpectedKind::SavedTape, scanner.file(&["tap"])?),
         "expect-printout" => match scanner.file(&["txt", "png"])? {
             path if export::extension(&path) == "png" => {
-                Expectation::File(FileKind::PaperPicture, path)
+                Expectation::File(ExpectedKind::PaperPicture, path)
             }
-            path => Expectation::File(FileKind::PaperText, path),
+            path => Expectation::File(ExpectedKind::PaperText, path),
         },
-        _ => bail!("there is no command `{name}`"),
+        _ => match Check::read(&lower, scanner)? {
+            Some(Check::Until(text, FramesOr(limit))) => Expectation::OnScreen {
+                text,
+                limit: Some(limit),
+            },
+            Some(Check::Screenshot(file)) => {
+                scanner::check_extension(&file, &["png"])?;
+                Expectation::File(ExpectedKind::Screenshot, scanner.folder().join(file))
+            }
+            None => bail!("there is no command `{name}`"),
+        },
     })
-}
-
-fn font(scanner: &mut Scanner) -> Result<Font> {
-    let (id, ids) = (scanner.word("a font")?, Font::ALL.map(Font::id).join(", "));
-    let mut fonts = Font::ALL.into_iter();
-    fonts
-        .find(|font| font.id().eq_ignore_ascii_case(id))
-        .with_context(|| format!("there is no font `{id}`; the fonts are {ids}"))
 }
 
 fn number_within(scanner: &mut Scanner, what: &str, least: usize, most: usize) -> Result<usize> {

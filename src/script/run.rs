@@ -1,36 +1,37 @@
 //! One run of one script: the current line, the output, and the checks after every frame.
 
+use crate::message::Severity;
 use std::io::Write;
 
 use anyhow::{Context, Result};
 
 use super::driver::Driver;
 use super::error_policy::ErrorPolicy;
-use super::{CodeCommand, Command, Line};
+use super::{CodeCommand, Line, ScriptCommand};
 use crate::debugger::Goal;
 use crate::host::console;
 use crate::machine::Keys;
-use crate::operator::Operator;
-use crate::outputs::Notice;
+use crate::message::Message;
+use crate::operator::{Event, Operator};
 
-pub struct Run<'a> {
+pub struct ScriptRun<'a> {
     driver: &'a mut Driver,
     error_policy: &'a mut ErrorPolicy,
     /// The line that is running, and those after it.
     remaining: &'a [Line],
     output: &'a mut dyn Write,
-    warn: &'a mut dyn FnMut(&Notice),
+    warn: &'a mut dyn FnMut(&Message),
     /// The machine stopped, during `type`, at the address that the next command waits for.
     has_arrived_early: bool,
 }
 
-impl<'a> Run<'a> {
+impl<'a> ScriptRun<'a> {
     pub fn new(
         driver: &'a mut Driver,
         error_policy: &'a mut ErrorPolicy,
         remaining: &'a [Line],
         output: &'a mut dyn Write,
-        warn: &'a mut dyn FnMut(&Notice),
+        warn: &'a mut dyn FnMut(&Message),
     ) -> Self {
         Self {
             driver,
@@ -45,11 +46,11 @@ impl<'a> Run<'a> {
     /// Calls `execute` for each line in order, and adds the line's location to any error.
     pub fn for_each_command(
         mut self,
-        mut execute: impl FnMut(&mut Self, &Command) -> Result<()>,
+        mut execute: impl FnMut(&mut Self, &ScriptCommand) -> Result<()>,
     ) -> Result<()> {
-        self.handle_notices()?;
+        self.handle_events()?;
         while let [line, later @ ..] = self.remaining {
-            let done = execute(&mut self, &line.command).and_then(|()| self.handle_notices());
+            let done = execute(&mut self, &line.command).and_then(|()| self.handle_events());
             done.with_context(|| line.location.clone())?;
             self.remaining = later;
         }
@@ -80,7 +81,7 @@ impl<'a> Run<'a> {
     pub fn hold(&mut self, keys: Keys, frames: u32) -> Result<()> {
         (0..frames).try_for_each(|_| {
             self.driver.run_frame(keys)?;
-            self.handle_notices()
+            self.handle_events()
         })
     }
 
@@ -108,7 +109,8 @@ impl<'a> Run<'a> {
     /// `until-address` that follows, and tells so: a typed USR would be over before `type` is.
     pub fn run_typing_frame(&mut self) -> Result<bool> {
         let next = self.remaining.get(1).map(|line| &line.command);
-        let Some(&Command::InspectCode(CodeCommand::UntilAddress { address, .. })) = next else {
+        let Some(&ScriptCommand::InspectCode(CodeCommand::UntilAddress { address, .. })) = next
+        else {
             return self.hold(Keys::NONE, 1).map(|()| false);
         };
         while !self.has_arrived_early && self.reaches(Goal::Address(address), 1)? {
@@ -122,33 +124,32 @@ impl<'a> Run<'a> {
     }
 
     pub fn warn(&mut self, text: String) {
-        (self.warn)(&Notice::Warning(text));
+        (self.warn)(&Message::warning(text));
     }
 
     pub fn print(&mut self, text: &str) -> Result<()> {
         writeln!(self.output, "{text}").map_err(console::stdout_error)
     }
 
-    fn handle_notices(&mut self) -> Result<()> {
+    fn handle_events(&mut self) -> Result<()> {
         for line in self.operator_mut().debugger_mut().tracer_mut().take_trace() {
             self.print(&format!("line {line}"))?;
         }
-        for notice in self.driver.take_notices() {
-            match notice {
-                Notice::Failure(error) => return Err(error),
-                Notice::Warning(_) | Notice::Info(_) => (self.warn)(&notice),
-                Notice::BasicError(report)
+        for event in self.driver.take_events() {
+            match event {
+                Event::Message(message) => match message.severity() {
+                    Severity::Error => return Err(message.into()),
+                    Severity::Warning | Severity::Note => (self.warn)(&message),
+                    Severity::News => {}
+                },
+                Event::DosFailed(error) => self.warn(error.to_string()),
+                Event::BasicError(report)
                     if !self.error_policy.allows(&report.text, self.remaining) =>
                 {
                     self.driver.wait_for_report();
                     return self.driver.fail(report.to_string());
                 }
-                Notice::BasicError(_)
-                | Notice::Saved { .. }
-                | Notice::Printed(_)
-                | Notice::FoundInSaves(_)
-                | Notice::ShowCatalogue
-                | Notice::MadeForSpectrum => {}
+                _ => {}
             }
         }
         Ok(())

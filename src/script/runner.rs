@@ -8,13 +8,14 @@ use anyhow::Result;
 use super::driver::Driver;
 use super::error_policy::ErrorPolicy;
 use super::expected_files::ExpectedFiles;
-use super::run::Run;
+use super::run::ScriptRun;
 use super::{Line, Script, commands};
 use crate::debugger::profile::Profiles;
 use crate::host::Disk;
 use crate::host::interrupt::Interrupt;
+use crate::message::Message;
 use crate::operator::Operator;
-use crate::outputs::{Notice, Outputs};
+use crate::outputs::Outputs;
 
 pub struct Runner {
     driver: Driver,
@@ -76,7 +77,7 @@ impl Runner {
         &mut self,
         script: &Script,
         output: &mut dyn Write,
-        warn: &mut dyn FnMut(&Notice),
+        warn: &mut dyn FnMut(&Message),
     ) -> Result<()> {
         self.expected_files.add_script(script)?;
         self.prepare(script)?;
@@ -84,7 +85,7 @@ impl Runner {
     }
 
     /// Completes the output files. Call this whether or not the script failed.
-    pub fn finish(&mut self, warn: &mut dyn FnMut(&Notice)) -> Result<()> {
+    pub fn finish(&mut self, warn: &mut dyn FnMut(&Message)) -> Result<()> {
         self.driver.finish();
         self.run_lines(&[], &mut io::sink(), warn)
     }
@@ -93,9 +94,9 @@ impl Runner {
         &mut self,
         lines: &[Line],
         output: &mut dyn Write,
-        warn: &mut dyn FnMut(&Notice),
+        warn: &mut dyn FnMut(&Message),
     ) -> Result<()> {
-        Run::new(
+        ScriptRun::new(
             &mut self.driver,
             &mut self.error_policy,
             lines,

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::masks::Masks;
-use super::run::Run;
+use super::run::ScriptRun;
 use crate::machine::Keys;
 use crate::machine::picture::Picture;
 use crate::operator::{Operator, hooks};
@@ -20,7 +20,7 @@ fn looks_different(old: &Picture, new: &Picture, masks: &Masks) -> bool {
 }
 
 /// Runs until the picture is still, outside `masks`. Tells whether that came within `limit` frames.
-pub fn run_until_still(run: &mut Run, masks: &Masks, limit: u32) -> Result<bool> {
+pub fn run_until_still(run: &mut ScriptRun, masks: &Masks, limit: u32) -> Result<bool> {
     let (mut last, mut still_frames) = (run.operator().machine().picture().clone(), 0);
     for _ in 0..limit {
         run.hold(Keys::NONE, 1)?;

@@ -8,17 +8,19 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::Session;
-use super::hardware::{AwaitedRom, take_rom};
-use super::opening::opener::{Intent, Request};
+use super::opening::awaited_rom::AwaitedRom;
+use super::opening::opener::{Intent, OpenRequest};
+use crate::digest::Digest;
 use crate::firmware::font::Font;
 use crate::machine::Model;
 use crate::media::catalogue::Choice;
 use crate::media::software::{Content, Software};
 use crate::media::{Launch, ProgramId, Setup};
+use crate::message::{Message, Remedy};
+use crate::notation::InputEvent;
 use crate::operator::LoadOptions;
 use crate::operator::outgoing::ProgramFile;
 use crate::operator::typing::TypingWait;
-use crate::store::Kind;
 
 /// A launch as a link or an element's attributes give it. With none of it, the user's choices hold.
 #[derive(Clone, Default, PartialEq)]
@@ -43,16 +45,17 @@ pub struct SharedProgram {
 impl Session {
     /// Opens a program that the page has chosen, and not the user. With `is_paused` it starts
     /// exactly as in a script, and then stands still.
-    pub fn present(&mut self, path: &Path, linked: &LinkedLaunch, is_paused: bool) {
+    pub fn open_linked(&mut self, path: &Path, linked: &LinkedLaunch, is_paused: bool) {
         if is_paused {
-            self.choose_font(Font::Bold);
+            self.launcher.set_font(Font::Bold);
+            self.operator.input(InputEvent::Font(Font::Bold));
         }
         let (choices, missing) = match self.choices_for(linked) {
             Ok(found) => found,
             Err(error) => return self.show_outcome(Err(error)),
         };
-        let intent = Intent::Present { is_paused };
-        self.request(Request {
+        let intent = Intent::Linked { is_paused };
+        self.request(OpenRequest {
             path: path.into(),
             choice: linked.program.as_ref().map(|text| {
                 text.parse()
@@ -61,24 +64,28 @@ impl Session {
             choices: choices.clone(),
             intent: intent.clone(),
         });
-        if missing.is_some() && !choices.needs_spectrum_rom() {
+        if let Some(digest) = missing
+            && !choices.needs_spectrum_rom()
+        {
             self.finish_opening();
-            let software = self.operator.launch().source().cloned();
-            self.awaited_rom = software.map(|software| AwaitedRom {
-                digest: missing,
+            let (remedy, software) = (
+                Remedy::NamedRom(digest),
+                self.operator.launch().source().cloned(),
+            );
+            self.offers.await_rom(software.map(|software| AwaitedRom {
+                remedy,
                 software,
                 choices,
                 intent,
-            });
-            self.messages.show_info(format_args!(
-                "this was shared from the ROM with the SHA-1 {}. If it needs that, open the ROM's file",
-                missing.unwrap_or_default()
-            ));
+            }));
+            let text =
+                format!("this was shared from the ROM with the SHA-1 {digest}, and may need it");
+            self.show(Message::note(text).with_remedy(remedy));
         }
     }
 
     /// Also gives the digest of a ROM that the link names and the user lacks.
-    fn choices_for(&self, linked: &LinkedLaunch) -> Result<(Setup, Option<crate::digest::Digest>)> {
+    fn choices_for(&self, linked: &LinkedLaunch) -> Result<(Setup, Option<Digest>)> {
         let mut setup = self.launcher.chosen().clone();
         let for_machine = LinkedLaunch {
             program: None,
@@ -111,12 +118,12 @@ impl Session {
             .storage()
             .read_setup(&[self.store.put_rom(&rom)], is_for_spectrum)?;
         given.is_spectrum_mode |= is_for_spectrum;
-        take_rom(&mut setup, &given);
+        setup.take_rom(&given);
         Ok((setup, None))
     }
 
     /// Starts afresh at the BASIC prompt, with nothing of the last program in the machine.
-    pub fn present_prompt(&mut self, linked: &LinkedLaunch) {
+    pub fn open_linked_prompt(&mut self, linked: &LinkedLaunch) {
         let choices = self.choices_for(linked);
         let setup = match choices.and_then(|(setup, _)| self.launcher.complete(setup)) {
             Ok(setup) => setup,
@@ -124,7 +131,7 @@ impl Session {
         };
         self.cancel_opening();
         self.begin_loading(Launch::prompt(&setup), LoadOptions::default());
-        self.operator.take_open_result();
+        self.operator.take_open_result(None);
         self.show_outcome(Ok(()));
         self.begin_empty_run();
         self.offers
@@ -151,7 +158,7 @@ impl Session {
             _ if launch.is_built_in() || has_emulator => None,
             _ => setup.rom_file.clone(),
         };
-        let cartridge = cartridge.filter(|_| !has_emulator);
+        let cartridge = if has_emulator { None } else { cartridge };
         Ok(Some(SharedProgram {
             launch: LinkedLaunch {
                 program: file.place.map(|place| place.to_string()),
@@ -173,16 +180,8 @@ impl Session {
     pub fn store_draft(&mut self, text: &str, earlier: Option<&Path>) -> Option<(PathBuf, bool)> {
         self.store.set_date(self.environment.platform.date());
         let draft = self.store.put_draft(text, earlier);
-        self.show_risk();
+        self.show_events();
         draft.map(|draft| (draft.path.clone(), self.store.is_stored(&draft.path)))
-    }
-
-    /// Every file that SAVE has put on tape, the oldest first.
-    pub fn all_saves(&self) -> Vec<u8> {
-        let saves = self.store.items(Kind::Save).into_iter().rev();
-        saves
-            .flat_map(|save| self.store.read(&save.path).unwrap_or_default().to_vec())
-            .collect()
     }
 
     /// Stores a ROM that the user has given, and gives the path by which it can be chosen.
@@ -204,7 +203,10 @@ impl Session {
     pub fn type_now(&mut self, codes: &[u8]) -> Result<()> {
         self.finish_opening();
         self.note_presses(codes.len());
-        let mut wait = TypingWait::start(self.operator.typist_mut(), codes);
+        let mut wait = TypingWait::start(
+            self.operator.unrecorded("type for a page").typist_mut(),
+            codes,
+        );
         let typed = loop {
             match wait.needs_frame(self.operator.typist(), self.operator.machine()) {
                 Ok(true) => self.run_tick_now(),
@@ -221,8 +223,9 @@ impl Session {
         self.show_result();
     }
 
-    pub fn poke(&mut self, address: u16, value: u8) {
-        self.operator.poke(address, value);
+    pub fn poke(&mut self, address: u16, bytes: &[u8]) {
+        self.operator
+            .input(InputEvent::Poke((address, bytes.into())));
     }
 
     /// Stores all that closing would lose, since a page that is hidden may be closed with no warning.
@@ -231,7 +234,7 @@ impl Session {
         // Whatever is not stored is shown as a risk.
         let _ = self.store_everything();
         self.outputs.flush(&self.operator);
-        self.show_notices();
+        self.show_events();
     }
 
     fn finish_opening(&mut self) {
@@ -247,7 +250,6 @@ impl Session {
 
     fn show_result(&mut self) {
         self.video.show_current_state(&self.operator);
-        self.show_notices();
-        self.show_risk();
+        self.show_events();
     }
 }

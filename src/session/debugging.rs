@@ -2,34 +2,15 @@
 
 use anyhow::{Result, ensure};
 
-use super::settings::SidePane;
-use super::{Command, Session};
+use super::settings::{Change, SidePane};
+use super::{DebugCommand, Session};
 use crate::debugger::basic_state::{self, Statement};
-use crate::debugger::breakpoint::{Breakpoint, Trigger};
+use crate::debugger::breakpoint::Trigger;
 use crate::debugger::condition::Language;
 use crate::debugger::edit::Edit;
 use crate::debugger::{DebugMode, Goal, Stop, decoding};
-
-#[derive(Clone, PartialEq)]
-pub enum DebugCommand {
-    Mode(DebugMode),
-    Step,
-    StepOver,
-    StepOut,
-    StepBack,
-    AddBreakpoint(Box<Breakpoint>),
-    /// These two take the breakpoint's index in the list.
-    RemoveBreakpoint(usize),
-    EnableBreakpoint(usize, bool),
-    StopOnErrors,
-    Edit(Box<Edit>),
-}
-
-impl From<DebugCommand> for Command {
-    fn from(command: DebugCommand) -> Self {
-        Self::Debug(command)
-    }
-}
+use crate::message::{Message, Remedy};
+use crate::operator::Operator;
 
 impl Session {
     pub(super) fn debug(&mut self, command: DebugCommand) {
@@ -45,45 +26,30 @@ impl Session {
             DebugCommand::Edit(edit) => self.attempt(|session| session.edit(&edit)),
             _ if debugger.mode() == DebugMode::Off => {}
             DebugCommand::StepBack => self.step_back(),
-            step => match self.goal_of(&step) {
+            step => match goal_of(&self.operator, &step) {
                 Some(goal) => {
                     self.operator.step_to(goal);
                     self.transport.set_paused(false);
                 }
-                None => self.messages.show_info("no GO SUB is under way"),
+                None => self.show(Message::news("no GO SUB is under way")),
             },
         }
     }
 
-    fn goal_of(&self, step: &DebugCommand) -> Option<Goal> {
-        let machine = self.operator.machine();
-        let depth = || basic_state::go_sub_depth(machine);
-        Some(match (self.operator.debugger().mode(), step) {
-            (DebugMode::Statements, DebugCommand::StepOver) => Goal::StatementWithin(depth()),
-            (DebugMode::Statements, DebugCommand::StepOut) => {
-                Goal::StatementWithin(depth().checked_sub(1)?)
-            }
-            (DebugMode::Statements, _) => Goal::Statement,
-            (_, DebugCommand::StepOver) => decoding::goal_over(machine),
-            (_, DebugCommand::StepOut) => Goal::out_of_routine(machine),
-            _ => Goal::Instruction,
-        })
-    }
-
     fn step_back(&mut self) {
-        self.stop_recording_before("step back");
         self.transport.set_paused(true);
-        if self.operator.step_back() {
+        if self.operator.unrecorded("step back").step_back() {
             self.video.show_current_state(&self.operator);
         } else {
-            self.messages
-                .show_info("no earlier step is remembered; F7 rewinds further");
+            self.show(Message::news("no earlier step is remembered").with_remedy(Remedy::Rewind));
         }
     }
 
     fn edit(&mut self, edit: &Edit) -> Result<()> {
         ensure!(self.is_paused(), "the machine must be paused for that");
-        self.operator.edit(edit)?;
+        self.operator
+            .unrecorded("change a value in the debugger")
+            .edit(edit)?;
         self.video.show_current_state(&self.operator);
         Ok(())
     }
@@ -99,27 +65,42 @@ impl Session {
             }
             Some(_) => Some(SidePane::Basic),
         };
-        self.stop_recording_before("stop at a breakpoint");
+        self.operator.end_recording_before("stop at a breakpoint");
         self.transport.set_paused(true);
         self.video.show_current_state(&self.operator);
         if let Some(pane) = pane {
-            self.settings.get_mut().side_pane = pane;
+            self.set(Change::SidePane(pane));
         }
     }
+}
 
-    /// Why the machine is paused, if the debugger stopped it.
-    pub(super) fn stop_reason(&self) -> Option<String> {
-        let (machine, debugger) = (self.operator.machine(), self.operator.debugger());
-        Some(match debugger.stop()? {
-            Stop::Breakpoint(hit, Some(cause)) if matches!(hit.trigger, Trigger::Change(_)) => {
-                format!("Stopped at {hit}, made by {cause}")
-            }
-            Stop::Breakpoint(hit, _) => format!("Stopped at {hit}"),
-            Stop::Error(report) => format!("Stopped on {report}"),
-            Stop::Goal if debugger.mode() == DebugMode::Instructions => {
-                format!("Stopped at {:04X}", machine.pc())
-            }
-            Stop::Goal => format!("Stopped at {}", Statement::running(machine)),
-        })
-    }
+fn goal_of(operator: &Operator, step: &DebugCommand) -> Option<Goal> {
+    let machine = operator.machine();
+    let depth = || basic_state::go_sub_depth(machine);
+    Some(match (operator.debugger().mode(), step) {
+        (DebugMode::Statements, DebugCommand::StepOver) => Goal::StatementWithin(depth()),
+        (DebugMode::Statements, DebugCommand::StepOut) => {
+            Goal::StatementWithin(depth().checked_sub(1)?)
+        }
+        (DebugMode::Statements, _) => Goal::Statement,
+        (_, DebugCommand::StepOver) => decoding::goal_over(machine),
+        (_, DebugCommand::StepOut) => Goal::out_of_routine(machine),
+        _ => Goal::Instruction,
+    })
+}
+
+/// Why the machine is paused, if the debugger stopped it.
+pub fn stop_reason(operator: &Operator) -> Option<String> {
+    let (machine, debugger) = (operator.machine(), operator.debugger());
+    Some(match debugger.stop()? {
+        Stop::Breakpoint(hit, Some(cause)) if matches!(hit.trigger, Trigger::Change(_)) => {
+            format!("Stopped at {hit}, made by {cause}")
+        }
+        Stop::Breakpoint(hit, _) => format!("Stopped at {hit}"),
+        Stop::Error(report) => format!("Stopped on {report}"),
+        Stop::Goal if debugger.mode() == DebugMode::Instructions => {
+            format!("Stopped at {:04X}", machine.pc())
+        }
+        Stop::Goal => format!("Stopped at {}", Statement::running(machine)),
+    })
 }

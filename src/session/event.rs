@@ -1,21 +1,14 @@
 //! What a session hands to its front end.
 
-use super::file_purpose::FilePurpose;
+use super::command::{Dialog, FilePurpose};
 use crate::machine::sound::FrameSound;
+use crate::message::Message;
 use crate::operator::diagnostics::report::ErrorReport;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dialog {
-    MyFiles,
-    QuickSaves,
-    Controls,
-    Pokes,
-}
 
 /// A front end ignores the events that it has no means for.
 pub enum Event {
     /// A message that has just been shown, for a log such as standard error.
-    Message(String),
+    Message(Message),
     /// The sound of one tick. It is empty in silence, and while the machine runs faster than normal.
     Sound(FrameSound),
     /// BASIC has stopped with an error.

@@ -5,12 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::opening::opener::Intent;
-use super::recorder::InputEvent;
-use super::{FilePurpose, Session};
-use crate::machine::Deck;
+use super::{Command, FilePurpose, Session};
 use crate::media::catalogue::{Catalogue, Choice, Entry};
 use crate::media::software::{Content, Software};
-use crate::media::{Setup, export};
+use crate::media::{Setup, builtin, export};
+use crate::message::Message;
 use crate::store::safe_title;
 
 impl Session {
@@ -18,43 +17,49 @@ impl Session {
         Catalogue::of_machine(self.operator.machine())
     }
 
+    /// The label and the command of each game that needs no file of the user's.
+    pub fn built_in_tapes(&self) -> Vec<(String, Command)> {
+        let mut tapes = builtin::TAPES
+            .map(|(name, _)| (name.to_ascii_uppercase(), Command::OpenBuiltIn(name)))
+            .to_vec();
+        let abashi = self.storage().abashi_1988();
+        if self.storage().is_file(&abashi) {
+            tapes.push((
+                "ABASHI of 1988".into(),
+                Command::UseFile(FilePurpose::Open, abashi),
+            ));
+        }
+        tapes
+    }
+
     /// A name for a file that is to be written, without its extension.
     pub fn suggested_stem(&self, purpose: FilePurpose) -> String {
-        let own = match purpose {
+        let stem = match purpose {
             FilePurpose::SaveFile(index) => {
                 self.catalogue().entries.get(index).map(Entry::safe_stem)
             }
-            FilePurpose::Export(_) => self.exported_stem(),
+            FilePurpose::Export(_) => self
+                .exported
+                .as_ref()
+                .and_then(|path| self.my_files().stem_of(path)),
             FilePurpose::BackUp => Some("ts2068-backup".into()),
             _ => None,
         };
         let title = Path::new(self.title())
             .file_stem()
             .unwrap_or("ts2068".as_ref());
-        own.unwrap_or_else(|| safe_title(&title.to_string_lossy()))
+        stem.unwrap_or_else(|| safe_title(&title.to_string_lossy()))
     }
 
     pub(super) fn insert(&mut self, software: &Software) {
-        let (inserted, path) = (self.operator.insert(software), &software.file.path);
+        let (inserted, title) = (self.operator.insert(software), software.title());
         if inserted.is_ok() {
-            self.recorder
-                .add_insertion(&*self.environment.storage, &self.operator, software);
-            self.messages.show_info(match software.content {
-                Content::Disk(_) => format!("{} is in the drive", path.display()),
-                _ => format!("{} is in the deck, for LOAD \"\"", path.display()),
-            });
+            self.show(Message::news(match software.content {
+                Content::Disk(_) => format!("{title} is in the drive"),
+                _ => format!("{title} is in the deck, for LOAD \"\""),
+            }));
         }
         self.show_outcome(inserted);
-    }
-
-    pub(super) fn rewind_tape(&mut self) {
-        self.operator.deck_mut().rewind();
-        self.recorder.add(InputEvent::RewoundTape);
-    }
-
-    pub(super) fn deck_mut(&mut self) -> &mut Deck {
-        self.stop_recording_before("work the tape deck");
-        self.operator.deck_mut()
     }
 
     /// `index` is that of an entry in [`Self::catalogue`].
@@ -90,10 +95,10 @@ impl Session {
     pub(super) fn mention_other_programs(&mut self, software: &Software) {
         let count = software.catalogue().programs().count();
         if count > 1 && software.choice.is_none() && self.messages.info().is_none() {
-            self.messages.show_info(format_args!(
-                "{} holds {count} programs, which its catalogue lists",
-                software.title()
-            ));
+            let title = software.title();
+            self.show(Message::news(format!(
+                "{title} holds {count} programs, which its catalogue lists"
+            )));
         }
     }
 }

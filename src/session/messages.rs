@@ -1,55 +1,62 @@
 //! The messages that the player is being shown.
 
-use std::fmt::Display;
+use std::mem;
 use std::time::Duration;
 
-use crate::printable::printable;
+use crate::message::{Message, Severity};
 
 const INFO_TIME: Duration = Duration::from_secs(8);
 
 #[derive(Default)]
 pub struct Messages {
-    info: Option<String>,
+    info: Option<Message>,
     /// When the info disappears. It is set at the first [`Self::expire`] after the info came.
     info_ends_at: Option<Duration>,
-    error: Option<String>,
+    error: Option<Message>,
     /// Why closing would lose something.
-    risk: Option<String>,
+    risk: Option<Message>,
     things_at_risk: usize,
     /// Every message since the log was last taken.
-    log: Vec<String>,
+    log: Vec<Message>,
     has_warned_of_loss: bool,
 }
 
 impl Messages {
-    /// Shows a message for a few seconds.
-    pub fn show_info(&mut self, message: impl Display) {
-        (self.info, self.info_ends_at) = (Some(self.add_to_log(message)), None);
-    }
-
-    /// Shows a message until the user dismisses it, or something succeeds that ends the trouble.
-    pub fn show_error(&mut self, message: impl Display) {
-        self.error = Some(self.add_to_log(message));
+    /// An error stays until the user dismisses it, or something succeeds that ends the trouble.
+    /// Any other message is info, which goes after a few seconds.
+    pub fn show(&mut self, message: Message) {
+        self.log.push(message.clone());
+        if message.severity() == Severity::Error {
+            self.error = Some(message);
+        } else {
+            (self.info, self.info_ends_at) = (Some(message), None);
+        }
     }
 
     /// Shows that closing would lose something, and tells whether this is the first such warning.
-    pub fn warn_of_loss(&mut self, message: impl Display) -> bool {
-        self.show_error(message);
-        !std::mem::replace(&mut self.has_warned_of_loss, true)
+    pub fn warn_of_loss(&mut self, message: Message) -> bool {
+        self.show(message);
+        !mem::replace(&mut self.has_warned_of_loss, true)
     }
 
-    /// `risk` has the number of things that closing would lose. Once dismissed, it shows again only if that grows.
-    pub fn set_risk(&mut self, risk: Option<(usize, String)>) {
-        let (count, text) = risk.unwrap_or_default();
-        let before = std::mem::replace(&mut self.things_at_risk, count);
+    /// `failure` is the number of things that are not stored, and why. Once dismissed, the risk
+    /// shows again only if that number grows.
+    pub fn set_risk(&mut self, failure: Option<(usize, String)>) {
+        let (count, cause) = failure.unwrap_or_default();
+        let before = mem::replace(&mut self.things_at_risk, count);
         if count > before && self.risk.is_none() {
-            self.risk = Some(self.add_to_log(text));
+            let risk = Message::error(format!(
+                "something that you have made is not stored: {cause}"
+            ))
+            .and("It will be stored as soon as it can be, unless you close first");
+            self.log.push(risk.clone());
+            self.risk = Some(risk);
         } else if count == 0 && before > 0 {
             self.risk = None;
-            if std::mem::take(&mut self.has_warned_of_loss) {
+            if mem::take(&mut self.has_warned_of_loss) {
                 self.clear_error();
             }
-            self.show_info("everything is stored now");
+            self.show(Message::news("everything is stored now"));
         }
     }
 
@@ -57,25 +64,8 @@ impl Messages {
         self.risk = None;
     }
 
-    pub fn risk(&self) -> Option<&str> {
-        self.risk.as_deref()
-    }
-
-    /// Shows the error, if there is one.
-    pub fn report(&mut self, result: anyhow::Result<()>) {
-        if let Err(error) = result {
-            self.show_error(format_args!("{error:#}"));
-        }
-    }
-
-    fn add_to_log(&mut self, message: impl Display) -> String {
-        let text = printable(message);
-        self.log.push(text.clone());
-        text
-    }
-
-    pub fn take_log(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.log)
+    pub fn take_log(&mut self) -> Vec<Message> {
+        mem::take(&mut self.log)
     }
 
     pub fn clear_error(&mut self) {
@@ -88,11 +78,15 @@ impl Messages {
         }
     }
 
-    pub fn info(&self) -> Option<&str> {
-        self.info.as_deref()
+    pub fn info(&self) -> Option<&Message> {
+        self.info.as_ref()
     }
 
-    pub fn error(&self) -> Option<&str> {
-        self.error.as_deref()
+    pub fn error(&self) -> Option<&Message> {
+        self.error.as_ref()
+    }
+
+    pub fn risk(&self) -> Option<&Message> {
+        self.risk.as_ref()
     }
 }

@@ -4,102 +4,74 @@
 //! as time passes, handles the [`Event`]s that come back, and shows what the session holds.
 
 pub mod automation;
-mod autosaver;
-mod closing;
 pub mod command;
 mod debugging;
 mod dispatch;
+pub mod display;
 mod environment;
 mod event;
-mod file_purpose;
 mod hardware;
 pub mod input;
 mod media;
 mod messages;
-pub mod monitor;
 pub mod my_files;
 pub mod opening;
 mod platform;
 pub mod pokes;
-mod quick_saves;
-pub mod recorder;
+mod recorder;
+mod saving;
 pub mod settings;
 mod status;
 #[cfg(test)]
 mod tests;
 pub mod timing;
-mod video;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::media::catalogue::Choice;
-use crate::media::setup::Cartridge;
-use crate::media::{ProgramId, builtin};
-use crate::operator::Operator;
-use crate::outputs::{Notice, Outputs};
+use anyhow::Result;
+
+use crate::message::{Message, Remedy, Severity};
+use crate::operator::{self, Operator};
+use crate::outputs::Outputs;
 use crate::store::Store;
-use autosaver::Autosaver;
-use hardware::AwaitedRom;
+use display::video::Video;
 use messages::Messages;
 use opening::launcher::Launcher;
 use opening::offer::Offers;
-use opening::opener::{Intent, Opener, Request};
-use pokes::Cheats;
-use quick_saves::QuickSaves;
-use recorder::{InputEvent, Recorder};
+use opening::opener::Opener;
+use pokes::PokeSwitches;
+use recorder::RecordedOperator;
+use saving::autosaver::Autosaver;
+use saving::quick_saves::QuickSaves;
+use settings::Change;
 use settings::store::SettingsStore;
 use timing::pacer::Pacer;
 use timing::timeline::Timeline;
 use timing::transport::Transport;
-use video::Video;
 
-pub use command::Command;
-pub use debugging::DebugCommand;
-pub use environment::Environment;
-pub use event::{Dialog, Event};
-pub use file_purpose::FilePurpose;
+pub use command::{Command, DebugCommand, Dialog, FilePurpose};
+pub use environment::{Environment, FrontEnd};
+pub use event::Event;
+pub use opening::LaunchOptions;
 pub use opening::offer::Offer;
-pub use opening::opener::progress_text;
 pub use platform::Platform;
 pub use timing::transport::Activity;
-
-/// What the command line asks for. It overrules the settings.
-#[derive(Default)]
-pub struct LaunchOptions {
-    /// Without a file ABASHI starts, unless the command line has asked for a Spectrum's ROM or a cartridge.
-    pub file: Option<PathBuf>,
-    /// The program of that file to start.
-    pub choice: Option<Choice>,
-    /// Start at the BASIC prompt instead.
-    pub at_prompt: bool,
-    /// The operator already has the ROM, or the model, that the user wants.
-    pub has_rom: bool,
-    pub has_model: bool,
-    /// Run the file again whenever it, a file that it names or one of `symbol_files` is saved.
-    pub watches: bool,
-    /// The operator already has their symbols.
-    pub symbol_files: Vec<PathBuf>,
-    /// The script to record from the start.
-    pub record: Option<PathBuf>,
-}
 
 /// Each part owns its own state. The session's methods only pass values between the parts.
 pub struct Session {
     environment: Environment,
-    operator: Operator,
+    operator: RecordedOperator,
     outputs: Outputs,
     settings: SettingsStore,
     messages: Messages,
     store: Store,
     launcher: Launcher,
     opener: Opener,
-    recorder: Recorder,
     autosaver: Autosaver,
     quick_saves: QuickSaves,
-    cheats: Cheats,
+    poke_switches: PokeSwitches,
     offers: Offers,
-    awaited_rom: Option<AwaitedRom>,
     /// The stored file for which the user is choosing a place to export it to.
     exported: Option<PathBuf>,
     /// When to try again to write what could not be written.
@@ -121,14 +93,18 @@ impl Session {
     ) -> Self {
         let mut messages = Messages::default();
         let settings = SettingsStore::read(&*environment.storage).unwrap_or_else(|error| {
-            messages.show_error(format_args!(
-                "{error:#}. The file is left as it is, and no setting is stored until it is corrected or removed"
-            ));
+            let outcome = "The file is left as it is, and no setting is stored until it is corrected or removed";
+            messages.show(Message::from(error).and(outcome));
             SettingsStore::default()
         });
         let store = Store::new(environment.storage.clone());
         store.set_date(environment.platform.date());
         outputs.set_store(store.clone());
+        let watched = if options.watches {
+            options.file.clone()
+        } else {
+            None
+        };
         let mut session = Self {
             launcher: Launcher::new(
                 environment.storage.clone(),
@@ -136,17 +112,11 @@ impl Session {
                 operator.setup().clone(),
             ),
             store,
-            opener: Opener::new(
-                &environment,
-                options.file.clone().filter(|_| options.watches),
-                options.symbol_files.clone(),
-            ),
-            recorder: Recorder::default(),
+            opener: Opener::new(&environment, watched, options.symbol_files.clone()),
             autosaver: Autosaver::default(),
             quick_saves: QuickSaves::default(),
-            cheats: Cheats::default(),
+            poke_switches: PokeSwitches::default(),
             offers: Offers::default(),
-            awaited_rom: None,
             exported: None,
             next_retry: Duration::ZERO,
             pacer: Pacer::new(operator.machine().model(), environment.platform.now()),
@@ -154,8 +124,8 @@ impl Session {
             timeline: Timeline::new(),
             video: Video::new(&operator),
             events: Vec::new(),
+            operator: RecordedOperator::new(operator),
             environment,
-            operator,
             outputs,
             settings,
             messages,
@@ -166,64 +136,29 @@ impl Session {
     }
 
     fn set_up_outputs(&mut self) {
-        let (storage, settings) = (&*self.environment.storage, self.settings.get());
-        self.operator.always_track_polls();
+        let storage = &*self.environment.storage;
         if let Err(error) = storage.make_data_folder() {
-            self.messages.show_info(format_args!("warning: {error:#}"));
-        }
-        if self.outputs.save_tape().target().is_none() && storage.has_save_tape() {
-            self.outputs.save_to(
-                settings
-                    .save_to
-                    .clone()
-                    .unwrap_or_else(|| storage.default_tape()),
-            );
+            self.messages.show(Message::warning(error));
         }
         if self.operator.printout().is_none() {
-            self.outputs
-                .print_to(&mut self.operator, storage.new_picture("printout"));
+            self.operator
+                .print_to(&mut self.outputs, storage.new_picture("printout"));
         }
-        self.read_save_tapes();
+        if storage.has_save_tape() {
+            let named = self.outputs.save_tape().target().map(PathBuf::from);
+            let tape = named
+                .or(self.settings().save_to.clone())
+                .unwrap_or(storage.default_tape());
+            self.save_to(tape);
+        }
     }
 
-    fn launch(&mut self, options: LaunchOptions) {
-        let wants_prompt = options.at_prompt || !self.launcher.chosen().is_plain_2068();
-        self.choose_from_settings(&options);
-        if options.record.is_some() {
-            // A script has a cartridge as it was dumped.
-            let _ = self.launcher.choose(|setup| {
-                setup
-                    .cartridge
-                    .iter_mut()
-                    .for_each(Cartridge::remove_battery)
-            });
-        }
-        self.launcher.switch_on(&mut self.operator);
-        self.begin_empty_run();
-        let (script, is_chosen) = (options.record, options.file.is_some());
-        let stored_edition =
-            Some(self.storage().abashi_1988()).filter(|tape| self.storage().is_file(tape));
-        let default = stored_edition.unwrap_or(builtin::TAPES[0].0.into());
-        if let Some(path) = options.file.or((!wants_prompt).then_some(default)) {
-            return self.request(Request {
-                path,
-                choice: options.choice,
-                choices: self.launcher.chosen().clone(),
-                intent: Intent::First { script, is_chosen },
-            });
-        }
-        let program = self.operator.launch().program;
-        self.store.adopt(program, self.title());
-        let run = self.store.run_to_offer(Some(program));
-        self.offers.set_run(run.or_else(|| {
-            self.store
-                .run_to_offer(None)
-                .filter(|_| program == ProgramId::basic())
-        }));
-        if let Some(script) = script {
-            let started = self.start_recording(script);
-            self.messages.report(started);
-        }
+    /// LOAD also finds what earlier releases, or `ts2068 run`, have put on this tape and the default one.
+    fn save_to(&mut self, tape: PathBuf) {
+        let mut tapes = vec![self.storage().default_tape(), tape.clone()];
+        tapes.dedup();
+        self.store.set_save_tapes(tapes);
+        self.outputs.save_to(tape);
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {
@@ -231,68 +166,67 @@ impl Session {
         log.chain(self.events.drain(..)).collect()
     }
 
-    fn show_notices(&mut self) {
-        for notice in self.outputs.take_notices(&mut self.operator) {
-            match notice {
-                Notice::Failure(_) if self.has_unwritten_save() => self.messages.show_error(
-                    format_args!("{notice}. It is kept: F2 chooses another file"),
-                ),
-                Notice::Failure(_) => self.messages.show_error(notice),
-                Notice::Saved { ref name, ref path } => {
-                    self.recorder.note_saved(name.clone());
-                    self.messages.clear_error();
-                    if path.is_some() || self.store.failure().is_none() {
-                        self.messages.show_info(notice);
-                    }
-                }
-                Notice::BasicError(report) => {
-                    self.recorder.add(InputEvent::SawError(report.text.clone()));
-                    self.events.push(Event::BasicError(report));
-                }
-                Notice::MadeForSpectrum => self.offers.offer_spectrum_mode(),
-                Notice::ShowCatalogue => self.events.push(Event::ShowCatalogue),
-                Notice::FoundInSaves(ref name) => {
-                    if !self.recorder.has_saved(name) {
-                        self.stop_recording_before("load from among your saves");
-                    }
-                    self.messages.show_info(notice);
-                }
-                Notice::Printed(_) | Notice::Warning(_) | Notice::Info(_) => {
-                    self.messages.show_info(notice)
-                }
+    /// Passes on what the operator, the output files and the store have to tell.
+    fn show_events(&mut self) {
+        for event in self.operator.take_events(&mut self.outputs) {
+            match event {
+                operator::Event::Message(message) => self.show_about_machine(message),
+                operator::Event::DosFailed(error) => self.show(Message::warning(error)),
+                operator::Event::BasicError(report) => self.events.push(Event::BasicError(report)),
+                operator::Event::ShowCatalogue => self.events.push(Event::ShowCatalogue),
+                operator::Event::FoundInSaves(name) => self.show(Message::news(format!(
+                    "loading the newest \"{name}\" from your saves"
+                ))),
+                operator::Event::Saved(_) | operator::Event::SavedToDisk { .. } => {}
             }
         }
+        self.messages.set_risk(self.store.failure());
+    }
+
+    fn show_about_machine(&mut self, message: Message) {
+        if message.severity() == Severity::Error && self.has_unwritten_save() {
+            return self.show(
+                message
+                    .and("It is kept")
+                    .with_remedy(Remedy::AnotherSaveTape),
+            );
+        }
+        if message.file().is_some() && message.file() == self.outputs.save_tape().target() {
+            self.messages.clear_error();
+        }
+        self.show(message);
+    }
+
+    /// Spectrum mode is offered over the picture, so a message need not say how to get it.
+    fn show(&mut self, message: impl Into<Message>) {
+        let message = message.into();
+        if message.remedy() == Some(Remedy::SpectrumMode) && self.offers.offer_spectrum_mode() {
+            self.messages.show(message.with_remedy(None));
+        } else {
+            self.messages.show(message);
+        }
+    }
+
+    fn show_any_error(&mut self, result: Result<()>) {
+        if let Err(error) = result {
+            self.show(error);
+        }
+    }
+
+    /// Shows the outcome of an action. Success clears an earlier error, unless a SAVE is still unwritten.
+    fn show_outcome(&mut self, outcome: Result<()>) {
+        if !self.has_unwritten_save() {
+            self.messages.clear_error();
+        }
+        self.show_any_error(outcome);
     }
 
     fn has_unwritten_save(&self) -> bool {
         self.outputs.save_tape().has_unsaved_blocks()
     }
 
-    /// Shows the outcome of an action. Success clears an earlier error, unless a SAVE is still unwritten.
-    fn show_outcome(&mut self, outcome: anyhow::Result<()>) {
-        if !self.has_unwritten_save() {
-            self.messages.clear_error();
-        }
-        self.messages.report(outcome);
-    }
-
-    /// Lets LOAD find what earlier releases, or `ts2068 run`, have put on the tapes that SAVE adds to.
-    fn read_save_tapes(&self) {
-        if let Some(target) = self.outputs.save_tape().target() {
-            let mut tapes = vec![self.storage().default_tape(), target.into()];
-            tapes.dedup();
-            self.store.set_save_tapes(tapes);
-        }
-    }
-
-    fn store_settings(&mut self) {
-        self.messages
-            .report(self.settings.store(&*self.environment.storage));
-    }
-
-    /// Call this before an `action` that no script command can repeat.
-    fn stop_recording_before(&mut self, action: &str) {
-        self.recorder
-            .stop_before(action, &*self.environment.storage, &mut self.messages);
+    fn set(&mut self, change: Change) {
+        let stored = self.settings.set(&*self.environment.storage, change);
+        self.show_any_error(stored);
     }
 }

@@ -1,26 +1,31 @@
-//! POKEs into the running program: one that is typed, and the trainers of a POK file as switches.
+//! POKEs into the running program: those that are typed, and the sets of a POK file as switches.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
 use super::Session;
-use super::recorder::InputEvent;
-use crate::formats::pok::Trainer;
+use crate::formats::pok::PokeSet;
+use crate::machine::Machine;
 use crate::media::software::{Content, Target, title_of};
 use crate::media::{ProgramId, symbols};
+use crate::message::{Message, Remedy};
+use crate::notation::InputEvent;
+use crate::operator::Operator;
 
-pub struct Cheat {
-    pub trainer: Trainer,
-    /// The value that the player gave, for a trainer that asks for one.
-    pub value: u8,
-    /// What each POKE replaced when the cheat was last switched on.
+pub struct PokeSwitch {
+    set: PokeSet,
+    value: u8,
+    /// What each POKE replaced when the set was last switched on.
     replaced: Vec<Option<u8>>,
 }
 
-/// The cheats, and the program that they are for.
 #[derive(Default)]
-pub struct Cheats(Vec<Cheat>, Option<ProgramId>);
+pub struct PokeSwitches {
+    switches: Vec<PokeSwitch>,
+    /// The program that they are for.
+    program: Option<ProgramId>,
+}
 
 fn number<T: TryFrom<u32>>(word: &str) -> Option<T> {
     symbols::number(word)?.try_into().ok()
@@ -47,45 +52,93 @@ pub fn parse(text: &str) -> Result<Vec<(u16, u8)>> {
     text.to_ascii_lowercase().split(':').map(poke).collect()
 }
 
-impl Cheat {
+impl PokeSwitch {
+    pub fn set(&self) -> &PokeSet {
+        &self.set
+    }
+
+    /// The value that the player gave, for a set that asks for one.
+    pub fn value(&self) -> u8 {
+        self.value
+    }
+
+    /// Memory tells, so the answer is still right after a rewind or a quick load.
+    pub fn is_on(&self, machine: &Machine) -> bool {
+        self.pokes()
+            .all(|(address, value)| machine.peek(address) == value)
+    }
+
     fn pokes(&self) -> impl Iterator<Item = (u16, u8)> {
-        let pokes = self.trainer.pokes.iter();
+        let pokes = self.set.pokes.iter();
         pokes.map(|poke| (poke.address, poke.value.unwrap_or(self.value)))
     }
 }
 
+impl PokeSwitches {
+    pub fn new(sets: &[PokeSet], program: ProgramId) -> Self {
+        let switch = |set: &PokeSet| PokeSwitch {
+            set: set.clone(),
+            // An odd value is less likely than 0 to be in memory already, and so to look switched on.
+            value: 99,
+            replaced: set.pokes.iter().map(|poke| poke.original).collect(),
+        };
+        Self {
+            switches: sets.iter().map(switch).collect(),
+            program: Some(program),
+        }
+    }
+
+    fn are_for(&self, operator: &Operator) -> bool {
+        self.program == Some(operator.launch().program)
+    }
+
+    /// Gives the POKEs that switch a set on or off. `value` is for a set that asks for one.
+    pub fn switch(
+        &mut self,
+        operator: &Operator,
+        index: usize,
+        is_on: bool,
+        value: u8,
+    ) -> Result<Vec<(u16, u8)>> {
+        ensure!(
+            self.are_for(operator) && index < self.switches.len(),
+            "those POKEs are for another program"
+        );
+        let (switch, machine) = (&mut self.switches[index], operator.machine());
+        let name = switch.set.name.clone();
+        ensure!(!switch.set.needs_128k, "\"{name}\" is for a 128K Spectrum");
+        if !is_on {
+            let pokes = switch.pokes().zip(&switch.replaced);
+            let undoing: Option<Vec<_>> = pokes
+                .map(|((address, _), &old)| Some((address, old?)))
+                .collect();
+            return undoing.with_context(|| {
+                format!("\"{name}\" cannot be switched off, since what it replaced is unknown")
+            });
+        }
+        if !switch.is_on(machine) {
+            switch.replaced = switch
+                .pokes()
+                .map(|poke| Some(machine.peek(poke.0)))
+                .collect();
+        }
+        switch.value = value;
+        Ok(switch.pokes().collect())
+    }
+}
+
 impl Session {
-    /// The cheats for the program that is running.
-    pub fn cheats(&self) -> &[Cheat] {
-        let Cheats(cheats, program) = &self.cheats;
-        if *program == Some(self.operator.launch().program) {
-            cheats
+    /// Those for the program that is running.
+    pub fn poke_switches(&self) -> &[PokeSwitch] {
+        if self.poke_switches.are_for(&self.operator) {
+            &self.poke_switches.switches
         } else {
             &[]
         }
     }
 
-    /// Memory tells, so the answer is still right after a rewind or a quick load.
-    pub fn is_cheat_on(&self, cheat: &Cheat) -> bool {
-        let machine = self.operator.machine();
-        cheat
-            .pokes()
-            .all(|(address, value)| machine.peek(address) == value)
-    }
-
-    pub(super) fn set_trainers(&mut self, trainers: &[Trainer]) {
-        let cheat = |trainer: &Trainer| Cheat {
-            trainer: trainer.clone(),
-            // An odd value is less likely than 0 to be in memory already, and so to look switched on.
-            value: 99,
-            replaced: trainer.pokes.iter().map(|poke| poke.original).collect(),
-        };
-        let program = Some(self.operator.launch().program);
-        self.cheats = Cheats(trainers.iter().map(cheat).collect(), program);
-    }
-
     /// A POK file that has the program's name is for that program.
-    pub(super) fn find_trainers_beside(&mut self, program: &Path) {
+    pub(super) fn find_pokes_beside(&mut self, program: &Path) {
         let paths = ["pok", "POK"].map(|extension| program.with_extension(extension));
         let Some(path) = paths.iter().find(|path| self.storage().is_file(path)) else {
             return;
@@ -93,50 +146,16 @@ impl Session {
         match self
             .storage()
             .read_software(path, Target::default())
-            .map(|own| own.content)
+            .map(|software| software.content)
         {
-            Ok(Content::Trainers(trainers)) => {
-                self.set_trainers(&trainers);
-                self.messages.show_info(format_args!(
-                    "Game > POKEs has the cheats of {}",
-                    title_of(path)
-                ));
+            Ok(Content::Pokes(sets)) => {
+                self.poke_switches = PokeSwitches::new(&sets, self.operator.launch().program);
+                let text = format!("{} has POKEs for this program", title_of(path));
+                self.show(Message::news(text).with_remedy(Remedy::Pokes));
             }
             Ok(_) => {}
-            Err(error) => self.messages.show_info(format_args!("warning: {error:#}")),
+            Err(error) => self.show(Message::warning(error)),
         }
-    }
-
-    /// `value` is for a trainer that asks for one.
-    pub(super) fn switch_cheat(&mut self, index: usize, is_on: bool, value: u8) -> Result<()> {
-        let cheat = self
-            .cheats()
-            .get(index)
-            .context("that cheat is for another program")?;
-        let (name, was_on) = (cheat.trainer.name.clone(), self.is_cheat_on(cheat));
-        ensure!(
-            !cheat.trainer.needs_128k,
-            "\"{name}\" is for a 128K Spectrum"
-        );
-        let (cheat, machine) = (&mut self.cheats.0[index], self.operator.machine());
-        let pokes: Option<Vec<(u16, u8)>> = if is_on {
-            if !was_on {
-                cheat.replaced = cheat
-                    .pokes()
-                    .map(|poke| Some(machine.peek(poke.0)))
-                    .collect();
-            }
-            cheat.value = value;
-            Some(cheat.pokes().collect())
-        } else {
-            let pokes = cheat.pokes().zip(&cheat.replaced);
-            pokes
-                .map(|((address, _), &old)| Some((address, old?)))
-                .collect()
-        };
-        let unknown =
-            || format!("\"{name}\" cannot be switched off, since what it replaced is unknown");
-        self.poke_all(&pokes.with_context(unknown)?)
     }
 
     pub(super) fn poke_text(&mut self, text: &str) -> Result<()> {
@@ -149,15 +168,15 @@ impl Session {
         };
         let message = pokes.iter().map(describe).collect::<Vec<_>>().join("; ");
         self.poke_all(&pokes)?;
-        self.messages.show_info(message);
+        self.show(Message::news(message));
         Ok(())
     }
 
-    fn poke_all(&mut self, pokes: &[(u16, u8)]) -> Result<()> {
+    pub(super) fn poke_all(&mut self, pokes: &[(u16, u8)]) -> Result<()> {
         self.note_presses(1);
         for &(address, value) in pokes {
-            self.operator.poke(address, value);
-            self.recorder.add(InputEvent::Poked(address, value));
+            self.operator
+                .input(InputEvent::Poke((address, vec![value])));
             let is_changed = self.operator.machine().peek(address) == value;
             ensure!(
                 is_changed,

@@ -4,11 +4,10 @@ use std::rc::Rc;
 
 use super::messages::Messages;
 use super::settings::Settings;
-use super::{Activity, Command, FilePurpose, Session};
+use super::{Activity, Session, debugging};
 use crate::dialect::Dialect;
-use crate::firmware::rom;
+use crate::machine::Model;
 use crate::machine::picture::{Picture, flash_swapped};
-use crate::machine::{AddOn, Model};
 use crate::operator::Operator;
 use crate::outputs::Outputs;
 use crate::printable::printable;
@@ -44,7 +43,11 @@ impl Session {
     pub fn caption(&self) -> String {
         let (machine, setup) = (self.operator.machine(), self.operator.setup());
         let (title, model) = (self.title(), machine.model());
-        let cartridge = setup.cartridge.as_ref().filter(|_| machine.has_cartridge());
+        let cartridge = if machine.has_cartridge() {
+            setup.cartridge.as_ref()
+        } else {
+            None
+        };
         let cartridge = cartridge.map(|cartridge| cartridge.title());
         let rom = self
             .operator
@@ -91,62 +94,6 @@ impl Session {
         self.opener.progress()
     }
 
-    /// Whether a menu should show the command as chosen.
-    pub fn is_on(&self, command: &Command) -> bool {
-        let (settings, machine) = (self.settings(), self.operator.machine());
-        let is_spectrum = self.is_in_spectrum_mode();
-        let is_built_in = || rom::is_built_in(&self.operator.setup().rom);
-        match *command {
-            Command::SwitchKeyboard => settings.authentic_keyboard,
-            Command::SetControls(controls) => self.controls() == controls,
-            Command::Pause => self.is_paused(),
-            Command::SkipWaiting => settings.skip_waiting,
-            Command::Speed(percent) => settings.speed == percent,
-            Command::Volume(percent) => settings.volume == percent,
-            Command::Mute => settings.muted,
-            Command::Machine(model) => self.shown_model() == model,
-            Command::SpectrumMode | Command::ChooseFile(FilePurpose::SpectrumRom) => is_spectrum,
-            Command::Kempston => machine.has(AddOn::Kempston),
-            Command::BuiltInRom => !is_spectrum && is_built_in(),
-            Command::ChooseFile(FilePurpose::Rom) => !is_spectrum && !is_built_in(),
-            Command::Pane(pane) => settings.side_pane == pane,
-            Command::KeyboardPane => settings.keyboard_pane,
-            Command::Scale(scale) => settings.scale == Some(scale),
-            Command::WholePixels => settings.whole_pixels,
-            Command::FullScreen => settings.full_screen,
-            Command::Font(font) => settings.font == font,
-            Command::Look(look) => settings.look == look,
-            Command::Border(border) => settings.border == border,
-            Command::Monochrome(monochrome) => settings.monochrome == monochrome,
-            _ => false,
-        }
-    }
-
-    /// Whether a menu should show the command at all.
-    pub fn is_available(&self, command: &Command) -> bool {
-        let (machine, setup) = (self.operator.machine(), self.operator.setup());
-        match command {
-            Command::SpectrumMode | Command::ChooseFile(FilePurpose::InsertCartridge) => {
-                self.launcher.chosen().model.is_2068
-            }
-            Command::Kempston => !setup.is_spectrum_mode && !machine.model().has_kempston,
-            Command::EjectCartridge => {
-                machine.has_cartridge() || self.launcher.chosen().cartridge.is_some()
-            }
-            Command::ChooseFile(FilePurpose::RecordScript) => !self.recorder.is_recording(),
-            Command::AddScreenshotCheck | Command::StopRecordingScript => {
-                self.recorder.is_recording()
-            }
-            Command::ChooseFile(FilePurpose::RecordGif) => !self.outputs.is_recording_gif(),
-            Command::StopRecordingGif => self.outputs.is_recording_gif(),
-            // The page draws the plain picture.
-            Command::Look(_) | Command::Border(_) | Command::Monochrome(_) => {
-                cfg!(not(target_family = "wasm"))
-            }
-            _ => true,
-        }
-    }
-
     /// A few words on what the machine is doing.
     pub fn status(&self) -> String {
         self.unusual_status().unwrap_or("Running".to_string())
@@ -158,7 +105,9 @@ impl Session {
         let waiting = (typist.lines_waiting(), typist.keys_waiting());
         Some(match (self.activity(), waiting) {
             _ if self.is_dialog_open() => "Paused while a dialog is open".to_string(),
-            (Activity::Paused, _) => self.stop_reason().unwrap_or("Paused".to_string()),
+            (Activity::Paused, _) => {
+                debugging::stop_reason(&self.operator).unwrap_or("Paused".to_string())
+            }
             (Activity::Rewinding, _) => "Rewinding".to_string(),
             (Activity::FastForward, _) => "Fast forward".to_string(),
             (Activity::Loading, _) => "Loading".to_string(),
@@ -168,7 +117,7 @@ impl Session {
             }
             (_, (_, keys @ 2..)) => format!("{keys} keys typed ahead"),
             (Activity::Skipping, _) => "Skipping".to_string(),
-            _ if self.recorder.is_recording() || self.outputs.is_recording_gif() => {
+            _ if self.operator.is_recording() || self.outputs.is_recording_gif() => {
                 "Recording".to_string()
             }
             _ if speed != 100 => format!("Running at {speed}%"),

@@ -36,8 +36,9 @@ impl dyn Storage + '_ {
             return Ok(setup);
         }
         let rom = self.read_rom(paths)?;
-        let Some(path) = paths.first().filter(|_| !rom::is_built_in(&rom)) else {
-            return Ok(setup);
+        let path = match paths.first() {
+            Some(path) if !rom::is_built_in(&rom) => path,
+            _ => return Ok(setup),
         };
         let is_half = self
             .stamp(path)

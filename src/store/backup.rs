@@ -8,7 +8,7 @@ use super::{Item, Kind, Store, safe_title};
 use crate::firmware::user_rom::UserRom;
 use crate::formats::compressed::{self, Unpacker};
 use crate::media::export;
-use crate::media::software::title_of;
+use crate::media::software::{Unpacked, title_of};
 use crate::printable::plain_error;
 
 const ROMS: &str = "roms";
@@ -20,11 +20,15 @@ fn is_plain_file(name: &str) -> bool {
     FILE_EXTENSIONS.contains(&export::extension(name.as_ref()).as_str()) && name != "saves.tap"
 }
 
-/// Whether `source`, which names a zip and then a file in it, is a stored thing in a backup.
-pub fn is_from_backup(source: &str) -> bool {
+/// Whether `file` has come out of a backup, in which it is a stored thing.
+pub fn is_from_backup(file: &Unpacked) -> bool {
+    let member = file
+        .source
+        .strip_prefix(&*file.path.to_string_lossy())
+        .unwrap_or_default();
     Kind::all().any(|kind| {
-        let name = source.split_once(&format!(".zip/{}/", kind.folder_name()));
-        name.is_some_and(|(_, name)| Item::at(kind, name.as_ref()).is_some())
+        let name = member.strip_prefix(&format!("/{}/", kind.folder_name()));
+        name.is_some_and(|name| Item::at(kind, name.as_ref()).is_some())
     })
 }
 

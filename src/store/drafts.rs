@@ -26,7 +26,7 @@ impl Store {
     ///
     /// Another tab may be showing a draft that this one did not write, so only an addition replaces that.
     pub fn put_draft(&self, text: &str, earlier: Option<&Path>) -> Option<Item> {
-        let own = self.state().own_draft.clone();
+        let last_put = self.state().own_draft.clone();
         let drafts = self.items(Kind::Draft);
         if let Some(same) = drafts
             .iter()
@@ -43,7 +43,7 @@ impl Store {
             let lost = deleted(&old, text.as_bytes());
             let is_small = lost.len() <= SMALL_DELETION.max(old.len() / 2);
             let is_one_row = !lost.trim_ascii().contains(&b'\n');
-            lost.is_empty() || own.as_deref() == Some(path) && is_small && is_one_row
+            lost.is_empty() || last_put.as_deref() == Some(path) && is_small && is_one_row
         });
         if text.trim().is_empty() {
             let _ = replaced.map(|path| self.remove(path));

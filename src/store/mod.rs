@@ -38,7 +38,7 @@ struct Unstored {
 }
 
 #[derive(Default)]
-struct State {
+struct StoreState {
     today: Duration,
     /// The latest date of any item that has been seen. A clock that is coarse or wrong must not upset their order.
     latest: Duration,
@@ -56,7 +56,7 @@ struct State {
 #[derive(Clone)]
 pub struct Store {
     storage: Arc<dyn Storage>,
-    state: Arc<Mutex<State>>,
+    state: Arc<Mutex<StoreState>>,
 }
 
 /// An empty store in memory, as a script has.
@@ -74,7 +74,7 @@ impl Store {
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, StoreState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -127,7 +127,9 @@ impl Store {
             items.extend(self.only_on_save_tapes(&items));
         }
         items.sort_by_key(|item| Reverse((item.label.date, item.label.play)));
-        if let Some(newest) = items.first().filter(|_| kind != Kind::Run) {
+        if kind != Kind::Run
+            && let Some(newest) = items.first()
+        {
             let mut state = self.state();
             state.latest = state.latest.max(newest.label.date);
         }

@@ -23,9 +23,10 @@ impl Store {
         let program = program.or(last_played.map(|run| run.label.owner))?;
         runs.retain(|run| run.label.owner == program);
         let is_false_start = |index: &usize| {
-            let own = presses(&runs[*index]);
-            let is_longer = |earlier: &Item| presses(earlier) >= (own * FALSE_START_RATIO).max(1);
-            own < FALSE_START_PRESSES && runs[index + 1..].iter().any(is_longer)
+            let pressed = presses(&runs[*index]);
+            let is_longer =
+                |earlier: &Item| presses(earlier) >= (pressed * FALSE_START_RATIO).max(1);
+            pressed < FALSE_START_PRESSES && runs[index + 1..].iter().any(is_longer)
         };
         let index = (0..runs.len()).find(|index| !is_false_start(index))?;
         Some(runs.swap_remove(index))

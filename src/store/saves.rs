@@ -22,7 +22,7 @@ use crate::storage::Stamp;
 /// The files on a tape have no dates. Those of each tape get the milliseconds from a multiple of this.
 const DATES_OF_A_TAPE: Duration = Duration::from_secs(1000);
 
-struct SaveTape {
+struct TapeOfSaves {
     path: PathBuf,
     stamp: Option<Stamp>,
     /// Each file as a TAP, with the short hash of its blocks.
@@ -31,11 +31,11 @@ struct SaveTape {
 
 /// The tapes that SAVE adds to. The files of a later one count as newer.
 #[derive(Default)]
-pub struct SaveTapes(Vec<SaveTape>);
+pub struct SaveTapes(Vec<TapeOfSaves>);
 
 impl Store {
     pub fn set_save_tapes(&self, paths: impl IntoIterator<Item = PathBuf>) {
-        let tape = |path| SaveTape {
+        let tape = |path| TapeOfSaves {
             path,
             stamp: None,
             files: Vec::new(),

@@ -7,28 +7,9 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use crate::basic;
 use crate::machine::Keys;
 use crate::operator::typing::Stroke;
-use crate::session::{Command, FilePurpose, Session, command};
+use crate::session::command::Terms;
+use crate::session::{Command, Session};
 
-/// The commands of the shared list that work in a terminal. The rest need a window.
-const COMMANDS: [Command; 15] = [
-    Command::Quit,
-    Command::ChooseFile(FilePurpose::SaveTo),
-    Command::AcceptOffer,
-    Command::Undo,
-    Command::QuickSave(None),
-    Command::QuickLoad(None),
-    Command::NextArrows,
-    Command::Reset,
-    Command::SkipWaiting,
-    Command::Rewind,
-    Command::FastForward,
-    Command::SwitchKeyboard,
-    Command::Screenshot,
-    Command::Pause,
-    Command::Nmi,
-];
-/// The first of those need no line in the help, since a message names each key when it is of use.
-const UNLISTED: usize = 4;
 const OWN_KEYS: [[&str; 2]; 3] = [
     ["Ctrl+C", "Quit"],
     ["Escape", "BREAK"],
@@ -44,27 +25,35 @@ const REPEATS_THAT_HOLD: u32 = 6;
 const FAST_FORWARD_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
-pub struct Keyboard {
+pub struct TerminalKeys {
     /// The last key, when it came, and how often it has repeated.
     last: Option<(Stroke, Duration, u32)>,
     fast_forward_until: Option<Duration>,
 }
 
 /// A line for each key, to show beside the screen.
-pub fn help() -> Vec<String> {
-    let listed = |entry: &command::Entry| Some([entry.shortcut(true)?, entry.label]);
-    let shared = COMMANDS
-        .into_iter()
-        .skip(UNLISTED)
-        .filter_map(|command| listed(command.entry()?));
-    OWN_KEYS
-        .into_iter()
-        .chain(shared)
+pub fn help(session: &Session) -> Vec<String> {
+    let terms = Terms::of(session);
+    let mut rows: Vec<[String; 2]> = OWN_KEYS.map(|row| row.map(String::from)).into();
+    for row in terms.rows().filter(|row| row.is_offered(session)) {
+        // Ctrl+C quits too, and a message names each of the other keys when it is of use.
+        if !matches!(
+            row.command,
+            Command::Quit | Command::ChooseFile(_) | Command::AcceptOffer | Command::Undo
+        ) {
+            rows.extend(
+                terms
+                    .shortcut(&row.command)
+                    .map(|key| [key, row.label.into()]),
+            );
+        }
+    }
+    rows.iter()
         .map(|[key, label]| format!("{key:9}{label}"))
         .collect()
 }
 
-impl Keyboard {
+impl TerminalKeys {
     pub fn press(&mut self, key: KeyEvent, session: &mut Session, now: Duration) {
         match command_of(key, session) {
             Some(Command::Press(stroke)) => self.strike(stroke, session, now),
@@ -85,9 +74,10 @@ impl Keyboard {
             Some((last, at, repeats)) if last == stroke && now - at > BURST_GAP => repeats + 1,
             _ => 0,
         };
-        if repeats == 0 {
-            self.last
-                .inspect(|last| session.apply(Command::Release(last.0)));
+        if repeats == 0
+            && let Some((last, ..)) = self.last
+        {
+            session.apply(Command::Release(last));
         }
         self.last = Some((stroke, now, repeats));
         let is_held = repeats >= REPEATS_THAT_HOLD || stroke.is_switch();
@@ -125,7 +115,7 @@ fn command_of(key: KeyEvent, session: &Session) -> Option<Command> {
         (KeyCode::F(number), _) => format!("F{number}"),
         _ => return stroke(key, session).map(Command::Press),
     };
-    Command::of_key(&name, has_control, false).filter(|command| COMMANDS.contains(command))
+    Terms::of(session).command_of_key(&name, has_control, false)
 }
 
 fn stroke(key: KeyEvent, session: &Session) -> Option<Stroke> {

@@ -19,8 +19,8 @@ use crossterm::{cursor, execute};
 use crate::host::console;
 use crate::host::{self, interrupt::Interrupt};
 use crate::session::{self, Command, FilePurpose, Session};
-use keys::Keyboard;
-use screen::Screen;
+use keys::TerminalKeys;
+use screen::TerminalView;
 
 /// A terminal may be at the end of a slow line.
 const DRAWING_INTERVAL: Duration = Duration::from_millis(33);
@@ -74,10 +74,9 @@ pub fn play(mut session: Session) -> Result<()> {
     let interrupt = Interrupt::for_session();
     let played = Takeover::begin().and_then(|_takeover| run(&mut session, &interrupt));
     let finished = session.finish();
-    session
-        .messages()
-        .error()
-        .inspect(|error| console::tell(error));
+    if let Some(error) = session.messages().error() {
+        console::tell(error);
+    }
     played.context("the terminal was lost").and(finished)
 }
 
@@ -89,7 +88,7 @@ fn events() -> Receiver<io::Result<Event>> {
 }
 
 fn run(session: &mut Session, interrupt: &Interrupt) -> io::Result<()> {
-    let (mut screen, mut keyboard) = (Screen::default(), Keyboard::default());
+    let (mut screen, mut keyboard) = (TerminalView::default(), TerminalKeys::default());
     let (input, mut next_drawing) = (events(), Duration::ZERO);
     while !interrupt.has_come() {
         let now = host::now();
@@ -110,7 +109,7 @@ fn run(session: &mut Session, interrupt: &Interrupt) -> io::Result<()> {
             match event? {
                 Event::Key(key) if !key.is_release() => keyboard.press(key, session, host::now()),
                 Event::Paste(text) => session.apply(Command::PasteText(text)),
-                Event::Resize(..) => screen = Screen::default(),
+                Event::Resize(..) => screen = TerminalView::default(),
                 _ => {}
             }
         }

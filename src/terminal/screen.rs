@@ -8,8 +8,10 @@ use crossterm::{cursor, queue};
 
 use super::keys;
 use crate::machine::picture::Rgb;
+use crate::message::Message;
 use crate::operator::screen::screen_cells::{self, TextCell};
-use crate::session::Session;
+use crate::session::command::Terms;
+use crate::session::{Command, Session};
 
 /// For a terminal that does not know its size.
 const USUAL_SIZE: (u16, u16) = (80, 24);
@@ -17,14 +19,14 @@ const BORDER_WIDTH: usize = 2;
 const LEAST_NOTES_WIDTH: usize = 10;
 
 #[derive(Clone, PartialEq)]
-struct Row {
+struct TextRow {
     cells: Vec<TextCell>,
     note: String,
 }
 
 #[derive(Default)]
-pub struct Screen {
-    drawn: Vec<Row>,
+pub struct TerminalView {
+    drawn: Vec<TextRow>,
 }
 
 /// The nearest colour in the 6 by 6 by 6 cube, which all colour terminals have and no theme changes.
@@ -46,6 +48,16 @@ fn wrap(text: &str, width: usize) -> Vec<String> {
     rows
 }
 
+/// A remedy is a key, or else an option for the next start.
+fn sentence(session: &Session, message: &Message) -> String {
+    let terms = Terms::of(session);
+    let means = message.remedy().and_then(|remedy| {
+        let by_option = || Some(format!("start again and {}", remedy.option()?));
+        terms.by_key(&Command::mending(remedy)).or_else(by_option)
+    });
+    terms.sentence(message, means.as_deref())
+}
+
 fn notes(session: &Session, width: usize) -> Vec<String> {
     let offer = session
         .offer()
@@ -53,31 +65,28 @@ fn notes(session: &Session, width: usize) -> Vec<String> {
     let opening = session
         .opening_progress()
         .map(|progress| format!("{progress}. Escape cancels"));
-    let messages = [
-        opening.as_deref(),
-        session.messages().error(),
-        session.messages().risk(),
-        session.messages().info(),
-        offer.as_deref(),
-    ];
+    let shown = session.messages();
+    let [error, risk, info] = [shown.error(), shown.risk(), shown.info()]
+        .map(|message| Some(sentence(session, message?)));
+    let messages = [opening, error, risk, info, offer];
     let mut notes = wrap(
         &format!("{}: {}", session.caption(), session.status()),
         width,
     );
     for message in messages.into_iter().flatten() {
         notes.push(String::new());
-        notes.extend(wrap(message, width));
+        notes.extend(wrap(&message, width));
     }
     notes.push(String::new());
     notes.extend(
-        keys::help()
+        keys::help(session)
             .iter()
             .map(|row| row.chars().take(width).collect()),
     );
     notes
 }
 
-fn compose(session: &Session, width: usize, height: usize) -> Vec<Row> {
+fn compose(session: &Session, width: usize, height: usize) -> Vec<TextRow> {
     let (picture, flash_swapped) = session.picture();
     let mut rows = screen_cells::read(session.operator().machine(), picture, flash_swapped);
     let [paper, ink] = picture.colours(0, 0, false);
@@ -97,7 +106,7 @@ fn compose(session: &Session, width: usize, height: usize) -> Vec<Row> {
     let notes_width = room.saturating_sub(2 * BORDER_WIDTH + 2);
     let notes = (notes_width >= LEAST_NOTES_WIDTH).then(|| notes(session, notes_width));
     let mut notes = notes.into_iter().flatten();
-    let row = |cells: Vec<TextCell>| Row {
+    let row = |cells: Vec<TextCell>| TextRow {
         cells: [&side[..], &cells, &side]
             .concat()
             .into_iter()
@@ -108,7 +117,7 @@ fn compose(session: &Session, width: usize, height: usize) -> Vec<Row> {
     rows.into_iter().map(row).collect()
 }
 
-impl Screen {
+impl TerminalView {
     pub fn draw(&mut self, session: &Session) -> io::Result<()> {
         let size = terminal::size()
             .ok()
@@ -132,7 +141,7 @@ impl Screen {
     }
 }
 
-fn draw_row(row: &Row, width: usize, bytes: &mut Vec<u8>) -> io::Result<()> {
+fn draw_row(row: &TextRow, width: usize, bytes: &mut Vec<u8>) -> io::Result<()> {
     for run in row
         .cells
         .chunk_by(|a, b| (a.paper, a.ink) == (b.paper, b.ink))

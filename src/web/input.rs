@@ -2,9 +2,10 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::menu;
+use super::wording::EDIT_KEY;
 use crate::machine::Keys;
 use crate::operator::typing::Stroke;
+use crate::session::command::Terms;
 use crate::session::input::controls::{ShiftLatch, Switches};
 use crate::session::input::host_keys::{HostKeys, Key, KeyPress, Modifiers};
 use crate::session::settings::controls::Controls;
@@ -24,8 +25,8 @@ extern "C" {
     fn has_modifier(this: &KeyboardEvent, name: &str) -> bool;
 }
 
+#[derive(Default)]
 pub struct Input {
-    is_mac: bool,
     host_keys: HostKeys,
     shifts: ShiftLatch,
     /// The stroke that each touched key gave, with the shifts that were latched then.
@@ -35,28 +36,12 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn new(is_mac: bool) -> Self {
-        Self {
-            is_mac,
-            host_keys: HostKeys::new(is_mac),
-            shifts: ShiftLatch::default(),
-            touched: Vec::new(),
-            gamepads: Switches::default(),
-            touch_pad: Switches::default(),
-        }
-    }
-
-    pub fn is_mac(&self) -> bool {
-        self.is_mac
-    }
-
     /// Gives the key's commands, or nothing if the key is left to the browser.
     pub fn press(&mut self, event: &KeyboardEvent, session: &Session) -> Option<Vec<Command>> {
         let (position, name) = (event.code(), event.key());
         let key = match &name[..] {
-            // Tab must move the focus, so F2 stands in for it.
             "Tab" => return None,
-            "F2" => Key::Named("Tab"),
+            EDIT_KEY => Key::Named("Tab"),
             _ if name.chars().count() == 1 => Key::Character(&name),
             _ => Key::Named(&name),
         };
@@ -65,7 +50,7 @@ impl Input {
             control: event.has_modifier("Control") && !event.has_modifier("AltGraph"),
             command: event.has_modifier("Meta"),
         };
-        if modifiers.command && !self.is_mac {
+        if modifiers.command && !Terms::of(session).is_mac() {
             return None;
         }
         let is_repeat = event.repeat();
@@ -78,10 +63,11 @@ impl Input {
             is_repeat,
         };
         let command = self.host_keys.press(&press, session);
+        // The keys for pasting must reach the browser, for it to give the text.
         let is_taken = self
             .host_keys
             .held_at(&position)
-            .is_some_and(menu::keeps_shortcut);
+            .is_some_and(|held| *held != Command::Paste);
         is_taken.then(|| missed_release.into_iter().chain(command).collect())
     }
 

@@ -13,7 +13,7 @@ use crate::formats::tape::tzx;
 use crate::formats::tape::wav::{self, Progress};
 use crate::media::program;
 use crate::media::software::{Software, Target, Unpacked};
-use crate::session::progress_text;
+use crate::session::opening::opener::progress_text;
 
 #[wasm_bindgen(typescript_custom_section)]
 const LARGE_FILE: &str = "export interface LargeFile {

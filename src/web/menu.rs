@@ -2,15 +2,14 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::media::builtin;
-use crate::session::command::{Entry, Item, MENUS};
-use crate::session::input::host_keys;
+use crate::session::command::{MENUS, MenuItem, Row, RowKind, Terms};
+use crate::session::settings::Change;
 use crate::session::{Command, Dialog, FilePurpose, Session};
 
 /// The commands that the page has buttons of its own for.
 #[wasm_bindgen]
 #[derive(Clone, Copy)]
-pub enum Action {
+pub enum ButtonCommand {
     Open = "open",
     MyFiles = "my-files",
     BackUp = "back-up",
@@ -25,7 +24,7 @@ pub enum Action {
     DismissError = "dismiss-error",
 }
 
-impl Action {
+impl ButtonCommand {
     pub fn command(self) -> Option<Command> {
         Some(match self {
             Self::Open => Command::ChooseFile(FilePurpose::Open),
@@ -35,8 +34,8 @@ impl Action {
             Self::Pause => Command::Pause,
             Self::Rewind => Command::Rewind,
             Self::FastForward => Command::FastForward,
-            Self::SkipWaiting => Command::SkipWaiting,
-            Self::Mute => Command::Mute,
+            Self::SkipWaiting => Command::SKIP_WAITING,
+            Self::Mute => Command::MUTE,
             Self::AcceptOffer => Command::AcceptOffer,
             Self::DeclineOffer => Command::DeclineOffer,
             Self::DismissError => Command::DismissError,
@@ -45,161 +44,92 @@ impl Action {
     }
 }
 
-/// A browser has no use for the commands about windows, folders, scripts and the debugger.
-fn is_offered(command: &Command) -> bool {
-    use Command::*;
-    !matches!(
-        command,
-        ChooseFile(FilePurpose::SaveTo | FilePurpose::RecordScript)
-            | Screenshot
-            | Quit
-            | Pane(_)
-            | Scale(_)
-            | WholePixels
-            | Debug(_)
-    )
-}
-
-/// Reset's keys reload the page, NMI's open a window, and Paste's must reach the browser for it to give the text.
-pub fn keeps_shortcut(command: &Command) -> bool {
-    is_offered(command) && !matches!(command, Command::Reset | Command::Nmi | Command::Paste)
-}
-
-/// A button. `group` is empty for one that stands directly in its menu.
+/// A button of the menu. `group` is empty for one that stands directly in its menu.
 #[wasm_bindgen(getter_with_clone)]
-pub struct MenuItem {
+pub struct MenuButton {
     pub menu: String,
     pub group: String,
     pub label: String,
     pub shortcut: Option<String>,
-    /// Only a setting is on or off.
+    /// An action is neither on nor off.
     #[wasm_bindgen(js_name = isOn)]
     pub is_on: Option<bool>,
 }
 
-pub struct Menu<'a> {
-    session: &'a Session,
-    is_mac: bool,
-    items: Vec<(MenuItem, Command)>,
+/// The whole menu, and each button's command.
+pub fn buttons(session: &Session) -> Vec<(MenuButton, Command)> {
+    let of_menu = |item: &MenuItem| match item {
+        MenuItem::Menu(name, items) => items
+            .iter()
+            .flat_map(|item| buttons_of(session, name, "", item))
+            .collect(),
+        _ => Vec::new(),
+    };
+    MENUS.iter().flat_map(of_menu).collect()
 }
 
-impl<'a> Menu<'a> {
-    pub fn items(session: &'a Session, is_mac: bool) -> Vec<(MenuItem, Command)> {
-        let mut menu = Self {
-            session,
-            is_mac,
-            items: Vec::new(),
-        };
-        for item in MENUS {
-            if let Item::Menu(name, items) = item {
-                menu.add_items([name, ""], items);
-            }
+fn buttons_of(
+    session: &Session,
+    menu: &str,
+    group: &str,
+    item: &MenuItem,
+) -> Vec<(MenuButton, Command)> {
+    let plain = |group: &str, label: &str| MenuButton {
+        menu: menu.into(),
+        group: group.into(),
+        label: label.into(),
+        shortcut: None,
+        is_on: None,
+    };
+    match item {
+        MenuItem::Menu(group, items) => items
+            .iter()
+            .flat_map(|item| buttons_of(session, menu, group, item))
+            .collect(),
+        MenuItem::Row(row) if !row.is_offered(session) => Vec::new(),
+        // A download has no dialog in which to choose a format, so each format has a button.
+        MenuItem::Row(Row {
+            command: Command::ChooseFile(purpose),
+            label,
+            ..
+        }) if purpose.extensions().len() > 1 => {
+            let button = |extension: &&str| {
+                let button = plain(label.trim_end_matches('…'), &extension.to_ascii_uppercase());
+                (button, download(session, *purpose, extension))
+            };
+            purpose.extensions().iter().map(button).collect()
         }
-        menu.items
-    }
-
-    /// `place` is the menu's name and the group's.
-    fn add_items(&mut self, place: [&str; 2], items: &[Item]) {
-        for item in items {
-            match item {
-                Item::Entry(entry) => self.add_entry(place, entry),
-                Item::Menu(group, items) => self.add_items([place[0], group], items),
-                Item::BuiltInTapes => {
-                    for (name, _) in builtin::TAPES {
-                        self.add(
-                            place,
-                            &name.to_ascii_uppercase(),
-                            None,
-                            Command::OpenBuiltIn(name),
-                        );
-                    }
-                    let tape = self.session.storage().abashi_1988();
-                    if self.session.storage().is_file(&tape) {
-                        self.add(
-                            place,
-                            "ABASHI of 1988",
-                            None,
-                            Command::UseFile(FilePurpose::Open, tape),
-                        );
-                    }
-                }
-                Item::VolumeSlider => {
-                    for percent in [25, 50, 75, 100] {
-                        let label = format!("{percent}%");
-                        self.add([place[0], "Volume"], &label, None, Command::Volume(percent));
-                    }
-                }
-                // Earlier runs are among "My files".
-                Item::Autosaves | Item::RecentFiles | Item::Separator | Item::Note(_) => {}
-            }
+        MenuItem::Row(row) => {
+            let button = MenuButton {
+                shortcut: Terms::of(session).shortcut(&row.command),
+                is_on: (row.kind != RowKind::Action).then(|| row.is_on(session)),
+                ..plain(group, row.label)
+            };
+            vec![(button, row.command.clone())]
         }
-    }
-
-    fn add_entry(&mut self, place: [&str; 2], entry: &Entry) {
-        match entry.command {
-            ref command if !is_offered(command) || !self.session.is_available(command) => {}
-            // A download has no dialog in which to choose a format, so each format has a button.
-            Command::ChooseFile(purpose) if purpose.extensions().len() > 1 => {
-                for extension in purpose.extensions() {
-                    let group = entry.label.trim_end_matches('…');
-                    let command = download(self.session, purpose, extension);
-                    self.add(
-                        [place[0], group],
-                        &extension.to_ascii_uppercase(),
-                        None,
-                        command,
-                    );
-                }
-            }
-            ref command => self.add(place, entry.label, self.shortcut(entry), command.clone()),
+        MenuItem::BuiltInTapes => {
+            let tapes = session.built_in_tapes().into_iter();
+            tapes
+                .map(|(label, command)| (plain(group, &label), command))
+                .collect()
         }
-    }
-
-    fn shortcut(&self, entry: &Entry) -> Option<String> {
-        let keys = entry.shortcut(host_keys::has_shortcuts(
-            self.is_mac,
-            self.session.settings(),
-        ));
-        let keys = keys.filter(|_| !matches!(entry.command, Command::Reset | Command::Nmi))?;
-        Some(if self.is_mac {
-            keys.replace("Ctrl+", "⌘")
-        } else {
-            keys.into()
-        })
-    }
-
-    fn add(
-        &mut self,
-        [menu, group]: [&str; 2],
-        label: &str,
-        shortcut: Option<String>,
-        command: Command,
-    ) {
-        use Command::*;
-        let is_setting = matches!(
-            command,
-            SwitchKeyboard
-                | SetControls(_)
-                | Font(_)
-                | Pause
-                | SkipWaiting
-                | Speed(_)
-                | Volume(_)
-                | Mute
-                | BuiltInRom
-                | Machine(_)
-                | SpectrumMode
-                | Kempston
-                | ChooseFile(FilePurpose::Rom | FilePurpose::SpectrumRom)
-        );
-        let item = MenuItem {
-            menu: menu.into(),
-            group: group.into(),
-            label: label.into(),
-            shortcut,
-            is_on: is_setting.then(|| self.session.is_on(&command)),
-        };
-        self.items.push((item, command));
+        MenuItem::VolumeSlider => {
+            let button = |percent: u32| {
+                let is_on = Some(session.settings().volume == percent);
+                let button = MenuButton {
+                    is_on,
+                    ..plain("Volume", &format!("{percent}%"))
+                };
+                (button, Command::Set(Change::Volume(percent)))
+            };
+            [25, 50, 75, 100].map(button).into()
+        }
+        // Earlier runs are among My files.
+        MenuItem::Runs
+        | MenuItem::RecentFiles
+        | MenuItem::Unlisted(_)
+        | MenuItem::Separator
+        | MenuItem::Note(_) => Vec::new(),
     }
 }
 

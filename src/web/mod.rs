@@ -15,6 +15,7 @@ mod speaker;
 mod status;
 mod storage;
 mod touch_keys;
+mod wording;
 
 use wasm_bindgen::JsError;
 

@@ -6,9 +6,9 @@ use crate::machine::picture::{PALETTE, Picture, WIDTH};
 
 /// What the page was last given: the picture, and whether its flashing cells were swapped.
 #[derive(Default)]
-pub struct Screen(Option<(Rc<Picture>, bool)>);
+pub struct CanvasPixels(Option<(Rc<Picture>, bool)>);
 
-impl Screen {
+impl CanvasPixels {
     /// Gives RGBA pixels if the picture has changed. Each line comes once, and the page doubles it.
     pub fn pixels_if_changed(
         &mut self,

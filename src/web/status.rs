@@ -3,6 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::touch_keys;
+use super::wording::ShownMessage;
 use crate::machine::tape::Segment;
 use crate::session::Session;
 
@@ -13,8 +14,8 @@ const BLOCKS_OF_A_FILE: usize = 2;
 pub struct Status {
     /// What the machine is doing, unless it is simply running.
     pub activity: Option<String>,
-    pub info: Option<String>,
-    pub error: Option<String>,
+    pub info: Option<ShownMessage>,
+    pub error: Option<ShownMessage>,
     /// A question, and the label of the button that accepts it.
     pub offer: Option<String>,
     pub answer: Option<String>,
@@ -43,15 +44,16 @@ impl Status {
     /// `failure` is why a printout is not stored.
     pub fn of(session: &Session, failure: Option<String>) -> Self {
         let printout_risk = failure.map(|cause| {
-            format!("A printout is not stored: {cause}. It lasts until this tab closes")
+            format!("A printout is not stored: {cause}. It lasts until this tab closes.")
         });
         let (messages, settings) = (session.messages(), session.settings());
+        let shown = |message| ShownMessage::of(session, message);
         let (offer, machine) = (session.offer(), session.operator().machine());
         let mut blocks = machine.deck().segments().iter().filter_map(Segment::block);
         Self {
             activity: session.unusual_status(),
-            info: messages.info().map(String::from),
-            error: messages.error().map(String::from),
+            info: messages.info().map(shown),
+            error: messages.error().map(shown),
             answer: offer.as_ref().map(|offer| offer.answer.into()),
             offered_run: offer
                 .as_ref()
@@ -63,7 +65,10 @@ impl Status {
             is_muted: settings.muted,
             skips_waiting: settings.skip_waiting,
             has_files: machine.drive().is_some() || blocks.nth(BLOCKS_OF_A_FILE).is_some(),
-            risk: messages.risk().map(String::from).or(printout_risk),
+            risk: messages
+                .risk()
+                .map(|risk| shown(risk).text)
+                .or(printout_risk),
         }
     }
 }

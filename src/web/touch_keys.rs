@@ -32,7 +32,7 @@ pub fn is_chord(names: &str) -> bool {
 
 /// The legends of a letter or a digit.
 #[wasm_bindgen(getter_with_clone)]
-pub struct KeyCap {
+pub struct TouchKey {
     pub row: usize,
     pub name: String,
     pub main: String,
@@ -42,10 +42,10 @@ pub struct KeyCap {
 }
 
 #[wasm_bindgen(js_name = keyCaps)]
-pub fn key_caps() -> Vec<KeyCap> {
+pub fn key_caps() -> Vec<TouchKey> {
     let rows = ROWS.into_iter().enumerate();
     rows.flat_map(|(row, caps)| {
-        caps.iter().map(move |cap| KeyCap {
+        caps.iter().map(move |cap| TouchKey {
             row,
             name: cap.name.into(),
             main: cap.main.into(),

@@ -35,15 +35,16 @@ fn each_built_in_tape_matches_its_listing() {
 }
 
 /// From the bottom up. A module may import only from the layers before its own.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "dialect digest",
     "machine basic printable",
+    "message",
     "formats",
     "firmware",
     "media",
     "debugger",
     "operator",
-    "storage",
+    "notation storage",
     "store",
     "outputs",
     "session",

@@ -48,7 +48,7 @@ fn a_save_that_the_data_folder_cannot_take_is_reported_and_kept_for_f2() {
     let desktop = Desktop::open(desk, &["a.bas"]);
     desktop.wait_for_text("Start tape");
     desktop.tap(&["Return"]);
-    desktop.wait_for_message("It is kept: F2");
+    desktop.wait_for_message("It is kept. To put it on another tape, press F2");
     desktop.tap(&["F2"]);
     desktop.wait_until("prompt", || desktop.cells()[12][16] != [0; 8]);
     desktop.type_text("rescued");

@@ -19,7 +19,7 @@ function switchesOf({ axes, buttons, mapping }: Gamepad): string {
     if (isStandard && buttons[number]?.pressed) switches.push(name);
   }
   // Any button of an unknown stick fires.
-  if (!isStandard && buttons.some((own) => own.pressed)) switches.push("fire");
+  if (!isStandard && buttons.some((button) => button.pressed)) switches.push("fire");
   return switches.join("+");
 }
 

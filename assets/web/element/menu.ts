@@ -1,12 +1,12 @@
 // The menu, drawn from the player's list of commands.
 
 import { button, make } from "../common/dom.ts";
-import type { MenuItem } from "../generated/core.js";
+import type { MenuButton } from "../generated/core.js";
 import type { Runner } from "./runner.ts";
 import { grouped, type Sheet } from "./sheet.ts";
 
 export function showMenu(runner: Runner, sheet: Sheet): void {
-  const item = ({ group, label, shortcut, isOn }: MenuItem): HTMLElement => {
+  const item = ({ group, label, shortcut, isOn }: MenuButton): HTMLElement => {
     const choose = (): void => {
       sheet.close();
       runner.use((player) => player.choose(group, label));
@@ -16,10 +16,10 @@ export function showMenu(runner: Runner, sheet: Sheet): void {
     if (shortcut) element.append(make("kbd", {}, shortcut));
     return element;
   };
-  const group = ([name, items]: [string, MenuItem[]]): HTMLElement =>
+  const group = ([name, items]: [string, MenuButton[]]): HTMLElement =>
     make("div", { class: name ? "choices" : "commands" }, make("span", { class: "faint" }, name), ...items.map(item));
-  const sections = grouped(runner.use((player) => player.menu()) ?? [], (own) => own.menu).map(([name, items]) =>
-    make("section", {}, make("h3", {}, name), ...grouped(items, (own) => own.group).map(group)),
+  const sections = grouped(runner.use((player) => player.menu()) ?? [], ({ menu }) => menu).map(([name, items]) =>
+    make("section", {}, make("h3", {}, name), ...grouped(items, ({ group }) => group).map(group)),
   );
   const caption = make("p", { class: "faint" }, `Running ${runner.use((player) => player.caption())}`);
   sheet.show("Menu", caption, make("div", { class: "menu" }, ...sections));

@@ -1,7 +1,7 @@
 // All that the user has made in this browser, by program.
 
 import { button, make } from "../common/dom.ts";
-import type { Action, Player, StoredFile, StoredProgram } from "../generated/core.js";
+import type { ButtonCommand, Player, MyFile, StoredProgram } from "../generated/core.js";
 import { picture } from "./picture.ts";
 import type { Runner } from "./runner.ts";
 import type { Sheet } from "./sheet.ts";
@@ -30,7 +30,7 @@ export function showMyFiles(runner: Runner, sheet: Sheet): void {
     showMyFiles(runner, sheet);
     sheet.element.scrollTop = scrollTop;
   };
-  const row = (title: string, { path, name, details, action, hasPicture, isStored }: StoredFile): HTMLElement => {
+  const row = (title: string, { path, name, details, action, hasPicture, isStored }: MyFile): HTMLElement => {
     const fullName = hasPicture ? `${name} of ${title}` : name;
     const labelled = (label: string, onClick: () => void): HTMLElement =>
       button(label, onClick, { "aria-label": `${label} ${fullName}` });
@@ -59,7 +59,7 @@ export function showMyFiles(runner: Runner, sheet: Sheet): void {
     const list = make("ul", { class: "files stored" }, ...files.map((file) => row(title, file)));
     return make("section", {}, make("h3", {}, title), list, putBack ? button(putBack, undo) : "");
   };
-  const act = (action: Action) => (): void => runner.use((player) => player.act(action));
+  const act = (action: ButtonCommand) => (): void => runner.use((player) => player.act(action));
   const restore = (): void => {
     sheet.close();
     act("restore")();

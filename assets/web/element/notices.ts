@@ -1,7 +1,7 @@
 // The messages that lie along the top of the picture, since a program's prompts are at the bottom.
 
 import { button, make } from "../common/dom.ts";
-import type { Action, Status } from "../generated/core.js";
+import type { ButtonCommand, ShownMessage, Status } from "../generated/core.js";
 import { picture } from "./picture.ts";
 import type { Runner } from "./runner.ts";
 
@@ -20,17 +20,35 @@ class Notice {
   }
 }
 
+/** One of the player's messages, with a button for any remedy. */
+class MessageNotice extends Notice {
+  readonly #remedy: HTMLElement;
+
+  constructor(kind: "info" | "error", runner: Runner, ...buttons: HTMLElement[]) {
+    const remedy = button("", () => runner.use((player) => player.mend(kind === "error")));
+    remedy.hidden = true;
+    super(kind, kind === "error" ? "alert" : "status", remedy, ...buttons);
+    this.#remedy = remedy;
+  }
+
+  showMessage(message: ShownMessage | undefined): void {
+    this.show(message?.text);
+    this.#remedy.hidden = !message?.remedy;
+    this.#remedy.textContent = message?.remedy ?? "";
+  }
+}
+
 export class Notices {
   readonly element: HTMLElement;
   readonly #activity = make("div", { class: "activity" });
   readonly #fatal = new Notice("error", "alert");
-  readonly #info = new Notice("info", "status");
+  readonly #info: MessageNotice;
   readonly #progress = new Notice(
     "offer progress",
     "status",
     button("Cancel", () => this.#cancel()),
   );
-  readonly #error: Notice;
+  readonly #error: MessageNotice;
   readonly #risk: Notice;
   readonly #offer: Notice;
   readonly #accept: HTMLElement;
@@ -41,11 +59,12 @@ export class Notices {
 
   constructor(runner: Runner) {
     this.#runner = runner;
-    const act = (label: string, action: Action): HTMLElement =>
+    const act = (label: string, action: ButtonCommand): HTMLElement =>
       button(label, () => runner.use((player) => player.act(action)));
     const rescue = button("Download", () => runner.use((player) => player.downloadUnstored()));
     const dismiss = button("Dismiss", () => runner.use((player) => player.dismissRisk()));
-    this.#error = new Notice("error", "alert", act("Dismiss", "dismiss-error"));
+    this.#error = new MessageNotice("error", runner, act("Dismiss", "dismiss-error"));
+    this.#info = new MessageNotice("info", runner);
     this.#risk = new Notice("error", "alert", rescue, dismiss);
     this.#accept = act("Resume", "accept-offer");
     this.#offer = new Notice("offer", "status", this.#accept, act("No", "decline-offer"));
@@ -56,11 +75,11 @@ export class Notices {
 
   show({ risk, error, offer, answer, offeredRun, isOfferAside, info, activity }: Status): void {
     this.#risk.show(risk);
-    this.#error.show(error);
+    this.#error.showMessage(error);
     this.#offer.show(isOfferAside ? undefined : offer);
     this.#showPicture(offeredRun);
     if (answer && answer !== this.#accept.textContent) this.#accept.textContent = answer;
-    this.#info.show(info);
+    this.#info.showMessage(info);
     this.#activity.textContent = activity ?? "";
   }
 

@@ -1,7 +1,7 @@
-// Typing a POKE, and switching the cheats of a POK file.
+// Typing a POKE, and switching the POKEs of a POK file.
 
 import { make } from "../common/dom.ts";
-import type { CheatSwitch } from "../generated/core.js";
+import type { PokeCheckbox } from "../generated/core.js";
 import type { Runner } from "./runner.ts";
 import type { Sheet } from "./sheet.ts";
 
@@ -14,21 +14,21 @@ export function showPokes(runner: Runner, sheet: Sheet): void {
     outcome.textContent = runner.use((player) => player.enterPoke(field.value)) ?? "";
     field.select();
   });
-  const cheats = (): CheatSwitch[] => runner.use((player) => player.cheats()) ?? [];
-  const row = ({ name, isOn, value }: CheatSwitch, index: number): HTMLElement => {
+  const switches = (): PokeCheckbox[] => runner.use((player) => player.pokeSwitches()) ?? [];
+  const row = ({ name, isOn, value }: PokeCheckbox, index: number): HTMLElement => {
     const box = Object.assign(make("input", { type: "checkbox" }), { checked: isOn });
     const number = make("input", { type: "number", min: "0", max: "255", value: `${value ?? 0}`, "aria-label": name });
     const change = (isWanted: boolean): void => {
       if (!number.reportValidity()) return;
-      outcome.textContent = runner.use((player) => player.switchCheat(index, isWanted, Number(number.value))) ?? "";
-      box.checked = cheats()[index]?.isOn ?? false;
+      outcome.textContent = runner.use((player) => player.switchPokes(index, isWanted, Number(number.value))) ?? "";
+      box.checked = switches()[index]?.isOn ?? false;
     };
     box.addEventListener("change", () => change(box.checked));
     number.addEventListener("change", () => change(true));
     return make("li", {}, make("label", {}, box, " ", name), value === undefined ? "" : number);
   };
-  const note = make("p", { class: "faint" }, "Open a POK file, and its cheats are listed here.");
-  const rows = cheats().map(row);
+  const note = make("p", { class: "faint" }, "Open a POK file, and its POKEs are listed here.");
+  const rows = switches().map(row);
   sheet.show("POKEs", form, outcome, rows.length > 0 ? make("ul", { class: "files" }, ...rows) : note);
   field.focus();
 }

@@ -1,7 +1,7 @@
 // The row of buttons under the screen.
 
 import { make } from "../common/dom.ts";
-import type { Action, Status } from "../generated/core.js";
+import type { ButtonCommand, Status } from "../generated/core.js";
 import { onHold } from "./hold.ts";
 import { type IconName, icon } from "./icons.ts";
 import type { Runner } from "./runner.ts";
@@ -35,8 +35,8 @@ export class Toolbar {
   readonly #mute: HTMLElement;
 
   constructor(runner: Runner, actions: ToolbarActions) {
-    const act = (action: Action) => (): void => runner.use((player) => player.act(action));
-    const held = (element: HTMLElement, action: Action): HTMLElement => {
+    const act = (action: ButtonCommand) => (): void => runner.use((player) => player.act(action));
+    const held = (element: HTMLElement, action: ButtonCommand): HTMLElement => {
       onHold(element, (isDown) => runner.use((player) => (isDown ? player.act(action) : player.endAction(action))));
       return element;
     };

@@ -1,7 +1,7 @@
 // Keys on the screen: the 2068's own keyboard, and a few large keys for one program.
 
 import { make } from "../common/dom.ts";
-import { isChord, type KeyCap, keyCaps } from "../generated/core.js";
+import { isChord, type TouchKey, keyCaps } from "../generated/core.js";
 import { onHold } from "./hold.ts";
 import type { Runner } from "./runner.ts";
 
@@ -25,7 +25,7 @@ function key(
   return element;
 }
 
-function legendKey(runner: Runner, { name, main, symbol, above, below }: KeyCap): HTMLElement {
+function legendKey(runner: Runner, { name, main, symbol, above, below }: TouchKey): HTMLElement {
   const legend = (kind: string, text: string): HTMLElement =>
     make("span", { class: text.length > 6 || (kind === "symbol" && text.length > 2) ? `${kind} long` : kind }, text);
   const cap = make("span", { class: "cap" }, legend("name", name), legend("symbol", symbol), legend("main", main));

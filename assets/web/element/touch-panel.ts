@@ -60,9 +60,9 @@ export class TouchPanel {
   #show(): void {
     if (this.#keys === undefined) return;
     const controls = this.#controls ?? (this.#keys ? "keys" : "keyboard");
-    for (const [own, tab] of this.#tabButtons) {
-      tab.setAttribute("aria-pressed", `${own === controls}`);
-      tab.hidden = own === "keys" && !this.#keys;
+    for (const [name, tab] of this.#tabButtons) {
+      tab.setAttribute("aria-pressed", `${name === controls}`);
+      tab.hidden = name === "keys" && !this.#keys;
     }
     this.tabs.hidden = this.element.hidden = !this.isOpen;
     this.element.dataset.controls = this.isOpen ? controls : "";

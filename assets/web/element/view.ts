@@ -117,7 +117,7 @@ export class View implements RunnerOutput {
       "show-slots": () => this.#pauseFor(showSlots),
       "show-controls": () => this.#pauseFor(showControls),
       "show-pokes": () => this.#pauseFor(showPokes),
-      "show-help": () => showHelp(this.#sheet),
+      "show-help": () => showHelp(this.runner, this.#sheet),
       "basic-error": () => {
         this.#host.dispatchEvent(new CustomEvent<BasicError>("basic-error", { detail: { report: text, row } }));
       },

@@ -82,8 +82,8 @@ export class ShareDialog {
     if (!this.#shared) return;
     const { file, cartridge, attributes } = this.#shared;
     const { name } = file;
-    const own = async (part: string): Promise<string> => toBase64(await fetchFile(part, part));
-    const parts = { script: await own("ts2068.js"), wasm: await own("ts2068.wasm") };
+    const embed = async (part: string): Promise<string> => toBase64(await fetchFile(part, part));
+    const parts = { script: await embed("ts2068.js"), wasm: await embed("ts2068.wasm") };
     const inserted = cartridge && { cartridge: `data:application/octet-stream;base64,${await toBase64(cartridge)}` };
     const launch = { ...attributes, ...inserted };
     const page = standalonePage({ name, program: await toBase64(file), launch, ...parts });

@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use egui::{ClippedPrimitive, TextureId, TexturesDelta};
 use winit::window::Window;
 
-use crate::session::monitor::Image;
+use crate::session::display::monitor::Image;
 use crate::session::settings::Look;
 use gpu::Gpu;
 use software::{Software, Textures};

@@ -12,7 +12,7 @@ use winit::window::Window;
 
 use super::triangles::Target;
 use super::{PICTURE, Scene};
-use crate::session::monitor::Image;
+use crate::session::display::monitor::Image;
 
 pub struct Software(Surface<Arc<Window>, Arc<Window>>);
 

@@ -2,7 +2,9 @@
 
 use egui::{Align, Align2, Area, Color32, Frame, Id, Label, Layout, Rect, RichText, Ui};
 
-use super::{ACCENT, shortcut_text};
+use super::ACCENT;
+use super::wording::sentence;
+use crate::session::command::Terms;
 use crate::session::settings::controls::Controls;
 use crate::session::{Activity, Command, Dialog, Offer, Session};
 
@@ -26,18 +28,19 @@ pub fn status(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) -> bo
     } else {
         "True speed"
     };
-    let arrows = Some(session.controls().arrows).filter(|own| *own != Controls::default().arrows);
+    let arrows =
+        Some(session.controls().arrows).filter(|arrows| *arrows != Controls::default().arrows);
     let offer = session.offer().filter(|offer| offer.is_aside);
     let switches = [
         Some((
             keys,
             "F9 switches between PC keys and 2068 keys",
-            Command::SwitchKeyboard,
+            Command::AUTHENTIC_KEYS,
         )),
         Some((
             pace,
             "F6 switches between true speed and skipping the waiting",
-            Command::SkipWaiting,
+            Command::SKIP_WAITING,
         )),
         arrows.map(|arrows| {
             (
@@ -48,7 +51,7 @@ pub fn status(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) -> bo
         }),
         settings
             .muted
-            .then_some(("Muted", "Click for sound", Command::Mute)),
+            .then_some(("Muted", "Click for sound", Command::MUTE)),
         offer.as_ref().map(|offer| {
             (
                 "Resume your run",
@@ -77,7 +80,11 @@ pub fn status(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) -> bo
             };
             ui.add(Label::new(status).truncate());
             ui.separator();
-            let info = session.messages().info().filter(|info| fits(ui, info));
+            let info = session
+                .messages()
+                .info()
+                .map(|info| sentence(session, info))
+                .filter(|info| fits(ui, info));
             shows_info = info.is_some();
             let text = info.map_or(RichText::new(session.caption()), |info| {
                 RichText::new(info).color(ACCENT)
@@ -105,15 +112,14 @@ pub fn notes(
     shows_info: bool,
     commands: &mut Vec<Command>,
 ) {
-    let (error, info) = (
-        session.messages().error(),
-        session.messages().info().filter(|_| shows_info),
-    );
+    let messages = session.messages();
+    let info = if shows_info { messages.info() } else { None };
+    let [error, risk, info] =
+        [messages.error(), messages.risk(), info].map(|message| Some(sentence(session, message?)));
     let (opening, offer) = (
         session.opening_progress(),
         session.offer().filter(|offer| !offer.is_aside),
     );
-    let risk = session.messages().risk();
     if error.is_none() && risk.is_none() && info.is_none() && opening.is_none() && offer.is_none() {
         return;
     }
@@ -123,10 +129,10 @@ pub fn notes(
     area.fade_in(false).constrain(false).show(ui.ctx(), |ui| {
         ui.set_width(room.width());
         ui.spacing_mut().item_spacing.y = 0.0;
-        if let Some(error) = error {
+        if let Some(error) = &error {
             commands.extend(note(ui, ERROR, error, &[("OK", Command::DismissError)]));
         }
-        if let Some(risk) = risk {
+        if let Some(risk) = &risk {
             commands.extend(note(
                 ui,
                 ERROR,
@@ -149,8 +155,7 @@ pub fn notes(
             question, answer, ..
         }) = &offer
         {
-            let entry = Command::AcceptOffer.entry();
-            let key = entry.and_then(|entry| shortcut_text(entry, session.settings()));
+            let key = Terms::of(session).shortcut(&Command::AcceptOffer);
             let yes = key.map_or(answer.to_string(), |key| format!("{answer} ({key})"));
             let buttons = [
                 ("Not now", Command::DeclineOffer),
@@ -158,7 +163,9 @@ pub fn notes(
             ];
             commands.extend(note(ui, OFFER, question, &buttons));
         }
-        info.inspect(|info| _ = note(ui, INFO, info, &[]));
+        if let Some(info) = &info {
+            note(ui, INFO, info, &[]);
+        }
     });
 }
 

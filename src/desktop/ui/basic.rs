@@ -10,7 +10,6 @@ use crate::basic::statements::ProgramLine;
 use crate::debugger::basic_state::{Area, Statement};
 use crate::debugger::breakpoint::{BreakpointKind, Trigger};
 use crate::debugger::condition::Language;
-use crate::session::settings::SidePane;
 use crate::session::{Command, Session};
 
 /// The listing's share of the height.
@@ -35,7 +34,7 @@ impl BasicPane {
         list: &mut BreakpointList,
         commands: &mut Vec<Command>,
     ) {
-        pane_tabs(ui, SidePane::Basic, commands);
+        pane_tabs(ui, session, commands);
         ui.horizontal(|ui| debug_controls::buttons(ui, session, commands));
         let machine = session.operator().machine();
         match Area::of_program(machine) {

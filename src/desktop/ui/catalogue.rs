@@ -14,7 +14,7 @@ use crate::session::{Command, FilePurpose};
 /// Two lines: the file's name beside its buttons, and its details.
 const ROW_HEIGHT: f32 = 42.0;
 
-enum Row {
+enum CatalogueRow {
     /// The index of an entry in the catalogue.
     File(usize),
     /// A stretch of tape that holds no file, with its segment.
@@ -26,7 +26,7 @@ enum Row {
 pub struct FileList {
     catalogue: Catalogue,
     pub index: TapeIndex,
-    rows: Vec<Row>,
+    rows: Vec<CatalogueRow>,
     /// The row at the tape's head when the list was last drawn, and the rows that were in view.
     shown: Option<(usize, Range<usize>)>,
 }
@@ -36,7 +36,9 @@ impl FileList {
         let segments = machine.deck().segments();
         let (catalogue, index) = (Catalogue::of_machine(machine), TapeIndex::of(segments));
         let mut list = Self {
-            rows: (0..catalogue.entries.len()).map(Row::File).collect(),
+            rows: (0..catalogue.entries.len())
+                .map(CatalogueRow::File)
+                .collect(),
             catalogue,
             index,
             shown: None,
@@ -47,20 +49,20 @@ impl FileList {
             .iter()
             .filter(|entry| entry.number.is_none());
         let mut rows = std::mem::take(&mut list.rows);
-        rows.extend(signals.map(|entry| Row::Signal(entry.segment, entry.text.clone())));
-        rows.extend((!segments.is_empty()).then_some(Row::End(segments.len())));
+        rows.extend(signals.map(|entry| CatalogueRow::Signal(entry.segment, entry.text.clone())));
+        rows.extend((!segments.is_empty()).then_some(CatalogueRow::End(segments.len())));
         rows.sort_by_key(|row| list.segment(row));
         Self { rows, ..list }
     }
 
     /// A disk's file has none.
-    fn segment(&self, row: &Row) -> Option<usize> {
+    fn segment(&self, row: &CatalogueRow) -> Option<usize> {
         match *row {
-            Row::File(index) => match self.catalogue.entries[index].location {
+            CatalogueRow::File(index) => match self.catalogue.entries[index].location {
                 Location::Tape(segment) => Some(segment),
                 Location::Disk(..) => None,
             },
-            Row::Signal(segment, _) | Row::End(segment) => Some(segment),
+            CatalogueRow::Signal(segment, _) | CatalogueRow::End(segment) => Some(segment),
         }
     }
 
@@ -120,27 +122,27 @@ impl FileList {
     fn row(
         &self,
         ui: &mut Ui,
-        row: &Row,
+        row: &CatalogueRow,
         is_at_head: bool,
         machine: &Machine,
         commands: &mut Vec<Command>,
     ) -> Option<Preview> {
         let (name, details) = match row {
-            Row::File(index) => {
+            CatalogueRow::File(index) => {
                 let entry = &self.catalogue.entries[*index];
                 (
                     entry.path(),
                     entry.damage().unwrap_or_else(|| entry.describe()),
                 )
             }
-            Row::Signal(_, text) => ("A signal".into(), text.clone()),
-            Row::End(_) => ("The end of the tape".into(), String::new()),
+            CatalogueRow::Signal(_, text) => ("A signal".into(), text.clone()),
+            CatalogueRow::End(_) => ("The end of the tape".into(), String::new()),
         };
         let (name, details) = (printable(name), printable(details));
         let mut preview = None;
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if let Row::File(index) = *row {
+                if let CatalogueRow::File(index) = *row {
                     preview = buttons(ui, &self.catalogue.entries[index], index, machine, commands);
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

@@ -3,10 +3,8 @@
 use egui::{Button, Color32, Grid, Ui};
 
 use super::menus::menu_button;
-use crate::machine::Keys;
-use crate::operator::typing::legends::{OTHER_KEYS, ROWS};
 use crate::session::settings::controls::{
-    Controls, INPUT_LABELS, INPUTS, KEYBOARD_INPUTS, Mapping, Scheme, target_label,
+    Controls, INPUT_LABELS, INPUTS, KEYBOARD_INPUTS, Mapping, Scheme, target_label, target_rows,
 };
 use crate::session::{Command, Session};
 
@@ -71,32 +69,19 @@ fn target_menu(ui: &mut Ui, mapping: &mut Mapping, input: usize, is_key: bool) {
         ui.spacing_mut().item_spacing.x = 2.0;
         // A menu's buttons have no background, but these should look like keys.
         ui.visuals_mut().widgets.inactive.weak_bg_fill = Color32::from_gray(60);
-        let mut key = |ui: &mut Ui, name: &str, keys: Keys| {
-            let button = Button::new(name).min_size([20.0, 20.0].into());
-            if ui
-                .add(button.selected(is_mapped && keys == current))
-                .clicked()
-            {
-                chosen = Some(keys);
-            }
-        };
-        for row in ROWS {
+        for (heading, targets) in target_rows() {
             ui.horizontal(|ui| {
-                row.iter()
-                    .for_each(|cap| key(ui, cap.name, Keys::named(cap.name)))
-            });
-        }
-        ui.horizontal(|ui| {
-            for name in OTHER_KEYS {
-                key(ui, name, Keys::named(name));
-            }
-            key(ui, "Nothing", Keys::NONE);
-        });
-        for scheme in Scheme::ALL.into_iter().filter(|own| own.stick().is_some()) {
-            ui.horizontal(|ui| {
-                ui.label(scheme.label());
-                for (switch, name) in INPUTS.into_iter().enumerate().take(KEYBOARD_INPUTS) {
-                    key(ui, name, Mapping::of(scheme).keys(switch));
+                if let Some(heading) = heading {
+                    ui.label(heading);
+                }
+                for (name, keys) in targets {
+                    let button = Button::new(name).min_size([20.0, 20.0].into());
+                    if ui
+                        .add(button.selected(is_mapped && keys == current))
+                        .clicked()
+                    {
+                        chosen = Some(keys);
+                    }
                 }
             });
         }

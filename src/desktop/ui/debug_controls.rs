@@ -4,9 +4,9 @@ use anyhow::Result;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Color32, FontId, Id, Key, Label, Response, RichText, Sense, TextEdit, Ui};
 
-use super::shortcut_text;
 use crate::debugger::condition::Language;
 use crate::debugger::edit::Edit;
+use crate::session::command::Terms;
 use crate::session::{Command, DebugCommand, Session};
 
 pub const BREAKPOINT: Color32 = Color32::from_rgb(0xC0, 0x20, 0x20);
@@ -43,8 +43,12 @@ impl Complaint {
     }
 
     pub fn show(&mut self, ui: &mut Ui, has_changed: bool) {
-        self.0.take_if(|_| has_changed);
-        self.0.as_deref().inspect(|text| show_error(ui, text));
+        if has_changed {
+            self.0 = None;
+        }
+        if let Some(text) = &self.0 {
+            show_error(ui, text);
+        }
     }
 }
 
@@ -52,18 +56,19 @@ impl Complaint {
 pub fn buttons(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
     use DebugCommand::{Step, StepBack, StepOut, StepOver};
     let steps = [Step, StepOver, StepOut, StepBack].map(Command::Debug);
-    for entry in [Command::Pause]
+    let terms = Terms::of(session);
+    for row in [Command::Pause]
         .iter()
         .chain(&steps)
-        .filter_map(Command::entry)
+        .filter_map(|command| terms.row(command))
     {
-        let is_continue = entry.command == Command::Pause && session.is_paused();
-        let label = if is_continue { "Go on" } else { entry.label };
+        let is_continue = row.command == Command::Pause && session.is_paused();
+        let label = if is_continue { "Go on" } else { row.label };
         let mut button = ui.add(egui::Button::new(label).min_size([48.0, 0.0].into()));
-        if let Some(shortcut) = shortcut_text(entry, session.settings()) {
+        if let Some(shortcut) = terms.shortcut(&row.command) {
             button = button.on_hover_text(shortcut);
         }
-        commands.extend(button.clicked().then(|| entry.command.clone()));
+        commands.extend(button.clicked().then(|| row.command.clone()));
     }
 }
 

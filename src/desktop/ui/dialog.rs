@@ -6,7 +6,7 @@ use super::controls;
 use super::my_files::MyFilesDialog;
 use super::pokes::PokesDialog;
 use super::slots::SlotsDialog;
-use crate::session::my_files::MyFilesCommand;
+use crate::session::command::MyFilesCommand;
 use crate::session::{Command, Dialog, Session};
 
 /// The room for the title and the margins.
@@ -53,9 +53,9 @@ impl OpenDialog {
             });
             is_closed
         });
-        let is_leaving = |own: &Command| {
+        let is_leaving = |command: &Command| {
             matches!(
-                own,
+                command,
                 Command::QuickLoad(_)
                     | Command::ChooseFile(_)
                     | Command::MyFiles(MyFilesCommand::Open(_) | MyFilesCommand::Export(_))

@@ -221,11 +221,14 @@ impl KeyboardPane {
             commands.extend(self.shifts.toggle(keys));
         }
         let is_pressed = response.is_pointer_button_down_on() || response.clicked();
-        let colour = match () {
-            () if is_pressed || self.shifts.holds(keys) => PRESSED_CAP,
-            () if is_found => ACCENT,
-            () if response.hovered() => Color32::WHITE,
-            () => CAP,
+        let colour = if is_pressed || self.shifts.holds(keys) {
+            PRESSED_CAP
+        } else if is_found {
+            ACCENT
+        } else if response.hovered() {
+            Color32::WHITE
+        } else {
+            CAP
         };
         ui.painter().rect_filled(place, 3, colour);
         (is_pressed && !is_shift).then_some(keys)

@@ -2,16 +2,13 @@
 
 use std::path::Path;
 
-use egui::{Button, Checkbox, RadioButton, Response, ScrollArea, Slider, TextWrapMode, Ui};
+use egui::{Atom, Checkbox, RadioButton, Response, RichText, ScrollArea, Slider, TextWrapMode, Ui};
 
-use super::shortcut_text;
 use crate::desktop::canvas::NoGpu;
-use crate::media::builtin;
 use crate::media::software::title_of;
 use crate::printable::printable;
-use crate::session::command::{Entry, Item};
-use crate::session::my_files::MyFilesCommand;
-use crate::session::settings::Look;
+use crate::session::command::{MenuItem, MyFilesCommand, Row, RowKind, Terms};
+use crate::session::settings::{Change, Look};
 use crate::session::{Command, FilePurpose, Session};
 
 const LONGEST_NAME: usize = 36;
@@ -33,71 +30,77 @@ fn short_name(path: &Path) -> String {
     }
 }
 
+fn look_of(row: &Row) -> Option<Look> {
+    match row.command {
+        Command::Set(Change::Look(look)) => Some(look),
+        _ => None,
+    }
+}
+
 impl Menus<'_> {
-    pub fn items(&mut self, ui: &mut Ui, items: &[Item]) {
+    pub fn items(&mut self, ui: &mut Ui, items: &[MenuItem]) {
         for item in items {
             match item {
-                Item::Entry(entry) if self.session.is_available(&entry.command) => {
-                    self.entry(ui, entry)
-                }
-                Item::Entry(_) => {}
-                Item::Menu(name, items) => {
+                MenuItem::Row(row) if row.is_offered(self.session) => self.row(ui, row),
+                MenuItem::Row(_) | MenuItem::Unlisted(_) => {}
+                MenuItem::Menu(_, items)
+                    if items
+                        .iter()
+                        .all(|item| matches!(item, MenuItem::Unlisted(_))) => {}
+                MenuItem::Menu(name, items) => {
                     menu_button(ui, name, &mut |ui| {
                         ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
                         self.items(ui, items);
                         self.explain_disabled(ui, items);
                     });
                 }
-                Item::Separator => _ = ui.separator(),
-                Item::Note(text) => _ = ui.weak(*text),
-                Item::RecentFiles => self.recent_files(ui),
-                Item::BuiltInTapes => self.built_in_tapes(ui),
-                Item::Autosaves => self.autosaves(ui),
-                Item::VolumeSlider => _ = ui.horizontal(|ui| self.volume(ui)),
+                MenuItem::Separator => _ = ui.separator(),
+                MenuItem::Note(text) => _ = ui.weak(*text),
+                MenuItem::RecentFiles => self.recent_files(ui),
+                MenuItem::BuiltInTapes => {
+                    for (label, command) in self.session.built_in_tapes() {
+                        self.button(ui, &label, command);
+                    }
+                }
+                MenuItem::Runs => self.runs(ui),
+                MenuItem::VolumeSlider => _ = ui.horizontal(|ui| self.volume(ui)),
             }
         }
     }
 
-    fn entry(&mut self, ui: &mut Ui, entry: &Entry) {
-        let mut is_on = self.session.is_on(&entry.command);
-        let response = match entry.command {
+    fn row(&mut self, ui: &mut Ui, row: &Row) {
+        let mut is_on = row.is_on(self.session);
+        let shortcut = Terms::of(self.session).shortcuts(row).into_iter().next();
+        let text = (
+            row.label,
+            Atom::grow(),
+            RichText::new(shortcut.unwrap_or_default()).weak(),
+        );
+        let response = match row.kind {
             // The setting is kept for a run that has a GPU, but the menu shows what is drawn.
-            Command::Look(look) if self.no_gpu.is_some() => {
-                let is_sharp = look == Look::Sharp;
-                ui.add_enabled(is_sharp, RadioButton::new(is_sharp, entry.label))
-            }
-            Command::SetControls(_)
-            | Command::Font(_)
-            | Command::Speed(_)
-            | Command::Machine(_)
-            | Command::Look(_)
-            | Command::Border(_)
-            | Command::Monochrome(_) => ui.add(RadioButton::new(is_on, entry.label)),
-            Command::WholePixels => ui.add(Checkbox::new(&mut is_on, entry.label)),
-            _ => {
-                let shortcut = shortcut_text(entry, self.session.settings()).unwrap_or_default();
-                ui.add(
-                    Button::new(entry.label)
-                        .selected(is_on)
-                        .shortcut_text(shortcut),
+            _ if self.no_gpu.is_some()
+                && let Some(look) = look_of(row) =>
+            {
+                ui.add_enabled(
+                    look == Look::Sharp,
+                    RadioButton::new(look == Look::Sharp, text),
                 )
             }
+            RowKind::Action => ui.button(text),
+            RowKind::Toggle => ui.add(Checkbox::new(&mut is_on, text)),
+            RowKind::Choice => ui.add(RadioButton::new(is_on, text)),
         };
-        self.commands
-            .extend(response.clicked().then(|| entry.command.clone()));
+        if response.clicked() {
+            self.commands.push(row.command.clone());
+        }
     }
 
-    fn explain_disabled(&self, ui: &mut Ui, items: &[Item]) {
-        let is_look = |item: &Item| {
-            matches!(
-                item,
-                Item::Entry(Entry {
-                    command: Command::Look(_),
-                    ..
-                })
-            )
-        };
-        if let Some(no_gpu) = self.no_gpu.filter(|_| items.iter().any(is_look)) {
+    fn explain_disabled(&self, ui: &mut Ui, items: &[MenuItem]) {
+        if let Some(no_gpu) = self.no_gpu
+            && items
+                .iter()
+                .any(|item| matches!(item, MenuItem::Row(row) if look_of(row).is_some()))
+        {
             ui.weak(format!("These two need a GPU, and\n{}", no_gpu.reason()));
         }
     }
@@ -123,23 +126,8 @@ impl Menus<'_> {
         }
     }
 
-    fn built_in_tapes(&mut self, ui: &mut Ui) {
-        for (name, _) in builtin::TAPES {
-            self.button(ui, &name.to_uppercase(), Command::OpenBuiltIn(name));
-        }
-        let storage = self.session.storage();
-        let tape = storage.abashi_1988();
-        if storage.is_file(&tape) {
-            self.button(
-                ui,
-                "ABASHI of 1988",
-                Command::UseFile(FilePurpose::Open, tape),
-            );
-        }
-    }
-
-    fn autosaves(&mut self, ui: &mut Ui) {
-        let all = self.session.runs();
+    fn runs(&mut self, ui: &mut Ui) {
+        let all = self.session.my_files().runs();
         if all.is_empty() {
             ui.weak("No earlier run yet");
         }
@@ -148,7 +136,7 @@ impl Menus<'_> {
             for run in all.into_iter().take(MOST_RUNS) {
                 self.button(
                     ui,
-                    &self.session.describe(&run),
+                    &self.session.my_files().describe(&run),
                     Command::MyFiles(MyFilesCommand::Open(run.path)),
                 );
             }
@@ -162,7 +150,7 @@ impl Menus<'_> {
         if slider.changed() && slider.is_pointer_button_down_on() {
             self.commands.push(Command::PreviewVolume(volume));
         } else if slider.changed() || slider.drag_stopped() || slider.clicked() {
-            self.commands.push(Command::Volume(volume));
+            self.commands.push(Command::Set(Change::Volume(volume)));
         }
     }
 }

@@ -24,6 +24,7 @@ mod tape;
 #[cfg(test)]
 mod tests;
 mod variables;
+mod wording;
 mod z80;
 
 use std::path::{Path, PathBuf};
@@ -35,14 +36,13 @@ use egui::{
 };
 
 use super::canvas::{NoGpu, PICTURE};
-use super::host_keys::IS_MAC;
 use crate::debugger::DebugMode;
 use crate::machine::TapePosition;
 use crate::machine::picture::{HEIGHT, Picture, Rgb, WIDTH};
-use crate::session::command::{Entry, MENUS};
-use crate::session::input::host_keys;
+use crate::message::Message;
+use crate::session::command::{MENUS, Terms};
 use crate::session::settings::{Settings, SidePane};
-use crate::session::{Command, Dialog, FilePurpose, Session};
+use crate::session::{Command, Dialog, FilePurpose, Offer, Session};
 use auto_hide::AutoHide;
 use basic::BasicPane;
 use breakpoints::BreakpointList;
@@ -92,8 +92,9 @@ pub struct VisibleState {
     picture: (Rc<Picture>, bool),
     status: String,
     settings: Settings,
-    /// The progress of a file being read, the offer, the risk, the error and the info.
-    notes: [Option<String>; 5],
+    opening_progress: Option<String>,
+    offer: Option<Offer>,
+    messages: [Option<Message>; 3],
     tape: Option<(TapePosition, bool)>,
     paper_rows: usize,
     debugged_moment: Option<u64>,
@@ -103,22 +104,16 @@ impl VisibleState {
     pub fn of(session: &Session) -> Self {
         let (picture, flash_swapped) = session.picture();
         let (operator, deck) = (session.operator(), session.operator().machine().deck());
-        let [error, info] = [session.messages().error(), session.messages().info()]
-            .map(|text| text.map(str::to_string));
+        let messages = session.messages();
         Self {
             title: session.caption(),
             picture: (picture.clone(), flash_swapped && picture.has_flash()),
             status: session.status(),
             settings: session.settings().clone(),
-            notes: [
-                session.opening_progress(),
-                session
-                    .offer()
-                    .map(|offer| format!("{} {}", offer.question, offer.is_aside)),
-                session.messages().risk().map(str::to_string),
-                error,
-                info,
-            ],
+            opening_progress: session.opening_progress(),
+            offer: session.offer(),
+            messages: [messages.risk(), messages.error(), messages.info()]
+                .map(|message| message.cloned()),
             tape: (session.settings().side_pane == SidePane::Tape)
                 .then_some((deck.position, deck.is_playing)),
             debugged_moment: (operator.debugger().mode() != DebugMode::Off).then(|| match session
@@ -141,17 +136,6 @@ pub fn debug_mode(pane: SidePane) -> DebugMode {
         SidePane::Z80 => DebugMode::Instructions,
         SidePane::None | SidePane::Tape | SidePane::Printer => DebugMode::Off,
     }
-}
-
-/// The entry's shortcuts that work with these settings, as this system writes them.
-fn shortcuts(entry: &Entry, settings: &Settings) -> impl Iterator<Item = String> {
-    let control = if IS_MAC { "Cmd" } else { "Ctrl" };
-    let keys = entry.shortcuts(host_keys::has_shortcuts(IS_MAC, settings));
-    keys.map(move |key| key.replace("Ctrl", control))
-}
-
-fn shortcut_text(entry: &Entry, settings: &Settings) -> Option<String> {
-    shortcuts(entry, settings).next()
 }
 
 fn side_width(pane: SidePane) -> f32 {
@@ -253,7 +237,7 @@ impl Interface {
             !has_shown_info,
             commands,
         );
-        self.shows_help = self.shows_help && !help::show(ui, settings);
+        self.shows_help = self.shows_help && !help::show(ui, session);
         self.preview.take_if(|preview| preview.show(ui));
         let had_dialog = self.has_dialog();
         self.dialog
@@ -329,7 +313,7 @@ fn show_bars(
                 commands,
             }
             .items(ui, MENUS);
-            help::hint(ui, session.settings(), commands);
+            help::hint(ui, session, commands);
         })
     });
     show_panel(ui, bottom, BAR_HEIGHT, |ui| {
@@ -389,11 +373,14 @@ fn fit(room: Rect, image: Vec2, whole_pixels: bool) -> Rect {
 }
 
 /// The top row of a side pane, from which the others can be chosen.
-fn pane_tabs(ui: &mut Ui, open: SidePane, commands: &mut Vec<Command>) {
+fn pane_tabs(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    let open = session.settings().side_pane;
     ui.add_space(2.0);
     ui.horizontal(|ui| {
         for pane in PANES {
-            let name = Command::Pane(pane).entry().map_or("", |entry| entry.label);
+            let name = Terms::of(session)
+                .row(&Command::Pane(pane))
+                .map_or("", |row| row.label);
             if ui.selectable_label(pane == open, name).clicked() && pane != open {
                 commands.push(Command::Pane(pane));
             }

@@ -8,7 +8,8 @@ use egui::{
 };
 
 use super::ACCENT;
-use crate::session::my_files::{Group, MyFilesCommand, Row};
+use crate::session::command::MyFilesCommand;
+use crate::session::my_files::{Group, StoredFile};
 use crate::session::{Command, FilePurpose, Session};
 
 const THUMBNAIL: Vec2 = Vec2::new(96.0, 72.0);
@@ -42,11 +43,10 @@ impl MyFilesDialog {
         });
         let is_at_risk = session.messages().risk().is_some();
         let is_fresh = std::mem::replace(&mut self.listed_at_risk, is_at_risk) == is_at_risk;
-        let groups = self
-            .groups
-            .take()
-            .filter(|_| is_fresh)
-            .unwrap_or_else(|| session.my_files());
+        let groups = match self.groups.take() {
+            Some(groups) if is_fresh => groups,
+            _ => session.my_files().groups(),
+        };
         if groups.is_empty() {
             ui.add_space(6.0);
             ui.weak(NOTHING);
@@ -70,7 +70,13 @@ impl MyFilesDialog {
         }
     }
 
-    fn show_row(&mut self, ui: &mut Ui, session: &Session, row: &Row, commands: &mut Vec<Command>) {
+    fn show_row(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        row: &StoredFile,
+        commands: &mut Vec<Command>,
+    ) {
         // Laying out thousands of rows would take a second for each frame.
         let size = if row.has_picture {
             THUMBNAIL
@@ -103,12 +109,17 @@ impl MyFilesDialog {
         });
     }
 
-    fn show_picture(&mut self, ui: &mut Ui, session: &Session, row: &Row) {
+    fn show_picture(&mut self, ui: &mut Ui, session: &Session, row: &StoredFile) {
         let (place, _) = ui.allocate_exact_size(THUMBNAIL, Sense::hover());
         if !ui.is_rect_visible(place) {
             return;
         }
-        let read = || Some(super::thumbnail(ui.ctx(), &session.picture_in(&row.path)?));
+        let read = || {
+            Some(super::thumbnail(
+                ui.ctx(),
+                &session.my_files().picture_in(&row.path)?,
+            ))
+        };
         match self.pictures.entry(row.path.clone()).or_insert_with(read) {
             Some(texture) => Image::new(&*texture).paint_at(ui, place),
             None => _ = ui.painter().rect_filled(place, 0, Color32::from_gray(12)),
@@ -116,19 +127,22 @@ impl MyFilesDialog {
     }
 
     /// The buttons stand from the right.
-    fn show_buttons(&mut self, ui: &mut Ui, row: &Row, commands: &mut Vec<Command>) {
+    fn show_buttons(&mut self, ui: &mut Ui, row: &StoredFile, commands: &mut Vec<Command>) {
         let removal = MyFilesCommand::Remove(row.path.clone());
         let is_doubtful = self
             .doubtful
             .as_ref()
-            .is_some_and(|(own, _)| *own == removal);
+            .is_some_and(|(doubted, _)| *doubted == removal);
         self.confirmed_button(ui, "Remove", removal, commands);
+        if is_doubtful {
+            return;
+        }
         let others = [
             Some(("Export…", MyFilesCommand::Export(row.path.clone()))),
             row.action
                 .map(|label| (label, MyFilesCommand::Open(row.path.clone()))),
         ];
-        for (label, command) in others.into_iter().flatten().filter(|_| !is_doubtful) {
+        for (label, command) in others.into_iter().flatten() {
             commands.extend(
                 ui.button(label)
                     .clicked()
@@ -145,7 +159,11 @@ impl MyFilesDialog {
         command: MyFilesCommand,
         commands: &mut Vec<Command>,
     ) {
-        let Some(&(_, size)) = self.doubtful.as_ref().filter(|(own, _)| *own == command) else {
+        let Some(&(_, size)) = self
+            .doubtful
+            .as_ref()
+            .filter(|(doubted, _)| *doubted == command)
+        else {
             let button = ui.button(label);
             if button.clicked() {
                 self.doubtful = Some((command, button.rect.size()));

@@ -1,10 +1,11 @@
-//! The dialog for typing a POKE, and for switching the cheats of a POK file.
+//! The dialog for typing a POKE, and for switching the POKEs of a POK file.
 
 use egui::{Button, Checkbox, DragValue, Key, RichText, TextEdit, Ui};
 
 use super::ACCENT;
+use super::wording::sentence;
 use crate::printable::printable;
-use crate::session::pokes::{self, Cheat};
+use crate::session::pokes::{self, PokeSwitch};
 use crate::session::{Command, FilePurpose, Session};
 
 #[derive(Default)]
@@ -20,13 +21,15 @@ impl PokesDialog {
         ui.horizontal(|ui| self.field(ui, commands));
         ui.label(RichText::new(printable(self.note(session))).color(ACCENT));
         ui.separator();
-        for (index, cheat) in session.cheats().iter().enumerate() {
-            let switched = ui.horizontal(|ui| switch(ui, session, index, cheat)).inner;
+        for (index, switch) in session.poke_switches().iter().enumerate() {
+            let switched = ui
+                .horizontal(|ui| checkbox(ui, session, index, switch))
+                .inner;
             self.has_poked |= switched.is_some();
             commands.extend(switched);
         }
-        if session.cheats().is_empty() {
-            ui.weak("A POK file lists a game's cheats. One that has the game's name, in its folder, opens with it.");
+        if session.poke_switches().is_empty() {
+            ui.weak("A POK file lists POKEs that change a game. One that has the game's name, in its folder, opens with it.");
         }
         if ui.button("Open a POK file…").clicked() {
             commands.push(Command::ChooseFile(FilePurpose::Open));
@@ -52,13 +55,10 @@ impl PokesDialog {
     fn note(&self, session: &Session) -> String {
         let messages = session.messages();
         match pokes::parse(&self.text).map(|pokes| pokes[0].0) {
-            _ if self.text.is_empty() => {
-                let last = messages
-                    .error()
-                    .or(messages.info())
-                    .filter(|_| self.has_poked);
-                last.unwrap_or_default().into()
-            }
+            _ if self.text.is_empty() => match messages.error().or(messages.info()) {
+                Some(last) if self.has_poked => sentence(session, last),
+                _ => String::new(),
+            },
             Ok(address) => format!(
                 "{address} now holds {}",
                 session.operator().machine().peek(address)
@@ -68,20 +68,20 @@ impl PokesDialog {
     }
 }
 
-fn switch(ui: &mut Ui, session: &Session, index: usize, cheat: &Cheat) -> Option<Command> {
-    let (mut is_on, mut value) = (session.is_cheat_on(cheat), cheat.value);
-    if cheat.trainer.asks_for_value() {
+fn checkbox(ui: &mut Ui, session: &Session, index: usize, switch: &PokeSwitch) -> Option<Command> {
+    let (mut is_on, mut value) = (switch.is_on(session.operator().machine()), switch.value());
+    if switch.set().asks_for_value() {
         is_on |= ui
             .add(DragValue::new(&mut value).update_while_editing(false))
             .changed();
     }
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
-    let name = printable(&cheat.trainer.name);
-    let checkbox = ui.add_enabled(!cheat.trainer.needs_128k, Checkbox::new(&mut is_on, name));
+    let name = printable(&switch.set().name);
+    let checkbox = ui.add_enabled(!switch.set().needs_128k, Checkbox::new(&mut is_on, name));
     let is_clicked = checkbox
         .on_disabled_hover_text("This is for a 128K Spectrum")
         .changed();
-    (is_clicked || value != cheat.value).then_some(Command::SwitchCheat {
+    (is_clicked || value != switch.value()).then_some(Command::SwitchPokes {
         index,
         is_on,
         value,

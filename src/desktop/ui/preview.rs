@@ -12,21 +12,21 @@ use crate::printable::printable;
 const MARGINS: Vec2 = Vec2::new(60.0, 110.0);
 const LARGEST: Vec2 = Vec2::new(760.0, 720.0);
 
-enum Content {
+enum Previewed {
     Listing(String),
     Picture(TextureHandle),
 }
 
 pub struct Preview {
     title: String,
-    content: Content,
+    content: Previewed,
 }
 
 impl Preview {
     pub fn of(context: &Context, entry: &Entry, dialect: Dialect) -> Option<Self> {
         let picture = || {
             let pixels = entry.picture()?;
-            Some(Content::Picture(super::texture(
+            Some(Previewed::Picture(super::texture(
                 context,
                 &pixels,
                 TextureOptions::NEAREST,
@@ -36,7 +36,7 @@ impl Preview {
             title: printable(entry.describe()),
             content: entry
                 .listing(dialect)
-                .map(Content::Listing)
+                .map(Previewed::Listing)
                 .or_else(picture)?,
         })
     }
@@ -48,7 +48,7 @@ impl Preview {
             ui.set_max_width(room.x);
             ui.strong(&self.title);
             match &self.content {
-                Content::Listing(text) => {
+                Previewed::Listing(text) => {
                     let area = ScrollArea::vertical()
                         .id_salt(&self.title)
                         .auto_shrink([false, true]);
@@ -62,11 +62,11 @@ impl Preview {
                             )
                         });
                 }
-                Content::Picture(texture) => _ = ui.add(Image::new(texture).max_size(room)),
+                Previewed::Picture(texture) => _ = ui.add(Image::new(texture).max_size(room)),
             }
             let buttons = ui.horizontal(|ui| {
                 let is_closed = ui.button("Close").clicked();
-                if let Content::Listing(text) = &self.content
+                if let Previewed::Listing(text) = &self.content
                     && ui.button("Copy the listing").clicked()
                 {
                     ui.ctx().copy_text(text.clone());

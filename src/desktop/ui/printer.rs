@@ -5,7 +5,6 @@ use egui::{Color32, ColorImage, Label, ScrollArea, TextureHandle, TextureOptions
 use super::pane_tabs;
 use crate::machine::printer::{self, DOTS, DotRow};
 use crate::printable::printable;
-use crate::session::settings::SidePane;
 use crate::session::{Command, Session};
 
 /// The paper is shown in sheets of so many rows of dots, since a texture can be only so tall.
@@ -28,7 +27,7 @@ fn sheet_image(rows: &[DotRow]) -> ColorImage {
 
 impl PrinterPane {
     pub fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-        pane_tabs(ui, SidePane::Printer, commands);
+        pane_tabs(ui, session, commands);
         let Some(printout) = session
             .operator()
             .printout()

@@ -11,7 +11,7 @@ use crate::store::{Item, SLOTS};
 const NARROWEST_SLOT: f32 = 124.0;
 const MOST_COLUMNS: f32 = 3.0;
 
-struct Slot {
+struct SlotView {
     number: u8,
     save: Option<Item>,
     picture: Option<TextureHandle>,
@@ -19,13 +19,13 @@ struct Slot {
 
 /// Reading a picture is slow, so the slots are kept until a save changes one.
 #[derive(Default)]
-pub struct SlotsDialog(Vec<Slot>);
+pub struct SlotsDialog(Vec<SlotView>);
 
 impl SlotsDialog {
     pub fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         if self.0.is_empty() {
             self.0 = SLOTS
-                .map(|number| Slot::read(ui, session, number))
+                .map(|number| SlotView::read(ui, session, number))
                 .collect();
         }
         let count = (ui.available_width() / NARROWEST_SLOT).clamp(1.0, MOST_COLUMNS) as usize;
@@ -40,7 +40,7 @@ impl SlotsDialog {
         ui.weak("Page Up saves and Page Down loads. They use the yellow slot.");
         if commands
             .iter()
-            .any(|own| matches!(own, Command::QuickSave(_)))
+            .any(|command| matches!(command, Command::QuickSave(_)))
         {
             self.0.clear();
             ui.ctx().request_repaint();
@@ -48,16 +48,16 @@ impl SlotsDialog {
     }
 }
 
-impl Slot {
+impl SlotView {
     fn read(ui: &Ui, session: &Session, number: u8) -> Self {
         let save = session.quick_save_in(number);
         let pixels = save
             .as_ref()
-            .and_then(|save| session.picture_in(&save.path));
+            .and_then(|save| session.my_files().picture_in(&save.path));
         Self {
             number,
             save,
-            picture: pixels.map(|own| super::texture(ui.ctx(), &own, TextureOptions::LINEAR)),
+            picture: pixels.map(|pixels| super::texture(ui.ctx(), &pixels, TextureOptions::LINEAR)),
         }
     }
 
@@ -68,7 +68,10 @@ impl Slot {
             Some(texture) => Image::new(texture).paint_at(ui, place),
             None => _ = ui.painter().rect_filled(place, 0, Color32::from_gray(12)),
         }
-        let age = self.save.as_ref().map(|save| session.age_of(save));
+        let age = self
+            .save
+            .as_ref()
+            .map(|save| session.my_files().age_of(save));
         let mut text = RichText::new(format!(
             "{}: {}",
             self.number,

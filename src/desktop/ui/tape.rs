@@ -9,7 +9,6 @@ use crate::machine::drive::Drive;
 use crate::machine::{Deck, Motor};
 use crate::media::tape_index::{TapeIndex, minutes};
 use crate::printable::printable;
-use crate::session::settings::SidePane;
 use crate::session::{Command, FilePurpose, Session};
 
 #[derive(Default)]
@@ -36,7 +35,7 @@ impl TapePane {
         session: &Session,
         commands: &mut Vec<Command>,
     ) -> Option<Preview> {
-        pane_tabs(ui, SidePane::Tape, commands);
+        pane_tabs(ui, session, commands);
         let machine = session.operator().machine();
         let (deck, drive) = (machine.deck(), machine.drive());
         self.listed.take_if(|(listed_deck, listed_drive, _)| {

@@ -8,9 +8,10 @@ use egui::{Context, Pos2, RawInput, Rect, Shape, Vec2};
 use super::*;
 use crate::firmware::rom;
 use crate::host::{self, System};
+use crate::message::Remedy;
 use crate::operator::Operator;
 use crate::outputs::Outputs;
-use crate::session::{Environment, LaunchOptions, command};
+use crate::session::{Environment, FrontEnd, LaunchOptions};
 use crate::storage::MemoryStorage;
 
 /// Its arrays, its string and its line are all too long for a pane.
@@ -22,6 +23,8 @@ fn wide_session() -> Session {
     let (storage, name) = (MemoryStorage::default(), format!("{}.bas", "w".repeat(90)));
     storage.put(&name, WIDE);
     let environment = Environment {
+        front_end: FrontEnd::Window,
+        is_mac: false,
         storage: Arc::new(storage),
         platform: Box::new(System),
     };
@@ -70,7 +73,7 @@ fn texts(size: [f32; 2], mut lay_out: impl FnMut(&mut Ui)) -> Vec<(String, Rect,
 #[test]
 fn no_text_of_any_pane_is_cut_off_at_the_side() {
     let mut session = wide_session();
-    session.apply(Command::KeyboardPane);
+    session.apply(Command::KEYBOARD_PANE);
     for pane in PANES {
         session.apply(Command::Pane(pane));
         for size in [[320.0 + side_width(pane), 544.0], [1900.0, 1000.0]] {
@@ -106,18 +109,36 @@ fn content_that_is_too_wide_does_not_move_its_pane() {
 
 #[test]
 fn the_help_shows_every_shortcut() {
-    let texts = texts([1280.0, 900.0], |ui| {
-        _ = help::show(ui, &Settings::default())
-    });
+    let session = wide_session();
+    let texts = texts([1280.0, 900.0], |ui| _ = help::show(ui, &session));
     let shown: Vec<&str> = texts
         .iter()
         .flat_map(|text| text.0.split([' ', ',']))
         .collect();
-    for entry in command::entries() {
-        for key in shortcuts(entry, &Settings::default()) {
-            assert!(shown.contains(&key.as_str()), "{key}");
-        }
+    let terms = Terms::of(&session);
+    for key in terms.rows().flat_map(|row| terms.shortcuts(row)) {
+        assert!(shown.contains(&key.as_str()), "{key}");
     }
+}
+
+#[test]
+fn a_remedy_is_worded_as_a_key_that_works_or_else_as_a_place_in_the_menus() {
+    let mut session = wide_session();
+    let with = |remedy| Message::news("it is so").with_remedy(remedy);
+    assert_eq!(
+        wording::sentence(&session, &with(Remedy::OriginalRom)),
+        "It is so. To run it on the original ROM, choose Machine > ROM > A ROM image."
+    );
+    assert!(wording::sentence(&session, &with(Remedy::Rewind)).ends_with("hold F7."));
+    assert!(wording::sentence(&session, &with(Remedy::Undo)).ends_with("press Ctrl+Z."));
+    session.apply(Command::AUTHENTIC_KEYS);
+    assert!(
+        wording::sentence(&session, &with(Remedy::Undo))
+            .ends_with("choose Game > Undo the load or save.")
+    );
+
+    let saved = Message::news("saved to").with_file(session.storage().default_tape());
+    assert_eq!(wording::sentence(&session, &saved), "Saved to My files.");
 }
 
 #[test]

@@ -19,7 +19,9 @@ pub fn show(ui: &mut Ui, machine: &Machine, edit: &mut EditField) {
         Err(error) => return debug_controls::show_error(ui, &error.to_string()),
     };
     let (mut variables, damage) = area.variables();
-    damage.inspect(|damage| debug_controls::show_error(ui, damage));
+    if let Some(damage) = &damage {
+        debug_controls::show_error(ui, damage);
+    }
     variables
         .all
         .sort_by_cached_key(|variable| (!variable.is_array(), variable.title()));

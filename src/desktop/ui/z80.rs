@@ -14,7 +14,6 @@ use crate::debugger::disassembly::Disassembler;
 use crate::debugger::registers::Register;
 use crate::machine::{CHUNK_SIZE, CHUNKS, Machine};
 use crate::media::symbols::{self, Symbols};
-use crate::session::settings::SidePane;
 use crate::session::{Command, Session};
 
 const FLAG_NAMES: &str = "SZ5H3PNC";
@@ -62,7 +61,7 @@ impl Z80Pane {
         let operator = session.operator();
         let (machine, symbols) = (operator.machine(), operator.debugger().symbols());
         let disassembler = Disassembler::new(machine, symbols);
-        pane_tabs(ui, SidePane::Z80, commands);
+        pane_tabs(ui, session, commands);
         let field = ui.horizontal(|ui| {
             debug_controls::buttons(ui, session, commands);
             let field = TextEdit::singleline(&mut self.address).hint_text("Go to address");

@@ -1,6 +1,6 @@
 //! Disk images. Each DOS has a reader, which gives the files that are whole and names the rest.
 //!
-//! `docs/disks.md` says what counts as damage.
+//! `docs/formats.md` says what counts as damage.
 
 mod aerco;
 #[cfg(any(test, fuzzing))]

@@ -33,8 +33,10 @@ impl Entry {
             "png" => self.file.screen().is_some(),
             _ => true,
         };
-        let all = EXTENSIONS.into_iter().filter(suits);
-        all.filter(|_| self.file.data.is_ok()).collect()
+        if self.file.data.is_err() {
+            return Vec::new();
+        }
+        EXTENSIONS.into_iter().filter(suits).collect()
     }
 
     pub fn export(&self, extension: &str, dialect: Dialect) -> Result<Vec<u8>> {

@@ -110,7 +110,7 @@ impl Catalogue {
     pub fn of_tape(segments: &[Segment]) -> Self {
         let blocks = (0..)
             .zip(segments)
-            .filter_map(|(at, own)| Some((at, own.block()?)));
+            .filter_map(|(at, segment)| Some((at, segment.block()?)));
         let (mut blocks, mut entries) = (blocks.zip(1..).peekable(), Vec::new());
         while let Some(((segment, block), number)) = blocks.next() {
             let location = Location::Tape(segment);

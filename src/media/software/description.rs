@@ -24,9 +24,9 @@ impl Software {
             Content::Disk(drive) => describe_disk(drive),
             Content::Cartridge(chunks) => describe_cartridge(chunks),
             Content::Screen(screen) => vec![format!("video mode: {}", screen.mode.0 & 7)],
-            Content::Trainers(trainers) => trainers
+            Content::Pokes(sets) => sets
                 .iter()
-                .map(|own| format!("trainer: {}", own.name))
+                .map(|set| format!("POKEs: {}", set.name))
                 .collect(),
             Content::Snapshot(snapshot) => describe_snapshot(snapshot),
         };

@@ -42,7 +42,7 @@ pub enum Content {
     Cartridge(Vec<Chunk>),
     Snapshot(Box<Snapshot>),
     Screen(scr::ScreenFile),
-    Trainers(Vec<pok::Trainer>),
+    Pokes(Vec<pok::PokeSet>),
 }
 
 /// What must be known of a machine in order to read a file for it. The default is the TS 2068.
@@ -109,7 +109,7 @@ impl Unpacked {
             Kind::Text => {
                 Content::Listing(basic::tokenize_all(&text::decode(bytes), target.dialect)?)
             }
-            Kind::Pok => Content::Trainers(pok::read(&text::decode(bytes))?),
+            Kind::Pok => Content::Pokes(pok::read(&text::decode(bytes))?),
             Kind::Empty => bail!("the file is empty"),
             Kind::Zip | Kind::Gzip => {
                 bail!("the archives in it are nested over {DEEPEST_ARCHIVE} deep")

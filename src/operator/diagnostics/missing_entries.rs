@@ -14,7 +14,7 @@ pub fn warning(
 ) -> Option<String> {
     if address == 0 && route != Route::Usr {
         let text = "the program made the machine start up again; if it was not meant to, it may \
-                    need the original ROM, which --rom takes";
+                    need the original ROM";
         return Some(text.to_string());
     }
     let may_be_from_rom = matches!(route, Route::Indirect | Route::Resumed);
@@ -24,7 +24,7 @@ pub fn warning(
     (!is_provided).then(|| {
         format!(
             "the program jumped to {rom} address 0x{address:04X} ({address}), which the built-in \
-             firmware does not provide; --rom takes the original ROM"
+             firmware does not provide"
         )
     })
 }
@@ -34,8 +34,7 @@ pub fn rescue_warning(RomEntry { address, .. }: RomEntry) -> Option<String> {
     (!GENUINE_TONE.contains(&address)).then(|| {
         format!(
             "the program is a snapshot that was stopped at 0x{address:04X} in the original ROM, so \
-             the built-in firmware starts that BASIC statement again; if it goes wrong, --rom takes \
-             the original ROM"
+             the built-in firmware starts that BASIC statement again, which may go wrong"
         )
     })
 }

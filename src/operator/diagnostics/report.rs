@@ -79,7 +79,7 @@ impl ErrorDetector {
     pub fn detect(&mut self, machine: &Machine) -> Option<ErrorReport> {
         let code = error_code(machine);
         let is_new = std::mem::replace(&mut self.code_on_screen, code) != code;
-        read(machine, code.filter(|_| is_new)?)
+        if is_new { read(machine, code?) } else { None }
     }
 
     pub fn hold_report(&mut self, report: &ErrorReport) {

@@ -3,7 +3,7 @@
 use super::missing_entries;
 use super::port_wait::PortWaitDetector;
 use crate::machine::{Machine, RomEntry};
-use crate::media::spectrum_detection;
+use crate::message::{Message, Remedy};
 use crate::operator::dos::DosError;
 
 #[derive(Default)]
@@ -44,29 +44,38 @@ impl Warnings {
         self.last_dos_error.replace(error.clone()).as_ref() != Some(error)
     }
 
-    pub fn for_rescue(&mut self, entry: RomEntry) -> Option<String> {
-        missing_entries::rescue_warning(entry)
-            .filter(|_| !std::mem::replace(&mut self.has_reported_rescue, true))
+    pub fn for_rescue(&mut self, entry: RomEntry) -> Option<Message> {
+        let text = missing_entries::rescue_warning(entry)?;
+        let is_first = !std::mem::replace(&mut self.has_reported_rescue, true);
+        is_first.then(|| Message::warning(text).with_remedy(Remedy::OriginalRom))
     }
 
     /// After one bad jump the CPU runs wild, so only the first is worth reporting.
-    pub fn for_rom_entry(&mut self, entry: RomEntry) -> Option<String> {
-        missing_entries::warning(entry)
-            .filter(|_| !std::mem::replace(&mut self.has_reported_rom_entry, true))
+    pub fn for_rom_entry(&mut self, entry: RomEntry) -> Option<Message> {
+        let text = missing_entries::warning(entry)?;
+        let is_first = !std::mem::replace(&mut self.has_reported_rom_entry, true);
+        is_first.then(|| Message::warning(text).with_remedy(Remedy::OriginalRom))
     }
 
-    pub fn for_spectrum_call(&mut self, entry: RomEntry, is_built_in: bool) -> Option<String> {
+    pub fn for_spectrum_call(&mut self, entry: RomEntry, is_built_in: bool) -> Option<Message> {
         if std::mem::replace(&mut self.has_reported_rom_entry, true) {
             return None;
         }
-        let (address, advice) = (entry.address, spectrum_detection::ADVICE);
-        let jump = missing_entries::warning(entry).filter(|_| is_built_in);
+        let address = entry.address;
+        let jump = if is_built_in {
+            missing_entries::warning(entry)
+        } else {
+            None
+        };
         let jump = jump.unwrap_or(format!(
             "the program jumped to ROM address 0x{address:04X} ({address})"
         ));
-        Some(format!(
-            "{jump}. A Spectrum has a routine there, so the program seems to be made for one. {advice}"
-        ))
+        let sign = "A Spectrum has a routine there, so the program seems to be made for one";
+        Some(
+            Message::warning(jump)
+                .and(sign)
+                .with_remedy(Remedy::SpectrumMode),
+        )
     }
 
     /// Call this when the user knows already why the program may jump wildly.

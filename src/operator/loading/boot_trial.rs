@@ -1,6 +1,7 @@
 //! Trying a disk's boot program on a spare machine, one frame at a time, to learn whether it can run.
 
 use crate::machine::Keys;
+use crate::message::Severity;
 use crate::operator::dos::DosError;
 use crate::operator::{Event, Operator};
 
@@ -31,7 +32,9 @@ impl BootTrial {
         for event in self.spare.take_events() {
             match event {
                 Event::DosFailed(error) => self.last_dos_error = Some(error),
-                Event::Warning(text) => return Some(Err(text)),
+                Event::Message(message) if message.severity() == Severity::Warning => {
+                    return Some(Err(message.text().into()));
+                }
                 Event::BasicError(report) => {
                     let cause = self.last_dos_error.as_ref().map(ToString::to_string);
                     return Some(Err(cause.unwrap_or(report.to_string())));

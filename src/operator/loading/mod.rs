@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::running::{Medium, Running};
 use super::typing::Typist;
-use super::{Event, LoadOptions, Operator};
+use super::{LoadOptions, Operator};
 use crate::dialect::Dialect;
 use crate::formats::snapshot::Snapshot;
 use crate::formats::snapshot::run_notes::{Arrival, RunNotes};
@@ -22,6 +22,7 @@ use crate::media::catalogue::{Catalogue, Choice, Location};
 use crate::media::program::Program;
 use crate::media::software::{self, Content, Software};
 use crate::media::{Launch, snapshot_rom, spectrum_detection};
+use crate::message::{Message, Remedy};
 use loader::{Load, Loader};
 use opening::{Loading, Opening};
 
@@ -83,7 +84,7 @@ impl Operator {
         self.cancel_opening();
         let mut setup = start.launch.setup.clone();
         setup.cartridge = None;
-        let mut machine = snapshot_rom::resume(snapshot, &setup).machine?;
+        let (mut machine, _) = snapshot_rom::resume(snapshot, &setup)?;
         machine.deck_mut().set_recorded(notes.recorded);
         machine.user_files = start.user_files.clone();
         self.restart(machine, Running::resumed(start.launch.clone(), notes));
@@ -157,7 +158,7 @@ impl Operator {
         // The program is the same one that opening the medium's file with this choice would start.
         let is_saved =
             matches!(location, Location::Tape(segment) if segment >= deck.medium().len());
-        if let Some(file) = medium.software.as_ref().filter(|_| !is_saved) {
+        if !is_saved && let Some(file) = &medium.software {
             software.medium = Some(file.medium_id());
             software.file = file.file.clone();
             software.file.warnings.clear();
@@ -184,7 +185,7 @@ impl Operator {
                     software.file.kind.name()
                 )
             }
-            Content::Trainers(_) => {
+            Content::Pokes(_) => {
                 bail!("{source}: this is a POK file, which is for a program that is being played")
             }
             Content::Cartridge(_) => {
@@ -193,10 +194,9 @@ impl Operator {
             }
             Content::Snapshot(snapshot) => {
                 let resumed = snapshot_rom::resume(snapshot, &start.launch.setup);
-                self.events
-                    .extend(resumed.lacks_spectrum_rom.then_some(Event::MadeForSpectrum));
-                self.start_with(resumed.machine.context(source.clone())?, start);
-                resumed.warning
+                let (machine, warning) = resumed.context(source.clone())?;
+                self.start_with(machine, start);
+                warning
             }
             Content::Screen(screen) => {
                 self.switch_on(start);
@@ -204,7 +204,7 @@ impl Operator {
                 None
             }
         };
-        self.warn(warning.map(|warning| format!("{source}: {warning}")));
+        self.tell(warning.map(|warning| warning.about(source)));
         self.warn(software.file.warnings.clone());
         Ok(Opening::Ended(Ok(())))
     }
@@ -231,13 +231,13 @@ impl Operator {
                 return self.leave_in_deck(
                     software,
                     start,
-                    Event::Warning(opening::left_to_cartridge(&source)),
+                    Message::warning(opening::left_to_cartridge(&source)),
                 );
             }
             Err(_) if holds_only_data(&tape, &catalogue) => {
                 let note =
                     format!("{source} holds no program to start, so it is in the deck for LOAD");
-                return self.leave_in_deck(software, start, Event::Info(note));
+                return self.leave_in_deck(software, start, Message::note(note));
             }
             program => program.context(source.clone())?,
         };
@@ -251,11 +251,9 @@ impl Operator {
         if self.setup().target().dialect != Dialect::Spectrum
             && let Some(sign) = spectrum_detection::on_tape(&tape)
         {
-            let advice = spectrum_detection::ADVICE;
-            self.warn([format!(
-                "{source} was made for a Spectrum: {sign}. {advice}"
-            )]);
-            self.events.push(Event::MadeForSpectrum);
+            let warning = Message::warning(format!("{source} was made for a Spectrum: {sign}"));
+            let plain = format!("{} was made for a Spectrum: {sign}", software.title());
+            self.tell([warning.for_player(plain).with_remedy(Remedy::SpectrumMode)]);
             self.warnings.skip_rom_entries();
         }
         if options.keeps_other_medium {
@@ -275,11 +273,11 @@ impl Operator {
         &mut self,
         software: &Software,
         start: &Start,
-        note: Event,
+        note: Message,
     ) -> Result<Opening> {
         self.switch_on(start);
         self.insert(software)?;
-        self.events.push(note);
+        self.tell([note]);
         Ok(Opening::Ended(Ok(())))
     }
 

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use super::boot_trial::BootTrial;
 use super::loader::{LoadProgress, Loader};
 use crate::machine::{Keys, Machine};
+use crate::message::Message;
 use crate::operator::event::Event;
 use crate::operator::running::Running;
 
@@ -31,14 +32,16 @@ pub fn left_to_cartridge(source: &str) -> String {
 
 /// For a disk that starts no program. `fault` is what is wrong with its boot program, if it has one.
 pub fn showing_catalogue(source: &str, fault: Option<String>) -> [Event; 2] {
-    let reason = match fault {
-        Some(fault) => format!("has a boot program that cannot run ({fault})"),
-        None => "has no boot program".to_string(),
+    let (reason, plain) = match fault {
+        Some(fault) => (
+            format!("has a boot program that cannot run ({fault})"),
+            "this disk's menu cannot run",
+        ),
+        None => ("has no boot program".to_string(), "this disk has no menu"),
     };
-    [
-        Event::Info(format!("{source} {reason}, so its catalogue is shown")),
-        Event::ShowCatalogue,
-    ]
+    let note = Message::note(format!("{source} {reason}, so its catalogue is shown"));
+    let note = note.for_player(format!("{plain}. Choose a program from the list"));
+    [Event::Message(note), Event::ShowCatalogue]
 }
 
 #[derive(Default)]
@@ -99,7 +102,13 @@ impl Opening {
             Err(error) => Err(error).context(loading.source.clone()),
         };
         match result {
-            Ok(()) => events.extend(loading.warnings.drain(..).map(Event::Warning)),
+            Ok(()) => events.extend(
+                loading
+                    .warnings
+                    .drain(..)
+                    .map(Message::warning)
+                    .map(Event::Message),
+            ),
             Err(_) => (*machine, *running) = loading.previous.clone(),
         }
         *self = Self::Ended(result);

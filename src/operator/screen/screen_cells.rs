@@ -63,9 +63,10 @@ fn read_cell(alphabet: &Alphabet, glyph: Glyph) -> (char, bool) {
     let letter = alphabet
         .find(glyph)
         .or_else(|| alphabet.find_under_rules(glyph));
-    letter
-        .filter(|_| glyph != solid)
-        .unwrap_or_else(|| (thin_lines(glyph).unwrap_or_else(|| block(glyph)), false))
+    match letter {
+        Some(letter) if glyph != solid => letter,
+        _ => (thin_lines(glyph).unwrap_or_else(|| block(glyph)), false),
+    }
 }
 
 /// The characters come from memory, and their colours from the middle of each cell of `picture`.

@@ -75,8 +75,10 @@ impl Alphabet {
         if rules == glyph || !(1..=MOST_RULED_PIXELS).contains(&ruled_pixels) {
             return None;
         }
-        let fits = |own: &Glyph| (0..GLYPH_SIZE).all(|line| own[line] | rules[line] == glyph[line]);
-        let fitting = self.0.iter().filter(|(own, _)| fits(own));
+        let fits = |candidate: &Glyph| {
+            (0..GLYPH_SIZE).all(|line| candidate[line] | rules[line] == glyph[line])
+        };
+        let fitting = self.0.iter().filter(|(candidate, _)| fits(candidate));
         fitting.map(|(_, &found)| found).min()
     }
 }

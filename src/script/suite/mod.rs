@@ -19,8 +19,8 @@ use super::{FailedExpectation, Runner, Script, SyntaxPolicy, Updates};
 use crate::host::file_plan::FilePlan;
 use crate::media::Setup;
 use crate::media::symbols::Symbols;
+use crate::message::Message;
 use crate::operator::Operator;
-use crate::outputs::Notice;
 use crate::printable::printable;
 
 pub use discovery::find;
@@ -57,10 +57,10 @@ pub fn output_stem(output: &Path, path: &Path) -> PathBuf {
 pub fn plan(scripts: &[PathBuf], symbols: &Arc<Symbols>) -> FilePlan {
     let mut whole = FilePlan::default();
     for path in scripts {
-        let mut own = FilePlan::default();
-        own.add_input(path);
-        let _ = Script::read(path, symbols).and_then(|script| script.plan(&mut own));
-        whole.add_inputs_of(own);
+        let mut of_script = FilePlan::default();
+        of_script.add_input(path);
+        let _ = Script::read(path, symbols).and_then(|script| script.plan(&mut of_script));
+        whole.add_inputs_of(of_script);
     }
     whole
 }
@@ -125,7 +125,7 @@ impl Suite {
             runner.start_profiling(self.profiles_labels);
         }
         let (mut printed, mut notes, mut pictures) = (Vec::new(), Vec::new(), Vec::new());
-        let mut warn = |notice: &Notice| notes.push(notice.to_string());
+        let mut warn = |message: &Message| notes.push(message.to_string());
         let failure = prepare(path, &stem, &self.symbols)
             .and_then(|script| runner.run(&script, &mut printed, &mut warn))
             .err();

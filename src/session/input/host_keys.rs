@@ -5,7 +5,7 @@
 use crate::basic;
 use crate::machine::Keys;
 use crate::operator::typing::Stroke;
-use crate::session::settings::Settings;
+use crate::session::command::Terms;
 use crate::session::{Command, Session};
 
 /// What a key means in the user's layout.
@@ -35,27 +35,14 @@ pub struct KeyPress<'a> {
 }
 
 /// Keys are remembered by position, since their meaning may change while they are down.
+#[derive(Default)]
 pub struct HostKeys {
-    is_mac: bool,
     down: Vec<(String, Command)>,
     /// A dead key's symbol is typed at once, so the space that usually follows it is ignored.
     follows_dead_key: bool,
 }
 
-/// Whether Ctrl is free for shortcuts. On a Mac they use Command, which is always free.
-pub fn has_shortcuts(is_mac: bool, settings: &Settings) -> bool {
-    is_mac || !settings.authentic_keyboard
-}
-
 impl HostKeys {
-    pub fn new(is_mac: bool) -> Self {
-        Self {
-            is_mac,
-            down: Vec::new(),
-            follows_dead_key: false,
-        }
-    }
-
     /// The command of the key that is down at this position.
     pub fn held_at(&self, position: &str) -> Option<&Command> {
         let held = self.down.iter().find(|held| held.0 == position)?;
@@ -80,9 +67,12 @@ impl HostKeys {
     pub fn release(&mut self, position: &str) -> Option<Command> {
         let index = self.down.iter().position(|held| held.0 == position)?;
         let (_, command) = self.down.remove(index);
-        command
-            .on_release()
-            .filter(|_| self.down.iter().all(|held| held.1 != command))
+        let is_still_held = self.down.iter().any(|held| held.1 == command);
+        if is_still_held {
+            None
+        } else {
+            command.on_release()
+        }
     }
 
     pub fn release_all(&mut self) -> Vec<Command> {
@@ -100,15 +90,18 @@ impl HostKeys {
     fn command_of(&mut self, press: &KeyPress, session: &Session) -> Option<Command> {
         let (position, key, settings) =
             (KeyPosition(press.position), press.key, session.settings());
+        let terms = Terms::of(session);
         let is_firing = self.holds(|keys| keys.without_sticks() != keys)
             || self.held_at("ControlRight").is_some();
-        let has_control = if self.is_mac {
+        let has_control = if terms.is_mac() {
             press.modifiers.command
         } else {
-            press.modifiers.control && has_shortcuts(false, settings) && !is_firing
+            press.modifiers.control && terms.has_control() && !is_firing
         };
         let has_shift = press.modifiers.shift;
-        if let Some(command) = shortcut(position, key, has_control, has_shift) {
+        if let Some(command) = shortcut_name(position, key)
+            .and_then(|name| terms.command_of_key(&name, has_control, has_shift))
+        {
             return Some(command);
         }
         let switch =
@@ -159,18 +152,13 @@ impl KeyPosition<'_> {
     }
 }
 
-fn shortcut(
-    position: KeyPosition,
-    key: Key,
-    has_control: bool,
-    has_shift: bool,
-) -> Option<Command> {
-    let name = match key {
+/// The key as a shortcut names it.
+fn shortcut_name(position: KeyPosition, key: Key) -> Option<String> {
+    Some(match key {
         Key::Named(name) if position.after("Numpad").is_none() => name.replace("Arrow", ""),
         Key::Character(text) if is_plain(text) => text.to_ascii_uppercase(),
         _ => position.letter_or_digit()?.to_string(),
-    };
-    Command::of_key(&name, has_control, has_shift)
+    })
 }
 
 fn pc_stroke(position: KeyPosition, key: Key) -> Option<Stroke> {
@@ -184,8 +172,10 @@ fn pc_stroke(position: KeyPosition, key: Key) -> Option<Stroke> {
                 name if text.chars().any(char::is_uppercase) => of_text(name),
                 name => of_text(&name.to_ascii_lowercase()),
             };
-            of_text(text)
-                .or_else(|| by_position().filter(|_| text.chars().all(char::is_alphabetic)))?
+            match of_text(text) {
+                None if text.chars().all(char::is_alphabetic) => by_position()?,
+                stroke => stroke?,
+            }
         }
         Key::Dead(Some('¨')) => Stroke::Character(b'"'),
         Key::Dead(Some('´')) => Stroke::Character(b'\''),

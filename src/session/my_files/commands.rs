@@ -1,6 +1,6 @@
 //! Opening, exporting and removing what is stored, and backing it all up.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -8,30 +8,22 @@ use crate::firmware::rom;
 use crate::firmware::user_rom::UserRom;
 use crate::formats::snapshot::szx;
 use crate::formats::tape::tap;
-use crate::media::software::{Software, title_of};
-use crate::media::{ProgramId, export};
+use crate::media::export;
+use crate::media::software::Software;
+use crate::message::Message;
 use crate::operator::Operator;
+use crate::session::command::MyFilesCommand;
 use crate::session::opening::opener::Intent;
+use crate::session::settings::Change;
 use crate::session::{Event, FilePurpose, Session};
 use crate::store::{Kind, safe_title};
-
-/// Each but the last takes the path of a [`super::Row`].
-#[derive(Clone, PartialEq)]
-pub enum MyFilesCommand {
-    Open(PathBuf),
-    /// Asks where to write it.
-    Export(PathBuf),
-    Remove(PathBuf),
-    /// Drops every change to this disk, or the RAM of this cartridge.
-    PutBack(ProgramId),
-}
 
 impl Session {
     pub fn use_stored(&mut self, command: MyFilesCommand) -> Result<()> {
         match command {
             MyFilesCommand::Open(path) => self.open_stored(&path)?,
             MyFilesCommand::Export(path) => {
-                let extension = match self.item_at(&path).map(|item| item.label.kind) {
+                let extension = match self.my_files().item_at(&path).map(|item| item.label.kind) {
                     Some(Kind::Run | Kind::Slot(_)) => &["szx"],
                     Some(Kind::CartridgeRam) => &["dck"],
                     Some(Kind::Draft) => &["bas"],
@@ -65,21 +57,21 @@ impl Session {
                 {
                     self.switch_on();
                 }
-                self.messages.show_info("your changes are removed");
+                self.show(Message::news("your changes are removed"));
             }
         }
         Ok(())
     }
 
     fn open_stored(&mut self, path: &Path) -> Result<()> {
-        let Some(item) = self.item_at(path) else {
+        let Some(item) = self.my_files().item_at(path) else {
             match export::extension(path) == "tap" {
                 true => self.open(path, Intent::Open),
-                false => self.use_rom(Some(path.into())),
+                false => self.use_rom(Some(path)),
             }
             return Ok(());
         };
-        let (name, bytes) = match (item.label.kind, self.saved_file(&item)) {
+        let (name, bytes) = match (item.label.kind, self.my_files().saved_file(&item)) {
             (Kind::Run | Kind::Slot(_), _) => return self.resume(&item),
             (Kind::Draft, _) => {
                 let text = String::from_utf8_lossy(&self.store.read(path)?).into();
@@ -102,7 +94,7 @@ impl Session {
     pub fn open_bytes(&mut self, name: &str, bytes: Vec<u8>) {
         let target = self.launcher.chosen().target();
         let software = Software::decode(name.as_ref(), bytes, target, &|_| Ok(()));
-        self.start_if_read(software.map(Software::without_path), Intent::Open);
+        self.start_chosen(software.map(Software::without_path));
     }
 
     fn remove_stored(&mut self, path: &Path) -> Result<()> {
@@ -112,19 +104,11 @@ impl Session {
             .roms()
             .into_iter()
             .find(|(stored, _)| stored == path);
-        self.store
-            .remove(path)
-            .with_context(|| format!("{}: cannot remove it", path.display()))?;
+        self.store.remove(path).context("it cannot be removed")?;
         if self.autosaver.run().is_stored_at(path) {
             self.autosaver.run().note_removal();
         }
-        if self
-            .offer()
-            .and_then(|offer| offer.run)
-            .is_some_and(|run| run.path == path)
-        {
-            self.offers.set_run(None);
-        }
+        self.offers.note_removal(path);
         if let Some((_, removed)) = removed {
             self.unchoose_rom(&removed);
         }
@@ -139,7 +123,7 @@ impl Session {
             .rom_file
             .is_some_and(|file| file.bytes == removed.bytes)
         {
-            self.settings.get_mut().rom = None;
+            self.set(Change::Rom(None));
             let _ = self
                 .launcher
                 .choose(|setup| (setup.rom, setup.rom_file) = (rom::built_in(), None));
@@ -148,36 +132,26 @@ impl Session {
             .spectrum_rom
             .is_some_and(|rom| rom.image[..] == *removed.bytes)
         {
-            self.settings.get_mut().spectrum_rom = None;
+            self.set(Change::SpectrumRom(None));
             let _ = self
                 .launcher
                 .choose(|setup| (setup.spectrum_rom, setup.is_spectrum_mode) = (None, false));
         }
     }
 
-    pub fn exported_stem(&self) -> Option<String> {
-        let path = self.exported.as_ref()?;
-        let name = match self.item_at(path) {
-            Some(item) if let Some(file) = self.saved_file(&item) => {
-                return Some(safe_title(&file.path()));
-            }
-            Some(item) if item.label.kind == Kind::Draft => "listing".into(),
-            Some(item) => item.label.title,
-            None => title_of(path),
-        };
-        Some(safe_title(&Path::new(&name).file_stem()?.to_string_lossy()))
-    }
-
     /// A run leaves as any snapshot does, with none of the user's other files in it.
     fn exported_bytes(&self, path: &Path) -> Result<Vec<u8>> {
-        match self.item_at(path) {
+        match self.my_files().item_at(path) {
             Some(item) if matches!(item.label.kind, Kind::Run | Kind::Slot(_)) => {
                 let mut spare = Operator::new(rom::built_in());
                 self.launcher.restore(&mut spare, &item)?;
                 Ok(szx::write(&spare.snapshot()))
             }
             Some(item) if item.label.kind == Kind::DiskChange => {
-                let file = self.saved_file(&item).context("that file is damaged")?;
+                let file = self
+                    .my_files()
+                    .saved_file(&item)
+                    .context("that file is damaged")?;
                 Ok(tap::write(
                     &file.tape_blocks(&file.name).map_err(anyhow::Error::msg)?,
                 )?)
@@ -205,11 +179,11 @@ impl Session {
             .restore(&self.storage().read(backup)?)
             .with_context(|| backup.display().to_string())?;
         self.operator.read_disk_changes();
-        self.messages.show_info(match added {
+        self.show(Message::news(match added {
             0 => "My files already has all that is in the backup".to_string(),
             1 => "1 thing from the backup is now in My files".to_string(),
             _ => format!("{added} things from the backup are now in My files"),
-        });
+        }));
         Ok(())
     }
 }

@@ -15,9 +15,8 @@ use crate::media::catalogue::Catalogue;
 use crate::media::software::{picture_of_state, title_of};
 use crate::media::{ProgramId, export};
 use crate::printable::printable;
-use crate::store::{Item, Kind};
-
-pub use commands::MyFilesCommand;
+use crate::storage::Storage;
+use crate::store::{Item, Kind, Store, safe_title};
 
 /// A file that is known only by its place on a save tape has a date before this.
 const EARLIEST_DATE: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -25,13 +24,13 @@ const LONGEST_DRAFT_NAME: usize = 32;
 
 /// One stored thing.
 #[derive(Clone, PartialEq)]
-pub struct Row {
+pub struct StoredFile {
     pub path: PathBuf,
     pub name: String,
     pub details: String,
     /// The label of the button that opens it, if it can be opened.
     pub action: Option<&'static str>,
-    /// Whether [`Session::picture_in`] has a picture of it.
+    /// Whether [`MyFiles::picture_in`] has a picture of it.
     pub has_picture: bool,
     /// False while it is only in memory.
     pub is_stored: bool,
@@ -40,7 +39,7 @@ pub struct Row {
 #[derive(Clone, PartialEq)]
 pub struct Group {
     pub title: String,
-    pub rows: Vec<Row>,
+    pub rows: Vec<StoredFile>,
     /// For a disk or a cartridge that has been changed, its id and the label of the button that puts it back.
     pub put_back: Option<(ProgramId, &'static str)>,
 }
@@ -63,12 +62,29 @@ fn time_played(item: &Item) -> Option<String> {
     })
 }
 
+/// The store, as a player sees it.
+pub struct MyFiles<'a> {
+    store: &'a Store,
+    storage: &'a dyn Storage,
+    today: Duration,
+}
+
 impl Session {
+    pub fn my_files(&self) -> MyFiles<'_> {
+        MyFiles {
+            store: &self.store,
+            storage: self.storage(),
+            today: self.environment.platform.date(),
+        }
+    }
+}
+
+impl MyFiles<'_> {
     /// Such as `5 minutes ago`.
     pub fn age_of(&self, item: &Item) -> String {
         match item.label.date {
             date if date < EARLIEST_DATE => "from a save tape".to_string(),
-            date => age(self.environment.platform.date().saturating_sub(date)),
+            date => age(self.today.saturating_sub(date)),
         }
     }
 
@@ -93,12 +109,12 @@ impl Session {
     }
 
     fn item_at(&self, path: &Path) -> Option<Item> {
-        let kind = Kind::all().find(|kind| path.parent() == Some(&kind.folder(self.storage())))?;
+        let kind = Kind::all().find(|kind| path.parent() == Some(&kind.folder(self.storage)))?;
         Item::at(kind, path)
     }
 
     /// The program that was used last comes first.
-    pub fn my_files(&self) -> Vec<Group> {
+    pub fn groups(&self) -> Vec<Group> {
         let items = self.stored_items();
         let mut by_date: Vec<&Item> = items.iter().collect();
         by_date.sort_by_key(|item| std::cmp::Reverse(item.label.date));
@@ -152,10 +168,15 @@ impl Session {
         groups
     }
 
-    fn plain_row(&self, path: PathBuf, details: String, action: Option<&'static str>) -> Row {
-        Row {
+    fn plain_row(
+        &self,
+        path: PathBuf,
+        details: String,
+        action: Option<&'static str>,
+    ) -> StoredFile {
+        StoredFile {
             name: title_of(&path),
-            is_stored: self.store.is_stored(&path) && !self.storage().is_only_in_memory(&path),
+            is_stored: self.store.is_stored(&path) && !self.storage.is_only_in_memory(&path),
             has_picture: false,
             path,
             details,
@@ -182,7 +203,7 @@ impl Session {
     }
 
     /// Within each kind, `items` has the newest first. That is the one of its name which is used.
-    fn rows_of(&self, items: &[&Item]) -> Vec<Row> {
+    fn rows_of(&self, items: &[&Item]) -> Vec<StoredFile> {
         let mut seen = BTreeSet::new();
         let row_of = |item: &&Item| {
             let (kind, file) = (item.label.kind, self.saved_file(item));
@@ -199,7 +220,7 @@ impl Session {
         items.iter().map(row_of).collect()
     }
 
-    fn row_of(&self, item: &Item, file: Option<DiskFile>) -> Row {
+    fn row_of(&self, item: &Item, file: Option<DiskFile>) -> StoredFile {
         let is_program = file
             .as_ref()
             .is_some_and(|file| file.kind == FileKind::Program);
@@ -239,11 +260,32 @@ impl Session {
         };
         let details = [contents, time_played(item), Some(self.age_of(item))];
         let details = details.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        Row {
+        StoredFile {
             name: printable(name),
             has_picture: matches!(item.label.kind, Kind::Run | Kind::Slot(_)),
             ..self.plain_row(item.path.clone(), details, action)
         }
+    }
+
+    /// Every file that SAVE has put on tape, the oldest first.
+    pub fn all_saves(&self) -> Vec<u8> {
+        let saves = self.store.items(Kind::Save).into_iter().rev();
+        saves
+            .flat_map(|save| self.store.read(&save.path).unwrap_or_default().to_vec())
+            .collect()
+    }
+
+    /// A name for the export of a stored file, without its extension.
+    pub fn stem_of(&self, path: &Path) -> Option<String> {
+        let name = match self.item_at(path) {
+            Some(item) if let Some(file) = self.saved_file(&item) => {
+                return Some(safe_title(&file.path()));
+            }
+            Some(item) if item.label.kind == Kind::Draft => "listing".into(),
+            Some(item) => item.label.title,
+            None => title_of(path),
+        };
+        Some(safe_title(&Path::new(&name).file_stem()?.to_string_lossy()))
     }
 
     /// What the screen showed when a run or a quick save was stored.

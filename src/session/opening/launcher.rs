@@ -2,35 +2,29 @@
 //!
 //! The launcher holds the user's explicit choices, which are all that carries over from one program to the next.
 
+use crate::machine::AddOn;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use thiserror::Error;
 
 use crate::dialect::Dialect;
 use crate::digest::{self, Digest};
+use crate::firmware::font::Font;
 use crate::firmware::rom;
 use crate::firmware::user_rom::{self, UserRom};
 use crate::formats::snapshot::run_notes::{Arrival, RunNotes};
 use crate::formats::snapshot::{Snapshot, szx};
 use crate::formats::tape::Tape;
-use crate::machine::{AddOn, Model, Rom};
+use crate::machine::{Bank, Model, Rom};
 use crate::media::setup::SpectrumRom;
 use crate::media::snapshot_origin::Origin;
-use crate::media::snapshot_rom;
 use crate::media::software::{Content, Software};
-use crate::media::{Launch, ProgramId, Setup};
+use crate::media::{Launch, ProgramId, Setup, snapshot_rom};
+use crate::message::{Message, Remedy};
 use crate::operator::{Operator, Start};
 use crate::session::settings::store::SettingsStore;
 use crate::storage::Storage;
 use crate::store::{Item, Store};
-
-#[derive(Debug, Error)]
-#[error(
-    "no Spectrum ROM was found. Install the package opense-basic, which is free, or spectrum-roms. Or give \
-     a file, such as the Fuse emulator's 48.rom, with --rom or in the menu Machine > ROM"
-)]
-pub struct NoSpectrumRom;
 
 pub struct Launcher {
     storage: Arc<dyn Storage>,
@@ -59,14 +53,44 @@ impl Launcher {
         Ok(())
     }
 
+    pub fn set_kempston(&mut self, is_on: bool) {
+        self.chosen.has_kempston = is_on;
+    }
+
+    pub fn set_font(&mut self, font: Font) {
+        self.chosen.font = font;
+    }
+
+    pub fn eject_cartridge(&mut self) {
+        self.chosen.cartridge = None;
+    }
+
+    /// The model that the menus show. A built-in game runs on a 2068, whatever has been chosen.
+    pub fn shown_model(&self, operator: &Operator) -> &'static Model {
+        if operator.launch().is_built_in() {
+            self.chosen.model
+        } else {
+            operator.machine().model()
+        }
+    }
+
+    /// A snapshot may have brought a Spectrum's ROM, so the machine tells, and not the setup.
+    pub fn shows_spectrum_mode(&self, operator: &Operator) -> bool {
+        if operator.launch().is_built_in() {
+            self.chosen.needs_spectrum_rom()
+        } else {
+            operator.machine().has_spectrum_rom(Bank::Home)
+        }
+    }
+
     /// Gives `setup` a Spectrum's ROM, if it needs one and has none.
     pub fn complete(&self, mut setup: Setup) -> Result<Setup> {
         if setup.needs_spectrum_rom() && setup.spectrum_rom.is_none() {
-            setup.spectrum_rom = Some(
-                self.spectrum_roms(setup.model)
-                    .next()
-                    .ok_or(NoSpectrumRom)?,
-            );
+            let missing =
+                "no Spectrum ROM was found, such as OpenSE BASIC or the Fuse emulator's 48.rom";
+            let found = self.spectrum_roms(setup.model).next();
+            setup.spectrum_rom =
+                Some(found.ok_or(Message::error(missing).with_remedy(Remedy::SpectrumRom))?);
         }
         Ok(setup)
     }
@@ -221,10 +245,9 @@ impl Launcher {
         }
     }
 
-    /// Switches on afresh with the user's choices. The tape and the disk stay in.
-    pub fn switch_on(&mut self, operator: &mut Operator) {
-        let start = self.prepare(operator, Launch::switching_on(self.chosen.clone()));
-        operator.set_up(&start);
+    /// The same for switching on afresh with the user's choices.
+    pub fn prepare_switching_on(&mut self, operator: &Operator) -> Start {
+        self.prepare(operator, Launch::switching_on(self.chosen.clone()))
     }
 
     pub fn store_cartridge_ram(&self, operator: &Operator) {
@@ -252,7 +275,7 @@ impl Launcher {
 
     /// As [`Self::resume`], for a spare machine whose cartridge RAM is not to be kept.
     pub fn restore(&self, operator: &mut Operator, item: &Item) -> Result<()> {
-        let name = || item.path.display().to_string();
+        let name = || format!("the stored run of {}", item.label.title);
         let mut snapshot = szx::read(&self.store.read(&item.path)?).with_context(name)?;
         let mut setup = Setup {
             cartridge: None,
@@ -265,15 +288,15 @@ impl Launcher {
             has_been_at_prompt: true,
             ..RunNotes::default()
         });
-        let (program, present) = (item.label.owner, operator.launch());
-        let software = match present.program == program {
-            true => present.software.clone(),
+        let (program, running) = (item.label.owner, operator.launch());
+        let software = match running.program == program {
+            true => running.software.clone(),
             false => medium_in(&snapshot, &notes, item, &setup).map(Arc::new),
         };
         let launch = Launch {
             program,
-            title: if present.program == program {
-                present.title.clone()
+            title: if running.program == program {
+                running.title.clone()
             } else {
                 item.label.title.as_str().into()
             },

@@ -1,5 +1,6 @@
 //! What a session does when a file is opened, for each of the reasons that it may be.
 
+pub mod awaited_rom;
 pub mod launcher;
 pub mod offer;
 pub mod opener;
@@ -11,23 +12,86 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::autosaver::Run;
-use super::hardware::AwaitedRom;
-use super::recorder::{self, InputEvent};
-use super::{Dialog, Event, Session, settings};
+use super::pokes::PokeSwitches;
+use super::saving::autosaver::Run;
+use super::settings::{self, Change};
+use super::{Dialog, Event, Session, recorder};
 use crate::formats::tape::tap;
+use crate::media::catalogue::Choice;
+use crate::media::setup::Cartridge;
 use crate::media::software::{Content, Software};
-use crate::media::{Launch, Setup};
+use crate::media::{Launch, ProgramId, Setup, builtin};
+use crate::message::{Message, Remedy};
 use crate::operator::LoadOptions;
 use crate::store;
-use opener::{Intent, Progression, Request};
+use awaited_rom::AwaitedRom;
+use opener::{Intent, OpenRequest, Progression};
 
 /// A program that has an earlier run, and is only left to run, is stored again once it has run this long.
 const LONG_COMPUTATION: Duration = Duration::from_secs(5 * 60);
 
+/// What the command line asks for. It overrules the settings.
+#[derive(Default)]
+pub struct LaunchOptions {
+    /// Without a file ABASHI starts, unless the command line has asked for a Spectrum's ROM or a cartridge.
+    pub file: Option<PathBuf>,
+    /// The program of that file to start.
+    pub choice: Option<Choice>,
+    /// Start at the BASIC prompt instead.
+    pub at_prompt: bool,
+    /// The operator already has the ROM, or the model, that the user wants.
+    pub has_rom: bool,
+    pub has_model: bool,
+    /// Run the file again whenever it, a file that it names or one of `symbol_files` is saved.
+    pub watches: bool,
+    /// The operator already has their symbols.
+    pub symbol_files: Vec<PathBuf>,
+    /// The script to record from the start.
+    pub record: Option<PathBuf>,
+}
+
 impl Session {
-    pub(crate) fn open(&mut self, path: &Path, intent: Intent) {
-        self.request(Request {
+    pub(super) fn launch(&mut self, options: LaunchOptions) {
+        let wants_prompt = options.at_prompt || !self.launcher.chosen().is_plain_2068();
+        self.choose_from_settings(&options);
+        if options.record.is_some() {
+            // A script has a cartridge as it was dumped.
+            let _ = self.launcher.choose(|setup| {
+                setup
+                    .cartridge
+                    .iter_mut()
+                    .for_each(Cartridge::remove_battery)
+            });
+        }
+        let start = self.launcher.prepare_switching_on(&self.operator);
+        self.operator.switch_on(&start);
+        self.begin_empty_run();
+        let (script, is_chosen) = (options.record, options.file.is_some());
+        let stored_edition =
+            Some(self.storage().abashi_1988()).filter(|tape| self.storage().is_file(tape));
+        let default = stored_edition.unwrap_or(builtin::TAPES[0].0.into());
+        if let Some(path) = options.file.or((!wants_prompt).then_some(default)) {
+            return self.request(OpenRequest {
+                path,
+                choice: options.choice,
+                choices: self.launcher.chosen().clone(),
+                intent: Intent::First { script, is_chosen },
+            });
+        }
+        let program = self.operator.launch().program;
+        self.store.adopt(program, self.title());
+        let run = self.store.run_to_offer(Some(program));
+        self.offers.set_run(match run {
+            None if program == ProgramId::basic() => self.store.run_to_offer(None),
+            run => run,
+        });
+        if let Some(script) = script {
+            self.start_recording(script);
+        }
+    }
+
+    pub(super) fn open(&mut self, path: &Path, intent: Intent) {
+        self.request(OpenRequest {
             path: path.into(),
             choice: None,
             choices: self.launcher.chosen().clone(),
@@ -35,14 +99,14 @@ impl Session {
         });
     }
 
-    pub(crate) fn request(&mut self, request: Request) {
+    pub(super) fn request(&mut self, request: OpenRequest) {
         self.cancel_opening();
         self.opener.read(&self.environment, request);
         self.poll_opener();
     }
 
     /// Opens the watched file again, with its symbols as they now are.
-    pub(crate) fn rerun(&mut self, path: &Path) {
+    pub(super) fn rerun(&mut self, path: &Path) {
         match self
             .storage()
             .read_symbols(self.opener.watched_symbol_files())
@@ -54,7 +118,7 @@ impl Session {
                     .launch()
                     .source()
                     .filter(|software| software.file.path == path);
-                self.request(Request {
+                self.request(OpenRequest {
                     path: path.into(),
                     choice: running.and_then(|software| software.choice.clone()),
                     choices: self.launcher.chosen().clone(),
@@ -66,40 +130,39 @@ impl Session {
     }
 
     /// Starts software that needs no reading, with the user's choices.
-    pub(crate) fn start_if_read(&mut self, software: Result<Software>, intent: Intent) {
+    pub(super) fn start_chosen(&mut self, software: Result<Software>) {
         match software {
-            Ok(software) => self.start(software, self.launcher.chosen().clone(), intent),
-            Err(error) => self.show_open_error(error, intent),
+            Ok(software) => self.start(software, self.launcher.chosen().clone(), Intent::Open),
+            Err(error) => self.show_outcome(Err(error)),
         }
     }
 
-    pub(crate) fn cancel_opening(&mut self) {
+    pub(super) fn cancel_opening(&mut self) {
         if let Some((name, intent)) = self.opener.cancel(&mut self.operator) {
             if let Intent::First { script, .. } = intent {
                 self.abandon_launch(script.is_some());
             }
-            self.messages
-                .show_info(format_args!("stopped reading {name}"));
+            self.show(Message::news(format!("stopped reading {name}")));
         }
     }
 
     /// Restarts the program, so that the script does not depend on what went before.
     /// A program that came from no file is first saved as a snapshot beside the script.
-    pub(crate) fn restart_and_record(&mut self, script: PathBuf) -> Result<()> {
-        self.recorder
-            .stop(&*self.environment.storage, &mut self.messages);
+    pub(super) fn restart_and_record(&mut self, script: PathBuf) -> Result<()> {
+        self.operator.end_recording();
         self.environment.storage.prepare_to_write(&script)?;
         let launch = self.operator.launch();
-        match launch
-            .source()
-            .filter(|software| !software.is_in_machine() && self.operator.is_running_its_medium())
-        {
-            Some(software) => self.start(
-                software.clone(),
-                launch.setup.clone(),
-                Intent::Record(script),
-            ),
-            None => {
+        match launch.source() {
+            Some(software)
+                if !software.is_in_machine() && self.operator.is_running_its_medium() =>
+            {
+                self.start(
+                    software.clone(),
+                    launch.setup.clone(),
+                    Intent::Record(script),
+                )
+            }
+            _ => {
                 let snapshot = recorder::file_beside(&script, "start.szx");
                 self.outputs.export(&self.operator, &snapshot)?;
                 self.open(&snapshot, Intent::Record(script));
@@ -108,22 +171,21 @@ impl Session {
         Ok(())
     }
 
-    pub(crate) fn start_recording(&mut self, script: PathBuf) -> Result<()> {
-        let message = format!(
-            "recording {}: F12 adds a screenshot check",
-            script.display()
-        );
+    fn start_recording(&mut self, script: PathBuf) {
+        let news = Message::news("recording")
+            .with_file(&script)
+            .with_remedy(Remedy::AddCheck);
         // The recording gets a moment of its own, which rewind can reach but not pass.
         self.timeline.tick();
-        let storage = &*self.environment.storage;
-        self.recorder
-            .start(storage, script, &self.operator, self.timeline.ticks())?;
+        let storage = self.environment.storage.clone();
+        let started = self
+            .operator
+            .start_recording(storage, script, self.timeline.ticks());
         self.remember_moment();
-        self.messages.show_info(message);
-        Ok(())
+        self.show(started.map_or_else(Message::from, |()| news));
     }
 
-    pub(crate) fn poll_opener(&mut self) {
+    pub(super) fn poll_opener(&mut self) {
         match self.opener.poll(&mut self.operator) {
             None => {}
             Some(Progression::Read(read)) => match *read {
@@ -131,24 +193,20 @@ impl Session {
                 (request, Err(error)) => self.show_open_error(error, request.intent),
             },
             Some(Progression::Loaded(intent, Ok(()))) => self.note_loaded(intent),
-            Some(Progression::Loaded(intent, Err(error))) => {
-                // Loading has let go of every key, and a script must do the same.
-                self.recorder.add(InputEvent::ReleasedAll);
-                self.show_open_error(error, intent);
-            }
+            Some(Progression::Loaded(intent, Err(error))) => self.show_open_error(error, intent),
         }
     }
 
-    fn use_read(&mut self, mut software: Software, request: Request) {
+    fn use_read(&mut self, mut software: Software, request: OpenRequest) {
         software.symbols = self.operator.debugger().symbols().clone();
         software.choice = request.choice;
         match (&software.content, request.intent) {
-            (Content::Trainers(trainers), _) => {
-                self.set_trainers(trainers);
+            (Content::Pokes(sets), _) => {
+                self.poke_switches = PokeSwitches::new(sets, self.operator.launch().program);
                 self.show_outcome(Ok(()));
                 self.events.push(Event::ShowDialog(Dialog::Pokes));
             }
-            (_, Intent::Open) if store::is_from_backup(&software.file.source) => {
+            (_, Intent::Open) if store::is_from_backup(&software.file) => {
                 self.attempt(|session| session.restore(&request.path))
             }
             (_, Intent::Insert) => self.insert(&software),
@@ -157,32 +215,43 @@ impl Session {
     }
 
     /// Starts `software` on the machine that it and `choices` call for.
-    pub(crate) fn start(&mut self, software: Software, mut choices: Setup, intent: Intent) {
+    pub(super) fn start(&mut self, software: Software, mut choices: Setup, intent: Intent) {
         self.cancel_opening();
-        let is_recording = self.recorder.is_recording() || intent.starts_recording();
-        if let Some(cartridge) = choices.cartridge.as_mut().filter(|_| is_recording) {
+        let is_recording = self.operator.is_recording() || intent.starts_recording();
+        if is_recording && let Some(cartridge) = &mut choices.cartridge {
             // A script has the cartridge as it was dumped.
             cartridge.remove_battery();
         }
         let mut launch = match self.launcher.launch(software.clone(), &choices) {
             Ok(launch) => launch,
             Err(error) => {
-                self.awaited_rom = AwaitedRom::of(&error, software, choices, intent.clone());
+                let remedy = error.downcast_ref().and_then(Message::remedy);
+                self.offers.await_rom(remedy.map(|remedy| AwaitedRom {
+                    remedy,
+                    software,
+                    choices,
+                    intent: intent.clone(),
+                }));
                 return self.show_open_error(error, intent);
             }
         };
-        let present = self.operator.launch();
-        let is_watched = present
+        let running = self.operator.launch();
+        let is_watched = running
             .source()
             .is_some_and(|source| source.file.path == software.file.path);
         match intent {
             Intent::Restart | Intent::Record(_) => {
-                (launch.program, launch.title) = (present.program, present.title.clone())
+                (launch.program, launch.title) = (running.program, running.title.clone())
             }
-            Intent::Rerun if is_watched => self.pass_controls_to(&launch),
+            // A listing that has been edited is another program, but its author still wants the same controls.
+            Intent::Rerun if is_watched => {
+                let [from, to] =
+                    [running, &launch].map(|launch| self.settings().controls_key(launch));
+                self.set(Change::MoveControls { from, to });
+            }
             _ => {}
         }
-        let name = software.file.source.clone();
+        let name = software.title();
         self.offers.note_opening(Some(software));
         let options = opener::load_options(&self.environment, &intent, is_recording);
         self.begin_loading(launch, options);
@@ -190,7 +259,7 @@ impl Session {
         self.poll_opener();
     }
 
-    pub(crate) fn begin_loading(&mut self, launch: Launch, options: LoadOptions) {
+    pub(super) fn begin_loading(&mut self, launch: Launch, options: LoadOptions) {
         self.leave_run();
         let start = self.launcher.prepare(&self.operator, launch);
         self.operator.open(&start, options);
@@ -198,12 +267,6 @@ impl Session {
 
     fn note_loaded(&mut self, intent: Intent) {
         let launch = self.operator.launch().clone();
-        match intent {
-            Intent::Pick(place) => self.recorder.add(InputEvent::Picked(place)),
-            _ => self
-                .recorder
-                .add_opening(&*self.environment.storage, &self.operator),
-        }
         self.store.adopt(launch.program, &launch.title);
         self.begin_run_of(&launch, &intent);
         self.pause_if_stopped();
@@ -220,13 +283,13 @@ impl Session {
                 }
                 | Intent::Open => {
                     self.add_to_recent(&software.file.path);
-                    self.find_trainers_beside(&software.file.path);
+                    self.find_pokes_beside(&software.file.path);
                     self.mention_other_programs(software);
                 }
-                Intent::Rerun => self.messages.show_info(format_args!(
+                Intent::Rerun => self.show(Message::news(format!(
                     "{} was saved, and runs again",
-                    software.file.source
-                )),
+                    software.title()
+                ))),
                 _ => {}
             }
         }
@@ -235,11 +298,8 @@ impl Session {
                 script: Some(script),
                 ..
             }
-            | Intent::Record(script) => {
-                let started = self.start_recording(script);
-                self.messages.report(started);
-            }
-            Intent::Present { is_paused } => self.transport.set_paused(is_paused),
+            | Intent::Record(script) => self.start_recording(script),
+            Intent::Linked { is_paused } => self.transport.set_paused(is_paused),
             _ => {}
         }
     }
@@ -251,7 +311,7 @@ impl Session {
             Intent::First {
                 is_chosen: false, ..
             }
-            | Intent::Present { .. } => None,
+            | Intent::Linked { .. } => None,
             _ if earlier.is_some() => Some(LONG_COMPUTATION),
             _ => Some(Duration::ZERO),
         };
@@ -265,17 +325,16 @@ impl Session {
         });
     }
 
-    pub(crate) fn begin_run(&mut self, run: Run) {
+    pub(super) fn begin_run(&mut self, run: Run) {
         self.autosaver.set_run(run);
-        self.offers.set_run(None);
-        self.awaited_rom = None;
+        self.offers.note_new_run();
         self.transport.set_paused(false);
-        self.forget_undo();
+        self.quick_saves.forget();
         self.attach_kempston_for_controls();
     }
 
     /// For a machine that has been switched on or reset, with no file. Only play makes it worth storing.
-    pub(crate) fn begin_empty_run(&mut self) {
+    pub(super) fn begin_empty_run(&mut self) {
         self.offers.note_opening(None);
         self.begin_run(Run::new(self.environment.platform.date(), None));
     }
@@ -284,11 +343,11 @@ impl Session {
         match intent {
             Intent::First { script, .. } => {
                 self.abandon_launch(script.is_some());
-                self.messages.report(Err(error));
+                self.show(error);
             }
-            Intent::Rerun => self.messages.show_error(format_args!(
-                "{error:#}. The last good program keeps running"
-            )),
+            Intent::Rerun => {
+                self.show(Message::from(error).and("The last good program keeps running"))
+            }
             _ => self.show_outcome(Err(error)),
         }
     }
@@ -296,33 +355,32 @@ impl Session {
     /// The recordings that the command line asked for were meant for a program that has not opened.
     fn abandon_launch(&mut self, had_script: bool) {
         if self.outputs.abandon_recordings() || had_script {
-            self.messages
-                .show_info("nothing is being recorded, since the program has not opened");
+            self.show(Message::news(
+                "nothing is being recorded, since the program has not opened",
+            ));
         }
     }
 
     fn add_to_recent(&mut self, path: &Path) {
         let storage = &*self.environment.storage;
         if let Some(path) = settings::storable(storage, path).filter(|path| storage.exists(path)) {
-            self.settings.get_mut().add_recent(path);
-            self.store_settings();
+            self.set(Change::Recent(path));
         }
     }
 
     fn keep_abashi_1988(&mut self, software: &Software) {
         let tape = self.storage().abashi_1988();
-        if let Some(blocks) = software
-            .abashi_1988()
-            .filter(|_| !self.storage().exists(&tape))
+        if let Some(blocks) = software.abashi_1988()
+            && !self.storage().exists(&tape)
         {
             let written = tap::write(&blocks)
                 .map_err(Into::into)
                 .and_then(|bytes| self.storage().write(&tape, &bytes));
-            self.messages.show_info(match written {
-                Ok(()) => {
-                    "this is the ABASHI of 1988, which now starts when no file is named".to_string()
-                }
-                Err(error) => format!("warning: {error:#}"),
+            self.show(match written {
+                Ok(()) => Message::news(
+                    "this is the ABASHI of 1988, which now starts when no file is named",
+                ),
+                Err(error) => Message::warning(error),
             });
         }
     }

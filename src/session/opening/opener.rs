@@ -2,22 +2,22 @@
 //!
 //! The old program runs on while a large file is read. Commands wait while a tape loads.
 
-use crate::session::opening::reader;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::reader::Reader;
+use super::reader::{self, BackgroundReader};
 use super::watcher::Watcher;
 use crate::formats::tape::wav::Progress;
 use crate::media::Setup;
 use crate::media::catalogue::Choice;
 use crate::media::software::{Software, title_of};
-use crate::operator::{LoadOptions, Operator};
+use crate::operator::LoadOptions;
 use crate::session::command::Command;
 use crate::session::environment::Environment;
+use crate::session::recorder::RecordedOperator;
 
 /// About eight minutes of frames. That leaves as long again before FRAMES carries into its third byte.
 const LONGEST_HEAD_START: u128 = 30_000;
@@ -32,7 +32,7 @@ pub enum Intent {
     },
     Open,
     /// A web page has chosen the program. If `is_paused`, it starts just as it does in a script, and then waits.
-    Present {
+    Linked {
         is_paused: bool,
     },
     /// To start the running program again.
@@ -48,7 +48,7 @@ pub enum Intent {
 }
 
 /// A file to open, and how.
-pub struct Request {
+pub struct OpenRequest {
     pub path: PathBuf,
     pub choice: Option<Choice>,
     /// The user's choices, or those that a link has brought.
@@ -58,23 +58,23 @@ pub struct Request {
 
 /// How far an opening has come.
 pub enum Progression {
-    Read(Box<(Request, Result<Software>)>),
+    Read(Box<(OpenRequest, Result<Software>)>),
     Loaded(Intent, Result<()>),
 }
 
-enum Job {
+enum OpeningStage {
     /// A small file is read with no note of progress.
     Reading {
-        request: Request,
-        reader: Reader,
+        request: OpenRequest,
+        reader: BackgroundReader,
         is_quick: bool,
     },
-    Read(Request, Box<Result<Software>>),
+    Read(OpenRequest, Box<Result<Software>>),
     Loading(String, Intent),
 }
 
 pub struct Opener {
-    job: Option<Job>,
+    job: Option<OpeningStage>,
     watcher: Option<Watcher>,
     /// The commands that came while a tape was loading.
     waiting: VecDeque<Command>,
@@ -97,11 +97,11 @@ pub fn progress_text(path: &Path, progress: Option<Progress>) -> String {
 /// For a recording, the program starts at the same frame as in a script.
 pub fn load_options(environment: &Environment, intent: &Intent, is_recording: bool) -> LoadOptions {
     let as_in_script = LoadOptions {
-        keeps_other_medium: matches!(intent, Intent::Pick(_)),
+        keeps_other_medium: intent.picked().is_some(),
         ..LoadOptions::default()
     };
     match intent {
-        Intent::Present { is_paused: true } => as_in_script,
+        Intent::Linked { is_paused: true } => as_in_script,
         _ if is_recording => as_in_script,
         _ => LoadOptions {
             is_interactive: true,
@@ -112,6 +112,13 @@ pub fn load_options(environment: &Environment, intent: &Intent, is_recording: bo
 }
 
 impl Intent {
+    fn picked(&self) -> Option<usize> {
+        match self {
+            Self::Pick(place) => Some(*place),
+            _ => None,
+        }
+    }
+
     pub fn starts_recording(&self) -> bool {
         matches!(
             self,
@@ -137,11 +144,11 @@ impl Opener {
         }
     }
 
-    pub fn read(&mut self, environment: &Environment, request: Request) {
+    pub fn read(&mut self, environment: &Environment, request: OpenRequest) {
         let (path, target) = (&request.path, request.choices.target());
         let is_quick = reader::is_quick(&*environment.storage, path);
         let reader = match (&request.intent, &self.watcher) {
-            (Intent::Rerun, Some(watcher)) => Reader::start(
+            (Intent::Rerun, Some(watcher)) => BackgroundReader::start(
                 environment,
                 path,
                 target,
@@ -149,11 +156,11 @@ impl Opener {
             ),
             _ if is_quick => {
                 let read = environment.storage.read_software(path, target);
-                return self.job = Some(Job::Read(request, Box::new(read)));
+                return self.job = Some(OpeningStage::Read(request, Box::new(read)));
             }
-            _ => Reader::start(environment, path, target, |_| Ok(())),
+            _ => BackgroundReader::start(environment, path, target, |_| Ok(())),
         };
-        self.job = Some(Job::Reading {
+        self.job = Some(OpeningStage::Reading {
             request,
             reader,
             is_quick,
@@ -162,19 +169,23 @@ impl Opener {
 
     /// Call this once the operator has begun to open the file of this name.
     pub fn follow_load(&mut self, name: String, intent: Intent) {
-        self.job = Some(Job::Loading(name, intent));
+        self.job = Some(OpeningStage::Loading(name, intent));
     }
 
     /// While [`Self::is_loading`], the caller must run the operator's frames between polls.
-    pub fn poll(&mut self, operator: &mut Operator) -> Option<Progression> {
+    pub fn poll(&mut self, operator: &mut RecordedOperator) -> Option<Progression> {
         match self.job.take()? {
-            Job::Read(request, read) => Some(Progression::Read(Box::new((request, *read)))),
-            Job::Reading {
+            OpeningStage::Read(request, read) => {
+                Some(Progression::Read(Box::new((request, *read))))
+            }
+            OpeningStage::Reading {
                 request, reader, ..
             } if let Some(read) = reader.poll() => {
                 Some(Progression::Read(Box::new((request, read))))
             }
-            Job::Loading(_, intent) if let Some(loaded) = operator.take_open_result() => {
+            OpeningStage::Loading(_, intent)
+                if let Some(loaded) = operator.take_open_result(intent.picked()) =>
+            {
                 Some(Progression::Loaded(intent, loaded))
             }
             job => {
@@ -191,24 +202,24 @@ impl Opener {
     }
 
     /// Gives the name of the file that was being opened, and why.
-    pub fn cancel(&mut self, operator: &mut Operator) -> Option<(String, Intent)> {
+    pub fn cancel(&mut self, operator: &mut RecordedOperator) -> Option<(String, Intent)> {
         operator.cancel_opening();
         Some(match self.job.take()? {
-            Job::Reading { request, .. } | Job::Read(request, _) => {
-                (request.path.display().to_string(), request.intent)
+            OpeningStage::Reading { request, .. } | OpeningStage::Read(request, _) => {
+                (title_of(&request.path), request.intent)
             }
-            Job::Loading(name, intent) => (name, intent),
+            OpeningStage::Loading(name, intent) => (name, intent),
         })
     }
 
     pub fn is_loading(&self) -> bool {
-        matches!(self.job, Some(Job::Loading(..)))
+        matches!(self.job, Some(OpeningStage::Loading(..)))
     }
 
     /// How the reading of a large file is going, in words.
     pub fn progress(&self) -> Option<String> {
         match &self.job {
-            Some(Job::Reading {
+            Some(OpeningStage::Reading {
                 request,
                 reader,
                 is_quick: false,

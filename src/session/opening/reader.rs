@@ -16,7 +16,7 @@ use crate::storage::Storage;
 const LARGEST_QUICK_FILE: u64 = 64 << 10;
 
 /// Dropping a reader cancels the reading.
-pub struct Reader {
+pub struct BackgroundReader {
     /// The task has only a weak reference to this, by which it finds that it has been cancelled.
     progress: Arc<Mutex<Option<Progress>>>,
     task: Task<Result<Software>>,
@@ -30,7 +30,7 @@ pub fn is_quick(storage: &dyn Storage, path: &Path) -> bool {
             .is_some_and(|stamp| stamp.size <= LARGEST_QUICK_FILE)
 }
 
-impl Reader {
+impl BackgroundReader {
     /// `check` runs in the background too, and can refuse what has been read.
     pub fn start(
         environment: &Environment,

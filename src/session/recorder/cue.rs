@@ -55,11 +55,10 @@ impl CueFinder {
 
     /// The text on the screen that appeared last, unless all was there from the start.
     pub fn cue(&self) -> Option<Cue> {
-        let start = self
-            .changes
-            .first()
-            .filter(|_| self.changes.len() <= MOST_CHANGES)?
-            .frame;
+        if self.changes.len() > MOST_CHANGES {
+            return None;
+        }
+        let start = self.changes.first()?.frame;
         let cue_in = |&index: &usize| {
             let text = words_of(&self.changes[index].text)?;
             let first = self

@@ -2,11 +2,16 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::file_beside;
 use crate::digest;
 use crate::media::software::Software;
 use crate::operator::Operator;
 use crate::storage::Storage;
+
+/// `NAME-ENDING`, beside the script `NAME.script`.
+pub fn file_beside(script: &Path, ending: &str) -> PathBuf {
+    let stem = script.file_stem().unwrap_or_default().display();
+    script.with_file_name(format!("{stem}-{ending}"))
+}
 
 /// The name by which `script` opens `software`, and the place of any program that was chosen from it.
 /// A file that lies outside the script's project is first copied beside the script.

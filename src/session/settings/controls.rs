@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 
 use crate::machine::{Keys, Stick};
+use crate::operator::typing::legends::{OTHER_KEYS, ROWS};
 
 /// The names of a gamepad's inputs. The keyboard has the first five, which are a joystick's.
 pub const INPUTS: [&str; 9] = [
@@ -115,12 +116,37 @@ pub fn target_label(keys: Keys) -> String {
     name[..1].to_ascii_uppercase() + &name[1..]
 }
 
+/// Any heading, and the targets by name.
+pub type TargetRow = (Option<&'static str>, Vec<(&'static str, Keys)>);
+
+/// All that an input can be made to press.
+pub fn target_rows() -> Vec<TargetRow> {
+    let key = |name: &'static str| (name, Keys::named(name));
+    let letters = ROWS.map(|row| (None, row.iter().map(|cap| key(cap.name)).collect()));
+    let others = OTHER_KEYS
+        .map(key)
+        .into_iter()
+        .chain([("Nothing", Keys::NONE)]);
+    let sticks = Scheme::ALL
+        .into_iter()
+        .filter(|scheme| scheme.stick().is_some())
+        .map(|scheme| {
+            let switches = (0..KEYBOARD_INPUTS).map(|input| (INPUTS[input], scheme.keys(input)));
+            (Some(scheme.label()), switches.collect())
+        });
+    letters
+        .into_iter()
+        .chain([(None, others.collect())])
+        .chain(sticks)
+        .collect()
+}
+
 pub fn parse_target(name: &str) -> Result<Keys> {
     let keys = match name.split_once('.') {
         _ if name == NOTHING => Some(Keys::NONE),
         Some((id, switch)) => parse_scheme(id)?
             .stick()
-            .and_then(|own| own.parse(switch).ok()),
+            .and_then(|stick| stick.parse(switch).ok()),
         None => Keys::parse(name).ok(),
     };
     keys.with_context(|| format!("there is no key `{name}`"))
@@ -191,7 +217,7 @@ impl Mapping {
 }
 
 fn input_named(name: &str) -> Option<usize> {
-    INPUTS.iter().position(|own| *own == name)
+    INPUTS.iter().position(|input| *input == name)
 }
 
 impl TryFrom<String> for Mapping {
@@ -246,6 +272,16 @@ impl Default for Controls {
 }
 
 impl Controls {
+    /// Goes round the two joysticks and the cursor keys. The gamepad stays as it is.
+    pub fn with_next_arrows(self) -> Self {
+        let arrows = Mapping::of(match self.arrows.scheme {
+            Scheme::Cursor => Scheme::Joystick1,
+            Scheme::Joystick1 => Scheme::Joystick2,
+            _ => Scheme::Cursor,
+        });
+        Self { arrows, ..self }
+    }
+
     /// A gamepad has no editing to do, so it stays a joystick while the arrows are cursor keys.
     pub const fn of(scheme: Scheme) -> Self {
         Self {

@@ -1,11 +1,14 @@
 //! The user's settings, and their TOML text.
 
+mod change;
 pub mod controls;
 mod display;
 #[cfg_attr(target_family = "wasm", path = "browser_document.rs")]
 mod document;
 pub mod store;
 
+use crate::media::Launch;
+use crate::store::safe_title;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -17,12 +20,12 @@ use crate::firmware::font::Font;
 use crate::formats::text;
 use crate::machine::Model;
 use crate::storage::Storage;
+pub use change::{Change, Switch};
 use controls::{Controls, Mapping};
 pub use display::{Border, Look, Monochrome, WindowPlace};
 
 const SPEEDS: RangeInclusive<u32> = 25..=400;
 const SCALES: [u32; 4] = [1, 2, 3, 4];
-const MOST_RECENT: usize = 10;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -155,23 +158,20 @@ impl Settings {
         }
     }
 
-    pub fn set_scale(&mut self, scale: u32) {
-        (self.scale, self.window_size) = (Some(scale), None);
-        self.full_screen = false;
+    /// A program's key in `controls`. It ends in the program's id, after a title for the reader.
+    pub fn controls_key(&self, launch: &Launch) -> String {
+        let id = format!(" #{}", launch.program);
+        let known = self.controls.keys().find(|key| key.ends_with(&id));
+        known
+            .cloned()
+            .unwrap_or_else(|| safe_title(&launch.title) + &id)
     }
 
-    pub fn remember_window(&mut self, place: WindowPlace) {
-        self.window_position = place.position.or(self.window_position);
-        self.maximised = place.is_maximised;
-        if place.size.is_some() {
-            (self.scale, self.window_size) = (None, place.size);
-        }
-    }
-
-    pub fn add_recent(&mut self, path: PathBuf) {
-        self.recent.retain(|earlier| *earlier != path);
-        self.recent.insert(0, path);
-        self.recent.truncate(MOST_RECENT);
+    /// A key that is only a title serves every program of that title which has no controls of its own.
+    pub fn controls_for(&self, launch: &Launch) -> Controls {
+        let keys = [self.controls_key(launch), safe_title(&launch.title)];
+        let stored = keys.iter().find_map(|key| self.controls.get(key));
+        stored.copied().unwrap_or(self.usual_controls())
     }
 }
 

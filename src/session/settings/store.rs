@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::{Settings, document};
+use super::{Change, Settings, document};
 use crate::formats::{limits, text};
 use crate::storage::Storage;
 
@@ -38,8 +38,15 @@ impl SettingsStore {
         &self.current
     }
 
-    pub fn get_mut(&mut self) -> &mut Settings {
-        &mut self.current
+    /// The change holds even if it cannot be stored.
+    pub fn set(&mut self, storage: &dyn Storage, change: Change) -> Result<()> {
+        self.preview(change);
+        self.store(storage)
+    }
+
+    /// Makes a change that is stored only with the next one.
+    pub fn preview(&mut self, change: Change) {
+        self.current.apply(change);
     }
 
     /// Writes the file if any setting has changed.
@@ -71,12 +78,13 @@ pub fn merge(file: &[u8], before: &Settings, after: &Settings) -> Result<String>
         let is_new =
             |(place, path): &(usize, &PathBuf)| *place == 0 || !before.recent.contains(path);
         let new = opened.iter().enumerate().filter(is_new);
-        new.rev()
-            .for_each(|(_, path)| after.add_recent(path.clone()));
+        for (_, path) in new.rev() {
+            after.apply(Change::Recent(path.clone()));
+        }
     }
     if after.controls != before.controls {
-        let own = std::mem::replace(&mut after.controls, in_file.controls).into_iter();
-        let changed = own.filter(|(title, new)| before.controls.get(title) != Some(new));
+        let ours = std::mem::replace(&mut after.controls, in_file.controls).into_iter();
+        let changed = ours.filter(|(title, new)| before.controls.get(title) != Some(new));
         after.controls.extend(changed);
     }
     document::edit(&text::decode(file), before, &after)
@@ -107,16 +115,16 @@ mod tests {
     fn two_runs_keep_each_others_changes_and_recent_files() {
         let storage = MemoryStorage::default();
         let [mut first, mut second] = [(); 2].map(|()| SettingsStore::read(&storage).unwrap());
-        first.get_mut().muted = true;
-        first.get_mut().add_recent("a.tap".into());
-        first.store(&storage).unwrap();
-        second.get_mut().speed = 200;
-        second.get_mut().add_recent("b.tap".into());
-        second.store(&storage).unwrap();
+        first.set(&storage, Change::Volume(30)).unwrap();
+        first.set(&storage, Change::Recent("a.tap".into())).unwrap();
+        second.set(&storage, Change::Speed(200)).unwrap();
+        second
+            .set(&storage, Change::Recent("b.tap".into()))
+            .unwrap();
         let both = SettingsStore::read(&storage).unwrap().current;
         assert_eq!(
-            (both.muted, both.speed, both.recent),
-            (true, 200, vec!["b.tap".into(), "a.tap".into()])
+            (both.volume, both.speed, both.recent),
+            (30, 200, vec!["b.tap".into(), "a.tap".into()])
         );
     }
 
@@ -125,8 +133,7 @@ mod tests {
         let storage = MemoryStorage::default();
         let mut store = SettingsStore::read(&storage).unwrap();
         storage.put("config/settings.toml", "speed = fast");
-        store.get_mut().muted = true;
-        assert!(store.store(&storage).is_err());
+        assert!(store.set(&storage, Change::Volume(30)).is_err());
         assert_eq!(storage.text("config/settings.toml"), "speed = fast");
     }
 }

@@ -12,7 +12,7 @@ fn presenting(storage: &MemoryStorage, file: &str, is_paused: bool) -> Player {
     let mut player = Player::start(storage, at_prompt());
     player
         .session
-        .present(file.as_ref(), &LinkedLaunch::default(), is_paused);
+        .open_linked(file.as_ref(), &LinkedLaunch::default(), is_paused);
     player.until("start", |player| !player.session.is_opening());
     player
 }
@@ -28,7 +28,7 @@ fn type_now(player: &mut Player, text: &str) {
 fn a_paused_program_moves_only_when_the_page_runs_it() {
     let listing = "10 PAUSE 30: PRINT PEEK 40000: INPUT a: PRINT a*2\n";
     let mut player = presenting(&storage_with(listing), "test.bas", true);
-    player.session.poke(40000, 77);
+    player.session.poke(40000, &[77]);
     player.wait(Duration::from_secs(2));
     assert_eq!(player.screen().trim(), "Program: test");
 
@@ -58,7 +58,7 @@ fn a_page_offers_the_last_run_of_its_own_program_and_of_no_other() {
     let storage = storage_with(MOVES);
     let mut player = presenting(&storage, "test.bas", false);
     player.session.store_now();
-    assert!(player.session.runs().is_empty());
+    assert!(player.session.my_files().runs().is_empty());
     type_now(&mut player, "x");
     player.session.store_now();
 

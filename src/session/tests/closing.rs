@@ -12,7 +12,9 @@ use crate::storage::MemoryStorage;
 #[test]
 fn a_run_is_autosaved_in_one_file_as_it_goes_and_the_next_start_offers_it() {
     let mut player = Player::running(MOVES);
-    player.until("autosave", |player| !player.session.runs().is_empty());
+    player.until("autosave", |player| {
+        !player.session.my_files().runs().is_empty()
+    });
     assert!(player.time() < Duration::from_secs(31));
     player.types("x");
     player.sees("move x");
@@ -44,7 +46,7 @@ fn quitting_is_refused_once_if_a_save_would_be_lost() {
         let mut player = Player::start(&MemoryStorage::default(), at_prompt());
         player.storage.set_read_only("data", true);
         player.types("10 rem\nsave \"mine\"\n\n");
-        player.is_told("It is kept: F2");
+        player.is_told("It is kept. To put it on another tape, press F2");
         player.apply(Command::Quit);
         assert!(!player.has_quit && player.log.contains("Closing again discards it"));
         player

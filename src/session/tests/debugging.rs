@@ -73,3 +73,20 @@ fn running_the_assembler_is_enough_to_rerun_a_watched_listing_with_its_new_label
     player.apply(Command::Pause);
     player.sees("got 2");
 }
+
+#[test]
+fn a_value_that_is_changed_in_the_debugger_ends_a_recording() {
+    let options = LaunchOptions {
+        record: Some("play.script".into()),
+        ..opening("test.bas")
+    };
+    let mut player = Player::start(
+        &storage_with("10 LET n=1\n20 PRINT AT 0,0;\"n=\";n: GO TO 20\n"),
+        options,
+    );
+    player.sees("n=1");
+    player.apply(Command::Pause);
+    let edit = Edit::parse("n=7", Language::Basic, &Default::default()).unwrap();
+    player.apply(DebugCommand::Edit(edit.into()).into());
+    player.is_told("the recording has ended, since a script cannot change a value in the debugger");
+}

@@ -1,5 +1,6 @@
 //! The border, the colours, the window's place and the list of shortcuts.
 
+use crate::session::Change;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
@@ -38,7 +39,7 @@ fn a_smaller_border_leaves_the_whole_screen_in_the_middle() {
         (Border::Narrow, [544, 408], [16, 12]),
         (Border::None, [512, 384], [0, 0]),
     ] {
-        player.apply(Command::Border(border));
+        player.apply(Command::Set(Change::Border(border)));
         let image = player.session.image();
         let mut pixels = image.pixels.iter();
         let margin = top * size[0] + left;
@@ -53,7 +54,7 @@ fn a_smaller_border_leaves_the_whole_screen_in_the_middle() {
 fn monochrome_gives_each_colour_a_grey_of_its_own() {
     let mut player = Player::running("10 FOR i=0 TO 7: PRINT PAPER i;\" \": NEXT i\n");
     player.until("colours", |player| colours(player).len() == 8);
-    player.apply(Command::Monochrome(Monochrome::White));
+    player.apply(Command::Set(Change::Monochrome(Monochrome::White)));
     let greys = colours(&player);
     assert_eq!(greys.len(), 8);
     assert!(greys.iter().all(|&[r, g, b]| r == g && g == b), "{greys:?}");
@@ -68,7 +69,7 @@ fn monochrome_shows_64_columns_at_full_contrast_in_any_pair_of_colours() {
             let (picture, _) = player.session.picture();
             [0, 239].iter().all(|&line| picture.is_hi_res(line, 0))
         });
-        player.apply(Command::Monochrome(Monochrome::White));
+        player.apply(Command::Set(Change::Monochrome(Monochrome::White)));
         assert_eq!(colours(&player), [BLACK, [0xFF; 3]].into(), "ink {ink}");
     }
 }
@@ -87,9 +88,9 @@ fn screenshots_and_gifs_are_the_same_whatever_the_display() {
         ["a.png", "a.gif"].map(|name| player.session.storage().read(Path::new(name)).unwrap())
     };
     let changed = files(&[
-        Command::Border(Border::None),
-        Command::Monochrome(Monochrome::Amber),
-        Command::Look(Look::Television),
+        Command::Set(Change::Border(Border::None)),
+        Command::Set(Change::Monochrome(Monochrome::Amber)),
+        Command::Set(Change::Look(Look::Television)),
     ]);
     assert!(changed == files(&[]));
 }
@@ -97,17 +98,17 @@ fn screenshots_and_gifs_are_the_same_whatever_the_display() {
 #[test]
 fn the_display_is_the_same_at_the_next_start() {
     let choices = [
-        Command::Border(Border::Narrow),
-        Command::Monochrome(Monochrome::Green),
-        Command::Look(Look::Scanlines),
+        Command::Set(Change::Border(Border::Narrow)),
+        Command::Set(Change::Monochrome(Monochrome::Green)),
+        Command::Set(Change::Look(Look::Scanlines)),
     ];
     let mut player = Player::start(&MemoryStorage::default(), at_prompt());
     for choice in &choices {
-        assert!(!player.session.is_on(choice));
+        assert!(!player.has_on(choice));
         player.apply(choice.clone());
     }
     let player = Player::start(&player.quits(), at_prompt());
-    assert!(choices.iter().all(|choice| player.session.is_on(choice)));
+    assert!(choices.iter().all(|choice| player.has_on(choice)));
 }
 
 #[test]
@@ -116,11 +117,11 @@ fn a_dragged_size_and_a_scale_each_replace_the_other() {
     storage.put(SETTINGS, "scale = 2");
     let mut player = Player::start(&storage, at_prompt());
     let place = |position, size| {
-        Command::RememberWindow(WindowPlace {
+        Command::Set(Change::Window(WindowPlace {
             position,
             size,
             is_maximised: false,
-        })
+        }))
     };
     let settings = || storage.text(SETTINGS).trim().replace("\n\n", "\n");
     player.apply(place(Some([-30, 40]), None));
@@ -130,7 +131,7 @@ fn a_dragged_size_and_a_scale_each_replace_the_other() {
         settings(),
         "window-position = [-30, 40]\nwindow-size = [700, 500]"
     );
-    player.apply(Command::Scale(1));
+    player.apply(Command::Set(Change::Scale(1)));
     assert_eq!(settings(), "window-position = [-30, 40]\nscale = 1");
 }
 

@@ -96,9 +96,9 @@ fn with_the_light_font_the_firmware_still_counts_as_built_in() {
 #[test]
 fn a_users_own_rom_keeps_its_font() {
     let storage = MemoryStorage::default();
-    let mut own = *images::FIRMWARE;
-    *own.last_mut().unwrap() ^= 1;
-    storage.put("own.rom", own);
+    let mut image = *images::FIRMWARE;
+    *image.last_mut().unwrap() ^= 1;
+    storage.put("own.rom", image);
     let mut player = start_in(Font::Light, &storage, at_prompt());
     player.use_file(FilePurpose::Rom, "own.rom");
     player.apply(Command::Font(Font::Light));

@@ -216,9 +216,9 @@ impl World {
     }
 
     fn load(&mut self, number: usize) {
-        let own = self.saves.iter().rfind(|save| save.0 == number);
-        let own = own.map(|save| save.1).or(PROGRAMS[number].supplied);
-        if let Some(expected) = own.or(self.saves.last().map(|save| save.1)) {
+        let latest = self.saves.iter().rfind(|save| save.0 == number);
+        let latest = latest.map(|save| save.1).or(PROGRAMS[number].supplied);
+        if let Some(expected) = latest.or(self.saves.last().map(|save| save.1)) {
             self.enter(0);
             self.holds("what was saved loads back", self.peek(FILE) == expected);
         }

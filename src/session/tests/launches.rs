@@ -23,13 +23,13 @@ fn no_choice_breaks_a_built_in_game_and_a_built_in_game_ends_no_choice() {
     ] {
         let mut player = Player::start(&storage, at_prompt());
         player.apply(choice.clone());
-        let was_on = player.session.is_on(&choice);
+        let was_on = player.has_on(&choice);
         player
             .session
-            .present("yatz".as_ref(), &Default::default(), false);
+            .open_linked("yatz".as_ref(), &Default::default(), false);
         player.sees("Roll 1");
         assert_eq!(
-            (player.session.caption(), player.session.is_on(&choice)),
+            (player.session.caption(), player.has_on(&choice)),
             ("yatz".into(), was_on)
         );
     }
@@ -60,7 +60,7 @@ fn the_basic_button_gives_the_prompt_after_any_cartridge() {
         let mut player = Player::start(&storage, at_prompt());
         player.use_file(purpose, "game.dck");
         player.sees("SCORE 0.");
-        player.session.present_prompt(&Default::default());
+        player.session.open_linked_prompt(&Default::default());
         player.types("print 6*7\n");
         player.sees("42");
         assert_eq!(player.session.caption(), "BASIC");
@@ -131,7 +131,7 @@ fn a_remembered_rom_that_is_missing_or_junk_gives_the_built_in_firmware_on_the_r
             (player.session.caption(), player.session.messages().error()),
             ("a.bas (TC 2068)".into(), None)
         );
-        player.session.present_prompt(&Default::default());
+        player.session.open_linked_prompt(&Default::default());
         player.apply(Command::SpectrumMode);
         assert!(player.session.caption().ends_with("Sinclair's ROM)"));
     }

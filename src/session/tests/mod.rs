@@ -2,6 +2,7 @@
 
 mod automation;
 mod closing;
+mod commands;
 mod controls;
 mod debugging;
 mod dialogs;

@@ -3,7 +3,7 @@
 use super::player::{Player, at_prompt, opening};
 use super::shelf::{COUNTER, ledger_disk, own_rom, ram_cartridge, storage_of};
 use crate::formats::compressed;
-use crate::session::my_files::MyFilesCommand::{self, Export, Open, PutBack, Remove};
+use crate::session::command::MyFilesCommand::{self, Export, Open, PutBack, Remove};
 use crate::session::{Command, FilePurpose};
 use crate::storage::{MemoryStorage, Storage};
 
@@ -25,7 +25,7 @@ fn collector() -> Player {
     player.use_file(FilePurpose::Open, "ledger.img");
     player.types("41\n");
     player.sees("BALANCE 42.");
-    player.session.present_prompt(&Default::default());
+    player.session.open_linked_prompt(&Default::default());
     player.use_file(FilePurpose::Rom, "own.rom");
     player.use_file(FilePurpose::InsertCartridge, "ram.dck");
     player.types(READS_RAM);
@@ -41,8 +41,8 @@ impl Player {
     }
 
     fn outline(&self) -> Vec<String> {
-        let groups = self.session.my_files().into_iter();
-        let names = |rows: Vec<crate::session::my_files::Row>| {
+        let groups = self.session.my_files().groups().into_iter();
+        let names = |rows: Vec<crate::session::my_files::StoredFile>| {
             rows.into_iter()
                 .map(|row| row.name)
                 .collect::<Vec<_>>()
@@ -119,6 +119,7 @@ fn a_disk_and_a_cartridge_are_put_back_as_they_were() {
     for (medium, _) in player
         .session
         .my_files()
+        .groups()
         .into_iter()
         .filter_map(|group| group.put_back)
     {
@@ -179,12 +180,13 @@ fn an_opened_backup_is_restored_and_a_version_that_it_covers_is_marked_and_can_c
     let (mut here, mut elsewhere) = (play(1), play(8));
     elsewhere.use_file(FilePurpose::BackUp, "all.zip");
     here.storage
-        .put("all.zip", elsewhere.storage.get("all.zip").unwrap());
-    here.use_file(FilePurpose::Open, "all.zip");
+        .put("all.zip (1)", elsewhere.storage.get("all.zip").unwrap());
+    here.use_file(FilePurpose::Open, "all.zip (1)");
     here.is_told("from the backup");
     let rows = here
         .session
         .my_files()
+        .groups()
         .into_iter()
         .flat_map(|group| group.rows);
     let versions: Vec<_> = rows.filter(|row| row.name == "ledger").collect();

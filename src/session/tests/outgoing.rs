@@ -10,8 +10,8 @@ use crate::machine::Model;
 use crate::media::catalogue::Catalogue;
 use crate::media::software::Software;
 use crate::session::automation::SharedProgram;
-use crate::session::my_files::MyFilesCommand;
-use crate::session::{Command, FilePurpose, LaunchOptions};
+use crate::session::command::MyFilesCommand;
+use crate::session::{Command, FilePurpose, LaunchOptions, Message};
 use crate::storage::{MemoryStorage, Storage};
 
 const TWO_PARTS: &str = "#! zmakebas -n first\n10 PRINT \"part one\": PAUSE 0: LOAD \"\"\n\
@@ -31,7 +31,9 @@ impl Player {
     fn receiver(&self) -> Self {
         let SharedProgram { file, launch, .. } = self.shared();
         let mut receiver = Self::start(&storage_of([(&file.name, file.bytes)]), at_prompt());
-        receiver.session.present(file.name.as_ref(), &launch, false);
+        receiver
+            .session
+            .open_linked(file.name.as_ref(), &launch, false);
         receiver
     }
 }
@@ -263,6 +265,6 @@ fn a_recording_says_that_it_has_ended_when_the_program_needs_a_save() {
     let mut player = Player::start(&player.quits(), options);
     player.sees("BALANCE 42.");
     player.wait(std::time::Duration::from_secs(5));
-    let error = player.session.messages().error().unwrap_or_default();
+    let error = player.session.messages().error().map_or("", Message::text);
     assert!(error.contains("the recording has ended"), "{}", player.log);
 }

@@ -11,7 +11,10 @@ use crate::operator::Operator;
 use crate::operator::screen::screen_text;
 use crate::operator::typing::Stroke;
 use crate::outputs::Outputs;
-use crate::session::{Command, Environment, Event, FilePurpose, LaunchOptions, Platform, Session};
+use crate::session::command::Terms;
+use crate::session::{
+    Command, Environment, Event, FilePurpose, FrontEnd, LaunchOptions, Platform, Session,
+};
 use crate::storage::{MemoryStorage, Storage};
 
 /// Shows each key that is typed, and saves at the letter s.
@@ -126,6 +129,8 @@ impl Player {
             (Operator::new(rom::built_in()), Outputs::new(shared.clone()));
         set_up(&mut operator, &mut outputs);
         let environment = Environment {
+            front_end: FrontEnd::Window,
+            is_mac: false,
             storage: shared,
             platform: Box::new(platform.clone()),
         };
@@ -165,7 +170,9 @@ impl Player {
     fn take_events(&mut self) {
         for event in self.session.take_events() {
             match event {
-                Event::Message(text) => self.log += &(text + "\n"),
+                Event::Message(message) => {
+                    self.log += &(Terms::of(&self.session).log_line(&message) + "\n")
+                }
                 Event::Sound(sound) => self.audible_ticks += usize::from(!sound.steps.is_empty()),
                 Event::Quit => self.has_quit = true,
                 _ => {}
@@ -186,6 +193,19 @@ impl Player {
         while self.time() < end {
             self.advance();
         }
+    }
+
+    /// Whether the menu shows the command as on.
+    pub fn has_on(&self, command: &Command) -> bool {
+        Terms::of(&self.session)
+            .row(command)
+            .is_some_and(|row| row.is_on(&self.session))
+    }
+
+    pub fn is_offered(&self, command: &Command) -> bool {
+        Terms::of(&self.session)
+            .row(command)
+            .is_some_and(|row| row.is_offered(&self.session))
     }
 
     pub fn screen(&self) -> String {

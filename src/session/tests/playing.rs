@@ -1,5 +1,6 @@
 //! Speed, pausing, rewind, typing and settings.
 
+use crate::session::{Change, Message};
 use std::time::Duration;
 
 use super::player::{MOVES, Player, SETTINGS, at_prompt};
@@ -28,7 +29,7 @@ fn the_machine_keeps_its_speed_and_is_silent_when_that_is_fast() {
     assert_eq!(player.audible_ticks, 0);
 
     player.apply(Command::EndFastForward);
-    player.apply(Command::Speed(50));
+    player.apply(Command::Set(Change::Speed(50)));
     assert!((59..=62).contains(&frames_run(&mut player)));
     player.apply(Command::Pause);
     assert_eq!(
@@ -41,7 +42,7 @@ fn the_machine_keeps_its_speed_and_is_silent_when_that_is_fast() {
 fn the_waiting_is_skipped_and_that_is_remembered() {
     // At true speed this takes 100 seconds, which is longer than a story may wait.
     let mut player = Player::running("10 FOR i=1 TO 10: BEEP 10,0: NEXT i: PRINT \"done\"\n");
-    player.apply(Command::SkipWaiting);
+    player.apply(Command::SKIP_WAITING);
     player.sees("done");
     assert!(
         player
@@ -84,14 +85,20 @@ fn a_pasted_listing_is_entered_and_a_bad_one_is_refused() {
 #[test]
 fn an_info_goes_by_itself_and_an_error_stays_until_it_is_dismissed() {
     let mut player = Player::start(&MemoryStorage::default(), at_prompt());
-    player.apply(Command::ShowInfo("a\x1b[2J".into()));
-    player.apply(Command::ShowError("trouble".into()));
-    assert_eq!(player.session.messages().info(), Some("a\\u{1b}[2J"));
+    player.apply(Command::Show(Message::news("a\x1b[2J")));
+    player.apply(Command::Show(Message::error("trouble")));
+    assert_eq!(
+        player.session.messages().info().map(Message::text),
+        Some("a\\u{1b}[2J")
+    );
     player.until("end of the info", |player| {
         player.session.messages().info().is_none()
     });
     assert!(player.time() > 7 * SECOND);
-    assert_eq!(player.session.messages().error(), Some("trouble"));
+    assert_eq!(
+        player.session.messages().error().map(Message::text),
+        Some("trouble")
+    );
     player.apply(Command::DismissError);
     assert_eq!(player.session.messages().error(), None);
 }
@@ -108,7 +115,7 @@ fn the_volume_is_stored_when_the_slider_is_let_go() {
         ),
         (30, None)
     );
-    player.apply(Command::Volume(30));
+    player.apply(Command::Set(Change::Volume(30)));
     assert!(player.storage.text(SETTINGS).contains("volume = 30"));
 }
 
@@ -124,8 +131,9 @@ fn damaged_settings_are_reported_and_kept() {
             .messages()
             .error()
             .unwrap()
+            .text()
             .contains("settings.toml: row 2")
     );
-    player.apply(Command::SkipWaiting);
+    player.apply(Command::SKIP_WAITING);
     assert_eq!(player.quits().text(SETTINGS), damaged);
 }

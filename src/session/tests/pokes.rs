@@ -7,10 +7,10 @@ use super::recording::replay;
 use crate::session::{Command, FilePurpose, LaunchOptions};
 
 const GAME: &str = "10 POKE 40000,3\n20 PRINT AT 0,0;\"lives \";PEEK 40000;\" level \";PEEK 40001;\".\": GO TO 20\n";
-const CHEATS: &str = "NMany lives\r\nZ 8 40000 200 0\r\nNLevel\r\nZ 8 40001 256 0\r\nNMusic\r\nZ 4 50000 1 0\r\nY\r\n";
+const POK: &str = "NMany lives\r\nZ 8 40000 200 0\r\nNLevel\r\nZ 8 40001 256 0\r\nNMusic\r\nZ 4 50000 1 0\r\nY\r\n";
 
 fn switch(index: usize, is_on: bool, value: u8) -> Command {
-    Command::SwitchCheat {
+    Command::SwitchPokes {
         index,
         is_on,
         value,
@@ -18,7 +18,7 @@ fn switch(index: usize, is_on: bool, value: u8) -> Command {
 }
 
 fn is_on(player: &Player, index: usize) -> bool {
-    player.session.is_cheat_on(&player.session.cheats()[index])
+    player.session.poke_switches()[index].is_on(player.session.operator().machine())
 }
 
 #[test]
@@ -42,9 +42,9 @@ fn a_poke_is_typed_as_a_magazine_prints_it() {
 #[test]
 fn the_pok_file_beside_a_game_gives_switches_that_follow_a_rewind() {
     let storage = storage_with(GAME);
-    storage.put("test.pok", CHEATS);
+    storage.put("test.pok", POK);
     let mut player = Player::start(&storage, opening("test.bas"));
-    player.is_told("the cheats of test.pok");
+    player.is_told("test.pok has POKEs for this program");
     player.wait(Duration::from_secs(2));
     player.apply(switch(0, true, 0));
     player.apply(switch(1, true, 7));
@@ -68,13 +68,13 @@ fn an_opened_pok_file_leaves_the_game_running_and_goes_with_it() {
         .put("bad.txt", "Na\nM 8 1 1 1\nZ 8 99999 1 1\n");
     player.use_file(FilePurpose::Open, "bad.txt");
     player.is_told("bad.txt: row 3: 99999 is no address");
-    player.storage.put("cheats.txt", CHEATS);
-    player.use_file(FilePurpose::Open, "cheats.txt");
+    player.storage.put("pokes.txt", POK);
+    player.use_file(FilePurpose::Open, "pokes.txt");
     player.apply(switch(0, true, 0));
     player.sees("lives 200");
     player.apply(Command::OpenBuiltIn("yatz"));
     player.sees("Roll 1");
-    assert!(player.session.cheats().is_empty());
+    assert!(player.session.poke_switches().is_empty());
 }
 
 #[test]

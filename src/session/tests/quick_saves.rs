@@ -17,7 +17,7 @@ impl Player {
 fn a_quick_load_goes_back_and_can_be_undone_and_done_again() {
     let mut player = Player::running(MOVES);
     player.apply(Command::QuickLoad(None));
-    player.is_told("test.bas has no quick save in slot 1");
+    player.is_told("this program has no quick save in slot 1");
     player.moves("a");
     player.apply(Command::QuickSave(None));
     player.moves("b");
@@ -64,11 +64,11 @@ fn each_program_has_slots_of_its_own_with_a_picture_and_a_time() {
     player.wait(Duration::from_secs(1));
     assert_eq!(player.session.current_slot(), 5);
     let save = player.session.quick_save_in(2).unwrap();
-    assert_eq!(player.session.age_of(&save), "a moment ago");
+    assert_eq!(player.session.my_files().age_of(&save), "a moment ago");
     let mut older = save.clone();
     older.label.date -= Duration::from_secs(300);
-    assert_eq!(player.session.age_of(&older), "5 minutes ago");
-    let picture = player.session.picture_in(&save.path).unwrap();
+    assert_eq!(player.session.my_files().age_of(&older), "5 minutes ago");
+    let picture = player.session.my_files().picture_in(&save.path).unwrap();
     assert!(matches!(picture[WIDTH + 1], [0x80..=0xFF, 0, 0]));
     player.apply(Command::QuickLoad(Some(2)));
     player.sees("move a");

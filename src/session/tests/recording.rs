@@ -40,7 +40,7 @@ fn what_is_played_replays_to_the_same_frames_without_what_was_rewound() {
     player.apply(Command::Screenshot);
     player.is_told("added a check of play-1.png");
     player.wait(Duration::from_secs(2));
-    player.apply(Command::SkipWaiting);
+    player.apply(Command::SKIP_WAITING);
     player.types("z");
     player.sees("z@");
     player.apply(Command::RewindSeconds(1));
@@ -95,7 +95,7 @@ fn a_gif_is_recorded_until_it_is_stopped() {
     player.use_file(FilePurpose::RecordGif, "a.gif");
     player.types("a");
     player.sees("move a");
-    assert!(player.session.is_available(&Command::StopRecordingGif));
+    assert!(player.is_offered(&Command::StopRecordingGif));
     player.apply(Command::StopRecordingGif);
     player.is_told("wrote a.gif");
     let gif = player.storage.get("a.gif").unwrap();

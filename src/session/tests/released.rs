@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use super::player::{Player, SETTINGS, at_prompt, opening, runs_in};
 use super::shelf::{COUNTER, storage_of};
-use crate::session::my_files::MyFilesCommand;
+use crate::session::command::MyFilesCommand;
 use crate::session::{Command, FilePurpose, LaunchOptions};
 use crate::storage::MemoryStorage;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::player::{Player, at_prompt, opening, runs_in};
 use super::shelf::{COUNTER, own_rom, storage_of};
 use crate::machine::Model;
-use crate::session::my_files::MyFilesCommand;
+use crate::session::command::MyFilesCommand;
 use crate::session::{Command, FilePurpose, LaunchOptions};
 use crate::storage::{MemoryStorage, Storage};
 
@@ -33,6 +33,7 @@ fn stray_keys_neither_drop_a_long_run_nor_take_its_place_as_the_offer() {
         assert!(
             player
                 .session
+                .my_files()
                 .picture_in(&offer.run.unwrap().path)
                 .is_some()
         );
@@ -60,7 +61,7 @@ fn each_visit_to_the_prompt_is_kept() {
         player.quits();
     }
     let mut player = Player::start(&storage, at_prompt());
-    for (run, visit) in player.session.runs().into_iter().zip([3, 2, 1]) {
+    for (run, visit) in player.session.my_files().runs().into_iter().zip([3, 2, 1]) {
         player.apply(Command::MyFiles(MyFilesCommand::Open(run.path)));
         player.types("run\n");
         player.sees(&format!("visit {visit}"));
@@ -146,12 +147,14 @@ fn a_quick_save_that_is_undone_can_be_brought_back_then_or_later() {
     player.apply(Command::Undo);
     assert!(player.session.quick_save_in(1).is_none());
     player.apply(Command::Undo);
-    assert!(player.session.quick_save_in(1).is_some() && player.session.runs().is_empty());
+    assert!(
+        player.session.quick_save_in(1).is_some() && player.session.my_files().runs().is_empty()
+    );
     player.apply(Command::Undo);
 
     let mut player = Player::start(&player.quits(), opening("counter.bas"));
     player.apply(Command::MyFiles(MyFilesCommand::Open(
-        player.session.runs()[1].path.clone(),
+        player.session.my_files().runs()[1].path.clone(),
     )));
     player.sees("SCORE 7.");
 }
@@ -184,6 +187,7 @@ fn a_run_that_cannot_be_stored_is_shown_as_such_and_stored_once_there_is_room() 
             .messages()
             .risk()
             .unwrap()
+            .text()
             .contains("not stored")
     );
     assert!(!player.row("counter.bas", "Run").is_stored);
@@ -211,7 +215,10 @@ fn past_the_room_for_runs_those_with_the_least_play_go_first() {
             .size;
         storage.set_room_for_runs(size * 7 / 2);
     }
-    let runs = Player::start(&storage, at_prompt()).session.runs();
+    let runs = Player::start(&storage, at_prompt())
+        .session
+        .my_files()
+        .runs();
     let tens_of_seconds: Vec<u64> = runs
         .iter()
         .map(|run| run.label.play.unwrap().seconds / 10)
@@ -233,7 +240,7 @@ fn a_quick_load_leaves_the_run_in_my_files_and_further_tries_add_no_more() {
         player.sees("SCORE 1.");
     }
     let mut player = Player::start(&player.quits(), at_prompt());
-    let runs = player.session.runs();
+    let runs = player.session.my_files().runs();
     assert_eq!(runs.len(), 2);
     player.apply(Command::MyFiles(MyFilesCommand::Open(runs[1].path.clone())));
     player.sees("SCORE 9001.");

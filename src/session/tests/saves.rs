@@ -11,7 +11,7 @@ use crate::formats::tape::{header, tap};
 use crate::machine::disk::{Dos, FileKind};
 use crate::media::software::Software;
 use crate::operator::Operator;
-use crate::session::my_files::MyFilesCommand;
+use crate::session::command::MyFilesCommand;
 use crate::session::{Command, FilePurpose};
 use crate::storage::MemoryStorage;
 
@@ -140,7 +140,7 @@ fn a_changed_built_in_game_loads_by_its_name_at_the_prompt() {
     player.saves("10 print \"my \";\"own\"\nsave \"abashi\" line 10");
     let mut player = Player::start(&player.quits(), Default::default());
     player.sees("to Continue");
-    player.session.present_prompt(&Default::default());
+    player.session.open_linked_prompt(&Default::default());
     player.types("load \"abashi\"\n");
     player.sees("my own");
 }

@@ -63,7 +63,7 @@ fn rewinding_in_the_middle_of_a_save_goes_to_before_it_and_stores_nothing() {
     let mut player = in_the_middle_of_a_save();
     player.apply(Command::RewindSeconds(1));
     player.is_told("\"c\" was interrupted");
-    assert!(player.screen().contains("Start tape"));
+    player.sees("Start tape");
     assert_eq!(player.quits().get(TAPE), None);
 }
 
@@ -89,7 +89,7 @@ fn two_sessions_keep_both_printouts_and_each_others_settings() {
     });
     for (mut player, setting) in players
         .into_iter()
-        .zip([Command::SkipWaiting, Command::Mute])
+        .zip([Command::SKIP_WAITING, Command::MUTE])
     {
         player.apply(setting);
         player.is_told("printed to");

@@ -7,7 +7,7 @@ use crate::firmware::images;
 use crate::formats::disk::builder;
 use crate::machine::disk::{DiskFile, Dos, FileKind};
 use crate::machine::{CHUNK_SIZE, Rom};
-use crate::session::my_files::Row;
+use crate::session::my_files::StoredFile;
 use crate::storage::MemoryStorage;
 
 /// Adds up the numbers that it is given.
@@ -90,10 +90,11 @@ impl Player {
 
     /// The first row of this name in My files.
     #[track_caller]
-    pub fn row(&self, title: &str, name: &str) -> Row {
+    pub fn row(&self, title: &str, name: &str) -> StoredFile {
         let groups = self
             .session
             .my_files()
+            .groups()
             .into_iter()
             .filter(|group| group.title == title);
         groups

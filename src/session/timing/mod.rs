@@ -1,7 +1,7 @@
 //! Running the frames that are due, forwards or in a rewind.
 
 pub mod pacer;
-pub mod rate_control;
+pub mod resampler;
 pub mod timeline;
 pub mod transport;
 
@@ -9,7 +9,6 @@ use std::time::Duration;
 
 use super::opening::offer::Offers;
 use super::{Activity, Event, Session};
-use crate::machine::Keys;
 use crate::machine::sound::FrameSound;
 use timeline::{TICKS_PER_MOMENT, TICKS_PER_SECOND};
 
@@ -45,8 +44,7 @@ impl Session {
         }
         self.autosaver.poll();
         self.retry_writes(now);
-        self.show_notices();
-        self.show_risk();
+        self.show_events();
         self.messages.expire(now);
     }
 
@@ -67,10 +65,10 @@ impl Session {
         }
     }
 
-    pub(crate) fn continue_opening(&mut self, deadline: Duration) {
+    pub(super) fn continue_opening(&mut self, deadline: Duration) {
         self.poll_opener();
         while self.opener.is_loading() {
-            self.outputs.run_frame(&mut self.operator, Keys::NONE);
+            self.operator.run_frame(&mut self.outputs);
             self.poll_opener();
             if self.environment.platform.now() >= deadline {
                 break;
@@ -144,8 +142,11 @@ impl Session {
             self.launcher.store_cartridge_ram(&self.operator);
         }
         if self.timeline.ticks().is_multiple_of(TICKS_PER_AUTOSAVE) {
-            self.messages
-                .report(self.recorder.write(&*self.environment.storage));
+            let written = self
+                .operator
+                .recording()
+                .map_or(Ok(()), |recording| recording.write());
+            self.show_any_error(written);
             self.autosaver
                 .take_turn(&*self.environment.platform, &self.store, &self.operator);
         }
@@ -165,27 +166,21 @@ impl Session {
         }
     }
 
-    pub(crate) fn run_frame(&mut self) {
-        self.recorder.look_at_screen(self.operator.machine());
-        self.outputs.run_frame(&mut self.operator, Keys::NONE);
-        self.recorder.count_frame();
+    pub(super) fn run_frame(&mut self) {
+        self.operator.run_frame(&mut self.outputs);
         self.finish_quick_save();
         self.pause_if_stopped();
     }
 
-    pub(crate) fn count_tick(&self) {
+    pub(super) fn count_tick(&self) {
         let seconds = self.operator.machine().model().seconds_per_frame();
         self.autosaver
             .run()
             .note_time(Duration::from_secs_f64(seconds));
     }
 
-    pub(crate) fn remember_moment(&mut self) {
-        self.timeline.remember(
-            &self.operator,
-            self.autosaver.run(),
-            self.recorder.bookmark(),
-        );
+    pub(super) fn remember_moment(&mut self) {
+        self.timeline.remember(&self.operator, self.autosaver.run());
     }
 
     fn rewind_further(&mut self) {
@@ -195,8 +190,11 @@ impl Session {
         }
     }
 
-    pub(crate) fn go_back(&mut self, ticks: u64) {
-        let earliest = self.recorder.first_tick();
+    pub(super) fn go_back(&mut self, ticks: u64) {
+        let earliest = self
+            .operator
+            .recording()
+            .map_or(0, |recording| recording.first_tick());
         let Some((machine, context)) = self.timeline.go_back(ticks, earliest) else {
             return;
         };
@@ -204,19 +202,15 @@ impl Session {
         if is_other_run {
             self.leave_run();
         }
-        self.operator.go_back_to(machine, context.running);
+        self.operator
+            .go_back_to(machine, context.running, context.bookmark);
         if is_other_run {
             self.launcher.note_cartridge_ram(&self.operator);
             self.autosaver.set_run(context.run);
             self.offers = Offers::default();
-            self.forget_undo();
+            self.quick_saves.forget();
         }
         self.note_presses(0);
-        if let Some(bookmark) = context.bookmark {
-            self.recorder.go_back_to(bookmark);
-        }
-        // A rewind keeps the font, but may have taken its choice out of the script.
-        self.recorder.add_font(self.operator.setup().font);
         self.video.show_current_state(&self.operator);
     }
 }

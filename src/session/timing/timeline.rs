@@ -4,10 +4,9 @@
 
 use crate::debugger::history::History;
 use crate::machine::Machine;
-use crate::operator::Operator;
 use crate::operator::running::Running;
-use crate::session::autosaver::Run;
-use crate::session::recorder::Bookmark;
+use crate::session::recorder::{Bookmark, RecordedOperator};
+use crate::session::saving::autosaver::Run;
 
 /// On the TS 2068. The other models have 50, so there the times that are made from this are longer.
 pub const TICKS_PER_SECOND: u64 = 60;
@@ -19,7 +18,7 @@ const REWIND_SPEED: u64 = 3;
 
 /// What goes back with the machine in a rewind.
 #[derive(Clone)]
-pub struct Context {
+pub struct RewindContext {
     pub running: Running,
     pub run: Run,
     /// How far the script that is being recorded had come.
@@ -28,7 +27,7 @@ pub struct Context {
 
 pub struct Timeline {
     ticks: u64,
-    history: History<Context>,
+    history: History<RewindContext>,
 }
 
 /// How many ticks to go back, in the tick when rewind has been held for `held` of them.
@@ -54,19 +53,19 @@ impl Timeline {
         self.ticks += 1;
     }
 
-    pub fn remember(&mut self, operator: &Operator, run: &Run, bookmark: Option<Bookmark>) {
+    pub fn remember(&mut self, operator: &RecordedOperator, run: &Run) {
         if operator.is_at_rest() {
-            let context = Context {
+            let context = RewindContext {
                 running: operator.running().clone(),
                 run: run.clone(),
-                bookmark,
+                bookmark: operator.recording().map(|recording| recording.bookmark()),
             };
             self.history.add(self.ticks, operator.machine(), context);
         }
     }
 
     /// Goes back by about `ticks`, but not to before the tick `earliest`, if such a moment is remembered.
-    pub fn go_back(&mut self, ticks: u64, earliest: u64) -> Option<(Machine, Context)> {
+    pub fn go_back(&mut self, ticks: u64, earliest: u64) -> Option<(Machine, RewindContext)> {
         let target = self.ticks.saturating_sub(ticks).max(earliest);
         let moment = self
             .history

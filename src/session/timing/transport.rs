@@ -100,14 +100,20 @@ impl Transport {
 
     pub fn due(&self, operator: &Operator, skips_waiting: bool) -> Activity {
         let (machine, typist) = (operator.machine(), operator.typist());
-        match () {
-            () if self.rewind_ticks.is_some() => Activity::Rewinding,
-            () if self.is_paused => Activity::Paused,
-            () if machine.deck().is_loading => Activity::Loading,
-            () if self.is_pasting && typist.has_work() => Activity::Pasting,
-            () if skips_waiting && typist.may_fast_forward(machine) => Activity::Skipping,
-            () if self.is_fast_forward => Activity::FastForward,
-            () => Activity::Running,
+        if self.rewind_ticks.is_some() {
+            Activity::Rewinding
+        } else if self.is_paused {
+            Activity::Paused
+        } else if machine.deck().is_loading {
+            Activity::Loading
+        } else if self.is_pasting && typist.has_work() {
+            Activity::Pasting
+        } else if skips_waiting && typist.may_fast_forward(machine) {
+            Activity::Skipping
+        } else if self.is_fast_forward {
+            Activity::FastForward
+        } else {
+            Activity::Running
         }
     }
 }

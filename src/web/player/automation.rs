@@ -6,7 +6,6 @@ use wasm_bindgen::prelude::*;
 use super::Player;
 use crate::basic;
 use crate::operator::outgoing::ProgramFile;
-use crate::operator::screen::screen_text;
 use crate::session::automation::LinkedLaunch;
 use crate::session::{Command, FilePurpose};
 use crate::web::js_error;
@@ -68,13 +67,13 @@ impl Player {
         cartridge: Option<String>,
     ) {
         let launch = launch_of(element, cartridge);
-        self.session.present(path.as_ref(), &launch, is_paused);
+        self.session.open_linked(path.as_ref(), &launch, is_paused);
     }
 
     #[wasm_bindgen(js_name = presentPrompt)]
     pub fn present_prompt(&mut self, is_paused: bool, element: Element, cartridge: Option<String>) {
         self.session
-            .present_prompt(&launch_of(Some(element), cartridge));
+            .open_linked_prompt(&launch_of(Some(element), cartridge));
         self.set_paused(is_paused);
     }
 
@@ -86,12 +85,11 @@ impl Player {
 
     /// After a file has been opened, this is why it could not be.
     pub fn error(&self) -> Option<String> {
-        self.session.messages().error().map(String::from)
+        self.sentence(self.session.messages().error())
     }
 
     pub fn text(&self) -> Vec<String> {
-        let rows = screen_text::read(self.session.operator().machine());
-        rows.iter().map(|row| row.trim_end().into()).collect()
+        self.session.operator().screen_rows()
     }
 
     #[wasm_bindgen(js_name = typeText)]
@@ -106,17 +104,11 @@ impl Player {
     }
 
     pub fn peek(&self, address: u16, count: usize) -> Vec<u8> {
-        let (machine, addresses) = (self.session.operator().machine(), address..=u16::MAX);
-        addresses
-            .take(count)
-            .map(|address| machine.peek(address))
-            .collect()
+        self.session.operator().peek(address, count)
     }
 
     pub fn poke(&mut self, address: u16, bytes: &[u8]) {
-        for (address, &byte) in (address..=u16::MAX).zip(bytes) {
-            self.session.poke(address, byte);
-        }
+        self.session.poke(address, bytes);
     }
 
     pub fn check(&mut self, listing: &str) -> Vec<Mistake> {

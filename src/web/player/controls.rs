@@ -7,7 +7,8 @@ use crate::basic;
 use crate::operator::typing::Stroke;
 use crate::session::Command;
 use crate::web::input::KeyboardEvent;
-use crate::web::menu::{Action, Menu, MenuItem};
+use crate::web::menu::{self, ButtonCommand, MenuButton};
+use crate::web::wording::{self, KeyHelp};
 
 #[wasm_bindgen]
 impl Player {
@@ -72,14 +73,34 @@ impl Player {
         self.apply(commands);
     }
 
-    pub fn act(&mut self, action: Action) {
+    pub fn act(&mut self, action: ButtonCommand) {
         self.apply(action.command());
     }
 
     /// Ends an action that lasts while its button is held.
     #[wasm_bindgen(js_name = endAction)]
-    pub fn end_action(&mut self, action: Action) {
+    pub fn end_action(&mut self, action: ButtonCommand) {
         self.apply(action.command().and_then(|command| command.on_release()));
+    }
+
+    /// Carries out the remedy of the error that is shown, or else of the info.
+    pub fn mend(&mut self, is_error: bool) {
+        let messages = self.session.messages();
+        let message = if is_error {
+            messages.error()
+        } else {
+            messages.info()
+        };
+        self.apply(
+            message
+                .and_then(|message| message.remedy())
+                .map(Command::mending),
+        );
+    }
+
+    #[wasm_bindgen(js_name = keyHelp)]
+    pub fn key_help(&self) -> Vec<KeyHelp> {
+        wording::key_help(&self.session)
     }
 
     /// The program, and the machine that it runs on.
@@ -87,14 +108,14 @@ impl Player {
         self.session.caption()
     }
 
-    pub fn menu(&self) -> Vec<MenuItem> {
-        let items = Menu::items(&self.session, self.input.is_mac());
+    pub fn menu(&self) -> Vec<MenuButton> {
+        let items = menu::buttons(&self.session);
         items.into_iter().map(|(item, _)| item).collect()
     }
 
     /// Carries out the item of [`Self::menu`] that has this group and label.
     pub fn choose(&mut self, group: &str, label: &str) {
-        let mut items = Menu::items(&self.session, self.input.is_mac()).into_iter();
+        let mut items = menu::buttons(&self.session).into_iter();
         let chosen = items.find(|(item, _)| item.group == group && item.label == label);
         self.apply(chosen.map(|(_, command)| command));
     }

@@ -6,7 +6,6 @@ use super::Player;
 use crate::formats::png;
 use crate::machine::Keys;
 use crate::machine::picture::WIDTH;
-use crate::operator::typing::legends::{OTHER_KEYS, ROWS};
 use crate::session::Command;
 use crate::session::settings::controls::{
     self, INPUT_LABELS, INPUTS, KEYBOARD_INPUTS, Mapping, Scheme,
@@ -38,28 +37,23 @@ pub struct Selection {
 }
 
 #[wasm_bindgen(getter_with_clone)]
-pub struct CheatSwitch {
+pub struct PokeCheckbox {
     #[wasm_bindgen(readonly)]
     pub name: String,
     #[wasm_bindgen(readonly, js_name = isOn)]
     pub is_on: bool,
-    /// Only a cheat that asks for a value has one.
+    /// Only a set that asks for a value has one.
     #[wasm_bindgen(readonly)]
     pub value: Option<u8>,
 }
 
 /// All that an input can be made to press. `current` may be a chord, such as a cursor key.
 fn targets(current: Keys) -> Vec<Keys> {
-    let names = ROWS
-        .into_iter()
-        .flatten()
-        .map(|cap| cap.name)
-        .chain(OTHER_KEYS);
-    let mut targets: Vec<Keys> = names.map(Keys::named).collect();
-    for scheme in Scheme::ALL.into_iter().filter(|own| own.stick().is_some()) {
-        targets.extend((0..KEYBOARD_INPUTS).map(|input| Mapping::of(scheme).keys(input)));
-    }
-    targets.push(Keys::NONE);
+    let rows = controls::target_rows().into_iter();
+    let mut targets: Vec<Keys> = rows
+        .flat_map(|(_, row)| row)
+        .map(|(_, keys)| keys)
+        .collect();
     if !targets.contains(&current) {
         targets.push(current);
     }
@@ -78,10 +72,10 @@ impl Player {
             let save = self.session.quick_save_in(number);
             let picture = save
                 .as_ref()
-                .and_then(|save| self.session.picture_in(&save.path));
+                .and_then(|save| self.session.my_files().picture_in(&save.path));
             Slot {
                 number,
-                age: save.map(|save| self.session.age_of(&save)),
+                age: save.map(|save| self.session.my_files().age_of(&save)),
                 png: picture.and_then(|pixels| png::encode(&pixels, WIDTH).ok()),
                 is_current: number == self.session.current_slot(),
             }
@@ -101,23 +95,23 @@ impl Player {
 
     /// The scheme, and then each input, of the gamepad or of the arrow keys.
     pub fn mapping(&self, is_gamepad: bool) -> Vec<Selection> {
-        let (own, inputs) = match self.session.controls() {
+        let (mapping, inputs) = match self.session.controls() {
             both if is_gamepad => (both.gamepad, INPUTS.len()),
             both => (both.arrows, KEYBOARD_INPUTS),
         };
         let mut rows = vec![Selection {
             label: "Start from".into(),
             options: Scheme::ALL.map(|scheme| scheme.label().into()).into(),
-            chosen: Some(own.scheme as usize),
+            chosen: Some(mapping.scheme as usize),
         }];
         for (input, label) in INPUT_LABELS.into_iter().enumerate().take(inputs) {
-            let targets = targets(own.keys(input));
-            let is_mapped = is_gamepad || own.keys_for_key(INPUTS[input]).is_some();
+            let targets = targets(mapping.keys(input));
+            let is_mapped = is_gamepad || mapping.keys_for_key(INPUTS[input]).is_some();
             rows.push(Selection {
                 label: label.into(),
                 chosen: targets
                     .iter()
-                    .position(|&keys| is_mapped && keys == own.keys(input)),
+                    .position(|&keys| is_mapped && keys == mapping.keys(input)),
                 options: targets.into_iter().map(controls::target_label).collect(),
             });
         }
@@ -128,44 +122,45 @@ impl Player {
     #[wasm_bindgen(js_name = changeMapping)]
     pub fn change_mapping(&mut self, is_gamepad: bool, row: usize, option: usize) {
         let mut both = self.session.controls();
-        let own = if is_gamepad {
+        let mapping = if is_gamepad {
             &mut both.gamepad
         } else {
             &mut both.arrows
         };
-        *own = match row.checked_sub(1) {
+        *mapping = match row.checked_sub(1) {
             None => Mapping::of(Scheme::ALL[option]),
-            Some(input) => own.with(input, targets(own.keys(input))[option]),
+            Some(input) => mapping.with(input, targets(mapping.keys(input))[option]),
         };
         self.apply([Command::SetControls(both)]);
     }
 
-    pub fn cheats(&self) -> Vec<CheatSwitch> {
-        let cheats = self.session.cheats().iter();
-        cheats
-            .map(|cheat| CheatSwitch {
-                name: cheat.trainer.name.clone(),
-                is_on: self.session.is_cheat_on(cheat),
-                value: cheat.trainer.asks_for_value().then_some(cheat.value),
+    #[wasm_bindgen(js_name = pokeSwitches)]
+    pub fn poke_switches(&self) -> Vec<PokeCheckbox> {
+        let switches = self.session.poke_switches().iter();
+        switches
+            .map(|switch| PokeCheckbox {
+                name: switch.set().name.clone(),
+                is_on: switch.is_on(self.session.operator().machine()),
+                value: switch.set().asks_for_value().then_some(switch.value()),
             })
             .collect()
     }
 
     /// This and [`Self::enter_poke`] give the message that they have caused.
-    #[wasm_bindgen(js_name = switchCheat)]
-    pub fn switch_cheat(&mut self, index: usize, is_on: bool, value: u8) -> Option<String> {
-        self.apply([Command::SwitchCheat {
+    #[wasm_bindgen(js_name = switchPokes)]
+    pub fn switch_pokes(&mut self, index: usize, is_on: bool, value: u8) -> Option<String> {
+        self.apply([Command::SwitchPokes {
             index,
             is_on,
             value,
         }]);
-        self.session.messages().error().map(String::from)
+        self.sentence(self.session.messages().error())
     }
 
     #[wasm_bindgen(js_name = enterPoke)]
     pub fn enter_poke(&mut self, text: String) -> Option<String> {
         self.apply([Command::Poke(text)]);
         let messages = self.session.messages();
-        messages.error().or(messages.info()).map(String::from)
+        self.sentence(messages.error().or(messages.info()))
     }
 }

@@ -20,7 +20,7 @@ const PURPOSES: [(&str, FilePurpose); 6] = [
 pub fn name_of_purpose(purpose: FilePurpose) -> &'static str {
     PURPOSES
         .iter()
-        .find(|own| own.1 == purpose)
+        .find(|named| named.1 == purpose)
         .unwrap_or(&PURPOSES[0])
         .0
 }
@@ -37,7 +37,7 @@ impl Player {
     pub fn open(&mut self, purpose: &str, paths: Vec<String>) {
         let purpose = PURPOSES
             .iter()
-            .find(|own| own.0 == purpose)
+            .find(|named| named.0 == purpose)
             .unwrap_or(&PURPOSES[0])
             .1;
         let paths: Vec<PathBuf> = paths.into_iter().map(PathBuf::from).collect();
@@ -73,7 +73,7 @@ impl Player {
                 ));
                 self.apply([Command::UseFile(FilePurpose::Rom, path)]);
             }
-            Err(error) => self.show_error(format!("{error:#}")),
+            Err(error) => self.apply([Command::Show(error.into())]),
         }
     }
 }

@@ -15,18 +15,20 @@ use wasm_bindgen::prelude::*;
 use super::browser::Browser;
 use super::input::Input;
 use super::page_event::{PageEvent, PageEventKind};
-use super::screen::Screen;
-use super::speaker::Speaker;
+use super::screen::CanvasPixels;
+use super::speaker::PageSound;
 use super::status::Status;
 use super::storage::BrowserStorage;
+use super::wording::ShownMessage;
 use super::{listing, menu};
 use crate::firmware::rom;
 use crate::media::software::title_of;
+use crate::message::Message;
 use crate::operator::Operator;
 use crate::operator::diagnostics::syntax::SyntaxChecker;
 use crate::outputs::Outputs;
 use crate::session::{
-    Command, Dialog, Environment, Event, FilePurpose, LaunchOptions, Platform, Session,
+    Command, Dialog, Environment, Event, FilePurpose, FrontEnd, LaunchOptions, Platform, Session,
 };
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);
@@ -36,9 +38,9 @@ pub struct Player {
     session: Session,
     storage: BrowserStorage,
     input: Input,
-    screen: Screen,
+    screen: CanvasPixels,
     /// There is none until the browser allows sound.
-    speaker: Option<Speaker>,
+    speaker: Option<PageSound>,
     /// When to try again to store what the browser has refused.
     next_retry: Duration,
     checker: SyntaxChecker,
@@ -53,6 +55,8 @@ impl Player {
     pub fn new(is_mac: bool, at_prompt: bool) -> Self {
         let storage = BrowserStorage::default();
         let environment = Environment {
+            front_end: FrontEnd::Page,
+            is_mac,
             storage: Arc::new(storage.clone()),
             platform: Box::new(Browser),
         };
@@ -69,8 +73,8 @@ impl Player {
                 options,
             ),
             storage,
-            input: Input::new(is_mac),
-            screen: Screen::default(),
+            input: Input::default(),
+            screen: CanvasPixels::default(),
             speaker: None,
             next_retry: Duration::ZERO,
             checker: SyntaxChecker::default(),
@@ -119,7 +123,7 @@ impl Player {
 
     #[wasm_bindgen(js_name = startSound)]
     pub fn start_sound(&mut self, rate: f64) {
-        self.speaker = Some(Speaker::new(rate));
+        self.speaker = Some(PageSound::new(rate));
     }
 
     /// `excess` is 0 if the page has just enough sound queued, and 1 if it has twice that.
@@ -131,12 +135,12 @@ impl Player {
 
     #[wasm_bindgen(js_name = showError)]
     pub fn show_error(&mut self, text: String) {
-        self.apply([Command::ShowError(text)]);
+        self.apply([Command::Show(Message::error(text))]);
     }
 
     #[wasm_bindgen(js_name = showInfo)]
     pub fn show_info(&mut self, text: String) {
-        self.apply([Command::ShowInfo(text)]);
+        self.apply([Command::Show(Message::note(text))]);
     }
 
     #[wasm_bindgen(js_name = takeEvents)]
@@ -153,12 +157,18 @@ impl Player {
     /// Full screen and the keys on the screen belong to one element, and so are no settings here.
     fn apply(&mut self, commands: impl IntoIterator<Item = Command>) {
         for command in commands {
-            match command {
-                Command::FullScreen => self.ask(PageEventKind::ToggleFullScreen, ""),
-                Command::KeyboardPane => self.ask(PageEventKind::ToggleKeyboard, ""),
-                _ => self.session.apply(command),
+            if command == Command::FULL_SCREEN {
+                self.ask(PageEventKind::ToggleFullScreen, "");
+            } else if command == Command::KEYBOARD_PANE {
+                self.ask(PageEventKind::ToggleKeyboard, "");
+            } else {
+                self.session.apply(command);
             }
         }
+    }
+
+    fn sentence(&self, message: Option<&Message>) -> Option<String> {
+        Some(ShownMessage::of(&self.session, message?).text)
     }
 
     fn ask(&mut self, kind: PageEventKind, text: impl Into<String>) {

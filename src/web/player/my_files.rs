@@ -6,12 +6,13 @@ use super::Player;
 use crate::formats::png;
 use crate::machine::picture::WIDTH;
 use crate::session::Command;
-use crate::session::my_files::{Group, MyFilesCommand, Row};
+use crate::session::command::MyFilesCommand;
+use crate::session::my_files::{Group, StoredFile};
 use crate::web::page_event::PageEvent;
 
 #[wasm_bindgen(getter_with_clone)]
 #[derive(Clone)]
-pub struct StoredFile {
+pub struct MyFile {
     #[wasm_bindgen(readonly)]
     pub path: String,
     #[wasm_bindgen(readonly)]
@@ -32,7 +33,7 @@ pub struct StoredProgram {
     #[wasm_bindgen(readonly)]
     pub title: String,
     #[wasm_bindgen(readonly)]
-    pub files: Vec<StoredFile>,
+    pub files: Vec<MyFile>,
     /// For a disk or a cartridge that has been changed, its id and the label of the button that puts it back.
     #[wasm_bindgen(readonly)]
     pub medium: Option<String>,
@@ -52,7 +53,7 @@ pub struct StoredDraft {
 impl Player {
     #[wasm_bindgen(js_name = myFiles)]
     pub fn my_files(&self) -> Vec<StoredProgram> {
-        let file = |row: Row| StoredFile {
+        let file = |row: StoredFile| MyFile {
             path: row.path.display().to_string(),
             name: row.name,
             details: row.details,
@@ -66,13 +67,18 @@ impl Player {
             medium: group.put_back.map(|(medium, _)| medium.to_string()),
             put_back: group.put_back.map(|(_, label)| label.into()),
         };
-        self.session.my_files().into_iter().map(program).collect()
+        self.session
+            .my_files()
+            .groups()
+            .into_iter()
+            .map(program)
+            .collect()
     }
 
     /// A PNG of a run or a quick save.
     #[wasm_bindgen(js_name = pictureIn)]
     pub fn picture_in(&self, path: &str) -> Option<Vec<u8>> {
-        png::encode(&self.session.picture_in(path.as_ref())?, WIDTH).ok()
+        png::encode(&self.session.my_files().picture_in(path.as_ref())?, WIDTH).ok()
     }
 
     #[wasm_bindgen(js_name = openStored)]
@@ -91,6 +97,7 @@ impl Player {
         let rows = self
             .session
             .my_files()
+            .groups()
             .into_iter()
             .flat_map(|group| group.rows);
         for row in rows.filter(|row| !row.is_stored) {
@@ -109,7 +116,7 @@ impl Player {
     pub fn download_all_saves(&mut self) {
         self.events.push(PageEvent::download(
             "saves.tap".into(),
-            self.session.all_saves(),
+            self.session.my_files().all_saves(),
         ));
     }
 

@@ -1,11 +1,14 @@
 //! Leaving a run, and ending a session, with nothing lost.
 
+pub mod autosaver;
+pub mod quick_saves;
+
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
 use super::{Event, Session};
-use crate::machine::Keys;
+use crate::message::{Message, Remedy};
 
 /// The length of a SAVE of 64 KB in which every bit is a 1.
 const LONGEST_SAVE_FRAMES: u32 = 32_000;
@@ -19,7 +22,7 @@ impl Session {
         if let Err(error) = self.store_everything()
             && self
                 .messages
-                .warn_of_loss(format_args!("{error:#}. Closing again discards it"))
+                .warn_of_loss(Message::from(error).and("Closing again discards it"))
         {
             return;
         }
@@ -29,9 +32,10 @@ impl Session {
     /// Call this last, however the session ends.
     pub fn finish(&mut self) -> Result<()> {
         let stored = self.store_everything();
-        self.outputs.finish(&mut self.operator);
-        self.show_notices();
-        self.store_settings();
+        self.operator.finish(&mut self.outputs);
+        self.show_events();
+        let settings_stored = self.settings.store(&*self.environment.storage);
+        self.show_any_error(settings_stored);
         stored
     }
 
@@ -47,8 +51,7 @@ impl Session {
     /// An unwritten SAVE is tried on its own tape once more, and then on the default one.
     pub(super) fn store_everything(&mut self) -> Result<()> {
         self.cancel_opening();
-        self.recorder
-            .stop(&*self.environment.storage, &mut self.messages);
+        self.operator.end_recording();
         // A snapshot cannot hold half a SAVE or half a printed row, so the machine finishes those first.
         for frame in 0..LONGEST_SAVE_FRAMES {
             let machine = self.operator.machine();
@@ -56,7 +59,7 @@ impl Session {
             if self.operator.is_at_rest() && !(is_finishing && frame < LONGEST_PRINT_FRAMES) {
                 break;
             }
-            self.outputs.run_frame(&mut self.operator, Keys::NONE);
+            self.operator.run_frame(&mut self.outputs);
         }
         self.finish_quick_save();
         self.outputs.retry_saves();
@@ -67,11 +70,10 @@ impl Session {
         self.store.retry();
         self.launcher.store_cartridge_ram(&self.operator);
         self.autosaver.save_now(&self.store, &self.operator);
-        self.show_notices();
-        self.show_risk();
+        self.show_events();
         ensure!(
             !self.has_unwritten_save(),
-            "a SAVE is not on disk: F2 chooses a file for it"
+            Message::error("a SAVE is not on disk").with_remedy(Remedy::AnotherSaveTape)
         );
         match self.store.failure() {
             Some((_, cause)) => bail!("something that you have made is not stored: {cause}"),
@@ -86,13 +88,5 @@ impl Session {
             self.store.retry();
             self.outputs.retry_saves();
         }
-    }
-
-    pub(super) fn show_risk(&mut self) {
-        let risk = self.store.failure().map(|(count, cause)| {
-            let text = format!("Something that you have made is not stored: {cause}. It will be stored as soon as it can be, unless you close first");
-            (count, text)
-        });
-        self.messages.set_risk(risk);
     }
 }

@@ -1,10 +1,10 @@
 //! The picture as the user's monitor shows it: cut to the chosen border, in colour or monochrome.
 
-use super::Session;
-use super::settings::{Border, Monochrome};
 use crate::machine::picture::{
     BORDER_COLUMNS, BORDER_LINES, CELL_WIDTH, HEIGHT, PALETTE, Rgb, WIDTH,
 };
+use crate::session::Session;
+use crate::session::settings::{Border, Monochrome};
 
 /// The shares of red, green and blue in a colour's brightness, by ITU-R BT.601.
 const LUMA_WEIGHTS: [f32; 3] = [0.299, 0.587, 0.114];

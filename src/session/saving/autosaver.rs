@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::platform::{Platform, Task};
 use crate::formats::limits::MB;
 use crate::formats::snapshot::szx;
 use crate::operator::Operator;
+use crate::session::platform::{Platform, Task};
 use crate::store::{FALSE_START_PRESSES, Item, Kind, Label, Play, Store};
 
 /// Time counts as played for this long after a key, so that a forgotten window gains none.
@@ -20,7 +20,7 @@ const ATTENTION: Duration = Duration::from_secs(60);
 const RETRY_TIME: Duration = Duration::from_secs(5 * 60);
 
 #[derive(Default)]
-struct RunState {
+struct RunProgress {
     played: Duration,
     presses: u64,
     /// The time that the run has gone on, in all and at the last key.
@@ -39,16 +39,16 @@ struct RunState {
 
 /// One run of one program. Clones are the same run, as rewind keeps them.
 #[derive(Clone, Default)]
-pub struct Run(Rc<RefCell<RunState>>);
+pub struct Run(Rc<RefCell<RunProgress>>);
 
 impl Run {
     /// `unplayed_worth` is how long a program must work by itself before it is stored, if it ever is.
     pub fn new(today: Duration, unplayed_worth: Option<Duration>) -> Self {
-        Self(Rc::new(RefCell::new(RunState {
+        Self(Rc::new(RefCell::new(RunProgress {
             played_at: today,
             unplayed_worth,
             has_changes: true,
-            ..RunState::default()
+            ..RunProgress::default()
         })))
     }
 

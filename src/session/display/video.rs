@@ -1,4 +1,4 @@
-//! The picture that front ends show.
+//! The newest picture of the machine.
 
 use std::rc::Rc;
 

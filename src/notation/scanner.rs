@@ -7,8 +7,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::basic;
 use crate::machine::{Keys, Stick};
+use crate::media::export;
 use crate::media::symbols::{self, Symbols};
-use crate::media::{builtin, export};
 
 pub const MEMORY_SIZE: u32 = 0x10000;
 
@@ -168,7 +168,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The rest of the line, with or without quotes, so that a name may have spaces.
-    fn file_name(&mut self) -> Result<&'a str> {
+    pub fn file_name(&mut self) -> Result<&'a str> {
         let rest = std::mem::take(&mut self.rest);
         let name = rest
             .strip_prefix('"')
@@ -182,12 +182,8 @@ impl<'a> Scanner<'a> {
         Ok(self.folder.join(self.file_name()?))
     }
 
-    /// The path of a file to open, or else the name of a built-in tape.
-    pub fn software_path(&mut self) -> Result<PathBuf> {
-        let name = self.file_name()?;
-        let path = self.folder.join(name);
-        let is_built_in = !path.is_file() && builtin::TAPES.iter().any(|tape| tape.0 == name);
-        Ok(if is_built_in { name.into() } else { path })
+    pub fn folder(&self) -> &'a Path {
+        self.folder
     }
 
     pub fn file(&mut self, extensions: &[&str]) -> Result<PathBuf> {

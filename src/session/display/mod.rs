@@ -1,0 +1,4 @@
+//! The picture that front ends show.
+
+pub mod monitor;
+pub mod video;
