@@ -1,4 +1,10 @@
 //! Runs Fuse's Z80 test vectors, from the folder that `TS2068_Z80_VECTORS` names.
+//!
+//! The CPU passes all 1,356, in registers, memory and bus timing. In ten of them a real Z80 differs
+//! from Fuse, and the test expects what the Z80 does:
+//!
+//! - The five in [`UNTAKEN_JUMPS`] are allowed one extra bus event.
+//! - The five in [`UNFINISHED_REPEATS`] differ in exactly the flags and MEMPTR that are listed there.
 
 use std::path::PathBuf;
 use std::{env, fs};

@@ -2,6 +2,9 @@
 //!
 //! Its checksums come from a real Zilog Z80 in a Spectrum. The suites call the ROM only to print,
 //! so they run here with no ROM, on a bus with a Spectrum's port FE.
+//!
+//! The CPU passes all six suites. Nine tests of IN in each expect port FE to read BF, as a Spectrum's
+//! does. A 2068's reads 1F, so those nine pass here and fail on the emulated machine.
 
 use std::path::PathBuf;
 use std::{env, fs};
