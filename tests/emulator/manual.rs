@@ -39,14 +39,15 @@ fn the_first_test_passes_and_then_fails_as_shown() {
 
 #[test]
 fn the_scripts_run() {
-    let (desk, page) = (Desk::new(), Page::named("scripts"));
-    desk.run(&["abashi"], page.example("until")).succeeded();
-    desk.run(&[], page.example("type")).succeeded();
+    let (desk, page) = (Desk::new(), Page::named("testing"));
+    desk.run(&["abashi"], page.example("to Continue"))
+        .succeeded();
+    desk.run(&[], page.example("10 input")).succeeded();
 }
 
 #[test]
 fn the_bug_is_found_where_it_is_said_to_be() {
-    let (desk, page) = (Desk::new(), Page::named("debugging"));
+    let (desk, page) = (Desk::new(), Page::named("programming"));
     desk.write("marks.bas", page.example("10 DIM"));
     let printed = desk.run(&[], page.example("until-line")).succeeded();
     assert_eq!(printed.lines().count(), 3);
@@ -57,8 +58,8 @@ fn the_bug_is_found_where_it_is_said_to_be() {
 
 #[test]
 fn the_test_of_the_machine_code_fails_until_its_bug_is_mended() {
-    let (desk, page) = (Desk::new(), Page::named("debugging"));
-    desk.write("game.bas", page.example("#! code"));
+    let (desk, page) = (Desk::new(), Page::named("programming"));
+    desk.write("game.bas", page.example("#! code score.bin"));
     desk.write("game.script", page.example("symbols score.sym"));
     let test = |source: &str| {
         desk.write("score.asm", source);
@@ -77,7 +78,7 @@ fn the_test_of_the_machine_code_fails_until_its_bug_is_mended() {
 
 #[test]
 fn the_listings_are_read() {
-    let (desk, page) = (Desk::new(), Page::named("listings"));
-    desk.make_tape("escapes", page.example("10 FOR"));
+    let (desk, page) = (Desk::new(), Page::named("programming"));
+    desk.make_tape("escapes", page.example("INK 2"));
     desk.run_listing(page.example("@again"), &[], "until \"hello\"");
 }

@@ -1,4 +1,4 @@
-//! The script commands and the other subcommands, as `docs/scripts.md` and the README give them.
+//! The script commands and the other subcommands, as the manual gives them.
 
 use crate::support::Desk;
 
