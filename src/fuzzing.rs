@@ -11,12 +11,13 @@ use crate::firmware::rom;
 use crate::formats::disk::{self, builder};
 use crate::formats::tape::tap;
 use crate::formats::text;
+use crate::host::DISK;
 use crate::machine::Keys;
 use crate::machine::disk::FileKind;
 use crate::machine::tape::{CLOCK_HZ, Segment};
 use crate::media::Launch;
 use crate::media::program::Program;
-use crate::media::software::{Content, Software};
+use crate::media::software::{Content, Software, Target, Unpacked};
 use crate::media::symbols::Symbols;
 use crate::media::tape_index::TapeIndex;
 use crate::operator::{LoadOptions, Operator, Start};
@@ -28,7 +29,8 @@ const LONGEST_WAV_SECONDS: u64 = 12;
 const MOST_FILES: usize = 8;
 
 fn read(bytes: &[u8]) -> anyhow::Result<Software> {
-    Software::from_bytes("fuzzed".as_ref(), bytes.to_vec())
+    let file = Unpacked::of("fuzzed".as_ref(), bytes.to_vec())?;
+    Software::from_unpacked(file, Target::default(), DISK.sound_decoder(), &|_| Ok(()))
 }
 
 /// As `ts2068 convert` does.

@@ -2,8 +2,6 @@
 //!
 //! Each format has a module of its own, and `kind` tells from a file's content which one applies.
 
-#[cfg(target_family = "wasm")]
-mod browser_text;
 pub mod cartridge;
 pub mod compressed;
 pub mod disk;

@@ -1,7 +1,8 @@
 //! Decodes text files, whichever encoding and line ends an editor saved them with.
 
-use encoding_rs::{UTF_8, UTF_16LE, WINDOWS_1252};
+use yore::code_pages::CP1252;
 
+const BYTE_ORDER_MARK: char = '\u{FEFF}';
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// How many of a file's first bytes decide whether it is text.
 const SAMPLE_SIZE: usize = 1 << 16;
@@ -11,25 +12,28 @@ const DOS_END_MARK: char = '\x1A';
 pub fn decode(bytes: &[u8]) -> String {
     // An editor that does not know UTF-8 keeps this mark, and adds Windows-1252 after it.
     let bytes = bytes.strip_prefix(UTF8_MARK).unwrap_or(bytes);
-    // The encoding of a file with no byte order mark. Statistical detectors are no help, since
-    // they take a lone £ in BASIC for a letter of another code page.
-    let unmarked = match bytes {
-        [1..0x80, 0, 1..0x80, 0, 1..0x80, 0, ..] => UTF_16LE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+    let text = match bytes {
+        [0xFE, 0xFF, ..] => utf16(bytes, u16::from_be_bytes),
+        [0xFF, 0xFE, ..] | [1..0x80, 0, 1..0x80, 0, 1..0x80, 0, ..] => {
+            utf16(bytes, u16::from_le_bytes)
+        }
+        _ => match str::from_utf8(bytes) {
+            Ok(text) => text.into(),
+            Err(_) => CP1252.decode(bytes).into(),
+        },
     };
-    #[cfg(not(target_family = "wasm"))]
-    let (mut text, _, is_malformed) = unmarked.decode(bytes);
-    #[cfg(target_family = "wasm")]
-    let (mut text, is_malformed) = super::browser_text::decode(unmarked, bytes);
-    if is_malformed && text.ends_with(char::REPLACEMENT_CHARACTER) {
-        // A tool that does not know UTF-16 has appended one byte, such as a line end.
-        text.to_mut().pop();
-    }
     text.replace("\r\n", "\n")
         .replace('\r', "\n")
+        .trim_start_matches(BYTE_ORDER_MARK)
         .trim_end_matches([DOS_END_MARK, '\n'])
         .to_string()
+}
+
+/// Drops an odd last byte, such as a line end from a tool that does not know UTF-16.
+fn utf16(bytes: &[u8], to_unit: fn([u8; 2]) -> u16) -> String {
+    let (pairs, _) = bytes.as_chunks();
+    let units: Vec<u16> = pairs.iter().copied().map(to_unit).collect();
+    String::from_utf16_lossy(&units)
 }
 
 /// Decodes enough of the start of a file to tell what it holds.
@@ -51,13 +55,13 @@ pub fn is_text(bytes: &[u8]) -> bool {
 mod tests {
     use super::*;
 
-    fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    fn in_utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
         text.encode_utf16().flat_map(to_bytes).collect()
     }
 
     #[test]
     fn every_encoding_and_line_end_reads_alike() {
-        let little_endian = utf16("\u{FEFF}REM “£1©”\r\n2\r\n", u16::to_le_bytes);
+        let little_endian = in_utf16("\u{FEFF}REM “£1©”\r\n2\r\n", u16::to_le_bytes);
         let files: [&[u8]; 9] = [
             "REM “£1©”\n2\n".as_bytes(),
             "\u{FEFF}REM “£1©”\r\n2".as_bytes(),
@@ -67,7 +71,7 @@ mod tests {
             &little_endian,
             &little_endian[2..],
             &[&little_endian[..], b"\x1A"].concat(),
-            &utf16("\u{FEFF}REM “£1©”\n2", u16::to_be_bytes),
+            &in_utf16("\u{FEFF}REM “£1©”\n2", u16::to_be_bytes),
         ];
         for file in files {
             assert!(is_text(file), "{file:?}");
@@ -79,6 +83,14 @@ mod tests {
     #[test]
     fn a_final_replacement_character_is_kept() {
         assert_eq!(decode("a\u{FFFD}\n".as_bytes()), "a\u{FFFD}");
+    }
+
+    #[test]
+    fn a_byte_that_windows_1252_leaves_undefined_is_a_control_code() {
+        assert_eq!(
+            decode(b"\x80\x81\x8D\x8F\x90\x9D"),
+            "€\u{81}\u{8D}\u{8F}\u{90}\u{9D}"
+        );
     }
 
     #[test]

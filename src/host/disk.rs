@@ -9,7 +9,8 @@ use std::{env, io};
 use anyhow::Result;
 use directories::{BaseDirs, ProjectDirs};
 
-use super::atomic_file;
+use super::{atomic_file, sound_decoder};
+use crate::formats::tape::wav::SoundDecoder;
 use crate::storage::{Draft, Source, Stamp, Storage};
 
 pub struct Disk;
@@ -44,6 +45,10 @@ impl Storage for Disk {
             .into_iter()
             .chain(env::split_paths(&listed))
             .collect()
+    }
+
+    fn sound_decoder(&self) -> Option<SoundDecoder> {
+        Some(sound_decoder::decode)
     }
 
     fn exists(&self, path: &Path) -> bool {

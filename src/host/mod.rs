@@ -6,6 +6,7 @@ mod disk;
 pub mod file_plan;
 pub mod interrupt;
 pub mod overwrite_guard;
+pub mod sound_decoder;
 mod system;
 
 pub use disk::{DISK, Disk};

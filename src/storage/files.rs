@@ -14,7 +14,7 @@ use crate::formats::tape::wav::{self, Observer};
 use crate::formats::{limits, text};
 use crate::machine::Rom;
 use crate::media::builtin;
-use crate::media::software::{Software, Target};
+use crate::media::software::{Software, Target, Unpacked};
 use crate::media::symbols::Symbols;
 use crate::printable::plain_error;
 
@@ -67,7 +67,8 @@ impl dyn Storage + '_ {
         if builtin::tape(path).is_some() && !self.is_file(path) {
             return Software::built_in(&path.to_string_lossy())?.read_for(target);
         }
-        let mut software = Software::decode(path, self.read(path)?, target, observer)?;
+        let file = Unpacked::of(path, self.read(path)?)?;
+        let mut software = Software::from_unpacked(file, target, self.sound_decoder(), observer)?;
         if self.has_user_folders() {
             software.read_code_files(|path| self.read_within(path, |_| limits::MB))?;
         }

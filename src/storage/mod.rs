@@ -15,6 +15,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use crate::formats::tape::wav::SoundDecoder;
+
 pub use memory::MemoryStorage;
 
 pub trait Source: Read + Seek {}
@@ -61,6 +63,10 @@ pub trait Storage: Send + Sync {
     /// The folders in which the system's packages put their data, such as `/usr/share`.
     fn shared_folders(&self) -> Vec<PathBuf> {
         Vec::new()
+    }
+    /// A browser has none, because its page turns a compressed recording into a tape beforehand.
+    fn sound_decoder(&self) -> Option<SoundDecoder> {
+        None
     }
 
     /// True for a device or a pipe too.

@@ -110,7 +110,7 @@ fn decode(name: &Path, file: &LargeFile) -> Result<Option<Recording>> {
                 warning: file.warnings.last().map(|text| format!("warning: {text}")),
             }));
         }
-        Software::from_unpacked(file, Target::default(), &observer)?
+        Software::from_unpacked(file, Target::default(), None, &observer)?
     };
     if !matches!(software.file.kind, Kind::Recording(_)) {
         return Ok(None);

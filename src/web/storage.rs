@@ -16,6 +16,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::local_store;
+use crate::formats::text;
 use crate::storage::{Draft, Source, Stamp, Storage};
 
 pub const DOWNLOADS: &str = "Downloads";
@@ -39,6 +40,19 @@ struct Contents {
 #[derive(Clone, Default)]
 pub struct BrowserStorage(Arc<Mutex<Contents>>);
 
+/// An earlier release wrote each setting's value in JSON, which is TOML too but for the table of
+/// controls. No title or mapping in that table has a quote, so `":` only ever ends a key.
+fn migrate_settings(stored: &str) -> String {
+    let to_toml = |row: &str| {
+        if row.starts_with("controls = {") {
+            row.replace("\":", "\"=")
+        } else {
+            row.to_string()
+        }
+    };
+    stored.split_inclusive('\n').map(to_toml).collect()
+}
+
 impl BrowserStorage {
     fn contents(&self) -> MutexGuard<'_, Contents> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
@@ -58,10 +72,10 @@ impl BrowserStorage {
     /// Why a printout is not stored, if one is not.
     pub fn failure(&self) -> Option<String> {
         let contents = self.contents();
-        contents
-            .failure
-            .clone()
-            .filter(|_| !contents.unstored.is_empty())
+        if contents.unstored.is_empty() {
+            return None;
+        }
+        contents.failure.clone()
     }
 
     pub fn dismiss_failure(&self) {
@@ -79,8 +93,14 @@ impl BrowserStorage {
     }
 
     fn get(&self, path: &Path) -> Option<Arc<[u8]>> {
-        let in_memory = self.contents().in_memory.get(path).cloned();
-        in_memory.or_else(|| local_store::read(path).map(Arc::from))
+        if let Some(bytes) = self.contents().in_memory.get(path) {
+            return Some(bytes.clone());
+        }
+        let mut bytes = local_store::read(path)?;
+        if path == (self as &dyn Storage).settings_file() {
+            bytes = migrate_settings(&text::decode(&bytes)).into();
+        }
+        Some(bytes.into())
     }
 
     fn commit(&self, path: PathBuf, bytes: Vec<u8>) -> io::Result<()> {

@@ -82,3 +82,24 @@ test("settings that the first release stored are still in force", async (t) => {
   await next.button("Menu").click();
   assert.equal(await next.button("Speed 200%").getAttribute("aria-pressed"), "true");
 });
+
+test("controls that an earlier release stored as JSON are in force, and outlast a change", async (t) => {
+  const key = "ts2068:Settings/settings.toml";
+  const stored = `controls = {"other.bas":{"arrows":"qaop up=E","gamepad":"joystick1"},\
+"game.bas":{"arrows":"qaop up=W","gamepad":"joystick1"}}\nspeed = 200\nskip-waiting = true\n`;
+  const context = await profile(t, browser);
+  const first = await Visitor.at(context, `${url}#start=basic`);
+  await first.page.evaluate(([key, stored]) => localStorage.setItem(key, stored), [key, stored]);
+
+  const second = await playing(context);
+  await presses(second, "ArrowUp", "move w");
+  await second.page.keyboard.press("Control+j");
+  await second.page.getByLabel("Arrow keys: Up").selectOption("T");
+  await second.button("Close").click();
+
+  const third = await playing(context);
+  await presses(third, "ArrowUp", "move t");
+  assert.match(await third.page.evaluate((key) => localStorage.getItem(key), key), /"other.bas" *=.*up=E/);
+  await third.button("Menu").click();
+  assert.equal(await third.button("Speed 200%").getAttribute("aria-pressed"), "true");
+});

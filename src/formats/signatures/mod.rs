@@ -58,7 +58,6 @@ fn skip_id3(mut bytes: &[u8]) -> &[u8] {
 }
 
 /// An ID3v1 tag at the end would be taken for part of a FLAC's last frame, and so spoil it.
-#[cfg(not(target_family = "wasm"))]
 pub fn without_tags(bytes: &[u8]) -> &[u8] {
     match skip_id3(bytes).split_last_chunk::<128>() {
         Some((sound, tag)) if tag.starts_with(b"TAG") => sound,

@@ -23,7 +23,7 @@ use builder::TapeBuilder;
 pub use builder::limit_checker;
 
 /// Divides the limits for the fuzzer, which would otherwise spend its time in reaching them.
-const LIMIT_DIVISOR: usize = if cfg!(fuzzing) { 100 } else { 1 };
+pub const LIMIT_DIVISOR: usize = if cfg!(fuzzing) { 100 } else { 1 };
 /// The bytes that files are padded with: zero, or the end-of-file mark of CP/M and XMODEM.
 const PADDINGS: [u8; 2] = [0x00, 0x1A];
 

@@ -19,7 +19,7 @@ use super::{builtin, program};
 use crate::basic::{self, Listing};
 use crate::dialect::Dialect;
 use crate::formats::snapshot::{Snapshot, sna, szx, z80};
-use crate::formats::tape::wav::Observer;
+use crate::formats::tape::wav::{Observer, SoundDecoder};
 use crate::formats::tape::{Tape, csw, pzx, tap, tzx, wav};
 use crate::formats::{Kind, cartridge, disk, limits, pok, scr, text};
 use crate::machine::Chunk;
@@ -83,7 +83,12 @@ fn recorded(tape: io::Result<Tape>) -> Result<Content> {
 }
 
 impl Unpacked {
-    fn content(&self, target: Target, observer: Observer) -> Result<Content> {
+    fn content(
+        &self,
+        target: Target,
+        decoder: Option<SoundDecoder>,
+        observer: Observer,
+    ) -> Result<Content> {
         let bytes = &self.bytes;
         Ok(match self.kind {
             Kind::Tap => Content::Tape(tap::read(bytes, target.clock_hz)),
@@ -96,7 +101,12 @@ impl Unpacked {
                 target.clock_hz,
                 observer,
             ))?,
-            Kind::Recording(_) => recorded(wav::read_compressed(bytes, target.clock_hz, observer))?,
+            Kind::Recording(_) => recorded(wav::read_compressed(
+                bytes,
+                decoder,
+                target.clock_hz,
+                observer,
+            ))?,
             Kind::Dck => Content::Cartridge(cartridge::read_dck(bytes)?),
             Kind::Dump(address) => Content::Cartridge(cartridge::read_dump(bytes, address)?),
             Kind::Szx => Content::Snapshot(szx::read(bytes)?.into()),
@@ -163,13 +173,17 @@ impl Software {
 
     /// `observer` is told how the decoding of a recording is going, and can stop it.
     pub fn decode(name: &Path, bytes: Vec<u8>, target: Target, observer: Observer) -> Result<Self> {
-        Self::from_unpacked(Unpacked::of(name, bytes)?, target, observer)
+        Self::from_unpacked(Unpacked::of(name, bytes)?, target, None, observer)
     }
 
-    pub fn from_unpacked(mut file: Unpacked, target: Target, observer: Observer) -> Result<Self> {
-        let content = file.content(target, observer).map_err(|error| match error
-            .downcast::<basic::ListingErrors>(
-        ) {
+    pub fn from_unpacked(
+        mut file: Unpacked,
+        target: Target,
+        decoder: Option<SoundDecoder>,
+        observer: Observer,
+    ) -> Result<Self> {
+        let content = file.content(target, decoder, observer);
+        let content = content.map_err(|error| match error.downcast::<basic::ListingErrors>() {
             Ok(errors) => errors.in_file(&file.source).into(),
             Err(error) => error.context(file.source.clone()),
         })?;
@@ -209,7 +223,7 @@ impl Software {
         }
         let mut content = self
             .file
-            .content(target, &|_| Ok(()))
+            .content(target, None, &|_| Ok(()))
             .context(self.file.source.clone())?;
         if let Content::Listing(listings) = &mut content {
             for (listing, earlier) in listings.iter_mut().zip(self.listings()) {

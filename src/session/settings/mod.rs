@@ -3,7 +3,6 @@
 mod change;
 pub mod controls;
 mod display;
-#[cfg_attr(target_family = "wasm", path = "browser_document.rs")]
 mod document;
 pub mod store;
 

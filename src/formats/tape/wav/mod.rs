@@ -1,19 +1,15 @@
 //! Recordings of cassettes as WAV, FLAC, MP3 or Ogg files.
 
-#[cfg(not(target_family = "wasm"))]
-mod decoder;
 mod edge_detector;
 mod samples;
 #[cfg(test)]
 mod tests;
-#[cfg(not(target_family = "wasm"))]
-mod vorbis_guard;
 mod writer;
 
 use std::io::{self, Read, Seek};
 
 use super::tones::is_unread;
-use super::{Tape, TapeBuilder, checksum};
+use super::{Damage, Fault, Offset, Tape, TapeBuilder, checksum};
 use crate::formats::signatures;
 use crate::machine::tape::CLOCK_HZ;
 use samples::SampleReader;
@@ -21,6 +17,7 @@ use samples::SampleReader;
 pub use crate::formats::signatures::{
     OPUS_NAME, WAV_NAME as NAME, WAV_SIZE as SIGNATURE_SIZE, is_wav,
 };
+pub use samples::{PERCENT_FOR_DECODING, loudness};
 pub use writer::{FORMAT, write};
 
 fn valid_byte_count(tape: &Tape) -> usize {
@@ -41,6 +38,18 @@ pub struct Progress {
 
 /// A callback that gets the progress many times a second, and can cancel by returning an error.
 pub type Observer<'a> = &'a dyn Fn(Progress) -> io::Result<()>;
+
+/// The loudest channel of a compressed recording.
+pub struct DecodedSound {
+    /// Samples of 16 bits, as in a WAV.
+    pub samples: Vec<u8>,
+    pub rate: u32,
+    /// Where damage has ended the decoding early.
+    pub break_at: Option<Offset>,
+}
+
+/// The host's decoder of FLAC, MP3 and Ogg files.
+pub type SoundDecoder = fn(&[u8], Observer) -> io::Result<DecodedSound>;
 
 fn is_clean(tape: &Tape) -> bool {
     let blocks = tape.blocks();
@@ -63,28 +72,30 @@ pub fn read_observed(
     find_tape(SampleReader::open(file, observer)?, clock_hz)
 }
 
-/// Reads a recording in any format but WAV. The web page has the browser decode these instead,
-/// since `symphonia` is too large for it.
-#[cfg_attr(target_family = "wasm", expect(unused_variables))]
-pub fn read_compressed(file: &[u8], clock_hz: u32, observer: Observer) -> io::Result<Tape> {
-    let cause = match signatures::recording(file) {
-        Some(OPUS_NAME) => "it is in the Opus format; save it as FLAC or WAV",
-        #[cfg(not(target_family = "wasm"))]
-        _ => {
-            let decoder::Decoded { samples, break_at } = decoder::decode(file, observer)?;
-            let mut tape = find_tape(samples, clock_hz)?;
-            let (number, fault) = (tape.blocks().len() + 1, super::Fault::Undecodable);
-            tape.damage.extend(break_at.map(|offset| super::Damage {
-                number,
-                offset,
-                fault,
-            }));
-            return Ok(tape);
-        }
-        #[cfg(target_family = "wasm")]
-        _ => "the browser has not decoded it",
-    };
-    Err(io::Error::other(cause))
+/// Reads a FLAC, MP3 or Ogg recording.
+pub fn read_compressed(
+    file: &[u8],
+    decoder: Option<SoundDecoder>,
+    clock_hz: u32,
+    observer: Observer,
+) -> io::Result<Tape> {
+    if signatures::recording(file) == Some(OPUS_NAME) {
+        return Err(io::Error::other(
+            "it is in the Opus format; save it as FLAC or WAV",
+        ));
+    }
+    let decode = decoder.ok_or_else(|| io::Error::other("it is compressed; save it as WAV"))?;
+    let sound = decode(signatures::without_tags(file), observer)?;
+    let samples = SampleReader::of_decoded(sound.samples, sound.rate, observer)?;
+    let mut tape = find_tape(samples, clock_hz)?;
+    if let Some(offset) = sound.break_at {
+        tape.damage.push(Damage {
+            number: tape.blocks().len() + 1,
+            offset,
+            fault: Fault::Undecodable,
+        });
+    }
+    Ok(tape)
 }
 
 /// Tries each edge detector until one gives an undamaged tape, and otherwise returns the best tape.
@@ -94,11 +105,11 @@ fn find_tape(mut sound: SampleReader<impl Read + Seek>, clock_hz: u32) -> io::Re
         let mut builder = TapeBuilder::new(clock_hz);
         let pulse_until = builder.sampler(sound.rate());
         detector.find_edges(&mut sound, pulse_until)?;
-        let tape = builder.finish();
-        let tape = best
-            .take()
-            .filter(|best| valid_byte_count(best) >= valid_byte_count(&tape))
-            .unwrap_or(tape);
+        let latest = builder.finish();
+        let tape = match best {
+            Some(best) if valid_byte_count(&best) >= valid_byte_count(&latest) => best,
+            _ => latest,
+        };
         if is_clean(&tape) {
             return Ok(tape);
         }

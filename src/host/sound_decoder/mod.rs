@@ -1,8 +1,12 @@
-//! Decodes a FLAC, MP3 or Ogg recording with `symphonia`.
+//! Decodes a FLAC, MP3 or Ogg recording with `symphonia`. In a browser, the browser does this.
 //!
 //! The sound is decoded once and held in memory, because finding its edges takes up to eight passes.
 
-use std::io::{self, Cursor, ErrorKind};
+#[cfg(test)]
+mod tests;
+mod vorbis_guard;
+
+use std::io::{self, ErrorKind};
 
 use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::Error;
@@ -10,10 +14,8 @@ use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 use symphonia::default::{get_codecs, get_probe};
 
-use super::samples::{PERCENT_FOR_DECODING, SampleReader, loudness};
-use super::{Observer, Progress, vorbis_guard};
 use crate::formats::limits::{self, MB};
-use crate::formats::signatures;
+use crate::formats::tape::wav::{DecodedSound, Observer, PERCENT_FOR_DECODING, Progress, loudness};
 use crate::formats::tape::{LIMIT_DIVISOR, Offset};
 
 /// The loudest channel is chosen once this much is held: over 12 minutes in the format of a CD.
@@ -58,7 +60,11 @@ impl Sound {
                 .try_reserve(size_of::<i16>() * samples.len())?;
             channel.bytes.extend(samples.iter().flat_map(to_bytes));
         }
-        let size: usize = self.channels.iter().map(|own| own.bytes.len()).sum();
+        let size: usize = self
+            .channels
+            .iter()
+            .map(|channel| channel.bytes.len())
+            .sum();
         if size > MAX_SIZE_OF_ALL && self.channels.len() > 1 {
             self.channels = self.take_loudest().into_iter().collect();
         } else if size > MAX_SIZE_OF_ONE {
@@ -104,14 +110,7 @@ fn open_track(packets: &dyn FormatReader) -> Option<(u32, Box<dyn AudioDecoder>)
     Some((track.id, decoder))
 }
 
-pub struct Decoded<'a> {
-    pub samples: SampleReader<'a, Cursor<Vec<u8>>>,
-    /// Where damage has ended the decoding early.
-    pub break_at: Option<Offset>,
-}
-
-pub fn decode<'a>(file: &[u8], observer: Observer<'a>) -> io::Result<Decoded<'a>> {
-    let file = signatures::without_tags(file);
+pub fn decode(file: &[u8], observer: Observer) -> io::Result<DecodedSound> {
     let (mut sound, mut planes, mut done) = (Sound::default(), Vec::new(), 0);
     // A source that cannot seek is not searched for its duration, which a damaged end would fail.
     let source = MediaSourceStream::new(Box::new(ReadOnlySource::new(file)), Default::default());
@@ -147,10 +146,11 @@ pub fn decode<'a>(file: &[u8], observer: Observer<'a>) -> io::Result<Decoded<'a>
             percent: (PERCENT_FOR_DECODING * done / file.len() as u64) as u8,
         })?;
     };
-    let break_at = sound.place().filter(|_| is_broken);
+    let break_at = if is_broken { sound.place() } else { None };
     let loudest = sound.take_loudest().ok_or_else(|| sound.damaged())?;
-    Ok(Decoded {
-        samples: SampleReader::of_decoded(loudest.bytes, sound.rate, observer)?,
+    Ok(DecodedSound {
+        samples: loudest.bytes,
+        rate: sound.rate,
         break_at,
     })
 }
