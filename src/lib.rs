@@ -39,7 +39,7 @@ mod store;
 // These need an operating system.
 #[cfg(not(target_family = "wasm"))]
 mod cli;
-#[cfg(feature = "compare")]
+#[cfg(any(feature = "compare", test))]
 mod compare;
 #[cfg(feature = "window")]
 mod desktop;

@@ -40,10 +40,11 @@ pub fn match_rate<T: Sync>(
         while let Some(input) = inputs.get(next.fetch_add(1, Ordering::Relaxed)) {
             match scenario(&start, input) {
                 Ok(outcome) => found.push(print(outcome)),
-                Err(error) => {
-                    not_started.fetch_add(error.is::<DoesNotStart>().into(), Ordering::Relaxed);
+                Err(error) if error.is::<DoesNotStart>() => {
+                    not_started.fetch_add(1, Ordering::Relaxed);
                     tell(format_args!("left out: {error:#}"));
                 }
+                Err(error) => tell(format_args!("counted as differing: {error:#}")),
             }
         }
         found
@@ -75,13 +76,13 @@ pub fn match_rate<T: Sync>(
     Ok(matching as f64 / total as f64)
 }
 
-fn print(
-    Outcome {
+/// Prints an outcome's differences in one piece, and gives their kinds.
+fn print(outcome: Outcome) -> Vec<Kind> {
+    let Outcome {
         name,
         mut pair,
         context,
-    }: Outcome,
-) -> Vec<Kind> {
+    } = outcome;
     pair.finish();
     let mut lines: Vec<String> = pair
         .differences()
@@ -89,7 +90,9 @@ fn print(
         .map(|difference| format!("{name}: {difference}"))
         .collect();
     if !lines.is_empty() {
-        lines.extend((!context.is_empty()).then(|| format!("    {}", context.trim())));
+        if !context.is_empty() {
+            lines.push(format!("    {}", context.trim()));
+        }
         println!("{}", lines.join("\n"));
     }
     pair.differences()

@@ -11,6 +11,8 @@ mod resident;
 mod scenarios;
 mod shared_bytes;
 mod side;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -20,7 +22,7 @@ use clap::{Args, Subcommand};
 
 use crate::host::DISK;
 use crate::host::console::tell;
-use crate::machine::{Keys, Model};
+use crate::machine::{Keys, Model, Rom};
 use crate::media::software::{Content, Target};
 use crate::printable::printable;
 use crate::script::FailedExpectation;
@@ -76,7 +78,7 @@ pub struct Seeds {
     from: u64,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Playing {
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -97,9 +99,21 @@ pub fn run(comparison: &Comparison) -> Result<()> {
         ));
         return Ok(());
     };
-    let genuine = DISK.read_rom(&[path.into()])?;
-    let start = &Pair::new(&genuine);
-    let has_passed = match comparison {
+    if passes(comparison, &DISK.read_rom(&[path.into()])?)? {
+        return Ok(());
+    }
+    bail!(FailedExpectation {
+        cause: "the firmware differs too much from the genuine ROM".into(),
+        screen: Vec::new(),
+        differing_rows: Vec::new(),
+        artifacts: Vec::new(),
+    })
+}
+
+/// Prints the differences, and tells whether they are few enough.
+fn passes(comparison: &Comparison, genuine: &Rom) -> Result<bool> {
+    let start = &Pair::new(genuine);
+    Ok(match comparison {
         Comparison::Programs(seeds) => match_rate(start, &seeds.all(), program)? >= 0.99,
         Comparison::Typing(seeds) => match_rate(start, &seeds.all(), typing)? >= 0.95,
         Comparison::Tapes {
@@ -129,18 +143,8 @@ pub fn run(comparison: &Comparison) -> Result<()> {
             println!("{}", grammar::program(*seed));
             true
         }
-        Comparison::Bytes => shared_bytes::report(&genuine),
-    };
-    let cause = "the firmware differs too much from the genuine ROM".to_string();
-    has_passed.then_some(()).ok_or(
-        FailedExpectation {
-            cause,
-            screen: Vec::new(),
-            differing_rows: Vec::new(),
-            artifacts: Vec::new(),
-        }
-        .into(),
-    )
+        Comparison::Bytes => shared_bytes::report(genuine),
+    })
 }
 
 impl Seeds {

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::difference::ACCEPTED_TIME_RATIO;
 use super::pair::Pair;
 use super::scenarios;
+use crate::formats::text;
 use crate::host::DISK;
 use crate::printable::printable;
 
@@ -16,11 +17,11 @@ const PACE_FRAMES: u64 = 100_000;
 pub fn report(start: &Pair, listing: &Path) -> Result<bool> {
     let mut pair = start.loading(&scenarios::read_tape(listing)?);
     scenarios::run_to_report(&mut pair, PACE_FRAMES);
-    pair.differences()
-        .iter()
-        .for_each(|difference| println!("{difference}"));
-    let text = String::from_utf8_lossy(&DISK.read(listing)?).into_owned();
-    let mut is_accepted = !pair.has_diverged();
+    for difference in pair.differences() {
+        println!("{difference}");
+    }
+    let text = text::decode(&DISK.read(listing)?);
+    let mut ratios = Vec::new();
     println!("ours/genuine  genuine T");
     // The last line's time has the wait at the report in it.
     let last_line = text.lines().last();
@@ -32,8 +33,14 @@ pub fn report(start: &Pair, listing: &Path) -> Result<bool> {
         if let Some([genuine, ours]) = number.and_then(|number: u16| pair.line_time(number)) {
             let ratio = ours as f64 / genuine as f64;
             println!("{ratio:12.2} {genuine:10} {}", printable(line));
-            is_accepted &= ACCEPTED_TIME_RATIO.contains(&ratio);
+            ratios.push(ratio);
         }
     }
-    Ok(is_accepted)
+    ensure!(
+        !ratios.is_empty(),
+        "{}: no line was timed; the last line never is",
+        listing.display()
+    );
+    let is_fair = |ratio| ACCEPTED_TIME_RATIO.contains(ratio);
+    Ok(!pair.has_diverged() && ratios.iter().all(is_fair))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::cartridge;
 use super::difference::{self, Difference, Kind};
-use super::side::{START_UP_FRAMES, Screen, Side, SyncPoint};
+use super::side::{START_UP_FRAMES, Side, SyncPoint, VideoState};
 use crate::basic::{END_OF_LINE, tokens};
 use crate::firmware::{font, images};
 use crate::machine::tape::Segment;
@@ -157,6 +157,10 @@ impl Pair {
                 return true;
             }
         }
+        // A program can end on a screen that never settles, as when the second display file shows the stack.
+        if !self.has_diverged() && self.both_report() {
+            self.compare();
+        }
         false
     }
 
@@ -179,7 +183,7 @@ impl Pair {
 
     /// Runs both for a frame, or to their next sync point. Tells whether that came.
     fn advance(&mut self, keys: Keys) -> bool {
-        let screens: [Screen; 2] = [self.genuine.screen(), self.ours.screen()];
+        let screens: [VideoState; 2] = [self.genuine.screen(), self.ours.screen()];
         let start = [self.genuine.time(), self.ours.time()];
         let mut sync_points = [self.genuine.advance(keys), self.ours.advance(keys)];
         for _ in 0..SYNC_TIMEOUT_FRAMES {

@@ -19,38 +19,44 @@ const REQUIRED_TABLES: [&str; 8] = [
     "standard_channels",
 ];
 
-/// Prints each run, and tells whether all of them start in dictated tables.
+struct Run {
+    offsets: Range<usize>,
+    label: &'static str,
+}
+
+/// Prints each run, and tells whether all of them are in dictated tables.
 pub fn report(genuine: &Rom) -> bool {
     let mut is_clean = true;
-    for run in runs(genuine.image(), images::FIRMWARE) {
-        let label = firmware_map::label_at(run.start + run.len() / 2);
+    for Run { offsets, label } in runs(genuine.image(), images::FIRMWARE) {
         let is_required = REQUIRED_TABLES.contains(&label);
         let verdict = if is_required {
             "dictated"
         } else {
             "NOT DICTATED"
         };
-        println!(
-            "{:04X} {:4} bytes in {label}: {verdict}",
-            run.start,
-            run.len()
-        );
+        let (start, length) = (offsets.start, offsets.len());
+        println!("{start:04X} {length:4} bytes in {label}: {verdict}");
         is_clean &= is_required;
     }
     is_clean
 }
 
-/// One byte over and over is only filling, and does not count.
-fn runs(genuine: &[u8], ours: &[u8]) -> Vec<Range<usize>> {
+/// One byte over and over is only filling, and does not count. A run is split at each label, so
+/// that a dictated table cannot hide the bytes beside it.
+fn runs(genuine: &[u8], ours: &[u8]) -> Vec<Run> {
     let theirs: HashSet<&[u8]> = genuine.windows(SHORTEST_RUN).collect();
-    let mut runs: Vec<Range<usize>> = Vec::new();
+    let mut runs: Vec<Run> = Vec::new();
     for (start, window) in ours.windows(SHORTEST_RUN).enumerate() {
         if !theirs.contains(window) || window.iter().all(|&byte| byte == window[0]) {
             continue;
         }
+        let offsets = start..start + SHORTEST_RUN;
+        let label = firmware_map::label_at(start + SHORTEST_RUN / 2);
         match runs.last_mut() {
-            Some(run) if run.end > start => run.end = start + SHORTEST_RUN,
-            _ => runs.push(start..start + SHORTEST_RUN),
+            Some(run) if run.label == label && run.offsets.end > start => {
+                run.offsets.end = offsets.end;
+            }
+            _ => runs.push(Run { offsets, label }),
         }
     }
     runs

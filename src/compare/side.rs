@@ -76,7 +76,7 @@ pub struct Side {
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub struct Screen {
+pub struct VideoState {
     pub border: u8,
     pub mode: u8,
     pub bytes: Vec<u8>,
@@ -183,7 +183,11 @@ impl Side {
                 _ => {}
             }
         }
-        sync_point.filter(|_| !std::mem::take(&mut self.repeats_statement))
+        if sync_point.is_some() && self.repeats_statement {
+            self.repeats_statement = false;
+            return None;
+        }
+        sync_point
     }
 
     fn moment(&self) -> Moment {
@@ -215,8 +219,10 @@ impl Side {
                 || !self.resident.is_installed(&self.machine);
             return None;
         }
-        if self.interrupted_at.is_some() {
-            self.interrupted_at.take_if(|address| *address == now.pc);
+        if let Some(address) = self.interrupted_at {
+            if address == now.pc {
+                self.interrupted_at = None;
+            }
             return None;
         }
         let is_di = now.pc == before.pc.wrapping_add(1);
@@ -288,7 +294,7 @@ impl Side {
         self.machine.peek(FLAGS) & NEW_KEY != 0
     }
 
-    pub fn screen(&self) -> Screen {
+    pub fn screen(&self) -> VideoState {
         let (border, (Mode(control), ram)) = (self.machine.border(), self.machine.video());
         let mode = control & VIDEO_MODE_BITS;
         let mut bytes = ram[..DISPLAY_FILE_SIZE].to_vec();
@@ -298,7 +304,7 @@ impl Side {
         if mode != 0 {
             bytes.extend(&ram[SECOND_FILE..][..DISPLAY_FILE_SIZE]);
         }
-        Screen {
+        VideoState {
             border,
             mode,
             bytes,
