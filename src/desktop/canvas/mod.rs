@@ -71,18 +71,22 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(window: &Arc<Window>) -> Result<Self> {
         let wanted = env::var(RENDERER_VARIABLE).unwrap_or_default();
-        let gpu = (wanted != "software").then(|| Gpu::new(window, wanted == "gpu"));
-        let no_gpu = match gpu {
-            Some(Ok(_)) => None,
-            Some(Err(_)) => Some(NoGpu::NotFound),
-            None => Some(NoGpu::Refused),
+        let software = || {
+            let software = Software::new(window).context("cannot draw in the window");
+            software.map(Surface::Software)
         };
-        let (surface, gpu_failure) = match gpu.transpose() {
-            Ok(Some(gpu)) => (Surface::Gpu(Box::new(gpu)), None),
-            other => (
-                Surface::Software(Software::new(window).context("cannot draw in the window")?),
-                other.err().filter(|_| wanted == "gpu"),
-            ),
+        let demands_gpu = wanted == "gpu";
+        let (surface, no_gpu, gpu_failure) = if wanted == "software" {
+            (software()?, Some(NoGpu::Refused), None)
+        } else {
+            match Gpu::new(window, demands_gpu) {
+                Ok(gpu) => (Surface::Gpu(Box::new(gpu)), None, None),
+                Err(error) => (
+                    software()?,
+                    Some(NoGpu::NotFound),
+                    demands_gpu.then_some(error),
+                ),
+            }
         };
         Ok(Self {
             surface: Some(surface),

@@ -1,4 +1,6 @@
 //! Filling egui's triangles, a row of pixels at a time.
+//!
+//! The crate `egui_software_backend` does this too, but only for egui up to 0.34.
 
 use std::ops::Range;
 

@@ -1,4 +1,7 @@
 //! Choosing a file in the window, where the desktop has no dialog for that.
+//!
+//! The crates `egui-file-dialog` and `egui_file` do not open a path that is simply typed or pasted.
+//! The first also lets a held Enter replace a file, and the second has no arrow keys.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -94,7 +97,7 @@ impl FileChooser {
     fn listed(&self) -> Vec<&FolderEntry> {
         let extensions = match self.purpose.extensions() {
             [] => &SOFTWARE[..],
-            own => own,
+            written => written,
         };
         let is_listed = |entry: &&FolderEntry| {
             entry.is_folder
@@ -171,10 +174,10 @@ impl FileChooser {
             ("Home", home()),
             ("Data folder", Some(session.storage().data_folder())),
         ] {
-            let is_clicked = ui
-                .add_enabled(place.is_some(), Button::new(label))
-                .clicked();
-            if let Some(place) = place.filter(|_| is_clicked) {
+            let button = ui.add_enabled(place.is_some(), Button::new(label));
+            if button.clicked()
+                && let Some(place) = place
+            {
                 self.enter(&place);
             }
         }
@@ -207,7 +210,9 @@ impl FileChooser {
                 // The second click of a double click on a folder lands on a row of the new folder.
                 let is_second = response.double_clicked();
                 is_picked |= is_second && Some(row) == selected;
-                clicked = clicked.or((response.clicked() && !is_second).then_some(row));
+                if response.clicked() && !is_second {
+                    clicked = Some(row);
+                }
             }
             match &self.folder.error {
                 Some(error) => _ = ui.colored_label(ACCENT, format!(" Cannot list it: {error}")),
@@ -309,7 +314,10 @@ fn row_button<'a>(ui: &Ui, entry: &FolderEntry, is_selected: bool) -> Button<'a>
 fn step_by_keys(ui: &Ui, selected: Option<usize>, count: usize) -> Option<usize> {
     let [up, down] = [Key::ArrowUp, Key::ArrowDown]
         .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
-    let last = count.checked_sub(1).filter(|_| up + down > 0)?;
+    if up + down == 0 {
+        return None;
+    }
+    let last = count.checked_sub(1)?;
     let row = selected.map_or(down.saturating_sub(1), |row| row + down);
     Some(row.saturating_sub(up).min(last))
 }
