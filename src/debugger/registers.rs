@@ -39,35 +39,9 @@ pub struct Register {
 }
 
 fn words(registers: &Registers) -> [u16; WORDS.len()] {
-    let &Registers {
-        af,
-        bc,
-        de,
-        hl,
-        pc,
-        sp,
-        ix,
-        iy,
-        i,
-        r,
-        alternates: [af2, bc2, de2, hl2],
-        ..
-    } = registers;
-    [
-        af,
-        bc,
-        de,
-        hl,
-        af2,
-        bc2,
-        de2,
-        hl2,
-        pc,
-        sp,
-        ix,
-        iy,
-        u16::from_be_bytes([i, r]),
-    ]
+    let [[af, bc, de, hl], [af2, bc2, de2, hl2], [ix, iy, sp, pc]] = registers.pairs();
+    let ir = u16::from_be_bytes([registers.i, registers.r]);
+    [af, bc, de, hl, af2, bc2, de2, hl2, pc, sp, ix, iy, ir]
 }
 
 impl Register {
@@ -116,24 +90,11 @@ impl Register {
         let mut words = words(&old);
         words[self.word] = words[self.word] & !self.mask | value << self.mask.trailing_zeros();
         let [af, bc, de, hl, af2, bc2, de2, hl2, pc, sp, ix, iy, ir] = words;
-        let ([i, r], alternates) = (ir.to_be_bytes(), [af2, bc2, de2, hl2]);
+        let mut new = old.with_pairs([[af, bc, de, hl], [af2, bc2, de2, hl2], [ix, iy, sp, pc]]);
+        [new.i, new.r] = ir.to_be_bytes();
         // A halted CPU that is sent elsewhere is meant to run there.
-        let halted = old.halted && pc == old.pc;
-        machine.set_registers(&Registers {
-            af,
-            bc,
-            de,
-            hl,
-            alternates,
-            pc,
-            sp,
-            ix,
-            iy,
-            i,
-            r,
-            halted,
-            ..old
-        });
+        new.halted &= pc == old.pc;
+        machine.set_registers(&new);
     }
 }
 

@@ -43,6 +43,22 @@ pub struct Details {
     pub deck: Deck,
 }
 
+impl Registers {
+    /// AF, BC, DE and HL; their alternates; and IX, IY, SP and PC.
+    pub fn pairs(&self) -> [[u16; 4]; 3] {
+        let main = [self.af, self.bc, self.de, self.hl];
+        [main, self.alternates, [self.ix, self.iy, self.sp, self.pc]]
+    }
+
+    /// These registers with other pairs, in the order of [`Self::pairs`].
+    pub fn with_pairs(mut self, [main, alternates, pointers]: [[u16; 4]; 3]) -> Self {
+        [self.af, self.bc, self.de, self.hl] = main;
+        self.alternates = alternates;
+        [self.ix, self.iy, self.sp, self.pc] = pointers;
+        self
+    }
+}
+
 impl State {
     pub fn has(&self, add_on: AddOn) -> bool {
         let mut devices = Devices::default();

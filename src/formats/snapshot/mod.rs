@@ -11,7 +11,7 @@ pub mod z80;
 use thiserror::Error;
 
 use crate::machine::state::State;
-use crate::machine::{Bank, CHUNK_SIZE, Model, Rom};
+use crate::machine::{Bank, CHUNK_SIZE, Model, Registers, Rom};
 use named_rom::PartialRom;
 use run_notes::RunNotes;
 
@@ -129,10 +129,11 @@ impl Snapshot {
         self.model.is_2068() || self.state.ay_registers != [0; 16]
     }
 
-    /// The PC to write to a file. For a halted CPU, files hold the address of the HALT itself.
-    fn stored_pc(&self) -> u16 {
-        let registers = &self.state.registers;
-        registers.pc.wrapping_sub(registers.halted.into())
+    /// The registers to write to a file. For a halted CPU, files hold the address of the HALT itself.
+    fn stored_registers(&self) -> Registers {
+        let mut registers = self.state.registers;
+        registers.pc = registers.pc.wrapping_sub(registers.halted.into());
+        registers
     }
 
     /// The pages of RAM from address 4000. Those that the model lacks are left out if they are empty.

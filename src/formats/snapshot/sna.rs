@@ -27,22 +27,15 @@ fn read_fields(mut file: Reader) -> Option<Snapshot> {
     let is_enabled = interrupts & 0x04 != 0;
 
     let mut snapshot = Snapshot::new(SnapshotModel::Spectrum);
+    let (main, alternates) = ([af, bc, de, hl], [af_2, bc_2, de_2, hl_2]);
+    let pairs = [main, alternates, [ix, iy, sp.wrapping_add(2), pc]];
     snapshot.state.registers = Registers {
-        af,
-        bc,
-        de,
-        hl,
-        alternates: [af_2, bc_2, de_2, hl_2],
-        ix,
-        iy,
-        sp: sp.wrapping_add(2),
-        pc,
         i,
         r,
         iff1: is_enabled,
         iff2: is_enabled,
         interrupt_mode: mode.min(2),
-        ..Registers::default()
+        ..Registers::default().with_pairs(pairs)
     };
     snapshot.state.border_and_sound = border & 7;
     snapshot.state.ram = file.0.to_vec();

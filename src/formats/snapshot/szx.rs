@@ -200,23 +200,12 @@ fn memory(body: Reader, flags: u16, size: usize) -> Option<Vec<u8>> {
 }
 
 fn read_cpu(mut body: Reader, state: &mut State) -> Option<()> {
-    let [af, bc, de, hl] = body.words()?;
-    let alternates = body.words()?;
-    let [ix, iy, sp, pc] = body.words()?;
+    let pairs = [body.words()?, body.words()?, body.words()?];
     let [i, r, iff1, iff2, mode] = body.array()?;
     state.time = body.u32()?;
     let [_interrupt_length, flags] = body.array().unwrap_or_default();
     state.is_after_ei = flags & AFTER_EI != 0;
     state.registers = Registers {
-        af,
-        bc,
-        de,
-        hl,
-        alternates,
-        ix,
-        iy,
-        sp,
-        pc,
         memptr: body.u16().unwrap_or(0),
         i,
         r,
@@ -224,6 +213,7 @@ fn read_cpu(mut body: Reader, state: &mut State) -> Option<()> {
         iff2: iff2 != 0,
         interrupt_mode: mode.min(2),
         halted: flags & HALTED != 0,
+        ..Registers::default().with_pairs(pairs)
     };
     Some(())
 }
@@ -243,34 +233,17 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
     if let Some(details) = &state.details {
         add(b"CRTR", &[&DETAILS, &details::write(details)]);
     }
-    let Registers {
-        af,
-        bc,
-        de,
-        hl,
-        alternates,
-        ix,
-        iy,
-        sp,
-        memptr,
-        i,
-        r,
+    let registers = snapshot.stored_registers();
+    let pairs = word_bytes(registers.pairs().as_flattened());
+    let flags = (AFTER_EI * u8::from(state.is_after_ei)) | (HALTED * u8::from(registers.halted));
+    let [iff1, iff2] = [registers.iff1, registers.iff2].map(u8::from);
+    let modes = [
+        registers.i,
+        registers.r,
         iff1,
         iff2,
-        interrupt_mode,
-        halted,
-        ..
-    } = state.registers;
-    let pairs = word_bytes(
-        [
-            [af, bc, de, hl],
-            alternates,
-            [ix, iy, sp, snapshot.stored_pc()],
-        ]
-        .as_flattened(),
-    );
-    let flags = (AFTER_EI * u8::from(state.is_after_ei)) | (HALTED * u8::from(halted));
-    let modes = [i, r, iff1.into(), iff2.into(), interrupt_mode];
+        registers.interrupt_mode,
+    ];
     add(
         b"Z80R",
         &[
@@ -278,7 +251,7 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
             &modes,
             &state.time.to_le_bytes(),
             &[INTERRUPT_LENGTH, flags],
-            &memptr.to_le_bytes(),
+            &registers.memptr.to_le_bytes(),
         ],
     );
     add(

@@ -85,22 +85,15 @@ fn read_header(file: &mut Reader, snapshot: &mut Snapshot) -> Option<bool> {
     let [de, bc_2, de_2, hl_2, af_2, iy, ix] = file.words()?;
     let [iff1, iff2, mode] = file.array()?;
     let flags = if flags == 0xFF { 1 } else { flags };
+    let main = [af.swap_bytes(), bc, de, hl];
+    let alternates = [af_2.swap_bytes(), bc_2, de_2, hl_2];
     snapshot.state.registers = Registers {
-        af: af.swap_bytes(),
-        bc,
-        de,
-        hl,
-        alternates: [af_2.swap_bytes(), bc_2, de_2, hl_2],
-        ix,
-        iy,
-        sp,
-        pc,
         i,
         r: r & 0x7F | flags << 7,
         iff1: iff1 != 0,
         iff2: iff2 != 0,
         interrupt_mode: (mode & 3).min(2),
-        ..Registers::default()
+        ..Registers::default().with_pairs([main, alternates, [ix, iy, sp, pc]])
     };
     snapshot.state.border_and_sound = flags >> 1 & 7;
     Some(flags & IS_PACKED != 0)
@@ -188,22 +181,11 @@ fn pack(mut bytes: &[u8]) -> Vec<u8> {
 /// Writes version 3, which has no room for the ROM or a cartridge.
 pub fn write(snapshot: &Snapshot) -> Vec<u8> {
     let state = &snapshot.state;
+    let registers = snapshot.stored_registers();
+    let [[af, bc, de, hl], [af_2, bc_2, de_2, hl_2], [ix, iy, sp, pc]] = registers.pairs();
     let Registers {
-        af,
-        bc,
-        de,
-        hl,
-        alternates: [af_2, bc_2, de_2, hl_2],
-        ix,
-        iy,
-        sp,
-        i,
-        r,
-        iff1,
-        iff2,
-        interrupt_mode,
-        ..
-    } = state.registers;
+        i, r, iff1, iff2, ..
+    } = registers;
     let hardware = MODELS
         .iter()
         .find(|model| model.1 == snapshot.model)
@@ -214,8 +196,8 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
         word_bytes(&[af.swap_bytes(), bc, hl, 0, sp]),
         vec![i, r & 0x7F, r >> 7 | (state.border_and_sound & 7) << 1],
         word_bytes(&[de, bc_2, de_2, hl_2, af_2.swap_bytes(), iy, ix]),
-        vec![iff1.into(), iff2.into(), interrupt_mode],
-        word_bytes(&[VERSION_3_EXTRA, snapshot.stored_pc()]),
+        vec![iff1.into(), iff2.into(), registers.interrupt_mode],
+        word_bytes(&[VERSION_3_EXTRA, pc]),
         vec![
             hardware,
             state.switched_chunks,
