@@ -44,6 +44,18 @@ pub struct DiskFile {
 }
 
 impl DiskFile {
+    /// An empty file in the root, with the two parameters of a tape's header.
+    pub fn new(name: Vec<u8>, kind: FileKind, [start, program_length]: [u16; 2]) -> Self {
+        Self {
+            name,
+            folders: Vec::new(),
+            kind,
+            start,
+            program_length,
+            data: Ok(Arc::default()),
+        }
+    }
+
     pub fn replaces(&self, other: &Self) -> bool {
         (self.kind, &self.folders) == (other.kind, &other.folders)
             && self.name.eq_ignore_ascii_case(&other.name)

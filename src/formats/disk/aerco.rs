@@ -1,11 +1,12 @@
 //! AERCO's FD-68. An entry lists its file's tracks, and the first of them repeats the entry's start.
 
-use super::catalog::{Catalog, DAMAGED_DIRECTORY, Description};
+use super::catalog::{Catalog, DAMAGED_DIRECTORY};
 use super::contents::{FileContents, is_filler};
 use super::layout::{SECTOR_SIZE, TRACK_SIZE, Track};
 use super::tracks::{Landmark, Tracks};
 use super::{field, unpadded, word};
-use crate::machine::disk::FileKind;
+use crate::machine::disk::{DiskFile, FileKind};
+use crate::machine::scld::{DISPLAY_FILE, DISPLAY_FILE_SIZE};
 
 // The boot sector jumps over the title, and then into the DOS. An RP/M disk has only the first jump.
 pub const FIRST_JUMP: &[u8] = &[0x18, 0x0E];
@@ -45,8 +46,6 @@ pub const TYPES: [(&str, FileKind); 9] = [
 /// A screen has no header, and its entry gives no length or address. A 64-column screen has its
 /// second display file in a third and fourth track, which are not read.
 pub const SCREEN: u8 = 4;
-const SCREEN_ADDRESS: u16 = 0x4000;
-const SCREEN_SIZE: usize = 6912;
 
 pub fn is_aerco(image: &[u8]) -> bool {
     image.starts_with(FIRST_JUMP) && field(image, BOOT_CODE, SECOND_JUMP.len()) == SECOND_JUMP
@@ -91,17 +90,17 @@ impl<'a> AercoEntry<'a> {
         }))
     }
 
-    fn describe(&self) -> Description {
+    fn describe(&self) -> DiskFile {
         let known = TYPES.get(usize::from(self.header[0]));
         let (extension, kind) = known.copied().unwrap_or(("", FileKind::Data));
         let mut name = unpadded(field(self.header, NAME, NAME_SIZE));
         name.extend(extension.bytes());
         let parameters = if self.is_screen() {
-            [SCREEN_ADDRESS, 0]
+            [DISPLAY_FILE, 0]
         } else {
             PARAMETERS.map(|offset| word(self.header, offset))
         };
-        Description::new(name, kind, parameters)
+        DiskFile::new(name, kind, parameters)
     }
 
     /// Checks that the file's first track is its own, as far as that can be told.
@@ -123,7 +122,7 @@ impl<'a> AercoEntry<'a> {
             !has_header && claims.count() > 1
         };
         let (skip, length) = if self.is_screen() {
-            (0, SCREEN_SIZE)
+            (0, DISPLAY_FILE_SIZE)
         } else {
             (HEADER_SIZE, word(self.header, LENGTH).into())
         };

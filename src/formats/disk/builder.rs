@@ -2,11 +2,11 @@
 //!
 //! A file whose `data` is an error is stored as blank sectors, so that it reads as damaged.
 
-use super::catalog::NO_START_LINE;
 pub use super::contents::BLANK;
 use super::layout::{SECTOR_SIZE, TRACK_SIZE};
 use super::{aerco, dsk, larken, oliger, oliger_slots, tos};
 use crate::formats::reader::word_bytes;
+use crate::formats::tape::header::{FILE_KINDS, NO_START_LINE};
 use crate::machine::disk::{DiskFile, Dos, FileKind};
 
 pub const TITLE: &[u8] = b"TEST";
@@ -252,7 +252,7 @@ fn tos_header(file: &DiskFile) -> Vec<u8> {
         (FileKind::Program, line) => word_bytes(&[line, length, file.program_length]),
         (_, address) => word_bytes(&[length, address]),
     };
-    [vec![type_of(file, &tos::TYPES)], fields].concat()
+    [vec![type_of(file, &FILE_KINDS)], fields].concat()
 }
 
 fn tos_image(files: &[DiskFile]) -> Vec<u8> {

@@ -2,36 +2,14 @@
 
 use super::contents::FileContents;
 use crate::formats::limits::MB;
+use crate::formats::tape::header::{NO_START_LINE, start_line};
 use crate::machine::disk::{Disk, DiskFile, Dos, FileKind};
 
 pub const MAX_FILES: usize = 256;
 /// The limit for all files together. Entries may share tracks, so the image's size is no bound.
 pub const MAX_TOTAL_SIZE: usize = 4 * MB;
 
-pub const NO_START_LINE: u16 = 0x8000;
-const FIRST_INVALID_LINE: u16 = 0x4000;
-
 pub const DAMAGED_DIRECTORY: &str = "part of the directory is unreadable, so files may be missing";
-
-/// What a directory or a header says about a file.
-pub struct Description {
-    pub name: Vec<u8>,
-    pub folders: Vec<Vec<u8>>,
-    pub kind: FileKind,
-    /// The two parameters of a tape's header. Those that the kind does not use may be junk.
-    pub parameters: [u16; 2],
-}
-
-impl Description {
-    pub fn new(name: Vec<u8>, kind: FileKind, parameters: [u16; 2]) -> Self {
-        Self {
-            name,
-            folders: Vec::new(),
-            kind,
-            parameters,
-        }
-    }
-}
 
 #[derive(Default)]
 pub struct Catalog {
@@ -49,28 +27,19 @@ impl Catalog {
         }
     }
 
-    pub fn add(&mut self, description: Description, contents: Result<FileContents, String>) {
+    /// `file` is what a directory or a header says. A parameter that its kind does not use may be junk.
+    pub fn add(&mut self, mut file: DiskFile, contents: Result<FileContents, String>) {
         if self.files.len() == MAX_FILES {
             return self.note(&format!("only the first {MAX_FILES} files are listed"));
         }
-        let [start, program_length] = match (description.kind, description.parameters) {
-            (FileKind::Program, [line, length]) if line >= FIRST_INVALID_LINE => {
-                [NO_START_LINE, length]
-            }
-            (FileKind::Program, parameters) => parameters,
-            (_, [start, _]) => [start, 0],
-        };
-        let data = contents
-            .and_then(|contents| contents.verify(program_length.into()))
+        match file.kind {
+            FileKind::Program => file.start = start_line(file.start).unwrap_or(NO_START_LINE),
+            _ => file.program_length = 0,
+        }
+        file.data = contents
+            .and_then(|contents| contents.verify(file.program_length.into()))
             .and_then(|bytes| self.count(bytes.len()).map(|()| bytes.into()));
-        self.files.push(DiskFile {
-            name: description.name,
-            folders: description.folders,
-            kind: description.kind,
-            start,
-            program_length,
-            data,
-        });
+        self.files.push(file);
     }
 
     fn count(&mut self, size: usize) -> Result<(), String> {

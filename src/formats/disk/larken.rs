@@ -1,11 +1,12 @@
 //! Larken's LKDOS. Track 0 lists each file's tracks, and each of those has a header of its own.
 
-use super::catalog::{Catalog, DAMAGED_DIRECTORY, Description, NO_START_LINE};
+use super::catalog::{Catalog, DAMAGED_DIRECTORY};
 use super::contents::FileContents;
 use super::layout::{SECTOR_SIZE, Track};
 use super::tracks::{DiskGeometry, Landmark, Tracks};
 use super::{byte, field, unpadded, word};
-use crate::machine::disk::FileKind;
+use crate::formats::tape::header::NO_START_LINE;
+use crate::machine::disk::{DiskFile, FileKind};
 
 // Offsets in track 0.
 pub const SIDES: usize = 0x14;
@@ -100,7 +101,7 @@ fn has_header(bytes: &[u8], number: u8, name: &[u8]) -> bool {
 }
 
 impl LarkenEntry<'_> {
-    fn describe(&self, tracks: &Tracks) -> Description {
+    fn describe(&self, tracks: &Tracks) -> DiskFile {
         let name = unpadded(self.name);
         let extension = name
             .iter()
@@ -123,7 +124,7 @@ impl LarkenEntry<'_> {
             Some([b'A', ..]) => (FileKind::Numbers, NUMBERS_NAME),
             _ => (FileKind::Code, address),
         };
-        Description::new(name, kind, [start, read(PROGRAM_LENGTH).unwrap_or(0)])
+        DiskFile::new(name, kind, [start, read(PROGRAM_LENGTH).unwrap_or(0)])
     }
 
     fn contents(&self, tracks: &Tracks) -> Result<FileContents, String> {

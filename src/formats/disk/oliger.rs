@@ -4,13 +4,13 @@
 
 use std::ops::Range;
 
-use super::catalog::{Catalog, DAMAGED_DIRECTORY, Description};
+use super::catalog::{Catalog, DAMAGED_DIRECTORY};
 use super::contents::{BLANK, FileContents, is_filler, is_program, size_of_lines};
 use super::layout::{ImageView, SECTOR_SIZE, TRACK_SIZE, Track};
 use super::oliger_slots::FILE_0_END;
 use super::tracks::{DiskGeometry, Landmark, Tracks};
 use super::{byte, field, oliger_slots, unpadded, word};
-use crate::machine::disk::FileKind;
+use crate::machine::disk::{DiskFile, FileKind};
 
 // File 0 starts the disk, with its length and its program's length.
 const FILE_0_HEADER_SIZE: usize = 4;
@@ -81,7 +81,7 @@ fn add_file_0(catalog: &mut Catalog, image: &[u8], tracks: &Tracks) {
     } else {
         Err("is longer than the room that it has".into())
     };
-    let description = Description::new(b"0".into(), FileKind::Program, [0, program_length]);
+    let description = DiskFile::new(b"0".into(), FileKind::Program, [0, program_length]);
     catalog.add(description, contents);
 }
 
@@ -176,9 +176,9 @@ impl<'a> OligerEntry<'a> {
         landmarks
     }
 
-    fn describe(&self) -> Description {
+    fn describe(&self) -> DiskFile {
         let kind = self.kind().unwrap_or(FileKind::Data);
-        Description::new(unpadded(&self.bytes[..NAME_SIZE]), kind, self.parameters())
+        DiskFile::new(unpadded(&self.bytes[..NAME_SIZE]), kind, self.parameters())
     }
 
     fn contents(&self, tracks: &Tracks, entries: &[OligerEntry]) -> Result<FileContents, String> {

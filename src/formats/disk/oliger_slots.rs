@@ -1,10 +1,10 @@
 //! Version 1 of Oliger's JLO SAFE has no directory, only a fixed slot for each of sixteen states.
 
-use super::catalog::{Catalog, Description};
+use super::catalog::Catalog;
 use super::contents::is_filler;
 use super::layout::{ImageView, SECTOR_SIZE, TRACK_SIZE, Track};
 use super::tracks::{Landmark, Tracks};
-use crate::machine::disk::FileKind;
+use crate::machine::disk::{DiskFile, FileKind};
 
 const SLOTS: usize = 16;
 const SLOTS_PER_SIDE: usize = 8;
@@ -58,7 +58,7 @@ pub fn add_states(catalog: &mut Catalog, tracks: &Tracks) {
         let list = tracks_of(slot);
         if is_used(&list, tracks) {
             let name = (slot + 1).to_string().into_bytes();
-            let description = Description::new(name, FileKind::State, [STATE_ADDRESS, 0]);
+            let description = DiskFile::new(name, FileKind::State, [STATE_ADDRESS, 0]);
             catalog.add(description, tracks.read(&list, GAP, STATE_SIZE, &|_| false));
         }
     }

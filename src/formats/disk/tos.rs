@@ -1,10 +1,11 @@
 //! The Timex FDD's TOS, which Zebra sold too. Its directory is like CP/M's, with folders added.
 
-use super::catalog::{Catalog, DAMAGED_DIRECTORY, Description, NO_START_LINE};
+use super::catalog::{Catalog, DAMAGED_DIRECTORY};
 use super::contents::{FileContents, is_filler};
 use super::dsk::Dsk;
 use super::{CP_M, DiskFormat, byte, field, unpadded, word};
-use crate::machine::disk::{Dos, FileKind};
+use crate::formats::tape::header::{FILE_KINDS, NO_START_LINE};
+use crate::machine::disk::{DiskFile, Dos, FileKind};
 
 pub const SECTOR_SIZE: usize = 256;
 pub const SECTORS_PER_TRACK: usize = 16;
@@ -42,12 +43,6 @@ const MAX_DEPTH: usize = 16;
 
 /// A header is the file's type, and then a program's line, length and length without variables, or
 /// else a length and an address.
-pub const TYPES: [FileKind; 4] = [
-    FileKind::Program,
-    FileKind::Numbers,
-    FileKind::Characters,
-    FileKind::Code,
-];
 const PROGRAM_HEADER_SIZE: usize = 7;
 const HEADER_SIZE: usize = 5;
 
@@ -176,7 +171,7 @@ struct TosHeader {
 
 impl TosHeader {
     fn read(bytes: &[u8]) -> Option<Self> {
-        let kind = *TYPES.get(usize::from(byte(bytes, 0)))?;
+        let kind = *FILE_KINDS.get(usize::from(byte(bytes, 0)))?;
         let [first, second, third] = [1, 3, 5].map(|offset| word(bytes, offset));
         let (size, length, parameters) = match (kind, first) {
             (FileKind::Program, 0) => (PROGRAM_HEADER_SIZE, second, [NO_START_LINE, third]),
@@ -358,12 +353,10 @@ pub fn read(image: &[u8]) -> Catalog {
         } else {
             file.contents(&dsk, &claims)
         };
-        let description = Description {
-            name: file.first.name(),
-            folders,
-            kind: file.header.map_or(FileKind::Data, |header| header.kind),
-            parameters: file.header.map_or([0; 2], |header| header.parameters),
-        };
+        let kind = file.header.map_or(FileKind::Data, |header| header.kind);
+        let parameters = file.header.map_or([0; 2], |header| header.parameters);
+        let mut description = DiskFile::new(file.first.name(), kind, parameters);
+        description.folders = folders;
         catalog.add(description, contents);
     }
     catalog

@@ -3,6 +3,7 @@
 use super::checksum;
 use crate::basic;
 use crate::formats::reader::{Reader, word_bytes};
+use crate::machine::disk::FileKind;
 use crate::machine::tape::{Block, HEADER_FLAG};
 
 pub const DATA_FLAG: u8 = 0xFF;
@@ -12,6 +13,13 @@ pub const PROGRAM: u8 = 0;
 pub const NUMBERS: u8 = 1;
 pub const CHARACTERS: u8 = 2;
 pub const CODE: u8 = 3;
+/// The kind of file that each of those types stands for.
+pub const FILE_KINDS: [FileKind; 4] = [
+    FileKind::Program,
+    FileKind::Numbers,
+    FileKind::Characters,
+    FileKind::Code,
+];
 pub const NO_START_LINE: u16 = 0x8000;
 const FIRST_INVALID_LINE: u16 = 0x4000;
 

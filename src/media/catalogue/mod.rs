@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 use crate::basic;
 use crate::formats::tape::Tape;
-use crate::formats::tape::header::{CHARACTERS, CODE, Header, NUMBERS, PROGRAM};
+use crate::formats::tape::header::{FILE_KINDS, Header};
 use crate::machine::Machine;
 use crate::machine::disk::{DiskFile, Dos, FileKind};
 use crate::machine::drive::Drive;
@@ -74,35 +74,25 @@ fn headed_file(header: &Header, block: Option<&Block>) -> DiskFile {
         Some(_) => Err("has data that does not fit its header"),
         None => Err("lacks its data"),
     };
+    let name = header.name.trim_ascii_end().to_vec();
+    let kind = *FILE_KINDS
+        .get(usize::from(header.kind))
+        .unwrap_or(&FileKind::Data);
     DiskFile {
-        name: header.name.trim_ascii_end().to_vec(),
-        folders: Vec::new(),
-        kind: match header.kind {
-            PROGRAM => FileKind::Program,
-            NUMBERS => FileKind::Numbers,
-            CHARACTERS => FileKind::Characters,
-            CODE => FileKind::Code,
-            _ => FileKind::Data,
-        },
-        start: header.start,
-        program_length: header.program_length,
         data: data.map_err(String::from),
+        ..DiskFile::new(name, kind, [header.start, header.program_length])
     }
 }
 
 /// `number` counts the tape's blocks from 1.
 fn headerless_file(block: &Block, number: usize) -> DiskFile {
     DiskFile {
-        name: format!("block {number}").into(),
-        folders: Vec::new(),
-        kind: FileKind::Data,
-        start: 0,
-        program_length: 0,
         data: match checksum(block) {
             _ if payload(block).is_empty() => Err("is cut short".into()),
             0 => Ok(payload(block).into()),
             _ => Err("has a bad checksum".into()),
         },
+        ..DiskFile::new(format!("block {number}").into(), FileKind::Data, [0; 2])
     }
 }
 

@@ -106,12 +106,8 @@ impl Server<'_> {
         kind: FileKind,
     ) -> Option<DiskFile> {
         let wanted = DiskFile {
-            name: name.to_vec(),
             folders,
-            kind,
-            start: 0,
-            program_length: 0,
-            data: Ok(Arc::default()),
+            ..DiskFile::new(name.to_vec(), kind, [0; 2])
         };
         self.machine
             .user_files
