@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use anyhow::{Result, bail};
 
 use crate::basic::tokens::{self, LOAD};
-use crate::formats::tape::Tape;
 use crate::formats::tape::header::{self, CODE, Header, PROGRAM};
+use crate::formats::tape::{Tape, indexed_blocks};
 use crate::machine::tape::{Block, Encoding, Segment};
 
 /// Each CODE file needs its own LOAD statement, and the typed line should stay short.
@@ -29,44 +29,30 @@ pub struct Program {
     pub warning: Option<String>,
 }
 
-/// A header, and the block after it unless that is another header.
+/// A header, and where it is on the tape.
 pub struct TapeFile {
     pub header: Header,
     /// The header's number among the tape's blocks, from 1.
     number: usize,
     segment: usize,
-    /// The data block, with its index on the tape.
-    pub data: Option<(usize, Block)>,
+    /// The index of the file's data block, if the ROM would accept that block.
+    sound_data: Option<usize>,
 }
 
 impl TapeFile {
     pub fn all_on(tape: &Tape) -> Vec<Self> {
-        let blocks: Vec<(usize, Block)> = tape
-            .segments
-            .iter()
-            .enumerate()
-            .filter_map(|(at, segment)| Some((at, segment.block()?.clone())))
-            .collect();
-        let file = |((segment, block), number): (&(usize, Block), usize)| {
+        let blocks: Vec<_> = indexed_blocks(&tape.segments).collect();
+        let file = |(&(segment, block), number): (&(usize, &Block), usize)| {
+            let header = Header::from_block(block)?;
+            let data = blocks.get(number).filter(|(_, data)| header.accepts(data));
             Some(Self {
-                header: Header::from_block(block)?,
+                header,
                 number,
-                segment: *segment,
-                data: blocks
-                    .get(number)
-                    .filter(|next| Header::from_block(&next.1).is_none())
-                    .cloned(),
+                segment,
+                sound_data: data.map(|&(index, _)| index),
             })
         };
         blocks.iter().zip(1..).filter_map(file).collect()
-    }
-
-    /// The index of the file's data block, if the ROM would accept that block.
-    fn sound_data(&self) -> Option<usize> {
-        self.data
-            .as_ref()
-            .filter(|data| self.header.accepts(&data.1))
-            .map(|data| data.0)
     }
 }
 
@@ -125,7 +111,7 @@ impl Program {
         let Some((first, file)) = of_kind(kind).next().zip(
             of_kind(kind)
                 .filter(is_wanted)
-                .find(|file| file.sound_data().is_some()),
+                .find(|file| file.sound_data.is_some()),
         ) else {
             match (damage, of_kind(kind).next()) {
                 (Some(damage), _) => bail!("no program can be loaded: {damage}"),
@@ -157,7 +143,7 @@ impl Program {
         let wanted = of_kind(kind)
             .skip_while(|earlier| earlier.number < file.number)
             .take(most);
-        let ends: Vec<usize> = wanted.map_while(TapeFile::sound_data).collect();
+        let ends: Vec<usize> = wanted.map_while(|file| file.sound_data).collect();
         // LOAD would stop with an error at an earlier file that is broken, and take one that is not.
         let is_wound = first.number < file.number;
         let start = if is_wound { file.segment } else { 0 };

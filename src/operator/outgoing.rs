@@ -15,7 +15,7 @@ use crate::firmware::user_rom;
 use crate::formats::cartridge;
 use crate::formats::snapshot::Snapshot;
 use crate::formats::snapshot::run_notes::Arrival;
-use crate::formats::tape::{header, tap, tzx};
+use crate::formats::tape::{header, indexed_blocks, tap, tzx};
 use crate::machine::tape::Segment;
 use crate::machine::{Block, Deck};
 use crate::media::catalogue::{Catalogue, Location};
@@ -101,10 +101,8 @@ impl Operator {
         let Some(saves) = saves.filter(|saves| !saves.is_empty()) else {
             return HashSet::new();
         };
-        let numbered = segments.iter().enumerate();
-        let numbered =
-            numbered.filter_map(|(index, segment)| Some((index, segment.block()?.clone())));
-        let (indices, blocks): (Vec<usize>, Vec<Block>) = numbered.unzip();
+        let indexed = indexed_blocks(segments).map(|(index, block)| (index, block.clone()));
+        let (indices, blocks): (Vec<usize>, Vec<Block>) = indexed.unzip();
         let is_saved = header::files(&blocks)
             .flat_map(|file| vec![saves.contains(&digest::short(file)); file.len()]);
         let saved = indices
@@ -209,12 +207,12 @@ impl Operator {
                 Arrival::Launched => self.machine.deck().position.segment,
                 _ => 0,
             };
-            let rest = tape.segments[start..].iter().zip(start..);
-            let rest = rest.filter_map(|(segment, index)| Some((segment.block()?.clone(), index)));
-            let loaded = rest
-                .enumerate()
-                .take_while(|(count, (_, index))| *count < 2 || *index < played);
-            let loaded: Vec<Block> = loaded.map(|(_, (block, _))| block).collect();
+            let mut loaded = Vec::new();
+            for (index, block) in indexed_blocks(&tape.segments[start..]) {
+                if loaded.len() < 2 || start + index < played {
+                    loaded.push(block.clone());
+                }
+            }
             return ProgramFile::of_blocks(&file.name, &program::with_its_parts(&loaded));
         }
         if file.is_original && saved.is_empty() && software.listings().is_empty() {

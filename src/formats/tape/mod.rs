@@ -117,6 +117,12 @@ impl Tape {
     }
 }
 
+/// Each block on a tape, after the index of its segment.
+pub fn indexed_blocks(segments: &[Segment]) -> impl Iterator<Item = (usize, &Block)> {
+    let indexed = segments.iter().enumerate();
+    indexed.filter_map(|(index, segment)| Some((index, segment.block()?)))
+}
+
 /// Where the padding at the end of a file starts, or its length if it has none.
 fn unpadded_length(bytes: &[u8]) -> usize {
     let padding = bytes.last().filter(|last| PADDINGS.contains(last));

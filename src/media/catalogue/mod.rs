@@ -9,8 +9,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use crate::basic;
-use crate::formats::tape::Tape;
 use crate::formats::tape::header::{FILE_KINDS, Header};
+use crate::formats::tape::{Tape, indexed_blocks};
 use crate::machine::Machine;
 use crate::machine::disk::{DiskFile, Dos, FileKind};
 use crate::machine::drive::Drive;
@@ -98,33 +98,25 @@ fn headerless_file(block: &Block, number: usize) -> DiskFile {
 
 impl Catalogue {
     pub fn of_tape(segments: &[Segment]) -> Self {
-        let blocks = (0..)
-            .zip(segments)
-            .filter_map(|(at, segment)| Some((at, segment.block()?)));
-        let (mut blocks, mut entries) = (blocks.zip(1..).peekable(), Vec::new());
+        let mut blocks = indexed_blocks(segments).zip(1..).peekable();
+        let mut entries = Vec::new();
         while let Some(((segment, block), number)) = blocks.next() {
-            let location = Location::Tape(segment);
-            let Some(header) = Header::from_block(block) else {
-                let file = headerless_file(block, number);
-                entries.push(Entry {
-                    file,
-                    location,
-                    block: None,
-                });
-                continue;
+            let (file, data) = match Header::from_block(block) {
+                None => (headerless_file(block, number), None),
+                Some(header) => {
+                    let next = blocks.peek().map(|&((_, next), _)| next);
+                    let data = next.filter(|next| Header::from_block(next).is_none());
+                    // A sound block that does not fit the header is for a loader of the program's own.
+                    if data.is_some_and(|data| header.accepts(data) || checksum(data) != 0) {
+                        blocks.next();
+                    }
+                    (headed_file(&header, data), data)
+                }
             };
-            let data = blocks.peek().map(|((_, data), _)| (*data).clone());
-            let data = data.filter(|data| Header::from_block(data).is_none());
-            // A sound block that does not fit the header is for a loader of the program's own.
-            blocks.next_if(|_| {
-                data.as_ref()
-                    .is_some_and(|data| header.accepts(data) || checksum(data) != 0)
-            });
-            let file = headed_file(&header, data.as_ref());
             entries.push(Entry {
                 file,
-                location,
-                block: data,
+                location: Location::Tape(segment),
+                block: data.cloned(),
             });
         }
         Self { entries }
