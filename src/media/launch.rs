@@ -63,12 +63,7 @@ impl Launch {
             _ => chosen.clone(),
         };
         let software = software.read_for(setup.target())?;
-        let catalogue = software
-            .choice
-            .as_ref()
-            .map(|choice| (choice, software.catalogue()));
-        let chosen_name =
-            catalogue.and_then(|(choice, catalogue)| Some(catalogue.choose(choice).ok()?.name()));
+        let chosen_name = software.chosen_entry().map(|entry| entry.name());
         Ok(Self {
             program: ProgramId::of(&software),
             title: chosen_name

@@ -32,11 +32,9 @@ impl ProgramId {
     }
 
     pub fn of(software: &Software) -> Self {
-        let chosen = software.choice.as_ref().and_then(|choice| {
-            let location = software.catalogue().choose(choice).ok()?.location;
-            numbers(software)
-                .into_iter()
-                .find(|program| program.0 == location)
+        let chosen = software.chosen_entry().and_then(|entry| {
+            let mut programs = numbers(software).into_iter();
+            programs.find(|program| program.0 == entry.location)
         });
         Self {
             medium: software.medium_id(),

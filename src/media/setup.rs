@@ -4,7 +4,7 @@ use crate::message::Message;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::software::{Content, Software, Target};
 use crate::dialect::Dialect;
@@ -73,13 +73,8 @@ pub struct Cartridge {
 
 impl Cartridge {
     fn new(software: &Software, has_battery: bool) -> Result<Self> {
-        let Software { file, content, .. } = software;
-        let Content::Cartridge(chunks) = content else {
-            bail!(
-                "{}: this is {}, not a cartridge",
-                file.source,
-                file.kind.name()
-            );
+        let Content::Cartridge(chunks) = &software.content else {
+            return Err(software.wrong_kind("not a cartridge"));
         };
         Ok(Self {
             software: Arc::new(software.clone()),

@@ -1,5 +1,7 @@
 //! An assembler's labels, and addresses as a person writes them.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, anyhow, bail};
 
 use crate::firmware::firmware_map;
@@ -65,12 +67,8 @@ impl Symbols {
         for (row, number) in text.lines().zip(1..) {
             added.extend(symbol(row).with_context(|| format!("{file_name}:{number}"))?);
         }
-        added.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        self.0.retain(|old| {
-            added
-                .binary_search_by(|new| new.name.cmp(&old.name))
-                .is_err()
-        });
+        let names: HashSet<&String> = added.iter().map(|symbol| &symbol.name).collect();
+        self.0.retain(|old| !names.contains(&old.name));
         self.0.append(&mut added);
         // Of several labels at one address, the shortest name is seldom a local one.
         self.0.sort_unstable_by(|a, b| {

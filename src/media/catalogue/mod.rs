@@ -29,6 +29,7 @@ pub enum Location {
     Disk(Dos, usize),
 }
 
+#[derive(Clone)]
 pub struct Entry {
     pub file: DiskFile,
     pub location: Location,

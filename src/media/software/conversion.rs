@@ -1,6 +1,6 @@
 //! Converting a tape, disk, snapshot or screen to another file format.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{Content, Software};
 use crate::formats::snapshot::{Snapshot, SnapshotModel};
@@ -81,11 +81,10 @@ fn as_snapshot_or_picture(
             state: viewer_state(screen),
             ..Snapshot::new(SnapshotModel::Ts2068)
         },
-        _ => bail!(
-            "{}: this is {}, and only a snapshot or a screen can become a .{extension}",
-            software.file.source,
-            software.file.kind.name()
-        ),
+        _ => {
+            let reason = format!("and only a snapshot or a screen can become a .{extension}");
+            return Err(software.wrong_kind(&reason));
+        }
     };
     let state = &snapshot.state;
     Ok(match extension {

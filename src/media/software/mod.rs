@@ -11,7 +11,7 @@ use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::catalogue::Choice;
 use super::symbols::Symbols;
@@ -270,16 +270,23 @@ impl Software {
         }
     }
 
+    /// As [`Self::damage`], after the file's name.
+    pub fn damage_warning(&self) -> Option<String> {
+        Some(format!("{}: {}", self.file.source, self.damage()?))
+    }
+
     /// The tape in the file, or a tape made from its listing.
     pub fn tape(&self) -> Result<Tape> {
         match &self.content {
             Content::Tape(tape) => Ok(tape.clone()),
             Content::Listing(listings) => self.tape_of(listings),
-            _ => bail!(
-                "{}: this is {}, not a tape",
-                self.file.source,
-                self.file.kind.name()
-            ),
+            _ => Err(self.wrong_kind("not a tape")),
         }
+    }
+
+    /// The error for a file of a kind that will not do. `reason` ends the sentence.
+    pub fn wrong_kind(&self, reason: &str) -> anyhow::Error {
+        let (source, kind) = (&self.file.source, self.file.kind.name());
+        anyhow!("{source}: this is {kind}, {reason}")
     }
 }

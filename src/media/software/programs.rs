@@ -20,6 +20,12 @@ impl Software {
         }
     }
 
+    /// The program that the user has chosen, if the medium has it.
+    pub fn chosen_entry(&self) -> Option<Entry> {
+        let choice = self.choice.as_ref()?;
+        self.catalogue().choose(choice).ok().cloned()
+    }
+
     /// The chosen program's place among the BASIC programs.
     pub fn chosen_place(&self) -> Option<usize> {
         let (choice, catalogue) = (self.choice.as_ref()?, self.catalogue());

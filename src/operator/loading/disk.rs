@@ -29,11 +29,7 @@ impl Operator {
                 }
             }
             None => {
-                warnings.extend(
-                    software
-                        .damage()
-                        .map(|damage| format!("{source}: {damage}")),
-                );
+                warnings.extend(software.damage_warning());
                 self.boot_request(source, drive, &catalogue)
             }
         };

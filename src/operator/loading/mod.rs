@@ -117,18 +117,10 @@ impl Operator {
                 *self.deck_mut() = Deck::new(software.tape()?.segments);
                 self.running.tape = medium;
             }
-            _ => bail!(
-                "{}: this is {}, not a tape or a disk",
-                software.file.source,
-                software.file.kind.name()
-            ),
+            _ => return Err(software.wrong_kind("not a tape or a disk")),
         }
         self.warn(software.file.warnings.clone());
-        self.warn(
-            software
-                .damage()
-                .map(|damage| format!("{}: {damage}", software.file.source)),
-        );
+        self.warn(software.damage_warning());
         Ok(())
     }
 
@@ -180,10 +172,8 @@ impl Operator {
             }
             Content::Disk(drive) => return self.open_disk(software, drive, start, options),
             _ if software.choice.is_some() => {
-                bail!(
-                    "{source}: this is {}, and only a tape or a disk has programs to choose from",
-                    software.file.kind.name()
-                )
+                let reason = "and only a tape or a disk has programs to choose from";
+                return Err(software.wrong_kind(reason));
             }
             Content::Pokes(_) => {
                 bail!("{source}: this is a POK file, which is for a program that is being played")
