@@ -1,10 +1,11 @@
 //! Reads the header rows of files from the BASin editor: a start line, a checksum, and saved variables.
 
-use super::errors::{ListingError, Position};
+use super::errors::ListingError;
 use super::program::LAST_LINE;
+use super::reference::Value;
 use super::rows::SourceRow;
 use super::variables::{LAST_CHARACTER, LETTER_BITS, LONG_NAME, NUMBER, STRING};
-use super::{Listing, escapes, number};
+use super::{Listing, number};
 
 enum BasinHeader<'a> {
     Auto(&'a str),
@@ -44,10 +45,7 @@ pub(super) fn apply_header(
     row: &SourceRow,
     listing: &mut Listing,
 ) -> Option<Result<(), ListingError>> {
-    let position = Position {
-        row: row.parts[0].1,
-        column: 1,
-    };
+    let position = row.start();
     match parse(row)? {
         // BASin writes a higher number to mean that there is no start line.
         BasinHeader::Auto(line) => {
@@ -59,13 +57,9 @@ pub(super) fn apply_header(
                 "num" => number_variable(name, value),
                 "str" => string_variable(name, value),
                 _ => {
-                    listing.notes.push(
-                        position
-                            .error(format!(
-                                "left out the saved {kind} {name}; only Num and Str are kept"
-                            ))
-                            .to_string(),
-                    );
+                    let cause =
+                        format!("left out the saved {kind} {name}; only Num and Str are kept");
+                    listing.notes.push(position.note(cause));
                     Some(Vec::new())
                 }
             };
@@ -96,22 +90,9 @@ fn string_variable(name: &str, value: &str) -> Option<Vec<u8>> {
     let &[letter @ (b'a'..=b'z' | b'A'..=b'Z')] = name.trim_end_matches('$').as_bytes() else {
         return None;
     };
-    let mut symbols = Vec::new();
-    escapes::expand(
-        &value
-            .strip_prefix('"')?
-            .strip_suffix('"')?
-            .replace("\"\"", "\""),
-        0,
-        &mut symbols,
-    )
-    .ok()?;
-    let length = u16::try_from(symbols.len()).ok()?.to_le_bytes();
-    Some(
-        [letter & LETTER_BITS | STRING]
-            .into_iter()
-            .chain(length)
-            .chain(symbols.iter().map(|symbol| symbol.code))
-            .collect(),
-    )
+    let Ok(Value::Text(text)) = Value::parse(value) else {
+        return None;
+    };
+    let length = u16::try_from(text.len()).ok()?.to_le_bytes();
+    Some([&[letter & LETTER_BITS | STRING], &length[..], &text].concat())
 }

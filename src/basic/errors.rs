@@ -28,6 +28,11 @@ impl Position {
             cause: cause.into(),
         }
     }
+
+    /// A warning, which is worded like an error.
+    pub(super) fn note(self, cause: impl Into<String>) -> String {
+        self.error(cause).to_string()
+    }
 }
 
 impl fmt::Display for Position {

@@ -223,6 +223,6 @@ impl Options {
     }
 
     fn note(&mut self, position: Position, cause: String) {
-        self.notes.push(position.error(cause).to_string());
+        self.notes.push(position.note(cause));
     }
 }

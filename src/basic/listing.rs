@@ -223,10 +223,7 @@ impl LineParser {
             };
             escapes::expand(text, *number, &mut symbols)?;
         }
-        let start = Position {
-            row: row.parts[0].1,
-            column: 1,
-        };
+        let start = row.start();
         if raw.is_some() {
             self.last_key.1 += 1;
             self.lines.insert(

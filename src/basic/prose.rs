@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::basin;
-use super::errors::Position;
 use super::rows::{RAW_BYTES, SourceRow, statement_keyword};
 use super::sections::{self, Section};
 
@@ -108,18 +107,9 @@ pub(super) fn program_rows<'a>(
         .map(|(rows, side)| format!("{} {side} it", rows.len()))
         .collect();
     if let Some((rows, _)) = skipped.clone().next() {
-        let position = Position {
-            row: rows[0].parts[0].1,
-            column: 1,
-        };
-        notes.push(
-            position
-                .error(format!(
-                    "skipped rows of text that are not the program: {}",
-                    counts.join(" and ")
-                ))
-                .to_string(),
-        );
+        let counts = counts.join(" and ");
+        let cause = format!("skipped rows of text that are not the program: {counts}");
+        notes.push(rows[0].start().note(cause));
     }
     (
         headers

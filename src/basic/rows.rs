@@ -1,5 +1,6 @@
 //! Splits a text into rows. A *row* is a line of the file, and a *line* is a line of BASIC.
 
+use super::errors::Position;
 use super::tokens;
 
 /// Starts a row of bytes that go into the program as they are.
@@ -13,6 +14,11 @@ pub struct SourceRow<'a> {
 impl<'a> SourceRow<'a> {
     pub fn text(&self) -> &'a str {
         self.parts[0].0.trim_start()
+    }
+
+    pub fn start(&self) -> Position {
+        let row = self.parts[0].1;
+        Position { row, column: 1 }
     }
 
     pub fn has_number(&self) -> bool {

@@ -322,10 +322,8 @@ impl<'a> Tokenizer<'a> {
     fn name(&mut self) {
         let name = plain_prefix(self.rest, u8::is_ascii_alphanumeric);
         if self.expected == Expected::Statement {
-            let note = self.rest[0]
-                .position
-                .error(format!("`{name}` is not a keyword, so {REFUSAL}"));
-            self.context.notes.push(note.to_string());
+            let cause = format!("`{name}` is not a keyword, so {REFUSAL}");
+            self.context.notes.push(self.rest[0].position.note(cause));
         }
         self.copy(name.len());
         if self.expected == Expected::Name {

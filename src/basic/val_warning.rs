@@ -57,7 +57,7 @@ fn warning(string: &Evaluated, keywords: &[u8]) -> String {
         tokens::spelling(string.usage.function),
         escapes.join(" and ")
     );
-    string.literal.position.error(cause).to_string()
+    string.literal.position.note(cause)
 }
 
 /// The characters at the start of `text` that pass `test`, in upper case.
