@@ -133,10 +133,6 @@ impl TypedLine {
         });
     }
 
-    pub fn move_to(&mut self, cursor: usize) {
-        self.cursor = cursor;
-    }
-
     pub fn replace(&mut self, bytes: &[u8]) {
         (self.bytes, self.cursor) = (bytes.to_vec(), bytes.len());
         self.last_key = LastKey::Moved;

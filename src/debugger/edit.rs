@@ -74,18 +74,12 @@ impl Edit {
                 if let Some(address) = addresses.find(|&address| !machine.is_ram(address)) {
                     bail!("address 0x{address:04X} is in ROM, which cannot be changed");
                 }
-                poke(machine, *start, bytes);
+                machine.poke_bytes(*start, bytes);
             }
             Self::Variable(reference, value) => set_variable(machine, reference, value)?,
         }
         Ok(())
     }
-}
-
-fn poke(machine: &mut Machine, start: u16, bytes: &[u8]) {
-    (start..=u16::MAX)
-        .zip(bytes)
-        .for_each(|(address, &byte)| machine.poke(address, byte));
 }
 
 fn set_variable(machine: &mut Machine, reference: &Reference, value: &Value) -> Result<()> {
@@ -113,7 +107,7 @@ fn set_variable(machine: &mut Machine, reference: &Reference, value: &Value) -> 
         // As LET does, this pads or cuts a string to the length of its place in an array.
         bytes.resize(old_size, b' ');
     }
-    poke(machine, start, &bytes);
+    machine.poke_bytes(start, &bytes);
     Ok(())
 }
 
@@ -137,7 +131,7 @@ fn resize(machine: &mut Machine, start: u16, growth: isize) -> Result<()> {
         "memory has no room for a string of that length"
     );
     let moved = |address: u16| address.wrapping_add(growth as u16);
-    poke(machine, moved(start), &machine.peek_bytes(start..end));
+    machine.poke_bytes(moved(start), &machine.peek_bytes(start..end));
     for variable in (VARS..=STKEND).step_by(2) {
         let pointer = machine.peek_word(variable);
         if (start..=end).contains(&pointer) {

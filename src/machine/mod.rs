@@ -141,14 +141,6 @@ impl Machine {
         self.board.devices.attach(add_on, is_attached, model);
     }
 
-    pub fn attach_printer(&mut self) {
-        self.attach(AddOn::Printer, true);
-    }
-
-    pub fn attach_kempston(&mut self, is_attached: bool) {
-        self.attach(AddOn::Kempston, is_attached);
-    }
-
     /// Pulls the NMI line, as a button on the rear connector does.
     pub fn nmi(&mut self) {
         self.entries.note_interrupt(self.pc());
@@ -176,6 +168,13 @@ impl Machine {
         let [low, high] = value.to_le_bytes();
         self.poke(address, low);
         self.poke(address.wrapping_add(1), high);
+    }
+
+    /// Bytes that would lie past the end of memory are left out.
+    pub fn poke_bytes(&mut self, start: u16, bytes: &[u8]) {
+        for (address, &byte) in (start..=u16::MAX).zip(bytes) {
+            self.poke(address, byte);
+        }
     }
 
     /// Changes the HOME ROM, as fitting another chip would.

@@ -26,7 +26,7 @@ use crate::firmware::font::Font;
 use crate::formats::snapshot::{Snapshot, SnapshotModel};
 use crate::machine::drive::Drive;
 use crate::machine::picture::{Picture, Rgb};
-use crate::machine::{self, Deck, Keys, Machine, Motor};
+use crate::machine::{self, AddOn, Deck, Keys, Machine, Motor};
 use crate::media::setup::SpectrumRom;
 use crate::media::{Launch, Setup, spectrum_detection};
 use crate::message::Message;
@@ -180,7 +180,7 @@ impl Operator {
 
     pub fn attach_printer(&mut self) {
         if self.printout.is_none() {
-            self.machine.attach_printer();
+            self.machine.attach(AddOn::Printer, true);
             self.printout = Some(Printout::default());
         }
     }
@@ -213,7 +213,7 @@ impl Operator {
     pub fn set_kempston(&mut self, has_kempston: bool) {
         self.running.launch.setup.has_kempston = has_kempston;
         self.machine
-            .attach_kempston(self.setup().attaches_kempston());
+            .attach(AddOn::Kempston, self.setup().attaches_kempston());
     }
 
     /// Changes the built-in firmware's font with no restart. The screen stays as it is.
@@ -259,7 +259,7 @@ impl Operator {
         machine.has_instant_tape = !self.uses_real_tape;
         machine.read_disk_changes();
         if self.printout.is_some() {
-            machine.attach_printer();
+            machine.attach(AddOn::Printer, true);
         }
         self.typist = Typist::default();
         (self.errors, self.warnings) = (ErrorDetector::default(), Warnings::default());
@@ -297,20 +297,15 @@ impl Operator {
     }
 
     fn run_machine(&mut self, keys: Keys) -> Vec<RunEvent> {
-        let Self {
-            typist,
-            machine,
-            debugger,
-            always_tracks_polls,
-            ..
-        } = self;
+        let (machine, debugger) = (&mut self.machine, &mut self.debugger);
         debugger.begin_frame();
         // A key would clear the report that the debugger is about to stop on.
         if self.errors.is_holding_report() {
             return hooks::run_frame(machine, Keys::NONE);
         }
         let debugger = Some(debugger).filter(|debugger| debugger.is_on());
-        typist.run_frame(machine, keys, *always_tracks_polls, debugger)
+        self.typist
+            .run_frame(machine, keys, self.always_tracks_polls, debugger)
     }
 
     fn end_frame(&mut self) {

@@ -18,7 +18,7 @@ pub const FRAMES_PER_CHECK: u64 = 8;
 pub fn start_tape_if_loading(machine: &mut Machine) {
     let deck = machine.deck();
     if !deck.has_ended() && deck.motor != Motor::Stopped && is_loader(machine) {
-        machine.deck_mut().start();
+        machine.deck_mut().is_playing = true;
     }
 }
 
@@ -60,7 +60,7 @@ fn is_loader(machine: &Machine) -> bool {
 fn trace(machine: &Machine, tape: Vec<Segment>, keys: Keys, most: usize) -> Vec<u16> {
     let start = machine.time_in_frame();
     let mut deck = Deck::new(tape);
-    deck.start();
+    deck.is_playing = true;
     deck.set_time(start);
     let mut copy = Machine {
         has_instant_tape: false,

@@ -104,9 +104,8 @@ impl Server<'_> {
     pub(super) fn run_stand_in(&mut self, statement: &[u8]) {
         self.drive.task.step = DosStep::Loading;
         self.drive.task.end = self.machine.peek_word(CH_ADD);
-        for (address, &code) in (SCRATCH..).zip(statement.iter().chain(&[END_OF_LINE])) {
-            self.machine.poke(address, code);
-        }
+        self.machine
+            .poke_bytes(SCRATCH, &[statement, &[END_OF_LINE]].concat());
         self.machine.poke_word(CH_ADD, SCRATCH);
         // The interpreter tests the flags that counting the statement has left.
         let registers = Registers {

@@ -14,7 +14,7 @@ const SAME_KEY_GAP_FRAMES: u64 = 6;
 const LINGER_FRAMES: u64 = 6;
 
 pub struct ActiveTap {
-    tap: Tap,
+    pub tap: Tap,
     end_frame: u64,
     visibility: Visibility,
 }
@@ -77,18 +77,6 @@ impl ActiveTap {
                 is_latched,
             },
         }
-    }
-
-    pub fn tap(&self) -> Tap {
-        self.tap
-    }
-
-    pub fn release(&mut self, stroke: Stroke) {
-        self.tap.release(stroke);
-    }
-
-    pub fn add_keys(&mut self, keys: Keys) {
-        self.tap.add_keys(keys);
     }
 
     pub fn is_current(&self, frame: u64) -> bool {

@@ -83,8 +83,8 @@ impl<'a> Editor<'a> {
             Stroke::Character(code) => self.insert(vec![code]),
             Stroke::Backspace => line.erase_left(),
             Stroke::Delete => line.erase_right(),
-            Stroke::Home => line.move_to(0),
-            Stroke::End => line.move_to(line.bytes.len()),
+            Stroke::Home => line.cursor = 0,
+            Stroke::End => line.cursor = line.bytes.len(),
             Stroke::Break if line.kind == LineKind::Command => line.replace(&[]),
             Stroke::Break if line.kind == LineKind::Input => {
                 line.replace(&[STOP]);
@@ -123,7 +123,7 @@ impl<'a> Editor<'a> {
             (None, 0) => (LEFT, 0),
             (None, _) => (RIGHT, 1),
         };
-        self.line.move_to(self.line.cursor - step_back);
+        self.line.cursor -= step_back;
         let has_room = self.store();
         if has_room {
             let enters_command = key == END_OF_LINE && self.line.kind == LineKind::Command;
@@ -145,9 +145,7 @@ impl<'a> Editor<'a> {
         if growth > 0 && top > machine.peek_word(RAMTOP).into() {
             return false;
         }
-        for (address, byte) in (self.start..=u16::MAX).zip(bytes) {
-            machine.poke(address, byte);
-        }
+        machine.poke_bytes(self.start, &bytes);
         for variable in [WORKSP, STKBOT, STKEND] {
             let pointer = machine.peek_word(variable);
             if pointer > self.end {

@@ -73,7 +73,7 @@ impl KeyInjector {
     pub fn release(&mut self, stroke: Stroke) {
         self.queue.release(stroke);
         if let Some(active) = &mut self.active {
-            active.release(stroke);
+            active.tap.release(stroke);
         }
     }
 
@@ -142,15 +142,15 @@ impl KeyInjector {
     }
 
     fn active_keys(&self) -> Option<Keys> {
-        self.active.as_ref().map(|active| active.tap().keys)
+        self.active.as_ref().map(|active| active.tap.keys)
     }
 
     /// A game that reads the keyboard's rows gets keys that are held together all at once.
     fn merge_held_taps(&mut self, held: &mut HeldKeys) {
         while let Some(next) = self.queue.next_tap().filter(|next| next.is_held)
-            && let Some(active) = self.active.as_mut().filter(|active| active.tap().is_held)
+            && let Some(active) = self.active.as_mut().filter(|active| active.tap.is_held)
         {
-            active.add_keys(next.keys);
+            active.tap.keys = active.tap.keys | next.keys;
             held.make_visible(next.stroke);
             self.queue.pop_front();
         }
@@ -213,8 +213,8 @@ impl KeyInjector {
     fn activate(&mut self, active: ActiveTap, held: &mut HeldKeys) {
         self.queue.pop_front();
         self.reset_deferral();
-        if active.tap().is_held {
-            held.make_visible(active.tap().stroke);
+        if active.tap.is_held {
+            held.make_visible(active.tap.stroke);
         }
         self.active = Some(active);
     }

@@ -24,8 +24,4 @@ impl Tap {
     pub fn release(&mut self, stroke: Stroke) {
         self.is_held &= self.stroke != stroke;
     }
-
-    pub fn add_keys(&mut self, keys: Keys) {
-        self.keys = self.keys | keys;
-    }
 }

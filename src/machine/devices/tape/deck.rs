@@ -108,11 +108,6 @@ impl Deck {
         (self.motor, self.is_playing) = (motor, motor == Motor::Playing);
     }
 
-    /// Starts the tape, without changing what controls the motor.
-    pub fn start(&mut self) {
-        self.is_playing = true;
-    }
-
     /// Sets the motor for the next frame, from whether the last frame polled port FE, and whether
     /// a loader was reading the tape.
     pub fn update_motor(&mut self, was_polled: bool, has_loader: bool) {
