@@ -9,16 +9,13 @@ use flate2::{Compression, Crc};
 use rawzip::{
     CompressionMethod, ZipArchive, ZipArchiveWriter, ZipFileHeaderRecord, ZipSliceArchive,
 };
+use yore::code_pages::CP437;
 
 use super::{limits, signatures};
 
 const MAX_MEMBERS: usize = 65_535;
 /// Some zips from Windows separate folders with backslashes.
 const SEPARATORS: [char; 2] = ['/', '\\'];
-/// The characters from 0x80 up.
-const CODE_PAGE_437: &str = "\
-    ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
-    └┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{A0}";
 
 /// Unpacks a file and any archives within it, under one limit on their total size.
 #[derive(Default)]
@@ -32,11 +29,7 @@ fn too_many_members() -> io::Error {
 
 /// A name that is not UTF-8 is in the code page of MS-DOS.
 fn decode_name(name: &[u8]) -> String {
-    let character = |&byte: &u8| match byte.checked_sub(0x80) {
-        Some(index) => CODE_PAGE_437.chars().nth(index.into()),
-        None => Some(byte.into()),
-    };
-    String::from_utf8(name.to_vec()).unwrap_or_else(|_| name.iter().filter_map(character).collect())
+    String::from_utf8(name.to_vec()).unwrap_or_else(|_| CP437.decode(name).into())
 }
 
 /// Desktops add hidden files to archives.
