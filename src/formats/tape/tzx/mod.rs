@@ -40,31 +40,22 @@ const MESSAGE: u8 = 0x31;
 const ARCHIVE_INFO: u8 = 0x32;
 const HARDWARE: u8 = 0x33;
 
-/// After a block's id come `fields` bytes, a count of `width` bytes, and `unit` bytes for each.
-struct BlockLayout {
-    fields: usize,
-    width: usize,
-    unit: usize,
-}
+/// `(fields, width, unit)`: after a block's id come `fields` bytes, a count of `width` bytes, and
+/// `unit` bytes for each.
+type BlockLayout = (usize, usize, usize);
 
 /// The layout of every kind of block added since TZX 1.10, so that an unknown one can be skipped.
-const EXTENSION_LAYOUT: BlockLayout = BlockLayout {
-    fields: 0,
-    width: 4,
-    unit: 1,
-};
+const EXTENSION_LAYOUT: BlockLayout = (0, 4, 1);
 
 fn layout(id: u8) -> Option<BlockLayout> {
-    let (fields, width, unit) = match id {
+    Some(match id {
         STANDARD_SPEED => (2, 2, 1),
         TURBO_SPEED => (15, 3, 1),
         TONE => (4, 0, 0),
         PULSES => (0, 1, 2),
         PURE_DATA => (7, 3, 1),
         DIRECT_RECORDING => (5, 3, 1),
-        0x16 | 0x17 | CSW_RECORDING | GENERALIZED_DATA | 0x2A | SET_LEVEL => {
-            return Some(EXTENSION_LAYOUT);
-        }
+        0x16 | 0x17 | CSW_RECORDING | GENERALIZED_DATA | 0x2A | SET_LEVEL => EXTENSION_LAYOUT,
         PAUSE | JUMP | LOOP_START => (2, 0, 0),
         GROUP | TEXT => (0, 1, 1),
         0x22 | LOOP_END | RETURN => (0, 0, 0),
@@ -77,11 +68,6 @@ fn layout(id: u8) -> Option<BlockLayout> {
         0x40 => (1, 3, 1),
         0x5A => (9, 0, 0),
         _ => return None,
-    };
-    Some(BlockLayout {
-        fields,
-        width,
-        unit,
     })
 }
 
@@ -108,11 +94,7 @@ fn split(bytes: &[u8]) -> (Vec<TzxBlock<'_>>, Option<usize>) {
         let offset = bytes.len() - rest.0.len();
         let mut item = || {
             let id = rest.u8()?;
-            let BlockLayout {
-                fields,
-                width,
-                unit,
-            } = layout(id).unwrap_or(EXTENSION_LAYOUT);
+            let (fields, width, unit) = layout(id).unwrap_or(EXTENSION_LAYOUT);
             let fields = Reader(rest.take(fields)?);
             let length = rest.number(width)? as usize * unit;
             Some(TzxBlock {

@@ -63,7 +63,7 @@ pub fn write(segments: &[Segment], clock_hz: u32) -> io::Result<Vec<u8>> {
 }
 
 fn add(bytes: &mut Vec<u8>, id: u8, fields: &[u8], content: &[u8]) {
-    let width = layout(id).map_or(0, |layout| layout.width);
+    let width = layout(id).map_or(0, |(_, width, _)| width);
     bytes.extend(
         [
             &[id],
