@@ -1,6 +1,6 @@
 //! AERCO's FD-68. An entry lists its file's tracks, and the first of them repeats the entry's start.
 
-use super::catalog::{Catalog, DAMAGED_DIRECTORY};
+use super::catalog::Catalog;
 use super::contents::{FileContents, is_filler};
 use super::layout::{SECTOR_SIZE, TRACK_SIZE, Track};
 use super::tracks::{Landmark, Tracks};
@@ -152,11 +152,8 @@ pub fn read(image: &[u8]) -> Catalog {
     landmarks.extend(Landmark::ends_of_runs(in_use.copied()));
     let tracks = Tracks::find(image, None, &landmarks);
 
-    let mut catalog = tracks.catalog();
-    catalog.title = unpadded(field(image, TITLE, BOOT_CODE - TITLE));
-    if !is_whole {
-        catalog.note(DAMAGED_DIRECTORY);
-    }
+    let title = unpadded(field(image, TITLE, BOOT_CODE - TITLE));
+    let mut catalog = tracks.catalog().with_directory(title, is_whole);
     let is_owner = |entry: &&AercoEntry| entry.check_header(&tracks).is_ok();
     let owners: Vec<_> = entries.iter().filter(is_owner).collect();
     for entry in &entries {

@@ -27,6 +27,15 @@ impl Catalog {
         }
     }
 
+    /// Adds the disk's title, and notes it if not all of the directory could be read.
+    pub fn with_directory(mut self, title: Vec<u8>, is_whole: bool) -> Self {
+        self.title = title;
+        if !is_whole {
+            self.note(DAMAGED_DIRECTORY);
+        }
+        self
+    }
+
     /// `file` is what a directory or a header says. A parameter that its kind does not use may be junk.
     pub fn add(&mut self, mut file: DiskFile, contents: Result<FileContents, String>) {
         if self.files.len() == MAX_FILES {

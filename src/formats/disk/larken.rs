@@ -1,6 +1,6 @@
 //! Larken's LKDOS. Track 0 lists each file's tracks, and each of those has a header of its own.
 
-use super::catalog::{Catalog, DAMAGED_DIRECTORY};
+use super::catalog::Catalog;
 use super::contents::FileContents;
 use super::layout::{SECTOR_SIZE, Track};
 use super::tracks::{DiskGeometry, Landmark, Tracks};
@@ -174,11 +174,7 @@ pub fn read(image: &[u8]) -> Catalog {
     };
     let tracks = Tracks::find(image, Some(geometry), &landmarks);
 
-    let mut catalog = tracks.catalog();
-    catalog.title = title(image);
-    if !is_whole {
-        catalog.note(DAMAGED_DIRECTORY);
-    }
+    let mut catalog = tracks.catalog().with_directory(title(image), is_whole);
     for entry in &entries {
         catalog.add(entry.describe(&tracks), entry.contents(&tracks));
     }

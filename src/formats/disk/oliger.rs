@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::catalog::{Catalog, DAMAGED_DIRECTORY};
+use super::catalog::Catalog;
 use super::contents::{BLANK, FileContents, is_filler, is_program, size_of_lines};
 use super::layout::{ImageView, SECTOR_SIZE, TRACK_SIZE, Track};
 use super::oliger_slots::FILE_0_END;
@@ -252,11 +252,8 @@ fn read_version_2(image: &[u8], geometry: DiskGeometry) -> Catalog {
     landmarks.push(Landmark::hint([signature; 2], |_| true));
     let tracks = Tracks::find(image, Some(geometry), &landmarks);
 
-    let mut catalog = tracks.catalog();
-    catalog.title = unpadded(field(image, TITLE, DIRECTORY - TITLE));
-    if !is_whole {
-        catalog.note(DAMAGED_DIRECTORY);
-    }
+    let title = unpadded(field(image, TITLE, DIRECTORY - TITLE));
+    let mut catalog = tracks.catalog().with_directory(title, is_whole);
     add_file_0(&mut catalog, image, &tracks);
     for entry in &entries {
         catalog.add(entry.describe(), entry.contents(&tracks, &entries));

@@ -8,9 +8,10 @@ mod properties;
 mod tos;
 
 use super::builder::{self, BLANK, file};
-use super::catalog::{DAMAGED_DIRECTORY, NO_START_LINE};
+use super::catalog::DAMAGED_DIRECTORY;
 use super::layout::{SECTOR_SIZE, TRACK_SIZE};
 use super::read;
+use crate::formats::tape::header::NO_START_LINE;
 use crate::machine::disk::{DiskFile, Dos, FileKind};
 
 const PROBABLY_HALVED: &str = "half of the tracks are missing, probably the odd ones";
