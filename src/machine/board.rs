@@ -13,12 +13,12 @@ use super::write_filter::WriteFilter;
 pub struct Board<M = Memory> {
     model: &'static Model,
     /// The frames run since power-on.
-    frames: u64,
+    pub frames: u64,
     /// The time since the frame began.
     now: TStates,
     keys: Keys,
     /// The reads since power-on of ports that have nothing on them.
-    vacant_reads: u64,
+    pub vacant_reads: u64,
     pub memory: M,
     pub devices: Devices,
     pub log: BusLog,
@@ -58,14 +58,6 @@ impl Board {
         self.model
     }
 
-    pub fn frames(&self) -> u64 {
-        self.frames
-    }
-
-    pub fn set_frames(&mut self, frames: u64) {
-        self.frames = frames;
-    }
-
     pub fn now(&self) -> TStates {
         self.now
     }
@@ -84,10 +76,6 @@ impl Board {
 
     pub fn is_vacant(&self, port: u16) -> bool {
         !self.devices.answers(port, self.model)
-    }
-
-    pub fn vacant_reads(&self) -> u64 {
-        self.vacant_reads
     }
 
     pub fn is_frame_over(&self) -> bool {

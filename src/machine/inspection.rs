@@ -19,7 +19,7 @@ impl Machine {
 
     /// The frames run since power-on.
     pub fn frames(&self) -> u64 {
-        self.board.frames()
+        self.board.frames
     }
 
     /// The T-states since power-on.
@@ -138,7 +138,7 @@ impl Machine {
 
     /// How often such a port has been read since power-on.
     pub fn vacant_reads(&self) -> u64 {
-        self.board.vacant_reads()
+        self.board.vacant_reads
     }
 
     /// The HOME bank from address 4000, whatever is switched in.

@@ -130,7 +130,7 @@ impl Machine {
         let now = state.time % model.frame_t_states;
         board.set_now(now);
         if let Some(details) = details {
-            board.set_frames(details.frames);
+            board.frames = details.frames;
             let deck = self.deck_mut();
             deck.clone_from(&details.deck);
             deck.set_time(now);

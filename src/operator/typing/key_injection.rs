@@ -41,7 +41,7 @@ pub enum TypingError {
 
 #[derive(Default)]
 pub struct KeyInjector {
-    queue: Queue,
+    pub queue: Queue,
     active: Option<ActiveTap>,
     /// The call sites that have polled and had no use for the first tap in the queue.
     skipped_sites: Vec<CallSite>,
@@ -52,10 +52,6 @@ pub struct KeyInjector {
 }
 
 impl KeyInjector {
-    pub fn queue(&self) -> &Queue {
-        &self.queue
-    }
-
     /// BREAK empties the queue: it must act at once, and keys typed before it were not meant for
     /// what follows it.
     pub fn push_tap(&mut self, tap: Tap) {
@@ -64,10 +60,6 @@ impl KeyInjector {
             self.reset_deferral();
         }
         self.queue.push_tap(tap);
-    }
-
-    pub fn push_line(&mut self, line: Vec<u8>) {
-        self.queue.push_line(line);
     }
 
     pub fn release(&mut self, stroke: Stroke) {

@@ -96,22 +96,22 @@ impl Typist {
     pub fn paste(&mut self, paste: Paste) {
         self.type_codes(&paste.before);
         for line in paste.lines {
-            self.injector.push_line(line);
+            self.injector.queue.push_line(line);
         }
         self.type_codes(&paste.after);
     }
 
     pub fn keys_waiting(&self) -> usize {
-        self.injector.queue().tap_count()
+        self.injector.queue.tap_count()
     }
 
     pub fn lines_waiting(&self) -> usize {
-        self.injector.queue().line_count()
+        self.injector.queue.line_count()
     }
 
     /// Whether any key or pasted line is still queued.
     pub fn has_work(&self) -> bool {
-        !self.injector.queue().is_empty()
+        !self.injector.queue.is_empty()
     }
 
     /// Whether the program is busy, and no key is held that it could read twice at a higher speed.
