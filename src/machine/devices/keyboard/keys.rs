@@ -56,14 +56,10 @@ impl Stick {
     /// Parses names joined by `+`, such as `up+fire`, in either case. The error is the unknown
     /// name.
     pub fn parse(self, names: &str) -> Result<Keys, &str> {
-        names.split('+').try_fold(Keys::NONE, |keys, name| {
-            let switch = self
-                .switches()
-                .iter()
-                .find(|switch| switch.0.eq_ignore_ascii_case(name));
-            switch
-                .map(|(_, bit)| keys | Keys(1 << (self.first_bit() + bit)))
-                .ok_or(name)
+        Keys::parse_with(names, |name| {
+            let mut switches = self.switches().iter();
+            let (_, bit) = switches.find(|switch| switch.0.eq_ignore_ascii_case(name))?;
+            Some(self.first_bit() + bit)
         })
     }
 
@@ -106,14 +102,16 @@ impl Keys {
     /// Parses names joined by `+`, such as `SYMBOL+P`, in either case. The error is the unknown
     /// name.
     pub fn parse(names: &str) -> Result<Self, &str> {
+        Self::parse_with(names, |name| {
+            let mut keys = MATRIX.as_flattened().iter();
+            keys.position(|key| key.eq_ignore_ascii_case(name))
+        })
+    }
+
+    /// `bit_of` gives the number of the bit that a name stands for.
+    fn parse_with(names: &str, bit_of: impl Fn(&str) -> Option<usize>) -> Result<Self, &str> {
         names.split('+').try_fold(Self::NONE, |keys, name| {
-            let position = MATRIX
-                .as_flattened()
-                .iter()
-                .position(|key| key.eq_ignore_ascii_case(name));
-            position
-                .map(|position| keys | Self(1 << position))
-                .ok_or(name)
+            Ok(keys | Self(1 << bit_of(name).ok_or(name)?))
         })
     }
 
