@@ -2,11 +2,11 @@
 
 use egui::{Align, Align2, Area, Color32, Frame, Id, Label, Layout, Rect, RichText, Ui};
 
-use super::ACCENT;
 use super::wording::sentence;
+use super::{ACCENT, widgets};
 use crate::session::command::Terms;
 use crate::session::settings::controls::Controls;
-use crate::session::{Activity, Command, Dialog, Offer, Session};
+use crate::session::{Activity, Command, Dialog, Session};
 
 const ERROR: Color32 = Color32::from_rgb(0x80, 0x14, 0x14);
 const OFFER: Color32 = Color32::from_rgb(0x20, 0x30, 0x58);
@@ -28,56 +28,34 @@ pub fn status(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) -> bo
     } else {
         "True speed"
     };
-    let arrows =
-        Some(session.controls().arrows).filter(|arrows| *arrows != Controls::default().arrows);
-    let offer = session.offer().filter(|offer| offer.is_aside);
-    let switches = [
-        Some((
-            keys,
-            "F9 switches between PC keys and 2068 keys",
-            Command::AUTHENTIC_KEYS,
-        )),
-        Some((
-            pace,
-            "F6 switches between true speed and skipping the waiting",
-            Command::SKIP_WAITING,
-        )),
-        arrows.map(|arrows| {
-            (
-                arrows.label(),
-                "Click to change what the arrow keys do",
-                Command::Dialog(Dialog::Controls),
-            )
-        }),
-        settings
-            .muted
-            .then_some(("Muted", "Click for sound", Command::MUTE)),
-        offer.as_ref().map(|offer| {
-            (
-                "Resume your run",
-                offer.question.as_str(),
-                Command::AcceptOffer,
-            )
-        }),
-    ];
+
     let mut shows_info = false;
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        for (name, tip, command) in switches.into_iter().flatten() {
-            commands.extend(
-                ui.small_button(name)
-                    .on_hover_text(tip)
-                    .clicked()
-                    .then_some(command),
-            );
+        let mut switch = |name: &str, tip: &str, command: Command| {
+            if ui.small_button(name).on_hover_text(tip).clicked() {
+                commands.push(command);
+            }
+        };
+        let tip = "F9 switches between PC keys and 2068 keys";
+        switch(keys, tip, Command::AUTHENTIC_KEYS);
+        let tip = "F6 switches between true speed and skipping the waiting";
+        switch(pace, tip, Command::SKIP_WAITING);
+        let arrows = session.controls().arrows;
+        if arrows != Controls::default().arrows {
+            let tip = "Click to change what the arrow keys do";
+            switch(arrows.label(), tip, Command::Dialog(Dialog::Controls));
+        }
+        if settings.muted {
+            switch("Muted", "Click for sound", Command::MUTE);
+        }
+        if let Some(offer) = session.offer().filter(|offer| offer.is_aside) {
+            switch("Resume your run", &offer.question, Command::AcceptOffer);
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            let status = RichText::new(session.status());
-            let is_usual = session.activity() == Activity::Running;
-            let status = if is_usual {
-                status
-            } else {
-                status.color(ACCENT)
-            };
+            let mut status = RichText::new(session.status());
+            if session.activity() != Activity::Running {
+                status = status.color(ACCENT);
+            }
             ui.add(Label::new(status).truncate());
             ui.separator();
             let info = session
@@ -113,14 +91,33 @@ pub fn notes(
     commands: &mut Vec<Command>,
 ) {
     let messages = session.messages();
-    let info = if shows_info { messages.info() } else { None };
-    let [error, risk, info] =
-        [messages.error(), messages.risk(), info].map(|message| Some(sentence(session, message?)));
-    let (opening, offer) = (
-        session.opening_progress(),
-        session.offer().filter(|offer| !offer.is_aside),
-    );
-    if error.is_none() && risk.is_none() && info.is_none() && opening.is_none() && offer.is_none() {
+    let mut notes = Vec::new();
+    let button = |label: &str, command: Command| (label.to_string(), command);
+    if let Some(error) = messages.error() {
+        let buttons = vec![button("OK", Command::DismissError)];
+        notes.push((ERROR, sentence(session, error), buttons));
+    }
+    if let Some(risk) = messages.risk() {
+        let my_files = button("My files", Command::Dialog(Dialog::MyFiles));
+        let buttons = vec![button("OK", Command::DismissRisk), my_files];
+        notes.push((ERROR, sentence(session, risk), buttons));
+    }
+    if let Some(progress) = session.opening_progress() {
+        let buttons = vec![button("Cancel (Esc)", Command::CancelOpening)];
+        notes.push((OFFER, progress, buttons));
+    }
+    if let Some(offer) = session.offer().filter(|offer| !offer.is_aside) {
+        let key = Terms::of(session).shortcut(&Command::AcceptOffer);
+        let yes = key.map_or(offer.answer.into(), |key| {
+            format!("{} ({key})", offer.answer)
+        });
+        let no = button("Not now", Command::DeclineOffer);
+        notes.push((OFFER, offer.question, vec![no, (yes, Command::AcceptOffer)]));
+    }
+    if shows_info && let Some(info) = messages.info() {
+        notes.push((INFO, sentence(session, info), Vec::new()));
+    }
+    if notes.is_empty() {
         return;
     }
     let area = Area::new(Id::new("notes"))
@@ -129,64 +126,20 @@ pub fn notes(
     area.fade_in(false).constrain(false).show(ui.ctx(), |ui| {
         ui.set_width(room.width());
         ui.spacing_mut().item_spacing.y = 0.0;
-        if let Some(error) = &error {
-            commands.extend(note(ui, ERROR, error, &[("OK", Command::DismissError)]));
-        }
-        if let Some(risk) = &risk {
-            commands.extend(note(
-                ui,
-                ERROR,
-                risk,
-                &[
-                    ("OK", Command::DismissRisk),
-                    ("My files", Command::Dialog(Dialog::MyFiles)),
-                ],
-            ));
-        }
-        if let Some(progress) = &opening {
-            commands.extend(note(
-                ui,
-                OFFER,
-                progress,
-                &[("Cancel (Esc)", Command::CancelOpening)],
-            ));
-        }
-        if let Some(Offer {
-            question, answer, ..
-        }) = &offer
-        {
-            let key = Terms::of(session).shortcut(&Command::AcceptOffer);
-            let yes = key.map_or(answer.to_string(), |key| format!("{answer} ({key})"));
-            let buttons = [
-                ("Not now", Command::DeclineOffer),
-                (&yes, Command::AcceptOffer),
-            ];
-            commands.extend(note(ui, OFFER, question, &buttons));
-        }
-        if let Some(info) = &info {
-            note(ui, INFO, info, &[]);
+        for (colour, text, buttons) in notes {
+            let frame = Frame::NONE.fill(colour).inner_margin(MARGIN);
+            frame.show(ui, |ui| note(ui, &text, buttons, commands));
         }
     });
 }
 
-/// Gives the command of the button that was clicked. The buttons stand from the right.
-fn note(ui: &mut Ui, colour: Color32, text: &str, buttons: &[(&str, Command)]) -> Option<Command> {
-    let mut clicked = None;
-    Frame::NONE
-        .fill(colour)
-        .inner_margin(MARGIN)
-        .show(ui, |ui| {
-            ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-                for (name, command) in buttons {
-                    if ui.button(*name).clicked() {
-                        clicked = Some(command.clone());
-                    }
-                }
-                let text: String = text.chars().take(LONGEST_MESSAGE).collect();
-                ui.vertical(|ui| {
-                    ui.add(Label::new(RichText::new(text).color(Color32::WHITE)).wrap())
-                });
-            });
-        });
-    clicked
+/// The buttons stand from the right.
+fn note(ui: &mut Ui, text: &str, buttons: Vec<(String, Command)>, commands: &mut Vec<Command>) {
+    ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+        for (label, command) in buttons {
+            widgets::button(ui, &label, command, commands);
+        }
+        let text: String = text.chars().take(LONGEST_MESSAGE).collect();
+        ui.vertical(|ui| ui.add(Label::new(RichText::new(text).color(Color32::WHITE)).wrap()));
+    });
 }

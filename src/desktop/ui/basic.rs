@@ -5,7 +5,8 @@ use egui::{Align, Color32, Label, ScrollArea, Sense, Ui};
 
 use super::breakpoints::{self, BreakpointList};
 use super::debug_controls::{self, BREAKPOINT, EditField, font};
-use super::{ACCENT, pane_tabs, variables};
+use super::widgets::scroll_in_rest;
+use super::{ACCENT, variables};
 use crate::basic::statements::ProgramLine;
 use crate::debugger::basic_state::{Area, Statement};
 use crate::debugger::breakpoint::{BreakpointKind, Trigger};
@@ -34,7 +35,6 @@ impl BasicPane {
         list: &mut BreakpointList,
         commands: &mut Vec<Command>,
     ) {
-        pane_tabs(ui, session, commands);
         ui.horizontal(|ui| debug_controls::buttons(ui, session, commands));
         let machine = session.operator().machine();
         match Area::of_program(machine) {
@@ -67,9 +67,7 @@ impl BasicPane {
             return list.show(ui, session, commands);
         }
         self.edit.show(ui, session, Language::Basic, commands);
-        let area = ScrollArea::vertical().id_salt("state").auto_shrink(false);
-        area.min_scrolled_height(0.0)
-            .show(ui, |ui| variables::show(ui, machine, &mut self.edit));
+        scroll_in_rest("state").show(ui, |ui| variables::show(ui, machine, &mut self.edit));
     }
 
     fn lines(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {

@@ -1,8 +1,9 @@
 //! The one list of all breakpoints, which both of the debugger's panes show.
 
-use egui::{Label, ScrollArea, TextEdit, Ui};
+use egui::{Label, TextEdit, Ui};
 
-use super::debug_controls::{Complaint, is_entered};
+use super::debug_controls::Complaint;
+use super::widgets::{is_entered, scroll_in_rest};
 use crate::debugger::breakpoint::{Breakpoint, BreakpointKind, Trigger};
 use crate::session::{Command, DebugCommand, Session};
 
@@ -66,10 +67,7 @@ pub fn toggle(session: &Session, kind: BreakpointKind, place: &str) -> Option<Co
 impl BreakpointList {
     pub fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         self.form(ui, session, commands);
-        let area = ScrollArea::vertical().id_salt("breakpoints");
-        area.auto_shrink(false)
-            .min_scrolled_height(0.0)
-            .show(ui, |ui| self.list(ui, session, commands));
+        scroll_in_rest("breakpoints").show(ui, |ui| self.list(ui, session, commands));
     }
 
     fn form(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
@@ -77,11 +75,9 @@ impl BreakpointList {
         ui.horizontal(|ui| {
             for (kind, label, own_example) in KINDS {
                 ui.selectable_value(&mut self.kind, kind, label);
-                example = if kind == self.kind {
-                    own_example
-                } else {
-                    example
-                };
+                if kind == self.kind {
+                    example = own_example;
+                }
             }
         });
         let row = ui.horizontal(|ui| {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use egui::{Align, Button, Label, Layout, Response, RichText, ScrollArea, Ui};
+use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Ui};
 
 use super::preview::Preview;
 use crate::machine::Machine;
@@ -22,6 +22,19 @@ enum CatalogueRow {
     End(usize),
 }
 
+impl CatalogueRow {
+    /// A disk's file has none.
+    fn segment(&self, catalogue: &Catalogue) -> Option<usize> {
+        match *self {
+            Self::File(index) => match catalogue.entries[index].location {
+                Location::Tape(segment) => Some(segment),
+                Location::Disk(..) => None,
+            },
+            Self::Signal(segment, _) | Self::End(segment) => Some(segment),
+        }
+    }
+}
+
 /// A long recording is slow to index, so this is kept for as long as the tape and the disk are.
 pub struct FileList {
     catalogue: Catalogue,
@@ -35,34 +48,17 @@ impl FileList {
     pub fn of(machine: &Machine) -> Self {
         let segments = machine.deck().segments();
         let (catalogue, index) = (Catalogue::of_machine(machine), TapeIndex::of(segments));
-        let mut list = Self {
-            rows: (0..catalogue.entries.len())
-                .map(CatalogueRow::File)
-                .collect(),
-            catalogue,
-            index,
-            shown: None,
-        };
-        let signals = list
-            .index
-            .entries
-            .iter()
-            .filter(|entry| entry.number.is_none());
-        let mut rows = std::mem::take(&mut list.rows);
+        let files = (0..catalogue.entries.len()).map(CatalogueRow::File);
+        let mut rows: Vec<CatalogueRow> = files.collect();
+        let signals = index.entries.iter().filter(|entry| entry.number.is_none());
         rows.extend(signals.map(|entry| CatalogueRow::Signal(entry.segment, entry.text.clone())));
         rows.extend((!segments.is_empty()).then_some(CatalogueRow::End(segments.len())));
-        rows.sort_by_key(|row| list.segment(row));
-        Self { rows, ..list }
-    }
-
-    /// A disk's file has none.
-    fn segment(&self, row: &CatalogueRow) -> Option<usize> {
-        match *row {
-            CatalogueRow::File(index) => match self.catalogue.entries[index].location {
-                Location::Tape(segment) => Some(segment),
-                Location::Disk(..) => None,
-            },
-            CatalogueRow::Signal(segment, _) | CatalogueRow::End(segment) => Some(segment),
+        rows.sort_by_key(|row| row.segment(&catalogue));
+        Self {
+            catalogue,
+            index,
+            rows,
+            shown: None,
         }
     }
 
@@ -75,7 +71,9 @@ impl FileList {
             .iter()
             .find(|entry| entry.segment >= head);
         let next = Some(next_block.map_or(usize::MAX, |entry| entry.segment));
-        let after = self.rows.partition_point(|row| self.segment(row) <= next);
+        let after = self
+            .rows
+            .partition_point(|row| row.segment(&self.catalogue) <= next);
         after.saturating_sub(1)
     }
 
@@ -146,7 +144,7 @@ impl FileList {
                     preview = buttons(ui, &self.catalogue.entries[index], index, machine, commands);
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    match self.segment(row) {
+                    match row.segment(&self.catalogue) {
                         Some(segment) => {
                             let time = minutes(self.index.times[segment], machine.model().clock_hz);
                             let label = Button::selectable(is_at_head, format!("{time}  {name}"))
@@ -174,12 +172,7 @@ fn buttons(
     commands: &mut Vec<Command>,
 ) -> Option<Preview> {
     let extensions = entry.extensions();
-    let mut button = |label: &str, is_offered: bool| {
-        is_offered
-            .then(|| ui.button(label))
-            .as_ref()
-            .is_some_and(Response::clicked)
-    };
+    let mut button = |label: &str, is_offered: bool| is_offered && ui.button(label).clicked();
     let saves = button("Save…", !extensions.is_empty());
     let shows =
         button("List", extensions.contains(&"bas")) | button("Show", extensions.contains(&"png"));

@@ -1,8 +1,9 @@
 //! The Z80 pane's disassembly, which scrolls through all of memory.
 
-use egui::{Color32, Rect, ScrollArea, Ui, UiBuilder};
+use egui::{Color32, Rect, Ui, UiBuilder};
 
 use super::debug_controls::{BREAKPOINT, clickable, code};
+use super::widgets::scroll_beyond;
 use super::{ACCENT, breakpoints};
 use crate::debugger::breakpoint::{BreakpointKind, Trigger};
 use crate::debugger::disassembly::{Disassembler, Instruction};
@@ -41,7 +42,7 @@ impl CodeView {
         let now = Some((machine.time(), machine.pc()));
         let follows = (session.is_paused() || self.followed.is_none())
             && std::mem::replace(&mut self.followed, now) != now;
-        let mut area = ScrollArea::vertical()
+        let mut area = scroll_beyond(height)
             .id_salt("code")
             .auto_shrink(false)
             .animated(false);
@@ -49,30 +50,28 @@ impl CodeView {
         if let Some(address) = target {
             area = area.vertical_scroll_offset(f32::from(address) * POINTS_PER_BYTE);
         }
-        area.max_height(height)
-            .min_scrolled_height(height)
-            .show_viewport(ui, |ui, viewport| {
-                ui.set_height(f32::from(u16::MAX) * POINTS_PER_BYTE + height - ROW_HEIGHT);
-                let top = ui.max_rect().top() + viewport.top();
-                let place = Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + height);
-                let ui = &mut ui.new_child(UiBuilder::new().max_rect(place));
-                ui.spacing_mut().item_spacing.y = 1.0;
-                let mut shows_pc = false;
-                for instruction in
-                    disassembler.instructions((viewport.top() / POINTS_PER_BYTE).round() as u16)
-                {
-                    if ui.cursor().top() > place.bottom() {
-                        break;
-                    }
-                    show_instruction(ui, &instruction, session, commands);
-                    shows_pc |= instruction.address == machine.pc()
-                        && ui.cursor().top() + ROW_HEIGHT < place.bottom();
+        area.show_viewport(ui, |ui, viewport| {
+            ui.set_height(f32::from(u16::MAX) * POINTS_PER_BYTE + height - ROW_HEIGHT);
+            let top = ui.max_rect().top() + viewport.top();
+            let place = Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + height);
+            let ui = &mut ui.new_child(UiBuilder::new().max_rect(place));
+            ui.spacing_mut().item_spacing.y = 1.0;
+            let mut shows_pc = false;
+            for instruction in
+                disassembler.instructions((viewport.top() / POINTS_PER_BYTE).round() as u16)
+            {
+                if ui.cursor().top() > place.bottom() {
+                    break;
                 }
-                if follows && !shows_pc && target.is_none() {
-                    self.go_to(machine.pc().saturating_sub(BYTES_ABOVE_PC));
-                    ui.ctx().request_repaint();
-                }
-            });
+                show_instruction(ui, &instruction, session, commands);
+                shows_pc |= instruction.address == machine.pc()
+                    && ui.cursor().top() + ROW_HEIGHT < place.bottom();
+            }
+            if follows && !shows_pc && target.is_none() {
+                self.go_to(machine.pc().saturating_sub(BYTES_ABOVE_PC));
+                ui.ctx().request_repaint();
+            }
+        });
     }
 }
 

@@ -2,7 +2,6 @@
 
 use egui::{Button, Color32, Grid, Ui};
 
-use super::menus::menu_button;
 use crate::session::settings::controls::{
     Controls, INPUT_LABELS, INPUTS, KEYBOARD_INPUTS, Mapping, Scheme, target_label, target_rows,
 };
@@ -47,7 +46,7 @@ pub fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
 }
 
 fn scheme_menu(ui: &mut Ui, mapping: &mut Mapping) {
-    menu_button(ui, mapping.scheme.label(), &mut |ui| {
+    ui.menu_button(mapping.scheme.label(), |ui| {
         for scheme in Scheme::ALL {
             if ui.button(scheme.label()).clicked() {
                 *mapping = Mapping::of(scheme);
@@ -59,13 +58,13 @@ fn scheme_menu(ui: &mut Ui, mapping: &mut Mapping) {
 /// The machine's keyboard and joysticks in small, on which to click what the input presses.
 fn target_menu(ui: &mut Ui, mapping: &mut Mapping, input: usize, is_key: bool) {
     let is_mapped = !is_key || mapping.keys_for_key(INPUTS[input]).is_some();
-    let (current, mut chosen) = (mapping.keys(input), None);
+    let current = mapping.keys(input);
     let label = if is_mapped {
         target_label(current)
     } else {
         "As usual".into()
     };
-    menu_button(ui, &label, &mut |ui| {
+    ui.menu_button(label, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         // A menu's buttons have no background, but these should look like keys.
         ui.visuals_mut().widgets.inactive.weak_bg_fill = Color32::from_gray(60);
@@ -80,11 +79,10 @@ fn target_menu(ui: &mut Ui, mapping: &mut Mapping, input: usize, is_key: bool) {
                         .add(button.selected(is_mapped && keys == current))
                         .clicked()
                     {
-                        chosen = Some(keys);
+                        *mapping = mapping.with(input, keys);
                     }
                 }
             });
         }
     });
-    *mapping = chosen.map_or(*mapping, |keys| mapping.with(input, keys));
 }

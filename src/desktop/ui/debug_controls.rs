@@ -1,9 +1,10 @@
 //! What the BASIC pane and the Z80 pane have in common.
 
 use anyhow::Result;
-use egui::text::{CCursor, CCursorRange};
-use egui::{Color32, FontId, Id, Key, Label, Response, RichText, Sense, TextEdit, Ui};
 
+use egui::{Color32, FontId, Id, Label, RichText, Sense, TextEdit, Ui};
+
+use super::widgets::{is_entered, select_text};
 use crate::debugger::condition::Language;
 use crate::debugger::edit::Edit;
 use crate::session::command::Terms;
@@ -26,10 +27,6 @@ pub fn clickable(text: RichText) -> Label {
 
 pub fn show_error(ui: &mut Ui, text: &str) {
     ui.add(Label::new(RichText::new(text).color(ERROR)).wrap());
-}
-
-pub fn is_entered(ui: &Ui, field: &Response) -> bool {
-    field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
 }
 
 /// Why what was typed in a field was not taken. It is shown until the field changes.
@@ -100,12 +97,8 @@ impl EditField {
         commands: &mut Vec<Command>,
     ) {
         let (id, is_paused) = (Id::new("edit"), session.is_paused());
-        if let Some([start, end]) = self.selection.take().map(|ends| ends.map(CCursor::new)) {
-            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-            state
-                .cursor
-                .set_char_range(Some(CCursorRange::two(start, end)));
-            state.store(ui.ctx(), id);
+        if let Some([start, end]) = self.selection.take() {
+            select_text(ui, id, start, end);
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         let hint = match language {

@@ -1,11 +1,12 @@
 //! The frame around My files and the dialogs of the Game menu.
 
-use egui::{Align, Id, Label, Layout, Modal, RichText, ScrollArea, Ui, Vec2};
+use egui::{Id, Label, Modal, RichText, Ui, Vec2};
 
 use super::controls;
 use super::my_files::MyFilesDialog;
 use super::pokes::PokesDialog;
 use super::slots::SlotsDialog;
+use super::widgets::{labelled_row, scroll_beyond};
 use crate::session::command::MyFilesCommand;
 use crate::session::{Command, Dialog, Session};
 
@@ -42,9 +43,12 @@ impl OpenDialog {
         let modal = Modal::new(Id::new(&name)).frame(super::modal_frame(ui));
         let modal = modal.show(ui.ctx(), |ui| {
             ui.set_width(room.x.min(width));
-            let is_closed = title_row(ui, &name);
-            let area = ScrollArea::vertical().auto_shrink([false, true]);
-            let area = area.max_height(room.y).min_scrolled_height(room.y);
+            let (title, mut is_closed) = (RichText::new(&name).heading(), false);
+            labelled_row(ui, Label::new(title), |ui| {
+                is_closed = ui.button("Close").clicked()
+            });
+            ui.add_space(4.0);
+            let area = scroll_beyond(room.y).auto_shrink([false, true]);
             area.show(ui, |ui| match self {
                 Self::MyFiles(files) => files.show(ui, session, commands),
                 Self::Slots(slots) => slots.show(ui, session, commands),
@@ -63,19 +67,4 @@ impl OpenDialog {
         };
         modal.inner || modal.should_close() || commands.iter().any(is_leaving)
     }
-}
-
-/// Tells whether Close was clicked.
-fn title_row(ui: &mut Ui, title: &str) -> bool {
-    let mut is_closed = false;
-    ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            is_closed = ui.button("Close").clicked();
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(RichText::new(title).heading()).truncate())
-            });
-        });
-    });
-    ui.add_space(4.0);
-    is_closed
 }

@@ -7,13 +7,13 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use directories::BaseDirs;
-use egui::text::{CCursor, CCursorRange};
+
 use egui::{
-    Align, Button, Frame, Id, Key, Label, Layout, Modal, Modifiers, RichText, ScrollArea, TextEdit,
-    Ui, Vec2,
+    Align, Button, Frame, Id, Key, Label, Layout, Modal, Modifiers, RichText, TextEdit, Ui, Vec2,
 };
 
 use super::folder::{Folder, FolderEntry};
+use super::widgets::{scroll_beyond, select_text};
 use super::{ACCENT, modal_frame};
 use crate::desktop::dialogs::SOFTWARE;
 use crate::media::export;
@@ -142,11 +142,10 @@ impl FileChooser {
     /// The name of a file to write comes along into the new folder.
     fn enter(&mut self, path: &Path) {
         let keeps_name = self.is_for_writing() && !matches!(self.choice(), Choice::Enter(_));
-        self.set_name(if keeps_name {
-            self.name.clone()
-        } else {
-            String::new()
-        });
+        if !keeps_name {
+            self.name.clear();
+        }
+        self.selects_name = true;
         self.folder = Folder::read(path);
     }
 
@@ -194,11 +193,9 @@ impl FileChooser {
         let entries = self.listed();
         let selected = entries.iter().position(|entry| entry.name == self.name);
         let stepped = step_by_keys(ui, selected, entries.len());
-        let mut area = ScrollArea::vertical()
+        let mut area = scroll_beyond(height)
             .id_salt(&self.folder.path)
-            .auto_shrink(false)
-            .max_height(height)
-            .min_scrolled_height(height);
+            .auto_shrink(false);
         if let Some(row) = stepped {
             area = area.vertical_scroll_offset((row as f32 * ROW_HEIGHT - height / 2.0).max(0.0));
         }
@@ -237,12 +234,7 @@ impl FileChooser {
             }
         });
         if !ui.is_sizing_pass() && std::mem::take(&mut self.selects_name) {
-            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-            let [start, end] = [0, self.name.chars().count()].map(CCursor::new);
-            state
-                .cursor
-                .set_char_range(Some(CCursorRange::two(start, end)));
-            state.store(ui.ctx(), id);
+            select_text(ui, id, 0, self.name.chars().count());
         }
         let field = TextEdit::singleline(&mut self.name).id(id).return_key(None);
         ui.add(

@@ -1,8 +1,9 @@
 //! The list of keyboard shortcuts that F1 shows, and the hint that leads a newcomer to it.
 
-use egui::{Align, Button, Id, Label, Layout, Modal, RichText, ScrollArea, Ui, Vec2};
+use egui::{Align, Button, Id, Label, Layout, Modal, RichText, Ui, Vec2};
 
 use super::ACCENT;
+use super::widgets::{labelled_row, scroll_beyond};
 use crate::session::command::{KeyGroup, Terms};
 use crate::session::{Command, Session};
 
@@ -33,13 +34,8 @@ fn height_in_rows(group: &KeyGroup) -> usize {
 fn show_group(ui: &mut Ui, group: &KeyGroup) {
     ui.label(RichText::new(group.heading).strong());
     for [job, keys] in &group.rows {
-        ui.horizontal(|ui| {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.label(RichText::new(keys).color(ACCENT));
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(Label::new(job).truncate())
-                });
-            });
+        labelled_row(ui, Label::new(job), |ui| {
+            ui.label(RichText::new(keys).color(ACCENT));
         });
     }
     ui.add_space(8.0);
@@ -71,10 +67,7 @@ pub fn show(ui: &Ui, session: &Session) -> bool {
         ui.set_width(count * step - COLUMN_GAP + ui.spacing().scroll.allocated_width());
         ui.heading("Keyboard shortcuts");
         ui.add_space(4.0);
-        let list = ScrollArea::vertical()
-            .max_height(room.y)
-            .min_scrolled_height(room.y);
-        list.show(ui, |ui| {
+        scroll_beyond(room.y).show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = COLUMN_GAP;
             ui.columns(count as usize, |columns| {
                 show_columns(columns, &Terms::of(session).key_groups("Tab"))

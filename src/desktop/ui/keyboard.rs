@@ -1,11 +1,11 @@
 //! The machine's keyboard, to look at, to click and to search.
 
 use egui::{
-    Align2, Color32, FontId, Key, Pos2, Rect, Sense, Stroke as Outline, StrokeKind, TextEdit, Ui,
-    Vec2,
+    Align2, Color32, FontId, Pos2, Rect, Sense, Stroke as Outline, StrokeKind, TextEdit, Ui, Vec2,
 };
 
 use super::ACCENT;
+use super::widgets::is_entered;
 use crate::machine::Keys;
 use crate::operator::typing::Stroke;
 use crate::operator::typing::legends::{self, KeyCap, ROWS, SearchHit};
@@ -179,8 +179,8 @@ impl KeyboardPane {
 
     fn search_row(&mut self, ui: &mut Ui, hits: &[SearchHit], commands: &mut Vec<Command>) {
         let field = TextEdit::singleline(&mut self.search).hint_text("Find a keyword");
-        let is_entered = ui.add(field.desired_width(110.0)).lost_focus()
-            && ui.input(|input| input.key_pressed(Key::Enter));
+        let field = ui.add(field.desired_width(110.0));
+        let is_entered = is_entered(ui, &field);
         let Some(best) = hits.first() else {
             if self.search.trim().is_empty() {
                 ui.colored_label(ABOVE_INK, "Above: after both shifts.");

@@ -1,9 +1,10 @@
 //! The Z80 pane's memory, in hexadecimal and as characters.
 
-use egui::{ScrollArea, Ui};
+use egui::Ui;
 
 use super::code_view::ROW_HEIGHT;
 use super::debug_controls::{EditField, clickable, code};
+use super::widgets::scroll_in_rest;
 use crate::basic;
 use crate::machine::{Bank, Machine};
 
@@ -31,10 +32,7 @@ impl MemoryView {
         });
         ui.spacing_mut().item_spacing = [6.0, 0.0].into();
         ui.spacing_mut().interact_size.y = ROW_HEIGHT;
-        let mut area = ScrollArea::vertical()
-            .id_salt("memory")
-            .auto_shrink(false)
-            .min_scrolled_height(0.0);
+        let mut area = scroll_in_rest("memory");
         if let Some(address) = self.target.take() {
             area =
                 area.vertical_scroll_offset((usize::from(address) / ROW_BYTES) as f32 * ROW_HEIGHT);

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use egui::{Atom, Checkbox, RadioButton, Response, RichText, ScrollArea, Slider, TextWrapMode, Ui};
+use egui::{Atom, Checkbox, RadioButton, RichText, ScrollArea, Slider, TextWrapMode, Ui};
 
+use super::widgets::button;
 use crate::desktop::canvas::NoGpu;
 use crate::media::software::title_of;
 use crate::printable::printable;
@@ -48,7 +49,7 @@ impl Menus<'_> {
                         .iter()
                         .all(|item| matches!(item, MenuItem::Unlisted(_))) => {}
                 MenuItem::Menu(name, items) => {
-                    menu_button(ui, name, &mut |ui| {
+                    ui.menu_button(*name, |ui| {
                         ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
                         self.items(ui, items);
                         self.explain_disabled(ui, items);
@@ -59,7 +60,7 @@ impl Menus<'_> {
                 MenuItem::RecentFiles => self.recent_files(ui),
                 MenuItem::BuiltInTapes => {
                     for (label, command) in self.session.built_in_tapes() {
-                        self.button(ui, &label, command);
+                        button(ui, &label, command, self.commands);
                     }
                 }
                 MenuItem::Runs => self.runs(ui),
@@ -105,21 +106,12 @@ impl Menus<'_> {
         }
     }
 
-    fn button(&mut self, ui: &mut Ui, label: &str, command: Command) -> Response {
-        let response = ui.button(label);
-        self.commands.extend(response.clicked().then_some(command));
-        response
-    }
-
     fn recent_files(&mut self, ui: &mut Ui) {
         let recent = &self.session.settings().recent;
         for path in recent {
-            self.button(
-                ui,
-                &short_name(path),
-                Command::UseFile(FilePurpose::Open, path.clone()),
-            )
-            .on_hover_text(printable(path.display()));
+            let open = Command::UseFile(FilePurpose::Open, path.clone());
+            button(ui, &short_name(path), open, self.commands)
+                .on_hover_text(printable(path.display()));
         }
         if recent.is_empty() {
             ui.weak("None yet");
@@ -134,11 +126,9 @@ impl Menus<'_> {
         let list = ScrollArea::vertical().max_height(TALLEST_LIST);
         list.show(ui, |ui| {
             for run in all.into_iter().take(MOST_RUNS) {
-                self.button(
-                    ui,
-                    &self.session.my_files().describe(&run),
-                    Command::MyFiles(MyFilesCommand::Open(run.path)),
-                );
+                let label = self.session.my_files().describe(&run);
+                let open = Command::MyFiles(MyFilesCommand::Open(run.path));
+                button(ui, &label, open, self.commands);
             }
         });
     }
@@ -153,9 +143,4 @@ impl Menus<'_> {
             self.commands.push(Command::Set(Change::Volume(volume)));
         }
     }
-}
-
-/// egui's menu is large, and would be compiled again for each type of closure.
-pub fn menu_button(ui: &mut Ui, label: &str, contents: &mut dyn FnMut(&mut Ui)) {
-    ui.menu_button(label, contents);
 }

@@ -24,6 +24,7 @@ mod tape;
 #[cfg(test)]
 mod tests;
 mod variables;
+mod widgets;
 mod wording;
 mod z80;
 
@@ -103,7 +104,12 @@ pub struct VisibleState {
 impl VisibleState {
     pub fn of(session: &Session) -> Self {
         let (picture, flash_swapped) = session.picture();
-        let (operator, deck) = (session.operator(), session.operator().machine().deck());
+        let (operator, machine) = (session.operator(), session.operator().machine());
+        let moment = match session.is_paused() {
+            true => machine.time(),
+            false => machine.frames() / FRAMES_PER_PANE_REDRAW,
+        };
+        let deck = machine.deck();
         let messages = session.messages();
         Self {
             title: session.caption(),
@@ -116,12 +122,7 @@ impl VisibleState {
                 .map(|message| message.cloned()),
             tape: (session.settings().side_pane == SidePane::Tape)
                 .then_some((deck.position, deck.is_playing)),
-            debugged_moment: (operator.debugger().mode() != DebugMode::Off).then(|| match session
-                .is_paused()
-            {
-                true => operator.machine().time(),
-                false => operator.machine().frames() / FRAMES_PER_PANE_REDRAW,
-            }),
+            debugged_moment: (operator.debugger().mode() != DebugMode::Off).then_some(moment),
             paper_rows: operator
                 .printout()
                 .map_or(0, |printout| printout.rows().len()),
@@ -265,25 +266,20 @@ impl Interface {
         if pane == SidePane::None {
             return;
         }
-        show_panel(
-            ui,
-            Panel::right("side"),
-            side_width(pane),
-            |ui| match pane {
+        let (panel, breakpoints) = (Panel::right("side"), &mut self.breakpoints);
+        show_panel(ui, panel, side_width(pane), |ui| {
+            pane_tabs(ui, session, commands);
+            match pane {
                 SidePane::None => {}
-                SidePane::Basic => self
-                    .basic
-                    .show(ui, session, &mut self.breakpoints, commands),
-                SidePane::Z80 => self.z80.show(ui, session, &mut self.breakpoints, commands),
+                SidePane::Basic => self.basic.show(ui, session, breakpoints, commands),
+                SidePane::Z80 => self.z80.show(ui, session, breakpoints, commands),
                 SidePane::Tape => {
-                    self.preview = self
-                        .tape
-                        .show(ui, session, commands)
-                        .or(self.preview.take());
+                    let asked = self.tape.show(ui, session, commands);
+                    self.preview = asked.or(self.preview.take());
                 }
                 SidePane::Printer => self.printer.show(ui, session, commands),
-            },
-        );
+            }
+        });
     }
 }
 
@@ -386,7 +382,7 @@ fn pane_tabs(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
             }
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            commands.extend(ui.button("Close").clicked().then_some(Command::Pane(open)));
+            widgets::button(ui, "Close", Command::Pane(open), commands);
         });
     });
     ui.separator();

@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use egui::{
-    Align, Button, Color32, Image, Label, Layout, Rect, RichText, Sense, TextureHandle, Ui, Vec2,
-};
+use egui::{Button, Label, Rect, RichText, Sense, TextureHandle, Ui, Vec2};
 
 use super::ACCENT;
+use super::widgets::{button, labelled_row, paint_picture};
 use crate::session::command::MyFilesCommand;
 use crate::session::my_files::{Group, StoredFile};
 use crate::session::{Command, FilePurpose, Session};
@@ -34,11 +33,7 @@ impl MyFilesDialog {
                 ("Back up everything…", FilePurpose::BackUp),
                 ("Restore a backup…", FilePurpose::Restore),
             ] {
-                commands.extend(
-                    ui.button(label)
-                        .clicked()
-                        .then_some(Command::ChooseFile(purpose)),
-                );
+                button(ui, label, Command::ChooseFile(purpose), commands);
             }
         });
         let is_at_risk = session.messages().risk().is_some();
@@ -93,13 +88,8 @@ impl MyFilesDialog {
                 self.show_picture(ui, session, row);
             }
             ui.vertical(|ui| {
-                ui.horizontal(|ui| {
-                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        self.show_buttons(ui, row, commands);
-                        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                            ui.add(Label::new(&row.name).truncate())
-                        });
-                    })
+                labelled_row(ui, Label::new(&row.name), |ui| {
+                    self.show_buttons(ui, row, commands)
                 });
                 ui.add(Label::new(RichText::new(&row.details).weak()).truncate());
                 if !row.is_stored {
@@ -120,10 +110,8 @@ impl MyFilesDialog {
                 &session.my_files().picture_in(&row.path)?,
             ))
         };
-        match self.pictures.entry(row.path.clone()).or_insert_with(read) {
-            Some(texture) => Image::new(&*texture).paint_at(ui, place),
-            None => _ = ui.painter().rect_filled(place, 0, Color32::from_gray(12)),
-        }
+        let picture = self.pictures.entry(row.path.clone()).or_insert_with(read);
+        paint_picture(ui, picture.as_ref(), place);
     }
 
     /// The buttons stand from the right.
@@ -137,17 +125,11 @@ impl MyFilesDialog {
         if is_doubtful {
             return;
         }
-        let others = [
-            Some(("Export…", MyFilesCommand::Export(row.path.clone()))),
-            row.action
-                .map(|label| (label, MyFilesCommand::Open(row.path.clone()))),
-        ];
-        for (label, command) in others.into_iter().flatten() {
-            commands.extend(
-                ui.button(label)
-                    .clicked()
-                    .then_some(Command::MyFiles(command)),
-            );
+        let export = MyFilesCommand::Export(row.path.clone());
+        button(ui, "Export…", Command::MyFiles(export), commands);
+        if let Some(label) = row.action {
+            let open = MyFilesCommand::Open(row.path.clone());
+            button(ui, label, Command::MyFiles(open), commands);
         }
     }
 

@@ -1,8 +1,9 @@
 //! The dialog for typing a POKE, and for switching the POKEs of a POK file.
 
-use egui::{Button, Checkbox, DragValue, Key, RichText, TextEdit, Ui};
+use egui::{Button, Checkbox, DragValue, RichText, TextEdit, Ui};
 
 use super::ACCENT;
+use super::widgets::{button, is_entered};
 use super::wording::sentence;
 use crate::printable::printable;
 use crate::session::pokes::{self, PokeSwitch};
@@ -31,16 +32,15 @@ impl PokesDialog {
         if session.poke_switches().is_empty() {
             ui.weak("A POK file lists POKEs that change a game. One that has the game's name, in its folder, opens with it.");
         }
-        if ui.button("Open a POK file…").clicked() {
-            commands.push(Command::ChooseFile(FilePurpose::Open));
-        }
+        let open = Command::ChooseFile(FilePurpose::Open);
+        button(ui, "Open a POK file…", open, commands);
     }
 
     fn field(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         ui.label("POKE");
         let field = TextEdit::singleline(&mut self.text).hint_text("35899,0");
         let field = ui.add(field.desired_width(ui.available_width() - 60.0));
-        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let is_entered = is_entered(ui, &field);
         if is_entered || !std::mem::replace(&mut self.has_had_focus, true) {
             field.request_focus();
         }

@@ -1,9 +1,8 @@
 //! A file's listing or picture, shown over the window.
 
-use egui::{
-    Context, Id, Image, Label, Modal, RichText, ScrollArea, TextureHandle, TextureOptions, Ui, Vec2,
-};
+use egui::{Context, Id, Image, Label, Modal, RichText, TextureHandle, TextureOptions, Ui, Vec2};
 
+use super::widgets::scroll_beyond;
 use crate::dialect::Dialect;
 use crate::media::catalogue::Entry;
 use crate::printable::printable;
@@ -49,18 +48,10 @@ impl Preview {
             ui.strong(&self.title);
             match &self.content {
                 Previewed::Listing(text) => {
-                    let area = ScrollArea::vertical()
-                        .id_salt(&self.title)
-                        .auto_shrink([false, true]);
-                    area.max_height(room.y)
-                        .min_scrolled_height(room.y)
-                        .show(ui, |ui| {
-                            ui.add(
-                                Label::new(RichText::new(text).monospace())
-                                    .wrap()
-                                    .selectable(true),
-                            )
-                        });
+                    let listing = Label::new(RichText::new(text).monospace()).wrap();
+                    let area = scroll_beyond(room.y).id_salt(&self.title);
+                    area.auto_shrink([false, true])
+                        .show(ui, |ui| ui.add(listing.selectable(true)));
                 }
                 Previewed::Picture(texture) => _ = ui.add(Image::new(texture).max_size(room)),
             }

@@ -2,7 +2,6 @@
 
 use egui::{Color32, ColorImage, Label, ScrollArea, TextureHandle, TextureOptions, Ui};
 
-use super::pane_tabs;
 use crate::machine::printer::{self, DOTS, DotRow};
 use crate::printable::printable;
 use crate::session::{Command, Session};
@@ -27,7 +26,6 @@ fn sheet_image(rows: &[DotRow]) -> ColorImage {
 
 impl PrinterPane {
     pub fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-        pane_tabs(ui, session, commands);
         let Some(printout) = session
             .operator()
             .printout()

@@ -1,9 +1,8 @@
 //! The dialog of a program's quick saves, each with its picture and its time.
 
-use egui::{
-    Button, Color32, Image, Label, RichText, Sense, TextureHandle, TextureOptions, Ui, Vec2,
-};
+use egui::{Button, Label, RichText, Sense, TextureHandle, TextureOptions, Ui, Vec2};
 
+use super::widgets::paint_picture;
 use super::{ACCENT, PICTURE_SIZE};
 use crate::session::{Command, Session};
 use crate::store::{Item, SLOTS};
@@ -64,10 +63,7 @@ impl SlotView {
     fn show(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         let size: Vec2 = PICTURE_SIZE * ui.available_width() / PICTURE_SIZE.x;
         let (place, picture) = ui.allocate_exact_size(size, Sense::click());
-        match &self.picture {
-            Some(texture) => Image::new(texture).paint_at(ui, place),
-            None => _ = ui.painter().rect_filled(place, 0, Color32::from_gray(12)),
-        }
+        paint_picture(ui, self.picture.as_ref(), place);
         let age = self
             .save
             .as_ref()

@@ -3,8 +3,8 @@
 use egui::{Button, Label, ProgressBar, Ui};
 
 use super::catalogue::FileList;
-use super::pane_tabs;
 use super::preview::Preview;
+use super::widgets::button;
 use crate::machine::drive::Drive;
 use crate::machine::{Deck, Motor};
 use crate::media::tape_index::{TapeIndex, minutes};
@@ -35,7 +35,6 @@ impl TapePane {
         session: &Session,
         commands: &mut Vec<Command>,
     ) -> Option<Preview> {
-        pane_tabs(ui, session, commands);
         let machine = session.operator().machine();
         let (deck, drive) = (machine.deck(), machine.drive());
         self.listed.take_if(|(listed_deck, listed_drive, _)| {
@@ -62,9 +61,7 @@ impl TapePane {
 
 fn controls(ui: &mut Ui, deck: &Deck, commands: &mut Vec<Command>) {
     ui.horizontal(|ui| {
-        if ui.button("Rewind").clicked() {
-            commands.push(Command::RewindTape);
-        }
+        button(ui, "Rewind", Command::RewindTape, commands);
         let play = Button::new("Play").selected(deck.is_playing);
         let tip = "LOAD starts the tape by itself";
         if ui
@@ -84,11 +81,7 @@ fn controls(ui: &mut Ui, deck: &Deck, commands: &mut Vec<Command>) {
             ("Insert…", FilePurpose::InsertTape),
             ("Save as…", FilePurpose::SaveTape),
         ] {
-            commands.extend(
-                ui.button(name)
-                    .clicked()
-                    .then_some(Command::ChooseFile(purpose)),
-            );
+            button(ui, name, Command::ChooseFile(purpose), commands);
         }
     });
 }
@@ -101,16 +94,9 @@ fn save_target(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
     let text = printable(format_args!("SAVE adds to {}", target.display()));
     ui.add(Label::new(text).wrap());
     ui.horizontal(|ui| {
-        commands.extend(
-            ui.button("Change…")
-                .clicked()
-                .then_some(Command::ChooseFile(FilePurpose::SaveTo)),
-        );
-        if ui.button("Put that tape in the deck").clicked() {
-            commands.push(Command::UseFile(
-                FilePurpose::InsertTape,
-                target.to_path_buf(),
-            ));
-        }
+        let change = Command::ChooseFile(FilePurpose::SaveTo);
+        button(ui, "Change…", change, commands);
+        let insert = Command::UseFile(FilePurpose::InsertTape, target.to_path_buf());
+        button(ui, "Put that tape in the deck", insert, commands);
     });
 }

@@ -1,13 +1,13 @@
 //! The Z80 pane: the registers, the code, and under it the memory, the calls or the breakpoints.
 
 use anyhow::Result;
-use egui::{ScrollArea, TextEdit, Ui};
+use egui::{TextEdit, Ui};
 
 use super::breakpoints::{self, BreakpointList};
 use super::code_view::{CodeView, ROW_HEIGHT};
-use super::debug_controls::{self, Complaint, EditField, clickable, code, is_entered};
+use super::debug_controls::{self, Complaint, EditField, clickable, code};
 use super::memory_view::MemoryView;
-use super::pane_tabs;
+use super::widgets::{is_entered, scroll_in_rest};
 use crate::debugger::call_stack;
 use crate::debugger::condition::Language;
 use crate::debugger::disassembly::Disassembler;
@@ -61,7 +61,6 @@ impl Z80Pane {
         let operator = session.operator();
         let (machine, symbols) = (operator.machine(), operator.debugger().symbols());
         let disassembler = Disassembler::new(machine, symbols);
-        pane_tabs(ui, session, commands);
         let field = ui.horizontal(|ui| {
             debug_controls::buttons(ui, session, commands);
             let field = TextEdit::singleline(&mut self.address).hint_text("Go to address");
@@ -139,8 +138,7 @@ impl Z80Pane {
     fn calls(&mut self, ui: &mut Ui, machine: &Machine, disassembler: Disassembler) {
         let calls = call_stack::calls(machine)
             .map(|call| (call.from, format!(" calls {}", disassembler.name(call.to))));
-        let area = ScrollArea::vertical().id_salt("calls").auto_shrink(false);
-        area.min_scrolled_height(0.0).show(ui, |ui| {
+        scroll_in_rest("calls").show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for (address, action) in [(machine.pc(), " is next".into())].into_iter().chain(calls) {
                 let text = format!("{address:04X} {}{action}", disassembler.name(address));
