@@ -128,8 +128,8 @@ impl App {
             }
             (Event::WriteClipboard(text), Some(view)) => view.copy(text),
             (Event::Resize(scale), Some(view)) => {
-                view.follow(settings);
-                view.scale_to(scale);
+                view.geometry.follow(&view.window, settings);
+                view.geometry.scale_to(&view.window, scale);
             }
             (Event::OpenDraft(_, text), _) => self.session.open_bytes("listing.bas", text.into()),
             (Event::BasicError(_), _) => {}
@@ -176,12 +176,12 @@ impl App {
 
     fn draw(&mut self) {
         let Some(view) = &mut self.view else { return };
-        let (mut commands, no_gpu) = (Vec::new(), view.no_gpu());
+        let (mut commands, no_gpu) = (Vec::new(), view.canvas.no_gpu());
         let drawn = view.draw(&self.session, |ui| {
             self.interface
                 .show(ui, &self.session, no_gpu, &mut commands);
         });
-        if let Some(error) = view.take_gpu_failure() {
+        if let Some(error) = view.canvas.take_gpu_failure() {
             commands.push(Command::Show(Message::warning(
                 error.context("the window is drawn without the GPU"),
             )));
@@ -227,7 +227,7 @@ impl ApplicationHandler<Answer> for App {
             WindowEvent::Destroyed => (self.is_closing, self.view) = (true, None),
             WindowEvent::Moved(_) | WindowEvent::Resized(_) => {
                 if let Some(view) = &mut self.view {
-                    view.note_moved_or_resized();
+                    view.geometry.note_change(&view.window);
                 }
             }
             WindowEvent::DroppedFile(path) => {
@@ -296,7 +296,7 @@ impl ApplicationHandler<Answer> for App {
         self.follow_session();
 
         let Some(view) = &mut self.view else { return };
-        view.follow(self.session.settings());
+        view.geometry.follow(&view.window, self.session.settings());
         let (now, visible) = (Instant::now(), VisibleState::of(&self.session));
         view.set_title(&visible.title);
         if view.redraw_at.take_if(|at| *at <= now).is_some()
@@ -321,7 +321,7 @@ impl ApplicationHandler<Answer> for App {
 
     /// When macOS quits an application from the Dock, the process ends straight after this.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        let place = self.view.as_ref().map(View::place);
+        let place = self.view.as_ref().map(|view| view.geometry.place());
         self.apply(place.map(|place| Command::Set(Change::Window(place))));
         self.failure = self.failure.take().or(self.session.finish().err());
         // The surface must go while the connection to the display is still there.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{
-    Data, Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, SupportedStreamConfig,
+    Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, SupportedStreamConfig,
 };
 
 use super::sample_queue::SampleQueue;
@@ -86,7 +86,22 @@ impl Speaker {
             queue: Mutex::new(SampleQueue::new(rate)),
             health: Health::default(),
         });
-        let stream = stream(&device, supported, &shared)?;
+        let open_stream = match supported.sample_format() {
+            SampleFormat::I8 => stream::<i8>,
+            SampleFormat::U8 => stream::<u8>,
+            SampleFormat::I16 => stream::<i16>,
+            SampleFormat::U16 => stream::<u16>,
+            SampleFormat::I24 => stream::<cpal::I24>,
+            SampleFormat::U24 => stream::<cpal::U24>,
+            SampleFormat::I32 => stream::<i32>,
+            SampleFormat::U32 => stream::<u32>,
+            SampleFormat::I64 => stream::<i64>,
+            SampleFormat::U64 => stream::<u64>,
+            SampleFormat::F32 => stream::<f32>,
+            SampleFormat::F64 => stream::<f64>,
+            other => bail!("the sound device wants {other} samples"),
+        };
+        let stream = open_stream(&device, supported, &shared)?;
         stream.play()?;
         Ok(Self {
             resampler: Resampler::new(rate),
@@ -119,56 +134,24 @@ impl Speaker {
     }
 }
 
-/// One raw stream serves every format, since a typed stream compiles cpal's thread once for each.
-fn stream(
+fn stream<T: SizedSample + FromSample<i16>>(
     device: &Device,
     supported: SupportedStreamConfig,
     shared: &Arc<Shared>,
 ) -> Result<Stream> {
-    let format = supported.sample_format();
-    let fill = match format {
-        SampleFormat::I8 => fill::<i8>,
-        SampleFormat::U8 => fill::<u8>,
-        SampleFormat::I16 => fill::<i16>,
-        SampleFormat::U16 => fill::<u16>,
-        SampleFormat::I24 => fill::<cpal::I24>,
-        SampleFormat::U24 => fill::<cpal::U24>,
-        SampleFormat::I32 => fill::<i32>,
-        SampleFormat::U32 => fill::<u32>,
-        SampleFormat::I64 => fill::<i64>,
-        SampleFormat::U64 => fill::<u64>,
-        SampleFormat::F32 => fill::<f32>,
-        SampleFormat::F64 => fill::<f64>,
-        other => bail!("the sound device wants {other} samples"),
-    };
     let channels = usize::from(supported.channels());
     let (shared, failing) = (shared.clone(), shared.clone());
     let note_error = move |error: cpal::Error| failing.health.note_error(error.kind());
-    let take_samples = move |output: &mut Data, _: &cpal::OutputCallbackInfo| {
+    let take_samples = move |output: &mut [T], _: &cpal::OutputCallbackInfo| {
         shared.health.note_samples_taken();
-        fill(output, channels, &mut shared.queue());
+        let mut queue = shared.queue();
+        let samples = queue.take(output.len() / channels);
+        for (frame, sample) in output.chunks_mut(channels).zip(samples) {
+            frame.fill(T::from_sample(sample));
+        }
     };
-    Ok(device.build_output_stream_raw(
-        supported.into(),
-        format,
-        take_samples,
-        note_error,
-        Some(OPENING_TIMEOUT),
-    )?)
-}
-
-fn fill<T: SizedSample + FromSample<i16>>(
-    output: &mut Data,
-    channels: usize,
-    queue: &mut SampleQueue,
-) {
-    let output: &mut [T] = output
-        .as_slice_mut()
-        .expect("the stream was opened in this format");
-    let samples = queue.take(output.len() / channels);
-    for (frame, sample) in output.chunks_mut(channels).zip(samples) {
-        frame.fill(T::from_sample(sample));
-    }
+    let timeout = Some(OPENING_TIMEOUT);
+    Ok(device.build_output_stream(supported.into(), take_samples, note_error, timeout)?)
 }
 
 #[cfg(test)]

@@ -9,13 +9,13 @@ use egui::{Event, Key, RawInput, ViewportId};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Icon, Window};
 
-use super::canvas::{Canvas, NoGpu, Scene};
+use super::canvas::{Canvas, Scene};
 use super::clipboard::Clipboard;
 use super::geometry::Geometry;
 use super::ui;
 use crate::media::builtin;
 use crate::session::Session;
-use crate::session::settings::{Settings, WindowPlace};
+use crate::session::settings::Settings;
 
 /// How often to ask whether the window is minimised. No event says so, and asking can be slow.
 const MINIMISED_POLL_INTERVAL: Duration = Duration::from_millis(200);
@@ -23,10 +23,10 @@ const MINIMISED_POLL_INTERVAL: Duration = Duration::from_millis(200);
 pub struct View {
     pub window: Arc<Window>,
     pub egui: egui_winit::State,
-    canvas: Canvas,
+    pub canvas: Canvas,
     clipboard: Clipboard,
     title: String,
-    geometry: Geometry,
+    pub geometry: Geometry,
     is_minimised: bool,
     asked_at: Instant,
     /// When egui next wants to draw, for a tooltip or a cursor.
@@ -95,22 +95,6 @@ impl View {
         }
     }
 
-    pub fn follow(&mut self, settings: &Settings) {
-        self.geometry.follow(&self.window, settings);
-    }
-
-    pub fn scale_to(&mut self, scale: u32) {
-        self.geometry.scale_to(&self.window, scale);
-    }
-
-    pub fn note_moved_or_resized(&mut self) {
-        self.geometry.note_change(&self.window);
-    }
-
-    pub fn place(&self) -> WindowPlace {
-        self.geometry.place()
-    }
-
     pub fn clipboard_text(&mut self) -> Option<String> {
         self.clipboard.get(&mut self.egui)
     }
@@ -118,14 +102,6 @@ impl View {
     pub fn copy(&mut self, text: String) {
         self.clipboard.set(&text);
         self.egui.set_clipboard_text(text);
-    }
-
-    pub fn take_gpu_failure(&mut self) -> Option<anyhow::Error> {
-        self.canvas.take_gpu_failure()
-    }
-
-    pub fn no_gpu(&self) -> Option<NoGpu> {
-        self.canvas.no_gpu()
     }
 
     /// A widget acts once in a frame, so whatever came after Enter is kept for the next frame.
