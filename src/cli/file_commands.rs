@@ -5,12 +5,13 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::args::TokenizeArguments;
-use super::file_use::{self, check_conversion};
+use super::file_use::check_conversion;
 use crate::dialect::Dialect;
 use crate::firmware::{images, rom};
 use crate::formats::tape::tap;
 use crate::host::DISK;
 use crate::host::console::{self, print_last, tell};
+use crate::host::file_plan::FilePlan;
 use crate::host::overwrite_guard::OutputKind;
 use crate::media::export::{self, SCREENS, SNAPSHOTS, TAPES, WRONG_NAME};
 use crate::media::software::{Content, Software, Target};
@@ -19,17 +20,14 @@ use crate::script::SyntaxPolicy;
 
 pub fn tokenize(arguments: &TokenizeArguments) -> Result<()> {
     let TokenizeArguments {
-        listing,
-        output,
-        name,
-        line,
-        dialect,
-        symbols,
-        syntax,
+        listing, output, ..
     } = arguments;
-    file_use::check_tokenize(arguments)?;
-    let mut software = read_quietly(listing, dialect.dialect())?;
-    software.symbols = DISK.read_symbols(&symbols.files)?;
+    let mut plan = FilePlan::default();
+    plan.add_software(listing);
+    plan.add_inputs(&arguments.symbols.files);
+    plan.add_output(output, OutputKind::tape(output))?;
+    let mut software = read_quietly(listing, arguments.dialect.dialect())?;
+    software.symbols = DISK.read_symbols(&arguments.symbols.files)?;
     let Software { file, content, .. } = &mut software;
     let Content::Listing(listings) = content else {
         bail!(
@@ -39,10 +37,10 @@ pub fn tokenize(arguments: &TokenizeArguments) -> Result<()> {
         );
     };
     if let Some(first) = listings.first_mut() {
-        first.name = name.clone().or(first.name.take());
-        first.start_line = line.or(first.start_line);
+        first.name = arguments.name.clone().or(first.name.take());
+        first.start_line = arguments.line.or(first.start_line);
     }
-    SyntaxPolicy::new(syntax.strict).check(&mut software, &rom::built_in())?;
+    SyntaxPolicy::new(arguments.syntax.strict).check(&mut software, &rom::built_in())?;
     tell_warnings(&software);
     DISK.write(output, &tap::write(&software.tape()?.blocks())?)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::args::{Arguments, MachineArguments, RunArguments, TestArguments, TokenizeArguments};
+use super::args::{Arguments, MachineArguments, RunArguments, TestArguments};
 use crate::host::file_plan::FilePlan;
 use crate::host::overwrite_guard::OutputKind;
 use crate::media::symbols::Symbols;
@@ -20,20 +20,9 @@ pub fn check_conversion(input: Option<&Path>, path: &Path, output: OutputKind) -
     plan.add_output(path, output)
 }
 
-pub fn check_tokenize(arguments: &TokenizeArguments) -> Result<()> {
-    let mut plan = FilePlan::default();
-    plan.add_software(&arguments.listing);
-    arguments
-        .symbols
-        .files
-        .iter()
-        .for_each(|file| plan.add_input(file));
-    plan.add_output(&arguments.output, OutputKind::tape(&arguments.output))
-}
-
 pub fn check_run(arguments: &RunArguments, script: &Script) -> Result<()> {
     let mut plan = plan_machine(&arguments.machine, Some(script))?;
-    write_each(&mut plan, [arguments.coverage.lcov.as_ref()])
+    write_each(&mut plan, arguments.coverage.lcov.iter())
 }
 
 pub fn check_play(arguments: &Arguments) -> Result<()> {
@@ -50,44 +39,28 @@ pub fn plan_test(
     page: &PathBuf,
 ) -> Result<FilePlan> {
     let mut plan = suite::plan(scripts, symbols);
-    arguments
-        .setup
-        .files()
-        .chain(&arguments.symbols.files)
-        .for_each(|file| plan.add_input(file));
-    write_each(
-        &mut plan,
-        [
-            arguments.junit.as_ref(),
-            arguments.coverage.lcov.as_ref(),
-            Some(page),
-        ],
-    )?;
+    plan.add_inputs(arguments.setup.files().chain(&arguments.symbols.files));
+    let reports = arguments.junit.iter().chain(&arguments.coverage.lcov);
+    write_each(&mut plan, reports.chain([page]))?;
     Ok(plan)
 }
 
 fn plan_machine(machine: &MachineArguments, script: Option<&Script>) -> Result<FilePlan> {
     let mut plan = FilePlan::default();
     machine.file.iter().for_each(|file| plan.add_software(file));
-    machine
-        .setup
-        .files()
-        .chain(&machine.symbols.files)
-        .for_each(|input| plan.add_input(input));
+    plan.add_inputs(machine.setup.files().chain(&machine.symbols.files));
     script.map_or(Ok(()), |script| script.plan(&mut plan))?;
     let outputs = [&machine.wav, &machine.gif, &machine.printer];
-    write_each(&mut plan, outputs.map(Option::as_ref))?;
+    write_each(&mut plan, outputs.into_iter().flatten())?;
     if let Some(picture) = &machine.printer {
         plan.add_output(&picture.with_extension("txt"), OutputKind::TextBesidePaper)?;
     }
-    machine
-        .save_to
-        .iter()
-        .try_for_each(|tape| plan.add_save_tape(tape))?;
+    if let Some(tape) = &machine.save_to {
+        plan.add_save_tape(tape)?;
+    }
     Ok(plan)
 }
 
-fn write_each<const N: usize>(plan: &mut FilePlan, paths: [Option<&PathBuf>; N]) -> Result<()> {
-    let mut given = paths.into_iter().flatten();
-    given.try_for_each(|path| plan.add_output(path, OutputKind::Other))
+fn write_each<'a>(plan: &mut FilePlan, mut paths: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+    paths.try_for_each(|path| plan.add_output(path, OutputKind::Other))
 }

@@ -72,27 +72,22 @@ pub fn install(folder: Option<PathBuf>) -> Result<()> {
 }
 
 fn write_all(folder: &Path, desktop_entry: &str) -> Result<()> {
-    let mut all: Vec<(String, Vec<u8>)> = vec![
-        ("applications/ts2068.desktop".into(), desktop_entry.into()),
-        (
-            "icons/hicolor/128x128/apps/ts2068.png".into(),
-            builtin::ICON.into(),
-        ),
-        ("mime/packages/ts2068.xml".into(), FILE_TYPES.into()),
-    ];
-    all.extend(COMPLETIONS.map(|(shell, name)| (name.into(), completions(shell))));
-    all.extend(
-        manual()?
-            .into_iter()
-            .map(|(name, page)| (format!("man/man1/{name}"), page)),
-    );
-    for (name, bytes) in &all {
-        DISK.write(&folder.join(name), bytes)?;
+    let mut written = Vec::new();
+    let mut write = |name: &str, bytes: &[u8]| {
+        let path = folder.join(name);
+        written.push(path.display().to_string());
+        DISK.write(&path, bytes)
+    };
+    write("applications/ts2068.desktop", desktop_entry.as_bytes())?;
+    write("icons/hicolor/128x128/apps/ts2068.png", builtin::ICON)?;
+    write("mime/packages/ts2068.xml", FILE_TYPES)?;
+    for (shell, name) in COMPLETIONS {
+        write(name, &completions(shell))?;
     }
-    let paths = all
-        .iter()
-        .map(|(name, _)| folder.join(name).display().to_string());
-    print_last(printable_lines(paths))
+    for (name, page) in manual()? {
+        write(&format!("man/man1/{name}"), &page)?;
+    }
+    print_last(printable_lines(written))
 }
 
 /// As an argument in a desktop entry, where a backslash is first unescaped once more.

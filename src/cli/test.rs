@@ -71,15 +71,10 @@ pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
             .iter()
             .map(|path| path.display().to_string())
             .collect();
+        let paths = paths.join(", ");
         match found {
-            0 => tell(format_args!(
-                "there is no *.script file in {}",
-                paths.join(", ")
-            )),
-            _ => tell(format_args!(
-                "no script in {} passes --filter",
-                paths.join(", ")
-            )),
+            0 => tell(format_args!("there is no *.script file in {paths}")),
+            _ => tell(format_args!("no script in {paths} passes --filter")),
         }
     }
     Ok(if outcomes.iter().any(Outcome::is_error) {

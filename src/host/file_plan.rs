@@ -48,12 +48,14 @@ impl FilePlan {
         }
     }
 
+    pub fn add_inputs<'a>(&mut self, paths: impl IntoIterator<Item = &'a PathBuf>) {
+        paths.into_iter().for_each(|path| self.add_input(path));
+    }
+
     /// A file to open, and the files that go onto its tape if it is a listing.
     pub fn add_software(&mut self, path: &Path) {
         self.add_input(path);
-        DISK.code_files_of(path)
-            .iter()
-            .for_each(|file| self.add_input(file));
+        self.add_inputs(&DISK.code_files_of(path));
     }
 
     pub fn add_expected(&mut self, path: &Path) {

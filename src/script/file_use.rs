@@ -9,7 +9,7 @@ use crate::notation::Step;
 impl Script {
     /// Adds the script's files to `plan`. Fails if a command would overwrite one that must stay.
     pub fn plan(&self, plan: &mut FilePlan) -> Result<()> {
-        self.files.iter().for_each(|file| plan.add_input(file));
+        plan.add_inputs(&self.files);
         for line in &self.lines {
             match &line.command {
                 ScriptCommand::Step(
