@@ -94,9 +94,7 @@ impl Emulator {
 
     /// Whether to write the expected files that are missing or differ, as `--update` does.
     pub fn set_update(&mut self, update: bool) {
-        self.0
-            .expected_files_mut()
-            .set_updates(update.then(Arc::default));
+        self.0.expected_files.updates = update.then(Arc::default);
     }
 
     /// Runs any script commands, one a line, and gives what they print.
@@ -110,7 +108,7 @@ impl Emulator {
                 format!("{call}, row {row}")
             }
         };
-        let symbols = self.0.driver().operator().debugger().symbols();
+        let symbols = self.0.driver.operator.debugger().symbols();
         self.run_script(Script::from_text(commands, location, symbols))
     }
 
@@ -121,7 +119,7 @@ impl Emulator {
         // The test harness captures these lines, and shows them if the test fails.
         let mut warn = |message: &_| eprintln!("ts2068: {}", printable(message));
         let ran = script.and_then(|script| self.0.run(&script, &mut printed, &mut warn));
-        for change in self.0.expected_files_mut().take_changes() {
+        for change in self.0.expected_files.take_changes() {
             eprintln!("ts2068: {}", printable(change));
         }
         ran.map_err(|error| Error::of(&error, caller))?;
@@ -163,11 +161,11 @@ impl Emulator {
 
     /// The screen's 24 rows, without their trailing spaces.
     pub fn text(&self) -> Vec<String> {
-        self.0.driver().operator().screen_rows()
+        self.0.driver.operator.screen_rows()
     }
 
     /// So many bytes of memory as the CPU now sees it, or fewer at the end of memory.
     pub fn peek(&self, address: u16, count: usize) -> Vec<u8> {
-        self.0.driver().operator().peek(address, count)
+        self.0.driver.operator.peek(address, count)
     }
 }

@@ -92,6 +92,10 @@ fn read_quietly(path: &Path, dialect: Dialect) -> Result<Software> {
         dialect,
         ..Target::default()
     };
+    read_with_spinner(path, target)
+}
+
+pub fn read_with_spinner(path: &Path, target: Target) -> Result<Software> {
     console::with_spinner(format!("reading {}", path.display()), || {
         DISK.read_software(path, target)
     })

@@ -2,13 +2,14 @@
 
 use crate::session::FrontEnd;
 use std::io;
-use std::path::Path;
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
 use super::args::{Arguments, MachineArguments, RunArguments};
+use super::file_commands::read_with_spinner;
 use super::file_use;
 use crate::host::console::{self, tell};
 use crate::host::interrupt::Interrupt;
@@ -90,21 +91,14 @@ pub fn run(arguments: &RunArguments) -> Result<()> {
     };
     file_use::check_run(arguments, &script)?;
     let setup = machine.setup.read()?;
-    let target = setup.target();
-    let read = |path: &Path| {
-        console::with_spinner(format!("reading {}", path.display()), || {
-            DISK.read_software(path, target)
-        })
-    };
+    let read = |path| read_with_spinner(path, setup.target());
     let software = machine.file.as_deref().map(read).transpose()?;
 
     let interrupt = Interrupt::for_script();
     interrupt.raise_within(GRACE_PERIOD);
     let (operator, outputs) = switch_on(machine, setup, symbols)?;
     let mut runner = Runner::new(operator, outputs, interrupt.clone());
-    runner
-        .driver_mut()
-        .set_syntax_policy(SyntaxPolicy::new(syntax.strict));
+    runner.driver.syntax = SyntaxPolicy::new(syntax.strict);
     runner.prepare(&script)?;
     if coverage.is_wanted() {
         runner.start_profiling(coverage.profile);
@@ -112,7 +106,7 @@ pub fn run(arguments: &RunArguments) -> Result<()> {
     if let Some(mut software) = software {
         software.choice = machine.program.clone();
         let task = format!("loading {}", software.file.source);
-        let opened = console::with_spinner(task, || runner.driver_mut().open(|_| Ok(software)));
+        let opened = console::with_spinner(task, || runner.driver.open(|_| Ok(software)));
         if !interrupt.has_come() {
             opened?;
         }
@@ -121,7 +115,7 @@ pub fn run(arguments: &RunArguments) -> Result<()> {
     let ran = runner.run(&script, &mut io::stdout().lock(), &mut warn);
     let finished = runner
         .finish(&mut warn)
-        .and(coverage.report([runner.take_profiles()]));
+        .and(coverage.report([runner.driver.operator.take_profiles()]));
     if interrupt.has_come() {
         if let Err(error) = &finished {
             tell(format_args!("{error:#}"));

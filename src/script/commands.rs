@@ -15,13 +15,13 @@ use crate::operator::typing::{RELEASE_FRAMES, TypingWait};
 /// Sets up what `command` needs to have been in place since the script's first frame.
 pub fn prepare(driver: &mut Driver, command: &ScriptCommand) -> Result<()> {
     use Expectation::{File, Printed, Saved};
-    let operator = driver.operator_mut();
+    let operator = &mut driver.operator;
     match command {
         ScriptCommand::Expect(
             Printed(_) | File(ExpectedKind::PaperText | ExpectedKind::PaperPicture, _),
         ) => operator.attach_printer(),
         ScriptCommand::Expect(Saved(_) | File(ExpectedKind::SavedTape, _)) => {
-            driver.keep_saves_in_memory()
+            driver.outputs.save_tape_mut().keep_in_memory()
         }
         ScriptCommand::Inspect(inspection) if inspection.follows_statements() => {
             operator.debugger_mut().wait_at_start()
@@ -45,17 +45,17 @@ pub fn execute(
     files: &mut ExpectedFiles,
     command: &ScriptCommand,
 ) -> Result<()> {
-    run.driver().check_interrupt()?;
+    run.driver.check_interrupt()?;
     // `expect-pitch` considers only what has sounded since the last input.
     if let ScriptCommand::Step(Step::Open(_) | Step::Program(_) | Step::Tap(..))
     | ScriptCommand::Input(InputEvent::Press(_))
     | ScriptCommand::Key { .. }
     | ScriptCommand::Type(_) = command
     {
-        run.driver_mut().pitches_mut().clear();
+        run.driver.pitches.clear();
     }
     match command {
-        ScriptCommand::Input(event) => run.driver_mut().input(event)?,
+        ScriptCommand::Input(event) => run.driver.input(event)?,
         ScriptCommand::Step(step) => take_step(run, step)?,
         ScriptCommand::Key { keys, frames } => {
             run.hold(*keys, *frames)?;
@@ -67,9 +67,9 @@ pub fn execute(
         ))?,
         ScriptCommand::Text => run.print(&run.operator().screen_rows().join("\n"))?,
         ScriptCommand::Frames => run.print(&run.operator().machine().frames().to_string())?,
-        ScriptCommand::Export(path) => run.driver_mut().export(path)?,
-        ScriptCommand::Mask(region) => files.masks_mut().add(region.clone()),
-        ScriptCommand::Unmask => files.masks_mut().clear(),
+        ScriptCommand::Export(path) => run.driver.outputs.export(&run.driver.operator, path)?,
+        ScriptCommand::Mask(region) => files.masks.0.push(region.clone()),
+        ScriptCommand::Unmask => files.masks.0.clear(),
         ScriptCommand::Expect(expectation) => expectations::check(run, files, expectation)?,
         ScriptCommand::Inspect(inspection) => inspection.execute(run)?,
         ScriptCommand::InspectCode(command) => command.execute(run)?,
@@ -82,7 +82,7 @@ pub fn execute(
 }
 
 fn take_step(run: &mut ScriptRun, step: &Step) -> Result<()> {
-    let driver = run.driver_mut();
+    let driver = &mut *run.driver;
     let target = driver.chosen().target();
     match step {
         Step::Open(path) => driver
@@ -102,10 +102,10 @@ fn take_step(run: &mut ScriptRun, step: &Step) -> Result<()> {
         &Step::Tap(stroke, FramesOr(frames)) => {
             driver.input(&InputEvent::Press(stroke))?;
             run.hold(Keys::NONE, frames)?;
-            run.driver_mut().input(&InputEvent::Release(stroke))
+            run.driver.input(&InputEvent::Release(stroke))
         }
         Step::AllowError(text) => {
-            run.allow_error(text);
+            run.error_policy.allow(text);
             Ok(())
         }
     }
@@ -118,7 +118,7 @@ fn type_codes(run: &mut ScriptRun, codes: &[u8]) -> Result<()> {
         match wait.needs_frame(operator.typist(), operator.machine()) {
             Ok(true) if !run.run_typing_frame()? => {}
             Ok(_) => return Ok(()),
-            Err(timeout) => return run.driver().fail(timeout.to_string()),
+            Err(timeout) => return run.driver.fail(timeout.to_string()),
         }
     }
 }

@@ -18,18 +18,18 @@ use crate::media::Setup;
 use crate::media::catalogue::Choice;
 use crate::media::software::Software;
 use crate::operator::diagnostics::report;
-use crate::operator::{Event, LoadOptions, Operator};
+use crate::operator::{LoadOptions, Operator};
 use crate::outputs::Outputs;
 use crate::session::opening::launcher::Launcher;
 
 /// An operator, with the files that it writes and the pitches that it has played.
 pub struct Driver {
-    operator: Operator,
+    pub operator: Operator,
     launcher: Launcher,
-    outputs: Outputs,
+    pub(super) outputs: Outputs,
     interrupt: Interrupt,
-    pitches: PitchDetector,
-    syntax: SyntaxPolicy,
+    pub(super) pitches: PitchDetector,
+    pub syntax: SyntaxPolicy,
 }
 
 impl Driver {
@@ -50,14 +50,6 @@ impl Driver {
             pitches: PitchDetector::default(),
             syntax: SyntaxPolicy::default(),
         }
-    }
-
-    pub fn operator(&self) -> &Operator {
-        &self.operator
-    }
-
-    pub fn operator_mut(&mut self) -> &mut Operator {
-        &mut self.operator
     }
 
     /// What the script and its command line have chosen so far.
@@ -81,18 +73,6 @@ impl Driver {
             _ => {}
         }
         event.apply(&mut self.operator)
-    }
-
-    pub fn pitches_mut(&mut self) -> &mut PitchDetector {
-        &mut self.pitches
-    }
-
-    pub fn set_syntax_policy(&mut self, policy: SyntaxPolicy) {
-        self.syntax = policy;
-    }
-
-    pub fn keep_saves_in_memory(&mut self) {
-        self.outputs.save_tape_mut().keep_in_memory();
     }
 
     pub fn saved_blocks(&self) -> &[Block] {
@@ -172,19 +152,6 @@ impl Driver {
         for _ in 0..report::PRINTING_FRAMES {
             self.outputs.run_frame(&mut self.operator, Keys::NONE);
         }
-    }
-
-    pub fn export(&mut self, path: &Path) -> Result<()> {
-        self.outputs.export(&self.operator, path)
-    }
-
-    pub fn take_events(&mut self) -> Vec<Event> {
-        self.outputs.take_events(&mut self.operator)
-    }
-
-    /// Completes the output files. Failures come as events.
-    pub fn finish(&mut self) {
-        self.outputs.finish(&mut self.operator);
     }
 
     /// Fails with a [`FailedExpectation`] that holds the screen, as text and as a picture.

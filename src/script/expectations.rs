@@ -33,7 +33,7 @@ pub fn check(
             }
         }
         Expectation::Memory { address, bytes } => wrong_memory(run, *address, bytes),
-        Expectation::Still(limit) => (!stillness::run_until_still(run, files.masks_mut(), *limit)?)
+        Expectation::Still(limit) => (!stillness::run_until_still(run, &files.masks, *limit)?)
             .then(|| {
                 format!("the picture was not still for {STILL_FRAMES} frames within {limit} frames")
             }),
@@ -46,7 +46,7 @@ pub fn check(
         Expectation::Saved(name) => missing_save(run, name),
         Expectation::File(kind, path) => return files.check(run, *kind, path),
     };
-    cause.map_or(Ok(()), |cause| run.driver().fail(cause))
+    cause.map_or(Ok(()), |cause| run.driver.fail(cause))
 }
 
 fn until(run: &mut ScriptRun, text: &str, limit: u32) -> Result<bool> {
@@ -61,7 +61,7 @@ fn until(run: &mut ScriptRun, text: &str, limit: u32) -> Result<bool> {
 }
 
 fn wrong_memory(run: &ScriptRun, address: u16, wanted: &[u8]) -> Option<String> {
-    let seen = run.driver().operator().peek(address, wanted.len());
+    let seen = run.driver.operator.peek(address, wanted.len());
     (seen != wanted).then(|| {
         let [seen, wanted] = [&seen[..], wanted].map(hexadecimal);
         format!("memory at {address} (0x{address:04X}) holds {seen}, not {wanted}, in hexadecimal")
@@ -82,14 +82,14 @@ fn sound_within(run: &mut ScriptRun, frames: u32) -> Result<Option<String>> {
 
 fn missing_pitch(run: &mut ScriptRun, hertz: u32, limit: u32) -> Result<Option<String>> {
     for frames_left in (0..=limit).rev() {
-        if run.driver_mut().pitches_mut().take(hertz.into()) {
+        if run.driver.pitches.take(hertz.into()) {
             return Ok(None);
         }
         run.hold(Keys::NONE, frames_left.min(1))?;
     }
     let mut heard: Vec<String> = run
-        .driver_mut()
-        .pitches_mut()
+        .driver
+        .pitches
         .heard()
         .iter()
         .map(|pitch| format!("{pitch:.0} Hz"))
@@ -107,7 +107,7 @@ fn missing_pitch(run: &mut ScriptRun, hertz: u32, limit: u32) -> Result<Option<S
 }
 
 fn missing_save(run: &ScriptRun, name: &str) -> Option<String> {
-    let pairs = run.driver().saved_blocks().windows(2);
+    let pairs = run.driver.saved_blocks().windows(2);
     let complete = pairs
         .filter_map(|pair| Header::from_block(&pair[0]).filter(|header| header.accepts(&pair[1])));
     let names: Vec<String> = complete

@@ -51,17 +51,17 @@ impl Actual {
     /// An empty printout or tape fails, so that `--update` cannot make a test that checks nothing.
     fn capture(driver: &Driver, kind: ExpectedKind) -> Result<Self> {
         let paper = driver
-            .operator()
+            .operator
             .printout()
             .filter(|paper| !paper.rows().is_empty());
         let saved = driver.saved_blocks();
         Ok(match (kind, paper) {
             (ExpectedKind::Screenshot, _) => Self::Picture {
-                pixels: driver.operator().screenshot(),
+                pixels: driver.operator.screenshot(),
                 width: WIDTH,
             },
             (ExpectedKind::ScreenText, _) => {
-                Self::Rows(screen_text::read(driver.operator().machine()))
+                Self::Rows(screen_text::read(driver.operator.machine()))
             }
             (ExpectedKind::SavedTape, _) if saved.is_empty() => {
                 return driver.fail("nothing has been saved");
@@ -124,9 +124,9 @@ impl ExpectedKind {
 /// Checks expected files for one runner, and rewrites them under `--update`.
 #[derive(Default)]
 pub struct ExpectedFiles {
-    masks: Masks,
+    pub(super) masks: Masks,
     /// If this is set, an expected file that differs is rewritten, and does not fail the script.
-    updates: Option<Arc<Updates>>,
+    pub updates: Option<Arc<Updates>>,
     /// A message for each expected file that has been written.
     changes: Vec<String>,
     /// The files of every script that the runner has run.
@@ -134,14 +134,6 @@ pub struct ExpectedFiles {
 }
 
 impl ExpectedFiles {
-    pub fn masks_mut(&mut self) -> &mut Masks {
-        &mut self.masks
-    }
-
-    pub fn set_updates(&mut self, updates: Option<Arc<Updates>>) {
-        self.updates = updates;
-    }
-
     pub fn take_changes(&mut self) -> Vec<String> {
         std::mem::take(&mut self.changes)
     }
@@ -157,7 +149,7 @@ impl ExpectedFiles {
         kind: ExpectedKind,
         path: &Path,
     ) -> Result<()> {
-        let driver = run.driver();
+        let driver = &*run.driver;
         let actual = Actual::capture(driver, kind)?;
         let updates = self.updates.clone();
         let mut verified = updates.as_ref().map(|updates| {
@@ -173,7 +165,7 @@ impl ExpectedFiles {
         let expected = path.exists().then(|| DISK.read(path)).transpose()?;
         let mismatch = match expected
             .as_ref()
-            .map(|bytes| self.compare(driver.operator().machine(), kind, &actual, bytes, path))
+            .map(|bytes| self.compare(driver.operator.machine(), kind, &actual, bytes, path))
         {
             Some(Err(_)) if may_write => Some(String::new().into()),
             Some(compared) => compared?,
@@ -216,7 +208,7 @@ impl ExpectedFiles {
                 let artifacts = [expected, Some(actual), difference];
                 bail!(FailedExpectation {
                     cause,
-                    screen: driver.operator().screen_rows(),
+                    screen: driver.operator.screen_rows(),
                     differing_rows,
                     artifacts: artifacts.into_iter().flatten().collect()
                 });

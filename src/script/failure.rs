@@ -8,7 +8,7 @@ use crate::host::DISK;
 use crate::machine::picture::SCREEN_COLUMNS;
 
 /// As against a script or file that is at fault.
-#[derive(Debug, Error)]
+#[derive(Debug, Default, Error)]
 #[error("{cause}")]
 pub struct FailedExpectation {
     pub cause: String,

@@ -106,7 +106,7 @@ impl Inspection {
             } => match read_values(run, reference)? {
                 seen if seen == *values => Ok(()),
                 seen => run
-                    .driver()
+                    .driver
                     .fail(format!("{written} is {seen}, not {values}")),
             },
             Self::Set(edit) => {
@@ -140,7 +140,7 @@ impl Inspection {
                 lines.iter().try_for_each(|line| {
                     run.print(&format!("{:4} {}", line.number, line.text()))
                 })?;
-                damage.map_or(Ok(()), |damage| run.driver().fail(damage))
+                damage.map_or(Ok(()), |damage| run.driver.fail(damage))
             }
             Self::Trace(is_on) => {
                 run.operator_mut()
@@ -155,7 +155,7 @@ impl Inspection {
 
 /// What is wrong in the machine fails the test; the script is not at fault.
 fn or_fail<T>(run: &ScriptRun, read: Result<T>) -> Result<T> {
-    read.or_else(|error| run.driver().fail(error.to_string()))
+    read.or_else(|error| run.driver.fail(error.to_string()))
 }
 
 fn read_values(run: &ScriptRun, reference: &Reference) -> Result<String> {

@@ -78,7 +78,7 @@ impl CodeCommand {
             Self::PrintRegister(register) => run.print(&register.get(machine).to_string()),
             Self::ExpectRegister(register, wanted) => match register.get(machine) {
                 seen if seen == wanted => Ok(()),
-                seen => run.driver().fail(format!(
+                seen => run.driver.fail(format!(
                     "{register} is {seen} (0x{seen:02X}), not {wanted} (0x{wanted:02X})"
                 )),
             },
@@ -90,12 +90,12 @@ impl CodeCommand {
                 Ok(())
             }
             Self::PrintTStates => run.print(&t_states.to_string()),
-            Self::ExpectTStates(_, most) if t_states > most.into() => run.driver().fail(format!(
+            Self::ExpectTStates(_, most) if t_states > most.into() => run.driver.fail(format!(
                 "{t_states} T-states have passed, which is more than {most}"
             )),
-            Self::ExpectTStates(fewest, _) if t_states < fewest.into() => run.driver().fail(
-                format!("{t_states} T-states have passed, which is fewer than {fewest}"),
-            ),
+            Self::ExpectTStates(fewest, _) if t_states < fewest.into() => run.driver.fail(format!(
+                "{t_states} T-states have passed, which is fewer than {fewest}"
+            )),
             Self::ExpectTStates(..) => Ok(()),
         }
     }

@@ -14,10 +14,10 @@ pub struct Region {
 }
 
 #[derive(Default)]
-pub struct Masks(Vec<Region>);
+pub struct Masks(pub Vec<Region>);
 
 impl Region {
-    /// A row of the screen has `across` cells.
+    /// A row of the screen has `cells_per_row` cells.
     pub fn of_cells(rows: Range<usize>, columns: Range<usize>, cells_per_row: usize) -> Self {
         let x = |column: usize| {
             (BORDER_COLUMNS * cells_per_row + column * SCREEN_COLUMNS) * CELL_WIDTH / cells_per_row
@@ -31,14 +31,6 @@ impl Region {
 }
 
 impl Masks {
-    pub fn add(&mut self, region: Region) {
-        self.0.push(region);
-    }
-
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
     pub fn cover_pixel(&self, index: usize) -> bool {
         let (x, y) = (index % WIDTH, index / WIDTH);
         self.0

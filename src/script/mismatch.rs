@@ -9,6 +9,7 @@ use crate::machine::picture::Rgb;
 const WRONG_PIXEL: Rgb = [0xFF, 0x00, 0x00];
 const MASKED_PIXEL: Rgb = [0xB0, 0xC8, 0xF0];
 
+#[derive(Default)]
 pub struct Mismatch {
     pub cause: String,
     /// A PNG with the wrong pixels marked.
@@ -20,8 +21,7 @@ impl From<String> for Mismatch {
     fn from(cause: String) -> Self {
         Self {
             cause,
-            difference: None,
-            differing_rows: Vec::new(),
+            ..Self::default()
         }
     }
 }

@@ -43,7 +43,7 @@ impl Script {
         })
     }
 
-    /// `place` names a row of the text.
+    /// `location` names a row of the text.
     pub fn from_text(
         text: &str,
         location: impl Fn(usize) -> String,

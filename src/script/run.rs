@@ -15,8 +15,8 @@ use crate::message::Message;
 use crate::operator::{Event, Operator};
 
 pub struct ScriptRun<'a> {
-    driver: &'a mut Driver,
-    error_policy: &'a mut ErrorPolicy,
+    pub driver: &'a mut Driver,
+    pub error_policy: &'a mut ErrorPolicy,
     /// The line that is running, and those after it.
     remaining: &'a [Line],
     output: &'a mut dyn Write,
@@ -57,24 +57,12 @@ impl<'a> ScriptRun<'a> {
         Ok(())
     }
 
-    pub fn driver(&self) -> &Driver {
-        self.driver
-    }
-
-    pub fn driver_mut(&mut self) -> &mut Driver {
-        self.driver
-    }
-
     pub fn operator(&self) -> &Operator {
-        self.driver.operator()
+        &self.driver.operator
     }
 
     pub fn operator_mut(&mut self) -> &mut Operator {
-        self.driver.operator_mut()
-    }
-
-    pub fn allow_error(&mut self, text: &str) {
-        self.error_policy.allow(text);
+        &mut self.driver.operator
     }
 
     /// Runs `frames` frames with `keys` held down.
@@ -135,7 +123,7 @@ impl<'a> ScriptRun<'a> {
         for line in self.operator_mut().debugger_mut().tracer_mut().take_trace() {
             self.print(&format!("line {line}"))?;
         }
-        for event in self.driver.take_events() {
+        for event in self.driver.outputs.take_events(&mut self.driver.operator) {
             match event {
                 Event::Message(message) => match message.severity() {
                     Severity::Error => return Err(message.into()),

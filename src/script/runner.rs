@@ -10,7 +10,7 @@ use super::error_policy::ErrorPolicy;
 use super::expected_files::ExpectedFiles;
 use super::run::ScriptRun;
 use super::{Line, Script, commands};
-use crate::debugger::profile::Profiles;
+
 use crate::host::Disk;
 use crate::host::interrupt::Interrupt;
 use crate::message::Message;
@@ -18,9 +18,9 @@ use crate::operator::Operator;
 use crate::outputs::Outputs;
 
 pub struct Runner {
-    driver: Driver,
+    pub driver: Driver,
     error_policy: ErrorPolicy,
-    expected_files: ExpectedFiles,
+    pub expected_files: ExpectedFiles,
 }
 
 impl Runner {
@@ -37,32 +37,13 @@ impl Runner {
     pub fn for_test(operator: Operator) -> Self {
         let mut runner = Self::new(operator, Outputs::new(Arc::new(Disk)), Interrupt::default());
         runner.error_policy = ErrorPolicy::AllowOnly(Vec::new());
-        runner.driver.keep_saves_in_memory();
+        runner.driver.outputs.save_tape_mut().keep_in_memory();
         runner
     }
 
-    pub fn driver(&self) -> &Driver {
-        &self.driver
-    }
-
-    pub fn driver_mut(&mut self) -> &mut Driver {
-        &mut self.driver
-    }
-
-    pub fn expected_files_mut(&mut self) -> &mut ExpectedFiles {
-        &mut self.expected_files
-    }
-
     pub fn start_profiling(&mut self, with_labels: bool) {
-        self.driver
-            .operator_mut()
-            .debugger_mut()
-            .tracer_mut()
-            .start_profiling(with_labels);
-    }
-
-    pub fn take_profiles(&mut self) -> Profiles {
-        self.driver.operator_mut().take_profiles()
+        let debugger = self.driver.operator.debugger_mut();
+        debugger.tracer_mut().start_profiling(with_labels);
     }
 
     /// Sets up what the script needs from the first frame, such as the printer. `run` does this
@@ -86,7 +67,7 @@ impl Runner {
 
     /// Completes the output files. Call this whether or not the script failed.
     pub fn finish(&mut self, warn: &mut dyn FnMut(&Message)) -> Result<()> {
-        self.driver.finish();
+        self.driver.outputs.finish(&mut self.driver.operator);
         self.run_lines(&[], &mut io::sink(), warn)
     }
 

@@ -46,10 +46,8 @@ fn figure(artifact: &Artifact) -> String {
 
 fn failure(outcome: &Outcome) -> Option<String> {
     let (name, message) = (escape(&outcome.name), escape(&outcome.message()?));
-    let artifacts = outcome
-        .failed_expectation()
-        .into_iter()
-        .flat_map(|failed_expectation| &failed_expectation.artifacts);
+    let failed = outcome.failed_expectation();
+    let artifacts = failed.iter().flat_map(|failed| &failed.artifacts);
     let figures: String = artifacts.map(figure).collect();
     let folded = [
         ("The screen as text", outcome.details().join("\n")),
@@ -65,9 +63,7 @@ fn failure(outcome: &Outcome) -> Option<String> {
             )
         })
         .collect();
-    let rows = outcome
-        .failed_expectation()
-        .map(|failed| failed.differing_rows.join("\n"));
+    let rows = failed.map(|failed| failed.differing_rows.join("\n"));
     let rows = rows.filter(|rows| !rows.is_empty());
     let rows = rows.map_or(String::new(), |rows| {
         format!("<pre>\n{}</pre>\n", escape(&rows))

@@ -79,7 +79,7 @@ fn prepare(path: &Path, stem: &Path, symbols: &Arc<Symbols>) -> Result<Script> {
 }
 
 impl Suite {
-    /// `tell` hears of each outcome in the order of the scripts, as soon as it can.
+    /// `on_outcome` hears of each outcome in the order of the scripts, as soon as it can.
     pub fn run(
         &self,
         scripts: &[PathBuf],
@@ -117,10 +117,8 @@ impl Suite {
         let mut operator = Operator::new(self.setup.clone());
         operator.debugger_mut().set_symbols(self.symbols.clone());
         let mut runner = Runner::for_test(operator);
-        runner.driver_mut().set_syntax_policy(self.syntax.clone());
-        runner
-            .expected_files_mut()
-            .set_updates(self.updates.clone());
+        runner.driver.syntax = self.syntax.clone();
+        runner.expected_files.updates = self.updates.clone();
         if self.profiles_lines {
             runner.start_profiling(self.profiles_labels);
         }
@@ -138,13 +136,13 @@ impl Suite {
         }
         Outcome {
             name: printable(path.display()),
-            seconds: runner.driver().operator().seconds_run(),
+            seconds: runner.driver.operator.seconds_run(),
             printed: String::from_utf8_lossy(&printed).into_owned(),
             notes,
             path: path.into(),
             pictures,
-            profiles: runner.take_profiles(),
-            changes: runner.expected_files_mut().take_changes(),
+            profiles: runner.driver.operator.take_profiles(),
+            changes: runner.expected_files.take_changes(),
             failure,
         }
     }
