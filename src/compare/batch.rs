@@ -1,7 +1,7 @@
 //! Trying many inputs on every core, and counting those that differ.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{fmt, thread};
+use std::thread;
 
 use anyhow::Result;
 
@@ -18,14 +18,9 @@ pub struct Outcome {
 }
 
 /// The one failure of a scenario that does not count against our firmware.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("it does not start on the genuine ROM")]
 pub struct DoesNotStart;
-
-impl fmt::Display for DoesNotStart {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("it does not start on the genuine ROM")
-    }
-}
 
 /// Tries every input, prints the differences, and gives the share that look alike to a user.
 pub fn match_rate<T: Sync>(
@@ -77,26 +72,16 @@ pub fn match_rate<T: Sync>(
 }
 
 /// Prints an outcome's differences in one piece, and gives their kinds.
-fn print(outcome: Outcome) -> Vec<Kind> {
-    let Outcome {
-        name,
-        mut pair,
-        context,
-    } = outcome;
-    pair.finish();
-    let mut lines: Vec<String> = pair
-        .differences()
-        .iter()
-        .map(|difference| format!("{name}: {difference}"))
-        .collect();
-    if !lines.is_empty() {
-        if !context.is_empty() {
-            lines.push(format!("    {}", context.trim()));
-        }
-        println!("{}", lines.join("\n"));
+fn print(mut outcome: Outcome) -> Vec<Kind> {
+    outcome.pair.finish();
+    let (mut text, mut kinds) = (String::new(), Vec::new());
+    for difference in outcome.pair.differences() {
+        text += &format!("{}: {difference}\n", outcome.name);
+        kinds.push(difference.kind);
     }
-    pair.differences()
-        .iter()
-        .map(|difference| difference.kind)
-        .collect()
+    if !kinds.is_empty() && !outcome.context.is_empty() {
+        text += &format!("    {}\n", outcome.context.trim());
+    }
+    print!("{text}");
+    kinds
 }

@@ -104,9 +104,7 @@ pub fn run(comparison: &Comparison) -> Result<()> {
     }
     bail!(FailedExpectation {
         cause: "the firmware differs too much from the genuine ROM".into(),
-        screen: Vec::new(),
-        differing_rows: Vec::new(),
-        artifacts: Vec::new(),
+        ..FailedExpectation::default()
     })
 }
 

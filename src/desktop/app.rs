@@ -176,12 +176,12 @@ impl App {
 
     fn draw(&mut self) {
         let Some(view) = &mut self.view else { return };
-        let (mut commands, no_gpu) = (Vec::new(), view.canvas.no_gpu());
+        let (mut commands, no_gpu) = (Vec::new(), view.canvas.no_gpu);
         let drawn = view.draw(&self.session, |ui| {
             self.interface
                 .show(ui, &self.session, no_gpu, &mut commands);
         });
-        if let Some(error) = view.canvas.take_gpu_failure() {
+        if let Some(error) = view.canvas.gpu_failure.take() {
             commands.push(Command::Show(Message::warning(
                 error.context("the window is drawn without the GPU"),
             )));

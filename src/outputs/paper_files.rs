@@ -17,6 +17,7 @@ const QUIET_FRAMES: u32 = 30;
 /// Compressing so many bytes of dots takes about half as long as running a frame.
 const BYTES_PER_FRAME: usize = 1024;
 
+#[derive(Default)]
 pub struct PaperFiles {
     picture: PathBuf,
     /// The PNG's stamp when this run last saw it. A change means that another run has printed there.
@@ -42,11 +43,7 @@ impl PaperFiles {
         Self {
             stamp: storage.stamp(&picture),
             picture,
-            rows_seen: 0,
-            rows_attempted: 0,
-            rows_written: 0,
-            quiet_frames: 0,
-            holdoff: Holdoff::default(),
+            ..Self::default()
         }
     }
 

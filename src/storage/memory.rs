@@ -1,13 +1,10 @@
 //! Storage in memory, for a script's store and for tests.
 
-use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Cursor, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-
-use anyhow::Result;
 
 use super::{Draft, Source, Stamp, Storage};
 
@@ -119,10 +116,6 @@ impl Storage for MemoryStorage {
         Some(path.into())
     }
 
-    fn canonical(&self, path: &Path) -> Option<PathBuf> {
-        self.exists(path).then(|| path.into())
-    }
-
     fn open(&self, path: &Path) -> io::Result<Box<dyn Source>> {
         Ok(Box::new(Cursor::new(
             self.get(path).ok_or(ErrorKind::NotFound)?,
@@ -155,10 +148,6 @@ impl Storage for MemoryStorage {
         let missing = &mut self.contents().missing_folders;
         missing.retain(|missing| !folder.starts_with(missing));
         Ok(())
-    }
-
-    fn lock(&self, _: &Path) -> Result<Box<dyn Any>> {
-        Ok(Box::new(()))
     }
 
     fn room_for_runs(&self) -> u64 {

@@ -77,7 +77,9 @@ pub trait Storage: Send + Sync {
     /// A name for the file that means the same from any folder.
     fn absolute(&self, path: &Path) -> Option<PathBuf>;
     /// The one name of an existing file or folder, with every link followed.
-    fn canonical(&self, path: &Path) -> Option<PathBuf>;
+    fn canonical(&self, path: &Path) -> Option<PathBuf> {
+        self.exists(path).then(|| path.into())
+    }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Source>>;
     /// An old file of that name is untouched until the draft is committed.
@@ -88,8 +90,10 @@ pub trait Storage: Send + Sync {
     }
     fn remove(&self, path: &Path) -> io::Result<()>;
     fn make_folder(&self, folder: &Path) -> io::Result<()>;
-    /// Other instances wait to change the file until the result is dropped.
-    fn lock(&self, path: &Path) -> Result<Box<dyn Any>>;
+    /// Other instances wait to change the file until the result is dropped. Only a disk makes them wait.
+    fn lock(&self, _path: &Path) -> Result<Box<dyn Any>> {
+        Ok(Box::new(()))
+    }
 
     /// Whether each SAVE is also added to a tape file, which needs the lock.
     fn has_save_tape(&self) -> bool {

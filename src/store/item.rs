@@ -124,20 +124,14 @@ impl Item {
     pub fn new(storage: &dyn Storage, mut label: Label, digest: u64) -> Self {
         label.title = title_in_name(&label.title);
         label.date = Duration::from_millis(label.date.as_millis() as u64);
-        let Label {
-            kind,
-            date,
-            owner,
-            title,
-            play,
-        } = &label;
-        let play = play.map_or("+".into(), |play| {
+        let play = label.play.map_or("+".into(), |play| {
             format!("{}+{}", play.seconds, play.presses)
         });
-        let (milliseconds, extension) = (date.as_millis(), kind.place().1);
+        let Label { owner, title, .. } = &label;
+        let (milliseconds, extension) = (label.date.as_millis(), label.kind.place().1);
         let name = format!("{milliseconds:013}+{owner}+{play}+{digest:016x}+{title}.{extension}");
         Self {
-            path: kind.folder(storage).join(name),
+            path: label.kind.folder(storage).join(name),
             digest: Some(digest),
             label,
         }

@@ -23,13 +23,14 @@ use anyhow::Result;
 use crate::digest;
 use crate::media::ProgramId;
 use crate::storage::{MemoryStorage, Storage};
-use saves::SaveTapes;
+use saves::TapeOfSaves;
 
 pub use backup::is_from_backup;
 pub use item::{Item, Kind, Label, Play, SLOTS, safe_title};
 pub use runs::FALSE_START_PRESSES;
 
 /// A file that could not be written.
+#[derive(Clone)]
 struct Unstored {
     bytes: Arc<[u8]>,
     /// The stored file that goes once this one is safe.
@@ -45,7 +46,8 @@ struct StoreState {
     unstored: BTreeMap<PathBuf, Unstored>,
     /// The small files that have been read. They never change.
     cache: HashMap<PathBuf, Arc<[u8]>>,
-    save_tapes: SaveTapes,
+    /// The tapes that SAVE adds to. The files of a later one count as newer.
+    save_tapes: Vec<TapeOfSaves>,
     /// For each cartridge, the short hash of the RAM that this instance last read or stored.
     cartridge_ram: HashMap<u64, u64>,
     /// The draft that this instance wrote last.
@@ -115,14 +117,9 @@ impl Store {
             .iter()
             .filter_map(|path| Item::at(kind, path))
             .collect();
-        let state = self.state();
-        let replaced = state
-            .unstored
-            .values()
-            .filter_map(|unstored| unstored.replaces.as_ref());
-        let replaced: Vec<PathBuf> = replaced.cloned().collect();
-        drop(state);
-        items.retain(|item| !replaced.contains(&item.path));
+        for unstored in self.state().unstored.values() {
+            items.retain(|item| Some(&item.path) != unstored.replaces.as_ref());
+        }
         if kind == Kind::Save {
             items.extend(self.only_on_save_tapes(&items));
         }
@@ -200,12 +197,9 @@ impl Store {
     pub fn retry(&self) {
         let paths: Vec<PathBuf> = self.state().unstored.keys().cloned().collect();
         for path in paths {
-            let state = self.state();
-            let unstored = state.unstored.get(&path);
-            let unstored = unstored.map(|file| (file.bytes.clone(), file.replaces.clone()));
-            drop(state);
-            if let Some((bytes, replaces)) = unstored {
-                self.write(&path, bytes, replaces);
+            let unstored = self.state().unstored.get(&path).cloned();
+            if let Some(file) = unstored {
+                self.write(&path, file.bytes, file.replaces);
             }
         }
     }

@@ -22,16 +22,12 @@ use crate::storage::Stamp;
 /// The files on a tape have no dates. Those of each tape get the milliseconds from a multiple of this.
 const DATES_OF_A_TAPE: Duration = Duration::from_secs(1000);
 
-struct TapeOfSaves {
+pub struct TapeOfSaves {
     path: PathBuf,
     stamp: Option<Stamp>,
     /// Each file as a TAP, with the short hash of its blocks.
     files: Vec<(u64, Arc<[u8]>)>,
 }
-
-/// The tapes that SAVE adds to. The files of a later one count as newer.
-#[derive(Default)]
-pub struct SaveTapes(Vec<TapeOfSaves>);
 
 impl Store {
     pub fn set_save_tapes(&self, paths: impl IntoIterator<Item = PathBuf>) {
@@ -40,12 +36,12 @@ impl Store {
             stamp: None,
             files: Vec::new(),
         };
-        self.state().save_tapes = SaveTapes(paths.into_iter().map(tape).collect());
+        self.state().save_tapes = paths.into_iter().map(tape).collect();
     }
 
     /// An item for each file of the save tapes that is none of `stored`.
     pub(super) fn only_on_save_tapes(&self, stored: &[Item]) -> Vec<Item> {
-        if self.state().save_tapes.0.is_empty() {
+        if self.state().save_tapes.is_empty() {
             return Vec::new();
         }
         let hidden: HashSet<u64> = self
@@ -59,7 +55,7 @@ impl Store {
         let dates: HashMap<u64, Duration> = dates.collect();
         let state = &mut *self.state();
         let mut items = Vec::new();
-        for (tape, index) in state.save_tapes.0.iter_mut().zip(0..) {
+        for (tape, index) in state.save_tapes.iter_mut().zip(0..) {
             let stamp = self.storage.stamp(&tape.path);
             if std::mem::replace(&mut tape.stamp, stamp) != stamp {
                 let bytes = stamp.and_then(|_| self.storage.read(&tape.path).ok());
@@ -92,7 +88,7 @@ impl Store {
 
     /// A save tape is only ever added to, so a file that is to go from it is marked instead.
     pub(super) fn hide_on_save_tapes(&self, blocks: &[Block]) {
-        if !self.state().save_tapes.0.is_empty() {
+        if !self.state().save_tapes.is_empty() {
             let mark = Item::new(
                 &*self.storage,
                 unowned(Kind::Hidden, Duration::ZERO),

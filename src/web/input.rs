@@ -8,7 +8,7 @@ use crate::operator::typing::Stroke;
 use crate::session::command::Terms;
 use crate::session::input::controls::{ShiftLatch, Switches};
 use crate::session::input::host_keys::{HostKeys, Key, KeyPress, Modifiers};
-use crate::session::settings::controls::Controls;
+
 use crate::session::{Command, Session};
 
 #[wasm_bindgen]
@@ -27,12 +27,12 @@ extern "C" {
 
 #[derive(Default)]
 pub struct Input {
-    host_keys: HostKeys,
-    shifts: ShiftLatch,
+    pub host_keys: HostKeys,
+    pub shifts: ShiftLatch,
     /// The stroke that each touched key gave, with the shifts that were latched then.
     touched: Vec<(String, Stroke)>,
-    gamepads: Switches,
-    touch_pad: Switches,
+    pub gamepads: Switches,
+    pub touch_pad: Switches,
 }
 
 impl Input {
@@ -55,7 +55,9 @@ impl Input {
         }
         let is_repeat = event.repeat();
         // A Mac reports no release of a key that was pressed with Command.
-        let missed_release = (!is_repeat).then(|| self.release(&position)).flatten();
+        let missed_release = (!is_repeat)
+            .then(|| self.host_keys.release(&position))
+            .flatten();
         let press = KeyPress {
             position: &position,
             key,
@@ -69,14 +71,6 @@ impl Input {
             .held_at(&position)
             .is_some_and(|held| *held != Command::Paste);
         is_taken.then(|| missed_release.into_iter().chain(command).collect())
-    }
-
-    pub fn release(&mut self, position: &str) -> Option<Command> {
-        self.host_keys.release(position)
-    }
-
-    pub fn release_all(&mut self) -> Vec<Command> {
-        self.host_keys.release_all()
     }
 
     /// A key on the screen. A shift stays down for the next key.
@@ -94,23 +88,5 @@ impl Input {
     pub fn end_touch(&mut self, names: &str) -> Option<Command> {
         let place = self.touched.iter().position(|touch| touch.0 == names)?;
         Some(Command::Release(self.touched.remove(place).1))
-    }
-
-    pub fn is_latched(&self, names: &str) -> bool {
-        Keys::parse(names).is_ok_and(|keys| self.shifts.holds(keys))
-    }
-
-    /// Each pad's inputs are joined by `+`.
-    pub fn set_gamepads(&mut self, inputs: [&str; 2], controls: Controls) -> Vec<Command> {
-        let [first, second] =
-            [0, 1].map(|pad| controls.gamepads()[pad].keys_of(inputs[pad].split('+')));
-        self.gamepads.set(first | second).collect()
-    }
-
-    /// The pad on the screen works as the first gamepad does.
-    pub fn set_touch_pad(&mut self, inputs: &str, controls: Controls) -> Vec<Command> {
-        self.touch_pad
-            .set(controls.gamepad.keys_of(inputs.split('+')))
-            .collect()
     }
 }

@@ -6,14 +6,11 @@
 //! | `Downloads` | Handed to the page, which downloads it |
 //! | Any other folder | In `localStorage`. A printout or the settings wait in memory if the browser will not take them |
 
-use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Cursor, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-
-use anyhow::Result;
 
 use super::local_store;
 use crate::formats::text;
@@ -175,10 +172,6 @@ impl Storage for BrowserStorage {
         (path.starts_with(ROMS) && !self.is_only_in_memory(path)).then(|| path.into())
     }
 
-    fn canonical(&self, path: &Path) -> Option<PathBuf> {
-        self.exists(path).then(|| path.into())
-    }
-
     fn open(&self, path: &Path) -> io::Result<Box<dyn Source>> {
         Ok(Box::new(Cursor::new(
             self.get(path).ok_or(ErrorKind::NotFound)?,
@@ -201,10 +194,6 @@ impl Storage for BrowserStorage {
     }
 
     /// A tab cannot wait for another, so there is no save tape for tabs to share.
-    fn lock(&self, _: &Path) -> Result<Box<dyn Any>> {
-        Ok(Box::new(()))
-    }
-
     fn has_save_tape(&self) -> bool {
         false
     }

@@ -64,8 +64,8 @@ pub struct Canvas {
     /// The textures are kept while the GPU draws too, in case the GPU is lost.
     textures: Textures,
     /// Why the GPU is not used, if it was asked for or has been lost, until the user is told.
-    gpu_failure: Option<anyhow::Error>,
-    no_gpu: Option<NoGpu>,
+    pub gpu_failure: Option<anyhow::Error>,
+    pub no_gpu: Option<NoGpu>,
 }
 
 impl Canvas {
@@ -94,14 +94,6 @@ impl Canvas {
             gpu_failure,
             no_gpu,
         })
-    }
-
-    pub fn no_gpu(&self) -> Option<NoGpu> {
-        self.no_gpu
-    }
-
-    pub fn take_gpu_failure(&mut self) -> Option<anyhow::Error> {
-        self.gpu_failure.take()
     }
 
     /// A window with no size has nothing drawn. A surface that fails gives way to a new one,

@@ -4,6 +4,7 @@ use wasm_bindgen::prelude::*;
 
 use super::Player;
 use crate::basic;
+use crate::machine::Keys;
 use crate::operator::typing::Stroke;
 use crate::session::Command;
 use crate::web::input::KeyboardEvent;
@@ -21,13 +22,13 @@ impl Player {
 
     #[wasm_bindgen(js_name = releaseKey)]
     pub fn release_key(&mut self, event: &KeyboardEvent) {
-        let command = self.input.release(&event.code());
+        let command = self.input.host_keys.release(&event.code());
         self.apply(command);
     }
 
     #[wasm_bindgen(js_name = releaseKeys)]
     pub fn release_keys(&mut self) {
-        let commands = self.input.release_all();
+        let commands = self.input.host_keys.release_all();
         self.apply(commands);
     }
 
@@ -55,21 +56,23 @@ impl Player {
     /// Whether a shift on the screen is waiting for the next key.
     #[wasm_bindgen(js_name = isLatched)]
     pub fn is_latched(&self, shift: &str) -> bool {
-        self.input.is_latched(shift)
+        Keys::parse(shift).is_ok_and(|keys| self.input.shifts.holds(keys))
     }
 
-    /// `switches` are named as in a script, such as `up+fire`.
+    /// `switches` are named as in a script, such as `up+fire`. The pad works as the first gamepad does.
     #[wasm_bindgen(js_name = setTouchPad)]
     pub fn set_touch_pad(&mut self, switches: &str) {
-        let commands = self.input.set_touch_pad(switches, self.session.controls());
+        let keys = self.session.controls().gamepad.keys_of(switches.split('+'));
+        let commands: Vec<Command> = self.input.touch_pad.set(keys).collect();
         self.apply(commands);
     }
 
+    /// Each pad's inputs are joined by `+`.
     #[wasm_bindgen(js_name = setGamepads)]
     pub fn set_gamepads(&mut self, first: &str, second: &str) {
-        let commands = self
-            .input
-            .set_gamepads([first, second], self.session.controls());
+        let pads = self.session.controls().gamepads();
+        let keys = pads[0].keys_of(first.split('+')) | pads[1].keys_of(second.split('+'));
+        let commands: Vec<Command> = self.input.gamepads.set(keys).collect();
         self.apply(commands);
     }
 
