@@ -1,4 +1,4 @@
-//! The files that each command's arguments name, checked before the command opens any of them.
+//! The files that a command's arguments name, checked before the command opens any of them.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

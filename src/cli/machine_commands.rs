@@ -2,7 +2,6 @@
 
 use crate::session::FrontEnd;
 use std::io;
-
 use std::sync::Arc;
 use std::time::Duration;
 

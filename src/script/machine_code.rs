@@ -57,7 +57,7 @@ impl CodeCommand {
                 address,
                 ref written,
                 limit,
-            } => match run.take_early_arrival() {
+            } => match std::mem::take(&mut run.has_arrived_early) {
                 true => Ok(()),
                 false => run.run_to(
                     Goal::Address(address),

@@ -18,31 +18,14 @@ pub struct ScriptRun<'a> {
     pub driver: &'a mut Driver,
     pub error_policy: &'a mut ErrorPolicy,
     /// The line that is running, and those after it.
-    remaining: &'a [Line],
-    output: &'a mut dyn Write,
-    warn: &'a mut dyn FnMut(&Message),
+    pub remaining: &'a [Line],
+    pub output: &'a mut dyn Write,
+    pub warn: &'a mut dyn FnMut(&Message),
     /// The machine stopped, during `type`, at the address that the next command waits for.
-    has_arrived_early: bool,
+    pub has_arrived_early: bool,
 }
 
-impl<'a> ScriptRun<'a> {
-    pub fn new(
-        driver: &'a mut Driver,
-        error_policy: &'a mut ErrorPolicy,
-        remaining: &'a [Line],
-        output: &'a mut dyn Write,
-        warn: &'a mut dyn FnMut(&Message),
-    ) -> Self {
-        Self {
-            driver,
-            error_policy,
-            remaining,
-            output,
-            warn,
-            has_arrived_early: false,
-        }
-    }
-
+impl ScriptRun<'_> {
     /// Calls `execute` for each line in order, and adds the line's location to any error.
     pub fn for_each_command(
         mut self,
@@ -105,10 +88,6 @@ impl<'a> ScriptRun<'a> {
             self.has_arrived_early = !self.operator().typist().has_work();
         }
         Ok(self.has_arrived_early)
-    }
-
-    pub fn take_early_arrival(&mut self) -> bool {
-        std::mem::take(&mut self.has_arrived_early)
     }
 
     pub fn warn(&mut self, text: String) {

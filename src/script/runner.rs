@@ -10,7 +10,6 @@ use super::error_policy::ErrorPolicy;
 use super::expected_files::ExpectedFiles;
 use super::run::ScriptRun;
 use super::{Line, Script, commands};
-
 use crate::host::Disk;
 use crate::host::interrupt::Interrupt;
 use crate::message::Message;
@@ -77,13 +76,16 @@ impl Runner {
         output: &mut dyn Write,
         warn: &mut dyn FnMut(&Message),
     ) -> Result<()> {
-        ScriptRun::new(
-            &mut self.driver,
-            &mut self.error_policy,
-            lines,
+        let run = ScriptRun {
+            driver: &mut self.driver,
+            error_policy: &mut self.error_policy,
+            remaining: lines,
             output,
             warn,
-        )
-        .for_each_command(|run, command| commands::execute(run, &mut self.expected_files, command))
+            has_arrived_early: false,
+        };
+        run.for_each_command(|run, command| {
+            commands::execute(run, &mut self.expected_files, command)
+        })
     }
 }

@@ -8,7 +8,6 @@ use crate::operator::typing::Stroke;
 use crate::session::command::Terms;
 use crate::session::input::controls::{ShiftLatch, Switches};
 use crate::session::input::host_keys::{HostKeys, Key, KeyPress, Modifiers};
-
 use crate::session::{Command, Session};
 
 #[wasm_bindgen]

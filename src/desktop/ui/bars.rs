@@ -28,7 +28,6 @@ pub fn status(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) -> bo
     } else {
         "True speed"
     };
-
     let mut shows_info = false;
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let mut switch = |name: &str, tip: &str, command: Command| {

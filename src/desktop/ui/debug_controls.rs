@@ -1,7 +1,6 @@
 //! What the BASIC pane and the Z80 pane have in common.
 
 use anyhow::Result;
-
 use egui::{Color32, FontId, Id, Label, RichText, Sense, TextEdit, Ui};
 
 use super::widgets::{is_entered, select_text};

@@ -7,7 +7,6 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use directories::BaseDirs;
-
 use egui::{
     Align, Button, Frame, Id, Key, Label, Layout, Modal, Modifiers, RichText, TextEdit, Ui, Vec2,
 };

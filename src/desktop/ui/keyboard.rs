@@ -65,58 +65,22 @@ fn block_graphic(ui: &Ui, digit: u8, top_left: Pos2) {
 
 fn write_on(ui: &Ui, cap: &KeyCap, key: Rect) {
     let (inside, width) = (key.shrink2(Vec2::new(3.0, 1.0)), key.width());
-    let (above, below) = (key.center_top(), key.center_bottom());
-    legend(
-        ui,
-        (above, Align2::CENTER_BOTTOM),
-        cap.extended,
-        9.5,
-        width,
-        ABOVE_INK,
-    );
-    legend(
-        ui,
-        (below, Align2::CENTER_TOP),
-        cap.extended_with_symbol,
-        9.5,
-        width,
-        BELOW_INK,
-    );
-    legend(
-        ui,
-        (inside.left_top(), Align2::LEFT_TOP),
-        cap.name,
-        14.0,
-        width,
-        MAIN_INK,
-    );
-    let symbol_size = if cap.with_symbol.chars().count() > 2 {
-        10.0
-    } else {
-        14.0
-    };
-    legend(
-        ui,
-        (inside.right_top(), Align2::RIGHT_TOP),
-        cap.with_symbol,
-        symbol_size,
-        width - 18.0,
-        SYMBOL_INK,
-    );
-    legend(
-        ui,
-        (inside.center_bottom(), Align2::CENTER_BOTTOM),
-        cap.main,
-        10.0,
-        width - 2.0,
-        MAIN_INK,
-    );
+    let within = |anchor: Align2| (anchor.pos_in_rect(&inside), anchor);
+    let above = (key.center_top(), Align2::CENTER_BOTTOM);
+    legend(ui, above, cap.extended, 9.5, width, ABOVE_INK);
+    let below = (key.center_bottom(), Align2::CENTER_TOP);
+    legend(ui, below, cap.extended_with_symbol, 9.5, width, BELOW_INK);
+    let left = within(Align2::LEFT_TOP);
+    legend(ui, left, cap.name, 14.0, width, MAIN_INK);
+    let is_word = cap.with_symbol.chars().count() > 2;
+    let size = if is_word { 10.0 } else { 14.0 };
+    let right = within(Align2::RIGHT_TOP);
+    legend(ui, right, cap.with_symbol, size, width - 18.0, SYMBOL_INK);
+    let bottom = within(Align2::CENTER_BOTTOM);
+    legend(ui, bottom, cap.main, 10.0, width - 2.0, MAIN_INK);
     if let Ok(digit @ 1..=8) = cap.name.parse() {
-        block_graphic(
-            ui,
-            digit,
-            (inside.center_top() + Vec2::new(-5.0, 3.0)).round(),
-        );
+        let corner = inside.center_top() + Vec2::new(-5.0, 3.0);
+        block_graphic(ui, digit, corner.round());
     }
 }
 
