@@ -1,6 +1,5 @@
 //! The commands that switch a machine on: playing, and `run`.
 
-use crate::session::FrontEnd;
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,6 +18,7 @@ use crate::message::Message;
 use crate::operator::Operator;
 use crate::outputs::Outputs;
 use crate::script::{Runner, Script, SyntaxPolicy};
+use crate::session::FrontEnd;
 use crate::session::{Environment, LaunchOptions, Session};
 use crate::terminal;
 

@@ -1,9 +1,9 @@
 //! The host's gamepads, as the machine's joysticks or keys.
 
-use crate::message::Message;
 use gilrs::{Axis, Button, EventType, Gamepad, Gilrs, GilrsBuilder, MappingSource};
 
 use crate::machine::Keys;
+use crate::message::Message;
 use crate::session::Command;
 use crate::session::input::controls::Switches;
 use crate::session::settings::controls::{Controls, Mapping};

@@ -1,10 +1,10 @@
 //! Playing the session's sound, on a device that may come and go.
 
-use crate::message::Message;
 use std::time::{Duration, Instant};
 
 use super::speaker::Speaker;
 use crate::machine::sound::FrameSound;
+use crate::message::Message;
 use crate::session::Command;
 use crate::session::settings::Settings;
 
