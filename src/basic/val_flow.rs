@@ -1,6 +1,6 @@
 //! Finds the string literals of a program that may reach VAL or VAL$.
 //!
-//! Each string in the program is a `Value`, which knows the values that it is made from. Where the
+//! Each string in the program is a `FlowNode`, which knows the values that it is made from. Where the
 //! program runs straight on, a variable has the value that it was last given. After a jump it may
 //! have any value that it is given anywhere.
 

@@ -30,13 +30,14 @@ mod write_filter;
 
 use std::sync::Arc;
 
+use drive::Drive;
+use printer::DotRow;
+use tape::Pulse;
+
 use board::Board;
 use cpu::Cpu;
 use devices::memory::Memory;
-use drive::Drive;
 use hooks::rom_entry::EntryDetector;
-use printer::DotRow;
-use tape::Pulse;
 
 pub use checkpoint::Checkpoint;
 pub use cpu::{INTERRUPT_HANDLER, Read, Registers, WatchedJump};

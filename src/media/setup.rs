@@ -1,6 +1,5 @@
 //! What is switched on: the model, its ROM, and what is plugged into it.
 
-use crate::message::Message;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,6 +12,7 @@ use crate::firmware::rom;
 use crate::firmware::user_rom::UserRom;
 use crate::formats::cartridge;
 use crate::machine::{AddOn, Bank, Chunk, Machine, Model, Rom};
+use crate::message::Message;
 
 #[derive(Clone)]
 pub struct SpectrumRom {

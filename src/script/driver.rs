@@ -1,6 +1,5 @@
 //! Runs an operator frame by frame as fast as possible, with no session and no clock.
 
-use crate::script::InputEvent;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -20,6 +19,7 @@ use crate::media::software::Software;
 use crate::operator::diagnostics::report;
 use crate::operator::{LoadOptions, Operator};
 use crate::outputs::Outputs;
+use crate::script::InputEvent;
 use crate::session::opening::launcher::Launcher;
 
 /// An operator, with the files that it writes and the pitches that it has played.

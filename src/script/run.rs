@@ -1,6 +1,5 @@
 //! One run of one script: the current line, the output, and the checks after every frame.
 
-use crate::message::Severity;
 use std::io::Write;
 
 use anyhow::{Context, Result};
@@ -12,6 +11,7 @@ use crate::debugger::Goal;
 use crate::host::console;
 use crate::machine::Keys;
 use crate::message::Message;
+use crate::message::Severity;
 use crate::operator::{Event, Operator};
 
 pub struct ScriptRun<'a> {

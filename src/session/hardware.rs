@@ -1,6 +1,5 @@
 //! Changing the model, the ROM, the font, the cartridge and the joystick interface.
 
-use crate::machine::AddOn;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -11,6 +10,7 @@ use super::{LaunchOptions, Session};
 use crate::dialect::Dialect;
 use crate::firmware::font::Font;
 use crate::firmware::rom;
+use crate::machine::AddOn;
 use crate::machine::{Bank, Model};
 use crate::media::software::{Content, Software};
 use crate::media::{ProgramId, Setup};

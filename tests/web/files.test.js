@@ -220,3 +220,15 @@ test("a bad file gets a message with its name as text, and the machine goes on",
   await visitor.types("\n");
   await visitor.sees("2/3");
 });
+
+test("a message names no option or package, and has a button for its remedy", async (t) => {
+  const visitor = await Visitor.at(await profile(t, browser), prompt);
+  await visitor.chooses("Spectrum mode");
+  await visitor.isTold("No Spectrum ROM was found");
+  assert.doesNotMatch(await visitor.page.locator(".notices").innerText(), /--|package/);
+
+  const chooser = visitor.page.waitForEvent("filechooser");
+  await visitor.button("Choose a Spectrum's ROM").click();
+  await (await chooser).setFiles({ name: "48.rom", mimeType: "application/octet-stream", buffer: mockSpectrumRom() });
+  await visitor.isRunning("BASIC (Spectrum mode");
+});

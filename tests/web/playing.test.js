@@ -196,3 +196,12 @@ test("F11 gives the machine the whole screen", async (t) => {
   await visitor.types("print 6*7\n");
   await visitor.sees("42");
 });
+
+test("F1 lists the keys that work on the page, and no others", async (t) => {
+  const visitor = await atPrompt(await profile(t, browser));
+  await visitor.page.keyboard.press("F1");
+  const list = await visitor.page.getByRole("dialog").innerText();
+  assert.match(list, /Edit the current line\s+F2/);
+  assert.match(list, /Quick save\s+PageUp/);
+  assert.doesNotMatch(list, /F5|Ctrl\+Q|Debugger/);
+});

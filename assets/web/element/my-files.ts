@@ -1,7 +1,7 @@
 // All that the user has made in this browser, by program.
 
 import { button, make } from "../common/dom.ts";
-import type { ButtonCommand, Player, MyFile, StoredProgram } from "../generated/core.js";
+import type { ButtonCommand, MyFile, Player, StoredProgram } from "../generated/core.js";
 import { picture } from "./picture.ts";
 import type { Runner } from "./runner.ts";
 import type { Sheet } from "./sheet.ts";

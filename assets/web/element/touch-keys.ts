@@ -1,7 +1,7 @@
 // Keys on the screen: the 2068's own keyboard, and a few large keys for one program.
 
 import { make } from "../common/dom.ts";
-import { isChord, type TouchKey, keyCaps } from "../generated/core.js";
+import { isChord, keyCaps, type TouchKey } from "../generated/core.js";
 import { onHold } from "./hold.ts";
 import type { Runner } from "./runner.ts";
 

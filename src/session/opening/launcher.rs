@@ -2,7 +2,6 @@
 //!
 //! The launcher holds the user's explicit choices, which are all that carries over from one program to the next.
 
-use crate::machine::AddOn;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -15,6 +14,7 @@ use crate::firmware::user_rom::{self, UserRom};
 use crate::formats::snapshot::run_notes::{Arrival, RunNotes};
 use crate::formats::snapshot::{Snapshot, szx};
 use crate::formats::tape::Tape;
+use crate::machine::AddOn;
 use crate::machine::{Bank, Model, Rom};
 use crate::media::setup::SpectrumRom;
 use crate::media::snapshot_origin::Origin;

@@ -1,6 +1,5 @@
 //! A script that is being recorded.
 
-use crate::session::recorder::Choice;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,6 +16,7 @@ use crate::machine::{Block, Machine, Model};
 use crate::media::software::{Content, Software};
 use crate::notation::{Check, InputEvent, Step};
 use crate::operator::Operator;
+use crate::session::recorder::Choice;
 use crate::storage::Storage;
 
 /// A point in a recording that rewind can return to.

@@ -6,8 +6,6 @@ mod display;
 mod document;
 pub mod store;
 
-use crate::media::Launch;
-use crate::store::safe_title;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -18,7 +16,10 @@ use serde::{Deserialize, Serialize};
 use crate::firmware::font::Font;
 use crate::formats::text;
 use crate::machine::Model;
+use crate::media::Launch;
 use crate::storage::Storage;
+use crate::store::safe_title;
+
 pub use change::{Change, Switch};
 use controls::{Controls, Mapping};
 pub use display::{Border, Look, Monochrome, WindowPlace};

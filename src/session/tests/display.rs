@@ -1,12 +1,12 @@
 //! The border, the colours, the window's place and the list of shortcuts.
 
-use crate::session::Change;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
 use super::player::{Player, SETTINGS, at_prompt};
 use crate::machine::picture::Rgb;
+use crate::session::Change;
 use crate::session::settings::{Border, Look, Monochrome, WindowPlace};
 use crate::session::{Command, FilePurpose};
 use crate::storage::MemoryStorage;

@@ -1,9 +1,9 @@
 //! Speed, pausing, rewind, typing and settings.
 
-use crate::session::{Change, Message};
 use std::time::Duration;
 
 use super::player::{MOVES, Player, SETTINGS, at_prompt};
+use crate::session::{Change, Message};
 use crate::session::{Command, LaunchOptions};
 use crate::storage::MemoryStorage;
 
