@@ -40,7 +40,7 @@ impl Remedy {
             Self::SpectrumRom => "supply one",
             Self::SpectrumMode => "try Spectrum mode",
             Self::AnotherSaveTape => "put it on another tape",
-            Self::Rewind => "go back further in time",
+            Self::Rewind => "go back to an earlier moment",
             Self::Undo => "undo that",
             Self::AddCheck => "add a screenshot check",
             Self::Pokes => "switch them on",

@@ -25,7 +25,7 @@ class MessageNotice extends Notice {
   readonly #remedy: HTMLElement;
 
   constructor(kind: "info" | "error", runner: Runner, ...buttons: HTMLElement[]) {
-    const remedy = button("", () => runner.use((player) => player.mend(kind === "error")));
+    const remedy = button("", () => runner.use((player) => player.mend(kind === "error")), { class: "remedy" });
     remedy.hidden = true;
     super(kind, kind === "error" ? "alert" : "status", remedy, ...buttons);
     this.#remedy = remedy;
