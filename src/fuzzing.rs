@@ -58,7 +58,7 @@ pub fn file(bytes: &[u8]) {
         let cheap = entry
             .extensions()
             .into_iter()
-            .filter(|own| ["bin", "tap"].contains(own));
+            .filter(|extension| ["bin", "tap"].contains(extension));
         cheap.for_each(|extension| drop(entry.export(extension, Dialect::Timex)));
     }
     match &software.content {
