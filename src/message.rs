@@ -195,12 +195,19 @@ impl Message {
 
 /// A file's name keeps its case. It shows by its extension, or as one word before a colon.
 fn starts_with_file_name(text: &str) -> bool {
-    let opening = text.split([':', '"', ',']).next().unwrap_or_default();
-    let has_extension = opening
-        .split('.')
-        .skip(1)
-        .any(|after| after.starts_with(char::is_alphabetic));
-    has_extension || !opening.contains(' ') && text[opening.len()..].starts_with(':')
+    let has_extension = |words: &str| {
+        let mut after_stops = words.split('.').skip(1);
+        after_stops.any(|after| after.starts_with(char::is_alphabetic))
+    };
+    match text.find([':', '"', ',']).map(|end| text.split_at(end)) {
+        Some((opening, rest)) => {
+            has_extension(opening) || !opening.contains(' ') && rest.starts_with(':')
+        }
+        // A name that ends the text does not begin it.
+        None => text
+            .rsplit_once(' ')
+            .is_some_and(|(before, _)| has_extension(before)),
+    }
 }
 
 impl Display for Message {
@@ -254,6 +261,7 @@ mod tests {
                 "The tape has ended. BREAK stops it.",
             ),
             ("saved \"a.b\"", "Saved \"a.b\"."),
+            ("stopped reading a.img", "Stopped reading a.img."),
             ("game: it is empty", "game: it is empty."),
             (
                 "two games.tap holds 2 programs",

@@ -18,8 +18,7 @@ use crate::message::Message;
 use crate::operator::Operator;
 use crate::outputs::Outputs;
 use crate::script::{Runner, Script, SyntaxPolicy};
-use crate::session::FrontEnd;
-use crate::session::{Environment, LaunchOptions, Session};
+use crate::session::{Environment, FrontEnd, LaunchOptions, Session};
 use crate::terminal;
 
 /// How long an interrupted run may take to finish its files.

@@ -10,8 +10,7 @@ use super::{CodeCommand, Line, ScriptCommand};
 use crate::debugger::Goal;
 use crate::host::console;
 use crate::machine::Keys;
-use crate::message::Message;
-use crate::message::Severity;
+use crate::message::{Message, Severity};
 use crate::operator::{Event, Operator};
 
 pub struct ScriptRun<'a> {

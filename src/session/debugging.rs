@@ -41,6 +41,8 @@ impl Session {
         if self.operator.unrecorded("step back").step_back() {
             self.video.show_current_state(&self.operator);
         } else {
+            // Any end of a recording is told first, so that this stays in view.
+            self.show_events();
             self.show(Message::news("no earlier step is remembered").with_remedy(Remedy::Rewind));
         }
     }

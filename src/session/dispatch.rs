@@ -10,7 +10,7 @@ use super::timing::timeline::TICKS_PER_MOMENT;
 use super::{Command, DebugCommand, Dialog, Event, FilePurpose, Session};
 use crate::machine::Keys;
 use crate::media::software::Software;
-use crate::message::{Message, Remedy, Severity};
+use crate::message::{Message, Remedy};
 use crate::notation::InputEvent;
 use crate::operator::screen::screen_cells;
 
@@ -23,12 +23,6 @@ impl Session {
                 if is_opening && stroke.keys() == Keys::BREAK =>
             {
                 self.cancel_opening()
-            }
-            // The end of a load would clear an error.
-            Command::Show(ref message)
-                if message.severity() == Severity::Error && self.opener.postpones_commands() =>
-            {
-                self.opener.postpone(command)
             }
             Command::CancelOpening
             | Command::Quit

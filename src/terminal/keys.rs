@@ -34,7 +34,7 @@ pub struct TerminalKeys {
 /// A line for each key, to show beside the screen.
 pub fn help(session: &Session) -> Vec<String> {
     let terms = Terms::of(session);
-    let mut rows: Vec<[String; 2]> = OWN_KEYS.map(|row| row.map(String::from)).into();
+    let mut rows: Vec<[String; 2]> = Vec::new();
     for row in terms.rows().filter(|row| row.is_offered(session)) {
         // Ctrl+C quits too, and a message names each of the other keys when it is of use.
         if !matches!(
@@ -48,6 +48,8 @@ pub fn help(session: &Session) -> Vec<String> {
             );
         }
     }
+    rows.sort_by_key(|[key, _]| (key.len(), key.clone()));
+    rows.splice(..0, OWN_KEYS.map(|row| row.map(String::from)));
     rows.iter()
         .map(|[key, label]| format!("{key:9}{label}"))
         .collect()

@@ -18,6 +18,7 @@ use crossterm::{cursor, execute};
 
 use crate::host::console;
 use crate::host::{self, interrupt::Interrupt};
+use crate::message::Message;
 use crate::session::{self, Command, FilePurpose, Session};
 use keys::TerminalKeys;
 use screen::TerminalView;
@@ -126,6 +127,10 @@ fn handle_session_events(session: &mut Session) -> bool {
             session::Event::ChooseFile(purpose @ FilePurpose::SaveTo) => {
                 session.apply(Command::UseFile(purpose, session.storage().default_tape()))
             }
+            // Nor has it a list to choose from.
+            session::Event::ShowCatalogue => session.apply(Command::Show(Message::note(
+                "this disk starts no program. To run one, start again and name it with --program",
+            ))),
             _ => {}
         }
     }

@@ -61,7 +61,7 @@ fn sentence(session: &Session, message: &Message) -> String {
 fn notes(session: &Session, width: usize) -> Vec<String> {
     let offer = session
         .offer()
-        .map(|offer| format!("{} Ctrl+G does that", offer.question));
+        .map(|offer| format!("{} Ctrl+G does that.", offer.question));
     let opening = session
         .opening_progress()
         .map(|progress| format!("{progress}. Escape cancels"));

@@ -173,9 +173,9 @@ impl Storage for BrowserStorage {
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Source>> {
-        Ok(Box::new(Cursor::new(
-            self.get(path).ok_or(ErrorKind::NotFound)?,
-        )))
+        Ok(Box::new(Cursor::new(self.get(path).ok_or(
+            io::Error::new(ErrorKind::NotFound, "there is no such file"),
+        )?)))
     }
 
     fn create(&self, path: &Path) -> io::Result<Draft> {

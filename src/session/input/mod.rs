@@ -3,9 +3,9 @@
 pub mod controls;
 pub mod host_keys;
 
-use super::Session;
 use super::settings::Change;
 use super::settings::controls::{Controls, Mapping, Scheme};
+use super::{FrontEnd, Session};
 use crate::basic;
 use crate::machine::{AddOn, Keys, Stick};
 use crate::message::Message;
@@ -75,12 +75,13 @@ impl Session {
         let key = self.settings().controls_key(self.operator.launch());
         self.set(Change::Controls(key, controls));
         self.attach_kempston_for_controls();
+        let fire = match self.environment.front_end {
+            FrontEnd::Window | FrontEnd::Page => "Right Ctrl or Alt",
+            FrontEnd::Terminal => "Insert",
+        };
         self.show(Message::news(match controls.arrows {
             arrows if arrows == Mapping::of(Scheme::Cursor) => "the arrows are cursor keys".into(),
-            arrows => format!(
-                "the arrows are: {}. Right Ctrl or Alt fires",
-                arrows.label()
-            ),
+            arrows => format!("the arrows are: {}. {fire} fires", arrows.label()),
         }));
     }
 

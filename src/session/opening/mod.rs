@@ -251,6 +251,11 @@ impl Session {
             }
             _ => {}
         }
+        // At the first start, any trouble with the settings stays.
+        if !matches!(intent, Intent::First { .. }) {
+            self.show_outcome(Ok(()));
+            self.messages.clear_warning();
+        }
         let name = software.title();
         self.offers.note_opening(Some(software));
         let options = opener::load_options(&self.environment, &intent, is_recording);
@@ -270,10 +275,6 @@ impl Session {
         self.store.adopt(launch.program, &launch.title);
         self.begin_run_of(&launch, &intent);
         self.pause_if_stopped();
-        // At the first start, any error in the settings stays.
-        if !matches!(intent, Intent::First { .. }) {
-            self.show_outcome(Ok(()));
-        }
         if let Some(software) = &launch.software {
             self.opener.note_started(software);
             self.keep_abashi_1988(software);

@@ -134,8 +134,10 @@ impl RecordedOperator {
         let mut events = outputs.take_events(&mut self.operator);
         for event in &events {
             match (event, &mut self.recording) {
-                (Event::Saved(blocks) | Event::SavedToDisk { blocks, .. }, Some(recording)) => {
-                    recording.note_saved(blocks)
+                (Event::Saved(blocks), Some(recording)) => recording.note_saved(blocks),
+                (Event::SavedToDisk { file, blocks, .. }, Some(recording)) => {
+                    recording.note_saved(blocks);
+                    recording.note_saved_to_disk(file);
                 }
                 (Event::BasicError(report), Some(recording)) => {
                     recording.add_step(Step::AllowError(report.text.clone()))
@@ -145,6 +147,12 @@ impl RecordedOperator {
                 }
                 _ => {}
             }
+        }
+        if self
+            .recording()
+            .is_some_and(|recording| recording.lacks_disk_change(self.machine()))
+        {
+            self.end_recording_before("see your earlier changes to this disk");
         }
         events.extend(self.messages.drain(..).map(Event::Message));
         events

@@ -12,6 +12,7 @@ use super::script_text;
 use crate::firmware::font::Font;
 use crate::firmware::user_rom;
 use crate::formats::tape::header::Header;
+use crate::machine::disk::DiskFile;
 use crate::machine::{Block, Machine, Model};
 use crate::media::software::{Content, Software};
 use crate::notation::{Check, InputEvent, Step};
@@ -37,6 +38,7 @@ pub struct Recording {
     cue_finder: Option<CueFinder>,
     /// The names of the files that have been saved, which the script will find as well.
     saved: Vec<String>,
+    saved_to_disk: Vec<DiskFile>,
 }
 
 impl Recording {
@@ -57,6 +59,7 @@ impl Recording {
             first_tick,
             cue_finder: None,
             saved: Vec::new(),
+            saved_to_disk: Vec::new(),
         };
         if !operator.machine().has_instant_tape {
             recording.add_input(InputEvent::UseRealTape);
@@ -229,6 +232,19 @@ impl Recording {
                 .find_map(|block| Header::from_block(block))
                 .map(|header| header.name()),
         );
+    }
+
+    pub fn note_saved_to_disk(&mut self, file: &DiskFile) {
+        self.saved_to_disk.push(file.clone());
+    }
+
+    /// Whether the disk that is in has a change that the script would not have made.
+    pub fn lacks_disk_change(&self, machine: &Machine) -> bool {
+        let is_recorded =
+            |change: &DiskFile| self.saved_to_disk.iter().any(|file| file.replaces(change));
+        machine
+            .drive()
+            .is_some_and(|drive| !drive.changes.iter().all(is_recorded))
     }
 
     pub fn has_saved(&self, name: &str) -> bool {

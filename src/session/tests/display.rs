@@ -6,9 +6,8 @@ use std::time::Duration;
 
 use super::player::{Player, SETTINGS, at_prompt};
 use crate::machine::picture::Rgb;
-use crate::session::Change;
 use crate::session::settings::{Border, Look, Monochrome, WindowPlace};
-use crate::session::{Command, FilePurpose};
+use crate::session::{Change, Command, FilePurpose};
 use crate::storage::MemoryStorage;
 
 const BLACK: Rgb = [0; 3];

@@ -268,3 +268,28 @@ fn a_recording_says_that_it_has_ended_when_the_program_needs_a_save() {
     let error = player.session.messages().error().map_or("", Message::text);
     assert!(error.contains("the recording has ended"), "{}", player.log);
 }
+
+#[test]
+fn a_recording_goes_on_through_its_own_changes_to_a_disk_and_ends_at_earlier_ones() {
+    let recording = || LaunchOptions {
+        record: Some("a.script".into()),
+        ..opening("l.img")
+    };
+    let mut player = Player::start(&storage_of([("l.img", ledger_disk())]), recording());
+    player.types("41\n");
+    player.sees("BALANCE 42.");
+    player.wait(std::time::Duration::from_secs(1));
+    assert!(
+        player.is_offered(&Command::StopRecordingScript),
+        "{}",
+        player.log
+    );
+
+    let options = LaunchOptions {
+        record: Some("b.script".into()),
+        ..at_prompt()
+    };
+    let mut player = Player::start(&player.quits(), options);
+    player.use_file(FilePurpose::InsertTape, "l.img");
+    player.is_told("a script cannot see your earlier changes to this disk");
+}

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use super::player::{MOVES, Player, SETTINGS, at_prompt};
-use crate::session::{Change, Message};
-use crate::session::{Command, LaunchOptions};
+use crate::session::{Change, Command, LaunchOptions, Message};
 use crate::storage::MemoryStorage;
 
 const SECOND: Duration = Duration::from_secs(1);

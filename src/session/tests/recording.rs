@@ -4,7 +4,8 @@ use std::time::Duration;
 use std::{fs, io};
 
 use super::player::{MOVES, Player, opening, storage_with};
-use crate::firmware::rom;
+use crate::firmware::{images, rom};
+use crate::message::Message;
 use crate::operator::Operator;
 use crate::operator::typing::Stroke;
 use crate::script::{Runner, Script};
@@ -128,4 +129,26 @@ fn a_recording_waits_for_text_and_so_survives_a_slower_program() {
     replay(&storage);
     storage.put("test.bas", listing(900));
     replay(&storage);
+}
+
+#[test]
+fn the_end_of_a_recording_stays_in_view_while_the_program_starts_again() {
+    let options = LaunchOptions {
+        record: Some("play.script".into()),
+        ..opening("test.bas")
+    };
+    let storage = storage_with("10 PRINT \"ready\"\n");
+    let mut image = *images::FIRMWARE;
+    *image.last_mut().unwrap() ^= 1;
+    storage.put("other.rom", image);
+    let mut player = Player::start(&storage, options);
+    player.sees("ready");
+    player.use_file(FilePurpose::Rom, "other.rom");
+    player.sees("ready");
+    player.wait(Duration::from_secs(1));
+    let error = player.session.messages().error().map(Message::text);
+    assert_eq!(
+        error,
+        Some("the recording has ended, since a script cannot change the ROM")
+    );
 }
