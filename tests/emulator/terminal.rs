@@ -140,7 +140,7 @@ fn a_long_recording_shows_its_progress_until_escape_cancels_it() {
     terminal
         .wait_until(|screen| screen.contents().contains('%') && !screen.contents().contains(" 0%"));
     terminal.send("\x1b");
-    terminal.wait_for_text("stopped reading");
+    terminal.wait_for_text("Stopped reading long.wav.");
 }
 
 #[test]
