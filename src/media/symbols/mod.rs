@@ -1,14 +1,15 @@
 //! An assembler's labels, and addresses as a person writes them.
 
+mod file;
+
 use std::collections::HashSet;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::firmware::firmware_map;
 
 /// An address further past a label than this is not named after it.
 pub const LONGEST_OFFSET: u16 = 256;
-const FORMS: &str = "`name EQU value` or `name = value`, as pasmo, sjasmplus and z88dk write it";
 
 #[derive(Clone)]
 struct Symbol {
@@ -16,6 +17,8 @@ struct Symbol {
     name: String,
     /// A constant can be used by its name, but no address is named after it.
     is_constant: bool,
+    /// Another module may use the same name.
+    is_local: bool,
 }
 
 /// In the order of their values.
@@ -35,38 +38,10 @@ pub fn number(text: &str) -> Option<u32> {
         .ok()
 }
 
-/// Gives the symbol of one row of a symbol file, unless the row has none that fits in 16 bits.
-fn symbol(row: &str) -> Result<Option<Symbol>> {
-    let (definition, comment) = row.split_once(';').unwrap_or((row, ""));
-    let spaced = definition.replace(':', " ").replace('=', " EQU ");
-    let words: Vec<&str> = spaced.split_whitespace().collect();
-    let is_equ = |word: &str| {
-        ["equ", "defl"]
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(word))
-    };
-    let (name, value) = match words[..] {
-        [] => return Ok(None),
-        [name, equ, value] | ["DEFC" | "defc", name, equ, value] if is_equ(equ) => (name, value),
-        ["PUBLIC", _] => return Ok(None),
-        _ => bail!("this row is not {FORMS}"),
-    };
-    let value = number(value).with_context(|| format!("`{value}` is not a number"))?;
-    Ok(u16::try_from(value).ok().map(|value| Symbol {
-        value,
-        name: name.into(),
-        // z88dk marks its constants, and starts the names of its sections with two underscores.
-        is_constant: comment.trim_start().starts_with("const") || name.starts_with("__"),
-    }))
-}
-
 impl Symbols {
     /// Adds the symbols of a file's text. Each takes the place of any earlier one of its name.
     pub fn add(&mut self, text: &str, file_name: &str) -> Result<()> {
-        let mut added = Vec::new();
-        for (row, number) in text.lines().zip(1..) {
-            added.extend(symbol(row).with_context(|| format!("{file_name}:{number}"))?);
-        }
+        let mut added = file::read(text, file_name)?;
         let names: HashSet<&String> = added.iter().map(|symbol| &symbol.name).collect();
         self.0.retain(|old| !names.contains(&old.name));
         self.0.append(&mut added);
@@ -109,15 +84,37 @@ impl Symbols {
         }
     }
 
-    /// A name of the right case comes first. A C compiler puts an underscore before each name.
-    fn value_of(&self, name: &str) -> Option<u16> {
-        let find = |fits: &dyn Fn(&str) -> bool| self.0.iter().find(|symbol| fits(&symbol.name));
-        let symbol = find(&|label| label == name)
-            .or_else(|| find(&|label| label.eq_ignore_ascii_case(name)))
-            .or_else(|| find(&|label| label.strip_prefix('_') == Some(name)));
-        symbol
-            .map(|symbol| symbol.value)
-            .or_else(|| firmware_map::address_of(name))
+    /// A name of the right case comes first. A compiler puts an underscore before each name.
+    fn value_of(&self, name: &str) -> Result<Option<u16>> {
+        let plain = file::without_namespace(name);
+        let is_underscored = |label: &str, is_same: fn(&str, &str) -> bool| {
+            label
+                .strip_prefix('_')
+                .is_some_and(|rest| is_same(rest, name))
+        };
+        let tests: [&dyn Fn(&str) -> bool; 4] = [
+            &|label| label == name || label == plain,
+            &|label| is_underscored(label, str::eq),
+            &|label| label.eq_ignore_ascii_case(name),
+            &|label| is_underscored(label, str::eq_ignore_ascii_case),
+        ];
+        for fits in tests {
+            let mut found: Vec<&Symbol> =
+                self.0.iter().filter(|symbol| fits(&symbol.name)).collect();
+            if found.iter().any(|symbol| !symbol.is_local) {
+                found.retain(|symbol| !symbol.is_local);
+            }
+            if let (Some(first), Some(last)) = (found.first(), found.last()) {
+                ensure!(
+                    first.value == last.value,
+                    "`{name}` is the name of both 0x{:04X} and 0x{:04X}; give the address",
+                    first.value,
+                    last.value
+                );
+                return Ok(Some(first.value));
+            }
+        }
+        Ok(firmware_map::address_of(name))
     }
 
     /// Reads a number, or a label with any offset, such as `draw+3`.
@@ -142,7 +139,7 @@ impl Symbols {
             _ if text.is_empty() => bail!("{what} is missing"),
             Some(number) => number,
             None if is_name => self
-                .value_of(base)
+                .value_of(base)?
                 .ok_or_else(|| self.no_label(base, what))?
                 .into(),
             None if is_hexadecimal(base) => bail!("{}; hexadecimal is written 0x{base}", bad()),
@@ -179,7 +176,7 @@ mod tests {
 
     fn read(text: &str) -> Symbols {
         let mut symbols = Symbols::default();
-        symbols.add(text, "a.sym").unwrap();
+        symbols.add(text, "a.map").unwrap();
         symbols
     }
 
@@ -191,10 +188,46 @@ mod tests {
             "__code_head = $EA60 ; const, public, def, , ,\n\
              draw                            = $EA60 ; addr, public, , main, code, main.asm:5\n",
             "PUBLIC draw\nDEFC draw = $EA60\n",
+            "TAR__register_sp = $FFFFFFFFFFFFFFFF ; const, local, , crt0, , crt0.asm:95\n\
+             draw = $1234 ; addr, local, , other, code, other.asm:5\n\
+             draw = $EA60 ; addr, public, , main, code, main.asm:5\n",
         ] {
             let symbols = read(text);
             assert_eq!(symbols.address("draw").unwrap(), 60_000, "{text}");
             assert_eq!(symbols.label_before(60_002), Some(("draw", 60_000)));
+        }
+    }
+
+    #[test]
+    fn each_compilers_file_gives_the_name_in_the_source() {
+        for text in [
+            "8000: .core.__START_PROGRAM\nEA60: ._draw\nEA61: .LABEL.__LABEL3\nEA62: ._draw__leave\n",
+            "EA60: .LABEL._draw\n",
+            "DEF l__DATA 0xEA61\nDEF _draw 0xEA60\nDEF A$main$65 0xEA61\nLOAD main.ihx\n",
+            "DEF Fmain$draw$0$0 0xEA60\nDEF C$main.c$2$1_0$2 0xEA61\nDEF XFmain$draw$0$0 0xEA62\n",
+            "\x0CASxxxx Linker V03.00 + NoICE + sdld,  page 1.\n\
+             _CODE    0000EA60    00000033 =   51. bytes (REL,CON)\n\
+                  0000EA60  _draw     main\n     0000EA61  s__DATA\n_CODE = 0xEA60\n",
+        ] {
+            let symbols = read(text);
+            assert_eq!(symbols.address("draw").unwrap(), 60_000, "{text}");
+            assert_eq!(symbols.name_of(60_002), "_draw+2", "{text}");
+        }
+    }
+
+    #[test]
+    fn a_file_or_a_name_that_could_give_a_wrong_address_is_refused() {
+        let local = |value| format!("loop = ${value} ; addr, local, , a, code, a.asm:5\n");
+        let error = read(&(local(8000) + &local(9000)))
+            .address("loop")
+            .unwrap_err();
+        assert!(error.to_string().contains("both 0x8000 and 0x9000"));
+        for text in [
+            &local(0),
+            "\x0CASxxxx Assembler V02.00\n  0 _main  000009 GR\n",
+        ] {
+            let error = Symbols::default().add(text, "a.sym").unwrap_err();
+            assert!(error.to_string().contains("give the .map"), "{error}");
         }
     }
 
