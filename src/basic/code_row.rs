@@ -3,6 +3,7 @@
 use super::errors::{ListingError, Position};
 use super::rows;
 
+pub(super) const MOST_CODE_ROWS: usize = 1000;
 /// Where a screen goes, which needs no address of its own.
 const SCREEN_ADDRESS: &str = "16384";
 
@@ -52,5 +53,5 @@ pub fn code_files(text: &str) -> Vec<String> {
     let rows = rows
         .iter()
         .filter_map(|row| read(row.parts[0].0, row.parts[0].1)?.ok());
-    rows.map(|row| row.file).collect()
+    rows.take(MOST_CODE_ROWS).map(|row| row.file).collect()
 }

@@ -3,6 +3,7 @@
 use super::errors::{ListingError, Position};
 use super::number::{self, NUMBER_MARK, NUMBER_SIZE};
 use super::program::END_OF_LINE;
+use super::tokens::{LESS_OR_EQUAL, MORE_OR_EQUAL, NOT_EQUAL};
 
 const UP_ARROW: u8 = 94;
 const POUND: u8 = 96;
@@ -12,6 +13,9 @@ const FIRST_UDG: u8 = 144;
 const LAST_UDG: u8 = 164;
 /// The mark that draws one column of a block graphic in an escape, and that column's bits.
 const BLOCK_COLUMNS: [(char, u8); 4] = [(' ', 0), ('\'', 1), ('.', 4), (':', 5)];
+
+/// Unicode's block elements, in the order of the machine's block graphics.
+const BLOCKS: &str = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█";
 
 /// Control codes by name, with the number of operands that the text gives.
 const CONTROLS: [(&str, u8, usize); 10] = [
@@ -68,14 +72,25 @@ pub fn to_text(codes: &[u8]) -> String {
 pub fn from_char(character: char) -> Option<u8> {
     match character {
         ' '..='~' | '\t' => Some(character as u8),
-        '−' | '–' => Some(b'-'),
+        '−' | '–' | '—' | '‐' | '‑' => Some(b'-'),
         '£' => Some(POUND),
         '©' => Some(COPYRIGHT),
         '↑' => Some(UP_ARROW),
-        '\u{A0}' | '\u{2007}' | '\u{2009}' | '\u{202F}' => Some(b' '),
+        '\u{A0}' | '\u{2000}'..='\u{200A}' | '\u{202F}' | '\u{3000}' => Some(b' '),
         '“' | '”' | '„' | '″' => Some(b'"'),
         '‘' | '’' => Some(b'\''),
         _ => None,
+    }
+}
+
+/// As [`from_char`], but also for the block graphics and the signs that have no key of their own.
+fn from_listing_char(character: char) -> Option<u8> {
+    let block = || BLOCKS.chars().position(|block| block == character);
+    match character {
+        '≤' => Some(LESS_OR_EQUAL),
+        '≥' => Some(MORE_OR_EQUAL),
+        '≠' => Some(NOT_EQUAL),
+        _ => from_char(character).or_else(|| Some(FIRST_BLOCK + block()? as u8)),
     }
 }
 
@@ -115,13 +130,14 @@ pub(super) fn expand(
         };
         let single = |character: char| {
             let unknown = || position.error(format!("the TS 2068 has no character {character:?}"));
-            from_char(character)
+            from_listing_char(character)
                 .map(|code| vec![code])
                 .ok_or_else(unknown)
         };
         let (codes, length) = match *rest {
             ['\\'] => break,
             ['\u{200B}' | '\u{FEFF}' | '\u{AD}', ..] => (Vec::new(), 1),
+            ['…', ..] => (b"...".into(), 1),
             ['\\', '#', a, b, c, ..] if let Ok(code) = String::from_iter([a, b, c]).parse() => {
                 (vec![code], 5)
             }

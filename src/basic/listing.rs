@@ -8,9 +8,9 @@ use super::escapes::{self, SourceChar};
 use super::heading::StartLine;
 use super::program::{END_OF_LINE, HEADER_SIZE, LAST_LINE};
 use super::rows::{self, RAW_BYTES, SourceRow};
-use super::sections::{self, Section};
+use super::sections::{self, Numbering, Section};
 use super::tokenizer::{self, ListingContext};
-use super::{Listing, basin, prose, val_warning};
+use super::{Listing, basin, prose, unset_variables, val_warning, wrapping};
 use crate::dialect::Dialect;
 
 /// A listing with labels and no line numbers is numbered from 10 in steps of 2, as zmakebas does.
@@ -54,11 +54,15 @@ pub fn tokenize(text: &str, dialect: Dialect) -> Result<Listing, ListingErrors> 
 pub fn tokenize_all(text: &str, dialect: Dialect) -> Result<Vec<Listing>, ListingErrors> {
     let text = text.trim_start_matches('\u{FEFF}');
     let mut sections = sections::split(text);
-    let restored = match sections.len() {
-        1 => ABASHI_1988.restore_if_published(text),
-        _ => None,
+    let has_later_heading = sections[1..]
+        .iter()
+        .any(|later| later.heading_row.is_some());
+    let restored = match has_later_heading {
+        false => ABASHI_1988.restore_if_published(text),
+        true => None,
     };
     if let Some(restored) = &restored {
+        sections.truncate(1);
         let Section { options, rows, .. } = &mut sections[0];
         *rows = rows::split(restored);
         options.name.get_or_insert(ABASHI_1988.name.into());
@@ -102,7 +106,7 @@ pub fn tokenize_all(text: &str, dialect: Dialect) -> Result<Vec<Listing>, Listin
 }
 
 fn tokenize_section(section: Section, dialect: Dialect) -> (Listing, Vec<ListingError>) {
-    let options = section.options;
+    let (numbering, options) = (section.numbering(), section.options);
     let mut listing = Listing {
         name: options.name,
         notes: options.notes,
@@ -110,12 +114,11 @@ fn tokenize_section(section: Section, dialect: Dialect) -> (Listing, Vec<Listing
         ..Listing::default()
     };
     let mut errors = options.errors;
-    let (rows, has_numbers) =
-        prose::program_rows(section.rows, options.is_label_mode, &mut listing.notes);
+    let rows = prose::program_rows(section.rows, numbering, &mut listing.notes);
     let first_number = options.first_number.map_or(FIRST_NUMBER, u32::from);
     let step = options.step.map_or(FIRST_STEP, u32::from);
     let mut parser = LineParser {
-        auto_numbering: (!has_numbers).then_some((first_number, step)),
+        auto_numbering: (numbering != Numbering::Written).then_some((first_number, step)),
         context: ListingContext::new(dialect),
         ..LineParser::default()
     };
@@ -190,6 +193,10 @@ fn tokenize_section(section: Section, dialect: Dialect) -> (Listing, Vec<Listing
         listing
             .notes
             .extend(val_warning::warnings(&line_items, dialect));
+        // Raw bytes may be lines that give a variable its value.
+        if parser.lines.values().all(|line| line.number.is_some()) {
+            listing.doubts = unset_variables::warnings(&line_items, &listing.variables);
+        }
     }
     (listing, errors)
 }
@@ -221,7 +228,13 @@ impl LineParser {
             } else {
                 text
             };
-            escapes::expand(text, *number, &mut symbols)?;
+            if index == 0 || rows::is_continued(row.parts[index - 1].0) {
+                escapes::expand(text, *number, &mut symbols)?;
+            } else {
+                let mut wrapped = Vec::new();
+                escapes::expand(text, *number, &mut wrapped)?;
+                wrapping::append(&mut symbols, &wrapped, text)?;
+            }
         }
         let start = row.start();
         if raw.is_some() {

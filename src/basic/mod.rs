@@ -3,12 +3,14 @@
 mod basin;
 mod code_row;
 mod detokenizer;
+mod disk_syntax;
 pub mod edition;
 mod errors;
 mod escapes;
 mod heading;
 mod lister;
 mod listing;
+mod mistyping;
 mod number;
 mod paste;
 mod program;
@@ -24,9 +26,12 @@ mod tests;
 mod tokenizer;
 pub mod tokens;
 pub mod typed_line;
+mod unset_variables;
 mod val_flow;
 mod val_warning;
 pub mod variables;
+pub mod web_page;
+mod wrapping;
 
 use std::collections::BTreeMap;
 
@@ -64,4 +69,6 @@ pub struct Listing {
     pub code: Vec<CodeRow>,
     /// Warnings for the user, each of which starts with its row and column.
     pub notes: Vec<String>,
+    /// Warnings in the same form, which hold only if the listing is the whole of a program.
+    pub doubts: Vec<String>,
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::basin;
-use super::rows::{RAW_BYTES, SourceRow, statement_keyword};
-use super::sections::{self, Section};
+use super::rows::{SourceRow, statement_keyword};
+use super::sections::{self, Numbering, Section};
+use super::{basin, mistyping};
 
 /// Whether any row of `text` is a numbered line of BASIC, defines a label, or is a heading.
 pub fn is_listing(text: &str) -> bool {
@@ -45,29 +45,18 @@ pub(super) fn between_commands(text: &str) -> Range<usize> {
     start..first_below.map_or(text.lines().count(), |row| row.parts[0].1 - 1)
 }
 
-/// Returns the program's rows, and whether its lines have numbers. Skipped prose gets a note.
+/// Returns the program's rows. Skipped prose gets a note.
 pub(super) fn program_rows<'a>(
     rows: Vec<SourceRow<'a>>,
-    is_label_mode: bool,
+    numbering: Numbering,
     notes: &mut Vec<String>,
-) -> (Vec<SourceRow<'a>>, bool) {
-    let (headers, mut rows): (Vec<SourceRow>, Vec<SourceRow>) =
+) -> Vec<SourceRow<'a>> {
+    let (mut kept, mut rows): (Vec<SourceRow>, Vec<SourceRow>) =
         rows.into_iter().partition(basin::is_header);
-    let has_labels = rows
-        .iter()
-        .any(|row| row.defines_label() && !row.has_number());
-    let is_unnumbered = |row: &SourceRow| {
-        !row.has_number()
-            && !row.defines_label()
-            && !row.text().starts_with(RAW_BYTES)
-            && row.looks_like_basic()
-    };
-    let has_numbers = !(is_label_mode || has_labels && rows.iter().any(is_unnumbered))
-        && rows.iter().any(SourceRow::has_number);
     let is_basic = |row: &SourceRow| {
         row.is_surely_basic()
-            || !has_numbers && row.looks_like_basic()
-            || is_label_mode
+            || numbering != Numbering::Written && row.looks_like_basic()
+            || numbering == Numbering::Requested
                 && statement_keyword(row.text()).is_some()
                 && !row.text().ends_with('.')
     };
@@ -77,45 +66,43 @@ pub(super) fn program_rows<'a>(
     ) else {
         // No row looks like BASIC, so the user must have meant the numbered rows as the program.
         rows.retain(SourceRow::has_number);
-        return (rows, true);
+        return rows;
     };
 
-    // A mistyped line directly above or below the program is part of it.
-    let is_mistyped = |row: &SourceRow| {
-        let is_upper_case = |word: &str| !word.contains(char::is_lowercase);
-        let word = row.after_number().split(' ').next().unwrap_or_default();
-        row.has_number() && (is_upper_case(word) || word.contains('='))
-            || statement_keyword(row.text()).is_some_and(is_upper_case)
-    };
+    let touches_next = |index: usize| rows[index].is_just_above(&rows[index + 1]);
     while first > 0
-        && rows[first - 1].is_just_above(&rows[first])
-        && rows[first - 1].has_number()
-        && is_mistyped(&rows[first - 1])
+        && mistyping::belongs_to_program(&rows[first - 1], false, touches_next(first - 1))
     {
         first -= 1;
     }
     while last + 1 < rows.len()
-        && rows[last].is_just_above(&rows[last + 1])
-        && is_mistyped(&rows[last + 1])
+        && mistyping::belongs_to_program(&rows[last + 1], true, touches_next(last))
     {
         last += 1;
     }
-    let prose = [(&rows[..first], "above"), (&rows[last + 1..], "below")];
-    let skipped = prose.iter().filter(|(rows, _)| !rows.is_empty());
-    let counts: Vec<String> = skipped
-        .clone()
-        .map(|(rows, side)| format!("{} {side} it", rows.len()))
-        .collect();
-    if let Some((rows, _)) = skipped.clone().next() {
-        let counts = counts.join(" and ");
-        let cause = format!("skipped rows of text that are not the program: {counts}");
-        notes.push(rows[0].start().note(cause));
+    let (mut above, mut below, mut first_skipped) = (0, 0, None);
+    for (index, row) in rows.into_iter().enumerate() {
+        if (first..=last).contains(&index) || mistyping::is_mistyped_line(&row) {
+            kept.push(row);
+        } else {
+            *(if index < first {
+                &mut above
+            } else {
+                &mut below
+            }) += 1;
+            first_skipped.get_or_insert(row.start());
+        }
     }
-    (
-        headers
-            .into_iter()
-            .chain(rows.drain(first..=last))
-            .collect(),
-        has_numbers,
-    )
+    if let Some(position) = first_skipped {
+        let counts = [(above, "above"), (below, "below")].into_iter();
+        let counts: Vec<String> = counts
+            .filter(|&(count, _)| count > 0)
+            .map(|(count, side)| format!("{count} {side} it"))
+            .collect();
+        let counts = counts.join(" and ");
+        notes.push(position.note(format!(
+            "skipped rows of text that are not the program: {counts}"
+        )));
+    }
+    kept
 }

@@ -6,7 +6,7 @@ use super::tokens;
 /// Starts a row of bytes that go into the program as they are.
 pub const RAW_BYTES: &str = "\\{bytes}";
 
-/// A row and those that a final `\` joins to it, each with its row number in the file.
+/// A row and those that a final `\` or wrapping joins to it, each with its row number in the file.
 pub struct SourceRow<'a> {
     pub parts: Vec<(&'a str, usize)>,
 }
@@ -19,6 +19,16 @@ impl<'a> SourceRow<'a> {
     pub fn start(&self) -> Position {
         let row = self.parts[0].1;
         Position { row, column: 1 }
+    }
+
+    pub fn indent(&self) -> usize {
+        let blanks = self.parts[0].0.chars().take_while(|c| c.is_whitespace());
+        blanks.count()
+    }
+
+    pub fn number(&self) -> Option<u32> {
+        let mut digits = self.text().split(|c: char| !c.is_ascii_digit());
+        digits.next()?.parse().ok()
     }
 
     pub fn has_number(&self) -> bool {
@@ -37,8 +47,6 @@ impl<'a> SourceRow<'a> {
     pub fn looks_like_basic(&self) -> bool {
         let text = self.after_number();
         let keyword = statement_keyword(text);
-        let is_in_one_case =
-            |word: &str| !word.contains(char::is_lowercase) || !word.contains(char::is_uppercase);
         let is_marked = text.starts_with('\\')
             || self.defines_label()
             || self.has_number() && text.starts_with(':');
@@ -67,6 +75,15 @@ impl<'a> SourceRow<'a> {
     pub fn is_just_above(&self, next: &Self) -> bool {
         self.parts[self.parts.len() - 1].1 + 1 == next.parts[0].1
     }
+}
+
+pub fn is_in_one_case(word: &str) -> bool {
+    !word.contains(char::is_lowercase) || !word.contains(char::is_uppercase)
+}
+
+/// Whether a row ends with a `\` that joins the next to it.
+pub fn is_continued(text: &str) -> bool {
+    text.chars().rev().take_while(|&c| c == '\\').count() % 2 == 1
 }
 
 pub fn is_in_label(character: char) -> bool {
@@ -109,7 +126,6 @@ pub fn split(text: &str) -> Vec<SourceRow<'_>> {
 }
 
 pub fn split_with_comments(text: &str) -> Vec<SourceRow<'_>> {
-    let is_continued = |text: &str| text.chars().rev().take_while(|&c| c == '\\').count() % 2 == 1;
     let mut rows: Vec<SourceRow> = Vec::new();
     let mut continues = false;
     for (text, number) in text.lines().zip(1..) {

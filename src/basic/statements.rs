@@ -29,7 +29,7 @@ impl ProgramLine {
 }
 
 /// A statement ends with a colon or THEN.
-fn statements(text: &[u8]) -> Vec<&[u8]> {
+pub fn statements(text: &[u8]) -> Vec<&[u8]> {
     let (mut statements, mut start, mut at, mut is_in_string) = (Vec::new(), 0, 0, false);
     while let Some(&code) = text.get(at) {
         at += 1;

@@ -307,7 +307,10 @@ fn a_program_in_which_each_line_spoils_a_name_for_the_next_is_listed() {
     let tape = tape_file(b"\0chain     ", [0x8000, program.len() as u16], &program);
     desk.write("in.tap", &tape);
     let listing = capped(&desk, &["list", "in.tap"]).succeeded();
-    assert!(desk.make_tape("chain", &listing) == tape);
+    desk.write("chain.bas", listing);
+    desk.ts2068(&["tokenize", "chain.bas", "-o", "chain.tap"])
+        .said_once(0, &["`pi0` is read here"]);
+    assert!(desk.read("chain.tap") == tape);
 }
 
 #[test]

@@ -113,7 +113,7 @@ fn a_tzx_with_standard_blocks_opens() {
 
 #[test]
 fn a_trapped_error_takes_a_frame_as_on_the_genuine_rom() {
-    let listing = "10 LET n=0: ON ERR GO TO 20: POKE 23672,0\n20 LET n=n+1: IF n<50 THEN NEXT a\n30 PRINT \"took \";PEEK 23672\n";
+    let listing = "10 LET n=0: ON ERR GO TO 20: POKE 23672,0\n20 LET n=n+1: IF n<50 THEN NEXT a\n30 PRINT \"took \";PEEK 23672: IF 0 THEN FOR a=1 TO 1\n";
     let screen = Desk::new().run_listing(listing, &[], "until \"0 OK\"\ntext");
     let frames: u32 = screen.split("took ").nth(1).unwrap().trim_start()[..2]
         .parse()

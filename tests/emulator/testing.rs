@@ -200,7 +200,7 @@ fn errors_fail_unless_expected(options: &[&str]) {
             options,
         )
     };
-    let faulty = "10 PAUSE 0\n1230 PRINT x\n";
+    let faulty = "10 PAUSE 0\n1230 PRINT x: LET x=1\n";
     let report = [
         "line 1230",
         "\"2 Variable not found, 1230:1\"",
@@ -227,7 +227,7 @@ fn errors_fail_unless_expected(options: &[&str]) {
     check(faulty, "allow-error \"not found\"\ntype \" cls\\n\"").succeeded();
     check("10 STOP\n", "wait 30\ntype \"print 1+\\n\"").succeeded();
     check(
-        "10 ON ERR GO TO 30: PRINT x\n30 ON ERR RESET: PAUSE 0\n",
+        "10 ON ERR GO TO 30: PRINT x: LET x=1\n30 ON ERR RESET: PAUSE 0\n",
         "wait 60",
     )
     .succeeded();

@@ -1,0 +1,113 @@
+//! The text of a web page that a browser has saved, in the rows that it showed.
+
+use std::convert::Infallible;
+
+use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
+use html5gum::{Span, Tokenizer};
+
+use super::rows;
+
+/// The elements that begin and end a row.
+const BLOCKS: &str = "address article aside blockquote body center dd div dl dt figcaption figure \
+    footer h1 h2 h3 h4 h5 h6 header hr li main nav ol p section table tr ul";
+/// The elements whose spaces and line ends are shown as they are.
+const PREFORMATTED: &str = "listing plaintext pre textarea xmp";
+const UNSEEN: &str = "button noscript script select style template title";
+
+pub fn is_page(text: &str) -> bool {
+    let tag = text.trim_start().strip_prefix('<');
+    let is_in_name = |c: char| c.is_ascii_alphanumeric();
+    tag.is_some_and(|tag| {
+        let after_name = tag.trim_start_matches(is_in_name);
+        tag.starts_with(['!', '?'])
+            || tag.starts_with(is_in_name) && after_name.starts_with(['>', ' ', '\n'])
+    })
+}
+
+#[derive(Default)]
+struct Page {
+    text: String,
+    /// How many elements of each kind are open.
+    preformatted: usize,
+    unseen: usize,
+    /// Where `text` has a line end from outside any preformatted element.
+    soft_breaks: Vec<usize>,
+}
+
+impl Page {
+    fn is_at_row_start(&self) -> bool {
+        self.text.is_empty() || self.text.ends_with('\n')
+    }
+
+    fn tag(&mut self, name: &[u8], step: isize) {
+        let is_among = |names: &str| names.split(' ').any(|known| known.as_bytes() == name);
+        if is_among(UNSEEN) {
+            self.unseen = self.unseen.saturating_add_signed(step);
+        } else if name == b"br" {
+            self.text.push('\n');
+        } else if is_among("td th") && !self.is_at_row_start() {
+            self.text.push(' ');
+        } else if is_among(BLOCKS) || is_among(PREFORMATTED) {
+            if !self.is_at_row_start() {
+                self.text.push('\n');
+            }
+            if is_among(PREFORMATTED) {
+                self.preformatted = self.preformatted.saturating_add_signed(step);
+            }
+        }
+    }
+
+    fn characters(&mut self, characters: &str) {
+        if self.unseen > 0 {
+            return;
+        }
+        for character in characters.chars() {
+            if self.preformatted > 0 || !character.is_ascii_whitespace() {
+                self.text.push(character);
+                continue;
+            }
+            let follows_break = self.soft_breaks.last() == Some(&self.text.len());
+            if self.is_at_row_start() || follows_break {
+                continue;
+            }
+            match character {
+                '\n' => self.soft_breaks.push(self.text.len()),
+                _ => self.text.push(' '),
+            }
+        }
+    }
+
+    /// A line end in the markup is a space, unless a style says otherwise. A line of BASIC after
+    /// one is the sign of such a style.
+    fn with_soft_breaks(&self) -> String {
+        let starts = [&[0], &self.soft_breaks[..]].concat();
+        let mut text = String::new();
+        for (index, &start) in starts.iter().enumerate() {
+            let part = &self.text[start..*starts.get(index + 1).unwrap_or(&self.text.len())];
+            let first_row = part.split('\n').next().unwrap_or_default();
+            match rows::split(first_row).first() {
+                _ if index == 0 || first_row.is_empty() => {}
+                Some(row) if row.has_number() && row.looks_like_basic() => text.push('\n'),
+                _ => text.push(' '),
+            }
+            text += part;
+        }
+        text
+    }
+}
+
+pub fn text_of(html: &str) -> String {
+    let mut page = Page::default();
+    let mut emitter = CallbackEmitter::new(|event: CallbackEvent, _: Span<()>| {
+        match event {
+            CallbackEvent::OpenStartTag { name } => page.tag(name, 1),
+            CallbackEvent::EndTag { name } => page.tag(name, -1),
+            CallbackEvent::String { value } => page.characters(&String::from_utf8_lossy(value)),
+            _ => {}
+        }
+        None::<Infallible>
+    });
+    emitter.naively_switch_states(true);
+    let Ok(()) = Tokenizer::new_with_emitter(html, emitter).finish();
+    page.with_soft_breaks()
+}
