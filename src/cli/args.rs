@@ -115,6 +115,7 @@ pub struct TokenizeArguments {
     #[arg(value_name = "IN.bas")]
     pub listing: PathBuf,
 
+    /// The tape to write: a .tap, .tzx or .wav
     #[arg(short, long, value_name = "OUT.tap")]
     pub output: PathBuf,
 

@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::args::TokenizeArguments;
 use super::file_use::check_conversion;
 use crate::dialect::Dialect;
 use crate::firmware::{images, rom};
-use crate::formats::tape::tap;
 use crate::host::DISK;
 use crate::host::console::{self, print_last, tell};
 use crate::host::file_plan::FilePlan;
 use crate::host::overwrite_guard::OutputKind;
+use crate::machine::tape::CLOCK_HZ;
 use crate::media::export::{self, SCREENS, SNAPSHOTS, TAPES, WRONG_NAME};
 use crate::media::software::{Content, Software, Target};
 use crate::printable::printable_lines;
@@ -26,6 +26,7 @@ pub fn tokenize(arguments: &TokenizeArguments) -> Result<()> {
     plan.add_software(listing);
     plan.add_inputs(&arguments.symbols.files);
     plan.add_output(output, OutputKind::tape(output))?;
+    export::check_name(output, &TAPES)?;
     let mut software = read_quietly(listing, arguments.dialect.dialect())?;
     software.symbols = DISK.read_symbols(&arguments.symbols.files)?;
     let Software { file, content, .. } = &mut software;
@@ -42,11 +43,19 @@ pub fn tokenize(arguments: &TokenizeArguments) -> Result<()> {
     }
     SyntaxPolicy::new(arguments.syntax.strict).check(&mut software, &rom::built_in())?;
     tell_warnings(&software);
-    DISK.write(output, &tap::write(&software.tape()?.blocks())?)
+    let extension = output
+        .extension()
+        .map_or("tap".into(), |_| export::extension(output));
+    let bytes = export::tape_bytes(&software.tape()?, CLOCK_HZ, &extension, &mut Vec::new());
+    DISK.write(
+        output,
+        &bytes.with_context(|| output.display().to_string())?,
+    )
 }
 
 pub fn firmware(output: &Path) -> Result<()> {
     check_conversion(None, output, OutputKind::Other)?;
+    export::check_name(output, &["rom", "bin"])?;
     DISK.write(output, images::FIRMWARE)
 }
 

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::args::{Arguments, MachineArguments, RunArguments, TestArguments};
 use crate::host::file_plan::FilePlan;
 use crate::host::overwrite_guard::OutputKind;
+use crate::media::export;
 use crate::media::symbols::Symbols;
 use crate::script::{Script, suite};
 
@@ -22,13 +23,16 @@ pub fn check_conversion(input: Option<&Path>, path: &Path, output: OutputKind) -
 
 pub fn check_run(arguments: &RunArguments, script: &Script) -> Result<()> {
     let mut plan = plan_machine(&arguments.machine, Some(script))?;
-    write_each(&mut plan, arguments.coverage.lcov.iter())
+    write_text(&mut plan, arguments.coverage.lcov.as_ref(), "lcov")
 }
 
 pub fn check_play(arguments: &Arguments) -> Result<()> {
     let mut plan = plan_machine(&arguments.machine, None)?;
-    let mut script = arguments.record.iter();
-    script.try_for_each(|path| plan.add_output(path, OutputKind::Script))
+    if let Some(script) = &arguments.record {
+        plan.add_output(script, OutputKind::Script)?;
+        export::check_text_name(script, "script")?;
+    }
+    Ok(())
 }
 
 /// `page` is where the HTML report goes, if one is written.
@@ -40,8 +44,9 @@ pub fn plan_test(
 ) -> Result<FilePlan> {
     let mut plan = suite::plan(scripts, symbols);
     plan.add_inputs(arguments.setup.files().chain(&arguments.symbols.files));
-    let reports = arguments.junit.iter().chain(&arguments.coverage.lcov);
-    write_each(&mut plan, reports.chain([page]))?;
+    write_text(&mut plan, arguments.junit.as_ref(), "xml")?;
+    write_text(&mut plan, arguments.coverage.lcov.as_ref(), "lcov")?;
+    write_text(&mut plan, Some(page), "html")?;
     Ok(plan)
 }
 
@@ -51,16 +56,25 @@ fn plan_machine(machine: &MachineArguments, script: Option<&Script>) -> Result<F
     plan.add_inputs(machine.setup.files().chain(&machine.symbols.files));
     script.map_or(Ok(()), |script| script.plan(&mut plan))?;
     let outputs = [&machine.wav, &machine.gif, &machine.printer];
-    write_each(&mut plan, outputs.into_iter().flatten())?;
+    for path in outputs.into_iter().flatten() {
+        plan.add_output(path, OutputKind::Other)?;
+    }
+    if let Some(sound) = &machine.wav {
+        export::check_name(sound, &["wav"])?;
+    }
     if let Some(picture) = &machine.printer {
         plan.add_output(&picture.with_extension("txt"), OutputKind::TextBesidePaper)?;
     }
     if let Some(tape) = &machine.save_to {
         plan.add_save_tape(tape)?;
+        export::check_name(tape, &["tap"])?;
     }
     Ok(plan)
 }
 
-fn write_each<'a>(plan: &mut FilePlan, mut paths: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
-    paths.try_for_each(|path| plan.add_output(path, OutputKind::Other))
+/// `usual` is the extension of the text's format.
+fn write_text(plan: &mut FilePlan, path: Option<&PathBuf>, usual: &str) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    plan.add_output(path, OutputKind::Other)?;
+    export::check_text_name(path, usual)
 }

@@ -14,13 +14,16 @@ use yore::code_pages::CP437;
 use super::{limits, signatures};
 
 const MAX_MEMBERS: usize = 65_535;
+/// A closing record with the longest comment.
+const LONGEST_ZIP_ENDING: u64 = 22 + 0xFFFF;
 /// Some zips from Windows separate folders with backslashes.
 const SEPARATORS: [char; 2] = ['/', '\\'];
 
-/// Unpacks a file and any archives within it, under one limit on their total size.
+/// Unpacks a file and any archives within it, under one limit on their total size and number.
 #[derive(Default)]
 pub struct Unpacker {
     unpacked: usize,
+    members: usize,
 }
 
 fn too_many_members() -> io::Error {
@@ -56,6 +59,11 @@ impl Unpacker {
         self.check_total().and(read)
     }
 
+    /// Whether a limit on the whole has been passed.
+    pub fn is_exhausted(&self) -> bool {
+        self.unpacked > limits::LARGE_FILE || self.members > MAX_MEMBERS
+    }
+
     fn check_total(&self) -> io::Result<()> {
         if self.unpacked > limits::LARGE_FILE {
             return Err(limits::exceeded(limits::LARGE_FILE));
@@ -88,8 +96,9 @@ impl Unpacker {
         }
         // Members that share their compressed bytes could cause unbounded work.
         let mut unclaimed = packed.len() as u64;
-        for (index, member) in archive.entries().enumerate() {
-            if index == MAX_MEMBERS {
+        for member in archive.entries() {
+            self.members += 1;
+            if self.members > MAX_MEMBERS {
                 return Err(too_many_members());
             }
             let member = member.map_err(damaged)?;
@@ -140,6 +149,12 @@ impl Unpacker {
         }
         Ok(bytes)
     }
+}
+
+/// A zip is listed at its end, so it may follow a disk-spanning mark or a program that unpacks it.
+pub fn ends_as_zip(bytes: &[u8]) -> bool {
+    let archive = ZipArchive::with_max_search_space(LONGEST_ZIP_ENDING).locate_in_slice(bytes);
+    archive.is_ok_and(|archive| archive.entries().next().is_some_and(|first| first.is_ok()))
 }
 
 /// A zip of these files, each given by its name and its bytes.

@@ -2,7 +2,7 @@
 
 use super::snapshot::{sna, szx, z80};
 use super::tape::{csw, pzx, tap, tzx};
-use super::{cartridge, disk, limits, pok, scr, signatures, text};
+use super::{cartridge, compressed, disk, limits, pok, scr, signatures, text};
 use crate::machine::disk::Dos;
 
 /// The size of a dump of whole ROM chips is a multiple of this.
@@ -26,8 +26,8 @@ pub enum Kind {
     Dump(usize),
     Zip,
     Gzip,
-    Scr,
     Text,
+    Scr,
     Pok,
     /// A format that is recognised but cannot be opened, with its name.
     Unsupported(&'static str),
@@ -63,6 +63,8 @@ impl Kind {
     }
 }
 
+const WEB_ARCHIVE: &str = "a web archive, and not plain HTML";
+
 const SIGNATURES: &[(&[u8], Kind)] = &[
     (tzx::SIGNATURE, Kind::Tzx),
     (pzx::SIGNATURE, Kind::Pzx),
@@ -71,6 +73,13 @@ const SIGNATURES: &[(&[u8], Kind)] = &[
     (signatures::ZIP, Kind::Zip),
     (signatures::EMPTY_ZIP, Kind::Zip),
     (signatures::GZIP, Kind::Gzip),
+    (
+        b"{\\rtf",
+        Kind::Unsupported("an RTF document, and not plain text"),
+    ),
+    (b"From: <Saved by", Kind::Unsupported(WEB_ARCHIVE)),
+    (b"MIME-Version:", Kind::Unsupported(WEB_ARCHIVE)),
+    (b"bplist00", Kind::Unsupported(WEB_ARCHIVE)),
     (b"\x89PNG", Kind::Unsupported("a PNG picture")),
     (b"GIF89a", Kind::Unsupported("a GIF picture")),
     (b"%PDF-", Kind::Unsupported("a PDF document")),
@@ -107,6 +116,9 @@ fn identify_by_structure(bytes: &[u8]) -> Kind {
     }
     if cartridge::is_valid_dck(bytes) {
         return Kind::Dck;
+    }
+    if compressed::ends_as_zip(bytes) {
+        return Kind::Zip;
     }
 
     // A picture may repeat a few bytes that look like a frame's header, so a size counts for more.

@@ -8,6 +8,7 @@ use crate::basic;
 pub const MB: usize = 1 << 20;
 /// The limit for a listing or the settings file.
 pub const TEXT: usize = basic::MAX_LISTING_SIZE;
+pub const WEB_PAGE: usize = 16 * MB;
 pub const FILE: usize = 128 * MB;
 /// The limit for an outermost archive, for all that is unpacked from it, and for a recording held in memory.
 pub const LARGE_FILE: usize = 1024 * MB;

@@ -5,6 +5,9 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::basic;
+
+const COMMENT_MARKS: [char; 4] = ['#', ';', '/', '\''];
 const MOST_SETS: usize = 1000;
 /// This bit of a bank means that the POKE goes to memory as it is mapped.
 const ANY_BANK: u32 = 8;
@@ -28,35 +31,44 @@ pub struct PokeSet {
     pub needs_128k: bool,
 }
 
-/// Each row that is not blank, with its number, its first letter and the rest.
+/// Each row that is no comment and is not blank, with its number, its first letter and the rest.
 fn rows(text: &str) -> impl Iterator<Item = (usize, char, &str)> {
     text.lines().zip(1..).filter_map(|(row, number)| {
         let mut characters = row.trim().chars();
+        let letter = characters
+            .next()
+            .filter(|first| !COMMENT_MARKS.contains(first))?;
         Some((
             number,
-            characters.next()?.to_ascii_uppercase(),
+            letter.to_ascii_uppercase(),
             characters.as_str().trim(),
         ))
     })
 }
 
-fn numbers(fields: &str) -> Option<[u32; 4]> {
-    let numbers: Option<Vec<u32>> = fields
-        .split_whitespace()
-        .map(|field| field.parse().ok())
-        .collect();
-    numbers?.try_into().ok()
+/// The numbers of an M or Z row, up to any comment.
+fn numbers(fields: &str) -> Option<Vec<u32>> {
+    let fields = fields.split(COMMENT_MARKS).next()?.split([' ', '\t', ',']);
+    let fields = fields.filter(|field| !field.is_empty());
+    fields.map(|field| field.parse().ok()).collect()
+}
+
+/// Whether the row is meant as a POKE, even if it is mistyped. "Z80 code" and "M is for menu" are not.
+fn is_poke(&(_, letter, rest): &(usize, char, &str)) -> bool {
+    let fields = rest.split([' ', '\t', ',']);
+    let numbers = fields.filter(|field| field.parse::<u32>().is_ok());
+    matches!(letter, 'M' | 'Z') && (numbers.count() > 1 || rest.parse::<u32>().is_ok())
 }
 
 pub fn is_pok(text: &str) -> bool {
-    let mut rows = rows(text);
-    matches!(rows.next(), Some((_, 'N', _)))
-        && matches!(rows.find(|row| row.1 != 'N'), Some((_, 'M' | 'Z', rest)) if numbers(rest).is_some())
+    let mut from_name = rows(text).skip_while(|row| row.1 != 'N');
+    from_name.any(|row| is_poke(&row)) && !basic::is_listing(text)
 }
 
 impl PokeSet {
     fn add(&mut self, fields: &str) -> Result<()> {
         let [bank, address, value, original] = numbers(fields)
+            .and_then(|numbers| numbers.try_into().ok())
             .context("a POKE needs four numbers: bank, address, value and original")?;
         let byte = |number: u32| {
             u8::try_from(number)
@@ -74,22 +86,28 @@ impl PokeSet {
         Ok(())
     }
 
-    pub fn asks_for_value(&self) -> bool {
-        self.pokes.iter().any(|poke| poke.value.is_none())
+    /// The address of each POKE whose value the player chooses.
+    pub fn asked(&self) -> impl Iterator<Item = u16> {
+        let asking = self.pokes.iter().filter(|poke| poke.value.is_none());
+        asking.map(|poke| poke.address)
     }
 }
 
 pub fn read(text: &str) -> Result<Vec<PokeSet>> {
     let mut sets: Vec<PokeSet> = Vec::new();
-    for (number, letter, rest) in rows(text) {
+    // Any text may stand before the first POKE, and after a Y, which another file may follow.
+    let mut is_among_pokes = false;
+    for row @ (number, letter, rest) in rows(text) {
+        is_among_pokes |= is_poke(&row);
         match (letter, sets.last_mut()) {
             ('N', _) => sets.push(PokeSet {
                 name: rest.into(),
                 pokes: Vec::new(),
                 needs_128k: false,
             }),
+            _ if !is_among_pokes => {}
             ('M' | 'Z', Some(set)) => set.add(rest).with_context(|| format!("row {number}"))?,
-            ('Y', _) => break,
+            ('Y', _) => is_among_pokes = false,
             _ => bail!("row {number}: a row of a POK file starts with N, M, Z or Y"),
         }
         ensure!(
@@ -112,8 +130,21 @@ mod tests {
         let [lives, level] = &read(text).unwrap()[..] else {
             panic!()
         };
-        assert!(lives.name == "Lives" && lives.asks_for_value() && !lives.needs_128k);
+        assert!(lives.name == "Lives" && lives.asked().eq([35899]) && !lives.needs_128k);
         assert!(level.pokes[0].original == Some(53) && level.needs_128k);
+    }
+
+    #[test]
+    fn comments_and_files_that_were_joined_are_read_past() {
+        let text = "# Game\nMade by Zed\nNLives\n; tried\nZ 8,35899,0,0 ; 53\nY\nMore\nNTime\nZ 8 24000 1 0\nY";
+        assert!(is_pok(text));
+        let names: Vec<String> = read(text)
+            .unwrap()
+            .into_iter()
+            .map(|set| set.name)
+            .collect();
+        assert_eq!(names, ["Lives", "Time"]);
+        assert!(is_pok("NLives\nZ 8 35899 0\nY"));
     }
 
     #[test]
@@ -129,9 +160,9 @@ mod tests {
             ("Z 8 1", "four numbers"),
             ("?", "starts with N"),
         ] {
-            let error = format!("{:#}", read(&format!("Na\n{row}")).unwrap_err());
+            let error = format!("{:#}", read(&format!("Na\nM 8 1 1 0\n{row}")).unwrap_err());
             assert!(
-                error.starts_with("row 2") && error.contains(cause),
+                error.starts_with("row 3") && error.contains(cause),
                 "{error}"
             );
         }

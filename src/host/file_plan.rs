@@ -54,7 +54,7 @@ impl FilePlan {
 
     /// A file to open, and the files that go onto its tape if it is a listing.
     pub fn add_software(&mut self, path: &Path) {
-        self.add_input(path);
+        self.add_input(DISK.split_at_archive(path).0);
         self.add_inputs(&DISK.code_files_of(path));
     }
 

@@ -25,7 +25,7 @@ const SAMPLE_SIZE: u64 = 16 * limits::MB as u64;
 /// What is to be written.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OutputKind {
-    /// A tape under any name, which may replace only a tape.
+    /// A TAP whose name has no extension, which may replace only a TAP.
     Tape,
     /// A tape, snapshot or SCR, in the format that its name says.
     Program,
@@ -39,9 +39,9 @@ pub enum OutputKind {
 }
 
 impl OutputKind {
-    /// For a command that writes a TAP, whatever it is called.
+    /// For a command that writes a tape.
     pub fn tape(path: &Path) -> Self {
-        if export::extension(path) == "tap" {
+        if path.extension().is_some() {
             Self::Program
         } else {
             Self::Tape

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::formats::snapshot::{Snapshot, szx, z80};
 use crate::formats::tape::{Tape, decode, tap, tones, tzx, wav};
@@ -53,4 +53,33 @@ pub fn snapshot_bytes(snapshot: &Snapshot, extension: &str, warnings: &mut Vec<S
     let no_disk = "a Z80 snapshot cannot hold the disk; an SZX would keep it";
     warnings.extend(snapshot.state.drive.as_ref().map(|_| no_disk.to_string()));
     z80::write(snapshot)
+}
+
+/// Fails if the name's extension is not one of `allowed`. A name with none, such as a device's, will do.
+pub fn check_name(path: &Path, allowed: &[&str]) -> Result<()> {
+    let found = extension(path);
+    ensure!(
+        found.is_empty() || allowed.contains(&found.as_str()),
+        "{}: the name must end in .{}",
+        path.display(),
+        allowed.join(" or .")
+    );
+    Ok(())
+}
+
+/// For a text whose extension is a matter of taste. Fails if that promises another format.
+pub fn check_text_name(path: &Path, usual: &str) -> Result<()> {
+    let (found, others) = (
+        extension(path),
+        "gif jpg pdf zip gz dck sna rom bas xml html json csv",
+    );
+    let mut formats = others
+        .split(' ')
+        .chain(TAPES)
+        .chain(SNAPSHOTS)
+        .chain(SCREENS);
+    match formats.any(|format| format == found) {
+        true => check_name(path, &[usual]),
+        false => Ok(()),
+    }
 }

@@ -95,11 +95,12 @@ impl Session {
             Command::SwitchPokes {
                 index,
                 is_on,
-                value,
+                values,
             } => self.attempt(|session| {
-                let pokes = session
-                    .poke_switches
-                    .switch(&session.operator, index, is_on, value)?;
+                let pokes =
+                    session
+                        .poke_switches
+                        .switch(&session.operator, index, is_on, &values)?;
                 session.poke_all(&pokes)
             }),
 

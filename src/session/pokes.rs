@@ -1,13 +1,11 @@
 //! POKEs into the running program: those that are typed, and the sets of a POK file as switches.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
 
 use super::Session;
 use crate::formats::pok::PokeSet;
 use crate::machine::Machine;
-use crate::media::software::{Content, Target, title_of};
+use crate::media::software::{Content, Software, Target, Unpacked, title_of};
 use crate::media::{ProgramId, symbols};
 use crate::message::{Message, Remedy};
 use crate::notation::InputEvent;
@@ -15,7 +13,8 @@ use crate::operator::Operator;
 
 pub struct PokeSwitch {
     set: PokeSet,
-    value: u8,
+    /// One for each POKE that asks for a value.
+    values: Vec<u8>,
     /// What each POKE replaced when the set was last switched on.
     replaced: Vec<Option<u8>>,
 }
@@ -57,9 +56,9 @@ impl PokeSwitch {
         &self.set
     }
 
-    /// The value that the player gave, for a set that asks for one.
-    pub fn value(&self) -> u8 {
-        self.value
+    /// The values that the player gave, for the POKEs that ask for one.
+    pub fn values(&self) -> &[u8] {
+        &self.values
     }
 
     /// Memory tells, so the answer is still right after a rewind or a quick load.
@@ -69,8 +68,8 @@ impl PokeSwitch {
     }
 
     fn pokes(&self) -> impl Iterator<Item = (u16, u8)> {
-        let pokes = self.set.pokes.iter();
-        pokes.map(|poke| (poke.address, poke.value.unwrap_or(self.value)))
+        let (pokes, mut given) = (self.set.pokes.iter(), self.values.iter().copied());
+        pokes.filter_map(move |poke| Some((poke.address, poke.value.or_else(|| given.next())?)))
     }
 }
 
@@ -79,7 +78,7 @@ impl PokeSwitches {
         let switch = |set: &PokeSet| PokeSwitch {
             set: set.clone(),
             // An odd value is less likely than 0 to be in memory already, and so to look switched on.
-            value: 99,
+            values: vec![99; set.asked().count()],
             replaced: set.pokes.iter().map(|poke| poke.original).collect(),
         };
         Self {
@@ -92,13 +91,13 @@ impl PokeSwitches {
         self.program == Some(operator.launch().program)
     }
 
-    /// Gives the POKEs that switch a set on or off. `value` is for a set that asks for one.
+    /// Gives the POKEs that switch a set on or off. `values` are for the POKEs that ask for one.
     pub fn switch(
         &mut self,
         operator: &Operator,
         index: usize,
         is_on: bool,
-        value: u8,
+        values: &[u8],
     ) -> Result<Vec<(u16, u8)>> {
         ensure!(
             self.are_for(operator) && index < self.switches.len(),
@@ -122,7 +121,7 @@ impl PokeSwitches {
                 .map(|poke| Some(machine.peek(poke.0)))
                 .collect();
         }
-        switch.value = value;
+        (switch.values.iter_mut().zip(values)).for_each(|(old, &new)| *old = new);
         Ok(switch.pokes().collect())
     }
 }
@@ -137,20 +136,28 @@ impl Session {
         }
     }
 
-    /// A POK file that has the program's name is for that program.
-    pub(super) fn find_pokes_beside(&mut self, program: &Path) {
-        let paths = ["pok", "POK"].map(|extension| program.with_extension(extension));
-        let Some(path) = paths.iter().find(|path| self.storage().is_file(path)) else {
-            return;
+    /// A POK file that is in the program's zip, or has its name, is for that program.
+    pub(super) fn find_pokes_for(&mut self, program: &Unpacked) {
+        let paths = ["pok", "POK"].map(|extension| program.path.with_extension(extension));
+        let beside = paths.iter().find(|path| self.storage().is_file(path));
+        let read = match (&program.pok, beside) {
+            (Some(pok), _) => {
+                Software::from_unpacked((**pok).clone(), Target::default(), None, &|_| Ok(()))
+            }
+            (None, Some(path)) => self.storage().read_software(path, Target::default()),
+            (None, None) => return,
         };
-        match self
-            .storage()
-            .read_software(path, Target::default())
-            .map(|software| software.content)
-        {
-            Ok(Content::Pokes(sets)) => {
+        match read {
+            Ok(Software {
+                content: Content::Pokes(sets),
+                file,
+                ..
+            }) => {
                 self.poke_switches = PokeSwitches::new(&sets, self.operator.launch().program);
-                let text = format!("{} has POKEs for this program", title_of(path));
+                let text = format!(
+                    "{} has POKEs for this program",
+                    title_of(file.source.as_ref())
+                );
                 self.show(Message::news(text).with_remedy(Remedy::Pokes));
             }
             Ok(_) => {}

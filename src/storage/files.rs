@@ -67,12 +67,24 @@ impl dyn Storage + '_ {
         if builtin::tape(path).is_some() && !self.is_file(path) {
             return Software::built_in(&path.to_string_lossy())?.read_for(target);
         }
-        let file = Unpacked::of(path, self.read(path)?)?;
+        let (outer, inner) = self.split_at_archive(path);
+        let file = Unpacked::within(outer, self.read(outer)?, inner)?;
         let mut software = Software::from_unpacked(file, target, self.sound_decoder(), observer)?;
-        if self.has_user_folders() {
-            software.read_code_files(|path| self.read_within(path, |_| limits::MB))?;
+        if self.has_user_folders() && software.file.member.is_empty() {
+            let folder = path.with_file_name("");
+            software
+                .read_code_files(|name| self.read_within(&folder.join(name), |_| limits::MB))?;
         }
         Ok(software)
+    }
+
+    /// A path may lead into a zip as into a folder. Gives the file to read, and the rest of the path.
+    pub fn split_at_archive<'a>(&self, path: &'a Path) -> (&'a Path, &'a Path) {
+        let file = path
+            .ancestors()
+            .find(|file| self.is_file(file))
+            .unwrap_or(path);
+        (file, path.strip_prefix(file).unwrap_or("".as_ref()))
     }
 
     /// The files that a listing's `#! code` rows name. Any other file, or a missing one, names none.

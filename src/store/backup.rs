@@ -22,12 +22,10 @@ fn is_plain_file(name: &str) -> bool {
 
 /// Whether `file` has come out of a backup, in which it is a stored thing.
 pub fn is_from_backup(file: &Unpacked) -> bool {
-    let member = file
-        .source
-        .strip_prefix(&*file.path.to_string_lossy())
-        .unwrap_or_default();
     Kind::all().any(|kind| {
-        let name = member.strip_prefix(&format!("/{}/", kind.folder_name()));
+        let name = file
+            .member
+            .strip_prefix(&format!("{}/", kind.folder_name()));
         name.is_some_and(|name| Item::at(kind, name.as_ref()).is_some())
     })
 }

@@ -11,7 +11,6 @@ use crate::formats::Kind;
 use crate::formats::limits::{self, MB};
 use crate::formats::tape::tzx;
 use crate::formats::tape::wav::{self, Progress};
-use crate::media::program;
 use crate::media::software::{Software, Target, Unpacked};
 use crate::session::opening::opener::progress_text;
 
@@ -104,10 +103,16 @@ fn decode(name: &Path, file: &LargeFile) -> Result<Option<Recording>> {
         let bytes = limits::read(reader, limits::of_file).with_context(cannot_read)?;
         let file = Unpacked::of(name, bytes)?;
         if is_for_browser(file.kind) {
+            let alone = format!(
+                "only {} is read; unpack the zip to open its other recordings",
+                file.source
+            );
+            let has_others = !file.companions.is_empty();
+            let warning = has_others.then_some(&alone).or(file.warnings.last());
             return Ok(Some(Recording {
                 bytes: file.bytes,
                 is_compressed: true,
-                warning: file.warnings.last().map(|text| format!("warning: {text}")),
+                warning: warning.map(|text| format!("warning: {text}")),
             }));
         }
         Software::from_unpacked(file, Target::default(), None, &observer)?
@@ -120,7 +125,8 @@ fn decode(name: &Path, file: &LargeFile) -> Result<Option<Recording>> {
         bytes: tzx::write(&tape.segments, software.target.clock_hz)
             .with_context(|| name.display().to_string())?,
         is_compressed: false,
-        warning: program::damage_in(&tape)
-            .map(|damage| format!("warning: {}: {damage}", name.display())),
+        warning: (software.damage_warning())
+            .or(software.file.warnings.last().cloned())
+            .map(|text| format!("warning: {text}")),
     }))
 }

@@ -43,6 +43,7 @@ mod tapes;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod testing;
+mod type_ins;
 mod video;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod wayland;
@@ -56,3 +57,4 @@ mod workbench;
 #[cfg(target_os = "linux")]
 mod writing;
 mod yatz;
+mod zips;

@@ -175,11 +175,14 @@ fn no_output_replaces_what_a_script_reads_or_another_output() {
         (&["run", "-e", "include steps", "--wav", "steps"], "steps"),
         (&["test", ".", "--junit", "steps"], "steps"),
         (&["tokenize", "steps", "-o", "a.bas"], "a.bas"),
-        (&["tokenize", "a.bas", "-o", "s.szx"], "s.szx"),
         (&["firmware", "-o", "a.bas"], "a.bas"),
     ] {
         assert_refused(&desk, arguments, name);
     }
+    let snapshot = desk.read("s.szx");
+    desk.ts2068(&["tokenize", "a.bas", "-o", "s.szx"])
+        .said_once(2, &["s.szx", "must end in .tap"]);
+    assert_eq!(desk.read("s.szx"), snapshot);
     desk.ts2068(&["run", "-e", "text", "--wav", "new", "--save-to", "./new"])
         .said_once(2, &["one output would overwrite another"]);
 }

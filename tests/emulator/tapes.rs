@@ -30,9 +30,9 @@ fn a_tape_opens_by_its_content_whatever_it_is_called_or_packed_in() {
 fn an_archive_says_which_file_it_gave_or_that_it_has_none() {
     let desk = Desk::new();
     let tap = desk.make_tape("hello", HELLO);
-    desk.write("two.zip", zip(&[("b.tap", &tap), ("a.tap", &tap)]));
+    desk.write("two.zip", zip(&[("b.tap", &tap), ("a.bas", b"10 CLS")]));
     desk.run(&["two.zip"], SAYS_HELLO)
-        .said_once(0, &["two.zip", "took a.tap", "2 files"]);
+        .said_once(0, &["took b.tap", "2 files", "two.zip/a.bas"]);
     desk.write("none.zip", zip(&[("notes.txt", b"Nothing here.")]));
     desk.run(&["none.zip"], "text")
         .said_once(2, &["none.zip", "holds no tape"]);

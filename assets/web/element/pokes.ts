@@ -15,17 +15,21 @@ export function showPokes(runner: Runner, sheet: Sheet): void {
     field.select();
   });
   const switches = (): PokeCheckbox[] => runner.use((player) => player.pokeSwitches()) ?? [];
-  const row = ({ name, isOn, value }: PokeCheckbox, index: number): HTMLElement => {
+  const row = ({ name, isOn, values }: PokeCheckbox, index: number): HTMLElement => {
     const box = Object.assign(make("input", { type: "checkbox" }), { checked: isOn });
-    const number = make("input", { type: "number", min: "0", max: "255", value: `${value ?? 0}`, "aria-label": name });
+    const numbers = Array.from(values, (value, place) => {
+      const label = values.length > 1 ? `${name}, value ${place + 1}` : name;
+      return make("input", { type: "number", min: "0", max: "255", value: `${value}`, "aria-label": label });
+    });
     const change = (isWanted: boolean): void => {
-      if (!number.reportValidity()) return;
-      outcome.textContent = runner.use((player) => player.switchPokes(index, isWanted, Number(number.value))) ?? "";
+      if (!numbers.every((number) => number.reportValidity())) return;
+      const given = Uint8Array.from(numbers, (number) => Number(number.value));
+      outcome.textContent = runner.use((player) => player.switchPokes(index, isWanted, given)) ?? "";
       box.checked = switches()[index]?.isOn ?? false;
     };
     box.addEventListener("change", () => change(box.checked));
-    number.addEventListener("change", () => change(true));
-    return make("li", {}, make("label", {}, box, " ", name), value === undefined ? "" : number);
+    for (const number of numbers) number.addEventListener("change", () => change(true));
+    return make("li", {}, make("label", {}, box, " ", name), ...numbers);
   };
   const note = make("p", { class: "faint" }, "Open a POK file, and its POKEs are listed here.");
   const rows = switches().map(row);

@@ -30,7 +30,7 @@ impl PokesDialog {
             commands.extend(switched);
         }
         if session.poke_switches().is_empty() {
-            ui.weak("A POK file lists POKEs that change a game. One that has the game's name, in its folder, opens with it.");
+            ui.weak("A POK file lists POKEs that change a game. One in the game's zip, or with its name and in its folder, opens with it.");
         }
         let open = Command::ChooseFile(FilePurpose::Open);
         button(ui, "Open a POK file…", open, commands);
@@ -69,10 +69,12 @@ impl PokesDialog {
 }
 
 fn checkbox(ui: &mut Ui, session: &Session, index: usize, switch: &PokeSwitch) -> Option<Command> {
-    let (mut is_on, mut value) = (switch.is_on(session.operator().machine()), switch.value());
-    if switch.set().asks_for_value() {
-        is_on |= ui
-            .add(DragValue::new(&mut value).update_while_editing(false))
+    let mut is_on = switch.is_on(session.operator().machine());
+    let mut values = switch.values().to_vec();
+    for (value, address) in values.iter_mut().zip(switch.set().asked()) {
+        let field = ui.add(DragValue::new(value).update_while_editing(false));
+        is_on |= field
+            .on_hover_text(format!("The value for {address}"))
             .changed();
     }
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
@@ -81,9 +83,9 @@ fn checkbox(ui: &mut Ui, session: &Session, index: usize, switch: &PokeSwitch) -
     let is_clicked = checkbox
         .on_disabled_hover_text("This is for a 128K Spectrum")
         .changed();
-    (is_clicked || value != switch.value()).then_some(Command::SwitchPokes {
+    (is_clicked || values != switch.values()).then_some(Command::SwitchPokes {
         index,
         is_on,
-        value,
+        values,
     })
 }

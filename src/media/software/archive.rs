@@ -1,36 +1,32 @@
-//! Taking the best thing to open out of an archive. A name in an archive never becomes a path.
+//! An archive as a folder: its files, and which of them to open. A name in it never becomes a path.
 
-use std::path::{Path, PathBuf};
+use std::io;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Error, Result};
 
-use crate::basic;
+use crate::basic::{self, web_page};
 use crate::formats::compressed::Unpacker;
-use crate::formats::{self, Kind, text};
+use crate::formats::{self, Kind, limits, text};
 use crate::printable::plain_error;
 
 pub const DEEPEST_ARCHIVE: u32 = 3;
 /// A text in a zip is taken for a listing if its first rows, up to this many, hold BASIC.
 const ROWS_TO_TELL: usize = 500;
+/// Numbers in names are compared with this many digits, so that part 10 follows part 9.
+const DIGITS: usize = 8;
 
-/// A file's bytes, once they are out of any archive.
-#[derive(Clone)]
-pub struct Unpacked {
-    /// The file itself, or the archive that it came out of.
-    pub path: PathBuf,
-    /// The file's name, for messages.
-    pub source: String,
-    /// The file's name without folder or extension.
-    pub stem: String,
+pub struct Member {
+    /// With `/` after each folder, and after each inner archive. Empty for a file that is in no zip.
+    pub name: String,
     pub kind: Kind,
-    /// Empty for a recording, which is too large to keep.
     pub bytes: Vec<u8>,
-    pub warnings: Vec<String>,
 }
 
-fn stem(name: impl AsRef<Path>) -> String {
-    let stem = name.as_ref().file_stem().unwrap_or_default();
-    stem.to_string_lossy().into_owned()
+/// What a file unpacks to. A file that is no archive is its own one member.
+pub struct Archive {
+    pub members: Vec<Member>,
+    /// Why the first file that could not be unpacked was not.
+    pub failure: Option<Error>,
 }
 
 pub fn can_be_opened(kind: Kind, bytes: &[u8]) -> bool {
@@ -40,78 +36,167 @@ pub fn can_be_opened(kind: Kind, bytes: &[u8]) -> bool {
             .take(ROWS_TO_TELL)
             .collect()
     };
-    kind < Kind::Text || kind == Kind::Text && basic::is_listing(&start())
+    kind <= Kind::Scr && (kind != Kind::Text || basic::is_listing(&start()))
 }
 
-impl Unpacked {
-    pub(super) fn named(path: &Path, kind: Kind) -> Self {
-        Self {
-            path: path.into(),
-            source: path.display().to_string(),
-            stem: stem(path),
-            kind,
-            bytes: Vec::new(),
-            warnings: Vec::new(),
+pub fn is_tape(kind: Kind) -> bool {
+    matches!(kind, Kind::Tzx | Kind::Tap | Kind::Pzx)
+}
+
+pub fn is_recording(kind: Kind) -> bool {
+    matches!(kind, Kind::Csw | Kind::Recording(_))
+}
+
+/// Whether `name` is `path`, or lies in a folder or an archive of that name.
+fn is_within(name: &str, path: &str) -> bool {
+    let rest = name.strip_prefix(path);
+    path.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// `name` with one kind of separator, and with each `.` and `..` followed. Gives nothing if that
+/// leads out of the archive.
+pub fn normalised(name: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in name.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            _ => parts.push(part),
         }
     }
+    Some(parts.join("/"))
+}
 
-    pub fn of(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        let mut file = Self::named(path, formats::identify(&bytes));
-        file.bytes = bytes;
+impl Member {
+    /// A web page is as much a wrapping as an archive is, so only its text is kept.
+    fn new(name: String, mut bytes: Vec<u8>) -> Self {
+        let mut kind = formats::identify(&bytes);
+        let is_text = matches!(kind, Kind::Text | Kind::Pok) && bytes.len() <= limits::WEB_PAGE;
+        if is_text && web_page::is_page(&text::sample(&bytes)) {
+            bytes = (web_page::text_of(&text::decode(&bytes)) + "\n").into();
+            kind = formats::identify(&bytes);
+        }
+        Self { name, kind, bytes }
+    }
+
+    fn is_archive(&self) -> bool {
+        matches!(self.kind, Kind::Zip | Kind::Gzip)
+    }
+
+    /// The name with no extension, in a form that sorts as a person would.
+    pub fn sorting_name(&self) -> String {
+        let stem = match self.name.rsplit_once('.') {
+            Some((stem, extension)) if !extension.contains('/') => stem,
+            _ => &self.name,
+        };
+        let lower = stem.to_ascii_lowercase();
+        let runs = lower
+            .as_bytes()
+            .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+        let padded = |run: &[u8]| match String::from_utf8_lossy(run) {
+            digits if run[0].is_ascii_digit() => format!("{digits:0>DIGITS$}"),
+            text => text.into(),
+        };
+        runs.map(padded).collect()
+    }
+
+    /// The member with the lowest rank is opened. Tapes rank alike, since the sides of one may differ.
+    fn rank(&self) -> (Kind, bool, String, Kind) {
+        let group = match self.kind {
+            kind if is_tape(kind) => Kind::Tzx,
+            kind if is_recording(kind) => Kind::Csw,
+            kind => kind,
+        };
+        // A README may quote a few lines of BASIC.
+        let is_other_text =
+            group == Kind::Text && !self.name.to_ascii_lowercase().ends_with(".bas");
+        (group, is_other_text, self.sorting_name(), self.kind)
+    }
+}
+
+impl Archive {
+    /// Inner archives are unpacked only while one of them is the best that `wanted` has to open.
+    pub fn unpack(bytes: Vec<u8>, wanted: &str) -> Result<Self> {
+        let mut archive = Self {
+            members: vec![Member::new(String::new(), bytes)],
+            failure: None,
+        };
         let mut unpacker = Unpacker::default();
         for _ in 0..DEEPEST_ARCHIVE {
-            let source = file.source.clone();
-            match file.kind {
-                Kind::Gzip => file.gunzip(&mut unpacker).context(source)?,
-                Kind::Zip => file.unzip(&mut unpacker).context(source)?,
-                _ => break,
+            let is_needed = |member: &Member| {
+                let is_on_the_way =
+                    is_within(wanted, &member.name) || is_within(&member.name, wanted);
+                member.is_archive() && is_on_the_way
+            };
+            let best = archive
+                .ranked(wanted)
+                .first()
+                .map(|&best| &archive.members[best]);
+            if best.is_some_and(|best| !best.is_archive()) || !archive.members.iter().any(is_needed)
+            {
+                break;
             }
-        }
-        Ok(file)
-    }
-
-    fn gunzip(&mut self, unpacker: &mut Unpacker) -> Result<()> {
-        let bytes = unpacker.gunzip(&self.bytes).map_err(plain_error);
-        self.bytes = bytes.context("cannot unpack it")?;
-        self.kind = formats::identify(&self.bytes);
-        self.stem = stem(&self.stem);
-        Ok(())
-    }
-
-    /// Takes the best thing to open, and the first by name among equals.
-    fn unzip(&mut self, unpacker: &mut Unpacker) -> Result<()> {
-        let mut best: Option<(Kind, String, Vec<u8>)> = None;
-        let (mut count, mut failure) = (0, None);
-        let unpacked = unpacker.unzip(&self.bytes, |name, bytes| match bytes {
-            Ok(bytes) => {
-                let file = (formats::identify(&bytes), name, bytes);
-                if can_be_opened(file.0, &file.2) {
-                    count += 1;
-                    best = best.take().into_iter().chain([file]).min();
+            for member in std::mem::take(&mut archive.members) {
+                match is_needed(&member) {
+                    true => archive.add_contents(&member, &mut unpacker)?,
+                    false => archive.members.push(member),
                 }
             }
-            Err(error) => {
-                failure.get_or_insert_with(|| {
-                    plain_error(error).context(format!("cannot unpack {name}"))
-                });
-            }
-        });
-        unpacked.map_err(plain_error).context("cannot unpack it")?;
-        let Some((kind, name, bytes)) = best else {
-            let nothing = "the archive holds no tape, disk, listing, cartridge, snapshot or screen";
-            return Err(failure.unwrap_or_else(|| anyhow!(nothing)));
-        };
-        let source = &self.source;
-        self.warnings
-            .extend(failure.map(|failure| format!("{source}: {failure:#}")));
-        if count > 1 {
-            self.warnings.push(format!(
-                "{source}: took {name}, one of {count} files in it that could be opened"
-            ));
         }
-        let last_part = name.rsplit(['/', '\\']).next().unwrap_or_default();
-        (self.source, self.stem) = (format!("{source}/{name}"), stem(last_part));
-        (self.kind, self.bytes) = (kind, bytes);
-        Ok(())
+        Ok(archive)
+    }
+
+    /// Damage to an inner archive spoils only that one, but a limit ends all unpacking.
+    fn add_contents(&mut self, packed: &Member, unpacker: &mut Unpacker) -> Result<()> {
+        let added = match packed.kind {
+            Kind::Gzip => unpacker.gunzip(&packed.bytes).map(|bytes| {
+                self.members.push(Member::new(packed.name.clone(), bytes));
+            }),
+            _ => unpacker.unzip(&packed.bytes, |name, bytes| {
+                let path = format!("{}/{name}", packed.name);
+                let name = normalised(&path).unwrap_or(name);
+                match bytes {
+                    Ok(bytes) => self.members.push(Member::new(name, bytes)),
+                    Err(error) => self.note_failure(&name, error),
+                }
+            }),
+        };
+        match added {
+            Err(error) if !packed.name.is_empty() && !unpacker.is_exhausted() => {
+                self.note_failure(&packed.name, error);
+                Ok(())
+            }
+            added => added.map_err(plain_error).context("cannot unpack it"),
+        }
+    }
+
+    fn note_failure(&mut self, name: &str, error: io::Error) {
+        let failure = || plain_error(error).context(format!("cannot unpack {name}"));
+        self.failure.get_or_insert_with(failure);
+    }
+
+    /// The index of each member within `wanted` that can be opened, the best first. A file that is
+    /// named exactly counts too, and so does a POK file.
+    pub fn ranked(&self, wanted: &str) -> Vec<usize> {
+        let is_candidate = |member: &Member| {
+            member.name == wanted
+                || is_within(&member.name, wanted)
+                    && (member.kind == Kind::Pok || can_be_opened(member.kind, &member.bytes))
+        };
+        let mut ranks = Vec::new();
+        for (index, member) in self.members.iter().enumerate() {
+            if is_candidate(member) {
+                ranks.push((member.rank(), index));
+            }
+        }
+        ranks.sort_unstable();
+        ranks.into_iter().map(|(_, index)| index).collect()
+    }
+
+    /// A zip may have been made on a system that ignores case.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let members = || self.members.iter();
+        let exact = members().position(|member| member.name == name);
+        exact.or_else(|| members().position(|member| member.name.eq_ignore_ascii_case(name)))
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Content, Software};
+use super::{Content, Software, Unpacked};
 use crate::basic::{self, CodeRow, Listing};
 use crate::formats::tape::Tape;
 use crate::formats::tape::header::{self, CODE, Header, NO_START_LINE};
@@ -16,17 +16,39 @@ const MEMORY_SIZE: usize = 0x10000;
 const LONGEST_CODE: usize = 0xFFFD;
 
 impl Software {
-    /// Gets the contents of each `#! code` row's file from `read`.
-    pub fn read_code_files(&mut self, read: impl Fn(&Path) -> Result<Vec<u8>>) -> Result<()> {
+    /// Gets the contents of each `#! code` row's file from `read`, which is given its name as written.
+    pub fn read_code_files(&mut self, read: impl Fn(&str) -> Result<Vec<u8>>) -> Result<()> {
         let Content::Listing(listings) = &mut self.content else {
             return Ok(());
         };
         for row in listings.iter_mut().flat_map(|listing| &mut listing.code) {
-            let bytes = read(&self.file.path.with_file_name("").join(&row.file));
-            row.bytes =
-                Some(bytes.with_context(|| format!("{}:{}", self.file.source, row.position))?);
+            let place = || format!("{}:{}", self.file.source, row.position);
+            let bytes = read(&row.file).with_context(place)?;
+            let (name, size) = (&row.file, bytes.len());
+            ensure!(
+                size <= LONGEST_CODE,
+                "{}: {name} has {size} bytes, which do not fit in memory",
+                place()
+            );
+            row.bytes = Some(bytes);
         }
         Ok(())
+    }
+
+    /// A listing in a zip gets its files from that zip, and from nowhere else.
+    pub(super) fn take_code_files(&mut self, files: &[Unpacked]) -> Result<()> {
+        let listing = self.file.member.clone();
+        self.read_code_files(|name| {
+            let wanted = Unpacked::name_beside(&listing, name).unwrap_or_default();
+            let fitting = files
+                .iter()
+                .filter(|file| file.member.eq_ignore_ascii_case(&wanted));
+            let file = fitting.min_by_key(|file| file.member != wanted);
+            Ok(file
+                .with_context(|| format!("the zip has no file {name}"))?
+                .bytes
+                .clone())
+        })
     }
 
     /// A program that has no name of its own gets the name of the listing's file.
@@ -60,7 +82,7 @@ impl Software {
         );
         ensure!(!bytes.is_empty(), "{name} is empty");
         ensure!(
-            bytes.len() <= LONGEST_CODE.min(MEMORY_SIZE - usize::from(start)),
+            bytes.len() <= MEMORY_SIZE - usize::from(start),
             "{name} has {} bytes, which do not fit in memory from address {start}",
             bytes.len()
         );

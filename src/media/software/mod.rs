@@ -6,6 +6,8 @@ mod description;
 mod identity;
 mod listing_tape;
 mod programs;
+mod sides;
+mod unpacked;
 
 use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -29,9 +31,10 @@ use crate::printable::plain_error;
 use archive::DEEPEST_ARCHIVE;
 
 pub use super::screen_viewer::viewer_state;
-pub use archive::{Unpacked, can_be_opened};
+pub use archive::can_be_opened;
 pub use conversion::picture_of_state;
 pub use identity::title_of;
+pub use unpacked::Unpacked;
 
 #[derive(Clone)]
 pub enum Content {
@@ -183,19 +186,32 @@ impl Software {
         observer: Observer,
     ) -> Result<Self> {
         let content = file.content(target, decoder, observer);
-        let content = content.map_err(|error| match error.downcast::<basic::ListingErrors>() {
-            Ok(errors) => errors.in_file(&file.source).into(),
-            Err(error) => error.context(file.source.clone()),
-        })?;
+        let mut content =
+            content.map_err(|error| match error.downcast::<basic::ListingErrors>() {
+                Ok(errors) => errors.in_file(&file.source).into(),
+                Err(error) => error.context(file.source.clone()),
+            })?;
         if matches!(file.kind, Kind::Recording(_)) {
             file.bytes = Vec::new();
         }
-        if let Content::Listing(listings) = &content {
-            let notes = listings.iter().flat_map(|listing| &listing.notes);
-            file.warnings
-                .extend(notes.map(|note| format!("{}:{note}", file.source)));
+        let companions = std::mem::take(&mut file.companions);
+        match &mut content {
+            Content::Listing(listings) => {
+                let notes = (listings.iter())
+                    .flat_map(|listing| listing.notes.iter().chain(&listing.doubts));
+                file.warnings
+                    .extend(notes.map(|note| format!("{}:{note}", file.source)));
+            }
+            Content::Tape(tape) if !companions.is_empty() => {
+                let read = |side: &Unpacked| side.content(target, decoder, observer);
+                sides::join(&mut file, tape, &companions, read)?
+            }
+            _ => {}
         }
         let mut software = Self::new(file, target, content);
+        if !software.file.member.is_empty() {
+            software.take_code_files(&companions)?;
+        }
         software.is_built_in = software.abashi_1988().is_some();
         Ok(software)
     }

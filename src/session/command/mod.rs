@@ -70,11 +70,11 @@ pub enum Command {
     Undo,
     /// Such as `35899,0`.
     Poke(String),
-    /// `index` is that of one of [`super::Session::poke_switches`], and `value` is for one that asks for it.
+    /// `index` is that of one of [`super::Session::poke_switches`], and `values` are for the POKEs that ask for one.
     SwitchPokes {
         index: usize,
         is_on: bool,
-        value: u8,
+        values: Vec<u8>,
     },
 
     Reset,

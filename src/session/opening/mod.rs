@@ -284,8 +284,11 @@ impl Session {
                 }
                 | Intent::Open => {
                     self.add_to_recent(&software.file.path);
-                    self.find_pokes_beside(&software.file.path);
+                    self.find_pokes_for(&software.file);
                     self.mention_other_programs(software);
+                }
+                Intent::Pick(_) | Intent::Linked { .. } if software.file.pok.is_some() => {
+                    self.find_pokes_for(&software.file)
                 }
                 Intent::Rerun => self.show(Message::news(format!(
                     "{} was saved, and runs again",
@@ -364,7 +367,8 @@ impl Session {
 
     fn add_to_recent(&mut self, path: &Path) {
         let storage = &*self.environment.storage;
-        if let Some(path) = settings::storable(storage, path).filter(|path| storage.exists(path)) {
+        let exists = |path: &PathBuf| storage.exists(storage.split_at_archive(path).0);
+        if let Some(path) = settings::storable(storage, path).filter(exists) {
             self.set(Change::Recent(path));
         }
     }

@@ -24,6 +24,7 @@ pub struct BackgroundReader {
 
 /// A missing file is quick too, and a pipe is not.
 pub fn is_quick(storage: &dyn Storage, path: &Path) -> bool {
+    let (path, _) = storage.split_at_archive(path);
     !storage.exists(path)
         || storage
             .stamp(path)

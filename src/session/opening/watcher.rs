@@ -46,10 +46,9 @@ impl Watcher {
     }
 
     fn stamps(&self, storage: &dyn Storage) -> Vec<Option<Stamp>> {
-        let paths = [&self.path]
-            .into_iter()
-            .chain(&self.symbol_files)
-            .chain(&self.code_files);
+        let others = self.symbol_files.iter().chain(&self.code_files);
+        let (file, _) = storage.split_at_archive(&self.path);
+        let paths = [file].into_iter().chain(others.map(PathBuf::as_path));
         paths.map(|path| storage.stamp(path)).collect()
     }
 

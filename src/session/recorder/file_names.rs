@@ -23,7 +23,8 @@ pub fn name_of(
 ) -> (String, Option<usize>) {
     let file = &software.file.path;
     let as_it_is = |path: &Path| (path.display().to_string(), software.chosen_place());
-    let Some(canonical) = storage.canonical(file) else {
+    let (outer, inner) = storage.split_at_archive(file);
+    let Some(mut canonical) = storage.canonical(outer) else {
         // A built-in tape has only its name.
         return match software.is_in_machine() {
             true => copy_beside(storage, script, operator, software)
@@ -31,6 +32,7 @@ pub fn name_of(
             false => as_it_is(file),
         };
     };
+    canonical.extend(inner);
     let folder = script.parent().filter(|folder| *folder != Path::new(""));
     let Some(folder) = storage.canonical(folder.unwrap_or(".".as_ref())) else {
         return as_it_is(file);

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::player::{Player, opening, storage_with};
 use super::recording::replay;
+use crate::formats::compressed;
 use crate::session::{Command, FilePurpose, LaunchOptions};
 
 const GAME: &str = "10 POKE 40000,3\n20 PRINT AT 0,0;\"lives \";PEEK 40000;\" level \";PEEK 40001;\".\": GO TO 20\n";
@@ -13,7 +14,7 @@ fn switch(index: usize, is_on: bool, value: u8) -> Command {
     Command::SwitchPokes {
         index,
         is_on,
-        value,
+        values: vec![value],
     }
 }
 
@@ -89,4 +90,27 @@ fn a_recording_repeats_a_poke() {
     player.sees("lives 9");
     player.apply(Command::AddScreenshotCheck);
     replay(&player.quits());
+}
+
+#[test]
+fn a_pok_file_in_the_games_zip_is_found_and_each_of_its_values_is_asked_for() {
+    let storage = storage_with("");
+    let files = [
+        ("game.bas", GAME),
+        (
+            "cheats/trainer.pok",
+            "NBoth\nM 8 40000 256 0\nZ 8 40001 256 0\nY",
+        ),
+    ];
+    let files = files.map(|(name, text)| (name.to_string(), text.into()));
+    storage.put("game.zip", compressed::zip(&files).unwrap());
+    let mut player = Player::start(&storage, opening("game.zip"));
+    player.is_told("trainer.pok has POKEs for this program");
+    player.sees("lives 3 level 0.");
+    player.apply(Command::SwitchPokes {
+        index: 0,
+        is_on: true,
+        values: vec![5, 6],
+    });
+    player.sees("lives 5 level 6.");
 }

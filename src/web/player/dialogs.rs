@@ -42,9 +42,9 @@ pub struct PokeCheckbox {
     pub name: String,
     #[wasm_bindgen(readonly, js_name = isOn)]
     pub is_on: bool,
-    /// Only a set that asks for a value has one.
+    /// One for each POKE that asks for a value.
     #[wasm_bindgen(readonly)]
-    pub value: Option<u8>,
+    pub values: Vec<u8>,
 }
 
 /// All that an input can be made to press. `current` may be a chord, such as a cursor key.
@@ -141,18 +141,18 @@ impl Player {
             .map(|switch| PokeCheckbox {
                 name: switch.set().name.clone(),
                 is_on: switch.is_on(self.session.operator().machine()),
-                value: switch.set().asks_for_value().then_some(switch.value()),
+                values: switch.values().into(),
             })
             .collect()
     }
 
     /// This and [`Self::enter_poke`] give the message that they have caused.
     #[wasm_bindgen(js_name = switchPokes)]
-    pub fn switch_pokes(&mut self, index: usize, is_on: bool, value: u8) -> Option<String> {
+    pub fn switch_pokes(&mut self, index: usize, is_on: bool, values: Vec<u8>) -> Option<String> {
         self.apply([Command::SwitchPokes {
             index,
             is_on,
-            value,
+            values,
         }]);
         self.sentence(self.session.messages().error())
     }

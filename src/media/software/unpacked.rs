@@ -1,0 +1,167 @@
+//! A file's bytes once they are out of any archive, with the files that go with it there.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::archive::{self, Archive, Member};
+use crate::basic;
+use crate::formats::{Kind, limits, text};
+
+#[derive(Clone)]
+pub struct Unpacked {
+    /// The path that was opened, which may be that of an archive, or lead into one.
+    pub path: PathBuf,
+    /// The file's name, for messages.
+    pub source: String,
+    /// The file's name within its zip. Empty if it was in none.
+    pub member: String,
+    /// The file's name without folder or extension.
+    pub stem: String,
+    pub kind: Kind,
+    /// Empty for a recording, which is too large to keep, and for several tapes that were joined.
+    pub bytes: Vec<u8>,
+    pub warnings: Vec<String>,
+    /// The zip's POK file for this program.
+    pub pok: Option<Arc<Unpacked>>,
+    /// Until it is read: for a tape, the zip's other tapes, and for a listing, the files that it names.
+    pub companions: Vec<Unpacked>,
+}
+
+fn stem(name: impl AsRef<Path>) -> String {
+    let stem = name.as_ref().file_stem().unwrap_or_default();
+    stem.to_string_lossy().into_owned()
+}
+
+impl Unpacked {
+    pub(super) fn named(path: &Path, kind: Kind) -> Self {
+        Self {
+            path: path.into(),
+            source: path.display().to_string(),
+            member: String::new(),
+            stem: stem(path),
+            kind,
+            bytes: Vec::new(),
+            warnings: Vec::new(),
+            pok: None,
+            companions: Vec::new(),
+        }
+    }
+
+    fn of_member(path: &Path, Member { name, kind, bytes }: Member) -> Self {
+        let mut file = Self {
+            bytes,
+            ..Self::named(path, kind)
+        };
+        if !name.is_empty() {
+            file.source = format!("{}/{name}", file.source);
+            file.member = name;
+        }
+        let name = file.source.trim_end_matches(".gz").trim_end_matches(".GZ");
+        file.stem = stem(name);
+        file
+    }
+
+    pub fn of(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        Self::within(path, bytes, "".as_ref())
+    }
+
+    /// The best thing to open at `inner`, which is a file or a folder of the archive at `path`.
+    pub fn within(path: &Path, bytes: Vec<u8>, inner: &Path) -> Result<Self> {
+        let source = path.display().to_string();
+        let wanted = archive::normalised(&inner.to_string_lossy());
+        let wanted = wanted.with_context(|| format!("{source}: `..` leads out of it"))?;
+        let mut archive = Archive::unpack(bytes, &wanted).context(source.clone())?;
+        let ranked = archive.ranked(&wanted);
+        let Some(&best) = ranked.first() else {
+            let nothing = match &wanted[..] {
+                "" => anyhow!(
+                    "the archive holds no tape, disk, listing, cartridge, snapshot or screen"
+                ),
+                _ => anyhow!("it holds nothing to open at {wanted}"),
+            };
+            return Err(archive.failure.unwrap_or(nothing).context(source));
+        };
+
+        let mut warnings = Vec::from_iter(
+            archive
+                .failure
+                .take()
+                .map(|failure| format!("{source}: {failure:#}")),
+        );
+        let (sides, others) = sides_and_others(&archive.members, &ranked);
+        if let Some(other) = others.first() {
+            warnings.push(format!(
+                "{source}: took {}, one of {} files in it that could be opened; name another as {source}/{}",
+                archive.members[best].name,
+                1 + sides.len() + others.len(),
+                archive.members[*other].name
+            ));
+        }
+        let named = named_files(&archive, &archive.members[best]);
+        let pok = pok_for(&archive.members, &archive.members[best]);
+        let mut members: Vec<Option<Member>> = archive.members.into_iter().map(Some).collect();
+        let mut take = |index: usize| Some(Self::of_member(path, members[index].take()?));
+        let mut file = take(best).expect("the best member is taken first");
+        file.pok = pok.and_then(&mut take).map(Arc::new);
+        file.companions = sides.into_iter().chain(named).filter_map(take).collect();
+        file.warnings = warnings;
+        file.path.extend(inner);
+        Ok(file)
+    }
+
+    /// The name that a file of a listing's `#! code` row has in the listing's zip.
+    pub(super) fn name_beside(listing: &str, file: &str) -> Option<String> {
+        archive::normalised(&format!("{listing}/../{file}"))
+    }
+}
+
+/// Divides the members after the best into the tapes that follow it, and the others that a user might
+/// have wanted. A tape in a second format is neither, nor is a program's picture or POK file.
+fn sides_and_others(members: &[Member], ranked: &[usize]) -> (Vec<usize>, Vec<usize>) {
+    let best = &members[ranked[0]];
+    let (mut sides, mut others, mut last) = (Vec::new(), Vec::new(), best.sorting_name());
+    for &index in &ranked[1..] {
+        let member = &members[index];
+        let is_alike = |test: fn(Kind) -> bool| test(best.kind) && test(member.kind);
+        if is_alike(archive::is_tape) || is_alike(archive::is_recording) {
+            let name = member.sorting_name();
+            if name != last {
+                sides.push(index);
+            }
+            last = name;
+        } else if !matches!(member.kind, Kind::Pok | Kind::Scr) || member.kind == best.kind {
+            others.push(index);
+        }
+    }
+    (sides, others)
+}
+
+fn named_files(archive: &Archive, listing: &Member) -> Vec<usize> {
+    if listing.kind != Kind::Text || listing.name.is_empty() || listing.bytes.len() > limits::TEXT {
+        return Vec::new();
+    }
+    let index = |file: String| archive.find(&Unpacked::name_beside(&listing.name, &file)?);
+    basic::code_files(&text::decode(&listing.bytes))
+        .into_iter()
+        .filter_map(index)
+        .collect()
+}
+
+/// The POK file with the longest name that the program's name begins with, or else the only one.
+fn pok_for(members: &[Member], program: &Member) -> Option<usize> {
+    let name = |member: &Member| stem(&member.name).to_ascii_lowercase();
+    let poks: Vec<usize> = (0..members.len())
+        .filter(|&index| members[index].kind == Kind::Pok)
+        .collect();
+    let named = poks
+        .iter()
+        .filter(|&&index| name(program).starts_with(&name(&members[index])));
+    match poks[..] {
+        [only] => Some(only),
+        _ => named
+            .max_by_key(|&&index| name(&members[index]).len())
+            .copied(),
+    }
+}
