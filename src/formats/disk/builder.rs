@@ -10,6 +10,8 @@ use crate::formats::tape::header::{FILE_KINDS, NO_START_LINE};
 use crate::machine::disk::{DiskFile, Dos, FileKind};
 
 pub const TITLE: &[u8] = b"TEST";
+/// Where the directory starts after a free map of the usual length.
+pub const LARKEN_DIRECTORY: usize = 0xBC;
 const CYLINDERS: usize = 40;
 /// The size of a raw image of both sides.
 pub const RAW_SIZE: usize = 2 * CYLINDERS * TRACK_SIZE;
@@ -144,7 +146,7 @@ fn larken_image(files: &[DiskFile]) -> Vec<u8> {
     }
     directory.extend(b"\xFF\xFE\0\0\0\0\0\0\0\0\xFD\xF9");
     directory.push(DIRECTORY_END);
-    put(&mut image, DIRECTORY, &directory);
+    put(&mut image, LARKEN_DIRECTORY, &directory);
     image
 }
 

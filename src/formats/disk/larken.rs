@@ -12,7 +12,9 @@ use crate::machine::disk::{DiskFile, FileKind};
 pub const SIDES: usize = 0x14;
 pub const CYLINDERS: usize = 0x15;
 pub const FREE_MAP: usize = 0x18;
-pub const DIRECTORY: usize = 0xBC;
+/// The free map has a byte for each track, and no track's number is as high as a mark. So the directory,
+/// which follows the map, starts by this offset.
+const LATEST_DIRECTORY: usize = FREE_MAP + 0x100;
 pub const TITLE: usize = 0x1194;
 /// The title is free text that runs to a zero. More than this is not kept.
 const MAX_TITLE_SIZE: usize = 256;
@@ -45,8 +47,12 @@ const CHARACTERS_NAME: u16 = 0xC100;
 pub fn is_larken(image: &[u8]) -> bool {
     matches!(byte(image, SIDES), 1 | 2)
         && byte(image, FREE_MAP) == IN_USE
-        && byte(image, DIRECTORY) == NAME_MARK
-        && byte(image, DIRECTORY + 1 + NAME_SIZE) == LIST_MARK
+        && directory_start(image).is_some()
+}
+
+fn directory_start(image: &[u8]) -> Option<usize> {
+    (FREE_MAP..=LATEST_DIRECTORY)
+        .find(|&at| byte(image, at) == NAME_MARK && byte(image, at + 1 + NAME_SIZE) == LIST_MARK)
 }
 
 struct LarkenEntry<'a> {
@@ -61,7 +67,8 @@ fn track(number: u8) -> Track {
 
 /// The files in the directory, and whether all of it could be read.
 fn directory(image: &[u8]) -> (Vec<LarkenEntry<'_>>, bool) {
-    let mut rest = field(image, DIRECTORY, TITLE - DIRECTORY);
+    let start = directory_start(image).unwrap_or(TITLE);
+    let mut rest = field(image, start, TITLE - start);
     let (mut entries, mut is_whole) = (Vec::new(), true);
     let is_mark = |&code: &u8| code == NAME_MARK || code == DIRECTORY_END;
     while let Some(gap) = rest.iter().position(is_mark) {

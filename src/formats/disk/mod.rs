@@ -12,6 +12,7 @@ mod larken;
 mod layout;
 mod oliger;
 mod oliger_slots;
+mod statements;
 #[cfg(test)]
 mod tests;
 mod tos;
@@ -21,6 +22,8 @@ use anyhow::{Result, bail};
 
 use super::limits::{self, MB};
 use crate::machine::disk::{Disk, Dos};
+
+pub use statements::has_dos_statements;
 
 /// An image of 255 tracks on each side, the most that a DOS can declare, is 2.5 MB.
 const MAX_IMAGE_SIZE: usize = 4 * MB;

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::{Content, Software};
 use crate::formats::snapshot::{Snapshot, SnapshotModel};
 use crate::formats::tape::{Tape, tones};
-use crate::formats::{Kind, png, scr};
+use crate::formats::{Kind, disk, png, scr};
 use crate::machine::drive::Drive;
 use crate::machine::picture::{Rgb, WIDTH};
 use crate::machine::scld::Mode;
@@ -54,14 +54,25 @@ fn as_tape(software: &Software, extension: &str, warnings: &mut Vec<String>) -> 
 
 fn tape_of_disk(drive: &Drive, warnings: &mut Vec<String>) -> Result<Tape> {
     warnings.extend(drive.disk.damage.iter().cloned());
-    let mut blocks = Vec::new();
+    let (mut blocks, mut needing_dos) = (Vec::new(), Vec::new());
     for entry in Catalogue::of_drive(drive).entries {
         match entry.file.tape_blocks(&entry.name_on_tape()) {
-            Ok(file) => blocks.extend(file),
+            Ok(file) => {
+                blocks.extend(file);
+                if disk::has_dos_statements(drive.disk.dos, entry.file.program().unwrap_or(&[])) {
+                    needing_dos.push(format!("\"{}\"", entry.path()));
+                }
+            }
             Err(cause) => warnings.push(format!("\"{}\" {cause}, so it is left out", entry.path())),
         }
     }
     ensure!(!blocks.is_empty(), "no file on it is whole");
+    if !needing_dos.is_empty() {
+        warnings.push(format!(
+            "the DOS statements in {} will fail without the disk",
+            needing_dos.join(", ")
+        ));
+    }
     Ok(Tape::of_blocks(blocks))
 }
 
@@ -94,4 +105,28 @@ fn as_snapshot_or_picture(
         "scr" => scr::write(Mode(state.control), &state.ram),
         _ => png::encode(&picture_of_state(state), WIDTH)?,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::disk::builder;
+    use crate::machine::disk::{Dos, FileKind};
+
+    #[test]
+    fn a_tape_of_a_disk_comes_with_a_warning_of_its_dos_statements() {
+        let program = |name, line: &[u8]| builder::file(name, FileKind::Program, 10, line);
+        // 10 LOAD /"a", and 10 CLS.
+        let files = [
+            program("menu", b"\0\x0A\x06\0\xEF/\"a\"\r"),
+            program("a", b"\0\x0A\x02\0\xFB\r"),
+        ];
+        let disk = Software::from_bytes("a.img".as_ref(), builder::image(Dos::Oliger, &files));
+        let mut warnings = Vec::new();
+        disk.unwrap().convert("tap", &mut warnings).unwrap();
+        assert_eq!(
+            warnings,
+            ["the DOS statements in \"menu\" will fail without the disk"]
+        );
+    }
 }

@@ -86,7 +86,11 @@ fn an_image_may_have_4_mb() {
 fn the_list_of_files_has_a_limit() {
     let cells = b"\xFFa.C1     \xFD\xF9".repeat(MAX_FILES + 1);
     let cells = [&cells[..], &[larken::DIRECTORY_END]].concat();
-    let image = patched(&builder::image(Dos::Larken, &[]), larken::DIRECTORY, &cells);
+    let image = patched(
+        &builder::image(Dos::Larken, &[]),
+        builder::LARKEN_DIRECTORY,
+        &cells,
+    );
     let disk = read(&image).unwrap();
     assert_eq!(disk.files.len(), 256);
     assert_eq!(disk.damage, ["only the first 256 files are listed"]);

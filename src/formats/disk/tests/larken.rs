@@ -1,5 +1,6 @@
 use super::*;
-use crate::formats::disk::larken::{CYLINDERS, DIRECTORY, FILE_LENGTH, TITLE};
+use crate::formats::disk::builder::LARKEN_DIRECTORY as DIRECTORY;
+use crate::formats::disk::larken::{CYLINDERS, FILE_LENGTH, FREE_MAP, IN_USE, NAME_MARK, TITLE};
 
 /// The files take the tracks with indexes 1, 2, 3 to 5, and 6.
 fn disk() -> (Vec<u8>, [DiskFile; 4]) {
@@ -42,6 +43,22 @@ fn the_title_loses_its_layout() {
         b"  CLUB   disk-------No. 1 - side-A---\0old",
     );
     assert_eq!(read(&image).unwrap().title, b"CLUB disk No. 1 - side-A");
+}
+
+#[test]
+fn the_free_map_may_have_any_length_and_a_mark_at_its_end() {
+    let (image, files) = disk();
+    for (length, end) in [
+        (40, &[][..]),
+        (80, &[]),
+        (165, &[]),
+        (165, &[NAME_MARK]),
+        (244, &[]),
+    ] {
+        let mut start = [&vec![IN_USE; length], end, &image[DIRECTORY..TITLE]].concat();
+        start.resize(TITLE - FREE_MAP, 0);
+        check(&patched(&image, FREE_MAP, &start), &files, &[], &[]);
+    }
 }
 
 #[test]
