@@ -1,8 +1,8 @@
 //! Identifies a file's format by its content.
 
 use super::snapshot::{sna, szx, z80};
-use super::tape::{csw, pzx, tap, tzx};
 use super::{cartridge, compressed, disk, limits, pok, scr, signatures, text};
+use super::tape::{csw, pzx, tap, tzx, warajevo};
 use crate::machine::disk::Dos;
 
 /// The size of a dump of whole ROM chips is a multiple of this.
@@ -14,6 +14,7 @@ pub enum Kind {
     Tzx,
     Tap,
     Pzx,
+    Warajevo,
     Disk(Dos),
     Dck,
     Szx,
@@ -41,6 +42,7 @@ impl Kind {
             Self::Tzx => "a TZX tape",
             Self::Tap => "a TAP tape",
             Self::Pzx => "a PZX tape",
+            Self::Warajevo => "a Warajevo tape",
             Self::Disk(Dos::Larken) => "a Larken disk",
             Self::Disk(Dos::Oliger) => "an Oliger disk",
             Self::Disk(Dos::Aerco) => "an AERCO disk",
@@ -108,6 +110,9 @@ fn identify_by_structure(bytes: &[u8]) -> Kind {
     let tap = tap::evidence(bytes);
     if tap.is_valid && tap.has_standard_block {
         return Kind::Tap;
+    }
+    if warajevo::is_warajevo(bytes) {
+        return Kind::Warajevo;
     }
     match disk::identify(bytes) {
         Some(disk::DiskFormat::Readable(dos)) => return Kind::Disk(dos),

@@ -25,7 +25,7 @@ mod tests;
 mod traps;
 mod user_files;
 mod wait_loops;
-mod wanted;
+pub mod wanted;
 mod write_filter;
 
 use std::sync::Arc;

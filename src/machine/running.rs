@@ -110,6 +110,14 @@ impl Machine {
         entry
     }
 
+    /// For a copy that looks ahead. It holds no key, and passes any hook by.
+    pub(super) fn run_frame_until_tape_plays(&mut self) {
+        let traps = Traps::default();
+        let mut keys = |machine: &mut Self| (!machine.deck().is_playing).then_some(Keys::NONE);
+        let mut run = FrameRun::begin(self, Watch::Nothing, &traps);
+        while run.next_hook(self, &mut keys).is_some() {}
+    }
+
     /// What has happened since the last call.
     pub fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.events)

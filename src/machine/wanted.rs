@@ -6,6 +6,7 @@ use super::tape::{Block, Deck, HEADER_FLAG, checksum};
 
 /// A header without its flag and checksum: the type, the name, the length and two parameters.
 pub const HEADER_SIZE: u16 = 17;
+pub const HEADER_BLOCK_SIZE: usize = HEADER_SIZE as usize + 2;
 pub const KIND_AND_NAME: Range<usize> = 1..12;
 pub const NAME: Range<usize> = 2..12;
 const START: Range<usize> = 14..16;
@@ -16,8 +17,11 @@ pub const ANY_NAME: u8 = 0xFF;
 /// The type and the name that a LOAD asks for.
 pub struct Wanted(pub [u8; 11]);
 
-fn is_header(block: &[u8]) -> bool {
-    block.len() == usize::from(HEADER_SIZE) + 2 && block[0] == HEADER_FLAG && checksum(block) == 0
+/// Whether the ROM would take a block for a header. It reads no further than a header's checksum,
+/// so spare bytes may follow.
+pub fn is_header(block: &[u8]) -> bool {
+    let read = block.get(..HEADER_BLOCK_SIZE);
+    read.is_some_and(|read| read[0] == HEADER_FLAG && checksum(read) == 0)
 }
 
 impl Wanted {
@@ -54,7 +58,9 @@ impl Wanted {
         {
             start -= 2;
         }
-        let is_program = |block: &Block| is_header(block) && block[1] == PROGRAM;
+        let is_program = |block: &Block| {
+            block.len() == HEADER_BLOCK_SIZE && is_header(block) && block[1] == PROGRAM
+        };
         let later = saves[newest + 1..]
             .iter()
             .take_while(|block| !is_program(block));

@@ -43,7 +43,7 @@ impl TapeFile {
     pub fn all_on(tape: &Tape) -> Vec<Self> {
         let blocks: Vec<_> = indexed_blocks(&tape.segments).collect();
         let file = |(&(segment, block), number): (&(usize, &Block), usize)| {
-            let header = Header::from_block(block)?;
+            let header = Header::before(block, blocks.get(number).map(|&(_, next)| next))?;
             let data = blocks.get(number).filter(|(_, data)| header.accepts(data));
             Some(Self {
                 header,

@@ -29,7 +29,10 @@ impl TapeIndex {
         for (index, segment) in segments.iter().enumerate() {
             times.push(times[index] + segment.length());
             let (number, text) = match segment.block() {
-                Some(block) => (numbers.next(), describe_block(segment, block)),
+                Some(block) => {
+                    let next = segments[index + 1..].iter().find_map(Segment::block);
+                    (numbers.next(), describe_block(segment, block, next))
+                }
                 None if tones::has_signal(segment) => (
                     None,
                     format!("{} pulses that the ROM cannot read", segment.pulse_count()),
@@ -50,8 +53,8 @@ impl TapeIndex {
     }
 }
 
-fn describe_block(segment: &Segment, block: &Block) -> String {
-    let Some(header) = Header::from_block(block) else {
+fn describe_block(segment: &Segment, block: &Block, next: Option<&Block>) -> String {
+    let Some(header) = Header::before(block, next) else {
         let speed = if segment.is_turbo() {
             ", at a speed of its own"
         } else {

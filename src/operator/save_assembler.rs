@@ -51,7 +51,7 @@ impl SaveAssembler {
 
     /// Takes a block that is already on the tape in the deck.
     pub fn add(&mut self, block: Block, deck: &mut Deck) -> Option<Event> {
-        if let Some(header) = Header::from_block(&block).filter(|header| header.kind <= CODE) {
+        if let Some(header) = Header::before(&block, None).filter(|header| header.kind <= CODE) {
             let warning = self.interrupt(deck);
             self.0 = Some(Waiting {
                 block,

@@ -12,7 +12,6 @@ const MB: usize = 1 << 20;
 const ZLIB_HEADER: &[u8] = b"\x78\x9C";
 const SZX_HEADER: &[u8] = b"ZXST\x01\x04\x0C\0";
 const TZX_WITH_A_BLOCK: &[u8] = b"ZXTape!\x1A\x01\x14\x10\xE8\x03\x03\0\xFF\x07\xF8";
-const TOO_LONG: &str = "makes the tape endless or too long";
 
 fn capped(desk: &Desk, arguments: &[&str]) -> Outcome {
     Outcome::of(&mut desk.ts2068_after(CAPS, arguments))
@@ -29,6 +28,11 @@ fn assert_damage(parts: &[&[u8]], fault: &str) {
     let output = info(parts).succeeded();
     let last = output.lines().last().unwrap();
     assert!(last.starts_with("damage") && last.contains(fault), "{last}");
+}
+
+#[track_caller]
+fn assert_refused(parts: &[&[u8]], limit: &str) {
+    info(parts).said_once(2, &["file: block ", "over the limit of", limit]);
 }
 
 /// A bare deflate stream of 4,000 MB of ones.
@@ -116,7 +120,7 @@ fn archives_are_nested_three_deep_and_no_more() {
 fn a_stream_within_a_file_is_not_unpacked_to_gigabytes() {
     let bomb = [ZLIB_HEADER, &bomb()].concat();
     let csw = b"Compressed Square Wave\x1A\x02\0\x44\xAC\0\0\0\0\0\0\x02\0\0";
-    assert_damage(&[csw, &[0; 16], &bomb], TOO_LONG);
+    assert_refused(&[csw, &[0; 16], &bomb], "128 MB");
     info(&[SZX_HEADER, &tagged(b"RAMP", &[&[1, 0, 5], &bomb])]).said_once(2, &["RAMP block"]);
     info(&[SZX_HEADER, &our_szx_block(&bomb)]).said_once(2, &["CRTR block"]);
 }
@@ -131,19 +135,37 @@ fn a_length_of_4_gb_is_only_damage() {
 }
 
 #[test]
-fn a_tzx_that_goes_round_in_no_time_is_cut() {
+fn a_tzx_that_goes_round_in_no_time_is_refused() {
     let calls_itself = [b"\x26\xFF\xFF", &[0; 2 * 0xFFFF][..]].concat();
-    for blocks in [
-        &b"\x23\0\0"[..],
-        &b"\x24\xFF\xFF\x25".repeat(99),
-        &calls_itself,
-    ] {
-        assert_damage(&[TZX_WITH_A_BLOCK, blocks], TOO_LONG);
-    }
+    let empty_loops = b"\x24\xFF\xFF\x25".repeat(99);
+    assert_refused(&[TZX_WITH_A_BLOCK, &empty_loops], "a million");
+    assert_refused(&[TZX_WITH_A_BLOCK, &calls_itself], "128 MB");
     let samples_of_no_length = in_loop(&[b"\x15\0\0\0\0\x08\0\0\x01", &[0; 0x1_0000]]);
     let pilots_of_no_length = in_loop(&[b"\x11", &[0; 10], b"\xFF\xFF\x08\0\0\x01\0\0\0"]);
-    assert_damage(&[&samples_of_no_length], TOO_LONG);
-    assert_damage(&[&pilots_of_no_length], TOO_LONG);
+    assert_refused(&[&samples_of_no_length], "128 MB");
+    assert_refused(&[&pilots_of_no_length], "24 hours");
+}
+
+#[test]
+fn an_endless_tzx_is_read_once_round() {
+    assert_damage(&[TZX_WITH_A_BLOCK, b"\x23\0\0"], "makes the tape endless");
+}
+
+#[test]
+fn a_tape_past_a_limit_is_refused_and_not_cut_off() {
+    assert_refused(&[&b"\x03\0\xFF\x07\xF8".repeat(100_001)], "24 hours");
+    let short_block = [&b"\x11"[..], &[0; 12], b"\x08\0\0\x01\0\0\0"].concat();
+    assert_refused(
+        &[TZX_WITH_A_BLOCK, &short_block.repeat(200_001)],
+        "200,000 blocks",
+    );
+    let tone = tagged(b"PULS", &[&words(&[0xFFFF, 0])]);
+    assert_refused(
+        &[&tagged(b"PZXT", &[b"\x01\0"]), &tone.repeat(999)],
+        "30 million pulses",
+    );
+    let one_a_second = b"Compressed Square Wave\x1A\x01\x01\x01\0\x01\0\0\0\0";
+    assert_refused(&[one_a_second, b"\0\xFF\xFF\xFF\xFF"], "24 hours");
 }
 
 #[test]
@@ -166,7 +188,13 @@ fn a_tape_too_long_for_a_format_is_not_converted() {
     let desk = Desk::new();
     desk.write(
         "long.tzx",
-        in_loop(&[b"\x12", &words(&[900, 300]), b"\x20\xFF\xFF"]),
+        [
+            TZX_WITH_A_BLOCK,
+            &[b"\x12", &words(&[900, 300])[..], b"\x20\xFF\xFF"]
+                .concat()
+                .repeat(200),
+        ]
+        .concat(),
     );
     capped(&desk, &["convert", "long.tzx", "a.wav"])
         .said_once(2, &["long.tzx", "limit of 3 hours"]);

@@ -39,6 +39,7 @@ mod sound;
 mod sources;
 mod spectrum;
 mod support;
+mod tape_signals;
 mod tapes;
 #[cfg(target_os = "linux")]
 mod terminal;

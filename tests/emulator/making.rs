@@ -29,6 +29,20 @@ pub fn tape_file(kind_and_name: &[u8; 11], parameters: [u16; 2], bytes: &[u8]) -
     [in_tap(&block(0, &header)), in_tap(&block(0xFF, bytes))].concat()
 }
 
+/// A TAP of the Warajevo emulator. Each block starts with its size, and gets its links here.
+pub fn warajevo(blocks: &[Vec<u8>]) -> Vec<u8> {
+    let long = |number: usize| (number as u32).to_le_bytes();
+    let (mut file, mut previous) = ([long(12), long(0), [0xFF; 4]].concat(), 0);
+    for block in blocks {
+        let links = [long(previous), long(file.len() + 8 + block.len())];
+        previous = file.len();
+        file.extend([links.as_flattened(), block].concat());
+    }
+    let last = long(file.len());
+    file[4..8].copy_from_slice(&last);
+    [&file[..], &long(previous), &[0xFF; 4]].concat()
+}
+
 pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     const VERSION: u16 = 20;
     const UTF_8: u16 = 1 << 11;

@@ -1,6 +1,6 @@
 //! WAV files as recorders really write them, and compressed recordings as they are published.
 
-use crate::making::{gzip, tagged, words, zip};
+use crate::making::{code_file, gzip, tagged, words, zip};
 use crate::support::{Desk, in_project};
 
 const INTEGERS: u16 = 1;
@@ -214,4 +214,101 @@ fn a_recording_in_a_zip_is_checked_against_its_checksum() {
     desk.write("in", archive);
     desk.ts2068(&["info", "in"])
         .said_once(2, &["a.mp3", "checksum"]);
+}
+
+/// A desk with `whole.tap`, which has two files, and the 8-bit samples of its recording at 11,025 Hz.
+/// Its blocks end at about 5.1, 8.3, 14.4 and 17.7 seconds.
+fn desk_and_two_files() -> (Desk, Vec<i8>) {
+    let desk = Desk::new();
+    let bytes: Vec<u8> = (0..50).collect();
+    let files = [code_file(40000, &bytes[..20]), code_file(50000, &bytes)];
+    desk.write("whole.tap", files.concat());
+    let clean = desk.convert("whole.tap", "clean.wav");
+    let samples = clean[44..].as_chunks::<2>().0.iter().step_by(4);
+    (desk, samples.map(|&[_, high]| high as i8).collect())
+}
+
+#[test]
+fn each_block_is_taken_from_the_channel_that_has_it_whole() {
+    let (desk, sound) = desk_and_two_files();
+    let cases: [[&[(f32, f32)]; 2]; 5] = [
+        [&[(8.15, 8.17)], &[]],
+        [
+            &[(5.0, 5.02), (17.4, 17.42)],
+            &[(8.15, 8.17), (14.3, 14.32)],
+        ],
+        // The louder channel lacks a whole file, and shows no damage.
+        [&[(8.9, 99.0)], &[]],
+        [&[(0.0, 8.9)], &[(8.9, 99.0)]],
+        [&[(5.5, 8.9)], &[(17.4, 17.42)]],
+    ];
+    for [loud, quiet] in cases {
+        let frame = |(at, &sample): (usize, &i8)| {
+            let heard = |dropouts: &[(f32, f32)], sample: i8| {
+                let is_lost = |&(start, end): &_| (start..end).contains(&(at as f32 / 11_025.0));
+                if dropouts.iter().any(is_lost) {
+                    128
+                } else {
+                    sample as u8 ^ 128
+                }
+            };
+            [heard(quiet, sample / -4), heard(loud, sample)]
+        };
+        let frames: Vec<u8> = sound.iter().enumerate().flat_map(frame).collect();
+        let chunks = [format(INTEGERS, 2, 1, 8, &[]), tagged(b"data", &[&frames])];
+        desk.write("in.wav", tagged(b"RIFF", &[b"WAVE", &chunks.concat()]));
+        assert_eq!(
+            desk.convert("in.wav", "a.tap"),
+            desk.read("whole.tap"),
+            "{loud:?}"
+        );
+        desk.run(
+            &["in.wav", "--real-tape"],
+            "until \"0 OK\"\nexpect-memory 50049 49",
+        )
+        .succeeded();
+        desk.write("in.flac", stereo_flac(&frames));
+        assert_eq!(
+            desk.convert("in.flac", "a.tap"),
+            desk.read("whole.tap"),
+            "{loud:?}"
+        );
+    }
+}
+
+/// Frames of two unsigned bytes at 11,025 Hz as a FLAC file, with nothing packed.
+fn stereo_flac(frames: &[u8]) -> Vec<u8> {
+    const BLOCK_SIZE: usize = 4096;
+    let crc = |bytes: &[u8], polynomial: u16| {
+        let shift = |crc: u16, _| (crc << 1) ^ (polynomial * (crc >> 15));
+        let add = |crc: u16, &byte: &u8| (0..8).fold(crc ^ (u16::from(byte) << 8), shift);
+        bytes.iter().fold(0, add).to_be_bytes()
+    };
+    let format = (11_025_u64 << 44 | 1 << 41 | 7 << 36).to_be_bytes();
+    let mut file = [
+        b"fLaC\x80\0\0\x22\x10\0\x10\0\0\0\0\0\0\0",
+        &format[..],
+        &[0; 16],
+    ]
+    .concat();
+    for (number, block) in frames
+        .as_chunks::<{ 2 * BLOCK_SIZE }>()
+        .0
+        .iter()
+        .enumerate()
+    {
+        let mut frame = vec![0xFF, 0xF8, 0xC0, 0x12, number as u8];
+        frame.push(crc(&frame, 0x0700)[0]);
+        for channel in 0..2 {
+            frame.push(2);
+            frame.extend(
+                block[channel..]
+                    .iter()
+                    .step_by(2)
+                    .map(|sample| sample ^ 128),
+            );
+        }
+        file.extend([&frame[..], &crc(&frame, 0x8005)].concat());
+    }
+    file
 }

@@ -1,7 +1,7 @@
 //! Tapes as people have them, and loaders that need their pulses.
 
-use crate::making::{code_file, gzip, zip};
-use crate::support::{Desk, genuine_rom};
+use crate::making::{code_file, gzip, warajevo, words, zip};
+use crate::support::{Desk, Outcome, genuine_rom};
 
 const HELLO: &str = "10 PRINT \"hello\"\n";
 const SAYS_HELLO: &str = "until \"hello\"";
@@ -282,4 +282,131 @@ fn convert_refuses_what_it_cannot_make() {
             .said_once(2, &[cause]);
     }
     assert_eq!(desk.read("hello.tap"), tape);
+}
+
+/// A TAP with `spare` at the end of each block.
+fn with_spare_bytes(mut tap: &[u8], spare: &[u8]) -> Vec<u8> {
+    let mut longer = Vec::new();
+    while let [low, high, rest @ ..] = tap {
+        let block;
+        (block, tap) = rest.split_at(u16::from_le_bytes([*low, *high]).into());
+        longer.extend([&words(&[(block.len() + spare.len()) as u16]), block, spare].concat());
+    }
+    longer
+}
+
+#[test]
+fn a_header_may_have_spare_bytes_as_it_may_for_the_rom() {
+    for spare in [&[0, 0][..], &[7], &[0x5A; 41]] {
+        let desk = Desk::new();
+        let listing = "10 LOAD \"code\" CODE: PRINT \"got \";PEEK 50000\n";
+        let (program, code) = (desk.make_tape("long", listing), code_file(50000, &[40]));
+        desk.write("in.tap", with_spare_bytes(&[code, program].concat(), spare));
+        desk.convert("in.tap", "in.wav");
+        for name in ["in.tap", "in.wav"] {
+            desk.run(&[name], "until \"got 40\"").succeeded();
+            desk.run(&[name, "--real-tape"], "until \"got 40\"")
+                .succeeded();
+            assert!(
+                desk.ts2068(&["list", name])
+                    .succeeded()
+                    .contains("PEEK 50000")
+            );
+            let info = desk.ts2068(&["info", name]).succeeded();
+            assert!(
+                info.contains("Program: \"long\"") && !info.contains("damage"),
+                "{info}"
+            );
+        }
+        desk.ts2068(&["extract", "in.tap", "-o", "out"]).succeeded();
+        assert_eq!(desk.read("out/code.bin"), [40]);
+    }
+}
+
+#[test]
+fn a_loaders_own_block_of_zeros_is_not_listed_as_a_program() {
+    let desk = Desk::new();
+    let zeros = [words(&[100]), vec![0; 100]].concat();
+    let parts = [
+        desk.make_tape("hello", HELLO),
+        zeros,
+        code_file(50000, &[1]),
+    ];
+    desk.write("in.tap", parts.concat());
+    let info = desk.ts2068(&["info", "in.tap"]).succeeded();
+    assert!(info.contains("data, flag 0, 98 bytes"), "{info}");
+}
+
+/// A file's two blocks as Warajevo stores them, and as a plain TAP. The data is packed, with every
+/// code for a length and for a distance.
+fn packed_file() -> (Vec<Vec<u8>>, Vec<u8>) {
+    let mut random = fastrand::Rng::with_seed(1993);
+    let mut bytes: Vec<u8> = (0..6000).map(|_| random.u8(..)).collect();
+    let (mut codes, mut data) = ("0".repeat(bytes.len()), bytes.clone());
+    let lengths = [
+        "010", "00", "100", "101", "1100", "1101", "1110", "1111", "011", "011",
+    ];
+    for (length, code) in (2..=10).chain([200]).zip(lengths) {
+        for high in 0..if length == 2 { 1 } else { 23 } {
+            let low = random.u8(201..);
+            codes += &match high {
+                _ if length == 2 => format!("1{code}"),
+                0 => format!("1{code}1"),
+                1..3 => format!("1{code}000{:b}", high - 1),
+                3..7 => format!("1{code}001{:02b}", high - 3),
+                _ => format!("1{code}01{:04b}", high - 7),
+            };
+            data.extend((length >= 10).then(|| (length - 10) as u8));
+            data.push(low);
+            let start = bytes.len() + 1 - 256 * high - usize::from(low);
+            bytes.extend_from_within(start..start + length);
+        }
+    }
+    let byte = |bits: &[u8]| (0..bits.len()).map(|at| (bits[at] & 1) << (7 - at)).sum();
+    let codes: Vec<u8> = codes.as_bytes().chunks(8).map(byte).collect();
+    let sizes = [bytes.len(), codes.len() + data.len(), codes.len() - 1].map(|size| size as u16);
+    let tap = code_file(40000, &bytes);
+    let header = [&words(&[17]), &tap[2..20]].concat();
+    (
+        vec![header, [vec![0xFF; 3], words(&sizes), codes, data].concat()],
+        tap,
+    )
+}
+
+#[test]
+fn warajevos_tap_is_read_packed_or_not() {
+    let desk = Desk::new();
+    let (tap, (packed, code)) = (desk.make_tape("hello", HELLO), packed_file());
+    let plain =
+        |block: &[u8]| [&words(&[block.len() as u16 - 2]), &block[..block.len() - 1]].concat();
+    let file = warajevo(&[vec![plain(&tap[2..21]), plain(&tap[23..])], packed].concat());
+    desk.write("old.tap", &file);
+    desk.run(&["old.tap"], SAYS_HELLO).succeeded();
+    assert_eq!(desk.convert("old.tap", "new.tap"), [tap, code].concat());
+
+    desk.write("cut.tap", &file[..file.len() - 100]);
+    desk.run(&["cut.tap"], SAYS_HELLO)
+        .said_once(0, &["block 4 at byte"]);
+    let mut endless = file;
+    endless[44..48].copy_from_slice(&12_u32.to_le_bytes());
+    desk.write("endless.tap", endless);
+    desk.run(&["endless.tap"], SAYS_HELLO)
+        .said_once(0, &["endless, so it ends"]);
+}
+
+#[test]
+#[ignore = "needs Debian's fuse-emulator-utils"]
+fn fuse_unpacks_warajevos_tap_to_the_same_bytes() {
+    let (desk, (packed, code)) = (Desk::new(), packed_file());
+    desk.write("old.tap", warajevo(&packed));
+    let outcome = Outcome::of(desk.command("tapeconv").args(["old.tap", "new.tap"]));
+    assert!(desk.read("new.tap") == code, "{outcome:?}");
+}
+
+#[test]
+fn a_program_that_starts_by_loading_an_earlier_file_opens() {
+    let desk = Desk::new();
+    let program = desk.make_tape("last", "10 LOAD \"code\" CODE: PRINT \"got \";PEEK 50000\n");
+    desk.write("in.tap", [code_file(50000, &[40]), program].concat());
+    desk.run(&["in.tap"], "until \"got 40\"").succeeded();
 }

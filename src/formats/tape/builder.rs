@@ -1,8 +1,10 @@
 //! Builds a tape from pulses and blocks, and enforces the limits on a tape's size.
 
+use super::header::Header;
 use super::{Damage, Fault, LIMIT_DIVISOR, Offset, Tape, checksum, decode};
+use crate::formats::reader::bits;
 use crate::machine::TStates;
-use crate::machine::tape::{CLOCK_HZ, Encoding, PULSES_PER_BYTE, Pulse, Segment};
+use crate::machine::tape::{CLOCK_HZ, Encoding, MILLISECOND, PULSES_PER_BYTE, Pulse, Segment};
 
 /// The most pulses that are stored one by one: two hours of the ROM's fastest signal.
 const MAX_PULSES: usize = 30_000_000 / LIMIT_DIVISOR;
@@ -28,11 +30,6 @@ fn encoded_time(segment: &Segment) -> u64 {
         + (PULSES_PER_BYTE * block.len()) as u64 * counted(zero.midpoint(one))
 }
 
-/// Turbo blocks are not checked, since a turbo loader may have its own kind of checksum.
-fn has_bad_checksum(segment: &Segment) -> bool {
-    !segment.is_turbo() && segment.block().is_some_and(|block| checksum(block) != 0)
-}
-
 /// Returns a test to apply to each segment of a tape in turn. It fails once the tape exceeds what
 /// could have been read from a file and then extended by SAVE.
 pub fn limit_checker() -> impl FnMut(&Segment) -> bool {
@@ -54,6 +51,10 @@ pub(super) struct TapeBuilder {
     blocks: usize,
     /// The level of the next pulse.
     pub is_high: bool,
+    /// The level of the last pulse, unless silence has followed it.
+    last_level: Option<bool>,
+    /// The last block, if that is a header.
+    header: Option<Header>,
     /// The pulses that have not yet been searched for blocks.
     pulses: Vec<Pulse>,
     pulse_count: usize,
@@ -65,6 +66,8 @@ pub(super) struct TapeBuilder {
     recorded_time: u64,
     /// The offset in the file of the block being read, or `None` if the file is one recording.
     pub offset: Option<usize>,
+    /// A limit of the file's own format, once the file has passed it.
+    pub reader_limit: Option<&'static str>,
 }
 
 impl TapeBuilder {
@@ -83,16 +86,21 @@ impl TapeBuilder {
         }
     }
 
+    fn passed_limit(&self) -> Option<&'static str> {
+        let tape = &self.tape;
+        if self.pulse_count > MAX_PULSES {
+            Some("30 million pulses")
+        } else if self.time > MAX_DURATION + self.extra_time {
+            Some("24 hours")
+        } else if tape.segments.len() + tape.damage.len() + tape.notes.len() > MAX_ENTRIES {
+            Some("200,000 blocks, pauses and faults")
+        } else {
+            self.reader_limit
+        }
+    }
+
     pub fn is_full(&self) -> bool {
-        let Tape {
-            segments,
-            damage,
-            notes,
-            ..
-        } = &self.tape;
-        self.pulse_count > MAX_PULSES
-            || self.time > MAX_DURATION + self.extra_time
-            || segments.len() + damage.len() + notes.len() > MAX_ENTRIES
+        self.passed_limit().is_some()
     }
 
     /// Keeps the signal at its present level for `length`.
@@ -102,15 +110,24 @@ impl TapeBuilder {
         if length == 0 || self.is_full() {
             return;
         }
+        let is_high = self.is_high;
+        let has_no_edge = self.last_level.replace(is_high) == Some(is_high);
         match self.pulses.last_mut() {
-            Some(last) if last.is_high == self.is_high => {
-                last.length = last.length.saturating_add(length)
+            Some(last)
+                if last.is_high == is_high
+                    && let Some(sum) = last.length.checked_add(length) =>
+            {
+                last.length = sum;
+                return;
             }
-            _ => self.pulses.push(Pulse {
-                length,
-                is_high: self.is_high,
+            // The block before must end with an edge, whichever level follows it.
+            None if has_no_edge => self.pulses.push(Pulse {
+                length: MILLISECOND,
+                is_high: !is_high,
             }),
+            _ => {}
         }
+        self.pulses.push(Pulse { length, is_high });
     }
 
     /// Keeps the present level for `length`, and then inverts it.
@@ -119,34 +136,60 @@ impl TapeBuilder {
         self.is_high = !self.is_high;
     }
 
+    /// Adds samples that are `sample` long. Each of the first `count` bits of `data` is a level.
+    pub fn levels(&mut self, data: &[u8], count: usize, sample: TStates) {
+        let mut levels = bits(data, count).peekable();
+        while let Some(level) = levels.next() {
+            let count = 1 + std::iter::from_fn(|| levels.next_if_eq(&level)).count();
+            self.is_high = level;
+            self.pulse(sample.saturating_mul(count as u32));
+        }
+    }
+
     /// Returns a function that adds one pulse, given the time of its end in samples from now.
     pub fn sampler(&mut self, rate: u32) -> impl FnMut(f64) {
         let mut time = 0;
         move |edge| {
             let end = (edge * f64::from(self.clock_hz) / f64::from(rate)) as u64;
-            self.pulse(end.saturating_sub(time).try_into().unwrap_or(TStates::MAX));
+            let mut length = end.saturating_sub(time);
+            while length > TStates::MAX.into() && !self.is_full() {
+                self.hold(TStates::MAX);
+                length -= u64::from(TStates::MAX);
+            }
+            self.pulse(length as TStates);
             time = time.max(end);
         }
     }
 
-    pub fn pause(&mut self, milliseconds: u16) {
-        if milliseconds > 0 {
-            let millisecond = self.clock_hz / 1000;
-            self.hold(millisecond);
-            self.is_high = false;
-            self.hold(TStates::from(milliseconds - 1) * millisecond);
+    /// Adds silence at a level. Its first millisecond gives the edge that ends the last pulse.
+    pub fn silence(&mut self, length: TStates, is_high: bool) {
+        if length > 0 {
+            let first = length.min(self.clock_hz / 1000);
+            self.is_high = self.last_level.map_or(self.is_high, |level| !level);
+            self.hold(first);
+            self.is_high = is_high;
+            self.hold(length - first);
+            self.last_level = None;
         }
+    }
+
+    pub fn pause(&mut self, milliseconds: u16) {
+        self.silence(TStates::from(milliseconds) * (self.clock_hz / 1000), false);
     }
 
     /// Adds the bytes `found` at `offset` in the file, for a block that should have `length` bytes.
     pub fn block(&mut self, found: &[u8], length: usize, encoding: Encoding, offset: usize) {
+        if self.last_level == Some(self.is_high) {
+            self.is_high = !self.is_high;
+            self.pulse(MILLISECOND);
+        }
         self.decode_pending_pulses();
         let segment = Segment::Encoded {
             block: found.into(),
             encoding,
             starts_high: self.is_high,
         };
-        let is_corrupt = has_bad_checksum(&segment);
+        let is_corrupt = self.has_bad_checksum(&segment);
         if let Some(fault) =
             Fault::cut_short(found, length).or(is_corrupt.then_some(Fault::Checksum))
         {
@@ -155,12 +198,27 @@ impl TapeBuilder {
         self.time += encoded_time(&segment);
         if !found.is_empty() && !self.is_full() {
             self.is_high = segment.is_followed_by_high();
+            self.last_level = Some(!self.is_high);
             self.push(segment);
         }
     }
 
+    /// The ROM reads no spare bytes after a header or its data. Turbo blocks are not checked, since
+    /// a turbo loader may have its own kind of checksum.
+    fn has_bad_checksum(&self, segment: &Segment) -> bool {
+        let (Some(block), false) = (segment.block(), segment.is_turbo()) else {
+            return false;
+        };
+        checksum(block) != 0
+            && Header::from_block(block).is_none()
+            && !(self.header.as_ref()).is_some_and(|header| header.accepts(block))
+    }
+
     fn push(&mut self, segment: Segment) {
-        self.blocks += usize::from(segment.block().is_some());
+        if let Some(block) = segment.block() {
+            self.blocks += 1;
+            self.header = Header::from_block(block);
+        }
         self.tape.segments.push(segment);
     }
 
@@ -185,7 +243,7 @@ impl TapeBuilder {
 
     fn decode_pending_pulses(&mut self) {
         for segment in decode::segments(&std::mem::take(&mut self.pulses)) {
-            if has_bad_checksum(&segment) {
+            if self.has_bad_checksum(&segment) {
                 self.add_damage(self.recorded_offset(), Fault::Checksum);
             }
             self.recorded_time += segment.length();
@@ -200,23 +258,32 @@ impl TapeBuilder {
         self.add_damage(Offset::Byte(offset), fault);
     }
 
-    pub fn finish(mut self) -> Tape {
-        let is_cut = self.is_full();
+    /// The pulses of a recording, with no search for its blocks.
+    pub fn into_pulses(mut self) -> Result<Vec<Pulse>, Damage> {
+        self.check_limits()?;
+        Ok(self.pulses)
+    }
+
+    fn check_limits(&mut self) -> Result<(), Damage> {
+        let Some(limit) = self.passed_limit() else {
+            return Ok(());
+        };
+        self.decode_pending_pulses();
+        Err(Damage {
+            number: self.blocks + 1,
+            offset: self.offset.map_or(self.recorded_offset(), Offset::Byte),
+            fault: Fault::OverLimit(limit),
+        })
+    }
+
+    /// Fails for a tape that is over a limit.
+    pub fn finish(mut self) -> Result<Tape, Damage> {
         // The last pulse needs an edge to end it.
-        if self
-            .pulses
-            .last()
-            .map_or(self.blocks > 0, |last| last.is_high != self.is_high)
-        {
+        if self.last_level.is_some() {
             self.pause(2);
         }
         self.decode_pending_pulses();
-        if is_cut {
-            self.add_damage(
-                self.offset.map_or(self.recorded_offset(), Offset::Byte),
-                Fault::TooLong,
-            );
-        }
-        self.tape
+        self.check_limits()?;
+        Ok(self.tape)
     }
 }

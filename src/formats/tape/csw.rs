@@ -1,8 +1,8 @@
 //! CSW recordings: the length of each pulse, in samples.
 
-use super::{Fault, Tape, TapeBuilder};
-use crate::formats::compressed;
+use super::{Damage, Fault, Tape, TapeBuilder, UNPACKED_LIMIT};
 use crate::formats::reader::Reader;
+use crate::formats::{compressed, limits};
 
 pub const SIGNATURE: &[u8] = b"Compressed Square Wave\x1A";
 const PLAIN: u8 = 1;
@@ -10,7 +10,7 @@ const ZLIB: u8 = 2;
 const STARTS_HIGH: u8 = 0x01;
 const APPLICATION_NAME_SIZE: usize = 16;
 
-pub fn read(bytes: &[u8], clock_hz: u32) -> Tape {
+pub fn read(bytes: &[u8], clock_hz: u32) -> Result<Tape, Damage> {
     let mut builder = TapeBuilder::new(clock_hz);
     if read_into(Reader(bytes), &mut builder).is_none() {
         builder.fault_at(SIGNATURE.len(), Fault::Malformed);
@@ -47,6 +47,10 @@ pub(super) fn play(
         PLAIN => data,
         ZLIB => {
             inflated = compressed::inflate_partial(data);
+            if inflated.len() > limits::FILE {
+                builder.reader_limit = Some(UNPACKED_LIMIT);
+                return Some(());
+            }
             &inflated
         }
         _ => return None,

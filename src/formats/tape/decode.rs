@@ -6,7 +6,7 @@ use super::checksum;
 use super::header::{HEADER_BLOCK_SIZE, Header};
 use super::tones::{MIN_TONE_PULSES, cycle, find_tone, is_within};
 use super::turbo::{self, MeasuredBlock};
-use crate::machine::tape::{Block, Encoding, PULSES_PER_BYTE, Pulse, Segment};
+use crate::machine::tape::{Block, Encoding, MILLISECOND, PULSES_PER_BYTE, Pulse, Segment};
 
 const STANDARD: Encoding = Encoding::STANDARD;
 /// The accepted lengths of a pilot tone's pulses, relative to the standard.
@@ -19,6 +19,12 @@ fn standard_cycles(speed: f64) -> [f64; 2] {
     STANDARD.bits.map(|pulse| 2.0 * f64::from(pulse) * speed)
 }
 
+/// The length of a bit's cycle, unless its second pulse runs on into the silence after the block.
+fn whole_cycle(pulses: &[Pulse], at: usize, speed: f64) -> Option<f64> {
+    let [_, one] = standard_cycles(speed);
+    cycle(pulses, at).filter(|&length| length < one * 1.4)
+}
+
 /// Reads the sync pulses near `pilot_end`. Returns the index of the first data pulse, and the bytes.
 fn read_bytes(pulses: &[Pulse], pilot_end: usize, speed: f64) -> Option<(usize, Vec<u8>)> {
     let [zero, one] = standard_cycles(speed);
@@ -26,8 +32,7 @@ fn read_bytes(pulses: &[Pulse], pilot_end: usize, speed: f64) -> Option<(usize, 
     let start = (pilot_end - 1..=pilot_end + 1).find(is_sync)? + STANDARD.sync.len();
     let (mut bytes, mut byte) = (Vec::new(), 0);
     for (count, at) in (1_usize..).zip((start..pulses.len()).step_by(2)) {
-        // The very last pulse may run on into the silence.
-        let whole = cycle(pulses, at).filter(|&length| length < one * 1.4);
+        let whole = whole_cycle(pulses, at, speed);
         let length = whole.unwrap_or(2.0 * f64::from(pulses[at].length));
         if !(zero * 0.45..one * 1.5).contains(&length) {
             break;
@@ -123,12 +128,57 @@ fn read_block(
 
 /// Splits the pulses into blocks, each starting at its pilot tone, and the segments between them.
 pub fn segments(pulses: &[Pulse]) -> Vec<Segment> {
-    let recorded = |span: Range<usize>, block: Option<Block>| Segment::Recorded {
-        pulses: pulses[span].into(),
-        block,
+    let (mut segments, mut done) = (Vec::new(), 0);
+    for (span, block) in blocks(pulses) {
+        add_gap(&mut segments, &pulses[done..span.start]);
+        segments.push(block);
+        done = span.end;
+    }
+    add_gap(&mut segments, &pulses[done..]);
+    segments
+}
+
+/// Adds the pulses between two blocks. If the last block has run on into them, they get its edge.
+fn add_gap(segments: &mut Vec<Segment>, pulses: &[Pulse]) {
+    let Some(first) = pulses.first() else {
+        return;
     };
-    let mut segments = Vec::new();
-    let (mut done, mut searched, mut header) = (0, 0, None);
+    let level = segments.last().map(Segment::is_followed_by_high);
+    let edge = (level == Some(!first.is_high)).then_some(Pulse {
+        length: MILLISECOND,
+        is_high: !first.is_high,
+    });
+    segments.push(Segment::Recorded {
+        pulses: edge.into_iter().chain(pulses.iter().copied()).collect(),
+        block: None,
+    });
+}
+
+/// A block with the ROM's timings, and the indices of its pulses. A last pulse that runs on into the
+/// silence is left to the silence, and the block gets one as long as the pulse before.
+fn standard_block(
+    pulses: &[Pulse],
+    span: Range<usize>,
+    block: Block,
+    speed: f64,
+) -> (Range<usize>, Segment) {
+    let (mut end, mut last) = (span.end, pulses[span.end - 1]);
+    if whole_cycle(pulses, end - 2, speed).is_none() {
+        end -= 1;
+        last.length = pulses[end - 1].length;
+    }
+    let others = pulses[span.start..span.end - 1].iter().copied();
+    let segment = Segment::Recorded {
+        pulses: others.chain([last]).collect(),
+        block: Some(block),
+    };
+    (span.start..end, segment)
+}
+
+/// Each block, after the indices of its pulses.
+pub fn blocks(pulses: &[Pulse]) -> Vec<(Range<usize>, Segment)> {
+    let mut blocks = Vec::new();
+    let (mut searched, mut header) = (0, None);
     // Where the last tone began and its mean cycle, if no block followed it.
     let mut broken_pilot: Option<(usize, f64)> = None;
     while let Some((tone, mean)) = find_tone(pulses, searched) {
@@ -142,7 +192,7 @@ pub fn segments(pulses: &[Pulse]) -> Vec<Segment> {
             .map_or(tone.start, |pilot| pilot.0);
         let speed = mean / 2.0 / f64::from(STANDARD.pilot);
         let (span, segment) = match read_block(pulses, start..tone.end, speed, header.as_ref()) {
-            AfterPilot::Standard(block, end) => (start..end, recorded(start..end, Some(block))),
+            AfterPilot::Standard(block, end) => standard_block(pulses, start..end, block, speed),
             AfterPilot::Turbo(MeasuredBlock {
                 bytes,
                 encoding,
@@ -164,13 +214,12 @@ pub fn segments(pulses: &[Pulse]) -> Vec<Segment> {
                 continue;
             }
         };
-        segments.extend((done < span.start).then(|| recorded(done..span.start, None)));
         header = segment.block().and_then(|block| Header::from_block(block));
-        segments.push(segment);
-        (done, searched) = (span.end, span.end);
+        // A pulse that runs on is no part of the next tone.
+        searched = span.start + segment.pulse_count();
+        blocks.push((span, segment));
     }
-    segments.extend((done < pulses.len()).then(|| recorded(done..pulses.len(), None)));
-    segments
+    blocks
 }
 
 /// The timings of a segment's block, unless they are the standard ones on a tape that is off speed.

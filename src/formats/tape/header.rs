@@ -5,9 +5,11 @@ use crate::basic;
 use crate::formats::reader::{Reader, word_bytes};
 use crate::machine::disk::FileKind;
 use crate::machine::tape::{Block, HEADER_FLAG};
+use crate::machine::wanted::is_header;
+
+pub use crate::machine::wanted::HEADER_BLOCK_SIZE;
 
 pub const DATA_FLAG: u8 = 0xFF;
-pub const HEADER_BLOCK_SIZE: usize = 19;
 pub const NAME_SIZE: usize = 10;
 pub const PROGRAM: u8 = 0;
 pub const NUMBERS: u8 = 1;
@@ -51,10 +53,10 @@ pub fn padded_name(name: &[u8]) -> [u8; NAME_SIZE] {
 
 impl Header {
     pub fn from_block(block: &[u8]) -> Option<Self> {
-        let mut fields = Reader(block);
-        if block.len() != HEADER_BLOCK_SIZE || fields.u8()? != HEADER_FLAG || checksum(block) != 0 {
+        if !is_header(block) {
             return None;
         }
+        let mut fields = Reader(&block[1..]);
         let (kind, name) = (fields.u8()?, fields.array()?);
         let [length, start, program_length] = fields.words()?;
         Some(Self {
@@ -64,6 +66,14 @@ impl Header {
             start,
             program_length,
         })
+    }
+
+    /// As [`Self::from_block`], for listing a tape's files. A loader's own data may start as a header
+    /// does, with zeros for example. So a block with spare bytes counts only if `next` is its data.
+    pub fn before(block: &[u8], next: Option<&Block>) -> Option<Self> {
+        let header = Self::from_block(block)?;
+        let has_data = next.is_some_and(|data| header.accepts(data) || checksum(data) != 0);
+        (block.len() == HEADER_BLOCK_SIZE || has_data).then_some(header)
     }
 
     pub fn to_block(&self) -> Block {
@@ -101,7 +111,6 @@ impl Header {
 /// Splits blocks into files: a header with its data, or else a block by itself.
 pub fn files(mut blocks: &[Block]) -> impl Iterator<Item = &[Block]> {
     std::iter::from_fn(move || {
-        let is_header = |block: &Block| Header::from_block(block).is_some();
         let count = match blocks {
             [] => return None,
             [header, data, ..] if is_header(header) && !is_header(data) => 2,

@@ -11,6 +11,7 @@ mod tests;
 pub mod tones;
 mod turbo;
 pub mod tzx;
+pub mod warajevo;
 pub mod wav;
 
 use std::fmt;
@@ -24,6 +25,8 @@ pub use builder::limit_checker;
 
 /// Divides the limits for the fuzzer, which would otherwise spend its time in reaching them.
 pub const LIMIT_DIVISOR: usize = if cfg!(fuzzing) { 100 } else { 1 };
+/// Names the limit on the bytes that a file unpacks to, or plays through its loops.
+const UNPACKED_LIMIT: &str = "128 MB of data";
 /// The bytes that files are padded with: zero, or the end-of-file mark of CP/M and XMODEM.
 const PADDINGS: [u8; 2] = [0x00, 0x1A];
 
@@ -63,8 +66,11 @@ pub enum Fault {
     UnknownType(u8),
     #[error("does not hold what its fields promise")]
     Malformed,
-    #[error("makes the tape endless or too long, so it ends there")]
-    TooLong,
+    #[error("makes the tape endless, so it ends there")]
+    Endless,
+    /// A tape with this fault is refused.
+    #[error("takes the tape over the limit of {0}")]
+    OverLimit(&'static str),
     #[error("and any after it are lost, since the rest of the sound cannot be decoded")]
     Undecodable,
 }
@@ -124,7 +130,7 @@ pub fn indexed_blocks(segments: &[Segment]) -> impl Iterator<Item = (usize, &Blo
 }
 
 /// Where the padding at the end of a file starts, or its length if it has none.
-fn unpadded_length(bytes: &[u8]) -> usize {
+pub(super) fn unpadded_length(bytes: &[u8]) -> usize {
     let padding = bytes.last().filter(|last| PADDINGS.contains(last));
     let last = bytes.iter().rposition(|byte| Some(byte) != padding);
     last.map_or(0, |last| last + 1)

@@ -1,6 +1,6 @@
 //! PZX tapes: tagged blocks of pulses, data and pauses, each of which gives its own first level.
 
-use super::{Fault, Tape, TapeBuilder, unpadded_length};
+use super::{Damage, Fault, Tape, TapeBuilder, unpadded_length};
 use crate::formats::reader::{Reader, bits};
 use crate::formats::text;
 
@@ -8,7 +8,7 @@ pub const SIGNATURE: &[u8] = b"PZXT";
 const HAS_MORE: u16 = 0x8000;
 const STARTS_HIGH: u32 = 1 << 31;
 
-pub fn read(bytes: &[u8], clock_hz: u32) -> Tape {
+pub fn read(bytes: &[u8], clock_hz: u32) -> Result<Tape, Damage> {
     let mut builder = TapeBuilder::new(clock_hz);
     let mut rest = Reader(bytes);
     let padding = bytes.len() - unpadded_length(bytes);
@@ -58,8 +58,7 @@ fn play(tag: &[u8; 4], mut body: Reader, builder: &mut TapeBuilder) -> Option<()
         }
         b"PAUS" => {
             let length = body.u32()?;
-            builder.is_high = length & STARTS_HIGH != 0;
-            builder.hold(length & !STARTS_HIGH);
+            builder.silence(length & !STARTS_HIGH, length & STARTS_HIGH != 0);
         }
         b"PZXT" | b"BRWS" => {
             body.take(if tag == b"PZXT" { 2 } else { 0 })?;

@@ -8,7 +8,7 @@ use crate::formats::limits;
 use crate::formats::reader::Reader;
 use crate::machine::tape::{Block, CLOCK_HZ, Encoding};
 
-const PAUSE_MILLISECONDS: u16 = 1000;
+pub(super) const PAUSE_MILLISECONDS: u16 = 1000;
 
 #[derive(Debug, Error, PartialEq, Eq)]
 #[error("a block of {0} bytes is too long for a TAP file")]
@@ -48,12 +48,12 @@ fn entries(bytes: &[u8]) -> impl Iterator<Item = TapBlock<'_>> {
     std::iter::from_fn(entry).filter(|entry| entry.length != Some(0))
 }
 
-/// The blocks alone, for a caller that plays nothing.
+/// The blocks alone, for a caller that plays nothing. A tape that is over a limit has none.
 pub fn blocks(bytes: &[u8]) -> Vec<Block> {
-    read(bytes, CLOCK_HZ).blocks()
+    read(bytes, CLOCK_HZ).unwrap_or_default().blocks()
 }
 
-pub fn read(bytes: &[u8], clock_hz: u32) -> Tape {
+pub fn read(bytes: &[u8], clock_hz: u32) -> Result<Tape, Damage> {
     let mut builder = TapeBuilder::for_file(bytes.len(), clock_hz);
     for TapBlock {
         offset,
@@ -86,8 +86,7 @@ pub fn write(blocks: &[Block]) -> Result<Vec<u8>, BlockTooLong> {
 
 /// Whether a TAP file could be read back in full, within the limits on a file and on a tape.
 pub fn is_within_limits(bytes: &[u8]) -> bool {
-    let is_cut = |damage: &Damage| damage.fault == Fault::TooLong;
-    bytes.len() <= limits::FILE && !read(bytes, CLOCK_HZ).damage.iter().any(is_cut)
+    bytes.len() <= limits::FILE && read(bytes, CLOCK_HZ).is_ok()
 }
 
 /// The offset at which another block can be appended, which is before any padding. It is an error
@@ -120,11 +119,17 @@ pub fn evidence(bytes: &[u8]) -> Evidence {
         is_valid: entries.peek().is_some(),
         has_standard_block: bytes.starts_with(&[HEADER_BLOCK_SIZE as u8, 0]),
     };
+    let mut header: Option<Header> = None;
     for entry in entries {
         let has_valid_checksum = checksum(entry.found) == 0;
         evidence.is_valid &= has_valid_checksum && entry.cut_short().is_none();
-        evidence.has_standard_block |= has_valid_checksum
-            && (entry.found.starts_with(&[DATA_FLAG]) || Header::from_block(entry.found).is_some());
+        let is_data_of_header =
+            header.is_some_and(|header| header.length > 0 && header.accepts(entry.found));
+        header = Header::from_block(entry.found);
+        // Any run of zeros would pass for a header with spare bytes, so its data must follow.
+        evidence.has_standard_block |= is_data_of_header
+            || header.is_some() && entry.found.len() == HEADER_BLOCK_SIZE
+            || has_valid_checksum && entry.found.starts_with(&[DATA_FLAG]);
     }
     evidence
 }

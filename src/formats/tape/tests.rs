@@ -22,11 +22,13 @@ fn random_blocks(random: &mut Rng) -> Vec<Block> {
     (0..2).flat_map(&mut file).collect()
 }
 
+fn try_tzx(blocks: &[&[u8]]) -> Result<Tape, Damage> {
+    let file = [tzx::SIGNATURE, &[1, 20], &blocks.concat()].concat();
+    tzx::read(&file, CLOCK_HZ)
+}
+
 fn read_tzx(blocks: &[&[u8]]) -> Tape {
-    tzx::read(
-        &[tzx::SIGNATURE, &[1, 20], &blocks.concat()].concat(),
-        CLOCK_HZ,
-    )
+    try_tzx(blocks).unwrap()
 }
 
 /// The signal's lengths, negative while it is low, without the pause that ends every tape.
@@ -51,7 +53,7 @@ fn a_program_is_written_as_a_header_and_its_data() {
         sample(),
         b"\x13\0\0\0demo      \x03\0\x0A\0\x03\0\x09\x05\0\xFF\x01\x02\x03\xFF"
     );
-    let blocks = tap::read(&sample(), CLOCK_HZ).blocks();
+    let blocks = tap::read(&sample(), CLOCK_HZ).unwrap().blocks();
     let header = Header::from_block(&blocks[0]).unwrap();
     assert_eq!(
         (header.name(), header.start_line()),
@@ -63,7 +65,7 @@ fn a_program_is_written_as_a_header_and_its_data() {
 #[test]
 fn empty_blocks_and_padding_are_passed_over() {
     for padding in [0, 0x1A] {
-        let tape = tap::read(&[&[0, 0], &sample()[..], &[padding; 5]].concat(), CLOCK_HZ);
+        let tape = tap::read(&[&[0, 0], &sample()[..], &[padding; 5]].concat(), CLOCK_HZ).unwrap();
         assert_eq!((tape.blocks().len(), tape.damage), (2, vec![]));
     }
 }
@@ -73,11 +75,11 @@ fn damage_is_named_by_block_and_byte() {
     let mut flipped = sample();
     flipped[25] ^= 1;
     assert_eq!(
-        tap::read(&flipped, CLOCK_HZ).damage[0].to_string(),
+        tap::read(&flipped, CLOCK_HZ).unwrap().damage[0].to_string(),
         "block 2 at byte 21 has a bad checksum"
     );
     assert_eq!(
-        tap::read(&sample()[..22], CLOCK_HZ).damage[0].fault,
+        tap::read(&sample()[..22], CLOCK_HZ).unwrap().damage[0].fault,
         Fault::NoLength
     );
     assert_eq!(
@@ -98,9 +100,12 @@ fn blocks_come_back_from_every_format() {
                 .flat_map(Segment::pulses)
                 .map(|pulse| pulse.length)
         };
-        assert_holds(&tap::read(&tap::write(&blocks).unwrap(), CLOCK_HZ), &blocks);
         assert_holds(
-            &tzx::read(&tzx::write(&segments, CLOCK_HZ).unwrap(), CLOCK_HZ),
+            &tap::read(&tap::write(&blocks).unwrap(), CLOCK_HZ).unwrap(),
+            &blocks,
+        );
+        assert_holds(
+            &tzx::read(&tzx::write(&segments, CLOCK_HZ).unwrap(), CLOCK_HZ).unwrap(),
             &blocks,
         );
         assert_holds(
@@ -119,8 +124,8 @@ fn blocks_come_back_from_every_format() {
             &deflate(&samples),
         ]
         .concat();
-        assert_holds(&csw::read(&version_1, CLOCK_HZ), &blocks);
-        assert_holds(&csw::read(&version_2, CLOCK_HZ), &blocks);
+        assert_holds(&csw::read(&version_1, CLOCK_HZ).unwrap(), &blocks);
+        assert_holds(&csw::read(&version_2, CLOCK_HZ).unwrap(), &blocks);
 
         let tagged =
             |tag: &[u8], body: &[u8]| [tag, &(body.len() as u32).to_le_bytes(), body].concat();
@@ -144,7 +149,7 @@ fn blocks_come_back_from_every_format() {
             blocks.iter().flat_map(in_pzx).collect(),
         ]
         .concat();
-        assert_holds(&pzx::read(&file, CLOCK_HZ), &blocks);
+        assert_holds(&pzx::read(&file, CLOCK_HZ).unwrap(), &blocks);
     }
 }
 
@@ -176,7 +181,7 @@ fn a_worn_signal_still_gives_its_blocks() {
             builder.is_high = pulse.is_high;
             builder.pulse((f64::from(pulse.length) * speed + f64::from(error)) as u32);
         }
-        assert_holds(&builder.finish(), &blocks);
+        assert_holds(&builder.finish().unwrap(), &blocks);
     }
 }
 
@@ -222,9 +227,11 @@ fn loops_jumps_and_calls_are_followed() {
         b"\x27",
     ]);
     assert_eq!(signal(&called), [-1, 2, -3]);
-    for endless in [&b"\x23\0\0"[..], b"\x23\xFF\xFF", b"\x26\x01\0\0\0"] {
-        assert_eq!(read_tzx(&[DATA, endless]).damage[0].fault, Fault::TooLong);
+    for endless in [&b"\x23\0\0"[..], b"\x23\xFF\xFF"] {
+        assert_eq!(read_tzx(&[DATA, endless]).damage[0].fault, Fault::Endless);
     }
+    let calls_itself = try_tzx(&[DATA, b"\x26\x01\0\0\0"]).err().unwrap();
+    assert!(matches!(calls_itself.fault, Fault::OverLimit(_)));
 }
 
 #[test]
@@ -268,12 +275,10 @@ fn a_signal_without_blocks_survives_as_a_direct_recording() {
         .chain(bits(b"own", 24).map(|bit| if bit { 480 } else { 240 }))
         .collect();
     lengths.iter().for_each(|&length| builder.pulse(length));
-    let tape = builder.finish();
+    let tape = builder.finish().unwrap();
     assert_eq!(
-        signal(&tzx::read(
-            &tzx::write(&tape.segments, CLOCK_HZ).unwrap(),
-            CLOCK_HZ
-        ))[..lengths.len()],
+        signal(&tzx::read(&tzx::write(&tape.segments, CLOCK_HZ).unwrap(), CLOCK_HZ).unwrap())
+            [..lengths.len()],
         signal(&tape)
     );
 }
@@ -291,15 +296,24 @@ fn no_random_file_upsets_a_reader() {
                 .unwrap()
         };
         let bytes: Vec<u8> = (0..60).map(byte).collect();
-        assert!(tap::read(&bytes, CLOCK_HZ).blocks().concat().len() <= bytes.len());
-        assert!(read_tzx(&[&bytes]).blocks().concat().len() <= bytes.len());
+        assert!(tap::read(&bytes, CLOCK_HZ).unwrap().blocks().concat().len() <= bytes.len());
+        assert!(
+            try_tzx(&[&bytes])
+                .unwrap_or_default()
+                .blocks()
+                .concat()
+                .len()
+                <= bytes.len()
+        );
         assert!(
             csw::read(&[csw::SIGNATURE, &bytes].concat(), CLOCK_HZ)
+                .unwrap_or_default()
                 .blocks()
                 .is_empty()
         );
         assert!(
             pzx::read(&[b"DATA\x3C\0\0\0", &bytes[..]].concat(), CLOCK_HZ)
+                .unwrap()
                 .blocks()
                 .is_empty()
         );
@@ -319,11 +333,11 @@ fn pulses_of(segments: &[Segment]) -> impl Iterator<Item = u32> {
 fn recorded(lengths: impl IntoIterator<Item = u32>) -> Tape {
     let mut builder = TapeBuilder::new(CLOCK_HZ);
     lengths.into_iter().for_each(|length| builder.pulse(length));
-    builder.finish()
+    builder.finish().unwrap()
 }
 
 fn encoding_in_tzx(tape: &Tape) -> Encoding {
-    let again = tzx::read(&tzx::write(&tape.segments, CLOCK_HZ).unwrap(), CLOCK_HZ);
+    let again = tzx::read(&tzx::write(&tape.segments, CLOCK_HZ).unwrap(), CLOCK_HZ).unwrap();
     let encodings: Vec<Encoding> = again
         .segments
         .iter()
@@ -384,7 +398,7 @@ fn what_cannot_be_decoded_is_no_block_and_stays_as_pulses() {
     for lengths in [[pilot, three_lengths.clone()].concat(), three_lengths] {
         let tape = recorded(lengths.iter().copied());
         assert_holds(&tape, &[]);
-        let again = tzx::read(&tzx::write(&tape.segments, CLOCK_HZ).unwrap(), CLOCK_HZ);
+        let again = tzx::read(&tzx::write(&tape.segments, CLOCK_HZ).unwrap(), CLOCK_HZ).unwrap();
         assert_eq!(signal(&again)[..lengths.len()], signal(&tape));
     }
 }

@@ -56,11 +56,16 @@ fn has_data(pulses: &[Pulse]) -> bool {
         .any(|run| run.windows(REPEAT_WINDOW + 1).filter(repeats).count() > MIN_DATA_PULSES * 7 / 8)
 }
 
-/// Whether a segment could be something to load, and not just silence or noise.
+/// Whether pulses could be something to load, and not just silence or noise.
+pub fn is_signal(pulses: &[Pulse]) -> bool {
+    has_data(pulses) || find_tone(pulses, 0).is_some()
+}
+
+/// Whether a segment could be something to load.
 pub fn has_signal(segment: &Segment) -> bool {
     match segment {
         Segment::Encoded { .. } => true,
-        Segment::Recorded { pulses, .. } => has_data(pulses) || find_tone(pulses, 0).is_some(),
+        Segment::Recorded { pulses, .. } => is_signal(pulses),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Decodes a FLAC, MP3 or Ogg recording with `symphonia`. In a browser, the browser does this.
 //!
-//! The sound is decoded once and held in memory, because finding its edges takes up to eight passes.
+//! The sound is decoded once and held in memory, because finding its edges takes several passes.
 
 #[cfg(test)]
 mod tests;
@@ -18,16 +18,13 @@ use crate::formats::limits::{self, MB};
 use crate::formats::tape::wav::{DecodedSound, Observer, PERCENT_FOR_DECODING, Progress, loudness};
 use crate::formats::tape::{LIMIT_DIVISOR, Offset};
 
-/// The loudest channel is chosen once this much is held: over 12 minutes in the format of a CD.
-const MAX_SIZE_OF_ALL: usize = 128 * MB / LIMIT_DIVISOR;
-const MAX_SIZE_OF_ONE: usize = limits::LARGE_FILE / LIMIT_DIVISOR;
+/// Sound that passes this size is cut down to its loudest channel, which must then fit.
+const MAX_SIZE: usize = limits::LARGE_FILE / LIMIT_DIVISOR;
+const SAMPLE_SIZE: usize = size_of::<i16>();
 
-#[derive(Default)]
 struct Channel {
     index: usize,
     loudness: f64,
-    /// Samples of 16 bits, as in a WAV.
-    bytes: Vec<u8>,
 }
 
 /// The sound that has been decoded so far.
@@ -35,54 +32,70 @@ struct Channel {
 struct Sound {
     rate: u32,
     channels: Vec<Channel>,
+    /// Frames of 16-bit samples, as in a WAV.
+    bytes: Vec<u8>,
 }
 
 impl Sound {
     /// `planes` has the next samples of each channel, from -1 to 1.
     fn append(&mut self, planes: &[Vec<f32>], rate: u32) -> io::Result<()> {
+        let Some(first) = planes.first() else {
+            return Ok(());
+        };
         if self.channels.is_empty() {
             let channel = |index| Channel {
                 index,
-                ..Channel::default()
+                loudness: 0.0,
             };
             (self.rate, self.channels) = (rate, (0..planes.len()).map(channel).collect());
         } else if rate != self.rate {
             return Err(self.error("its sample rate changes"));
         }
-        for channel in &mut self.channels {
-            // Of Ogg files that are joined end to end, a later one may have fewer channels.
-            let samples = planes.get(channel.index).or(planes.first());
-            let samples = samples.map_or(&[][..], Vec::as_slice);
-            let to_bytes = |sample: &f32| ((sample * -f32::from(i16::MIN)) as i16).to_le_bytes();
-            channel.loudness += loudness(samples);
-            channel
-                .bytes
-                .try_reserve(size_of::<i16>() * samples.len())?;
-            channel.bytes.extend(samples.iter().flat_map(to_bytes));
+        if self.bytes.len() + self.frame_size() * first.len() > MAX_SIZE {
+            self.keep_loudest()?;
         }
-        let size: usize = self
-            .channels
-            .iter()
-            .map(|channel| channel.bytes.len())
-            .sum();
-        if size > MAX_SIZE_OF_ALL && self.channels.len() > 1 {
-            self.channels = self.take_loudest().into_iter().collect();
-        } else if size > MAX_SIZE_OF_ONE {
-            let limit = MAX_SIZE_OF_ONE / MB;
-            return Err(self.error(&format!("its sound passes the limit of {limit} MB")));
+        let (start, frame_size) = (self.bytes.len(), self.frame_size());
+        self.bytes.try_reserve(frame_size * first.len())?;
+        self.bytes.resize(start + frame_size * first.len(), 0);
+        for (place, channel) in self.channels.iter_mut().enumerate() {
+            // Of Ogg files that are joined end to end, a later one may have fewer channels.
+            let samples = planes.get(channel.index).unwrap_or(first);
+            channel.loudness += loudness(samples);
+            let frames = self.bytes[start..].chunks_exact_mut(frame_size);
+            for (frame, sample) in frames.zip(samples) {
+                frame.as_chunks_mut().0[place] =
+                    ((sample * -f32::from(i16::MIN)) as i16).to_le_bytes();
+            }
         }
         Ok(())
     }
 
-    fn take_loudest(&mut self) -> Option<Channel> {
-        let channels = self.channels.drain(..);
-        channels.max_by(|a, b| a.loudness.total_cmp(&b.loudness))
+    fn frame_size(&self) -> usize {
+        SAMPLE_SIZE * self.channels.len()
+    }
+
+    fn keep_loudest(&mut self) -> io::Result<()> {
+        let count = self.channels.len();
+        let loudness = |place: &usize| self.channels[*place].loudness;
+        let loudest = (0..count).max_by(|a, b| loudness(a).total_cmp(&loudness(b)));
+        let (Some(place), 2..) = (loudest, count) else {
+            let limit = MAX_SIZE / MB;
+            return Err(self.error(&format!("its sound passes the limit of {limit} MB")));
+        };
+        let samples = self.bytes.as_chunks_mut::<SAMPLE_SIZE>().0;
+        let frames = samples.len() / count;
+        for frame in 0..frames {
+            samples[frame] = samples[frame * count + place];
+        }
+        self.bytes.truncate(SAMPLE_SIZE * frames);
+        self.channels = vec![self.channels.swap_remove(place)];
+        Ok(())
     }
 
     /// The place that the decoding has reached, once there is any sound.
     fn place(&self) -> Option<Offset> {
-        let samples = self.channels.first()?.bytes.len() / size_of::<i16>();
-        Some(Offset::Second(samples as u64 / u64::from(self.rate.max(1))))
+        let frames = self.bytes.len().checked_div(self.frame_size())?;
+        Some(Offset::Second(frames as u64 / u64::from(self.rate.max(1))))
     }
 
     fn error(&self, what: &str) -> io::Error {
@@ -147,9 +160,12 @@ pub fn decode(file: &[u8], observer: Observer) -> io::Result<DecodedSound> {
         })?;
     };
     let break_at = if is_broken { sound.place() } else { None };
-    let loudest = sound.take_loudest().ok_or_else(|| sound.damaged())?;
+    if sound.channels.is_empty() {
+        return Err(sound.damaged());
+    }
     Ok(DecodedSound {
-        samples: loudest.bytes,
+        samples: sound.bytes,
+        channels: sound.channels.len(),
         rate: sound.rate,
         break_at,
     })

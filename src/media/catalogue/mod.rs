@@ -102,10 +102,10 @@ impl Catalogue {
         let mut blocks = indexed_blocks(segments).zip(1..).peekable();
         let mut entries = Vec::new();
         while let Some(((segment, block), number)) = blocks.next() {
-            let (file, data) = match Header::from_block(block) {
+            let next = blocks.peek().map(|&((_, next), _)| next);
+            let (file, data) = match Header::before(block, next) {
                 None => (headerless_file(block, number), None),
                 Some(header) => {
-                    let next = blocks.peek().map(|&((_, next), _)| next);
                     let data = next.filter(|next| Header::from_block(next).is_none());
                     // A sound block that does not fit the header is for a loader of the program's own.
                     if data.is_some_and(|data| header.accepts(data) || checksum(data) != 0) {

@@ -22,7 +22,7 @@ use crate::basic::{self, Listing};
 use crate::dialect::Dialect;
 use crate::formats::snapshot::{Snapshot, sna, szx, z80};
 use crate::formats::tape::wav::{Observer, SoundDecoder};
-use crate::formats::tape::{Tape, csw, pzx, tap, tzx, wav};
+use crate::formats::tape::{Tape, csw, pzx, tap, tzx, warajevo, wav};
 use crate::formats::{Kind, cartridge, disk, limits, pok, scr, text};
 use crate::machine::Chunk;
 use crate::machine::drive::Drive;
@@ -94,10 +94,11 @@ impl Unpacked {
     ) -> Result<Content> {
         let bytes = &self.bytes;
         Ok(match self.kind {
-            Kind::Tap => Content::Tape(tap::read(bytes, target.clock_hz)),
-            Kind::Tzx => Content::Tape(tzx::read(bytes, target.clock_hz)),
-            Kind::Pzx => Content::Tape(pzx::read(bytes, target.clock_hz)),
-            Kind::Csw => Content::Tape(csw::read(bytes, target.clock_hz)),
+            Kind::Tap => Content::Tape(tap::read(bytes, target.clock_hz)?),
+            Kind::Tzx => Content::Tape(tzx::read(bytes, target.clock_hz)?),
+            Kind::Pzx => Content::Tape(pzx::read(bytes, target.clock_hz)?),
+            Kind::Warajevo => Content::Tape(warajevo::read(bytes, target.clock_hz)?),
+            Kind::Csw => Content::Tape(csw::read(bytes, target.clock_hz)?),
             Kind::Disk(_) => Content::Disk(Drive::new(disk::read(bytes)?.into())),
             Kind::Recording(wav::NAME) => recorded(wav::read_observed(
                 Cursor::new(bytes),

@@ -89,7 +89,7 @@ pub fn progress_text(path: &Path, progress: Option<Progress>) -> String {
             percent,
         }) => format!("Reading {name}: {percent}%"),
         Some(Progress { attempt, percent }) => {
-            format!("Reading {name} through filter {}: {percent}%", attempt + 1)
+            format!("Reading {name}, attempt {}: {percent}%", attempt + 1)
         }
     }
 }

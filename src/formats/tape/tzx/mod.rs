@@ -6,7 +6,7 @@ mod writer;
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::{Fault, LIMIT_DIVISOR, Tape, TapeBuilder, unpadded_length};
+use super::{Damage, Fault, LIMIT_DIVISOR, Tape, TapeBuilder, UNPACKED_LIMIT, unpadded_length};
 use crate::formats::limits;
 use crate::formats::reader::Reader;
 
@@ -129,7 +129,7 @@ fn marks_for_spectrum(item: &TzxBlock) -> bool {
     item.id == HARDWARE && runs_on(SPECTRUMS) && !runs_on(TS2068..=TS2068)
 }
 
-pub fn read(bytes: &[u8], clock_hz: u32) -> Tape {
+pub fn read(bytes: &[u8], clock_hz: u32) -> Result<Tape, Damage> {
     let (items, cut_at) = split(bytes);
     let mut builder = TapeBuilder::for_file(bytes.len(), clock_hz);
     builder.tape.notes = items
@@ -145,12 +145,16 @@ pub fn read(bytes: &[u8], clock_hz: u32) -> Tape {
         && let Some(&item) = items.get(at)
     {
         (steps, bytes_played) = (steps + 1, bytes_played + item.content.0.len());
-        let is_within_limits = steps <= MAX_STEPS && bytes_played <= MAX_BYTES_PLAYED;
-        let (Some(next), true) = (sequencer.after(item, at), is_within_limits) else {
-            builder.fault_at(item.offset, Fault::TooLong);
+        builder.offset = Some(item.offset);
+        if steps.max(items.len()) > MAX_STEPS {
+            builder.reader_limit = Some("a million TZX blocks");
+        } else if bytes_played > MAX_BYTES_PLAYED {
+            builder.reader_limit = Some(UNPACKED_LIMIT);
+        }
+        let Some(next) = sequencer.after(item, at) else {
+            builder.fault_at(item.offset, Fault::Endless);
             return builder.finish();
         };
-        builder.offset = Some(item.offset);
         playback::play(item, &mut builder);
         at = next;
     }

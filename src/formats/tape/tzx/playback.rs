@@ -67,20 +67,13 @@ fn signal(
         }
         DIRECT_RECORDING => {
             let [sample, pause] = fields.words()?;
-            let mut levels = bits(data, bit_count(fields.u8()?)).peekable();
-            while let Some(level) = levels.next() {
-                let count = 1 + std::iter::from_fn(|| levels.next_if_eq(&level)).count();
-                builder.is_high = level;
-                builder.hold(u32::from(sample).saturating_mul(count as u32));
-            }
+            builder.levels(data, bit_count(fields.u8()?), sample.into());
             pause
         }
         CSW_RECORDING => {
             let (pause, rate, compression) = (content.u16()?, content.number(3)?, content.u8()?);
             content.u32()?;
             csw::play(content.0, rate, compression, builder)?;
-            // The level stays as it was last played.
-            builder.is_high = !builder.is_high;
             pause
         }
         GENERALIZED_DATA => generalized(content, builder)?,

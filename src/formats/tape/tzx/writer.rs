@@ -23,6 +23,9 @@ pub fn write(segments: &[Segment], clock_hz: u32) -> io::Result<Vec<u8>> {
     };
     let mut bytes = [SIGNATURE, &VERSION].concat();
     let mut rest = segments.iter().peekable();
+    // The level that a reader has come to. After a block with no pause, a recording must start at
+    // that level, or the block's last pulse would have no edge.
+    let (mut is_high, mut needs_edge) = (false, false);
     while let Some(segment) = rest.next() {
         let Some(block) = segment.block() else {
             if is_pause(&segment) {
@@ -32,14 +35,22 @@ pub fn write(segments: &[Segment], clock_hz: u32) -> io::Result<Vec<u8>> {
                     &word_bytes(&[milliseconds(segment).max(1)]),
                     &[],
                 );
+                is_high = false;
             } else {
-                add_recording(&mut bytes, segment)?;
+                let starts_high = segment.pulse(0).is_some_and(|pulse| pulse.is_high);
+                let is_inverted = needs_edge && starts_high != is_high;
+                add_recording(&mut bytes, segment, is_inverted)?;
+                is_high = segment.is_followed_by_high() != is_inverted;
             }
+            needs_edge = false;
             continue;
         };
-        let pause = word_bytes(&[rest.next_if(is_pause).map_or(0, milliseconds)]);
+        let pause = rest.next_if(is_pause).map_or(0, milliseconds);
         let standard = Encoding::standard_for(block);
         let encoding = decode::own_encoding(segment).unwrap_or(standard);
+        needs_edge = pause == 0;
+        is_high = needs_edge && is_high != (encoding.pilots % 2 == 1);
+        let pause = word_bytes(&[pause]);
         if encoding == standard && block.len() <= u16::MAX.into() {
             add(&mut bytes, STANDARD_SPEED, &pause, block);
         } else {
@@ -75,7 +86,7 @@ fn add(bytes: &mut Vec<u8>, id: u8, fields: &[u8], content: &[u8]) {
     );
 }
 
-fn add_recording(bytes: &mut Vec<u8>, segment: &Segment) -> io::Result<()> {
+fn add_recording(bytes: &mut Vec<u8>, segment: &Segment, is_inverted: bool) -> io::Result<()> {
     let length = |pulse: &Pulse| u64::from(pulse.length.min(u32::from(u16::MAX) * MILLISECOND));
     // A count too large for a 32-bit `usize` saturates, and so is over the limit.
     let sample_at = |time: u64| usize::try_from(time / u64::from(SAMPLE)).unwrap_or(usize::MAX);
@@ -87,7 +98,7 @@ fn add_recording(bytes: &mut Vec<u8>, segment: &Segment) -> io::Result<()> {
     for pulse in segment.pulses() {
         let start = sample_at(time);
         time += length(&pulse);
-        if pulse.is_high {
+        if pulse.is_high != is_inverted {
             (start..sample_at(time)).for_each(|bit| levels[bit / 8] |= 0x80 >> (bit % 8));
         }
     }

@@ -2,17 +2,18 @@
 
 mod edge_detector;
 mod samples;
+mod take;
 #[cfg(test)]
 mod tests;
 mod writer;
 
 use std::io::{self, Read, Seek};
 
-use super::tones::is_unread;
-use super::{Damage, Fault, Offset, Tape, TapeBuilder, checksum};
+use super::{Damage, Fault, Offset, Tape, TapeBuilder};
 use crate::formats::signatures;
 use crate::machine::tape::CLOCK_HZ;
 use samples::SampleReader;
+use take::Take;
 
 pub use crate::formats::signatures::{
     OPUS_NAME, WAV_NAME as NAME, WAV_SIZE as SIGNATURE_SIZE, is_wav,
@@ -20,18 +21,11 @@ pub use crate::formats::signatures::{
 pub use samples::{PERCENT_FOR_DECODING, loudness};
 pub use writer::{FORMAT, write};
 
-fn valid_byte_count(tape: &Tape) -> usize {
-    let blocks = tape.blocks().into_iter();
-    blocks
-        .filter(|block| checksum(block) == 0)
-        .map(|block| block.len())
-        .sum()
-}
-
 /// How far the reading of a recording has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Progress {
-    /// The attempt, counted from 0. A damaged recording is decoded again with another filter.
+    /// The attempt, counted from 0. A damaged recording is read again, from another channel or
+    /// through another filter.
     pub attempt: usize,
     pub percent: u8,
 }
@@ -39,10 +33,11 @@ pub struct Progress {
 /// A callback that gets the progress many times a second, and can cancel by returning an error.
 pub type Observer<'a> = &'a dyn Fn(Progress) -> io::Result<()>;
 
-/// The loudest channel of a compressed recording.
+/// The sound of a compressed recording.
 pub struct DecodedSound {
     /// Samples of 16 bits, as in a WAV.
     pub samples: Vec<u8>,
+    pub channels: usize,
     pub rate: u32,
     /// Where damage has ended the decoding early.
     pub break_at: Option<Offset>,
@@ -50,14 +45,6 @@ pub struct DecodedSound {
 
 /// The host's decoder of FLAC, MP3 and Ogg files.
 pub type SoundDecoder = fn(&[u8], Observer) -> io::Result<DecodedSound>;
-
-fn is_clean(tape: &Tape) -> bool {
-    let blocks = tape.blocks();
-    tape.damage.is_empty()
-        && !blocks.is_empty()
-        && blocks.iter().all(|block| checksum(block) == 0)
-        && !tape.segments.iter().any(is_unread)
-}
 
 pub fn read(file: impl Read + Seek) -> io::Result<Tape> {
     read_observed(file, CLOCK_HZ, &|_| Ok(()))
@@ -86,7 +73,7 @@ pub fn read_compressed(
     }
     let decode = decoder.ok_or_else(|| io::Error::other("it is compressed; save it as WAV"))?;
     let sound = decode(signatures::without_tags(file), observer)?;
-    let samples = SampleReader::of_decoded(sound.samples, sound.rate, observer)?;
+    let samples = SampleReader::of_decoded(sound.samples, sound.channels, sound.rate, observer)?;
     let mut tape = find_tape(samples, clock_hz)?;
     if let Some(offset) = sound.break_at {
         tape.damage.push(Damage {
@@ -98,23 +85,33 @@ pub fn read_compressed(
     Ok(tape)
 }
 
-/// Tries each edge detector until one gives an undamaged tape, and otherwise returns the best tape.
+/// Reads each channel through each filter until the tape is undamaged, and keeps the best reading of
+/// every block. A channel is also read if it has sound where no block has been found.
 fn find_tape(mut sound: SampleReader<impl Read + Seek>, clock_hz: u32) -> io::Result<Tape> {
-    let mut best: Option<Tape> = None;
-    for detector in &edge_detector::PRESETS {
-        let mut builder = TapeBuilder::new(clock_hz);
-        let pulse_until = builder.sampler(sound.rate());
-        detector.find_edges(&mut sound, pulse_until)?;
-        let latest = builder.finish();
-        let tape = match best {
-            Some(best) if valid_byte_count(&best) >= valid_byte_count(&latest) => best,
-            _ => latest,
-        };
-        if is_clean(&tape) {
-            return Ok(tape);
+    let (channels, second) = (sound.distinct_channels()?, u64::from(clock_hz));
+    let mut best: Option<Take> = None;
+    for (filter, detector) in edge_detector::PRESETS.iter().enumerate() {
+        for channel in &channels {
+            if let Some(best) = &best {
+                let is_covered = |at: u64| best.has_block_within(&(at * second..(at + 1) * second));
+                if best.is_clean() && (filter > 0 || channel.loud_seconds().all(is_covered)) {
+                    continue;
+                }
+                sound.begin_next_attempt();
+            }
+            sound.channel = channel.index;
+            let mut builder = TapeBuilder::new(clock_hz);
+            let pulse_until = builder.sampler(sound.rate());
+            detector.find_edges(&mut sound, pulse_until)?;
+            let take = match (best, builder.into_pulses().map(Take::of)) {
+                (None, latest) => latest,
+                (Some(best), Ok(latest)) => best.joined(latest, clock_hz),
+                // Hiss may have more pulses than the tape has.
+                (Some(best), Err(_)) => Ok(best),
+            };
+            best = Some(take.map_err(io::Error::other)?);
         }
-        best = Some(tape);
-        sound.begin_next_attempt();
     }
-    Ok(best.unwrap_or_default())
+    let tape = best.map_or(Ok(Tape::default()), |best| best.into_tape(clock_hz));
+    tape.map_err(io::Error::other)
 }

@@ -12,6 +12,10 @@ use crate::formats::reader::Reader;
 
 const RATES: RangeInclusive<u32> = 4_000..=768_000;
 const CHANNELS: RangeInclusive<u16> = 1..=32;
+/// No more channels than this are tried, since each takes as long as the first.
+const MAX_TRIED: usize = 8;
+/// A second may hold a block if it has this fraction of the loudness of its channel's loudest.
+const LOUD: f64 = 0.1;
 const MAX_CHUNKS: usize = 1000;
 const BUFFERS_PER_SECOND: u32 = 20;
 /// One pass finds how loud the sound is, and one finds its edges.
@@ -45,17 +49,40 @@ struct Format {
     sample: SampleType,
 }
 
-/// Reads only the loudest channel, since mixing the channels could cancel the signal.
+pub struct Channel {
+    pub index: usize,
+    /// The loudness in each second.
+    seconds: Vec<f64>,
+}
+
+impl Channel {
+    fn loudness(&self) -> f64 {
+        self.seconds.iter().sum()
+    }
+
+    pub fn loud_seconds(&self) -> impl Iterator<Item = u64> {
+        let least = LOUD * self.seconds.iter().copied().fold(0.0, f64::max);
+        let seconds = (0..).zip(&self.seconds);
+        seconds.filter_map(move |(second, &loudness)| (loudness > least).then_some(second))
+    }
+}
+
+/// Reads one channel at a time, since mixing the channels could cancel the signal.
 pub struct SampleReader<'a, R> {
     file: R,
     format: Format,
     data: Range<u64>,
-    channel: usize,
+    pub channel: usize,
     observer: Observer<'a>,
     attempt: usize,
     /// The bytes that this attempt has read, and that it will have read at its end.
     done: u64,
     total: u64,
+}
+
+/// The first attempt takes a pass more if it has to compare channels.
+fn first_passes(channels: usize) -> u64 {
+    PASSES_PER_ATTEMPT + u64::from(channels > 1)
 }
 
 fn finite(sample: f32) -> f32 {
@@ -205,25 +232,31 @@ fn read_chunks(file: &mut (impl Read + Seek)) -> io::Result<(Format, Range<u64>)
 }
 
 impl<'a> SampleReader<'a, Cursor<Vec<u8>>> {
-    /// Reads one channel of 16-bit samples.
-    pub fn of_decoded(bytes: Vec<u8>, rate: u32, observer: Observer<'a>) -> io::Result<Self> {
+    /// Reads frames of 16-bit samples.
+    pub fn of_decoded(
+        bytes: Vec<u8>,
+        channels: usize,
+        rate: u32,
+        observer: Observer<'a>,
+    ) -> io::Result<Self> {
         check_rate(rate).map_err(io::Error::other)?;
         let size = bytes.len() as u64;
-        let total = PASSES_PER_ATTEMPT * size * 100 / (100 - PERCENT_FOR_DECODING);
+        let to_read = first_passes(channels) * size;
+        let total = to_read * 100 / (100 - PERCENT_FOR_DECODING);
         Ok(Self {
             file: Cursor::new(bytes),
             format: Format {
                 rate,
-                channels: 1,
+                channels,
                 sample_size: size_of::<i16>(),
-                frame_size: size_of::<i16>(),
+                frame_size: channels * size_of::<i16>(),
                 sample: SampleType::Signed16,
             },
             data: 0..size,
             channel: 0,
             observer,
             attempt: 0,
-            done: total - PASSES_PER_ATTEMPT * size,
+            done: total - to_read,
             total,
         })
     }
@@ -232,21 +265,16 @@ impl<'a> SampleReader<'a, Cursor<Vec<u8>>> {
 impl<'a, R: Read + Seek> SampleReader<'a, R> {
     pub fn open(mut file: R, observer: Observer<'a>) -> io::Result<Self> {
         let (format, data) = read_chunks(&mut file)?;
-        let passes = PASSES_PER_ATTEMPT + u64::from(format.channels > 1);
-        let mut sound = Self {
+        Ok(Self {
             observer,
             attempt: 0,
             done: 0,
-            total: passes * (data.end - data.start),
+            total: first_passes(format.channels) * (data.end - data.start),
             file,
             format,
             data,
             channel: 0,
-        };
-        if format.channels > 1 {
-            sound.channel = sound.loudest_channel()?;
-        }
-        Ok(sound)
+        })
     }
 
     pub fn begin_next_attempt(&mut self) {
@@ -283,16 +311,35 @@ impl<'a, R: Read + Seek> SampleReader<'a, R> {
         Ok(())
     }
 
-    fn loudest_channel(&mut self) -> io::Result<usize> {
-        let format = self.format;
-        let mut sums = vec![0.0_f64; format.channels];
-        self.each_raw_buffer(|frames| {
-            for (channel, sum) in sums.iter_mut().enumerate() {
-                *sum += loudness(&format.decode(frames, channel));
+    /// The channels from the loudest down, without copies of others. There is at least one.
+    pub fn distinct_channels(&mut self) -> io::Result<Vec<Channel>> {
+        let (format, mut frames_read) = (self.format, 0);
+        let channel = |index| Channel {
+            index,
+            seconds: Vec::new(),
+        };
+        let mut channels: Vec<Channel> = (0..format.channels).map(channel).collect();
+        if format.channels > 1 {
+            self.each_raw_buffer(|frames| {
+                let second = frames_read / format.rate as usize;
+                frames_read += frames.len() / format.frame_size;
+                for Channel { index, seconds } in &mut channels {
+                    seconds.resize(second + 1, 0.0);
+                    seconds[second] += loudness(&format.decode(frames, *index));
+                }
+            })?;
+        }
+        let mut distinct: Vec<Channel> = Vec::new();
+        for channel in channels {
+            if distinct
+                .iter()
+                .all(|other| other.seconds != channel.seconds)
+            {
+                let place = distinct.partition_point(|other| other.loudness() > channel.loudness());
+                distinct.insert(place, channel);
             }
-        })?;
-        let channels = 0..sums.len();
-        let loudest = channels.max_by(|&a, &b| sums[a].total_cmp(&sums[b]));
-        Ok(loudest.unwrap_or(0))
+        }
+        distinct.truncate(MAX_TRIED);
+        Ok(distinct)
     }
 }

@@ -2,12 +2,13 @@
 
 use super::samples::SampleReader;
 use crate::formats::{Kind, identify, scr, signatures};
+use crate::machine::tape::checksum;
 
 const MP3: &[u8] = include_bytes!("../../../../tests/recordings/hello.mp3");
 
 #[test]
 fn decoded_sound_with_an_impossible_rate_is_refused() {
-    let error = SampleReader::of_decoded(Vec::new(), 1, &|_| Ok(())).err();
+    let error = SampleReader::of_decoded(Vec::new(), 1, 1, &|_| Ok(())).err();
     assert!(error.unwrap().to_string().contains("sample rate is 1,"));
 }
 
@@ -35,6 +36,6 @@ fn a_tape_snapshot_or_screen_that_starts_like_an_mp3_is_not_one() {
     assert_eq!(identify(&pattern(49_179)), Kind::Sna);
     // The first two bytes are the length of the tape's one block, which ends with its checksum.
     let mut tap = pattern(2 + 0xFBFF - 1);
-    tap.push(super::checksum(&tap[2..]));
+    tap.push(checksum(&tap[2..]));
     assert_eq!(identify(&tap), Kind::Tap);
 }

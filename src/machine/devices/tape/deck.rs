@@ -33,9 +33,13 @@ pub struct Deck {
     /// How many segments at the end are the user's files, and no part of the medium that was put in.
     recorded: usize,
     pub position: TapePosition,
+    /// The furthest segment from which the tape has been wound.
+    furthest: usize,
     pub is_playing: bool,
     /// The tape is playing, and a loader is reading it.
     pub is_loading: bool,
+    /// The frames until a loader that is waiting listens again. The motor runs on meanwhile.
+    pub loader_wait: u8,
     pub motor: Motor,
     /// The user has wound to a file, so a LOAD takes that one even if a newer version was saved.
     pub is_cued: bool,
@@ -121,7 +125,13 @@ impl Deck {
         self.is_loading = self.is_playing && has_loader;
     }
 
+    /// Whether the head has come as far as this segment, even if the tape was then wound back.
+    pub fn has_reached(&self, segment: usize) -> bool {
+        self.position.segment.max(self.furthest) >= segment
+    }
+
     pub fn wind_to(&mut self, segment: usize) {
+        self.furthest = self.furthest.max(self.position.segment);
         self.position = TapePosition {
             segment,
             ..TapePosition::default()
