@@ -3,7 +3,7 @@
 use super::devices::Devices;
 use super::drive::Drive;
 use super::szx_block::DeviceBlock;
-use super::{AddOn, Chunk, Deck, Machine, Registers, Rom, TStates};
+use super::{AddOn, Chunk, Deck, Machine, Model, Registers, Rom, TStates};
 
 pub const RAM_SIZE: usize = 0x10000 - Rom::HOME_SIZE;
 
@@ -64,6 +64,15 @@ impl State {
         let mut devices = Devices::default();
         devices.restore(&self.device_blocks);
         devices.has(add_on)
+    }
+
+    /// For a file that tells of an add-on, but has no block for it.
+    pub fn attach(&mut self, add_on: AddOn) {
+        if !self.has(add_on) {
+            let mut devices = Devices::default();
+            devices.attach(add_on, true, &Model::TS2068);
+            self.device_blocks.extend(devices.blocks());
+        }
     }
 }
 

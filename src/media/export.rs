@@ -45,6 +45,7 @@ pub fn tape_bytes(
 
 /// `extension` is one of [`SNAPSHOTS`].
 pub fn snapshot_bytes(snapshot: &Snapshot, extension: &str, warnings: &mut Vec<String>) -> Vec<u8> {
+    warnings.extend(snapshot.has_level_data.then(|| z80::LEVEL_DATA.to_string()));
     if extension == "szx" {
         return szx::write(snapshot);
     }

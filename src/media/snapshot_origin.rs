@@ -1,7 +1,8 @@
 //! Telling which ROM a snapshot was running.
 
 use crate::basic::system::{CHANS, MSTBOT};
-use crate::firmware::images::{RESIDENT_SAMPLE, firmware_with};
+use crate::digest;
+use crate::firmware::images::{FIRMWARE_RELEASES, RESIDENT_SAMPLE, firmware_with};
 use crate::firmware::rom::is_built_in;
 use crate::formats::snapshot::{Snapshot, SnapshotModel};
 use crate::machine::Rom;
@@ -27,7 +28,7 @@ pub fn resident_routines(snapshot: &Snapshot) -> Option<&[u8]> {
 /// Which ROM a snapshot was running, as far as its content shows.
 pub enum Origin<'a> {
     Carried(&'a Rom),
-    /// The CPU is halted with interrupts off, so no ROM will ever run.
+    /// The CPU is halted with interrupts off, so no ROM will ever run; or none has begun to run.
     Any,
     BuiltIn(&'static [u8; Rom::SIZE]),
     Timex,
@@ -39,9 +40,16 @@ impl<'a> Origin<'a> {
         let (state, registers) = (&snapshot.state, &snapshot.state.registers);
         let has_spectrum_channels =
             points_to(state, CHANS, SPECTRUM_CHANNELS) && state.cartridge.is_empty();
+        let is_at_reset = registers.pc == 0 && state.switched_chunks == 0 && !registers.iff1;
+        let named = snapshot.rom_hash.and_then(|hash| {
+            let mut releases = FIRMWARE_RELEASES.iter();
+            releases.find(|image| digest::short([image]) == hash)
+        });
         match (&snapshot.rom, resident_routines(snapshot), snapshot.model) {
             (Some(rom), ..) => Self::Carried(rom),
             _ if registers.halted && !registers.iff1 => Self::Any,
+            _ if let Some(image) = named => Self::BuiltIn(image),
+            (.., SnapshotModel::Ts2068) if is_at_reset => Self::Any,
             (_, Some(sample), _) if let Some(image) = firmware_with(sample) => Self::BuiltIn(image),
             (_, Some(_), _) => Self::Timex,
             (.., SnapshotModel::Ts2068) if !has_spectrum_channels => Self::Timex,

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::setup::{self, Setup};
 use super::snapshot_origin::{Origin, resident_routines};
 use crate::firmware::rom::{self, is_built_in};
-use crate::formats::snapshot::Snapshot;
+use crate::formats::snapshot::{Snapshot, z80};
 use crate::machine::{AddOn, Bank, Machine, Model, Rom, is_rom};
 use crate::message::{Message, Remedy};
 
@@ -81,7 +81,10 @@ pub fn resume(snapshot: &Snapshot, setup: &Setup) -> Result<(Machine, Option<Mes
     let bank = snapshot.bank_at(pc);
     let is_in_rom = bank == Bank::Exrom || bank == Bank::Home && is_rom(pc);
     if is_right {
-        return Ok((machine, None));
+        let warning = snapshot
+            .has_level_data
+            .then(|| Message::warning(z80::LEVEL_DATA));
+        return Ok((machine, warning));
     }
     let remedy = if is_spectrum {
         Remedy::SpectrumMode
@@ -92,6 +95,9 @@ pub fn resume(snapshot: &Snapshot, setup: &Setup) -> Result<(Machine, Option<Mes
         let text = format!("the snapshot was stopped inside {needed}, and cannot go on in another");
         return Err(Message::error(text).with_remedy(remedy).into());
     }
-    let text = format!("the snapshot was made with {needed}, and may fail without it");
+    let mut text = format!("the snapshot was made with {needed}, and may fail without it");
+    if snapshot.has_level_data {
+        text = format!("{}; {text}", z80::LEVEL_DATA);
+    }
     Ok((machine, Some(Message::warning(text).with_remedy(remedy))))
 }

@@ -1,5 +1,6 @@
 //! Stopping the machine and going on, and screens.
 
+use crate::making::{tagged, words};
 use crate::support::Desk;
 
 const SZX_HEADER: usize = 8;
@@ -260,4 +261,66 @@ fn a_z80_is_no_screen_or_sna_though_it_has_the_size_of_one() {
             .succeeded()
             .contains("a Z80 snapshot")
     );
+}
+
+#[test]
+fn a_z80_of_ours_opens_on_our_firmware_whenever_it_was_taken() {
+    const MSTBOT: u16 = 0x5CC0;
+    let desk = Desk::new();
+    let spoilt = format!("wait 100\npoke {MSTBOT} 0 0");
+    for before in ["", "wait 1", "wait 3", "wait 10", &spoilt] {
+        let script = format!(
+            "{before}\nsnapshot q.z80\nopen q.z80\nwait 100\ntype \"PRINT 6*7\\n\"\nuntil \"42\""
+        );
+        desk.run(&[], &script).succeeded();
+    }
+    desk.run(&[], "snapshot q.z80").succeeded();
+    desk.convert("q.z80", "q.szx");
+    desk.run(&["q.szx"], "wait 1").succeeded();
+}
+
+#[test]
+fn an_slt_is_a_z80_with_a_word_on_its_levels() {
+    let desk = Desk::new();
+    desk.run(&[], "wait 100\nsnapshot a.z80").succeeded();
+    let table = words(&[1, 1, 4, 0, 0, 0, 0, 0]);
+    desk.write(
+        "a.slt",
+        [&desk.read("a.z80")[..], b"\0\0\0SLT", &table, b"abcd"].concat(),
+    );
+    let info = desk.ts2068(&["info", "a.slt"]).succeeded();
+    assert!(
+        info.contains("a Z80 snapshot") && info.contains("level data"),
+        "{info}"
+    );
+    desk.run(&["a.slt"], "wait 1")
+        .said_once(0, &["a.slt", "level data"]);
+
+    desk.write("padded.z80", [desk.read("a.z80"), vec![0x1A; 77]].concat());
+    desk.run(&["padded.z80"], "wait 1").succeeded();
+}
+
+#[test]
+fn a_snapshot_asks_for_a_kempston_in_any_of_the_ways_that_its_format_has() {
+    let desk = Desk::new();
+    let reads = |name: &str, value: u8| {
+        let script = format!("type \"PRINT \\\"=\\\";IN 31\\n\"\nuntil \"={value}\"");
+        desk.run(&[name], &script).succeeded();
+    };
+    desk.run(&[], "wait 100\nsnapshot a.szx").succeeded();
+    for (block, value) in [
+        (tagged(b"JOY\0", &[&[0, 0, 0, 0, 8, 8]]), 255),
+        (tagged(b"KEYB", &[&[0, 0, 0, 0, 8]]), 255),
+        (tagged(b"KEYB", &[&[0, 0, 0, 0, 0]]), 0),
+        (tagged(b"JOY\0", &[&[0, 0, 0, 0, 8, 0]]), 0),
+        (tagged(b"JOY\0", &[&[1, 0, 0, 0, 8, 8]]), 0),
+    ] {
+        desk.write("b.szx", [desk.read("a.szx"), block].concat());
+        desk.convert("b.szx", "b.z80");
+        reads("b.szx", value);
+        reads("b.z80", value);
+    }
+    let ours = tagged(b"JOY\0", &[&[1, 0, 0, 0, 0, 8]]);
+    let written = desk.convert("b.szx", "c.szx");
+    assert!(written.windows(ours.len()).any(|block| block == ours));
 }

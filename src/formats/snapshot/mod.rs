@@ -84,6 +84,10 @@ pub struct Snapshot {
     pub rom: Option<Rom>,
     /// What stands in place of `rom`, if that is the user's own.
     pub partial_rom: Option<PartialRom>,
+    /// In a Z80 file of ours, the short hash of the ROM that it has no room for.
+    pub rom_hash: Option<u64>,
+    /// The file is an SLT: a Z80 snapshot, and then the levels that its game loads by a trap.
+    pub has_level_data: bool,
     pub run: Option<RunNotes>,
 }
 
@@ -108,6 +112,8 @@ impl Snapshot {
             state: State::default(),
             rom: None,
             partial_rom: None,
+            rom_hash: None,
+            has_level_data: false,
             run: None,
         }
     }

@@ -8,7 +8,7 @@ use crate::formats::compressed::{deflate, inflate};
 use crate::formats::reader::{Reader, word_bytes};
 use crate::machine::state::State;
 use crate::machine::szx_block::{BlockKind, DeviceBlock};
-use crate::machine::{Bank, CHUNK_SIZE, CHUNKS, Chunk, Registers, Rom};
+use crate::machine::{AddOn, Bank, CHUNK_SIZE, CHUNKS, Chunk, Registers, Rom};
 
 pub const SIGNATURE: &[u8] = b"ZXST";
 const VERSION: [u8; 2] = [1, 4];
@@ -28,6 +28,7 @@ const IS_DOCK: u16 = 4;
 /// Flags for an AY that is an add-on: a Fuller Box, or one at the ports of a 128K Spectrum.
 const FULLER_AY: u8 = 1;
 const ADDED_AY: u8 = 2;
+const KEMPSTON: u8 = 0;
 const AFTER_EI: u8 = 1;
 const HALTED: u8 = 2;
 const INTERRUPT_LENGTH: u8 = 32;
@@ -116,6 +117,8 @@ fn read_block(
             let [border, _, _, port] = body.array()?;
             state.border_and_sound = port & !7 | border & 7;
         }
+        // The block has four bytes of flags, and then the joystick that the keyboard stands for.
+        b"KEYB" if body.0.get(4) == Some(&KEMPSTON) => state.attach(AddOn::Kempston),
         b"SCLD" => [state.switched_chunks, state.control] = body.array()?,
         b"AY\0\0" => {
             let ([flags, selected], registers) = (body.array()?, body.array()?);

@@ -1,11 +1,15 @@
 //! Z80 snapshots, versions 1 to 3.
 
 use super::{MAX_BLOCKS, PAGE_SIZE, Snapshot, SnapshotError, SnapshotModel};
+use crate::digest;
 use crate::formats::reader::{Reader, word_bytes};
-use crate::machine::Registers;
+use crate::formats::tape::unpadded_length;
 use crate::machine::state::RAM_SIZE;
+use crate::machine::{AddOn, Registers};
 
 pub const NO_CARTRIDGE: &str = "a Z80 snapshot cannot hold the cartridge, and an SZX can";
+pub const LEVEL_DATA: &str =
+    "its level data (SLT) is not used, so the game may stop at a new level";
 
 const HEADER_SIZE: usize = 30;
 const VERSION_2_EXTRA: u16 = 23;
@@ -18,6 +22,15 @@ const NOT_PACKED: u16 = 0xFFFF;
 const USES_AY: u8 = 0x04;
 /// The flag that makes a 48K Spectrum a 16K one.
 const IS_MODIFIED: u8 = 0x80;
+/// The top bits of the interrupt mode's byte name a joystick.
+const JOYSTICK: u8 = 0xC0;
+const KEMPSTON: u8 = 0x40;
+/// Version 3 has 20 bytes here for the keys of a joystick that the user defines. Our files have no such
+/// joystick, and use the room for this mark and the hash of their ROM.
+const JOYSTICK_KEYS: usize = 63;
+const ROM_MARK: &[u8] = b"ts2068";
+/// What follows the last page in an SLT file.
+const LEVELS_MARK: &[u8] = b"\0\0\0SLT";
 /// The numbers of the pages at 4000, 8000 and C000.
 const RAM_PAGES: [u8; 3] = [8, 4, 5];
 
@@ -59,8 +72,16 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot, SnapshotError> {
     }
     read_extra(&mut file, &mut snapshot).ok_or_else(|| damaged("its header", file))??;
 
+    let keys = bytes[..bytes.len() - file.0.len()].get(JOYSTICK_KEYS..);
+    snapshot.rom_hash = keys.and_then(|keys| Reader(keys.strip_prefix(ROM_MARK)?).u64());
+
     let mut pages: Vec<(u8, Vec<u8>)> = Vec::new();
-    while !file.0.is_empty() {
+    let padding = bytes.len() - unpadded_length(bytes);
+    while file.0.len() > padding {
+        if file.0.starts_with(LEVELS_MARK) {
+            snapshot.has_level_data = true;
+            break;
+        }
         if pages.len() == MAX_BLOCKS {
             return Err(SnapshotError::TooMany);
         }
@@ -96,6 +117,9 @@ fn read_header(file: &mut Reader, snapshot: &mut Snapshot) -> Option<bool> {
         ..Registers::default().with_pairs([main, alternates, [ix, iy, sp, pc]])
     };
     snapshot.state.border_and_sound = flags >> 1 & 7;
+    if mode & JOYSTICK == KEMPSTON {
+        snapshot.state.attach(AddOn::Kempston);
+    }
     Some(flags & IS_PACKED != 0)
 }
 
@@ -192,11 +216,16 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
         .map_or(0, |model| model.0);
     let quarter = snapshot.model.frame() / 4;
     let time = state.time % snapshot.model.frame();
+    let joystick = KEMPSTON * u8::from(state.has(AddOn::Kempston));
     let mut bytes = [
         word_bytes(&[af.swap_bytes(), bc, hl, 0, sp]),
         vec![i, r & 0x7F, r >> 7 | (state.border_and_sound & 7) << 1],
         word_bytes(&[de, bc_2, de_2, hl_2, af_2.swap_bytes(), iy, ix]),
-        vec![iff1.into(), iff2.into(), registers.interrupt_mode],
+        vec![
+            iff1.into(),
+            iff2.into(),
+            registers.interrupt_mode | joystick,
+        ],
         word_bytes(&[VERSION_3_EXTRA, pc]),
         vec![
             hardware,
@@ -212,6 +241,16 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
         vec![((time / quarter + 3) % 4) as u8, 0, 0, 0, 0xFF, 0xFF],
     ]
     .concat();
+    // With a cartridge in, the ROM may not be what was running.
+    let hash = snapshot
+        .rom
+        .as_ref()
+        .map(|rom| digest::short([rom.image()]));
+    if let Some(hash) = hash.or(snapshot.rom_hash)
+        && state.cartridge.is_empty()
+    {
+        bytes.extend([ROM_MARK, &hash.to_le_bytes()].concat());
+    }
     bytes.resize(HEADER_SIZE + 2 + usize::from(VERSION_3_EXTRA), 0);
 
     for (page, number) in snapshot.pages().zip(RAM_PAGES) {

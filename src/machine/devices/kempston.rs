@@ -9,6 +9,8 @@ const KEMPSTON: u8 = 0;
 const NO_JOYSTICK: u8 = 8;
 /// The block starts with flags, and then has the interface of each player.
 const FLAGS_SIZE: usize = 4;
+/// The flag for an interface that is attached, even if no player uses it.
+const IS_ATTACHED: u8 = 1;
 
 #[derive(Clone, Default)]
 pub struct Kempston;
@@ -21,11 +23,12 @@ impl Device for Kempston {
     });
 
     fn to_block(&self) -> Option<Vec<u8>> {
-        Some([&[0; FLAGS_SIZE][..], &[KEMPSTON, NO_JOYSTICK]].concat())
+        Some(vec![IS_ATTACHED, 0, 0, 0, KEMPSTON, NO_JOYSTICK])
     }
 
     fn from_block(body: &[u8]) -> Option<Self> {
-        body.get(FLAGS_SIZE..)?.contains(&KEMPSTON).then_some(Self)
+        let (flags, players) = body.split_at_checked(FLAGS_SIZE)?;
+        (flags[0] & IS_ATTACHED != 0 || players.contains(&KEMPSTON)).then_some(Self)
     }
 
     fn is_built_into(model: &Model) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{Content, Software};
 use crate::basic;
-use crate::formats::snapshot::Snapshot;
+use crate::formats::snapshot::{Snapshot, z80};
 use crate::formats::tape::Tape;
 use crate::formats::{Kind, cartridge};
 use crate::machine::drive::Drive;
@@ -141,6 +141,11 @@ fn describe_snapshot(snapshot: &Snapshot) -> Vec<String> {
         lines,
         describe_cartridge(&state.cartridge),
         Vec::from_iter(disk),
+        Vec::from_iter(
+            snapshot
+                .has_level_data
+                .then(|| format!("note: {}", z80::LEVEL_DATA)),
+        ),
     ]
     .concat()
 }
