@@ -117,3 +117,16 @@ fn progress_rises_to_the_end_and_can_cancel_the_decoding() {
         assert_eq!(stopped.err().unwrap().to_string(), "stopped");
     }
 }
+
+#[test]
+fn sound_that_is_too_large_keeps_its_loudest_channel_and_then_fails() {
+    let planes = [0.125, 0.5, 0.25].map(|level| [vec![level; 4], vec![-level; 4]].concat());
+    let mut sound = super::Sound::default();
+    sound.append(&planes, 8000).unwrap();
+    sound.keep_loudest().unwrap();
+    sound.append(&planes, 8000).unwrap();
+    let loudest = [[0, 0x40].repeat(4), [0, 0xC0].repeat(4)].concat();
+    assert_eq!(sound.bytes, loudest.repeat(2));
+    let error = sound.keep_loudest().unwrap_err().to_string();
+    assert!(error.contains("limit of 1024 MB"), "{error}");
+}
