@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use crate::basic::tokens::{self, LOAD};
 use crate::formats::tape::header::{self, CODE, Header, PROGRAM};
 use crate::formats::tape::{Tape, indexed_blocks};
-use crate::machine::tape::{Block, Encoding, Segment};
+use crate::machine::tape::{Block, Encoding, PULSES_PER_BYTE, Segment, TapePosition};
 
 /// Each CODE file needs its own LOAD statement, and the typed line should stay short.
 const MOST_CODE_FILES: usize = 8;
@@ -22,8 +22,8 @@ pub struct Program {
     pub header: usize,
     /// How many files LOAD ""CODE is to take. With none, LOAD "" takes a program.
     pub code_files: usize,
-    /// How many of the segments have played once all of that is in memory.
-    pub loaded_after: usize,
+    /// Where the head is once all of that is in memory. The ROM does not wait for spare bytes.
+    pub loaded_at: TapePosition,
     /// How many segments at the end are the user's files.
     pub recorded: usize,
     pub warning: Option<String>,
@@ -143,7 +143,14 @@ impl Program {
         let wanted = of_kind(kind)
             .skip_while(|earlier| earlier.number < file.number)
             .take(most);
-        let ends: Vec<usize> = wanted.map_while(|file| file.sound_data).collect();
+        let ends: Vec<_> = wanted
+            .map_while(|file| Some((file.sound_data?, file.header.block_size())))
+            .collect();
+        let (last, size) = ends[ends.len() - 1];
+        let data = &tape.segments[last];
+        let pulse = data
+            .pulse_count()
+            .min(data.pulses_before_data() + PULSES_PER_BYTE * size);
         // LOAD would stop with an error at an earlier file that is broken, and take one that is not.
         let is_wound = first.number < file.number;
         let start = if is_wound { file.segment } else { 0 };
@@ -160,7 +167,11 @@ impl Program {
             wound: start,
             header: file.segment - start,
             code_files: if kind == CODE { ends.len() } else { 0 },
-            loaded_after: ends[ends.len() - 1] + 1 - start,
+            loaded_at: TapePosition {
+                segment: last - start,
+                pulse,
+                played: 0,
+            },
             recorded: tape.recorded,
             warning: (!faults.is_empty()).then(|| faults.join("; ")),
         })

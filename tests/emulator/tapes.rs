@@ -318,6 +318,12 @@ fn a_header_may_have_spare_bytes_as_it_may_for_the_rom() {
                 "{info}"
             );
         }
+        desk.write(
+            "alone.tap",
+            with_spare_bytes(&desk.make_tape("hello", HELLO), spare),
+        );
+        desk.run(&["alone.tap", "--real-tape"], SAYS_HELLO)
+            .succeeded();
         desk.ts2068(&["extract", "in.tap", "-o", "out"]).succeeded();
         assert_eq!(desk.read("out/code.bin"), [40]);
     }
@@ -409,4 +415,9 @@ fn a_program_that_starts_by_loading_an_earlier_file_opens() {
     let program = desk.make_tape("last", "10 LOAD \"code\" CODE: PRINT \"got \";PEEK 50000\n");
     desk.write("in.tap", [code_file(50000, &[40]), program].concat());
     desk.run(&["in.tap"], "until \"got 40\"").succeeded();
+
+    let later = desk.make_tape("later", HELLO);
+    desk.write("in.tap", [desk.read("in.tap"), later].concat());
+    desk.run(&["in.tap", "--real-tape"], "until \"got 40\"")
+        .succeeded();
 }

@@ -20,7 +20,7 @@ impl Machine {
         if wanted.has_name() {
             on_tape = on_tape.or_else(|| wanted.first_in(deck, 0..head));
         }
-        let is_at_end = deck.remaining().iter().all(|rest| rest.block().is_none());
+        let is_at_end = !deck.has_block_ahead();
         match self.saved_version(wanted, on_tape) {
             Some(version) if !on_tape.is_some_and(|at| deck.is_within(at, &version)) => {
                 self.deck_mut().wind_to_or_record(&version);

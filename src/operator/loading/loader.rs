@@ -240,7 +240,7 @@ impl Loader {
             Load::Tape(program) => {
                 let is_past_header =
                     before.is_some_and(|(then, _)| is_playing && then.segment > program.header);
-                machine.deck().has_reached(program.loaded_after)
+                machine.deck().has_reached(program.loaded_at)
                     || self.options.is_interactive && is_past_header
             }
             Load::Disk(_) => !machine.drive().is_some_and(Drive::is_loading),

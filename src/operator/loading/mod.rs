@@ -249,7 +249,7 @@ impl Operator {
         if options.keeps_other_medium {
             self.keep_disk_of((&previous.0, &previous.1));
         }
-        self.debugger.begin_loading(program.loaded_after);
+        self.debugger.begin_loading(program.loaded_at.segment + 1);
         Ok(Opening::Loading(Box::new(Loading {
             loader: Loader::start(Load::Tape(program), options, &mut self.machine),
             boot_trial: None,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::signal::{Block, Segment};
 use crate::machine::model::TStates;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TapePosition {
     /// The index of the segment at the head.
     pub segment: usize,
@@ -33,8 +33,8 @@ pub struct Deck {
     /// How many segments at the end are the user's files, and no part of the medium that was put in.
     recorded: usize,
     pub position: TapePosition,
-    /// The furthest segment from which the tape has been wound.
-    furthest: usize,
+    /// The furthest position from which the tape has been wound.
+    furthest: TapePosition,
     pub is_playing: bool,
     /// The tape is playing, and a loader is reading it.
     pub is_loading: bool,
@@ -125,13 +125,13 @@ impl Deck {
         self.is_loading = self.is_playing && has_loader;
     }
 
-    /// Whether the head has come as far as this segment, even if the tape was then wound back.
-    pub fn has_reached(&self, segment: usize) -> bool {
-        self.position.segment.max(self.furthest) >= segment
+    /// Whether the head has come this far, even if the tape was then wound back.
+    pub fn has_reached(&self, position: TapePosition) -> bool {
+        self.position.max(self.furthest) >= position
     }
 
     pub fn wind_to(&mut self, segment: usize) {
-        self.furthest = self.furthest.max(self.position.segment);
+        self.furthest = self.furthest.max(self.position);
         self.position = TapePosition {
             segment,
             ..TapePosition::default()
@@ -177,6 +177,17 @@ impl Deck {
             self.skip_segment();
         }
         self.remaining().first()
+    }
+
+    /// A block does not count once the head is in its data, where the ROM leaves one that it passes over.
+    pub fn has_block_ahead(&self) -> bool {
+        let is_passed = self
+            .remaining()
+            .first()
+            .is_some_and(|first| self.is_in_data(first));
+        self.blocks_from(self.position.segment + usize::from(is_passed))
+            .next()
+            .is_some()
     }
 
     fn is_in_data(&self, segment: &Segment) -> bool {
