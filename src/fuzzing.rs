@@ -29,7 +29,12 @@ const LONGEST_WAV_SECONDS: u64 = 12;
 const MOST_FILES: usize = 8;
 
 fn read(bytes: &[u8]) -> anyhow::Result<Software> {
-    let file = Unpacked::of("fuzzed".as_ref(), bytes.to_vec())?;
+    let file = Unpacked::within(
+        "fuzzed".as_ref(),
+        bytes.to_vec(),
+        "".as_ref(),
+        DISK.html_parser(),
+    )?;
     Software::from_unpacked(file, Target::default(), DISK.sound_decoder(), &|_| Ok(()))
 }
 

@@ -40,7 +40,7 @@ pub(super) fn warnings(lines: &[(u16, Vec<LineItem>)], saved: &[u8]) -> Vec<Stri
     let mut warnings = Vec::new();
     for (name, position) in names.after_next {
         if names.looped.insert(name.clone()) {
-            warnings.push((position, format!("NEXT {name} has no FOR {name}")));
+            warnings.push(position.note(format!("NEXT {name} has no FOR {name}")));
             names.given.insert(name);
         }
     }
@@ -51,12 +51,10 @@ pub(super) fn warnings(lines: &[(u16, Vec<LineItem>)], saved: &[u8]) -> Vec<Stri
             } else {
                 "is never given a value"
             };
-            warnings.push((position, format!("`{name}` is read here, but {lack}")));
+            warnings.push(position.note(format!("`{name}` is read here, but {lack}")));
         }
     }
-    warnings.sort();
-    let note = |(position, cause): (Position, String)| position.note(cause);
-    warnings.into_iter().map(note).collect()
+    warnings
 }
 
 /// The name that `items` start with, such as `high score`, `a$` or `a()`, without case or spaces,

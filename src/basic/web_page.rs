@@ -1,10 +1,5 @@
 //! The text of a web page that a browser has saved, in the rows that it showed.
 
-use std::convert::Infallible;
-
-use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{Span, Tokenizer};
-
 use super::rows;
 
 /// The elements that begin and end a row.
@@ -13,6 +8,16 @@ const BLOCKS: &str = "address article aside blockquote body center dd div dl dt 
 /// The elements whose spaces and line ends are shown as they are.
 const PREFORMATTED: &str = "listing plaintext pre textarea xmp";
 const UNSEEN: &str = "button noscript script select style template title";
+
+/// A piece of a page. An element's name is in lower case.
+pub enum Markup<'a> {
+    Start(&'a str),
+    End(&'a str),
+    Text(&'a str),
+}
+
+/// Gives each piece of a page in turn. A browser has its own parser, so the host supplies this.
+pub type HtmlParser = fn(&str, &mut dyn FnMut(Markup));
 
 pub fn is_page(text: &str) -> bool {
     let tag = text.trim_start().strip_prefix('<');
@@ -39,11 +44,11 @@ impl Page {
         self.text.is_empty() || self.text.ends_with('\n')
     }
 
-    fn tag(&mut self, name: &[u8], step: isize) {
-        let is_among = |names: &str| names.split(' ').any(|known| known.as_bytes() == name);
+    fn tag(&mut self, name: &str, step: isize) {
+        let is_among = |names: &str| names.split(' ').any(|known| known == name);
         if is_among(UNSEEN) {
             self.unseen = self.unseen.saturating_add_signed(step);
-        } else if name == b"br" {
+        } else if name == "br" && step > 0 {
             self.text.push('\n');
         } else if is_among("td th") && !self.is_at_row_start() {
             self.text.push(' ');
@@ -96,18 +101,12 @@ impl Page {
     }
 }
 
-pub fn text_of(html: &str) -> String {
+pub fn text_of(html: &str, parse: HtmlParser) -> String {
     let mut page = Page::default();
-    let mut emitter = CallbackEmitter::new(|event: CallbackEvent, _: Span<()>| {
-        match event {
-            CallbackEvent::OpenStartTag { name } => page.tag(name, 1),
-            CallbackEvent::EndTag { name } => page.tag(name, -1),
-            CallbackEvent::String { value } => page.characters(&String::from_utf8_lossy(value)),
-            _ => {}
-        }
-        None::<Infallible>
+    parse(html, &mut |markup| match markup {
+        Markup::Start(name) => page.tag(name, 1),
+        Markup::End(name) => page.tag(name, -1),
+        Markup::Text(text) => page.characters(text),
     });
-    emitter.naively_switch_states(true);
-    let Ok(()) = Tokenizer::new_with_emitter(html, emitter).finish();
     page.with_soft_breaks()
 }

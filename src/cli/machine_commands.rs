@@ -45,7 +45,7 @@ fn switch_on(
         operator.use_real_tape();
     }
     if let Some(picture) = &arguments.printer {
-        outputs.print_to(&mut operator, picture.clone());
+        outputs.print_over(&mut operator, picture.clone());
     }
     Ok((operator, outputs))
 }

@@ -1,8 +1,8 @@
 //! Identifies a file's format by its content.
 
 use super::snapshot::{sna, szx, z80};
-use super::{cartridge, compressed, disk, limits, pok, scr, signatures, text};
 use super::tape::{csw, pzx, tap, tzx, warajevo};
+use super::{cartridge, compressed, disk, limits, pok, scr, signatures, text};
 use crate::machine::disk::Dos;
 
 /// The size of a dump of whole ROM chips is a multiple of this.

@@ -9,7 +9,8 @@ use std::{env, io};
 use anyhow::Result;
 use directories::{BaseDirs, ProjectDirs};
 
-use super::{atomic_file, sound_decoder};
+use super::{atomic_file, html_parser, sound_decoder};
+use crate::basic::web_page::HtmlParser;
 use crate::formats::tape::wav::SoundDecoder;
 use crate::storage::{Draft, Source, Stamp, Storage};
 
@@ -49,6 +50,10 @@ impl Storage for Disk {
 
     fn sound_decoder(&self) -> Option<SoundDecoder> {
         Some(sound_decoder::decode)
+    }
+
+    fn html_parser(&self) -> Option<HtmlParser> {
+        Some(html_parser::parse)
     }
 
     fn exists(&self, path: &Path) -> bool {

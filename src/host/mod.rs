@@ -4,6 +4,7 @@ mod atomic_file;
 pub mod console;
 mod disk;
 pub mod file_plan;
+mod html_parser;
 pub mod interrupt;
 pub mod overwrite_guard;
 pub mod sound_decoder;

@@ -166,6 +166,12 @@ impl Outputs {
         self.paper_files = Some(PaperFiles::new(&*self.storage, picture));
     }
 
+    /// As [`Self::print_to`], for a file that may hold an earlier printout.
+    pub fn print_over(&mut self, operator: &mut Operator, picture: PathBuf) {
+        self.print_to(operator, picture.clone());
+        self.paper_files = Some(PaperFiles::replacing(&*self.storage, picture));
+    }
+
     pub fn paper_picture(&self) -> Option<&Path> {
         self.paper_files.as_ref().map(PaperFiles::picture)
     }

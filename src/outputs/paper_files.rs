@@ -22,6 +22,8 @@ pub struct PaperFiles {
     picture: PathBuf,
     /// The PNG's stamp when this run last saw it. A change means that another run has printed there.
     stamp: Option<Stamp>,
+    /// The stamp of the text that an earlier run wrote with that PNG, which must not stay beside this one.
+    earlier_text: Option<Stamp>,
     /// The rows that the paper had at the last frame, at the last attempt to write, and in the files.
     rows_seen: usize,
     rows_attempted: usize,
@@ -44,6 +46,18 @@ impl PaperFiles {
             stamp: storage.stamp(&picture),
             picture,
             ..Self::default()
+        }
+    }
+
+    /// For a PNG that the user has named, where an earlier printout may be.
+    pub fn replacing(storage: &dyn Storage, picture: PathBuf) -> Self {
+        let text_file = picture.with_extension("txt");
+        let has_earlier_text = is_text_of(storage, &text_file, &picture);
+        Self {
+            earlier_text: has_earlier_text
+                .then(|| storage.stamp(&text_file))
+                .flatten(),
+            ..Self::new(storage, picture)
         }
     }
 
@@ -101,9 +115,9 @@ impl PaperFiles {
             self.picture = storage.next_free_picture(&self.picture);
         }
         let text_file = self.picture.with_extension("txt");
-        // An earlier printout's text must not stay beside this one. Any other file may.
         let has_text = paper.has_readable_text();
-        let is_stale = !has_text && is_text_of(storage, &text_file, &self.picture);
+        let is_stale =
+            self.earlier_text.is_some() && storage.stamp(&text_file) == self.earlier_text;
         storage.write(&self.picture, &picture)?;
         self.stamp = storage.stamp(&self.picture);
         if has_text {

@@ -68,7 +68,7 @@ impl dyn Storage + '_ {
             return Software::built_in(&path.to_string_lossy())?.read_for(target);
         }
         let (outer, inner) = self.split_at_archive(path);
-        let file = Unpacked::within(outer, self.read(outer)?, inner)?;
+        let file = Unpacked::within(outer, self.read(outer)?, inner, self.html_parser())?;
         let mut software = Software::from_unpacked(file, target, self.sound_decoder(), observer)?;
         if self.has_user_folders() && software.file.member.is_empty() {
             let folder = path.with_file_name("");

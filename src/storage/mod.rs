@@ -15,6 +15,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use crate::basic::web_page::HtmlParser;
 use crate::formats::tape::wav::SoundDecoder;
 
 pub use memory::MemoryStorage;
@@ -66,6 +67,9 @@ pub trait Storage: Send + Sync {
     }
     /// A browser has none, because its page turns a compressed recording into a tape beforehand.
     fn sound_decoder(&self) -> Option<SoundDecoder> {
+        None
+    }
+    fn html_parser(&self) -> Option<HtmlParser> {
         None
     }
 

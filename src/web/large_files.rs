@@ -102,6 +102,10 @@ fn decode(name: &Path, file: &LargeFile) -> Result<Option<Recording>> {
     } else {
         let bytes = limits::read(reader, limits::of_file).with_context(cannot_read)?;
         let file = Unpacked::of(name, bytes)?;
+        // A worker has no parser for a web page.
+        if file.kind == Kind::Text {
+            return Ok(None);
+        }
         if is_for_browser(file.kind) {
             let alone = format!(
                 "only {} is read; unpack the zip to open its other recordings",

@@ -3,6 +3,7 @@
 //! The page draws, plays and asks. Every decision about the machine is made on this side.
 
 mod browser;
+mod html_parser;
 mod input;
 mod large_files;
 mod listing;

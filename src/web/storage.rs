@@ -12,7 +12,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::local_store;
+use super::{html_parser, local_store};
+use crate::basic::web_page::HtmlParser;
 use crate::formats::text;
 use crate::storage::{Draft, Source, Stamp, Storage};
 
@@ -142,6 +143,10 @@ impl Storage for BrowserStorage {
 
     fn rom_folder(&self) -> PathBuf {
         ROMS.into()
+    }
+
+    fn html_parser(&self) -> Option<HtmlParser> {
+        Some(html_parser::parse)
     }
 
     fn exists(&self, path: &Path) -> bool {

@@ -124,6 +124,18 @@ test("a cassette recording opens, and so does a listing in any encoding", async 
   }
 });
 
+test("a saved web page runs its listing, and nothing in it is run or fetched", async (t) => {
+  const { url: address, requests } = await serve();
+  const visitor = await Visitor.at(await profile(t, browser), `${address}#basic`);
+  const page = `<html><img src="${address}seen.png"><script src="${address}seen.js"></script>
+    <p>10 IF 1&lt;2 THEN\n PRINT &quot;from <b>HTML</b>&quot;<br>20 STOP</p>`;
+  for (const padding of ["", `<!--${"x".repeat(300_000)}-->`]) {
+    await visitor.opens({ "page.html": Buffer.from(page.replace("from", `from ${padding.length}`) + padding) });
+    await visitor.sees(`from ${padding.length} HTML`);
+  }
+  assert.ok(!requests.some((path) => path.includes("seen")));
+});
+
 const hello = (extension) => readFileSync(inProject(`tests/recordings/hello.${extension}`));
 
 for (const [name, bytes] of Object.entries({

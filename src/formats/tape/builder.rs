@@ -7,9 +7,9 @@ use crate::machine::TStates;
 use crate::machine::tape::{CLOCK_HZ, Encoding, MILLISECOND, PULSES_PER_BYTE, Pulse, Segment};
 
 /// The most pulses that are stored one by one: two hours of the ROM's fastest signal.
-const MAX_PULSES: usize = 30_000_000 / LIMIT_DIVISOR;
+pub const MAX_PULSES: usize = 30_000_000 / LIMIT_DIVISOR;
 /// The most segments, faults and notes, counted together.
-const MAX_ENTRIES: usize = 200_000 / LIMIT_DIVISOR;
+pub const MAX_ENTRIES: usize = 200_000 / LIMIT_DIVISOR;
 const MAX_DURATION: u64 = 24 * 3600 * CLOCK_HZ as u64 / LIMIT_DIVISOR as u64;
 /// Each byte of a file raises the limit on its tape's length by this much, since the limit is meant
 /// only to stop loops.

@@ -21,7 +21,7 @@ use thiserror::Error;
 use crate::machine::tape::{Block, Segment, checksum};
 use builder::TapeBuilder;
 
-pub use builder::limit_checker;
+pub use builder::{MAX_ENTRIES, MAX_PULSES, limit_checker};
 
 /// Divides the limits for the fuzzer, which would otherwise spend its time in reaching them.
 pub const LIMIT_DIVISOR: usize = if cfg!(fuzzing) { 100 } else { 1 };

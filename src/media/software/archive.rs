@@ -4,7 +4,8 @@ use std::io;
 
 use anyhow::{Context, Error, Result};
 
-use crate::basic::{self, web_page};
+use crate::basic;
+use crate::basic::web_page::{self, HtmlParser};
 use crate::formats::compressed::Unpacker;
 use crate::formats::{self, Kind, limits, text};
 use crate::printable::plain_error;
@@ -27,6 +28,7 @@ pub struct Archive {
     pub members: Vec<Member>,
     /// Why the first file that could not be unpacked was not.
     pub failure: Option<Error>,
+    html_parser: Option<HtmlParser>,
 }
 
 pub fn can_be_opened(kind: Kind, bytes: &[u8]) -> bool {
@@ -40,7 +42,7 @@ pub fn can_be_opened(kind: Kind, bytes: &[u8]) -> bool {
 }
 
 pub fn is_tape(kind: Kind) -> bool {
-    matches!(kind, Kind::Tzx | Kind::Tap | Kind::Pzx)
+    matches!(kind, Kind::Tzx | Kind::Tap | Kind::Pzx | Kind::Warajevo)
 }
 
 pub fn is_recording(kind: Kind) -> bool {
@@ -68,15 +70,10 @@ pub fn normalised(name: &str) -> Option<String> {
 }
 
 impl Member {
-    /// A web page is as much a wrapping as an archive is, so only its text is kept.
-    fn new(name: String, mut bytes: Vec<u8>) -> Self {
-        let mut kind = formats::identify(&bytes);
-        let is_text = matches!(kind, Kind::Text | Kind::Pok) && bytes.len() <= limits::WEB_PAGE;
-        if is_text && web_page::is_page(&text::sample(&bytes)) {
-            bytes = (web_page::text_of(&text::decode(&bytes)) + "\n").into();
-            kind = formats::identify(&bytes);
-        }
-        Self { name, kind, bytes }
+    fn is_web_page(&self) -> bool {
+        matches!(self.kind, Kind::Text | Kind::Pok)
+            && self.bytes.len() <= limits::WEB_PAGE
+            && web_page::is_page(&text::sample(&self.bytes))
     }
 
     fn is_archive(&self) -> bool {
@@ -116,11 +113,13 @@ impl Member {
 
 impl Archive {
     /// Inner archives are unpacked only while one of them is the best that `wanted` has to open.
-    pub fn unpack(bytes: Vec<u8>, wanted: &str) -> Result<Self> {
+    pub fn unpack(bytes: Vec<u8>, wanted: &str, html_parser: Option<HtmlParser>) -> Result<Self> {
         let mut archive = Self {
-            members: vec![Member::new(String::new(), bytes)],
+            members: Vec::new(),
             failure: None,
+            html_parser,
         };
+        archive.add(String::new(), bytes);
         let mut unpacker = Unpacker::default();
         for _ in 0..DEEPEST_ARCHIVE {
             let is_needed = |member: &Member| {
@@ -146,17 +145,33 @@ impl Archive {
         Ok(archive)
     }
 
+    /// A web page is as much a wrapping as an archive is, so only its text is kept.
+    fn add(&mut self, name: String, bytes: Vec<u8>) {
+        let mut member = Member {
+            name,
+            kind: formats::identify(&bytes),
+            bytes,
+        };
+        if member.is_web_page()
+            && let Some(parser) = self.html_parser
+        {
+            member.bytes = (web_page::text_of(&text::decode(&member.bytes), parser) + "\n").into();
+            member.kind = formats::identify(&member.bytes);
+        }
+        self.members.push(member);
+    }
+
     /// Damage to an inner archive spoils only that one, but a limit ends all unpacking.
     fn add_contents(&mut self, packed: &Member, unpacker: &mut Unpacker) -> Result<()> {
         let added = match packed.kind {
             Kind::Gzip => unpacker.gunzip(&packed.bytes).map(|bytes| {
-                self.members.push(Member::new(packed.name.clone(), bytes));
+                self.add(packed.name.clone(), bytes);
             }),
             _ => unpacker.unzip(&packed.bytes, |name, bytes| {
                 let path = format!("{}/{name}", packed.name);
                 let name = normalised(&path).unwrap_or(name);
                 match bytes {
-                    Ok(bytes) => self.members.push(Member::new(name, bytes)),
+                    Ok(bytes) => self.add(name, bytes),
                     Err(error) => self.note_failure(&name, error),
                 }
             }),
@@ -181,7 +196,9 @@ impl Archive {
         let is_candidate = |member: &Member| {
             member.name == wanted
                 || is_within(&member.name, wanted)
-                    && (member.kind == Kind::Pok || can_be_opened(member.kind, &member.bytes))
+                    && (member.kind == Kind::Pok
+                        || member.is_web_page()
+                        || can_be_opened(member.kind, &member.bytes))
         };
         let mut ranks = Vec::new();
         for (index, member) in self.members.iter().enumerate() {

@@ -1,13 +1,46 @@
 //! The tapes of one zip, played one after another like the sides of a cassette.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{Content, Unpacked};
-use crate::formats::tape::{Tape, indexed_blocks};
+use crate::formats::limits;
+use crate::formats::tape::{MAX_ENTRIES, MAX_PULSES, Tape};
 use crate::media::program;
 
-/// As many as one tape may have.
-const MOST_SEGMENTS: usize = 200_000;
+#[derive(Default)]
+struct Joined {
+    tape: Tape,
+    warnings: Vec<String>,
+    blocks: usize,
+    bytes: usize,
+    /// Those that are in no block.
+    pulses: usize,
+}
+
+impl Joined {
+    fn add(&mut self, file: &Unpacked, side: Tape) -> Result<()> {
+        let damage = program::damage_in(&side);
+        (self.warnings).extend(damage.map(|damage| format!("{}: {damage}", file.source)));
+        let start = format!("{} starts at block {}", file.member, self.blocks + 1);
+        self.tape.notes.push(start);
+        self.tape.notes.extend(side.notes);
+        for segment in side.segments {
+            match segment.block() {
+                Some(block) => {
+                    (self.blocks, self.bytes) = (self.blocks + 1, self.bytes + block.len())
+                }
+                None => self.pulses += segment.pulse_count(),
+            }
+            self.tape.segments.push(segment);
+        }
+        let entries = self.tape.segments.len() + self.tape.notes.len();
+        ensure!(
+            entries <= MAX_ENTRIES && self.pulses <= MAX_PULSES && self.bytes <= limits::FILE,
+            "together they are over the limit for a tape"
+        );
+        Ok(())
+    }
+}
 
 /// Adds each of `sides` to `tape`, which is that of `first`. That file then stands for the whole zip.
 pub(super) fn join(
@@ -17,38 +50,25 @@ pub(super) fn join(
     read: impl Fn(&Unpacked) -> Result<Content>,
 ) -> Result<()> {
     let zip = first.path.display().to_string();
-    let mut joined = Tape {
-        is_marked_for_spectrum: tape.is_marked_for_spectrum,
-        ..Tape::default()
-    };
-    let (mut blocks, mut warnings) = (0, Vec::new());
-    let tapes = [Ok(Content::Tape(std::mem::take(tape)))]
-        .into_iter()
-        .chain(sides.iter().map(read));
-    for (file, content) in [&*first].into_iter().chain(sides).zip(tapes) {
-        let side = match content {
-            Ok(Content::Tape(side)) => side,
-            Ok(_) => continue,
-            Err(error) => {
-                warnings.push(format!("{}: {error:#}", file.source));
-                continue;
+    let mut joined = Joined::default();
+    joined.tape.is_marked_for_spectrum = tape.is_marked_for_spectrum;
+    let mut add_all = || {
+        joined.add(first, std::mem::take(tape))?;
+        for file in sides {
+            if let Content::Tape(side) = read(file).context(file.member.clone())? {
+                joined.add(file, side)?;
             }
-        };
-        warnings
-            .extend(program::damage_in(&side).map(|damage| format!("{}: {damage}", file.source)));
-        joined
-            .notes
-            .push(format!("{} starts at block {}", file.member, blocks + 1));
-        blocks += indexed_blocks(&side.segments).count();
-        joined.notes.extend(side.notes);
-        joined.segments.extend(side.segments);
-        ensure!(
-            joined.segments.len() <= MOST_SEGMENTS,
-            "{zip}: its tapes are too long to play as one; name one of them, such as {}",
+        }
+        anyhow::Ok(())
+    };
+    let advice = || {
+        format!(
+            "{zip}: its tapes cannot play as one, so name one, such as {}",
             first.source
-        );
-    }
-    first.warnings.extend(warnings);
-    (first.source, first.bytes, *tape) = (zip, Vec::new(), joined);
+        )
+    };
+    add_all().with_context(advice)?;
+    first.warnings.extend(joined.warnings);
+    (first.source, first.bytes, *tape) = (zip, Vec::new(), joined.tape);
     Ok(())
 }

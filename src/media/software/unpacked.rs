@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 
 use super::archive::{self, Archive, Member};
-use crate::basic;
+use crate::basic::{self, web_page::HtmlParser};
 use crate::formats::{Kind, limits, text};
 
 #[derive(Clone)]
@@ -63,16 +63,22 @@ impl Unpacked {
         file
     }
 
+    /// Leaves a web page as it is.
     pub fn of(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        Self::within(path, bytes, "".as_ref())
+        Self::within(path, bytes, "".as_ref(), None)
     }
 
     /// The best thing to open at `inner`, which is a file or a folder of the archive at `path`.
-    pub fn within(path: &Path, bytes: Vec<u8>, inner: &Path) -> Result<Self> {
+    pub fn within(
+        path: &Path,
+        bytes: Vec<u8>,
+        inner: &Path,
+        html_parser: Option<HtmlParser>,
+    ) -> Result<Self> {
         let source = path.display().to_string();
         let wanted = archive::normalised(&inner.to_string_lossy());
         let wanted = wanted.with_context(|| format!("{source}: `..` leads out of it"))?;
-        let mut archive = Archive::unpack(bytes, &wanted).context(source.clone())?;
+        let mut archive = Archive::unpack(bytes, &wanted, html_parser).context(source.clone())?;
         let ranked = archive.ranked(&wanted);
         let Some(&best) = ranked.first() else {
             let nothing = match &wanted[..] {

@@ -12,7 +12,7 @@ const PRINT_PATTERN: &str = "poke usr \"a\",255: lprint chr$ 144;chr$ 144;chr$ 1
 fn prints(storage: &MemoryStorage, command: &str) -> Player {
     let mut player = Player::start_with(storage, at_prompt(), |operator, outputs| {
         operator.set_font(Font::Light);
-        outputs.print_to(operator, "out.png".into());
+        outputs.print_over(operator, "out.png".into());
     });
     player.types(command);
     player.is_told("printed to out.png");
