@@ -126,7 +126,7 @@ test("a cassette recording opens, and so does a listing in any encoding", async 
 
 test("a saved web page runs its listing, and nothing in it is run or fetched", async (t) => {
   const { url: address, requests } = await serve();
-  const visitor = await Visitor.at(await profile(t, browser), `${address}#basic`);
+  const visitor = await Visitor.at(await profile(t, browser), `${address}#start=basic`);
   const page = `<html><img src="${address}seen.png"><script src="${address}seen.js"></script>
     <p>10 IF 1&lt;2 THEN\n PRINT &quot;from <b>HTML</b>&quot;<br>20 STOP</p>`;
   for (const padding of ["", `<!--${"x".repeat(300_000)}-->`]) {
