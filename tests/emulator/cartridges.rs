@@ -179,7 +179,7 @@ fn resume_snapshot(first_line: &str, resuming: &str) -> Outcome {
     ));
     let listing = format!(
         "1 GO TO 40\n10 {first_line}\n20 PRINT \"next\": STOP\n30 PRINT \"jumped\": STOP\n\
-         40 {pokes}REM\n50 RANDOMIZE USR 40000\n"
+         40 {pokes}REM\n50 RANDOMIZE USR 40000\n60 LET a=0\n"
     );
     desk.write("snapshot.bas", listing);
     desk.run(&["snapshot.bas"], "until \"9 STOP\"\ntext")

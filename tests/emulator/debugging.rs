@@ -35,7 +35,7 @@ fn abashi_is_stopped_at_a_line_where_its_dice_are_read_and_goes_on() {
 fn variables_and_trace(options: &[&str]) -> String {
     let listing = "10 LET Total=-1.5: LET b=1e10: LET c=-7: LET a$=\"say \"\"\\a\": LET e$=\"\"\n\
                    20 DIM c(2,3): LET c(2,1)=1/3: DIM n$(2,3): LET n$(2)=\"ab\"\n\
-                   30 FOR i=1 TO 2\n40 NEXT i: ON ERR GO TO 60: PRINT x\n60 ON ERR RESET: STOP\n";
+                   30 FOR i=1 TO 2\n40 NEXT i: ON ERR GO TO 60: PRINT x: LET x=0\n60 ON ERR RESET: STOP\n";
     let script = "trace on\nuntil-line 10\nuntil \"9 STOP\"\nvariable total\nvariable B\nvariable c\nvariable c()\n\
                   variable c(2)\nvariable a$\nvariable a$(2)\nvariable n$\nvariable i\n\
                   expect-variable n$(2) \"ab \"\nexpect-variable e$ \"\"\nexpect-variable c(2) .33333333 0 0.0";

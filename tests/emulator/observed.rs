@@ -17,7 +17,17 @@ fn screen_left_by_basic(listing: &Path, options: &[&str]) -> String {
         .collect();
     let script = format!("wait 60\n{commands}wait 3000\ntext\n");
     let arguments = [&[listing.to_str().unwrap()], options].concat();
-    Desk::new().run(&arguments, &script).succeeded()
+    let mut outcome = Desk::new().run(&arguments, &script);
+    // Some cases show what the machine does with such slips.
+    let is_of_slip = |message: &&str| {
+        message.contains("is never given a value") || message.contains("has no FOR")
+    };
+    outcome.messages = outcome
+        .messages
+        .lines()
+        .filter(|message| !is_of_slip(message))
+        .collect();
+    outcome.succeeded()
 }
 
 fn screen_left_by_code(source: &str, options: &[&str]) -> String {

@@ -55,7 +55,7 @@ fn instant_tape_stands_in_for_the_spectrums_routines() {
 #[test]
 fn in_the_spectrums_basic_free_is_a_name_and_a_longer_program_fits() {
     let desk = Desk::new();
-    let listing = "  10 INPUT free: PRINT free;\"~|\";stick\n";
+    let listing = "  10 INPUT free,stick: PRINT free;\"~|\";stick\n";
     desk.write("in.bas", listing);
     desk.ts2068(&["tokenize", "--spectrum", "in.bas", "-o", "out.tap"])
         .succeeded();

@@ -30,7 +30,7 @@ fn what_is_played_replays_to_the_same_frames_without_what_was_rewound() {
     // The program shows when each key came and how often it had polled, so one frame's error would show.
     let listing = "10 LET n=0\n20 LET n=n+1: LET k$=INKEY$: IF k$=\"\" THEN GO TO 20\n\
                    30 PRINT k$;\"@\";PEEK 23672;\"/\";n;\" \";: BEEP .3,0: IF k$<>\"e\" THEN GO TO 20\n\
-                   40 PRINT x\n";
+                   40 PRINT x: LET x=0\n";
     let options = LaunchOptions {
         record: Some("play.script".into()),
         ..opening("test.bas")

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::signal::{Block, Segment};
 use crate::machine::model::TStates;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TapePosition {
     /// The index of the segment at the head.
     pub segment: usize,
@@ -13,6 +13,13 @@ pub struct TapePosition {
     pub pulse: usize,
     /// How much of that pulse has been played.
     pub played: TStates,
+}
+
+impl TapePosition {
+    /// Orders the pulses of a tape, whose limits keep both indices within 32 bits.
+    fn pulse_order(self) -> [u32; 2] {
+        [self.segment as u32, self.pulse as u32]
+    }
 }
 
 /// What controls the motor.
@@ -33,8 +40,8 @@ pub struct Deck {
     /// How many segments at the end are the user's files, and no part of the medium that was put in.
     recorded: usize,
     pub position: TapePosition,
-    /// The furthest position from which the tape has been wound.
-    furthest: TapePosition,
+    /// The furthest pulse from which the tape has been wound.
+    furthest: [u32; 2],
     pub is_playing: bool,
     /// The tape is playing, and a loader is reading it.
     pub is_loading: bool,
@@ -127,11 +134,11 @@ impl Deck {
 
     /// Whether the head has come this far, even if the tape was then wound back.
     pub fn has_reached(&self, position: TapePosition) -> bool {
-        self.position.max(self.furthest) >= position
+        self.position.pulse_order().max(self.furthest) >= position.pulse_order()
     }
 
     pub fn wind_to(&mut self, segment: usize) {
-        self.furthest = self.furthest.max(self.position);
+        self.furthest = self.furthest.max(self.position.pulse_order());
         self.position = TapePosition {
             segment,
             ..TapePosition::default()
