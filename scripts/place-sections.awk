@@ -1,7 +1,9 @@
 # Gives every section of a ROM its address, as a sed script that turns `section` into `org`.
 # Input: "name address" for each symbol when the ROM is assembled end to end, then its source.
-# Sections without an address go into the smallest gap that takes them: first those that must lie
-# in the first chunk, and then the rest, each in order of size.
+# Sections without an address are placed in two rounds: those that must lie in the first chunk, and
+# then the rest. Each stays where the latest release had it, if it still fits there. The images are
+# then much alike, so the earlier one adds little to a compressed download. The others go into the
+# smallest gap that takes them, in order of size.
 # A section that is JOINED goes just before the next one, which must have an address or be JOINED too.
 # The addresses that programs may enter are listed in a file named after the ROM.
 
@@ -30,14 +32,53 @@ function place(name, address) {
     printf "s/^%s: *section.*/%s: org %d/\n", name, name, address
 }
 
-function urgency(name) {
-    return length_of[name] - limit_of[name]
+function keep_released_places(limit,    i, name, at, end) {
+    for (i = 1; i <= sections; i++) {
+        name = section[i]
+        if (!(i in waiting && name in released) || limit_of[name] != limit) continue
+        end = released[name] + length_of[name]
+        for (at = released[name]; at < end && at < limit && !(at in owner); at++) {}
+        if (at < end) continue
+        place(name, released[name])
+        delete waiting[i]
+    }
+}
+
+function fill_gaps(limit,    gaps, gap_start, gap_size, at, i, largest, name, best) {
+    for (at = 0; at < limit; at++) {
+        if (at in owner) continue
+        if (at == 0 || (at - 1) in owner) gap_start[++gaps] = at
+        gap_size[gaps]++
+    }
+
+    for (;;) {
+        largest = 0
+        for (i = 1; i <= sections; i++)
+            if (i in waiting && limit_of[section[i]] == limit &&
+                (!largest || length_of[section[i]] > length_of[section[largest]])) largest = i
+        if (!largest) return
+        delete waiting[largest]
+        name = section[largest]
+
+        best = 0
+        for (i = 1; i <= gaps; i++)
+            if (gap_size[i] >= length_of[name] && (!best || gap_size[i] < gap_size[best])) best = i
+        if (!best) fail("no gap is left for the " length_of[name] " bytes of " name)
+        place(name, gap_start[best])
+        gap_start[best] += length_of[name]
+        gap_size[best] -= length_of[name]
+    }
+}
+
+BEGIN {
+    FIRST_CHUNK = 8192
+    while ((getline <"released/latest.sym") > 0) if ($1 == rom) released[$3] = number("$" $2)
 }
 
 NR == FNR { symbol[$1] = $2; next }
 
 FNR == 1 { limit = size }
-$1 == "in_first_chunk" { limit = 8192 }
+$1 == "in_first_chunk" { limit = FIRST_CHUNK }
 
 $1 == "entry" {
     sub(/,/, "", $2)
@@ -72,28 +113,9 @@ END {
         else waiting[i] = section[i]
     }
 
-    for (at = 0; at < size; at++) {
-        if (at in owner) continue
-        if (at == 0 || (at - 1) in owner) gap_start[++gaps] = at
-        gap_size[gaps]++
-    }
-
-    for (;;) {
-        largest = 0
-        for (i = 1; i <= sections; i++)
-            if (i in waiting && (!largest || urgency(section[i]) > urgency(section[largest]))) largest = i
-        if (!largest) break
-        delete waiting[largest]
-        name = section[largest]
-
-        best = 0
-        for (i = 1; i <= gaps; i++)
-            if (gap_size[i] >= length_of[name] && gap_start[i] + length_of[name] <= limit_of[name] &&
-                (!best || gap_size[i] < gap_size[best])) best = i
-        if (!best) fail("no gap is left for the " length_of[name] " bytes of " name)
-        place(name, gap_start[best])
-        gap_start[best] += length_of[name]
-        gap_size[best] -= length_of[name]
-    }
+    keep_released_places(FIRST_CHUNK)
+    fill_gaps(FIRST_CHUNK)
+    keep_released_places(size)
+    fill_gaps(size)
     print rom ": " used " bytes used, " size - used " free" >"/dev/stderr"
 }

@@ -8,6 +8,8 @@
         include "home.sym"
 
 FILLING         equ $76         ; HALT
+; A Z80 snapshot has no ROM, and this byte tells which image it needs. Each released image has its own.
+RELEASE         equ 3
 
 at MACRO offset
         assert $ <= ORIGIN + offset
@@ -62,6 +64,8 @@ _jump:  call find_service
         ex (sp),ix
 jump_ix:
         jp (ix)
+        db RELEASE
+        assert $ <= ORIGIN + 64
 
 ; In: HL a service. Out: HL its routine, whose bank is switched in. Keeps A, BC, DE.
 find_service:
@@ -316,7 +320,7 @@ bank_of:
         at $299
         nop                     ; both an entry and a spare byte: programs' fixes POKE a NOP here
         jp enable_bank
-        spare $29D, $29D
+        spare $29D, $2A9        ; OS-64 puts a patch of its own here
 
 ; Switches in the chunks of bank B that mask C selects. For the DOCK, other chunks go to HOME.
 ; The EXROM has only chunk 0. Keeps every register.

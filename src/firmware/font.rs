@@ -22,6 +22,12 @@ pub type Glyph = [u8; GLYPH_SIZE];
 
 static LIGHT: [u8; FONT_SIZE] = from_pictures(images::LIGHT_FONT);
 
+/// Glyphs that earlier releases had, and which the screen in one of their snapshots may still show.
+pub const RETIRED_GLYPHS: [(u8, Glyph); 2] = [
+    (b'_', [0, 0, 0, 0, 0, 0, 0, 0b0111_1110]),
+    (b'_', [0, 0, 0, 0, 0, 0, 0, 0b0111_1100]),
+];
+
 /// The default is for live play. A `Setup` starts with bold, which released scripts expect.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -51,36 +57,46 @@ impl Font {
     }
 
     pub fn glyphs(self) -> &'static [u8] {
+        self.glyphs_for(images::FIRMWARE)
+    }
+
+    /// Each release keeps its own bold font, so that its snapshots hold its very image.
+    fn glyphs_for(self, release: &'static [u8; Rom::SIZE]) -> &'static [u8] {
         match self {
             Self::Light => &LIGHT,
-            Self::Bold => in_rom(images::FIRMWARE),
+            Self::Bold => in_rom(release),
         }
     }
 
     /// The font of `rom`, if that is a release of the built-in firmware.
     pub fn of(rom: &Rom) -> Option<Self> {
-        let has_our_code = images::FIRMWARE_RELEASES.iter().any(|image| {
+        Self::with_release(rom).map(|(font, _)| font)
+    }
+
+    fn with_release(rom: &Rom) -> Option<(Self, &'static [u8; Rom::SIZE])> {
+        let release = images::FIRMWARE_RELEASES.iter().find(|image| {
             image.starts_with(&rom.home()[..ROM_FONT]) && image.ends_with(rom.exrom())
-        });
+        })?;
         let mut fonts = Self::ALL.into_iter();
-        fonts.find(|font| has_our_code && font.glyphs() == in_rom(rom.home()))
+        let font = fonts.find(|font| font.glyphs_for(release) == in_rom(rom.home()))?;
+        Some((font, release))
     }
 
     /// `rom` with this font, or unchanged if it is not the built-in firmware.
     pub fn put_in(self, rom: Rom) -> Rom {
-        if Self::of(&rom).is_none() {
+        let Some((_, release)) = Self::with_release(&rom) else {
             return rom;
-        }
-        let mut image = *rom.image();
-        image[ROM_FONT..Rom::HOME_SIZE].copy_from_slice(self.glyphs());
+        };
+        let mut image = *release;
+        image[ROM_FONT..Rom::HOME_SIZE].copy_from_slice(self.glyphs_for(release));
         Rom::new(&image)
     }
 
     /// Changes the font in a machine's ROM, if that is the built-in firmware. Gives the font that
     /// has been replaced.
     pub fn install(self, machine: &mut Machine) -> Option<Self> {
-        let old = Self::of(&machine.rom()).filter(|&old| old != self)?;
-        machine.patch_home_rom(ROM_FONT as u16, self.glyphs());
+        let (old, release) = Self::with_release(&machine.rom()).filter(|&(old, _)| old != self)?;
+        machine.patch_home_rom(ROM_FONT as u16, self.glyphs_for(release));
         Some(old)
     }
 
@@ -109,6 +125,12 @@ impl Font {
 /// The font in any HOME ROM.
 pub fn in_rom(home: &[u8]) -> &[u8] {
     &home[ROM_FONT..Rom::HOME_SIZE]
+}
+
+/// Whether this is a font of any release of the built-in firmware.
+pub fn is_built_in(glyphs: &[u8]) -> bool {
+    let mut releases = images::FIRMWARE_RELEASES.iter();
+    glyphs == LIGHT || releases.any(|image| in_rom(image) == glyphs)
 }
 
 /// Reads glyphs that are drawn in `#` and `.`, eight side by side. A `;` starts a comment.
@@ -141,19 +163,30 @@ mod tests {
     use crate::operator::screen::screen_text::Alphabet;
 
     #[test]
-    fn every_glyph_of_both_fonts_reads_as_its_own_character() {
-        let alphabet = Alphabet::of_fonts(&Font::ALL.map(Font::glyphs));
-        for font in Font::ALL {
-            for (&glyph, code) in font.glyphs().as_chunks().0.iter().zip(FIRST_CODE..) {
-                assert_eq!(alphabet.read(glyph), basic::to_char(code), "{font:?}");
+    fn every_glyph_of_every_release_reads_as_its_own_character() {
+        let alphabet = Alphabet::built_in();
+        let releases = images::FIRMWARE_RELEASES.iter();
+        for font in releases.flat_map(|image| Font::ALL.map(|font| font.glyphs_for(image))) {
+            for (&glyph, code) in font.as_chunks().0.iter().zip(FIRST_CODE..) {
+                assert_eq!(alphabet.read(glyph), basic::to_char(code));
             }
         }
     }
 
     #[test]
+    fn underscores_join_up_in_both_fonts() {
+        for font in Font::ALL {
+            let glyphs: &[Glyph] = font.glyphs().as_chunks().0;
+            let underscore = glyphs[usize::from(b'_' - FIRST_CODE)];
+            assert_eq!(underscore, [0, 0, 0, 0, 0, 0, 0, u8::MAX], "{font:?}");
+        }
+    }
+
+    #[test]
     fn the_light_font_leaves_the_top_and_sides_of_each_cell_for_ruled_lines() {
-        for glyph in LIGHT.as_chunks::<GLYPH_SIZE>().0 {
-            assert!(glyph[0] == 0 && glyph.iter().all(|line| line & 0x81 == 0));
+        for (glyph, code) in LIGHT.as_chunks::<GLYPH_SIZE>().0.iter().zip(FIRST_CODE..) {
+            let has_clear_sides = glyph.iter().all(|line| line & 0x81 == 0);
+            assert!(glyph[0] == 0 && (has_clear_sides || code == b'_'));
         }
     }
 

@@ -2,9 +2,11 @@
 
 use crate::machine::Rom;
 
-/// The firmware, and then that of each earlier release, for its Z80 snapshots.
-pub static FIRMWARE_RELEASES: [[u8; Rom::SIZE]; 2] = [
+/// The firmware, and then that of each earlier release, for its Z80 snapshots. The newest
+/// comes first, so that gzip finds most of each image in the one before it.
+pub static FIRMWARE_RELEASES: [[u8; Rom::SIZE]; 3] = [
     *include_bytes!("../../assets/firmware/firmware.rom"),
+    *include_bytes!("../../assets/firmware/released/04b53c1.rom"),
     *include_bytes!("../../assets/firmware/released/0.1.0.rom"),
 ];
 pub const FIRMWARE: &[u8; Rom::SIZE] = &FIRMWARE_RELEASES[0];
@@ -16,7 +18,7 @@ pub const LIGHT_FONT: &[u8] = include_bytes!("../../assets/firmware/light-font.t
 pub const RESIDENT_SAMPLE: usize = 64;
 
 /// The release of our firmware whose resident routines begin with `sample`. Those bytes include
-/// addresses in the ROM, so they differ from one release to the next.
+/// the release's number.
 pub fn firmware_with(sample: &[u8]) -> Option<&'static [u8; Rom::SIZE]> {
     let mut images = FIRMWARE_RELEASES.iter();
     let is_blank = sample.iter().all(|&byte| byte == 0);

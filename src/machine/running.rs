@@ -1,6 +1,7 @@
 //! Running the machine: each instruction by the quickest way that gives the exact result.
 
 use super::cpu::stop_conditions::{self, Marks, StopConditions};
+use super::hooks::rom_entry::RUNAWAY_ADDRESS;
 use super::hooks::{Hook, instant_tape, loader_detection};
 use super::wait_loops::WaitLoops;
 use super::{
@@ -163,6 +164,7 @@ impl Machine {
                 jumps.usr,
                 jumps.error,
                 stacked_return,
+                RUNAWAY_ADDRESS,
             ],
             rare_addresses: self.dos_addresses(),
             at_statements: traps.statements || self.drive.is_some(),

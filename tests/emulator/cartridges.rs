@@ -99,6 +99,16 @@ fn usr_sees_the_cartridge_only_in_upper_memory_and_with_a_whole_header(options: 
     output(&aros, options, "until \"chunks 16 0 0 0 128 128\"");
 }
 
+/// The code in RAM gives the chunks that are switched in.
+fn usr_tests_the_bit_of_the_mask_that_bits_9_and_10_of_its_address_choose(options: &[&str]) {
+    let listing = "10 FOR m=239 TO 223 STEP -16: FOR a=59488 TO 61024 STEP 512\n\
+                   20 RESTORE: FOR i=0 TO 5: READ b: POKE a+i,b: NEXT i\n\
+                   30 POKE 24302,m: LET r=USR a: POKE 24302,239: PRINT r;\" \";\n\
+                   40 NEXT a: NEXT m: DATA 219,244,79,6,0,201\n";
+    let aros = basic_aros(listing, true);
+    output(&aros, options, "until \"16 0 0 16 0 32 0 32\"");
+}
+
 fn menu_that_switches_in(first_chunk: &[u8]) -> Vec<u8> {
     let menu = basic_aros("10 OUT 244,1\n", true);
     let content = [whole_chunks(first_chunk), menu].concat();
@@ -138,6 +148,7 @@ fn the_keyboard_and_screen_work_with_chunk_1_switched_out(options: &[&str]) {
 
 fn cartridges_switch_banks_as_they_expect(options: &[&str]) {
     usr_sees_the_cartridge_only_in_upper_memory_and_with_a_whole_header(options);
+    usr_tests_the_bit_of_the_mask_that_bits_9_and_10_of_its_address_choose(options);
     a_basic_menu_switches_another_rom_in(options);
     a_basic_menu_runs_wild_into_a_game(options);
     the_keyboard_and_screen_work_with_chunk_1_switched_out(options);

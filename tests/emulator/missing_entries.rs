@@ -60,6 +60,39 @@ fn a_restart_is_told_unless_basic_asked_for_it() {
     }
 }
 
+/// Zebra's OS-64 patches the routine that switches banks, and makes this call for LOAD and SAVE.
+#[test]
+fn a_call_of_the_genuine_exroms_tape_statements_is_told() {
+    let call = "ld hl,$649D | ld (hl),$C9 | ld de,$649E | ld bc,12 | ldir
+                ld hl,$01AB | push hl | ld hl,$FEFE | push hl | ld hl,0 | push hl | push hl
+                call $65D0 | ret";
+    run_code(call).said_once(0, &["needs the original ROM to load and save", "--rom"]);
+}
+
+/// TS-Tracker's player ends in this way when it takes the ROM's bytes for a song.
+#[test]
+fn a_crash_through_the_empty_screen_is_told_and_code_in_the_printer_buffer_is_not() {
+    let desk = Desk::new();
+    let pokes = desk.assemble_as_pokes("di | ld hl,$FE18 | ld ($5C00),hl | jp $5000");
+    let crash = format!("10 CLS: {pokes}RANDOMIZE USR 40000\n");
+    run_basic(&crash).said_once(0, &["warning", "has crashed", "--rom"]);
+    let own_code = "di | ld hl,$FE18 | ld ($5C00),hl | ld a,$3C | ld ($5BFE),a | jp $5BFE";
+    assert_eq!(run_code(own_code).messages, "");
+}
+
+/// This address is no entry of the genuine ROM, so there is no observed screen for it.
+#[test]
+fn omnicalcs_call_to_remove_bytes_removes_them() {
+    let desk = Desk::new();
+    let pokes = desk.assemble_as_pokes(
+        "ld hl,(23627) | inc hl | ld (hl),2 | inc hl | inc hl | inc hl | ld bc,3 | jp $175D",
+    );
+    let listing =
+        format!("10 LET a$=\"abcde\": {pokes}RANDOMIZE USR 40000: PRINT \"<\";a$;\">\"\n");
+    desk.write("program.bas", listing);
+    desk.run(&["program.bas"], "until \"<ae>\"").succeeded();
+}
+
 #[test]
 fn a_programs_own_interrupt_routine_and_channel_are_not_told() {
     let interrupts =

@@ -96,7 +96,7 @@ fn the_bank_routines_work_whatever_a_fix_pokes_into_them() {
     let spoil = [
         (0x6340, 0x6355),
         (0x640A, 0x6449),
-        (0x649D, 0x649D),
+        (0x649D, 0x64A9),
         (0x651C, 0x651C),
         (0x654A, 0x654A),
         (0x6570, 0x6570),

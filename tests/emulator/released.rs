@@ -40,7 +40,7 @@ fn assert_settings_are_kept(desk: Desk) {
 #[test]
 fn released_scripts_pass_with_their_pictures_tapes_and_snapshots() {
     let output = ours().ts2068(&["test", "."]).succeeded();
-    assert!(output.ends_with("4 passed, 0 failed\n"), "{output}");
+    assert!(output.ends_with("5 passed, 0 failed\n"), "{output}");
 }
 
 #[test]

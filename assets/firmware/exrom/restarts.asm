@@ -23,3 +23,8 @@ exrom_interrupt: section $0038
         jp STACK_BASE + RESIDENT_INTERRUPT
 _high:  pop af
         jp HIGH_STACK_BASE + RESIDENT_INTERRUPT
+
+; The original reads and runs LOAD, SAVE, VERIFY and MERGE here, and OS-64's BASIC calls it for them.
+; Returning at once makes that BASIC refuse the statement, and the emulator says why.
+foreign_tape_statement: section $01AB
+        ret

@@ -195,6 +195,11 @@ jump_to_statement: section
         ld a,d
         jp jump_to
 
+; As enter_text, with DE just before the text.
+enter_text_after: section
+        inc de
+        jp enter_text
+
 ; Each of the following sections falls into the entry at the next address.
 ; Prints the digit in A.
 print_digit_a: section $11EA

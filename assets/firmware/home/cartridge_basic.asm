@@ -2,7 +2,6 @@
 ; copied to a buffer between ARSBUF and CHANS, and each DATA item to the workspace.
 
 UPPER_CHUNKS    equ %11110000
-AROS_CHUNK      equ 4
 
 ; Out: NZ if the program is a cartridge's. Keeps A, BC, DE, HL.
 is_cartridge: section
@@ -43,6 +42,8 @@ _done:  pop af
 
 ; The AROS is switched in only for an address in the upper half of memory, and only while its
 ; header in the SYSCON table is whole. Programs POKE that header, to call the RAM beneath.
+; The original also tests one bit of the mask. It chooses the bit by bits 9 and 10 of the address,
+; and not by the address's chunk. Cartridges were made to work with that.
 usr_beside_aros:
         pop hl
         pop hl
@@ -53,9 +54,17 @@ usr_beside_aros:
         cpl
         and $80
         jr nz,_call
+        ld a,b
+        rrca
+        and %11
+        ld e,a
+        ld d,0
+        ld hl,_tested_bits
+        add hl,de
         ld a,(AROS_MASK)
-        bit AROS_CHUNK,a
+        and (hl)
         jr nz,_call
+        ld a,(AROS_MASK)
         cpl
         out (PORT_CHUNKS),a
         xor a
@@ -71,6 +80,8 @@ _call:  REPT USR_PADDING
         jp push_bc
 _enter: push bc
         jp usr_jump
+_tested_bits:
+        db 1 << 4, 1 << 5, 1 << 6, 0
 
 ; As find_line, in whichever program runs.
 find_running_line: section

@@ -88,9 +88,11 @@ E_NO_INPUT      equ $11BF
         entry $1745, distance_from_de
         entry $174D, remove_from_de
         entry $1750, remove_bytes
+        entry $175D, remove_bytes       ; Omnicalc2 means this, though the original crashes here
         entry $1788, print_small_number
         entry $1795, print_number_at
         entry $1AD8, run_edit_line
+        entry $1B27, enter_text_after
         entry $1BDD, two_numbers
         entry $1BE5, number_expression
         entry $1BEF, string_expression

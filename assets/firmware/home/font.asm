@@ -1,5 +1,6 @@
 ; The font: codes 32 to 127, drawn for this project with a heavy left stroke.
 ; The top line and both sides of every cell are clear, so ruled lines do not touch text.
+; Only _ reaches the sides. Programs rule lines with it, and read it as a byte of eight set bits.
 
 ; One pixel line of eight glyphs, which are set out side by side.
 pixels  MACRO g0, g1, g2, g3, g4, g5, g6, g7
@@ -93,7 +94,7 @@ font:   section $3D00
         pixels %00011100, %00011000, %00110000, %00110000, %00011000, %00001100, %00011000, %00000000
         pixels %00100110, %00011000, %01100000, %00110000, %00001100, %00001100, %00011000, %00000000
         pixels %01000110, %00011000, %01111110, %00111100, %00000110, %00111100, %00011000, %00000000
-        pixels %00000000, %00000000, %00000000, %00000000, %00000000, %00000000, %00000000, %01111110
+        pixels %00000000, %00000000, %00000000, %00000000, %00000000, %00000000, %00000000, %11111111
 
 ;              pound      a          b          c          d          e          f          g
         pixels %00000000, %00000000, %00000000, %00000000, %00000000, %00000000, %00000000, %00000000

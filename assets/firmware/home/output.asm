@@ -245,6 +245,17 @@ print_flashing: section
         pop hl
         ret
 
+; Draws the glyph's line at HL over the byte at DE, and steps HL. A call for each line would make
+; PRINT slower than the original's, and loops that wait for a key would then miss more of them.
+merge_line MACRO
+        ld a,(de)
+        and b
+        xor c
+        xor (hl)
+        inc hl
+        ld (de),a
+        ENDM
+
 ; Draws character A, from 32 to 164, at the print position and moves on.
 print_glyph: section
         call find_glyph
@@ -275,39 +286,31 @@ _in_row:
         rrca
         sbc a,a
         ld c,a
+        ex de,hl
         testf TO_PRINTER
         jr nz,_on_paper
-_line:  call _merge
-        inc h
-        ld a,h
+_line:  merge_line
+        inc d
+        ld a,d
         and 7
         jr nz,_line
+        ex de,hl
         dec h
         call colour_cell
         jr _drawn
 _on_paper:
         setf PRINTER_USED
 _paper_line:
-        call _merge
-        ld a,l
+        merge_line
+        ld a,e
         add a,COLUMNS
-        ld l,a
+        ld e,a
         jr nc,_paper_line
 _drawn: pop hl
         pop bc
         inc hl
         dec c
         jp store_position
-
-_merge: ld a,(hl)
-        and b
-        xor c
-        ex de,hl
-        xor (hl)
-        inc hl
-        ex de,hl
-        ld (hl),a
-        ret
 
 ; In: A a character. Out: DE its eight bytes.
 find_glyph: section

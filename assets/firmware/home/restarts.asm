@@ -18,7 +18,7 @@ restart_print: section $0010
 version:
         db $FF
 
-; Out: A the character at CH_ADD, past any spaces and colours; HL its address. Keeps BC, DE.
+; Out: A the character at CH_ADD, past any spaces and controls; HL its address. Keeps BC, DE.
 restart_this_char: section $0018
         ld hl,(CH_ADD)
         jp char_at

@@ -1,6 +1,7 @@
 ; Reading a line's text. One parser both checks syntax and runs: RUNNING tells which.
 
-; Moves CH_ADD to the first character from HL that is not a space or a colour control.
+; Moves CH_ADD to the first character from HL that is not a space or a control code. ENTER, DELETE
+; and the mark of a hidden number have a meaning in a line, so they are not skipped.
 ; Out: A that character, HL its address. Keeps BC, DE.
 char_at: section
         ld a,(hl)
@@ -11,10 +12,15 @@ _found: ld (CH_ADD),hl
 _maybe_skip:
         cp C_INK
         jr c,_control
-        call skip_character
+_skip:  call skip_character
         jr char_at
 _control:
         cp CR
+        jr z,_found
+        cp NUMBER_MARK
+        jr z,_found
+        cp T_DELETE
+        jr nz,_skip
         jr _found
 
 ; Steps HL over one character and its operands. In: A that character. Keeps A, BC, DE.

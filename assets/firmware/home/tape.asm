@@ -266,6 +266,7 @@ _next:  djnz _letter
         ld a,c
         and a
         jr nz,find_header
+        pace 58                 ; RANDOMIZE at a program's start must keep its seed from release to release
         call print_newline
         ld c,(ix + FOUND + H_LENGTH)
         ld b,(ix + FOUND + H_LENGTH + 1)

@@ -16,7 +16,7 @@ pub struct StopConditions<'a> {
     /// Stop when PC comes into one of these areas.
     pub other_areas: Marks,
     /// Stop when PC is one of these.
-    pub addresses: [u16; 7],
+    pub addresses: [u16; 8],
     /// More addresses, which most machines do not have.
     pub rare_addresses: &'static [u16],
     /// Stop before [`COUNT_STATEMENT`].

@@ -1,7 +1,12 @@
-//! Detects where programs enter the ROM.
+//! Detects where programs enter the ROM, or run into its variables.
 
 use crate::machine::cpu::{INTERRUPT_HANDLER, PREFIX_EXTENDED, WatchedJump};
 use crate::machine::{Bank, Machine, is_rom};
+
+/// The first system variable. A CPU that runs wild through the screen's memory ends up here.
+pub const RUNAWAY_ADDRESS: u16 = 0x5C00;
+/// So many NOPs in a row are empty memory, and no program's code.
+const RUNAWAY_NOPS: u16 = 32;
 
 /// The CPU has come to an address in the ROM that a program chose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +25,8 @@ pub enum Route {
     Usr,
     /// A return from an interrupt that the machine never took, as a snapshot in a cartridge makes.
     Resumed,
+    /// The CPU has run through empty memory to [`RUNAWAY_ADDRESS`].
+    Runaway,
 }
 
 /// The ROM's own jumps to addresses that a program supplies.
@@ -118,7 +125,7 @@ impl EntryDetector {
         let route = match entry.route {
             Route::Resumed if entry.address == INTERRUPT_HANDLER => Route::Resumed,
             Route::Direct | Route::Usr => Route::Indirect,
-            Route::Resumed | Route::Indirect => return None,
+            Route::Resumed | Route::Indirect | Route::Runaway => return None,
         };
         let sp = machine.sp().wrapping_add(2);
         (is_rom(address) && !self.ends_interrupt(address)).then_some(StackedReturn {
@@ -154,9 +161,19 @@ impl Machine {
     #[inline(always)]
     pub(in crate::machine) fn detect_rom_entry(&self, from: FetchSite) -> Option<RomEntry> {
         if !is_in_rom(self.origin()) {
-            return None;
+            let has_run_away = self.pc() == RUNAWAY_ADDRESS && self.came_by_nops(from.0);
+            return has_run_away.then(|| self.entry_by(Route::Runaway));
         }
         Some(self.entry_by(self.entries.route(self, from)?))
+    }
+
+    /// With a cartridge in the ROM's place, a menu may run wild on purpose, to reach its game.
+    #[cold]
+    fn came_by_nops(&self, from: u16) -> bool {
+        let mut before = RUNAWAY_ADDRESS - RUNAWAY_NOPS..RUNAWAY_ADDRESS;
+        from == RUNAWAY_ADDRESS - 1
+            && self.bank_at(0) != Bank::Dock
+            && before.all(|address| self.peek(address) == 0)
     }
 
     /// Call this after the CPU has taken an interrupt at `from`.

@@ -4,6 +4,9 @@ use crate::firmware::firmware_map::{is_entry, is_return_address};
 use crate::machine::{Bank, RomEntry, Route};
 use crate::operator::hooks::rescue::GENUINE_TONE;
 
+/// Where the genuine EXROM has BASIC's tape statements. Ours only returns from there.
+const GENUINE_TAPE_STATEMENTS: (Bank, u16) = (Bank::Exrom, 0x01AB);
+
 /// The warning that an entry deserves, if any.
 pub fn warning(
     RomEntry {
@@ -12,6 +15,16 @@ pub fn warning(
         route,
     }: RomEntry,
 ) -> Option<String> {
+    if route == Route::Runaway {
+        let text = "the program has crashed, and the CPU is running through empty memory; if it \
+                    reads the ROM as data, it may need the original ROM";
+        return Some(text.to_string());
+    }
+    if (bank, address) == GENUINE_TAPE_STATEMENTS {
+        let text = "the program needs the original ROM to load and save, because it calls that \
+                    ROM's own code for the tape statements";
+        return Some(text.to_string());
+    }
     if address == 0 && route != Route::Usr {
         let text = "the program made the machine start up again; if it was not meant to, it may \
                     need the original ROM";

@@ -1,7 +1,7 @@
 //! What the printer has printed, as rows of dots and as text.
 
 use super::screen_text::Alphabet;
-use crate::firmware::font::{Font, GLYPH_SIZE};
+use crate::firmware::font::GLYPH_SIZE;
 use crate::formats::png;
 use crate::machine::Machine;
 use crate::machine::picture::Rgb;
@@ -30,7 +30,7 @@ pub fn is_text_of(text: &str, picture: &[u8]) -> bool {
     let Some(dots) = png::decode_dots(picture, DOTS, MOST_ROWS) else {
         return false;
     };
-    let alphabet = Alphabet::of_fonts(&Font::ALL.map(Font::glyphs));
+    let alphabet = Alphabet::built_in();
     let mut written = text.lines();
     let agrees = |rows: &[DotRow; GLYPH_SIZE]| {
         let line = written.next().unwrap_or_default();

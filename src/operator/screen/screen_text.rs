@@ -29,28 +29,43 @@ impl Alphabet {
     /// With either built-in font in the ROM, the screen may still have text in the other.
     pub fn of(machine: &Machine) -> Self {
         let (in_use, home) = (font_in_use(machine), machine.home_rom());
-        let (in_rom, built_in) = (font::in_rom(&home), Font::ALL.map(Font::glyphs));
-        let mut fonts = vec![&in_use[..], in_rom];
-        if built_in.contains(&in_rom) {
-            fonts.extend(built_in.into_iter().filter(|&font| font != in_rom));
+        let in_rom = font::in_rom(&home);
+        let mut alphabet = Self(HashMap::new());
+        alphabet.add_font(&in_use);
+        if font::is_built_in(in_rom) {
+            alphabet.add_built_in_fonts();
+        } else {
+            alphabet.add_font(in_rom);
         }
-        fonts.dedup();
-        Self::of_fonts(&fonts)
+        alphabet
     }
 
-    /// Where fonts have the same glyph, the first counts.
-    pub fn of_fonts(fonts: &[&[u8]]) -> Self {
-        let mut characters = HashMap::new();
-        for font in fonts {
-            for inversion in [0, u8::MAX] {
-                for (glyph, code) in font.as_chunks().0.iter().zip(FIRST_CODE..) {
-                    characters
-                        .entry(glyph.map(|line| line ^ inversion))
-                        .or_insert((basic::to_char(code), inversion != 0));
-                }
+    pub fn built_in() -> Self {
+        let mut alphabet = Self(HashMap::new());
+        alphabet.add_built_in_fonts();
+        alphabet
+    }
+
+    fn add_built_in_fonts(&mut self) {
+        for font in Font::ALL {
+            self.add_font(font.glyphs());
+        }
+        self.add(font::RETIRED_GLYPHS.into_iter());
+    }
+
+    fn add_font(&mut self, font: &[u8]) {
+        self.add((FIRST_CODE..).zip(font.as_chunks().0.iter().copied()));
+    }
+
+    /// Where characters have the same glyph, the first counts.
+    fn add(&mut self, glyphs: impl Iterator<Item = (u8, Glyph)> + Clone) {
+        for inversion in [0, u8::MAX] {
+            for (code, glyph) in glyphs.clone() {
+                self.0
+                    .entry(glyph.map(|line| line ^ inversion))
+                    .or_insert((basic::to_char(code), inversion != 0));
             }
         }
-        Self(characters)
     }
 
     pub fn read(&self, glyph: Glyph) -> char {

@@ -1,0 +1,3 @@
+10 CLS: PRINT "__": LET n=0
+20 FOR x=0 TO 15: LET n=n+POINT (x,168): NEXT x
+30 PLOT 0,152: DRAW 7,0: PRINT n;" ";SCREEN$ (2,0)
