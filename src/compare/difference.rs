@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::side::{Side, SyncPoint};
+use super::side::{Side, SyncPoint, VideoState};
 use crate::machine::Model;
 use crate::machine::scld::{self, BITMAP_SIZE, DISPLAY_FILE_SIZE};
 use crate::operator::screen::screen_text;
@@ -74,12 +74,8 @@ pub fn on_screen(genuine: &Side, ours: &Side) -> Option<(Kind, String)> {
     if theirs == mine {
         return None;
     }
-    let [their_report, my_report] = [genuine, ours].map(|side| side.report().unwrap_or_default());
-    if their_report != my_report {
-        return Some((
-            Kind::Report,
-            format!("genuine \"{their_report}\", ours \"{my_report}\""),
-        ));
+    if let Some(difference) = in_report(genuine, ours) {
+        return Some(difference);
     }
     let first = theirs
         .bytes
@@ -87,11 +83,7 @@ pub fn on_screen(genuine: &Side, ours: &Side) -> Option<(Kind, String)> {
         .zip(&mine.bytes)
         .position(|(a, b)| a != b);
     let Some(index) = first else {
-        let description = format!(
-            "genuine has border {} and mode {}, ours {} and {}",
-            theirs.border, theirs.mode, mine.border, mine.mode
-        );
-        return Some((Kind::Screen, description));
+        return Some((Kind::Screen, in_border_or_mode(&theirs, &mine)?));
     };
     let offset = index % DISPLAY_FILE_SIZE;
     let (part, row) = match (0..192).find(|&line| scld::line_offset(line) == offset & !31) {
@@ -107,6 +99,25 @@ pub fn on_screen(genuine: &Side, ours: &Side) -> Option<(Kind, String)> {
         mine.bytes[index]
     );
     Some((Kind::Screen, description))
+}
+
+pub fn in_report(genuine: &Side, ours: &Side) -> Option<(Kind, String)> {
+    let [theirs, mine] = [genuine, ours].map(|side| side.report().unwrap_or_default());
+    (theirs != mine).then(|| {
+        (
+            Kind::Report,
+            format!("genuine \"{theirs}\", ours \"{mine}\""),
+        )
+    })
+}
+
+pub fn in_border_or_mode(theirs: &VideoState, mine: &VideoState) -> Option<String> {
+    ((theirs.border, theirs.mode) != (mine.border, mine.mode)).then(|| {
+        format!(
+            "genuine has border {} and mode {}, ours {} and {}",
+            theirs.border, theirs.mode, mine.border, mine.mode
+        )
+    })
 }
 
 pub fn in_bytes(genuine: &[u8], ours: &[u8]) -> Option<String> {

@@ -4,6 +4,7 @@ mod batch;
 mod cartridge;
 mod difference;
 mod grammar;
+mod likeness;
 mod menu;
 mod pace;
 mod pair;
@@ -20,15 +21,18 @@ use std::{env, fs};
 use anyhow::{Context, Result, anyhow, bail};
 use clap::{Args, Subcommand};
 
+use crate::firmware::font::Font;
+use crate::formats::png;
 use crate::host::DISK;
 use crate::host::console::tell;
+use crate::machine::picture::WIDTH;
 use crate::machine::{Keys, Model, Rom};
 use crate::media::software::{Content, Target};
 use crate::printable::printable;
 use crate::script::FailedExpectation;
 use batch::{DoesNotStart, Outcome, match_rate};
 use pair::Pair;
-use side::SyncPoint;
+use side::{Side, SyncPoint};
 
 const ROM_VARIABLE: &str = "TS2068_GENUINE_ROM";
 const TAPES_VARIABLE: &str = "TS2068_TAPES";
@@ -85,6 +89,15 @@ pub struct Playing {
     /// Programs that read the ROM or its routines in RAM as data see the genuine ones on both sides
     #[arg(long)]
     lend_rom: bool,
+    /// Our firmware keeps its own font, and only what does not depend on the letters' shapes is judged
+    #[arg(long, conflicts_with = "lend_rom")]
+    as_shipped: bool,
+    /// With --as-shipped, use the light font in place of the bold one
+    #[arg(long, requires = "as_shipped")]
+    light: bool,
+    /// Save both screens of each program that differs in this folder, with the genuine ROM's on top
+    #[arg(long, value_name = "FOLDER")]
+    screenshots: Option<PathBuf>,
 }
 
 fn parse_keys(names: &str) -> Result<Keys, String> {
@@ -120,9 +133,12 @@ fn passes(comparison: &Comparison, genuine: &Rom) -> Result<bool> {
             playing,
         } => {
             let tapes = find_files(paths, TAPES_VARIABLE)?;
-            let play =
-                |start: &Pair, path: &PathBuf| tape(start, path, playing.seed, frames_in(*seconds));
-            match_rate(&playing.prepare(start), &tapes, play)? >= 0.95
+            let play = |start: &Pair, path: &PathBuf| {
+                let outcome = tape(start, path, playing.seed, frames_in(*seconds))?;
+                playing.save_screenshots(path, &outcome.pair)?;
+                Ok(outcome)
+            };
+            match_rate(&playing.prepare(start, genuine), &tapes, play)? >= 0.95
         }
         Comparison::Cartridges {
             paths,
@@ -132,9 +148,11 @@ fn passes(comparison: &Comparison, genuine: &Rom) -> Result<bool> {
         } => {
             let cartridges = find_files(paths, CARTRIDGES_VARIABLE)?;
             let play = |start: &Pair, path: &PathBuf| {
-                cartridge(start, path, keys, playing.seed, frames_in(*seconds))
+                let outcome = cartridge(start, path, keys, playing.seed, frames_in(*seconds))?;
+                playing.save_screenshots(path, &outcome.pair)?;
+                Ok(outcome)
             };
-            match_rate(&playing.prepare(start), &cartridges, play)? >= 0.95
+            match_rate(&playing.prepare(start, genuine), &cartridges, play)? >= 0.95
         }
         Comparison::Pace { listing } => pace::report(start, listing)?,
         Comparison::Listing { seed } => {
@@ -152,12 +170,27 @@ impl Seeds {
 }
 
 impl Playing {
-    fn prepare(&self, start: &Pair) -> Pair {
-        if self.lend_rom {
+    fn prepare(&self, start: &Pair, genuine: &Rom) -> Pair {
+        if self.as_shipped {
+            Pair::as_shipped(genuine, if self.light { Font::Light } else { Font::Bold })
+        } else if self.lend_rom {
             start.with_genuine_rom_data()
         } else {
             start.clone()
         }
+    }
+
+    fn save_screenshots(&self, program: &Path, pair: &Pair) -> Result<()> {
+        if let Some(folder) = &self.screenshots
+            && pair.has_diverged()
+        {
+            let name = program.file_name().unwrap_or_default();
+            let pixels = [pair.genuine(), pair.ours()].map(Side::screenshot).concat();
+            fs::create_dir_all(folder).with_context(|| printable(folder.display()))?;
+            let path = folder.join(name).with_added_extension("png");
+            DISK.write(&path, &png::encode(&pixels, WIDTH)?)?;
+        }
+        Ok(())
     }
 }
 

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use super::cartridge;
 use super::difference::{self, Difference, Kind};
+use super::likeness::{self, PictureWatch};
 use super::side::{START_UP_FRAMES, Side, SyncPoint, VideoState};
 use crate::basic::{END_OF_LINE, tokens};
-use crate::firmware::{font, images};
+use crate::firmware::font::{self, Font};
+use crate::firmware::{images, rom};
 use crate::machine::tape::Segment;
 use crate::machine::{Bank, Chunk, Keys, Model, Rom};
 
@@ -30,6 +32,10 @@ pub struct Pair {
     line_times: BTreeMap<u16, [u64; 2]>,
     /// Frames for which nothing has happened on either machine.
     idle_frames: u32,
+    /// Present if each machine has its own font, so that their pixels cannot be the same.
+    picture_watch: Option<PictureWatch>,
+    /// The frame in which the text was last compared. Reading it at every statement would be slow.
+    text_frame: u64,
 }
 
 impl Pair {
@@ -40,9 +46,20 @@ impl Pair {
         let mut image = *images::FIRMWARE;
         let font = font::in_rom(genuine.image());
         image[Rom::HOME_SIZE - font.len()..Rom::HOME_SIZE].copy_from_slice(font);
+        Self::of(genuine, Rom::new(&image))
+    }
 
-        let [genuine, mut ours] = [genuine.image(), &image].map(|image| {
-            let mut side = Side::start(Rom::new(image));
+    /// As [`Self::new`], with our firmware exactly as a user gets it.
+    pub fn as_shipped(genuine: &Rom, font: Font) -> Self {
+        Self {
+            picture_watch: Some(PictureWatch::default()),
+            ..Self::of(genuine, font.put_in(rom::built_in()))
+        }
+    }
+
+    fn of(genuine: &Rom, ours: Rom) -> Self {
+        let [genuine, mut ours] = [genuine.clone(), ours].map(|rom| {
+            let mut side = Side::start(rom);
             for code in [tokens::LOAD, b'"', b'"'] {
                 side.type_code(code);
                 side.skip_frames(IDLE_FRAMES);
@@ -57,7 +74,13 @@ impl Pair {
             differences: Vec::new(),
             line_times: BTreeMap::new(),
             idle_frames: 0,
+            picture_watch: None,
+            text_frame: 0,
         }
+    }
+
+    fn shares_font(&self) -> bool {
+        self.picture_watch.is_none()
     }
 
     /// Lets programs on our side read the genuine ROM's bytes, which games use as noise.
@@ -88,7 +111,7 @@ impl Pair {
         if entry.is_some() {
             cartridge::share_banner(&pair.genuine, &mut pair.ours);
         }
-        if chunks.iter().all(|chunk| chunk.bank == Bank::Dock) {
+        if self.shares_font() && chunks.iter().all(|chunk| chunk.bank == Bank::Dock) {
             cartridge::restore_own_graphics(&mut pair.ours);
         }
         pair
@@ -147,7 +170,8 @@ impl Pair {
         let end = self.frames() + frames;
         let limit = end + u64::from(SYNC_TIMEOUT_FRAMES);
         while !self.has_diverged() && self.frames() < limit {
-            if (self.advance(Keys::NONE) || self.is_in_step()) && self.frames() >= end {
+            let may_press = self.advance(Keys::NONE) || self.is_in_step() || self.runs_freely();
+            if may_press && self.frames() >= end {
                 return false;
             }
             if self.idle_frames >= IDLE_FRAMES
@@ -198,6 +222,12 @@ impl Pair {
             times[0] += self.genuine.time() - start[0];
             times[1] += self.ours.time() - start[1];
         }
+        let frame = self.frames();
+        if let Some(watch) = &mut self.picture_watch
+            && let Some(description) = watch.look(frame, &self.genuine, &self.ours)
+        {
+            self.note(Kind::Screen, description);
+        }
         if sync_points == [None, None] {
             if self.is_in_step() {
                 self.compare();
@@ -231,9 +261,24 @@ impl Pair {
         !self.genuine.is_in_firmware() && place(&self.genuine) == place(&self.ours)
     }
 
+    /// Drawing other letters may take a game another time, after which it is never in step again.
+    fn runs_freely(&self) -> bool {
+        !self.shares_font() && !self.genuine.is_in_firmware() && !self.ours.is_in_firmware()
+    }
+
+    fn on_screen(&mut self) -> Option<(Kind, String)> {
+        if self.shares_font() {
+            return difference::on_screen(&self.genuine, &self.ours);
+        }
+        let frame = self.frames();
+        if std::mem::replace(&mut self.text_frame, frame) == frame {
+            return None;
+        }
+        likeness::in_text(&self.genuine, &self.ours)
+    }
+
     fn compare(&mut self) {
-        let (genuine, ours) = (&self.genuine, &self.ours);
-        if let Some((kind, description)) = difference::on_screen(genuine, ours) {
+        if let Some((kind, description)) = self.on_screen() {
             self.note(kind, description);
         }
         if !self.has(Kind::Variables)

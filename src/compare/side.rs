@@ -7,7 +7,8 @@ use crate::basic::system::{
     self, E_LINE, FLAGS, KSTATE, LAST_K, NEW_KEY, PPC, PROG, RUNNING, SUBPPC, VARS,
 };
 use crate::firmware::firmware_map;
-use crate::machine::picture::{SCREEN_COLUMNS, SCREEN_LINES};
+use crate::firmware::font::Glyph;
+use crate::machine::picture::{Rgb, SCREEN_COLUMNS, SCREEN_LINES};
 use crate::machine::scld::{self, DISPLAY_FILE_SIZE, Mode, SECOND_FILE};
 use crate::machine::state::State;
 use crate::machine::tape::Segment;
@@ -309,6 +310,19 @@ impl Side {
             mode,
             bytes,
         }
+    }
+
+    /// The rows of cells, down to any banner.
+    pub fn glyphs(&self) -> Vec<Vec<Glyph>> {
+        let mut rows = screen_text::glyphs(&self.machine);
+        if self.shows_banner() {
+            rows.truncate(screen_text::ROWS - BANNER_ROWS);
+        }
+        rows
+    }
+
+    pub fn screenshot(&self) -> Vec<Rgb> {
+        self.machine.picture().render(false)
     }
 
     /// Each firmware has a banner of its own, which stands from NEW to the next key.

@@ -8,8 +8,10 @@ use tempfile::TempDir;
 use super::difference::{Difference, Kind};
 use super::pair::Pair;
 use super::{Comparison, Playing, Seeds, passes, scenarios};
-use crate::firmware::{firmware_map, images, rom};
+use crate::firmware::{firmware_map, font, images, rom};
+use crate::formats::png;
 use crate::machine::Rom;
+use crate::machine::picture::{HEIGHT, WIDTH};
 
 const RET: u8 = 0xC9;
 const LONGEST_RUN_FRAMES: u64 = 400;
@@ -187,10 +189,86 @@ fn a_cartridge_that_shows_the_roms_bytes_after_a_choice_fails_unless_the_rom_is_
         paths: vec![path.clone()],
         seconds: 0,
         keys: Vec::new(),
-        playing: Playing { seed: 0, lend_rom },
+        playing: Playing {
+            lend_rom,
+            ..Playing::default()
+        },
     };
     assert_fails_only_with(&misspelling_ok(), &cartridges(false));
     assert!(passes(&cartridges(true), &misspelling_ok()).unwrap());
+}
+
+/// Our firmware, with each line of the font changed. `change` also gets the character's code.
+fn with_font(change: impl Fn(u8, u8) -> u8) -> Rom {
+    let mut image = *images::FIRMWARE;
+    let glyphs = image[address_of("font")..Rom::HOME_SIZE].chunks_mut(font::GLYPH_SIZE);
+    for (glyph, code) in glyphs.zip(font::FIRST_CODE..) {
+        glyph
+            .iter_mut()
+            .for_each(|line| *line = change(code, *line));
+    }
+    Rom::new(&image)
+}
+
+fn with_short_underscore() -> Rom {
+    with_font(|code, line| if code == b'_' { line & 0x7E } else { line })
+}
+
+fn passes_playing(genuine: &Rom, listing: &str, playing: Playing) -> bool {
+    let (_folder, path) = temporary_file("test.bas", listing);
+    let tapes = Comparison::Tapes {
+        paths: vec![path],
+        seconds: 5,
+        playing,
+    };
+    passes(&tapes, genuine).unwrap()
+}
+
+fn as_shipped() -> Playing {
+    Playing {
+        as_shipped: true,
+        ..Playing::default()
+    }
+}
+
+#[test]
+fn a_short_underscore_fails_only_as_shipped() {
+    let rules_a_line = "10 PRINT \"____\"";
+    // 16127 is the address of the underscore's last line.
+    let paints_with_it = "10 PAPER 7*(PEEK 16127=255): CLS\n20 GO TO 20";
+    let branches_on_it = "10 IF PEEK 16127=255 THEN STOP";
+    for listing in [rules_a_line, paints_with_it, branches_on_it] {
+        let faulty = with_short_underscore();
+        assert!(passes_playing(&faulty, listing, Playing::default()));
+        assert!(!passes_playing(&faulty, listing, as_shipped()), "{listing}");
+        assert!(passes_playing(&rom::built_in(), listing, as_shipped()));
+    }
+}
+
+#[test]
+fn as_shipped_other_letters_pass_and_other_text_fails() {
+    let listing = "10 FOR c=32 TO 122: PRINT CHR$ c;INVERSE 1;CHR$ c;: NEXT c\n\
+        20 PRINT OVER 1;AT 1,0;\"overprinted\"";
+    let light = || Playing {
+        light: true,
+        ..as_shipped()
+    };
+    assert!(passes_playing(&rom::built_in(), listing, light()));
+    assert!(!passes_playing(&misspelling_ok(), listing, light()));
+}
+
+#[test]
+fn both_screens_of_a_program_that_differs_are_saved() {
+    let folder = TempDir::new().unwrap();
+    let saving = || Playing {
+        screenshots: Some(folder.path().into()),
+        ..as_shipped()
+    };
+    let path = folder.path().join("test.bas.png");
+    passes_playing(&rom::built_in(), "10 BORDER 2", saving());
+    assert!(!path.exists());
+    passes_playing(&with_short_underscore(), "10 PRINT \"_\"", saving());
+    assert!(png::decode(&fs::read(path).unwrap(), WIDTH, 2 * HEIGHT).is_ok());
 }
 
 #[test]
