@@ -159,10 +159,14 @@ bitmap_at: section
         call store_position
         jp print_bitmap
 
-; As push_registers, at HL.
-push_registers_at: section
+; As push_registers, with no check for room. Omnicalc2 stores numbers above RAMTOP in this way.
+push_registers_unchecked: section
+        ld hl,(STKEND)
+; As push_registers_unchecked, at HL.
+push_registers_at:
+        call store_registers
         ld (STKEND),hl
-        jp push_registers
+        ret
 
 ; As pop_string, for the value whose last byte is at HL.
 pop_string_at: section

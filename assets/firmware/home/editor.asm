@@ -48,8 +48,10 @@ _controls:
 ; Inserts A at the cursor. This is channel R's output. Out: DE the cursor.
 insert_char:
         res 0,(iy + MODE - SYS)         ; E mode lasts for one key
-        push af
         ld hl,(K_CUR)
+; As insert_char, at HL.
+insert_char_at:
+        push af
         ld bc,1
         call make_room
         pop af

@@ -47,7 +47,7 @@ E_NO_INPUT      equ $11BF
         entry $0A82, editor
         entry $0AB2, edit_key
         entry $0AE7, insert_char
-        entry $0AEE, insert_char
+        entry $0AEE, insert_char_at
         entry $0C0E, keyboard_input
         entry $0C15, read_keyboard
         entry $0C83, show_edit_line
@@ -147,7 +147,7 @@ E_NO_INPUT      equ $11BF
         entry $2C70, find_variable_and_kind
         entry $2E70, push_string_value
         entry $2E74, push_registers
-        entry $2E79, push_registers
+        entry $2E79, push_registers_unchecked
         entry $2E7C, push_registers_at
         entry $2EB6, multiply_size
         entry $2EBD, assign

@@ -24,6 +24,8 @@ push_registers:
         push af
         call grow_stack
         pop af
+; Stores A, E, D, C and B at HL. Out: HL after them.
+store_registers:
         ld (hl),a
         inc hl
         ld (hl),e

@@ -55,10 +55,15 @@ op_chr: section
         call pop_byte
         jp push_character
 
+; As on the original, a spare byte follows the text, with K_CUR at it. Omnicalc2 marks the text's
+; end there, and inserts more digits before it.
 op_str: section
         call format_number
         push de
+        inc bc
         call reserve
+        dec bc
+        ld (K_CUR),hl
         call push_string
         pop hl
         ldir
