@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, bail};
 
 use super::SyntaxPolicy;
 use super::failure::{Artifact, ArtifactRole, FailedExpectation};
@@ -16,8 +16,9 @@ use crate::machine::{Block, Keys};
 use crate::media::Setup;
 use crate::media::catalogue::Choice;
 use crate::media::software::Software;
+use crate::message::Remedy;
 use crate::operator::diagnostics::report;
-use crate::operator::{LoadOptions, Operator};
+use crate::operator::{Event, LoadOptions, Operator};
 use crate::outputs::Outputs;
 use crate::script::InputEvent;
 use crate::session::opening::launcher::Launcher;
@@ -139,11 +140,23 @@ impl Driver {
         self.operator.open(&start, options);
         loop {
             if let Some(result) = self.operator.take_open_result() {
-                return result;
+                return result.map_err(|error| self.with_rom_warning(error));
             }
             self.check_interrupt()?;
             self.outputs.run_frame(&mut self.operator, Keys::NONE);
         }
+    }
+
+    /// No script runs after a failed load, so a warning that explains the failure must go with it.
+    fn with_rom_warning(&mut self, error: Error) -> Error {
+        for event in self.outputs.take_events(&mut self.operator) {
+            if let Event::Message(warning) = event
+                && warning.remedy() == Some(Remedy::OriginalRom)
+            {
+                return Error::from(warning).context(format!("{error:#}"));
+            }
+        }
+        error
     }
 
     /// Runs until the error report that BASIC has just begun is fully printed.

@@ -61,12 +61,27 @@ fn a_restart_is_told_unless_basic_asked_for_it() {
 }
 
 /// Zebra's OS-64 patches the routine that switches banks, and makes this call for LOAD and SAVE.
+const TAPE_STATEMENT: &str = "ld hl,$649D | ld (hl),$C9 | ld de,$649E | ld bc,12 | ldir
+    ld hl,$01AB | push hl | ld hl,$FEFE | push hl | ld hl,0 | push hl | push hl | call $65D0";
+const NEEDS_ROM_FOR_TAPES: [&str; 2] = ["needs the original ROM to load and save", "--rom"];
+
 #[test]
 fn a_call_of_the_genuine_exroms_tape_statements_is_told() {
-    let call = "ld hl,$649D | ld (hl),$C9 | ld de,$649E | ld bc,12 | ldir
-                ld hl,$01AB | push hl | ld hl,$FEFE | push hl | ld hl,0 | push hl | push hl
-                call $65D0 | ret";
-    run_code(call).said_once(0, &["needs the original ROM to load and save", "--rom"]);
+    run_code(&format!("{TAPE_STATEMENT} | ret")).said_once(0, &NEEDS_ROM_FOR_TAPES);
+}
+
+#[test]
+fn a_tape_that_fails_to_load_after_such_a_call_fails_with_that_cause() {
+    let desk = Desk::new();
+    let leave_no_room = "ld hl,(23653) | ld de,100 | add hl,de | ld (23730),hl";
+    let aros = desk.assemble(&format!(
+        "org $8000 | db 2,2 | dw start | db $EF,1 | dw 21
+         start: {TAPE_STATEMENT} | {leave_no_room} | jp $0E28"
+    ));
+    desk.write("aros.dck", dck([0, 0, 0, 0, 0, 2, 0, 0, 0], &aros));
+    desk.write("program.bas", "10 PRINT \"loaded\"\n");
+    desk.run(&["--cartridge", "aros.dck", "program.bas"], "wait 1")
+        .said_once(2, &NEEDS_ROM_FOR_TAPES);
 }
 
 /// TS-Tracker's player ends in this way when it takes the ROM's bytes for a song.
