@@ -8,8 +8,7 @@ HIGH_UDG        equ 0 - UDG_SIZE - MOVED_SIZE
 
 low_resident: section
         incbin "resident-low.bin"
-
-high_resident: section
+high_resident:
         incbin "resident-high.bin"
 
 ; Puts the resident routines at MSTBOT.
