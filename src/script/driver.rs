@@ -16,7 +16,7 @@ use crate::machine::{Block, Keys};
 use crate::media::Setup;
 use crate::media::catalogue::Choice;
 use crate::media::software::Software;
-use crate::message::Remedy;
+use crate::message::{Message, Remedy};
 use crate::operator::diagnostics::report;
 use crate::operator::{Event, LoadOptions, Operator};
 use crate::outputs::Outputs;
@@ -153,7 +153,8 @@ impl Driver {
             if let Event::Message(warning) = event
                 && warning.remedy() == Some(Remedy::OriginalRom)
             {
-                return Error::from(warning).context(format!("{error:#}"));
+                let cause = Message::error(warning.text()).with_remedy(Remedy::OriginalRom);
+                return Error::from(cause).context(format!("{error:#}"));
             }
         }
         error
