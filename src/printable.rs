@@ -30,7 +30,11 @@ pub fn printable_lines(lines: impl IntoIterator<Item: Display>) -> String {
 
 /// An I/O error in plain words, without the system's error number. The error's kind is kept.
 pub fn plain_error(error: io::Error) -> anyhow::Error {
-    let mut text = error.to_string();
+    let mut text = match (error.kind(), error.raw_os_error()) {
+        // Each system has its own words for this.
+        (io::ErrorKind::NotFound, Some(_)) => "no such file or directory".to_string(),
+        _ => error.to_string(),
+    };
     // `tempfile` adds the name of its own file, and Windows a full stop.
     for addition in [" at path ", " (os error"] {
         text.truncate(text.find(addition).unwrap_or(text.len()));

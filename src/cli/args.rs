@@ -315,9 +315,9 @@ pub enum Command {
         output: PathBuf,
     },
 
-    /// Install the manual pages, shell completions, and a desktop entry with its icon and file types
+    /// Add ts2068 to the desktop's menus, and install its manual pages and shell completions, as suits this system
     Install {
-        /// Install under this folder, such as a package's usr/share [default: ~/.local/share]
+        /// Write the files for Linux under this folder, such as a package's usr/share, in place of ~/.local/share
         #[arg(long, value_name = "FOLDER")]
         into: Option<PathBuf>,
     },

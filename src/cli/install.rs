@@ -54,40 +54,74 @@ pub fn manual() -> Result<Vec<(String, Vec<u8>)>> {
 
 /// `folder` is for a package, whose binary will be on the PATH. The user's own may not be.
 pub fn install(folder: Option<PathBuf>) -> Result<()> {
-    if let Some(folder) = folder {
-        return write_all(&folder, DESKTOP_ENTRY);
-    }
-    let home = BaseDirs::new().context("there is no home folder; --into names another")?;
+    let written = match folder {
+        Some(folder) => write_all(&folder, DESKTOP_ENTRY)?,
+        None => install_for_user()?,
+    };
+    print_last(printable_lines(written))
+}
+
+/// Gives the names of what it has written.
+fn install_for_user() -> Result<Vec<String>> {
+    let user = BaseDirs::new().context("there is no home folder; --into names another")?;
     let binary = std::env::current_exe().context("cannot tell where ts2068 is")?;
-    let entry = DESKTOP_ENTRY.replace("Exec=ts2068", &format!("Exec={}", quoted(&binary)));
-    write_all(home.data_dir(), &entry)?;
+    cfg_select! {
+        windows => crate::host::explorer::add(&binary, user.data_dir()),
+        _ => install_on_unix(&user, &binary),
+    }
+}
+
+#[cfg_attr(windows, expect(dead_code))]
+fn install_on_unix(user: &BaseDirs, binary: &Path) -> Result<Vec<String>> {
+    if cfg!(target_os = "macos") {
+        // The app bundle is its place on the desktop, and no shell looks in `~/Library`.
+        return write_for_shells(&user.home_dir().join(".local/share"));
+    }
+    let entry = DESKTOP_ENTRY.replace("Exec=ts2068", &format!("Exec={}", quoted(binary)));
+    let written = write_all(user.data_dir(), &entry)?;
     for (indexer, folder) in INDEXERS {
         // A system that lacks one has no use for its index.
         let _ = Command::new(indexer)
-            .arg(home.data_dir().join(folder))
+            .arg(user.data_dir().join(folder))
             .stderr(Stdio::null())
             .status();
     }
-    Ok(())
+    Ok(written)
 }
 
-fn write_all(folder: &Path, desktop_entry: &str) -> Result<()> {
+fn write(folder: &Path, name: &str, bytes: &[u8]) -> Result<String> {
+    let path = folder.join(name);
+    DISK.write(&path, bytes)?;
+    Ok(path.display().to_string())
+}
+
+fn write_all(folder: &Path, desktop_entry: &str) -> Result<Vec<String>> {
+    let mut written = vec![
+        write(
+            folder,
+            "applications/ts2068.desktop",
+            desktop_entry.as_bytes(),
+        )?,
+        write(
+            folder,
+            "icons/hicolor/128x128/apps/ts2068.png",
+            builtin::ICON,
+        )?,
+        write(folder, "mime/packages/ts2068.xml", FILE_TYPES)?,
+    ];
+    written.extend(write_for_shells(folder)?);
+    Ok(written)
+}
+
+fn write_for_shells(folder: &Path) -> Result<Vec<String>> {
     let mut written = Vec::new();
-    let mut write = |name: &str, bytes: &[u8]| {
-        let path = folder.join(name);
-        written.push(path.display().to_string());
-        DISK.write(&path, bytes)
-    };
-    write("applications/ts2068.desktop", desktop_entry.as_bytes())?;
-    write("icons/hicolor/128x128/apps/ts2068.png", builtin::ICON)?;
-    write("mime/packages/ts2068.xml", FILE_TYPES)?;
     for (shell, name) in COMPLETIONS {
-        write(name, &completions(shell))?;
+        written.push(write(folder, name, &completions(shell))?);
     }
     for (name, page) in manual()? {
-        write(&format!("man/man1/{name}"), &page)?;
+        written.push(write(folder, &format!("man/man1/{name}"), &page)?);
     }
-    print_last(printable_lines(written))
+    Ok(written)
 }
 
 /// As an argument in a desktop entry, where a backslash is first unescaped once more.

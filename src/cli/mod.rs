@@ -63,7 +63,14 @@ fn report_error(error: &anyhow::Error) -> ExitCode {
 
 fn dispatch(arguments: Arguments) -> Result<ExitCode> {
     let done = match arguments.command {
-        None => machine_commands::play(&arguments),
+        None => {
+            let played = machine_commands::play(&arguments);
+            #[cfg(all(windows, feature = "window"))]
+            if let Err(error) = &played {
+                crate::desktop::show_failure(error);
+            }
+            played
+        }
         Some(Command::Run(arguments)) => machine_commands::run(&arguments),
         Some(Command::Test(arguments)) => return test::test(&arguments),
         Some(Command::Tokenize(arguments)) => file_commands::tokenize(&arguments),

@@ -52,3 +52,17 @@ pub fn ask(purpose: FilePurpose, stem: &str, window: &Window, answers: EventLoop
         let _ = answers.send_event(answer);
     });
 }
+
+/// A program that a double click has started has no standard error, and would vanish without a word.
+#[cfg(windows)]
+pub fn show_failure(error: &anyhow::Error) {
+    use std::os::windows::io::AsRawHandle;
+
+    if std::io::stderr().as_raw_handle().is_null() {
+        rfd::MessageDialog::new()
+            .set_level(rfd::MessageLevel::Error)
+            .set_title("TS 2068")
+            .set_description(crate::printable::printable(format_args!("{error:#}")))
+            .show();
+    }
+}

@@ -21,6 +21,8 @@ use winit::event_loop::EventLoop;
 use crate::session::Session;
 use app::App;
 use dialogs::Answer;
+#[cfg(windows)]
+pub use dialogs::show_failure;
 
 /// The connection to the desktop.
 pub struct Display(EventLoop<Answer>);

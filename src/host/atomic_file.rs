@@ -1,28 +1,21 @@
 //! Putting a new file in the place of an old one, in one step and one instance at a time.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::path::{Component, Path, PathBuf, Prefix};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
+use super::folder_lock;
 use crate::storage::Draft;
 
 const MOST_LINKS: usize = 40;
-const LOCK_FILE: &str = ".ts2068.lock";
-/// Far longer than any write takes. Only a program that has been stopped keeps a lock so long.
-const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
-const LOCK_RETRY: Duration = Duration::from_millis(2);
 
 /// Starts a temporary file beside `path`, which takes its place when it is committed.
 pub fn create(path: &Path) -> io::Result<Draft> {
     let existing = fs::metadata(path).ok();
-    if existing
-        .as_ref()
-        .is_some_and(|metadata| !metadata.is_file())
-    {
+    let is_special = |metadata: &fs::Metadata| !metadata.is_file();
+    if existing.as_ref().is_some_and(is_special) || is_windows_device(path) {
         // A device or pipe cannot be replaced.
         return create_in_place(path);
     }
@@ -58,6 +51,12 @@ pub fn create(path: &Path) -> io::Result<Draft> {
 }
 
 pub fn create_in_place(path: &Path) -> io::Result<Draft> {
+    // Whoever writes an extension wants a file.
+    if is_windows_device(path) && path.extension().is_some() {
+        return Err(io::Error::other(
+            "its name is one that Windows keeps for a device",
+        ));
+    }
     Ok(Draft {
         sink: Box::new(File::create(path)?),
         commit: Box::new(|| Ok(())),
@@ -81,37 +80,17 @@ pub fn resolve(path: &Path) -> PathBuf {
 }
 
 /// Locks the folder, since a lock on the file would be lost when the file is replaced.
-/// Where nothing can be locked, this gives no lock and the write goes ahead.
 pub fn lock_folder_of(path: &Path) -> Result<Option<File>> {
-    let Ok((folder, _)) = follow_links(path) else {
-        return Ok(None);
-    };
-    // Windows and NFS lock no folders.
-    let lock_file = || {
-        File::options()
-            .create(true)
-            .write(true)
-            .truncate(false)
-            .open(folder.join(LOCK_FILE))
-    };
-    let candidates = [File::open(&folder)]
-        .into_iter()
-        .chain(std::iter::once_with(lock_file));
-    let start = Instant::now();
-    for file in candidates.flatten() {
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(Some(file)),
-                Err(TryLockError::WouldBlock) => thread::sleep(LOCK_RETRY),
-                Err(TryLockError::Error(_)) => break,
-            }
-            ensure!(
-                start.elapsed() < LOCK_TIMEOUT,
-                "another program keeps its folder locked"
-            );
-        }
-    }
-    Ok(None)
+    follow_links(path).map_or(Ok(None), |(folder, _)| folder_lock::lock(&folder))
+}
+
+/// Whether Windows takes the path for a device, as it does `NUL`, and before Windows 11 `aux.png`.
+pub fn is_windows_device(path: &Path) -> bool {
+    let whole = std::path::absolute(path).unwrap_or_default();
+    matches!(
+        whole.components().next(),
+        Some(Component::Prefix(prefix)) if matches!(prefix.kind(), Prefix::DeviceNS(_))
+    )
 }
 
 /// The folder and the path of the file that `path` links to. The file need not exist yet.

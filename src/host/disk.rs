@@ -37,14 +37,18 @@ impl Storage for Disk {
         Some(BaseDirs::new()?.home_dir().into())
     }
 
-    /// As the XDG Base Directory Specification gives them.
+    /// As the XDG Base Directory Specification gives them, with the like of `/usr/share` on Windows.
     fn shared_folders(&self) -> Vec<PathBuf> {
         let listed = env::var_os("XDG_DATA_DIRS").filter(|list| !list.is_empty());
-        let listed = listed.unwrap_or("/usr/local/share:/usr/share".into());
+        let usual = match cfg!(windows) {
+            true => env::var_os("ProgramData"),
+            false => Some("/usr/local/share:/usr/share".into()),
+        };
+        let listed = listed.or(usual);
         let of_user = BaseDirs::new().map(|folders| folders.data_dir().into());
         of_user
             .into_iter()
-            .chain(env::split_paths(&listed))
+            .chain(listed.iter().flat_map(env::split_paths))
             .collect()
     }
 

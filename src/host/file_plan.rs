@@ -8,8 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::DISK;
-use super::atomic_file::resolve;
+use super::atomic_file::{is_windows_device, resolve};
 use super::overwrite_guard::{self, OutputKind};
+
+/// Whether this system's usual file system does.
+const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
 
 /// Every path in the plan has its links resolved.
 #[derive(Default)]
@@ -93,9 +96,12 @@ impl FilePlan {
 
     fn reserve(&mut self, path: &Path) -> Result<()> {
         check_way_to(path)?;
-        let is_device = path.exists() && !path.is_file();
+        let is_device = path.exists() && !path.is_file() || is_windows_device(path);
+        let file = resolve(path);
+        let differs_only_in_case = |other: &PathBuf| other.as_os_str().eq_ignore_ascii_case(&file);
+        let is_taken = IGNORES_CASE && self.outputs.iter().any(differs_only_in_case);
         ensure!(
-            self.outputs.insert(resolve(path)) || is_device,
+            self.outputs.insert(file) && !is_taken || is_device,
             "{}: one output would overwrite another; give each a file name of its own",
             path.display()
         );

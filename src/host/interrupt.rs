@@ -4,12 +4,21 @@ use std::ffi::c_int;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
-use std::{io, thread};
+use std::{io, process, thread};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
+const REQUESTS_TO_END: &[c_int] = &[
+    SIGINT,
+    SIGTERM,
+    // Ctrl+Break
+    #[cfg(windows)]
+    signal_hook::consts::SIGBREAK,
+];
 const POLLING_INTERVAL: Duration = Duration::from_millis(250);
+/// What a Unix shell gives for a program that Ctrl+C has ended.
+const INTERRUPTED: i32 = 130;
 
 /// Holds the number of the signal that has come, or 0. The default value catches no signal.
 #[derive(Clone, Default)]
@@ -18,14 +27,12 @@ pub struct Interrupt(Arc<AtomicUsize>);
 impl Interrupt {
     /// Catches Ctrl+C and a request to terminate.
     pub fn for_script() -> Self {
-        Self::catch(&[SIGINT, SIGTERM])
+        Self::catch(&[])
     }
 
     /// Also catches the loss of the terminal, so that the machine is autosaved then too.
     pub fn for_session() -> Self {
         Self::catch(&[
-            SIGINT,
-            SIGTERM,
             #[cfg(unix)]
             signal_hook::consts::SIGHUP,
             #[cfg(unix)]
@@ -33,9 +40,9 @@ impl Interrupt {
         ])
     }
 
-    fn catch(signals: &[c_int]) -> Self {
+    fn catch(others: &[c_int]) -> Self {
         let interrupt = Self::default();
-        for &signal in signals {
+        for &signal in REQUESTS_TO_END.iter().chain(others) {
             // Without the handler, the signal ends the program as usual.
             let _ = flag::register_usize(signal, interrupt.0.clone(), signal as usize);
         }
@@ -56,9 +63,14 @@ impl Interrupt {
 
     /// Ends the process by the signal, if one has come, so that a shell sees what happened.
     pub fn raise(&self) {
-        if self.has_come() {
-            let _ = low_level::emulate_default_handler(self.0.load(Ordering::Relaxed) as c_int);
+        if !self.has_come() {
+            return;
         }
+        if cfg!(windows) {
+            // No signal ends a process there, and `signal_hook` would abort as if it had crashed.
+            process::exit(INTERRUPTED);
+        }
+        let _ = low_level::emulate_default_handler(self.0.load(Ordering::Relaxed) as c_int);
     }
 
     /// Ends the process at most `grace` after a signal, since it may be stuck on a full pipe.

@@ -3,7 +3,10 @@
 mod atomic_file;
 pub mod console;
 mod disk;
+#[cfg(windows)]
+pub mod explorer;
 pub mod file_plan;
+mod folder_lock;
 mod html_parser;
 pub mod interrupt;
 pub mod overwrite_guard;

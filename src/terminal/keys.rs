@@ -57,7 +57,7 @@ pub fn help(session: &Session) -> Vec<String> {
 
 impl TerminalKeys {
     pub fn press(&mut self, key: KeyEvent, session: &mut Session, now: Duration) {
-        match command_of(key, session) {
+        match command_of(without_alt_graph(key), session) {
             Some(Command::Press(stroke)) => self.strike(stroke, session, now),
             // No release will come to end these two, so each press has a fixed effect.
             Some(Command::Rewind) => session.apply(Command::RewindSeconds(1)),
@@ -102,6 +102,17 @@ impl TerminalKeys {
         {
             session.apply(Command::EndFastForward);
         }
+    }
+}
+
+/// Windows reports a symbol that was typed with AltGr as one with Ctrl and Alt.
+fn without_alt_graph(key: KeyEvent) -> KeyEvent {
+    let has_both = key
+        .modifiers
+        .contains(KeyModifiers::CONTROL | KeyModifiers::ALT);
+    match key.code {
+        KeyCode::Char(symbol) if has_both && !symbol.is_ascii_alphanumeric() => key.code.into(),
+        _ => key,
     }
 }
 
@@ -154,4 +165,19 @@ fn stroke(key: KeyEvent, session: &Session) -> Option<Stroke> {
     } else {
         stroke
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_symbol_typed_with_alt_graph_is_no_shortcut() {
+        let with_both = |character| {
+            let both = KeyModifiers::CONTROL | KeyModifiers::ALT;
+            KeyEvent::new(KeyCode::Char(character), both)
+        };
+        assert_eq!(without_alt_graph(with_both('@')), KeyCode::Char('@').into());
+        assert_eq!(without_alt_graph(with_both('c')), with_both('c'));
+    }
 }

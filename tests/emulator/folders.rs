@@ -1,6 +1,6 @@
-//! Outputs that are sent to a folder which does not exist yet.
+//! Outputs that are sent to a folder which does not exist yet, or which other instances write in.
 
-use crate::support::Desk;
+use crate::support::{BINARY, Desk};
 
 #[test]
 fn every_output_makes_its_folder() {
@@ -31,8 +31,39 @@ fn a_new_folder_is_no_way_round_the_rules_for_replacing() {
     let desk = Desk::new();
     let tape = desk.make_tape("game", "10 REM mine\n");
     let record = |wav| desk.ts2068(&["run", "-e", "wait 1", "--gif", "new/a.gif", "--wav", wav]);
-    record("new/../game.tap").said_once(2, &["new/../game.tap", "does not exist"]);
+    // Windows drops `new/..` from a path before it looks for either.
+    let cause = if cfg!(windows) {
+        "would overwrite a program"
+    } else {
+        "does not exist"
+    };
+    record("new/../game.tap").said_once(2, &["new/../game.tap", cause]);
     record("./new/a.gif").said_once(2, &["one output would overwrite another"]);
     assert_eq!(desk.read("game.tap"), tape);
     assert_eq!(desk.names(), ["game.bas", "game.tap"]);
+}
+
+#[test]
+fn instances_that_save_to_one_tape_lose_no_block() {
+    const EACH: usize = 25;
+    let desk = Desk::new();
+    let script = "until \"Start tape\"\nkey ENTER\n".repeat(EACH) + "until \"0 OK\"";
+    let start = |name: &str| {
+        desk.write(
+            name,
+            format!("10 FOR i=1 TO {EACH}: SAVE \"{name}\" CODE 0,999: NEXT i\n"),
+        );
+        let arguments = ["run", name, "--save-to", "one.tap", "-e", &script];
+        desk.command(BINARY).args(arguments).spawn().unwrap()
+    };
+    let names = ["a", "b", "c", "d"];
+    for mut instance in names.map(start) {
+        assert!(instance.wait().unwrap().success());
+    }
+    let held = desk.ts2068(&["info", "one.tap"]).succeeded();
+    let counts = names.map(|name| held.matches(&format!("Bytes: \"{name}\"")).count());
+    assert_eq!(
+        (counts, held.matches("999 bytes").count()),
+        ([EACH; 4], 4 * EACH)
+    );
 }

@@ -32,6 +32,7 @@ fn install_writes_the_manual_the_completions_and_the_desktop_entry() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "runs a Unix shell")]
 fn the_examples_in_the_help_for_run_work() {
     let desk = Desk::new();
     desk.make_tape("game", "10 PRINT \"hello\"\n");

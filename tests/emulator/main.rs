@@ -54,6 +54,8 @@ mod window;
 mod window_display;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window_files;
+#[cfg(windows)]
+mod windows;
 mod workbench;
 #[cfg(target_os = "linux")]
 mod writing;

@@ -10,6 +10,7 @@ use crate::support::{Desk, Outcome, in_project};
 use modules::{ModulePath, Modules};
 
 #[test]
+#[cfg_attr(windows, ignore = "runs a shell script")]
 fn the_firmware_image_matches_its_source() {
     let desk = Desk::new();
     let built = Outcome::of(desk.command(&in_project("scripts/build-firmware")).arg("."));

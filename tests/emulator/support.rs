@@ -1,6 +1,6 @@
 //! A folder to work in, and the binary run inside it.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -194,13 +194,23 @@ impl Desk {
     }
 }
 
+/// Gives the paths in a text as Unix writes them. A listing's escapes keep their backslashes.
+fn with_slashes(text: String) -> String {
+    let is_path = |word: &str| word.starts_with(char::is_alphanumeric) && word.contains('.');
+    let convert = |word: &str| match is_path(word) {
+        true => word.replace(MAIN_SEPARATOR, "/"),
+        false => word.to_string(),
+    };
+    text.split_inclusive([' ', '\n']).map(convert).collect()
+}
+
 impl Outcome {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         Self {
             status: output.status.code().expect("it was not killed"),
-            output: String::from_utf8(output.stdout).unwrap(),
-            messages: String::from_utf8(output.stderr).unwrap(),
+            output: with_slashes(String::from_utf8(output.stdout).unwrap()),
+            messages: with_slashes(String::from_utf8(output.stderr).unwrap()),
         }
     }
 

@@ -161,6 +161,7 @@ fn scripts_are_found_filtered_and_told_alike_on_any_number_of_threads() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows forbids its script's name")]
 fn users_text_stays_text_in_both_reports() {
     let desk = project("10 PRINT \"<b>]]>&\"\n", "wait 1");
     desk.write(

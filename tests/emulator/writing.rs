@@ -123,31 +123,6 @@ fn a_link_stays_a_link_though_its_file_is_not_there_yet() {
 }
 
 #[test]
-fn instances_that_save_to_one_tape_lose_no_block() {
-    const EACH: usize = 25;
-    let desk = Desk::new();
-    let script = "until \"Start tape\"\nkey ENTER\n".repeat(EACH) + "until \"0 OK\"";
-    let start = |name: &str| {
-        desk.write(
-            name,
-            format!("10 FOR i=1 TO {EACH}: SAVE \"{name}\" CODE 0,999: NEXT i\n"),
-        );
-        let arguments = ["run", name, "--save-to", "one.tap", "-e", &script];
-        desk.command(BINARY).args(arguments).spawn().unwrap()
-    };
-    let names = ["a", "b", "c", "d"];
-    for mut instance in names.map(start) {
-        assert!(instance.wait().unwrap().success());
-    }
-    let held = desk.ts2068(&["info", "one.tap"]).succeeded();
-    let counts = names.map(|name| held.matches(&format!("Bytes: \"{name}\"")).count());
-    assert_eq!(
-        (counts, held.matches("999 bytes").count()),
-        ([EACH; 4], 4 * EACH)
-    );
-}
-
-#[test]
 fn a_header_is_not_written_while_its_data_is_still_going_out_as_pulses() {
     let desk = Desk::new();
     desk.write("saves.bas", SAVES);

@@ -10,7 +10,7 @@ use crate::printable::printable;
 fn path_from(project: &Path, file: &Path) -> String {
     let whole = std::path::absolute(file).ok();
     let relative = whole.and_then(|whole| pathdiff::diff_paths(whole, project));
-    printable(relative.as_deref().unwrap_or(file).display())
+    printable(relative.as_deref().unwrap_or(file).display()).replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 fn case(outcome: &Outcome, project: &Path) -> String {

@@ -233,7 +233,10 @@ impl Player {
 
     #[track_caller]
     pub fn is_told(&mut self, text: &str) {
-        self.until(text, |player| player.log.contains(text));
+        let with_slashes = |text: &str| text.replace(std::path::MAIN_SEPARATOR, "/");
+        self.until(text, |player| {
+            with_slashes(&player.log).contains(&with_slashes(text))
+        });
     }
 
     #[track_caller]
