@@ -3,13 +3,18 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf, Prefix};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use tempfile::NamedTempFile;
 
 use super::folder_lock;
 use crate::storage::Draft;
 
 const MOST_LINKS: usize = 40;
+const LONGEST_READ: Duration = Duration::from_secs(3);
+const PERSIST_RETRY: Duration = Duration::from_millis(10);
 
 /// Starts a temporary file beside `path`, which takes its place when it is committed.
 pub fn create(path: &Path) -> io::Result<Draft> {
@@ -42,7 +47,7 @@ pub fn create(path: &Path) -> io::Result<Draft> {
         sink: Box::new(temporary.as_file().try_clone()?),
         commit: Box::new(move || {
             temporary.as_file().sync_all()?;
-            temporary.persist(path)?;
+            persist(temporary, &path)?;
             // The new name must outlast a power cut too. Not every system can sync a folder.
             let _ = File::open(folder).and_then(|folder| folder.sync_all());
             Ok(())
@@ -50,15 +55,30 @@ pub fn create(path: &Path) -> io::Result<Draft> {
     })
 }
 
-pub fn create_in_place(path: &Path) -> io::Result<Draft> {
-    // Whoever writes an extension wants a file.
-    if is_windows_device(path) && path.extension().is_some() {
-        return Err(io::Error::other(
-            "its name is one that Windows keeps for a device",
-        ));
+/// Windows replaces no file that is open, even for a moment, as by another instance or a virus scanner.
+fn persist(mut temporary: NamedTempFile, path: &Path) -> io::Result<()> {
+    let start = Instant::now();
+    while let Err(failure) = temporary.persist(path) {
+        let may_be_open = cfg!(windows) && failure.error.kind() == ErrorKind::PermissionDenied;
+        if !may_be_open || start.elapsed() > LONGEST_READ {
+            return Err(failure.error);
+        }
+        temporary = failure.file;
+        thread::sleep(PERSIST_RETRY);
     }
+    Ok(())
+}
+
+pub fn create_in_place(path: &Path) -> io::Result<Draft> {
+    let is_nul = path
+        .file_name()
+        .is_some_and(|name| name.eq_ignore_ascii_case("NUL"));
     Ok(Draft {
-        sink: Box::new(File::create(path)?),
+        sink: match (is_windows_device(path), is_nul) {
+            (false, _) => Box::new(File::create(path)?),
+            (true, true) => Box::new(io::empty()),
+            (true, false) => return Err(io::Error::other("Windows keeps that name for a device")),
+        },
         commit: Box::new(|| Ok(())),
     })
 }

@@ -1,54 +1,68 @@
 //! The signals that ask the process to end, caught so that it can finish its files first.
 
-use std::ffi::c_int;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
-use std::{io, process, thread};
+use std::{io, thread};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::{flag, low_level};
+#[cfg(unix)]
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
-const REQUESTS_TO_END: &[c_int] = &[
-    SIGINT,
-    SIGTERM,
-    // Ctrl+Break
-    #[cfg(windows)]
-    signal_hook::consts::SIGBREAK,
-];
 const POLLING_INTERVAL: Duration = Duration::from_millis(250);
-/// What a Unix shell gives for a program that Ctrl+C has ended.
-const INTERRUPTED: i32 = 130;
 
 /// Holds the number of the signal that has come, or 0. The default value catches no signal.
 #[derive(Clone, Default)]
 pub struct Interrupt(Arc<AtomicUsize>);
 
+#[cfg(unix)]
 impl Interrupt {
     /// Catches Ctrl+C and a request to terminate.
     pub fn for_script() -> Self {
-        Self::catch(&[])
+        Self::catch(&[SIGINT, SIGTERM])
     }
 
     /// Also catches the loss of the terminal, so that the machine is autosaved then too.
     pub fn for_session() -> Self {
-        Self::catch(&[
-            #[cfg(unix)]
-            signal_hook::consts::SIGHUP,
-            #[cfg(unix)]
-            signal_hook::consts::SIGQUIT,
-        ])
+        Self::catch(&[SIGINT, SIGTERM, SIGHUP, SIGQUIT])
     }
 
-    fn catch(others: &[c_int]) -> Self {
+    fn catch(signals: &[i32]) -> Self {
         let interrupt = Self::default();
-        for &signal in REQUESTS_TO_END.iter().chain(others) {
+        for &signal in signals {
             // Without the handler, the signal ends the program as usual.
-            let _ = flag::register_usize(signal, interrupt.0.clone(), signal as usize);
+            let _ = signal_hook::flag::register_usize(signal, interrupt.0.clone(), signal as usize);
         }
         interrupt
     }
 
+    fn end_by(signal: i32) {
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
+}
+
+/// Windows has no signals. Its Ctrl+C and Ctrl+Break count as SIGINT.
+#[cfg(windows)]
+impl Interrupt {
+    pub fn for_script() -> Self {
+        const SIGINT: usize = 2;
+        let interrupt = Self::default();
+        let signal = interrupt.0.clone();
+        // Without the handler, the key ends the program as usual.
+        let _ = ctrlc::set_handler(move || signal.store(SIGINT, Ordering::Relaxed));
+        interrupt
+    }
+
+    pub fn for_session() -> Self {
+        Self::for_script()
+    }
+
+    /// Gives the status that a Unix shell would.
+    fn end_by(signal: i32) {
+        std::process::exit(128 + signal);
+    }
+}
+
+impl Interrupt {
     pub fn has_come(&self) -> bool {
         self.0.load(Ordering::Relaxed) != 0
     }
@@ -63,14 +77,9 @@ impl Interrupt {
 
     /// Ends the process by the signal, if one has come, so that a shell sees what happened.
     pub fn raise(&self) {
-        if !self.has_come() {
-            return;
+        if self.has_come() {
+            Self::end_by(self.0.load(Ordering::Relaxed) as i32);
         }
-        if cfg!(windows) {
-            // No signal ends a process there, and `signal_hook` would abort as if it had crashed.
-            process::exit(INTERRUPTED);
-        }
-        let _ = low_level::emulate_default_handler(self.0.load(Ordering::Relaxed) as c_int);
     }
 
     /// Ends the process at most `grace` after a signal, since it may be stuck on a full pipe.

@@ -194,9 +194,11 @@ impl Desk {
     }
 }
 
-/// Gives the paths in a text as Unix writes them. A listing's escapes keep their backslashes.
+/// Gives the paths in a text as Unix writes them. Escapes keep their backslashes.
 fn with_slashes(text: String) -> String {
-    let is_path = |word: &str| word.starts_with(char::is_alphanumeric) && word.contains('.');
+    let is_path = |word: &str| {
+        word.starts_with(char::is_alphanumeric) && word.contains('.') && !word.contains(r"\u{")
+    };
     let convert = |word: &str| match is_path(word) {
         true => word.replace(MAIN_SEPARATOR, "/"),
         false => word.to_string(),
