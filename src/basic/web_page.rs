@@ -24,7 +24,9 @@ pub fn is_page(text: &str) -> bool {
     let is_in_name = |c: char| c.is_ascii_alphanumeric();
     tag.is_some_and(|tag| {
         let after_name = tag.trim_start_matches(is_in_name);
-        tag.starts_with(['!', '?'])
+        // A word processor's XML is no page, and its rows would run together.
+        tag.starts_with('!')
+            || tag.starts_with('?') && tag.contains("<html")
             || tag.starts_with(is_in_name) && after_name.starts_with(['>', ' ', '\n'])
     })
 }

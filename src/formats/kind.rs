@@ -32,6 +32,8 @@ pub enum Kind {
     Pok,
     /// A format that is recognised but cannot be opened, with its name.
     Unsupported(&'static str),
+    /// A format that may hold a listing but cannot be read, with its name.
+    Document(&'static str),
     Empty,
     Unknown,
 }
@@ -58,14 +60,14 @@ impl Kind {
             Self::Scr => "a screen",
             Self::Text => "a listing",
             Self::Pok => "a POK file",
-            Self::Recording(name) | Self::Unsupported(name) => name,
+            Self::Recording(name) | Self::Unsupported(name) | Self::Document(name) => name,
             Self::Empty => "an empty file",
             Self::Unknown => "an unknown kind of file",
         }
     }
 }
 
-const WEB_ARCHIVE: &str = "a web archive, and not plain HTML";
+const WEB_ARCHIVE: &str = "a web archive";
 
 const SIGNATURES: &[(&[u8], Kind)] = &[
     (tzx::SIGNATURE, Kind::Tzx),
@@ -75,13 +77,10 @@ const SIGNATURES: &[(&[u8], Kind)] = &[
     (signatures::ZIP, Kind::Zip),
     (signatures::EMPTY_ZIP, Kind::Zip),
     (signatures::GZIP, Kind::Gzip),
-    (
-        b"{\\rtf",
-        Kind::Unsupported("an RTF document, and not plain text"),
-    ),
-    (b"From: <Saved by", Kind::Unsupported(WEB_ARCHIVE)),
-    (b"MIME-Version:", Kind::Unsupported(WEB_ARCHIVE)),
-    (b"bplist00", Kind::Unsupported(WEB_ARCHIVE)),
+    (b"{\\rtf", Kind::Document("an RTF document")),
+    (b"From: <Saved by", Kind::Document(WEB_ARCHIVE)),
+    (b"MIME-Version:", Kind::Document(WEB_ARCHIVE)),
+    (b"bplist00", Kind::Document(WEB_ARCHIVE)),
     (b"\x89PNG", Kind::Unsupported("a PNG picture")),
     (b"GIF89a", Kind::Unsupported("a GIF picture")),
     (b"%PDF-", Kind::Unsupported("a PDF document")),

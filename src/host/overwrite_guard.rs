@@ -9,7 +9,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::DISK;
+use super::{DISK, html_parser};
+use crate::basic::{self, web_page};
 use crate::formats::tape::wav;
 use crate::formats::{self, Kind, limits, text};
 use crate::machine::picture::SCREEN_COLUMNS;
@@ -21,6 +22,8 @@ use crate::operator::screen::screen_text::ROWS;
 
 /// Enough of a WAV to reach its first header, and little enough to decode at once.
 const SAMPLE_SIZE: u64 = 16 * limits::MB as u64;
+
+const REPORT_TITLE: &str = "<title>ts2068 test: ";
 
 /// What is to be written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,7 +97,13 @@ fn holds_a_program(path: &Path, output: OutputKind) -> bool {
         (Kind::Recording(wav::NAME), _) => wav::read(Cursor::new(start))
             .is_ok_and(|tape| !program::TapeFile::all_on(&tape).is_empty()),
         // A report in XML or HTML may quote a listing.
-        (Kind::Text, _) if start.starts_with(b"<") => false,
+        (Kind::Text, _) if start.starts_with(b"<") => {
+            let page = text::decode(&start);
+            web_page::is_page(&page)
+                && !page.contains(REPORT_TITLE)
+                && basic::is_listing(&web_page::text_of(&page, html_parser::parse))
+        }
+        (Kind::Document(_), _) => true,
         (Kind::Text, _) if is_transcript(path, &start, output) => false,
         (kind, _) => can_be_opened(kind, &start),
     }

@@ -1,5 +1,6 @@
 //! Listings as people copy them from a magazine or save them from the web.
 
+use crate::making::zip;
 use crate::support::{Desk, Outcome};
 
 fn tokenize(desk: &Desk, text: &str) -> Outcome {
@@ -34,6 +35,15 @@ fn a_saved_web_page_gives_the_lines_that_it_showed() {
     }
     let desk = Desk::new();
     tokenize(&desk, "{\\rtf1\\ansi\n10 CLS\\\n20 STOP}").said_once(2, &["RTF", "plain text"]);
+    let paragraphs = b"<?xml version='1.0'?><w:p>10 REM a</w:p><w:p>20 STOP</w:p>";
+    desk.write("in.docx", zip(&[("word/document.xml", paragraphs)]));
+    desk.ts2068(&["list", "in.docx"])
+        .said_once(2, &["holds no tape"]);
+
+    desk.write("saved.html", "<pre>10 CLS</pre>");
+    desk.write("a.script", "wait 1");
+    desk.ts2068(&["test", "a.script", "--html", "saved.html"])
+        .said_once(2, &["would overwrite a program"]);
 }
 
 #[test]

@@ -47,6 +47,11 @@ fn the_tapes_of_a_zip_play_in_order_and_are_one_catalogue() {
             .unwrap(),
         b"  10 PRINT \"side ten\""
     );
+    desk.convert("sides.zip", "all.tzx");
+    assert_eq!(
+        desk.ts2068(&["list", "all.tzx", "--all"]).succeeded(),
+        listing
+    );
     let info = desk.ts2068(&["info", "sides.zip"]).succeeded();
     assert!(info.contains("Side 10.tap starts at block 5"), "{info}");
 }

@@ -46,7 +46,8 @@ fn as_tape(software: &Software, extension: &str, warnings: &mut Vec<String>) -> 
         damage.unwrap_or("no block can be made out on the tape".to_string())
     );
     warnings.extend(damage);
-    if extension == "tzx" && software.file.kind == Kind::Tzx {
+    // The joined tapes of a zip have no bytes of their own.
+    if extension == "tzx" && software.file.kind == Kind::Tzx && !software.file.bytes.is_empty() {
         return Ok(software.file.bytes.clone());
     }
     export::tape_bytes(&tape, CLOCK_HZ, extension, warnings).context(source.clone())

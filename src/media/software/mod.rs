@@ -129,6 +129,7 @@ impl Unpacked {
                 bail!("the archives in it are nested over {DEEPEST_ARCHIVE} deep")
             }
             Kind::Unsupported(what) => bail!("this is {what}, which cannot be opened"),
+            Kind::Document(what) => bail!("this is {what}; save it as plain text or as HTML"),
             Kind::Unknown => {
                 bail!("this is not a tape, a disk, a listing, a cartridge, a snapshot or a screen")
             }
