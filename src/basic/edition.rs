@@ -54,17 +54,32 @@ fn line_number(row: &str) -> Option<u16> {
 }
 
 impl Edition {
-    /// Keeps the rows whose line numbers rise from the start line, and repairs them.
+    /// Repairs the rows from the start line to the last line that rises from it. Prose is dropped only
+    /// above and below those.
     fn restore(&self, page: &str) -> Restored {
-        let mut restored = Restored::default();
-        for row in page.lines() {
+        let (mut restored, mut rows, mut end) = (Restored::default(), Vec::new(), 0);
+        for (index, row) in page.lines().enumerate() {
             let last = restored.line_numbers.last();
             let is_next =
                 |number: &u16| last.map_or(*number == self.start_line, |last| number > last);
+            let is_wrapped =
+                index == end && row.starts_with(char::is_whitespace) && !row.trim().is_empty();
             if let Some(number) = line_number(row).filter(is_next) {
                 restored.line_numbers.push(number);
                 restored.had_backslashes |= row.contains('\\');
-                restored.text += &self.repair(number, row.replace('\u{A0}', " "));
+                end = index + 1;
+            } else if is_wrapped {
+                end += 1;
+            }
+            rows.push(match restored.line_numbers.last() {
+                _ if row.starts_with('#') => row.into(),
+                Some(&number) => self.repair(number, row.replace('\u{A0}', " ")),
+                None => String::new(),
+            });
+        }
+        for (index, row) in rows.iter().enumerate() {
+            if index < end || row.starts_with('#') {
+                restored.text += row;
             }
             restored.text.push('\n');
         }
@@ -101,6 +116,12 @@ impl Edition {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_wrapped_row_and_an_added_line_stay() {
+        let page = "1 LET a=1:\n   LET b=2\n30 CLS\n20 REM mine\n40 GO TO\n   30\nBye";
+        assert_eq!(ABASHI_1988.restore(page).text, page.replace("Bye", "\n"));
+    }
 
     #[test]
     fn the_prose_goes_and_the_backslashes_come_back() {

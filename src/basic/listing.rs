@@ -10,12 +10,14 @@ use super::program::{END_OF_LINE, HEADER_SIZE, LAST_LINE};
 use super::rows::{self, RAW_BYTES, SourceRow};
 use super::sections::{self, Numbering, Section};
 use super::tokenizer::{self, ListingContext};
-use super::{Listing, basin, prose, unset_variables, val_warning, wrapping};
+use super::{Listing, basin, mistyping, prose, unset_variables, val_warning, wrapping};
 use crate::dialect::Dialect;
 
 /// A listing with labels and no line numbers is numbered from 10 in steps of 2, as zmakebas does.
 const FIRST_NUMBER: u32 = 10;
 const FIRST_STEP: u32 = 2;
+
+const NO_NUMBER: &str = "a line must start with its number, or with # if it is not BASIC";
 
 struct ParsedLine {
     position: Position,
@@ -62,9 +64,8 @@ pub fn tokenize_all(text: &str, dialect: Dialect) -> Result<Vec<Listing>, Listin
         true => None,
     };
     if let Some(restored) = &restored {
-        sections.truncate(1);
-        let Section { options, rows, .. } = &mut sections[0];
-        *rows = rows::split(restored);
+        sections = sections::split(restored);
+        let options = &mut sections[0].options;
         options.name.get_or_insert(ABASHI_1988.name.into());
         options
             .start
@@ -254,6 +255,9 @@ impl LineParser {
             .first()
             .map_or(start, |symbol| symbol.position);
         let (written, rest) = self.read_number(tokenizer::skip_blanks(&symbols));
+        if written.is_some() && mistyping::has_letter_in_number(row.text()) {
+            return Err(position.error("this line's number has a letter in it"));
+        }
         let text = self.read_labels(rest);
         if text.is_empty() && written.is_none() {
             return Ok(());
@@ -261,7 +265,7 @@ impl LineParser {
         let counted = self.auto_numbering.map(|(next, _)| next);
         let number = written
             .or(counted)
-            .ok_or_else(|| position.error("a line must start with its number"))?;
+            .ok_or_else(|| position.error(NO_NUMBER))?;
         if let Some((next, step)) = &mut self.auto_numbering {
             *next = number.saturating_add(*step);
         }

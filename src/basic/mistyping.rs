@@ -47,22 +47,40 @@ fn is_mistyped_statement(text: &str) -> bool {
     !word.is_empty() && (is_assignment || keywords.any(|(_, keyword)| is_meant(keyword)))
 }
 
+/// Such as `3O PRINT`, which would otherwise be line 3.
+pub fn has_letter_in_number(text: &str) -> bool {
+    let word = text.split(' ').next().unwrap_or_default();
+    let is_in_number = |c: char| c.is_ascii_digit() || LOOKALIKES.contains(&c);
+    word.contains(LOOKALIKES) && word.chars().all(is_in_number)
+}
+
 /// Such as `l0 LET a=5`, `1O PRINT` or `10. PRINT`.
 fn has_mistyped_number(text: &str) -> bool {
-    let starts = text.char_indices().skip(1).take(6);
-    starts
-        .map(|(at, _)| text.split_at(at))
-        .any(|(number, rest)| {
-            let digits = number.trim_end();
-            let is_number = digits.contains(|c: char| c.is_ascii_digit()) && !digits.contains(' ')
-                || digits.len() > 1
-                    && digits.chars().all(|c| LOOKALIKES.contains(&c))
-                    && digits != "So";
-            let is_statement = |keyword: &str| {
-                is_upper_case(keyword) || is_in_one_case(keyword) && has_signs_of_code(rest)
-            };
-            is_number && statement_keyword(rest).is_some_and(is_statement) && !rest.ends_with('.')
+    let is_number = |word: &str| {
+        let strays = word
+            .chars()
+            .filter(|c| !c.is_ascii_digit() && !LOOKALIKES.contains(c));
+        let has_digit = word.contains(|c: char| c.is_ascii_digit());
+        // After a colon, a statement may be the rest of a wrapped line.
+        !word.contains([' ', ':', ';', ','])
+            && strays.count() <= usize::from(has_digit)
+            && !["I", "So"].contains(&word)
+    };
+    let is_statement = |rest: &str| {
+        let keyword = statement_keyword(rest).filter(|_| !rest.ends_with('.'));
+        keyword.is_some_and(|word| {
+            is_upper_case(word) || is_in_one_case(word) && has_signs_of_code(rest)
         })
+    };
+    let mut splits = text
+        .char_indices()
+        .skip(1)
+        .take(6)
+        .map(|(at, _)| text.split_at(at));
+    splits.any(|(number, rest)| {
+        // A lone letter is a number only if a space follows it: `SPRINT` is a word.
+        number.len() > 1 && is_number(number.trim_end()) && is_statement(rest)
+    })
 }
 
 /// Whether the row is a line of BASIC with one slip in it, wherever it stands.

@@ -64,7 +64,13 @@ impl<'a> SourceRow<'a> {
     }
 
     pub fn is_comment(&self) -> bool {
-        self.text().starts_with('#')
+        // A wrapped row may start with a stream, as in `#0;`.
+        let after_stream = self
+            .text()
+            .trim_start_matches(|c: char| c == '#' || c.is_ascii_digit());
+        let is_stream =
+            self.text().len() - after_stream.len() > 1 && after_stream.starts_with([';', ',']);
+        self.text().starts_with('#') && !(is_stream && self.indent() > 0)
     }
 
     pub fn defines_label(&self) -> bool {

@@ -7,7 +7,7 @@ const BLOCKS: &str = "address article aside blockquote body center dd div dl dt 
     footer h1 h2 h3 h4 h5 h6 header hr li main nav ol p section table tr ul";
 /// The elements whose spaces and line ends are shown as they are.
 const PREFORMATTED: &str = "listing plaintext pre textarea xmp";
-const UNSEEN: &str = "button noscript script select style template title";
+const UNSEEN: &str = "button del noscript s script select strike style template title";
 
 /// A piece of a page. An element's name is in lower case.
 pub enum Markup<'a> {
@@ -37,6 +37,8 @@ struct Page {
     /// How many elements of each kind are open.
     preformatted: usize,
     unseen: usize,
+    /// Where the last preformatted element began in `text`.
+    preformatted_start: usize,
     /// Where `text` has a line end from outside any preformatted element.
     soft_breaks: Vec<usize>,
 }
@@ -51,17 +53,40 @@ impl Page {
         if is_among(UNSEEN) {
             self.unseen = self.unseen.saturating_add_signed(step);
         } else if name == "br" && step > 0 {
-            self.text.push('\n');
-        } else if is_among("td th") && !self.is_at_row_start() {
+            self.end_row();
+        } else if name == "sup" && step > 0 {
+            self.text.push('^');
+        } else if is_among("td th") && step > 0 && !self.is_at_row_start() {
             self.text.push(' ');
         } else if is_among(BLOCKS) || is_among(PREFORMATTED) {
             if !self.is_at_row_start() {
-                self.text.push('\n');
+                self.end_row();
             }
             if is_among(PREFORMATTED) {
+                // A blank row parts one listing from the next.
+                if step < 0
+                    && self.text[self.preformatted_start..]
+                        .lines()
+                        .nth(1)
+                        .is_some()
+                {
+                    self.text.push('\n');
+                }
                 self.preformatted = self.preformatted.saturating_add_signed(step);
+                self.preformatted_start = self.text.len();
             }
         }
+    }
+
+    /// A browser shows no space at the end of a row, but one after a backslash is part of an escape.
+    fn end_row(&mut self) {
+        let kept = self.text.trim_end_matches(' ');
+        if self.preformatted == 0 && !kept.chars().rev().take(2).any(|last| last == '\\') {
+            let floor = self.soft_breaks.last().map_or(0, |&at| at);
+            self.text
+                .truncate(kept.len().max(floor).max(self.preformatted_start));
+        }
+        self.text.push('\n');
     }
 
     fn characters(&mut self, characters: &str) {
@@ -84,20 +109,28 @@ impl Page {
         }
     }
 
-    /// A line end in the markup is a space, unless a style says otherwise. A line of BASIC after
-    /// one is the sign of such a style.
+    /// A line end in the markup is a space, unless a style says otherwise. The sign of such a style
+    /// is that a number and a keyword follow one.
     fn with_soft_breaks(&self) -> String {
-        let starts = [&[0], &self.soft_breaks[..]].concat();
-        let mut text = String::new();
-        for (index, &start) in starts.iter().enumerate() {
-            let part = &self.text[start..*starts.get(index + 1).unwrap_or(&self.text.len())];
+        let starts = [&[0], &self.soft_breaks[..], &[self.text.len()]].concat();
+        let parts = starts.windows(2).map(|part| &self.text[part[0]..part[1]]);
+        let (mut text, mut is_styled) = (String::new(), false);
+        for part in parts {
             let first_row = part.split('\n').next().unwrap_or_default();
             match rows::split(first_row).first() {
-                _ if index == 0 || first_row.is_empty() => {}
-                Some(row) if row.has_number() && row.looks_like_basic() => text.push('\n'),
+                _ if text.is_empty() || first_row.is_empty() => {}
+                Some(row)
+                    if row.has_number()
+                        && row.looks_like_basic()
+                        && (is_styled || !row.after_number().starts_with(':')) =>
+                {
+                    is_styled = true;
+                    text.push('\n')
+                }
                 _ => text.push(' '),
             }
             text += part;
+            is_styled &= !part.contains('\n');
         }
         text
     }

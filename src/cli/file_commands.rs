@@ -74,7 +74,9 @@ pub fn convert(input: &Path, output: &Path) -> Result<()> {
         output.display()
     );
     check_conversion(Some(input), output, OutputKind::named(output))?;
-    let software = read_software(input, Dialect::Timex)?;
+    let mut software = read_quietly(input, Dialect::Timex)?;
+    SyntaxPolicy::new(false).check(&mut software, &rom::built_in())?;
+    tell_warnings(&software);
     let mut warnings = Vec::new();
     console::with_spinner(format!("writing {}", output.display()), || {
         DISK.write(output, &software.convert(&extension, &mut warnings)?)

@@ -116,6 +116,10 @@ pub fn read(text: &str) -> Result<Vec<PokeSet>> {
         );
     }
     sets.retain(|set| !set.pokes.is_empty());
+    ensure!(
+        !sets.is_empty(),
+        "it has no POKE: that is a row such as `NLives`, and then `Z 8 35899 0 0`"
+    );
     Ok(sets)
 }
 

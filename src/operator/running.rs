@@ -106,8 +106,11 @@ impl Running {
     /// leaves its LOAD in the edit line, which BASIC empties only for its next command.
     pub fn watch_for_prompt(&mut self, machine: &Machine) {
         let line = machine.peek_word(E_LINE);
-        self.has_been_at_prompt |= machine.peek_word(line) == EMPTY_EDIT_LINE
-            && machine.peek_word(WORKSP) == line.wrapping_add(2);
+        let end = machine.peek_word(WORKSP).wrapping_sub(2);
+        // With keys typed ahead, no frame may end with the line empty. Its number then shows the editor at work.
+        let is_numbered = line < end && machine.peek(line).is_ascii_digit();
+        self.has_been_at_prompt |=
+            machine.peek_word(end) == EMPTY_EDIT_LINE && (line == end || is_numbered);
     }
 
     /// Compares the program in memory with those in `catalogue`.

@@ -80,7 +80,7 @@ impl dyn Storage + '_ {
 
     /// A path may lead into a zip as into a folder. Gives the file to read, and the rest of the path.
     pub fn split_at_archive<'a>(&self, path: &'a Path) -> (&'a Path, &'a Path) {
-        let file = path
+        let file = (path.components().as_path())
             .ancestors()
             .find(|file| self.is_file(file))
             .unwrap_or(path);

@@ -312,3 +312,33 @@ fn stereo_flac(frames: &[u8]) -> Vec<u8> {
     }
     file
 }
+
+#[test]
+fn two_programs_on_the_two_channels_of_a_recording_are_both_kept() {
+    let desk = Desk::new();
+    let [(left_tap, left), (right_tap, right)] = ["aaaa", "bbbb"].map(|name| {
+        let tap = desk.make_tape(name, &format!("10 PRINT \"{name}\"\n"));
+        desk.convert(&format!("{name}.tap"), "mono.wav");
+        let mono = hound::WavReader::open(desk.path("mono.wav")).unwrap();
+        (
+            tap,
+            mono.into_samples::<i16>().flatten().collect::<Vec<_>>(),
+        )
+    });
+    let spec = hound::WavSpec {
+        channels: 2,
+        sample_rate: 44_100,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let mut stereo = hound::WavWriter::create(desk.path("both.wav"), spec).unwrap();
+    for (left, right) in left.into_iter().zip(right) {
+        stereo.write_sample(left).unwrap();
+        stereo.write_sample(right / 2).unwrap();
+    }
+    stereo.finalize().unwrap();
+    assert_eq!(
+        desk.convert("both.wav", "both.tap"),
+        [left_tap, right_tap].concat()
+    );
+}

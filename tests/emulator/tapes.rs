@@ -32,7 +32,7 @@ fn an_archive_says_which_file_it_gave_or_that_it_has_none() {
     let tap = desk.make_tape("hello", HELLO);
     desk.write("two.zip", zip(&[("b.tap", &tap), ("a.bas", b"10 CLS")]));
     desk.run(&["two.zip"], SAYS_HELLO)
-        .said_once(0, &["took b.tap", "2 files", "two.zip/a.bas"]);
+        .said_once(0, &["took b.tap", "left out a.bas", "two.zip/a.bas"]);
     desk.write("none.zip", zip(&[("notes.txt", b"Nothing here.")]));
     desk.run(&["none.zip"], "text")
         .said_once(2, &["none.zip", "holds no tape"]);

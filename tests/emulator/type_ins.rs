@@ -28,11 +28,16 @@ fn a_saved_web_page_gives_the_lines_that_it_showed() {
         "<!DOCTYPE html><title>1 LET</title><script>\n5 IF(a<b)\n</script><h1>Game</h1>\
          <pre><code>10 <b>IF</b> 1&lt;2 THEN PRINT &quot;a  &pound;b&#34;\n20 STOP</code></pre>Bye",
         "<html><p>10 IF 1&lt;2 THEN\n  PRINT \"a&nbsp;\n£b\"<br>\n20 STOP<!-- 30 NEW --></html>",
+        "<p>10 IF 1&lt;2 THEN <del>CLS: </del>PRINT \"a&nbsp; £b\" <p>20 STOP",
         "<table><tr><td>10<td>IF 1<2 THEN PRINT \"a  £b\"<tr><td>20</td><td>STOP</td></table>",
         "<div style='white-space: pre'>10 IF 1&lt;2 THEN PRINT \"a  £b\"\n20 STOP</div>",
     ] {
         assert_eq!(lines_of(page), wanted, "{page}");
     }
+    assert_eq!(
+        lines_of("<p>20 RESTORE\n100: PRINT 10<sup>3</sup>"),
+        "20 RESTORE 100: PRINT 10^3\n"
+    );
     let desk = Desk::new();
     tokenize(&desk, "{\\rtf1\\ansi\n10 CLS\\\n20 STOP}").said_once(2, &["RTF", "plain text"]);
     let paragraphs = b"<?xml version='1.0'?><w:p>10 REM a</w:p><w:p>20 STOP</w:p>";
@@ -51,6 +56,8 @@ fn an_indented_row_goes_on_with_the_line_above() {
     let text = "10 PRINT \"one\";:\n   PRINT \"two\": REM the\n   end\n20 DATA 1,2,3,\n   4,5\n30 STOP\n   That is all there is\n";
     let wanted = "10 PRINT \"one\";: PRINT \"two\": REM the end\n20 DATA 1,2,3,4,5\n30 STOP\n";
     assert_eq!(lines_of(text), wanted);
+    let text = "10 LET\n     b=4: GO SUB\n     100: PRINT\n     #0;b\n";
+    assert_eq!(lines_of(text), "10 LET b=4: GO SUB 100: PRINT #0;b\n");
     for (text, place) in [
         ("10 PRINT \"one\n   two\"\n", "1:13"),
         ("10 REM title\n   PRINT 1\n", "2:4"),
@@ -100,6 +107,8 @@ fn a_row_that_may_be_a_mistyped_line_is_reported_and_not_skipped() {
         "l0 LET a=5",
         "lO CLS",
         "1O CLS",
+        "l GO TO 20",
+        "S PAPER 5",
         "I5LET a=5",
         ">10 CLS",
         "10. CLS",

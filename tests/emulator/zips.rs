@@ -109,3 +109,23 @@ fn a_zip_may_have_other_bytes_before_it() {
         desk.run(&["odd.zip"], "until \"inside\"").succeeded();
     }
 }
+
+#[test]
+fn no_tape_of_a_zip_is_passed_over_in_silence() {
+    let desk = desk_with_sides();
+    let [first, last] = ["first.tap", "last.tap"].map(|name| desk.read(name));
+    for [one, other] in [
+        ["Dr. Who A", "Dr. Who B"],
+        ["game.1", "game.2"],
+        ["X.TAP", "x.tap"],
+    ] {
+        desk.write("two.zip", zip(&[(other, &last), (one, &first)]));
+        assert_eq!(
+            desk.convert("two.zip", "two.tap"),
+            [&first[..], &last].concat()
+        );
+    }
+    desk.write("half.zip", zip(&[("a.tap", &first), ("b.tap", b"")]));
+    desk.ts2068(&["info", "half.zip"])
+        .said_once(0, &["b.tap is an empty file"]);
+}

@@ -174,7 +174,7 @@ fn layout_does_not_change_the_program() {
 fn an_error_is_named_by_row_and_column() {
     assert_eq!(
         error("10 CLS\nPRINT"),
-        "2:1: a line must start with its number"
+        "2:1: a line must start with its number, or with # if it is not BASIC"
     );
     assert_eq!(error("10000 CLS"), "1:1: this line's number is over 9999");
     assert_eq!(error("10 CLS\n10 STOP"), "2:1: line 10 is already in row 1");
@@ -245,7 +245,7 @@ fn prose_around_a_program_is_skipped_with_a_note() {
     );
     assert_eq!(
         error("10 CLS\nand so on\n20 STOP"),
-        "2:1: a line must start with its number"
+        "2:1: a line must start with its number, or with # if it is not BASIC"
     );
 }
 

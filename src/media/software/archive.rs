@@ -81,9 +81,9 @@ impl Member {
     }
 
     /// The name with no extension, in a form that sorts as a person would.
-    pub fn sorting_name(&self) -> String {
+    fn sorting_name(&self) -> String {
         let stem = match self.name.rsplit_once('.') {
-            Some((stem, extension)) if !extension.contains('/') => stem,
+            Some((stem, extension)) if extension.len() == 3 => stem,
             _ => &self.name,
         };
         let lower = stem.to_ascii_lowercase();
@@ -98,7 +98,7 @@ impl Member {
     }
 
     /// The member with the lowest rank is opened. Tapes rank alike, since the sides of one may differ.
-    fn rank(&self) -> (Kind, bool, String, Kind) {
+    fn rank(&self) -> (Kind, bool, String, Kind, &str) {
         let group = match self.kind {
             kind if is_tape(kind) => Kind::Tzx,
             kind if is_recording(kind) => Kind::Csw,
@@ -107,7 +107,13 @@ impl Member {
         // A README may quote a few lines of BASIC.
         let is_other_text =
             group == Kind::Text && !self.name.to_ascii_lowercase().ends_with(".bas");
-        (group, is_other_text, self.sorting_name(), self.kind)
+        (
+            group,
+            is_other_text,
+            self.sorting_name(),
+            self.kind,
+            &self.name,
+        )
     }
 }
 

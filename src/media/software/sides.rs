@@ -5,12 +5,15 @@ use anyhow::{Context, Result, ensure};
 use super::{Content, Unpacked};
 use crate::formats::limits;
 use crate::formats::tape::{MAX_ENTRIES, MAX_PULSES, Tape};
+use crate::machine::Block;
 use crate::media::program;
 
 #[derive(Default)]
 struct Joined {
     tape: Tape,
     warnings: Vec<String>,
+    /// The blocks of the last tape. The same again are that tape in a second format.
+    last: Vec<Block>,
     blocks: usize,
     bytes: usize,
     /// Those that are in no block.
@@ -19,6 +22,11 @@ struct Joined {
 
 impl Joined {
     fn add(&mut self, file: &Unpacked, side: Tape) -> Result<()> {
+        let before = std::mem::replace(&mut self.last, side.blocks());
+        if !before.is_empty() && before == self.last {
+            self.bytes += before.iter().map(|block| block.len()).sum::<usize>();
+            return self.check_size();
+        }
         let damage = program::damage_in(&side);
         (self.warnings).extend(damage.map(|damage| format!("{}: {damage}", file.source)));
         let start = format!("{} starts at block {}", file.member, self.blocks + 1);
@@ -33,6 +41,10 @@ impl Joined {
             }
             self.tape.segments.push(segment);
         }
+        self.check_size()
+    }
+
+    fn check_size(&self) -> Result<()> {
         let entries = self.tape.segments.len() + self.tape.notes.len();
         ensure!(
             entries <= MAX_ENTRIES && self.pulses <= MAX_PULSES && self.bytes <= limits::FILE,

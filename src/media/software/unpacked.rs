@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use super::archive::{self, Archive, Member};
 use crate::basic::{self, web_page::HtmlParser};
 use crate::formats::{Kind, limits, text};
+use crate::media::export;
 
 #[derive(Clone)]
 pub struct Unpacked {
@@ -60,6 +61,13 @@ impl Unpacked {
         }
         let name = file.source.trim_end_matches(".gz").trim_end_matches(".GZ");
         file.stem = stem(name);
+        // POKEs as a magazine prints them would otherwise run as a listing, in place of their game.
+        if kind == Kind::Text
+            && export::extension(name.as_ref()) == "pok"
+            && !basic::is_listing(&text::sample(&file.bytes))
+        {
+            file.kind = Kind::Pok;
+        }
         file
     }
 
@@ -97,12 +105,24 @@ impl Unpacked {
                 .map(|failure| format!("{source}: {failure:#}")),
         );
         let (sides, others) = sides_and_others(&archive.members, &ranked);
-        if let Some(other) = others.first() {
+        if let [other, more @ ..] = &others[..] {
+            let (taken, other) = (&archive.members[best].name, &archive.members[*other].name);
+            let more = match more.len() {
+                0 => String::new(),
+                count => format!(" and {count} more"),
+            };
             warnings.push(format!(
-                "{source}: took {}, one of {} files in it that could be opened; name another as {source}/{}",
-                archive.members[best].name,
-                1 + sides.len() + others.len(),
-                archive.members[*other].name
+                "{source}: took {taken}, and left out {other}{more}; name it as {source}/{other}"
+            ));
+        }
+        if wanted.is_empty()
+            && let Some(spoilt) = archive.members.iter().find(|member| is_spoilt_tape(member))
+            && !spoilt.name.is_empty()
+        {
+            warnings.push(format!(
+                "{source}: {} is {}",
+                spoilt.name,
+                spoilt.kind.name()
             ));
         }
         let named = named_files(&archive, &archive.members[best]);
@@ -124,24 +144,26 @@ impl Unpacked {
 }
 
 /// Divides the members after the best into the tapes that follow it, and the others that a user might
-/// have wanted. A tape in a second format is neither, nor is a program's picture or POK file.
+/// have wanted. A program's picture or POK file is neither.
 fn sides_and_others(members: &[Member], ranked: &[usize]) -> (Vec<usize>, Vec<usize>) {
-    let best = &members[ranked[0]];
-    let (mut sides, mut others, mut last) = (Vec::new(), Vec::new(), best.sorting_name());
+    let best = members[ranked[0]].kind;
+    let (mut sides, mut others) = (Vec::new(), Vec::new());
     for &index in &ranked[1..] {
-        let member = &members[index];
-        let is_alike = |test: fn(Kind) -> bool| test(best.kind) && test(member.kind);
+        let kind = members[index].kind;
+        let is_alike = |test: fn(Kind) -> bool| test(best) && test(kind);
         if is_alike(archive::is_tape) || is_alike(archive::is_recording) {
-            let name = member.sorting_name();
-            if name != last {
-                sides.push(index);
-            }
-            last = name;
-        } else if !matches!(member.kind, Kind::Pok | Kind::Scr) || member.kind == best.kind {
+            sides.push(index);
+        } else if !matches!(kind, Kind::Pok | Kind::Scr) || kind == best {
             others.push(index);
         }
     }
     (sides, others)
+}
+
+/// Whether the member has a tape's name, but is no tape.
+fn is_spoilt_tape(member: &Member) -> bool {
+    matches!(member.kind, Kind::Empty | Kind::Unknown)
+        && export::TAPES.contains(&export::extension(member.name.as_ref()).as_str())
 }
 
 fn named_files(archive: &Archive, listing: &Member) -> Vec<usize> {

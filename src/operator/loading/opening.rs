@@ -44,6 +44,18 @@ pub fn showing_catalogue(source: &str, fault: Option<String>) -> [Event; 2] {
     [Event::Message(note), Event::ShowCatalogue]
 }
 
+/// A player sees only the last message, so that one has the first few warnings too.
+fn messages_of(warnings: &[String]) -> impl Iterator<Item = Message> {
+    const MOST_SHOWN: usize = 3;
+    let mut summary = warnings[..warnings.len().min(MOST_SHOWN)].join("; ");
+    if warnings.len() > MOST_SHOWN {
+        summary += &format!("; and {} more", warnings.len() - MOST_SHOWN);
+    }
+    let mut messages: Vec<Message> = warnings.iter().map(Message::warning).collect();
+    let last = messages.pop().map(|last| last.for_player(summary));
+    messages.into_iter().chain(last)
+}
+
 #[derive(Default)]
 pub enum Opening {
     #[default]
@@ -102,13 +114,7 @@ impl Opening {
             Err(error) => Err(error).context(loading.source.clone()),
         };
         match result {
-            Ok(()) => events.extend(
-                loading
-                    .warnings
-                    .drain(..)
-                    .map(Message::warning)
-                    .map(Event::Message),
-            ),
+            Ok(()) => events.extend(messages_of(&loading.warnings).map(Event::Message)),
             Err(_) => (*machine, *running) = loading.previous.clone(),
         }
         *self = Self::Ended(result);

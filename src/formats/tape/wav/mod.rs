@@ -85,33 +85,36 @@ pub fn read_compressed(
     Ok(tape)
 }
 
-/// Reads each channel through each filter until the tape is undamaged, and keeps the best reading of
-/// every block. A channel is also read if it has sound where no block has been found.
+/// Reads each channel, and then through each other filter until the tape is undamaged, and keeps the
+/// best reading of every block. A channel with programs of its own is a track, which follows the first.
 fn find_tape(mut sound: SampleReader<impl Read + Seek>, clock_hz: u32) -> io::Result<Tape> {
-    let (channels, second) = (sound.distinct_channels()?, u64::from(clock_hz));
-    let mut best: Option<Take> = None;
+    let channels = sound.distinct_channels()?;
+    let (mut tracks, mut track_of) = (Vec::<Take>::new(), vec![0; channels.len()]);
     for (filter, detector) in edge_detector::PRESETS.iter().enumerate() {
-        for channel in &channels {
-            if let Some(best) = &best {
-                let is_covered = |at: u64| best.has_block_within(&(at * second..(at + 1) * second));
-                if best.is_clean() && (filter > 0 || channel.loud_seconds().all(is_covered)) {
-                    continue;
-                }
-                sound.begin_next_attempt();
+        for (channel, track) in channels.iter().zip(&mut track_of) {
+            match tracks.get(*track) {
+                Some(best) if filter > 0 && best.is_clean() => continue,
+                Some(_) => sound.begin_next_attempt(),
+                None => {}
             }
             sound.channel = channel.index;
             let mut builder = TapeBuilder::new(clock_hz);
             let pulse_until = builder.sampler(sound.rate());
             detector.find_edges(&mut sound, pulse_until)?;
-            let take = match (best, builder.into_pulses().map(Take::of)) {
-                (None, latest) => latest,
-                (Some(best), Ok(latest)) => best.joined(latest, clock_hz),
+            match (tracks.get(*track), builder.into_pulses().map(Take::of)) {
+                (None, latest) => tracks.push(latest.map_err(io::Error::other)?),
+                (Some(best), Ok(latest)) if filter == 0 && best.clashes_with(&latest) => {
+                    *track = tracks.len();
+                    tracks.push(latest);
+                }
+                (Some(_), Ok(latest)) => {
+                    let joined = tracks.remove(*track).joined(latest, clock_hz);
+                    tracks.insert(*track, joined.map_err(io::Error::other)?);
+                }
                 // Hiss may have more pulses than the tape has.
-                (Some(best), Err(_)) => Ok(best),
-            };
-            best = Some(take.map_err(io::Error::other)?);
+                (Some(_), Err(_)) => {}
+            }
         }
     }
-    let tape = best.map_or(Ok(Tape::default()), |best| best.into_tape(clock_hz));
-    tape.map_err(io::Error::other)
+    Take::tape_of(tracks, clock_hz).map_err(io::Error::other)
 }

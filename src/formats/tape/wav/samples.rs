@@ -14,8 +14,6 @@ const RATES: RangeInclusive<u32> = 4_000..=768_000;
 const CHANNELS: RangeInclusive<u16> = 1..=32;
 /// No more channels than this are tried, since each takes as long as the first.
 const MAX_TRIED: usize = 8;
-/// A second may hold a block if it has this fraction of the loudness of its channel's loudest.
-const LOUD: f64 = 0.1;
 const MAX_CHUNKS: usize = 1000;
 const BUFFERS_PER_SECOND: u32 = 20;
 /// One pass finds how loud the sound is, and one finds its edges.
@@ -58,12 +56,6 @@ pub struct Channel {
 impl Channel {
     fn loudness(&self) -> f64 {
         self.seconds.iter().sum()
-    }
-
-    pub fn loud_seconds(&self) -> impl Iterator<Item = u64> {
-        let least = LOUD * self.seconds.iter().copied().fold(0.0, f64::max);
-        let seconds = (0..).zip(&self.seconds);
-        seconds.filter_map(move |(second, &loudness)| (loudness > least).then_some(second))
     }
 }
 

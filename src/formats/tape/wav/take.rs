@@ -1,7 +1,9 @@
 //! One reading of a recording, from one channel through one filter, and joining the best of two.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
+use crate::digest;
 use crate::formats::tape::tones::is_signal;
 use crate::formats::tape::{Damage, Tape, TapeBuilder, checksum, decode};
 use crate::machine::tape::{MILLISECOND, Pulse, Segment};
@@ -15,6 +17,8 @@ struct Found {
     /// From its pilot tone to its end, in T-states.
     time: Range<u64>,
     is_sound: bool,
+    /// The hash of a header, which tells one program from another.
+    header: Option<u64>,
     /// Of two readings of a block, the one that is worth more is kept.
     worth: usize,
 }
@@ -46,6 +50,7 @@ impl Found {
         Self {
             time,
             is_sound,
+            header: is_header(block).then(|| digest::short([block])),
             worth: weight * block.len(),
         }
     }
@@ -75,8 +80,24 @@ impl Take {
         is_sound && !self.blocks.is_empty() && !self.has_unread_signal
     }
 
-    pub fn has_block_within(&self, time: &Range<u64>) -> bool {
-        !self.blocks_within(time).is_empty()
+    /// Whether `other` has a file of its own at a time when this take has another, as the second
+    /// track of a cassette does.
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        let headers: HashSet<u64> = self
+            .blocks
+            .iter()
+            .filter_map(|block| block.header)
+            .collect();
+        other.blocks.iter().any(|block| {
+            let is_new = block
+                .header
+                .is_some_and(|header| !headers.contains(&header));
+            is_new
+                && self
+                    .blocks_within(&block.time)
+                    .iter()
+                    .any(|own| own.is_sound)
+        })
     }
 
     fn blocks_within(&self, time: &Range<u64>) -> &[Found] {
@@ -110,10 +131,12 @@ impl Take {
         builder.into_pulses().map(Self::of)
     }
 
-    pub fn into_tape(self, clock_hz: u32) -> Result<Tape, Damage> {
+    /// The takes, one after another.
+    pub fn tape_of(takes: Vec<Self>, clock_hz: u32) -> Result<Tape, Damage> {
         let mut builder = TapeBuilder::new(clock_hz);
-        Head(&self.pulses, 0).play(0..u64::MAX, &mut builder);
-        drop(self);
+        for take in takes {
+            Head(&take.pulses, 0).play(0..u64::MAX, &mut builder);
+        }
         builder.finish()
     }
 }
