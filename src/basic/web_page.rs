@@ -7,7 +7,7 @@ const BLOCKS: &str = "address article aside blockquote body center dd div dl dt 
     footer h1 h2 h3 h4 h5 h6 header hr li main nav ol p section table tr ul";
 /// The elements whose spaces and line ends are shown as they are.
 const PREFORMATTED: &str = "listing plaintext pre textarea xmp";
-const UNSEEN: &str = "button del noscript s script select strike style template title";
+const UNSEEN: &str = "button noscript script select style template title";
 
 /// A piece of a page. An element's name is in lower case.
 pub enum Markup<'a> {

@@ -28,7 +28,7 @@ fn a_saved_web_page_gives_the_lines_that_it_showed() {
         "<!DOCTYPE html><title>1 LET</title><script>\n5 IF(a<b)\n</script><h1>Game</h1>\
          <pre><code>10 <b>IF</b> 1&lt;2 THEN PRINT &quot;a  &pound;b&#34;\n20 STOP</code></pre>Bye",
         "<html><p>10 IF 1&lt;2 THEN\n  PRINT \"a&nbsp;\n£b\"<br>\n20 STOP<!-- 30 NEW --></html>",
-        "<p>10 IF 1&lt;2 THEN <del>CLS: </del>PRINT \"a&nbsp; £b\" <p>20 STOP",
+        "<p>10 IF 1&lt;2 THEN PRINT \"a&nbsp; £b\" <p>20 STOP",
         "<table><tr><td>10<td>IF 1<2 THEN PRINT \"a  £b\"<tr><td>20</td><td>STOP</td></table>",
         "<div style='white-space: pre'>10 IF 1&lt;2 THEN PRINT \"a  £b\"\n20 STOP</div>",
     ] {
