@@ -122,6 +122,13 @@ need_targets() {
     fi
 }
 
+# anonymous_paths TARGET_FOLDER: flags for CARGO_ENCODED_RUSTFLAGS. A panic's message names its source
+# file, which should not tell of the builder's folders.
+anonymous_paths() {
+    printf -- '--remap-path-prefix=%s\x1f' "${CARGO_HOME:-$HOME/.cargo}=cargo" "$(rustc --print sysroot)=rust"
+    printf -- '--remap-path-prefix=%s' "$1=target"
+}
+
 # conda-forge has no standard library for MinGW, so it is compiled once and added to that Rust.
 build_windows_library() {
     say "compiling Rust's standard library for $windows"
@@ -130,8 +137,10 @@ build_windows_library() {
     library=$(rustc --print target-libdir --target $windows)
     rm -rf "$work" "$library"
     cargo new --quiet --lib --vcs none "$work"
-    RUSTC_BOOTSTRAP=1 CARGO_ENCODED_RUSTFLAGS=--remap-path-prefix=$sysroot=rust cargo build --quiet --release \
-        --manifest-path "$work/Cargo.toml" --target-dir "$work/target" --target $windows -Zbuild-std=std,test
+    # A release's link-time optimisation needs the bitcode.
+    RUSTC_BOOTSTRAP=1 CARGO_ENCODED_RUSTFLAGS=-Cembed-bitcode=yes$'\x1f'$(anonymous_paths "$work/target") \
+        cargo build --quiet --release --manifest-path "$work/Cargo.toml" --target-dir "$work/target" \
+        --target $windows -Zbuild-std=std,test
     mkdir -p "$work/lib" "${library%/*}"
     for part in rsbegin rsend; do
         RUSTC_BOOTSTRAP=1 rustc --target $windows --emit=obj -o "$work/lib/$part.o" \
