@@ -125,8 +125,8 @@ need_targets() {
 # anonymous_paths TARGET_FOLDER: flags for CARGO_ENCODED_RUSTFLAGS. A panic's message names its source
 # file, which should not tell of the builder's folders.
 anonymous_paths() {
-    printf -- '--remap-path-prefix=%s\x1f' "${CARGO_HOME:-$HOME/.cargo}=cargo" "$(rustc --print sysroot)=rust"
-    printf -- '--remap-path-prefix=%s' "$1=target"
+    printf -- '--remap-path-prefix=%s\x1f' "${CARGO_HOME:-$HOME/.cargo}=cargo" "$1=target"
+    printf -- '--remap-path-prefix=%s' "$(rustc --print sysroot)=rust"
 }
 
 # conda-forge has no standard library for MinGW, so it is compiled once and added to that Rust.

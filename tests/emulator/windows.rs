@@ -39,9 +39,8 @@ fn a_name_that_windows_forbids_gets_one_message() {
 fn nul_swallows_any_number_of_outputs() {
     let desk = Desk::new();
     desk.ts2068(&["firmware", "-o", "NUL"]).succeeded();
-    desk.ts2068(&["run", "-e", "wait 1", "--wav", "NUL", "--lcov", "NUL"])
-        .succeeded();
-    assert_eq!(desk.names(), [""; 0]);
+    desk.run_listing("10 CLS\n", &["--wav", "NUL", "--lcov", "NUL"], "wait 9");
+    assert_eq!(desk.names(), ["test.bas", "test.script"]);
 }
 
 #[test]
