@@ -100,13 +100,13 @@ fn progress_rises_to_the_end_and_can_cancel_the_decoding() {
     for file in ALL {
         let seen = RefCell::new(Vec::new());
         read_observed(file, &|progress| {
-            seen.borrow_mut().push(progress.percent);
+            seen.borrow_mut().push((progress.attempt, progress.percent));
             Ok(())
         })
         .unwrap();
         let seen = seen.into_inner();
         assert!(
-            seen.is_sorted() && seen[0] < 25 && seen.ends_with(&[100]),
+            seen.is_sorted() && seen[0] < (0, 25) && matches!(seen[..], [.., (_, 100)]),
             "{seen:?}"
         );
 

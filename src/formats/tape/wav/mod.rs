@@ -24,8 +24,8 @@ pub use writer::{FORMAT, write};
 /// How far the reading of a recording has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Progress {
-    /// The attempt, counted from 0. A damaged recording is read again, from another channel or
-    /// through another filter.
+    /// The attempt, counted from 0. A recording is read again for each other channel, and a
+    /// damaged one through other filters.
     pub attempt: usize,
     pub percent: u8,
 }
