@@ -26,7 +26,7 @@ Examples:
   # Start at the BASIC prompt, with SAVE writing to mine.tap
   ts2068 --basic --save-to mine.tap
   # Run 120 frames with no window, and print the screen as text
-  ts2068 run game.bas -e 'wait 120' -e text
+  ts2068 run game.bas -e \"wait 120\" -e text
   # Recover a tape from a recording of a cassette
   ts2068 convert cassette.wav game.tap
 
@@ -34,7 +34,7 @@ The exit status is 0 for success, 1 if an expectation or a test failed, and 2 fo
 
 const RUN_EXAMPLES: &str = "\
 Examples:
-  ts2068 run abashi -e 'wait 120' -e 'screenshot title.png'
+  ts2068 run abashi -e \"wait 120\" -e \"screenshot title.png\"
   ts2068 run -e 'wait 60' -e 'type \"print 6*7\\n\"' -e text
   ts2068 run game.tap --script opening.script --wav opening.wav";
 

@@ -37,8 +37,10 @@ pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
     };
     let found = scripts.len();
     let is_wanted = |script: &PathBuf| {
-        let name = script.to_string_lossy();
-        arguments.filter.is_empty() || arguments.filter.iter().any(|text| name.contains(text))
+        let with_slashes = |text: &str| text.replace(std::path::MAIN_SEPARATOR, "/");
+        let name = with_slashes(&script.to_string_lossy());
+        let mut filters = arguments.filter.iter();
+        arguments.filter.is_empty() || filters.any(|text| name.contains(&with_slashes(text)))
     };
     scripts.retain(is_wanted);
 

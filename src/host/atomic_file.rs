@@ -77,7 +77,7 @@ pub fn create_in_place(path: &Path) -> io::Result<Draft> {
         sink: match (is_windows_device(path), is_nul) {
             (false, _) => Box::new(File::create(path)?),
             (true, true) => Box::new(io::empty()),
-            (true, false) => return Err(io::Error::other("Windows keeps that name for a device")),
+            (true, false) => return Err(io::Error::other("that name is a device's on Windows")),
         },
         commit: Box::new(|| Ok(())),
     })

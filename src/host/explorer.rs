@@ -26,6 +26,10 @@ pub fn add(binary: &Path, roaming_data: &Path) -> Result<Vec<String>> {
         is_on_a_drive(&program) && program.to_str().is_some(),
         "{name}: a shortcut cannot lead there; move the folder to a drive of this computer"
     );
+    ensure!(
+        program.is_file(),
+        "{name}: it is missing, and the shortcut must lead to it"
+    );
     let link =
         ShellLink::new(&program).with_context(|| format!("{name}: cannot make its shortcut"))?;
     let shortcut = roaming_data.join(START_MENU).join("TS 2068.lnk");

@@ -68,7 +68,15 @@ impl dyn Storage + '_ {
             return Software::built_in(&path.to_string_lossy())?.read_for(target);
         }
         let (outer, inner) = self.split_at_archive(path);
-        let file = Unpacked::within(outer, self.read(outer)?, inner, self.html_parser())?;
+        let mut file = Unpacked::within(outer, self.read(outer)?, inner, self.html_parser())?;
+        // A listing's program is named after its file, however that was typed on a system that ignores case.
+        if let Some(stored) = self.canonical(outer)
+            && let Some(stem) = stored.file_stem().map(|stem| stem.to_string_lossy())
+            && file.member.is_empty()
+            && stem.to_lowercase() == file.stem.to_lowercase()
+        {
+            file.stem = stem.into();
+        }
         let mut software = Software::from_unpacked(file, target, self.sound_decoder(), observer)?;
         if self.has_user_folders() && software.file.member.is_empty() {
             let folder = path.with_file_name("");

@@ -109,3 +109,11 @@ fn under_wine_install_adds_a_shortcut_and_a_command_for_files() {
     assert!(same_file::is_same_file(Path::new(program), BINARY).unwrap());
     user.remove_tree(key).unwrap();
 }
+
+#[test]
+fn a_listings_program_has_its_files_own_name_in_whatever_case_that_is_typed() {
+    let desk = Desk::new();
+    desk.write("Game.bas", "10 STOP\n");
+    desk.run(&["GAME.BAS"], "until \"Program: Game\"")
+        .succeeded();
+}
