@@ -28,6 +28,11 @@ pub fn printable_lines(lines: impl IntoIterator<Item: Display>) -> String {
         .collect()
 }
 
+/// A path with `/` between its parts, as every system reads it.
+pub fn with_slashes(path: impl Display) -> String {
+    path.to_string().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// An I/O error in plain words, without the system's error number. The error's kind is kept.
 pub fn plain_error(error: io::Error) -> anyhow::Error {
     let mut text = match (error.kind(), error.raw_os_error()) {

@@ -21,6 +21,7 @@ pub const VAL_STRING: u8 = 174;
 pub const CODE: u8 = 175;
 pub const VAL: u8 = 176;
 pub const ABS: u8 = 189;
+pub const USR: u8 = 192;
 pub const CHR_STRING: u8 = 194;
 pub const BIN: u8 = 196;
 pub const OR: u8 = 197;

@@ -12,7 +12,7 @@ use super::args::TestArguments;
 use super::{BAD_INPUT, EXPECTATION_FAILED, file_use};
 use crate::host::DISK;
 use crate::host::console::{self, print_line, tell};
-use crate::printable::printable;
+use crate::printable::{printable, with_slashes};
 use crate::script::suite::{self, Outcome, Suite, html, junit};
 use crate::script::{SyntaxPolicy, Updates};
 
@@ -37,8 +37,7 @@ pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
     };
     let found = scripts.len();
     let is_wanted = |script: &PathBuf| {
-        let with_slashes = |text: &str| text.replace(std::path::MAIN_SEPARATOR, "/");
-        let name = with_slashes(&script.to_string_lossy());
+        let name = with_slashes(script.display());
         let mut filters = arguments.filter.iter();
         arguments.filter.is_empty() || filters.any(|text| name.contains(&with_slashes(text)))
     };

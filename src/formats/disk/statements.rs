@@ -2,12 +2,10 @@
 
 use crate::basic::statements::statements;
 use crate::basic::tokens::{
-    CAT, ERASE, FORMAT, LOAD, MERGE, MOVE, NEXT, OPEN, PRINT, RANDOMIZE, REM, SAVE, VERIFY,
+    CAT, ERASE, FORMAT, LOAD, MERGE, MOVE, NEXT, OPEN, PRINT, RANDOMIZE, REM, SAVE, USR, VERIFY,
 };
 use crate::basic::{NUMBER_MARK, split_lines};
 use crate::machine::disk::Dos;
-
-const USR: u8 = 192;
 
 /// Larken's statements follow `RANDOMIZE USR 100` or `PRINT #4`, in which any expression may stand.
 fn is_larken_call(prefix: &[u8], next: &[u8]) -> bool {

@@ -69,6 +69,18 @@ pub fn normalised(name: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
+/// The place among `names` of the file that the listing at `listing` calls `file`. The zip may have
+/// been made on a system that ignores case.
+pub fn find_beside<'a>(
+    listing: &str,
+    file: &str,
+    mut names: impl Iterator<Item = &'a str> + Clone,
+) -> Option<usize> {
+    let wanted = normalised(&format!("{listing}/../{file}"))?;
+    let exact = names.clone().position(|name| name == wanted);
+    exact.or_else(|| names.position(|name| name.eq_ignore_ascii_case(&wanted)))
+}
+
 impl Member {
     fn is_web_page(&self) -> bool {
         matches!(self.kind, Kind::Text | Kind::Pok)
@@ -133,12 +145,11 @@ impl Archive {
                     is_within(wanted, &member.name) || is_within(&member.name, wanted);
                 member.is_archive() && is_on_the_way
             };
-            let best = archive
-                .ranked(wanted)
-                .first()
-                .map(|&best| &archive.members[best]);
-            if best.is_some_and(|best| !best.is_archive()) || !archive.members.iter().any(is_needed)
-            {
+            let is_best_packed = || {
+                let best = archive.ranked(wanted).first().copied();
+                best.is_none_or(|best| archive.members[best].is_archive())
+            };
+            if !archive.members.iter().any(is_needed) || !is_best_packed() {
                 break;
             }
             for member in std::mem::take(&mut archive.members) {
@@ -214,12 +225,5 @@ impl Archive {
         }
         ranks.sort_unstable();
         ranks.into_iter().map(|(_, index)| index).collect()
-    }
-
-    /// A zip may have been made on a system that ignores case.
-    pub fn find(&self, name: &str) -> Option<usize> {
-        let members = || self.members.iter();
-        let exact = members().position(|member| member.name == name);
-        exact.or_else(|| members().position(|member| member.name.eq_ignore_ascii_case(name)))
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Content, Software, Unpacked};
+use super::{Content, Software, Unpacked, archive};
 use crate::basic::{self, CodeRow, Listing};
 use crate::formats::tape::Tape;
 use crate::formats::tape::header::{self, CODE, Header, NO_START_LINE};
@@ -39,15 +39,10 @@ impl Software {
     pub(super) fn take_code_files(&mut self, files: &[Unpacked]) -> Result<()> {
         let listing = self.file.member.clone();
         self.read_code_files(|name| {
-            let wanted = Unpacked::name_beside(&listing, name).unwrap_or_default();
-            let fitting = files
-                .iter()
-                .filter(|file| file.member.eq_ignore_ascii_case(&wanted));
-            let file = fitting.min_by_key(|file| file.member != wanted);
-            Ok(file
-                .with_context(|| format!("the zip has no file {name}"))?
-                .bytes
-                .clone())
+            let names = files.iter().map(|file| file.member.as_str());
+            let index = archive::find_beside(&listing, name, names);
+            let index = index.with_context(|| format!("the zip has no file {name}"))?;
+            Ok(files[index].bytes.clone())
         })
     }
 

@@ -136,11 +136,6 @@ impl Unpacked {
         file.path.extend(inner);
         Ok(file)
     }
-
-    /// The name that a file of a listing's `#! code` row has in the listing's zip.
-    pub(super) fn name_beside(listing: &str, file: &str) -> Option<String> {
-        archive::normalised(&format!("{listing}/../{file}"))
-    }
 }
 
 /// Divides the members after the best into the tapes that follow it, and the others that a user might
@@ -170,7 +165,8 @@ fn named_files(archive: &Archive, listing: &Member) -> Vec<usize> {
     if listing.kind != Kind::Text || listing.name.is_empty() || listing.bytes.len() > limits::TEXT {
         return Vec::new();
     }
-    let index = |file: String| archive.find(&Unpacked::name_beside(&listing.name, &file)?);
+    let names = || archive.members.iter().map(|member| member.name.as_str());
+    let index = |file: String| archive::find_beside(&listing.name, &file, names());
     basic::code_files(&text::decode(&listing.bytes))
         .into_iter()
         .filter_map(index)

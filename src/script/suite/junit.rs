@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::Outcome;
 use super::markup::escape;
-use crate::printable::printable;
+use crate::printable::{printable, with_slashes};
 
 /// A CI service finds a file by its path from the project's folder.
 fn path_from(project: &Path, file: &Path) -> String {
     let whole = std::path::absolute(file).ok();
     let relative = whole.and_then(|whole| pathdiff::diff_paths(whole, project));
-    printable(relative.as_deref().unwrap_or(file).display()).replace(std::path::MAIN_SEPARATOR, "/")
+    with_slashes(printable(relative.as_deref().unwrap_or(file).display()))
 }
 
 fn case(outcome: &Outcome, project: &Path) -> String {

@@ -1,10 +1,11 @@
 //! How a recorded script names a file, without giving away the user's folders.
 
-use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::digest;
 use crate::media::software::Software;
 use crate::operator::Operator;
+use crate::printable::with_slashes;
 use crate::storage::Storage;
 
 /// `NAME-ENDING`, beside the script `NAME.script`.
@@ -23,8 +24,7 @@ pub fn name_of(
 ) -> (String, Option<usize>) {
     let file = &software.file.path;
     // A script that was recorded on Windows must run on other systems too.
-    let with_slashes = |path: &Path| path.display().to_string().replace(MAIN_SEPARATOR, "/");
-    let as_it_is = |path: &Path| (with_slashes(path), software.chosen_place());
+    let as_it_is = |path: &Path| (with_slashes(path.display()), software.chosen_place());
     let (outer, inner) = storage.split_at_archive(file);
     let Some(mut canonical) = storage.canonical(outer) else {
         // A built-in tape has only its name.

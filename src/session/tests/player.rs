@@ -11,6 +11,7 @@ use crate::operator::Operator;
 use crate::operator::screen::screen_text;
 use crate::operator::typing::Stroke;
 use crate::outputs::Outputs;
+use crate::printable::with_slashes;
 use crate::session::command::Terms;
 use crate::session::{
     Command, Environment, Event, FilePurpose, FrontEnd, LaunchOptions, Platform, Session,
@@ -233,7 +234,6 @@ impl Player {
 
     #[track_caller]
     pub fn is_told(&mut self, text: &str) {
-        let with_slashes = |text: &str| text.replace(std::path::MAIN_SEPARATOR, "/");
         self.until(text, |player| {
             with_slashes(&player.log).contains(&with_slashes(text))
         });

@@ -91,13 +91,13 @@ fn find_tape(mut sound: SampleReader<impl Read + Seek>, clock_hz: u32) -> io::Re
     let channels = sound.distinct_channels()?;
     let (mut tracks, mut track_of) = (Vec::<Take>::new(), vec![0; channels.len()]);
     for (filter, detector) in edge_detector::PRESETS.iter().enumerate() {
-        for (channel, track) in channels.iter().zip(&mut track_of) {
+        for (&channel, track) in channels.iter().zip(&mut track_of) {
             match tracks.get(*track) {
                 Some(best) if filter > 0 && best.is_clean() => continue,
                 Some(_) => sound.begin_next_attempt(),
                 None => {}
             }
-            sound.channel = channel.index;
+            sound.channel = channel;
             let mut builder = TapeBuilder::new(clock_hz);
             let pulse_until = builder.sampler(sound.rate());
             detector.find_edges(&mut sound, pulse_until)?;

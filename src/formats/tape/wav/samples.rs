@@ -47,8 +47,8 @@ struct Format {
     sample: SampleType,
 }
 
-pub struct Channel {
-    pub index: usize,
+struct Channel {
+    index: usize,
     /// The loudness in each second.
     seconds: Vec<f64>,
 }
@@ -304,7 +304,7 @@ impl<'a, R: Read + Seek> SampleReader<'a, R> {
     }
 
     /// The channels from the loudest down, without copies of others. There is at least one.
-    pub fn distinct_channels(&mut self) -> io::Result<Vec<Channel>> {
+    pub fn distinct_channels(&mut self) -> io::Result<Vec<usize>> {
         let (format, mut frames_read) = (self.format, 0);
         let channel = |index| Channel {
             index,
@@ -331,7 +331,7 @@ impl<'a, R: Read + Seek> SampleReader<'a, R> {
                 distinct.insert(place, channel);
             }
         }
-        distinct.truncate(MAX_TRIED);
-        Ok(distinct)
+        let tried = distinct.iter().take(MAX_TRIED);
+        Ok(tried.map(|channel| channel.index).collect())
     }
 }
