@@ -4,7 +4,7 @@
 # then the rest. Each stays where the latest release had it, if it still fits there. The images are
 # then much alike, so the earlier one adds little to a compressed download. The others go into the
 # smallest gap that takes them, in order of size.
-# A section that is JOINED goes just before the next one, which must have an address or be JOINED too.
+# A section that is JOINED goes just before the next one, wherever that goes.
 # The addresses that programs may enter are listed in a file named after the ROM.
 
 function fail(message) {
@@ -25,6 +25,11 @@ function occupy(name, start, bytes,    at) {
         owner[at] = name
     }
     used += bytes
+}
+
+function pin(name, address) {
+    pinned[name] = number(address)
+    print "(entry)", pinned[name] >(rom ".entries")
 }
 
 function place(name, address) {
@@ -78,7 +83,7 @@ BEGIN {
 NR == FNR { symbol[$1] = $2; next }
 
 FNR == 1 { limit = size }
-$1 == "in_first_chunk" { limit = FIRST_CHUNK }
+$1 == "in_first_chunk" && rom == "home" { limit = FIRST_CHUNK }
 
 $1 == "entry" {
     sub(/,/, "", $2)
@@ -86,17 +91,28 @@ $1 == "entry" {
     print "(entry)", number($2) >(rom ".entries")
 }
 
+$1 == "pin" {
+    sub(/,/, "", $2)
+    pin($3, $2)
+}
+
+$1 == "vector" {
+    sub(/,/, "", $2)
+    occupy("vector " $2, number($2) * 256 + 255, 2)
+}
+
 $1 ~ /:$/ && $2 == "section" {
     sub(/:/, "", $1)
+    # An IF may have left the section out of this ROM.
+    if (!($1 in symbol)) next
     section[++sections] = $1
     limit_of[$1] = limit
     if ($3 == "JOINED") joined[$1]
-    if ($3 !~ /^\$/) next
-    pinned[$1] = number($3)
-    print "(entry)", pinned[$1] >(rom ".entries")
+    if ($3 ~ /^\$/) pin($1, $3)
 }
 
 END {
+    for (name in pinned) if (!(name in limit_of)) fail(name " is pinned, but is not a section")
     for (i = sections; i >= 1; i--) {
         start = symbol[section[i]]
         end = symbol["end_of_sections"]
@@ -105,9 +121,11 @@ END {
             if (other > start && other < end) end = other
         }
         length_of[section[i]] = end - start
-        if (section[i] in joined) {
-            if (!(section[i + 1] in pinned)) fail(section[i] " is joined to a section that has no address")
+        if (section[i] in joined && section[i + 1] in pinned) {
             pinned[section[i]] = pinned[section[i + 1]] - length_of[section[i]]
+        } else if (section[i] in joined) {
+            length_of[section[i]] += length_of[section[i + 1]]
+            delete waiting[i + 1]
         }
         if (section[i] in pinned) place(section[i], pinned[section[i]])
         else waiting[i] = section[i]

@@ -4,20 +4,21 @@
         include "home.sym"
 
         include "exrom/restarts.asm"
-        include "exrom/pulses.asm"
+        include "common/pulses.asm"
+        include "exrom/tape.asm"
         include "exrom/video_mode.asm"
-        include "exrom/set_up.asm"
+        include "common/set_up.asm"
         include "exrom/cartridges.asm"
-        include "exrom/merge.asm"
-        include "exrom/load_array.asm"
+        include "common/merge.asm"
+        include "common/load_array.asm"
         include "exrom/delete.asm"
-        include "exrom/lines.asm"
+        include "common/lines.asm"
         include "exrom/services.asm"
 
 end_of_sections:
         entry X_SAVE, save_bytes
         entry X_TAPE_EXIT, leave_tape
-        entry X_LOAD, load_bytes
+        entry X_LOAD, load_block
         entry $0189, time_two_edges
         entry $018D, time_edge
         entry X_VIDEO_MODE, set_video_mode

@@ -1,4 +1,4 @@
-; Macros shared by both ROMs.
+; Macros shared by all the ROMs.
 ;
 ; Conventions: IY always holds SYS. A routine may change AF, BC, DE, HL and the
 ; alternate BC, DE and HL, unless its header says that it keeps them. Labels that
@@ -12,8 +12,8 @@ JOINED  equ 0
 section MACRO address
         ENDM
 
-; Keeps all of a file's sections below 2000. A cartridge may switch itself in from there up, and
-; still use the interrupt, the keyboard, the beeper and the screen, as it can on the original.
+; Keeps all of a file's sections below 2000 on a 2068. A cartridge may switch itself in from there
+; up, and still use the interrupt, the keyboard, the beeper and the screen, as it can on the original.
 in_first_chunk MACRO
         ENDM
 
@@ -27,6 +27,16 @@ assert  MACRO condition
 entry   MACRO address, routine
         org address
         jp routine
+        ENDM
+
+; Puts a section itself at a documented address.
+pin     MACRO address, name
+        ENDM
+
+; Makes interrupt mode 2 go to an address, when the I register holds `page`.
+vector  MACRO page, address
+        org page * 256 + 255
+        dw address
         ENDM
 
 ; Stops with one of the R_ reports.
@@ -78,7 +88,7 @@ case    MACRO key, routine
         dw routine
         ENDM
 
-; Delays for this many hundreds of T-states (2 or more), keeping every register. See home/pace.asm.
+; Delays for this many hundreds of T-states (2 or more), keeping every register. See common/pace.asm.
 pace    MACRO hundreds
         call dawdle
         dw hundreds
@@ -91,12 +101,37 @@ push_word MACRO value
         ex (sp),hl
         ENDM
 
-; Calls a routine of the HOME ROM from the EXROM. Passes every register both ways.
+; Calls a routine of the HOME ROM from code that a 2068 has in its EXROM. Passes every register
+; both ways.
 in_home MACRO routine
         LOCAL back
+        IF TIMEX
         push_word back
         push_word show_exrom
         push_word routine
         jp leave_exrom
+        ELSE
+        call routine
+        ENDIF
 back:
+        ENDM
+
+; in_exrom calls code that a 2068 has in its EXROM, and to_exrom jumps to it. `address` is its address
+; there. They pass AF, DE and IX both ways.
+in_exrom MACRO address, routine
+        IF TIMEX
+        ld hl,address
+        call call_exrom
+        ELSE
+        call routine
+        ENDIF
+        ENDM
+
+to_exrom MACRO address, routine
+        IF TIMEX
+        ld hl,address
+        jp call_exrom
+        ELSE
+        jp routine
+        ENDIF
         ENDM

@@ -20,7 +20,11 @@ PRINTER_BUFFER  equ $5B00
 SYSCON_TABLE    equ $5EEA
 STACK_BASE      equ $6200
 STACK_SIZE      equ $200
+        IF TIMEX
 FIRST_CHANNEL   equ $6840
+        ELSE
+FIRST_CHANNEL   equ $5CB6
+        ENDIF
 UDG_SIZE        equ 21 * 8
 
 ; The routines that are kept in RAM start at MSTBOT. These are sizes and offsets.
@@ -129,7 +133,7 @@ MEMBOT          equ $5C92
 NMIADD          equ $5CB0
 RAMTOP          equ $5CB2
 P_RAMT          equ $5CB4
-ERRLN           equ $5CB6
+ERRLN           equ $5CB6       ; from here on, only on a 2068
 ERRC            equ $5CB8
 ERRS            equ $5CBA
 ERRT            equ $5CBB

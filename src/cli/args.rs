@@ -330,8 +330,7 @@ pub enum Command {
 
     /// Compare the built-in firmware with Timex's genuine ROM, by running the same input on both
     #[cfg(feature = "compare")]
-    #[command(subcommand)]
-    Compare(crate::compare::Comparison),
+    Compare(crate::compare::Compare),
 }
 
 fn model_parser() -> impl TypedValueParser<Value = &'static Model> {

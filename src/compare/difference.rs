@@ -4,7 +4,6 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::side::{Side, SyncPoint, VideoState};
-use crate::machine::Model;
 use crate::machine::scld::{self, BITMAP_SIZE, DISPLAY_FILE_SIZE};
 use crate::operator::screen::screen_text;
 
@@ -133,8 +132,12 @@ pub fn in_bytes(genuine: &[u8], ours: &[u8]) -> Option<String> {
     ))
 }
 
-pub fn in_time(genuine: u64, ours: u64) -> Option<String> {
-    let frames = |time: u64| time / u64::from(Model::TS2068.frame_t_states);
-    (!ACCEPTED_TIME_RATIO.contains(&(ours as f64 / genuine as f64)))
-        .then(|| format!("genuine {} frames, ours {}", frames(genuine), frames(ours)))
+pub fn in_time(genuine: &Side, ours: &Side) -> Option<String> {
+    (!ACCEPTED_TIME_RATIO.contains(&(ours.time() as f64 / genuine.time() as f64))).then(|| {
+        format!(
+            "genuine {} frames, ours {}",
+            genuine.frames(),
+            ours.frames()
+        )
+    })
 }

@@ -5,9 +5,12 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 
+use crate::dialect::Dialect;
+
 /// Below this many rules within rules, only a rule's first choice is taken.
 const MAX_DEPTH: u32 = 9;
 pub const LINES: u16 = 8;
+const TIMEX_KEYWORDS: [&str; 6] = ["DELETE", "ON ERR", "STICK", "SOUND", "FREE", "RESET"];
 
 /// Each rule's choices, repeated according to their weight.
 static RULES: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
@@ -30,17 +33,20 @@ static RULES: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
 });
 
 /// One text that the rule `name` describes.
-pub fn expand(name: &str, random: &mut Rng) -> String {
-    expand_at(name, random, 0)
+pub fn expand(name: &str, dialect: Dialect, random: &mut Rng) -> String {
+    expand_at(name, dialect, random, 0)
 }
 
-fn expand_at(name: &str, random: &mut Rng, depth: u32) -> String {
+fn expand_at(name: &str, dialect: Dialect, random: &mut Rng, depth: u32) -> String {
     if let Some((low, high)) = name.split_once("..")
         && let (Ok(low), Ok(high)) = (low.parse::<i32>(), high.parse())
     {
         return random.i32(low..=high).to_string();
     }
-    let choices = &RULES[name];
+    let mut choices = RULES[name].clone();
+    if dialect == Dialect::Spectrum {
+        choices.retain(|choice| !TIMEX_KEYWORDS.iter().any(|word| choice.contains(word)));
+    }
     let mut rest = choices[if depth < MAX_DEPTH {
         random.usize(..choices.len())
     } else {
@@ -51,24 +57,24 @@ fn expand_at(name: &str, random: &mut Rng, depth: u32) -> String {
         && let Some((inner, after)) = after.split_once('›')
     {
         text += before;
-        text += &expand_at(inner, random, depth + 1);
+        text += &expand_at(inner, dialect, random, depth + 1);
         rest = after;
     }
     text + rest
 }
 
 /// Line 1 gives the variables their values, lines 10 to 80 are random, and the rest serve them.
-pub fn program(seed: u64) -> String {
+pub fn program(seed: u64, dialect: Dialect) -> String {
     let random = &mut Rng::with_seed(seed);
-    let mut lines = vec![format!("1 {}", expand("opening", random))];
-    lines.extend((1..=LINES).map(|line| format!("{line}0 {}", expand("line", random))));
+    let mut lines = vec![format!("1 {}", expand("opening", dialect, random))];
+    lines.extend((1..=LINES).map(|line| format!("{line}0 {}", expand("line", dialect, random))));
     for (number, rule) in [
         (90, "ending"),
         (100, "subroutine"),
         (200, "handler"),
         (300, "definitions"),
     ] {
-        lines.push(format!("{number} {}", expand(rule, random)));
+        lines.push(format!("{number} {}", expand(rule, dialect, random)));
     }
     lines.join("\n")
 }

@@ -21,12 +21,13 @@ use std::{env, fs};
 use anyhow::{Context, Result, anyhow, bail};
 use clap::{Args, Subcommand};
 
+use crate::firmware::firmware_map;
 use crate::firmware::font::Font;
 use crate::formats::png;
 use crate::host::DISK;
 use crate::host::console::tell;
 use crate::machine::picture::WIDTH;
-use crate::machine::{Keys, Model, Rom};
+use crate::machine::{Keys, Rom};
 use crate::media::software::{Content, Target};
 use crate::printable::printable;
 use crate::script::FailedExpectation;
@@ -35,18 +36,28 @@ use pair::Pair;
 use side::{Side, SyncPoint};
 
 const ROM_VARIABLE: &str = "TS2068_GENUINE_ROM";
+const SPECTRUM_ROM_VARIABLE: &str = "TS2068_GENUINE_SPECTRUM_ROM";
 const TAPES_VARIABLE: &str = "TS2068_TAPES";
 const CARTRIDGES_VARIABLE: &str = "TS2068_CARTRIDGES";
 
+#[derive(Args)]
+pub struct Compare {
+    /// Compare the Spectrum firmware with Sinclair's ROM
+    #[arg(long, global = true)]
+    spectrum: bool,
+    #[command(subcommand)]
+    comparison: Comparison,
+}
+
 #[derive(Subcommand)]
-pub enum Comparison {
+enum Comparison {
     /// Generated programs, each run to its report
     Programs(Seeds),
     /// Prints the generated program of one seed
     Listing { seed: u64 },
     /// Generated typing in the editor
     Typing(Seeds),
-    /// Tapes and listings, played with seeded key presses
+    /// Tapes, listings and snapshots, played with seeded key presses
     Tapes {
         /// Files or folders [default: the folder in TS2068_TAPES]
         paths: Vec<PathBuf>,
@@ -105,10 +116,20 @@ fn parse_keys(names: &str) -> Result<Keys, String> {
 }
 
 /// Fails with a [`FailedExpectation`] if the firmware falls short of what `docs/firmware.md` claims.
-pub fn run(comparison: &Comparison) -> Result<()> {
-    let Some(path) = env::var_os(ROM_VARIABLE) else {
+pub fn run(
+    Compare {
+        spectrum,
+        comparison,
+    }: &Compare,
+) -> Result<()> {
+    let variable = if *spectrum {
+        SPECTRUM_ROM_VARIABLE
+    } else {
+        ROM_VARIABLE
+    };
+    let Some(path) = env::var_os(variable) else {
         tell(format_args!(
-            "skipped the comparison, because {ROM_VARIABLE} is not set"
+            "skipped the comparison, because {variable} is not set"
         ));
         return Ok(());
     };
@@ -134,7 +155,7 @@ fn passes(comparison: &Comparison, genuine: &Rom) -> Result<bool> {
         } => {
             let tapes = find_files(paths, TAPES_VARIABLE)?;
             let play = |start: &Pair, path: &PathBuf| {
-                let outcome = tape(start, path, playing.seed, frames_in(*seconds))?;
+                let outcome = tape(start, path, playing.seed, start.frames_in(*seconds))?;
                 playing.save_screenshots(path, &outcome.pair)?;
                 Ok(outcome)
             };
@@ -148,7 +169,8 @@ fn passes(comparison: &Comparison, genuine: &Rom) -> Result<bool> {
         } => {
             let cartridges = find_files(paths, CARTRIDGES_VARIABLE)?;
             let play = |start: &Pair, path: &PathBuf| {
-                let outcome = cartridge(start, path, keys, playing.seed, frames_in(*seconds))?;
+                let outcome =
+                    cartridge(start, path, keys, playing.seed, start.frames_in(*seconds))?;
                 playing.save_screenshots(path, &outcome.pair)?;
                 Ok(outcome)
             };
@@ -156,10 +178,10 @@ fn passes(comparison: &Comparison, genuine: &Rom) -> Result<bool> {
         }
         Comparison::Pace { listing } => pace::report(start, listing)?,
         Comparison::Listing { seed } => {
-            println!("{}", grammar::program(*seed));
+            println!("{}", grammar::program(*seed, start.dialect()));
             true
         }
-        Comparison::Bytes => shared_bytes::report(genuine),
+        Comparison::Bytes => shared_bytes::report(genuine, firmware_map::of(start.dialect())),
     })
 }
 
@@ -194,13 +216,9 @@ impl Playing {
     }
 }
 
-fn frames_in(seconds: u32) -> u64 {
-    (f64::from(seconds) * Model::TS2068.frames_per_second()) as u64
-}
-
 fn program(start: &Pair, &seed: &u64) -> Result<Outcome> {
     let pair = scenarios::generated_program(start, seed)?;
-    let listing = grammar::program(seed);
+    let listing = grammar::program(seed, start.dialect());
     let line = pair
         .differences()
         .last()
@@ -228,7 +246,7 @@ fn typing(start: &Pair, &seed: &u64) -> Result<Outcome> {
 }
 
 fn tape(start: &Pair, path: &Path, seed: u64, frames: u64) -> Result<Outcome> {
-    let mut pair = start.loading(&scenarios::read_tape(path)?);
+    let mut pair = scenarios::open(start, path)?;
     scenarios::play(&mut pair, seed, frames);
     Ok(Outcome {
         name: printable(path.display()),

@@ -15,7 +15,7 @@ const PACE_FRAMES: u64 = 100_000;
 
 /// Prints the times, and tells whether all of ours are fair.
 pub fn report(start: &Pair, listing: &Path) -> Result<bool> {
-    let mut pair = start.loading(&scenarios::read_tape(listing)?);
+    let mut pair = scenarios::open(start, listing)?;
     scenarios::run_to_report(&mut pair, PACE_FRAMES);
     for difference in pair.differences() {
         println!("{difference}");

@@ -7,8 +7,10 @@ use super::difference::{self, Difference, Kind};
 use super::likeness::{self, PictureWatch};
 use super::side::{START_UP_FRAMES, Side, SyncPoint, VideoState};
 use crate::basic::{END_OF_LINE, tokens};
+use crate::dialect::Dialect;
 use crate::firmware::font::{self, Font};
-use crate::firmware::{images, rom};
+use crate::firmware::images;
+use crate::machine::state::State;
 use crate::machine::tape::Segment;
 use crate::machine::{Bank, Chunk, Keys, Model, Rom};
 
@@ -38,12 +40,21 @@ pub struct Pair {
     text_frame: u64,
 }
 
+/// Our firmware for the same machine.
+fn counterpart(genuine: &Rom) -> Rom {
+    let mut image = *images::FIRMWARE;
+    if Dialect::is_spectrum_rom(genuine.home()) {
+        image[..Rom::HOME_SIZE].copy_from_slice(images::SPECTRUM);
+    }
+    Rom::new(&image)
+}
+
 impl Pair {
     /// Two machines on which `LOAD ""` has been typed, all but the ENTER.
     pub fn new(genuine: &Rom) -> Self {
         // With one font in both, equal text is equal pixels. It is the genuine one, without which
         // some cartridges do not start on the genuine ROM.
-        let mut image = *images::FIRMWARE;
+        let mut image = *counterpart(genuine).image();
         let font = font::in_rom(genuine.image());
         image[Rom::HOME_SIZE - font.len()..Rom::HOME_SIZE].copy_from_slice(font);
         Self::of(genuine, Rom::new(&image))
@@ -53,7 +64,7 @@ impl Pair {
     pub fn as_shipped(genuine: &Rom, font: Font) -> Self {
         Self {
             picture_watch: Some(PictureWatch::default()),
-            ..Self::of(genuine, font.put_in(rom::built_in()))
+            ..Self::of(genuine, font.put_in(counterpart(genuine)))
         }
     }
 
@@ -95,6 +106,13 @@ impl Pair {
         pair.genuine.insert_tape(tape);
         pair.ours.insert_tape(tape);
         pair.type_code(END_OF_LINE);
+        pair
+    }
+
+    pub fn resuming(&self, state: &State) -> Self {
+        let mut pair = self.clone();
+        pair.genuine.resume(state);
+        pair.ours.resume(state);
         pair
     }
 
@@ -154,7 +172,19 @@ impl Pair {
 
     /// The genuine machine's time.
     pub fn frames(&self) -> u64 {
-        self.genuine.time() / u64::from(Model::TS2068.frame_t_states)
+        self.genuine.frames()
+    }
+
+    pub fn frames_in(&self, seconds: u32) -> u64 {
+        (f64::from(seconds) * self.model().frames_per_second()) as u64
+    }
+
+    pub fn model(&self) -> &'static Model {
+        self.genuine.machine().model()
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.genuine.machine().dialect()
     }
 
     /// Whether what the user sees has differed, after which there is no sense in going on.
@@ -299,7 +329,7 @@ impl Pair {
         {
             self.note(Kind::Program, description);
         }
-        if let Some(description) = difference::in_time(self.genuine.time(), self.ours.time()) {
+        if let Some(description) = difference::in_time(&self.genuine, &self.ours) {
             self.note(Kind::Time, description);
         }
     }

@@ -12,7 +12,7 @@ const LEAST_MATCHING: usize = 5;
 
 #[derive(Clone, Default)]
 pub struct Resident {
-    /// The routines as a ROM left them at start-up.
+    /// The routines as a ROM left them at start-up. A Spectrum's has none.
     originals: Vec<Vec<u8>>,
     /// While the CPU is at one of their addresses: whether it found them there when it came.
     is_running: Option<bool>,
@@ -37,7 +37,7 @@ impl Resident {
     }
 
     pub fn is_installed(&self, machine: &Machine) -> bool {
-        self.matches(machine, 0)
+        self.originals.is_empty() || self.matches(machine, 0)
     }
 
     /// Call this after each instruction.

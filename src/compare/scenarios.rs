@@ -12,9 +12,8 @@ use crate::dialect::Dialect;
 use crate::formats::tape::{Tape, header};
 use crate::host::DISK;
 use crate::machine::Keys;
-use crate::machine::tape::Segment;
 use crate::media::program::Program;
-use crate::media::software::Target;
+use crate::media::software::{Content, Target};
 
 const PROGRAM_FRAMES: u64 = 1500;
 const FRAMES_BETWEEN_KEYS: u64 = 50;
@@ -34,18 +33,27 @@ fn one_of(names: &str, random: &mut Rng) -> Keys {
     Keys::named(names[random.usize(..names.len())])
 }
 
-pub fn read_tape(path: &Path) -> Result<Vec<Segment>> {
-    Ok(Program::on(DISK.read_software(path, Target::default())?.tape()?, None)?.segments)
+/// Loads a tape or a listing on both machines, or resumes a snapshot.
+pub fn open(start: &Pair, path: &Path) -> Result<Pair> {
+    let target = Target {
+        clock_hz: start.model().clock_hz,
+        dialect: start.dialect(),
+    };
+    let software = DISK.read_software(path, target)?;
+    Ok(match &software.content {
+        Content::Snapshot(snapshot) => start.resuming(&snapshot.state),
+        _ => start.loading(&Program::on(software.tape()?, None)?.segments),
+    })
 }
 
-fn tokenize(listing: &str) -> Result<Vec<u8>> {
-    basic::tokenize(listing, Dialect::Timex)
+fn tokenize(listing: &str, dialect: Dialect) -> Result<Vec<u8>> {
+    basic::tokenize(listing, dialect)
         .map(|listing| listing.program)
         .map_err(|error| anyhow!("{error} in\n{listing}"))
 }
 
 fn load_generated(start: &Pair, seed: u64, line: Option<u16>) -> Result<Pair> {
-    let program = tokenize(&grammar::program(seed))?;
+    let program = tokenize(&grammar::program(seed, start.dialect()), start.dialect())?;
     Ok(start.loading(
         &Tape::of_blocks(header::program_blocks(b"generated", line, &program, &[])).segments,
     ))
@@ -88,8 +96,8 @@ pub fn typing(start: &Pair, seed: u64) -> Result<(Pair, String)> {
             break;
         }
         if random.u8(..4) == 0 {
-            let line = grammar::expand("line", random);
-            let codes = line_to_type(&line, random)?;
+            let line = grammar::expand("line", start.dialect(), random);
+            let codes = line_to_type(&line, start.dialect(), random)?;
             typed += &format!(" [{line} as {}]", codes.escape_ascii());
             codes.into_iter().for_each(|code| pair.type_and_wait(code));
         } else {
@@ -113,8 +121,8 @@ fn random_key(random: &mut Rng) -> String {
 }
 
 /// The codes of a line, with or without a number, and perhaps with one of them missing.
-fn line_to_type(line: &str, random: &mut Rng) -> Result<Vec<u8>> {
-    let typed = basic::typed_lines(&tokenize(&format!("1 {line}"))?).concat();
+fn line_to_type(line: &str, dialect: Dialect, random: &mut Rng) -> Result<Vec<u8>> {
+    let typed = basic::typed_lines(&tokenize(&format!("1 {line}"), dialect)?).concat();
     let after_number = typed.into_iter().skip(1);
     let mut codes: Vec<u8> = after_number.filter(|&code| code >= b' ').collect();
     if random.bool() {

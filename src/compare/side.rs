@@ -6,6 +6,7 @@ use super::resident::Resident;
 use crate::basic::system::{
     self, E_LINE, FLAGS, KSTATE, LAST_K, NEW_KEY, PPC, PROG, RUNNING, SUBPPC, VARS,
 };
+use crate::dialect::Dialect;
 use crate::firmware::firmware_map;
 use crate::firmware::font::Glyph;
 use crate::machine::picture::{Rgb, SCREEN_COLUMNS, SCREEN_LINES};
@@ -13,7 +14,7 @@ use crate::machine::scld::{self, DISPLAY_FILE_SIZE, Mode, SECOND_FILE};
 use crate::machine::state::State;
 use crate::machine::tape::Segment;
 use crate::machine::{
-    Bank, Block, Chunk, Deck, Event, Keys, Machine, Model, RAM_START, Rom, is_rom,
+    AddOn, Bank, Block, Chunk, Deck, Event, Keys, Machine, Model, RAM_START, Rom, is_rom,
 };
 use crate::operator::diagnostics::missing_entries;
 use crate::operator::hooks::{self, RunEvent};
@@ -29,7 +30,10 @@ const VIDEO_MODE_BITS: u8 = 0x3F;
 /// Tells the counting of a statement from a memory test that passes over SUBPPC.
 const INDEXED_INC_SIZE: u16 = 3;
 /// The reset, and NEW.
-const RESTARTS: [u16; 2] = [0x0000, 0x0D1D];
+const TIMEX_RESTARTS: [u16; 2] = [0x0000, 0x0D1D];
+const SPECTRUM_RESTARTS: [u16; 3] = [0x0000, 0x11B7, 0x11CB];
+const TV_FLAG: u16 = 0x5C3C;
+const CLEAR_AT_KEY: u8 = 0x20;
 const DF_SZ: u16 = 0x5C6B;
 const BANNER_ROWS: usize = 4;
 
@@ -58,6 +62,7 @@ struct Moment {
 #[derive(Clone)]
 pub struct Side {
     machine: Machine,
+    is_spectrum: bool,
     /// T-states run.
     time: u64,
     saved: Vec<Block>,
@@ -86,8 +91,15 @@ pub struct VideoState {
 impl Side {
     /// Switches a machine on, and runs it until it has started up.
     pub fn start(rom: Rom) -> Self {
+        let is_spectrum = Dialect::is_spectrum_rom(rom.home());
+        let model = if is_spectrum {
+            &Model::TC2068
+        } else {
+            &Model::TS2068
+        };
         let mut side = Self {
-            machine: Machine::new(&rom),
+            machine: Machine::with_model(model, &rom),
+            is_spectrum,
             time: 0,
             saved: Vec::new(),
             warning: None,
@@ -98,8 +110,11 @@ impl Side {
             repeats_statement: false,
             interrupted_at: None,
         };
+        side.machine.attach(AddOn::Kempston, is_spectrum);
         side.skip_frames(START_UP_FRAMES);
-        side.resident = Resident::of(&side.machine);
+        if !is_spectrum {
+            side.resident = Resident::of(&side.machine);
+        }
         side
     }
 
@@ -109,6 +124,10 @@ impl Side {
 
     pub fn time(&self) -> u64 {
         self.time
+    }
+
+    pub fn frames(&self) -> u64 {
+        self.time / u64::from(self.machine.model().frame_t_states)
     }
 
     pub fn saved(&self) -> &[Block] {
@@ -131,7 +150,7 @@ impl Side {
     pub fn stand_in_for(&mut self, genuine: &Self) {
         self.resident.also_recognise(&genuine.resident);
         self.machine
-            .watch_rom_entries(firmware_map::program_jumps());
+            .watch_rom_entries(firmware_map::of(self.machine.dialect()).program_jumps());
     }
 
     /// Makes machine code outside the firmware see `other`'s HOME ROM.
@@ -141,6 +160,11 @@ impl Side {
 
     pub fn insert_tape(&mut self, tape: &[Segment]) {
         *self.machine.deck_mut() = Deck::new(tape.to_vec());
+    }
+
+    pub fn resume(&mut self, state: &State) {
+        self.machine.restore(state);
+        self.machine.attach(AddOn::Kempston, self.is_spectrum);
     }
 
     /// Resets the machine with a cartridge in it.
@@ -163,7 +187,7 @@ impl Side {
 
     /// Runs to the next sync point, or for a frame's time if none comes.
     pub fn advance(&mut self, keys: Keys) -> Option<SyncPoint> {
-        let end = self.time + u64::from(Model::TS2068.frame_t_states);
+        let end = self.time + u64::from(self.machine.model().frame_t_states);
         let (mut sync_point, mut events) = (None, Vec::new());
         while sync_point.is_none() && self.time < end {
             let (before, start) = (self.moment(), self.machine.time());
@@ -176,7 +200,7 @@ impl Side {
             match event {
                 RunEvent::Machine(Event::Saved(block)) => self.saved.push(block),
                 RunEvent::EnteredRom(entry) if self.warning.is_none() => {
-                    self.warning = missing_entries::warning(entry);
+                    self.warning = missing_entries::warning(entry, self.machine.dialect());
                 }
                 RunEvent::Rescued(entry) => {
                     self.repeats_statement = missing_entries::rescue_warning(entry).is_some();
@@ -214,7 +238,7 @@ impl Side {
         if bank == Bank::Dock && now.pc == AFTER_LROS_HEADER && self.cartridge_entry.is_none() {
             return Some(SyncPoint::WildRun);
         }
-        if self.is_restarting || bank == Bank::Home && RESTARTS.contains(&now.pc) {
+        if self.is_restarting || bank == Bank::Home && self.restarts().contains(&now.pc) {
             self.is_restarting = self.cartridge_entry.is_some()
                 || !self.shows_banner()
                 || !self.resident.is_installed(&self.machine);
@@ -242,6 +266,14 @@ impl Side {
             line: self.machine.peek_word(PPC),
             number: now.statement,
         })
+    }
+
+    fn restarts(&self) -> &'static [u16] {
+        if self.is_spectrum {
+            &SPECTRUM_RESTARTS
+        } else {
+            &TIMEX_RESTARTS
+        }
     }
 
     pub fn is_in_firmware(&self) -> bool {
@@ -329,7 +361,12 @@ impl Side {
     fn shows_banner(&self) -> bool {
         let peek = |address| self.machine.peek_in(Bank::Home, address);
         let has_run = [peek(PPC), peek(PPC + 1)] != [0, 0];
-        !has_run && usize::from(peek(DF_SZ)) == BANNER_ROWS
+        let has_banner = if self.is_spectrum {
+            peek(TV_FLAG) & CLEAR_AT_KEY != 0
+        } else {
+            usize::from(peek(DF_SZ)) == BANNER_ROWS
+        };
+        !has_run && has_banner
     }
 
     pub fn variables(&self) -> Vec<u8> {

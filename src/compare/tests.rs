@@ -17,7 +17,7 @@ const RET: u8 = 0xC9;
 const LONGEST_RUN_FRAMES: u64 = 400;
 
 fn address_of(label: &str) -> usize {
-    firmware_map::address_of(label).unwrap().into()
+    firmware_map::TIMEX.address_of(label).unwrap().into()
 }
 
 /// Our firmware, with `new` in place of the first `old` from a label of the HOME ROM.
@@ -48,7 +48,7 @@ fn temporary_file(name: &str, contents: impl AsRef<[u8]>) -> (TempDir, PathBuf) 
 
 fn differences(genuine: &Rom, listing: &str) -> Vec<Difference> {
     let (_folder, path) = temporary_file("test.bas", listing);
-    let mut pair = Pair::new(genuine).loading(&scenarios::read_tape(&path).unwrap());
+    let mut pair = scenarios::open(&Pair::new(genuine), &path).unwrap();
     scenarios::run_to_report(&mut pair, LONGEST_RUN_FRAMES);
     pair.finish();
     pair.differences().to_vec()

@@ -4,8 +4,8 @@ use dez80::Instruction as Decoded;
 use dez80::instruction::{InstructionType, Operand};
 
 use super::decoding::decode;
+use crate::firmware::firmware_map::{self, FirmwareMap};
 use crate::firmware::font::Font;
-use crate::firmware::{firmware_map, images};
 use crate::machine::{Machine, is_rom};
 use crate::media::symbols::{LONGEST_OFFSET, Symbols};
 
@@ -23,7 +23,8 @@ pub struct Instruction<'a> {
 pub struct Disassembler<'a> {
     machine: &'a Machine,
     symbols: &'a Symbols,
-    has_built_in_firmware: bool,
+    /// Present if the ROM is a built-in firmware.
+    firmware: Option<&'static FirmwareMap>,
 }
 
 impl<'a> Disassembler<'a> {
@@ -32,13 +33,16 @@ impl<'a> Disassembler<'a> {
         Self {
             machine,
             symbols,
-            has_built_in_firmware: images::FIRMWARE.starts_with(rom.home()),
+            firmware: Some(firmware_map::of(machine.dialect()))
+                .filter(|map| map.image.starts_with(rom.home())),
         }
     }
 
     fn label(self, address: u16) -> Option<&'a str> {
-        if is_rom(address) && self.has_built_in_firmware {
-            firmware_map::label(self.machine.bank_at(address), address)
+        if is_rom(address)
+            && let Some(firmware) = self.firmware
+        {
+            firmware.label(self.machine.bank_at(address), address)
         } else if is_rom(address) && !self.machine.has_cartridge() {
             // A symbol file has small constants too, which are no places in the ROM.
             None

@@ -1,15 +1,43 @@
-//! The built-in firmware's labels, and the addresses at which a program may enter it.
+//! A built-in firmware's labels, and the addresses at which a program may enter it.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
-use super::images::{FIRMWARE, SYMBOLS};
+use super::images;
+use crate::dialect::Dialect;
 use crate::machine::{Bank, ProgramJumps, Rom, WatchedJump};
 
-/// The name that the symbol file gives to each address that is kept for programs.
+/// The name that a symbol file gives to each address that is kept for programs.
 const ENTRY: &str = "(entry)";
-/// The documented addresses of the screen's output routine and the keyboard's input routine.
-const STANDARD_CHANNEL_ROUTINES: [u16; 2] = [0x0500, 0x0C0E];
+
+pub struct FirmwareMap {
+    pub image: &'static [u8],
+    symbols: &'static str,
+    /// The documented addresses of the screen's output routine and the keyboard's input routine.
+    standard_channel_routines: [u16; 2],
+    index: OnceLock<Index>,
+}
+
+pub static TIMEX: FirmwareMap = FirmwareMap {
+    image: images::FIRMWARE,
+    symbols: images::SYMBOLS,
+    standard_channel_routines: [0x0500, 0x0C0E],
+    index: OnceLock::new(),
+};
+
+pub static SPECTRUM: FirmwareMap = FirmwareMap {
+    image: images::SPECTRUM,
+    symbols: images::SPECTRUM_SYMBOLS,
+    standard_channel_routines: [0x09F4, 0x10A8],
+    index: OnceLock::new(),
+};
+
+pub fn of(dialect: Dialect) -> &'static FirmwareMap {
+    match dialect {
+        Dialect::Timex => &TIMEX,
+        Dialect::Spectrum => &SPECTRUM,
+    }
+}
 
 struct FirmwareSymbol {
     /// The offset in the ROM image, where the EXROM follows HOME.
@@ -17,69 +45,85 @@ struct FirmwareSymbol {
     name: &'static str,
 }
 
-fn symbols() -> impl Iterator<Item = FirmwareSymbol> {
-    SYMBOLS.lines().filter_map(|line| {
-        let mut fields = line.split(' ');
-        let start = match fields.next()? {
-            "home" => 0,
-            "exrom" => Rom::HOME_SIZE,
-            _ => return None,
-        };
-        let offset = start + usize::from_str_radix(fields.next()?, 16).ok()?;
-        Some(FirmwareSymbol {
-            offset,
-            name: fields.next()?,
+/// The symbols by their offsets.
+struct Index {
+    entries: HashSet<usize>,
+    labels: HashMap<usize, &'static str>,
+}
+
+impl FirmwareMap {
+    fn symbols(&self) -> impl Iterator<Item = FirmwareSymbol> {
+        self.symbols.lines().filter_map(|line| {
+            let mut fields = line.split(' ');
+            let start = match fields.next()? {
+                "exrom" => Rom::HOME_SIZE,
+                _ => 0,
+            };
+            let offset = start + usize::from_str_radix(fields.next()?, 16).ok()?;
+            Some(FirmwareSymbol {
+                offset,
+                name: fields.next()?,
+            })
         })
-    })
-}
+    }
 
-/// Whether the firmware keeps this address for programs.
-pub fn is_entry(bank: Bank, address: u16) -> bool {
-    static ENTRIES: LazyLock<HashSet<usize>> = LazyLock::new(|| {
-        let entries = symbols().filter(|symbol| symbol.name == ENTRY);
-        entries.map(|symbol| symbol.offset).collect()
-    });
-    offset_of(bank, address).is_some_and(|offset| ENTRIES.contains(&offset))
-}
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let entries = self.symbols().filter(|symbol| symbol.name == ENTRY);
+            let named = self.symbols().filter(|symbol| symbol.name != ENTRY);
+            Index {
+                entries: entries.map(|symbol| symbol.offset).collect(),
+                labels: named.map(|symbol| (symbol.offset, symbol.name)).collect(),
+            }
+        })
+    }
 
-/// Whether the firmware itself may have given a program this address to return to.
-pub fn is_return_address(bank: Bank, address: u16) -> bool {
-    let is_call = |opcode: u8| opcode == 0xCD || opcode & 0xC7 == 0xC4;
-    let follows_a_call =
-        |offset| matches!(FIRMWARE[..offset], [.., opcode, _, _] if is_call(opcode));
-    offset_of(bank, address).is_some_and(follows_a_call) || label(bank, address).is_some()
-}
+    /// Whether the firmware keeps this address for programs.
+    pub fn is_entry(&self, bank: Bank, address: u16) -> bool {
+        offset_of(bank, address).is_some_and(|offset| self.index().entries.contains(&offset))
+    }
 
-/// The label at exactly this address.
-pub fn label(bank: Bank, address: u16) -> Option<&'static str> {
-    static LABELS: LazyLock<HashMap<usize, &str>> = LazyLock::new(|| {
-        let named = symbols().filter(|symbol| symbol.name != ENTRY);
-        named.map(|symbol| (symbol.offset, symbol.name)).collect()
-    });
-    LABELS.get(&offset_of(bank, address)?).copied()
-}
+    /// Whether the firmware itself may have given a program this address to return to.
+    pub fn is_return_address(&self, bank: Bank, address: u16) -> bool {
+        let is_call = |opcode: u8| opcode == 0xCD || opcode & 0xC7 == 0xC4;
+        let before = offset_of(bank, address).and_then(|offset| self.image.get(..offset));
+        matches!(before, Some(&[.., opcode, _, _]) if is_call(opcode))
+            || self.label(bank, address).is_some()
+    }
 
-pub fn address_of(label: &str) -> Option<u16> {
-    let symbol = symbols().find(|symbol| symbol.name.eq_ignore_ascii_case(label))?;
-    Some((symbol.offset % Rom::HOME_SIZE) as u16)
-}
+    /// The label at exactly this address.
+    pub fn label(&self, bank: Bank, address: u16) -> Option<&'static str> {
+        self.index().labels.get(&offset_of(bank, address)?).copied()
+    }
 
-/// As [`address_of`], for a label that the emulator relies on.
-pub fn known_address(label: &str) -> u16 {
-    address_of(label).expect("the firmware has this label")
-}
+    /// The last label at or before this offset in the image.
+    pub fn label_at(&self, offset: usize) -> &'static str {
+        let earlier = self.symbols().filter(|symbol| symbol.offset <= offset);
+        earlier.last().map_or("", |symbol| symbol.name)
+    }
 
-/// The firmware's jumps to addresses that a program supplies.
-pub fn program_jumps() -> ProgramJumps {
-    static JUMPS: LazyLock<ProgramJumps> = LazyLock::new(|| ProgramJumps {
-        usr: known_address("usr_jump"),
-        error: known_address("error_jump"),
-        channel: WatchedJump {
-            address: known_address("channel_jump"),
-            usual_targets: STANDARD_CHANNEL_ROUTINES,
-        },
-    });
-    *JUMPS
+    pub fn address_of(&self, label: &str) -> Option<u16> {
+        let mut symbols = self.symbols();
+        let symbol = symbols.find(|symbol| symbol.name.eq_ignore_ascii_case(label))?;
+        Some((symbol.offset % Rom::HOME_SIZE) as u16)
+    }
+
+    /// As [`Self::address_of`], for a label that the emulator relies on.
+    pub fn known_address(&self, label: &str) -> u16 {
+        self.address_of(label).expect("the firmware has this label")
+    }
+
+    /// The firmware's jumps to addresses that a program supplies.
+    pub fn program_jumps(&self) -> ProgramJumps {
+        ProgramJumps {
+            usr: self.known_address("usr_jump"),
+            error: self.known_address("error_jump"),
+            channel: WatchedJump {
+                address: self.known_address("channel_jump"),
+                usual_targets: self.standard_channel_routines,
+            },
+        }
+    }
 }
 
 /// The offset in the ROM image. There is none for RAM or a cartridge.
@@ -90,10 +134,4 @@ fn offset_of(bank: Bank, address: u16) -> Option<usize> {
         Bank::Exrom => Some(Rom::HOME_SIZE + address % Rom::EXROM_SIZE),
         Bank::Dock => None,
     }
-}
-
-/// The last label at or before this offset in the image.
-pub fn label_at(offset: usize) -> &'static str {
-    let earlier = symbols().filter(|symbol| symbol.offset <= offset);
-    earlier.last().map_or("", |symbol| symbol.name)
 }

@@ -37,7 +37,9 @@ pub fn runs_opense(machine: &Machine) -> bool {
 pub fn switch_on(model: &'static Model, rom: &Rom) -> Machine {
     let mut machine = Machine::with_model(model, rom);
     if is_built_in(rom) {
-        machine.watch_rom_entries(firmware_map::program_jumps());
+        machine.watch_rom_entries(firmware_map::TIMEX.program_jumps());
+    } else if rom.home() == images::SPECTRUM {
+        machine.watch_rom_entries(firmware_map::SPECTRUM.program_jumps());
     }
     machine
 }

@@ -63,5 +63,5 @@ pub fn is_call(entry: RomEntry) -> bool {
     entry.bank == Bank::Home
         && matches!(entry.route, Route::Direct | Route::Usr)
         && ROUTINES.contains(&entry.address)
-        && !firmware_map::is_entry(entry.bank, entry.address)
+        && !firmware_map::TIMEX.is_entry(entry.bank, entry.address)
 }

@@ -362,7 +362,7 @@ impl Operator {
                 let warning = if spectrum_detection::is_call(entry) && self.has_2068_rom() {
                     self.warnings.for_spectrum_call(entry, is_built_in)
                 } else if is_built_in {
-                    self.warnings.for_rom_entry(entry)
+                    self.warnings.for_rom_entry(entry, self.machine.dialect())
                 } else {
                     None
                 };

@@ -15,7 +15,12 @@ fn the_firmware_image_matches_its_source() {
     let desk = Desk::new();
     let built = Outcome::of(desk.command(&in_project("scripts/build-firmware")).arg("."));
     assert_eq!(built.status, 0, "{}", built.messages);
-    for name in ["firmware.rom", "firmware.sym"] {
+    for name in [
+        "firmware.rom",
+        "firmware.sym",
+        "spectrum.rom",
+        "spectrum.sym",
+    ] {
         let kept = fs::read(in_project(&format!("assets/firmware/{name}"))).unwrap();
         assert!(
             desk.read(name) == kept,

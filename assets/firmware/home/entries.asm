@@ -7,6 +7,15 @@ E_EDIT_OUTPUT   equ $0AE7
 E_KEYBOARD_INPUT equ $0C0E
 E_NO_INPUT      equ $11BF
 
+        pin $0055, raise_l
+        pin $0074, step_char
+        pin $0077, step_from_hl
+        pin $0078, char_from_hl
+        pin $007C, char_returned
+        pin $0080, op_usr
+        pin $0097, error_jump
+        pin $0098, keywords
+        pin $0227, base_codes
         entry $02B0, scan_keyboard
         entry $02E1, update_keys
         entry $035C, key_base_code
@@ -16,6 +25,7 @@ E_NO_INPUT      equ $11BF
         entry $0500, screen_output
         entry $053A, move_left
         entry $0554, move_right
+        pin $0565, no_output
         entry $0566, new_line
         entry $05B2, print_at
         entry $05F0, glyph_at
@@ -34,6 +44,7 @@ E_NO_INPUT      equ $11BF
         entry $08EA, clear_screen
         entry $0911, home_position
         entry $0914, set_position
+        pin $0939, scroll_whole_screen
         entry $093B, scroll_rows
         entry $097F, clear_rows
         entry $09D6, address_of_row
@@ -56,14 +67,18 @@ E_NO_INPUT      equ $11BF
         entry $0D31, restart
         entry $0E28, command_loop
         entry $0E32, edit_command
+        pin $0E8D, program_stopped
+        pin $0F65, reports
         entry $11BF, bad_device
         entry $11CF, wait_for_char
         entry $11E1, poll_channel
+        pin $11EA, print_digit_a
         entry $11ED, print_char
         entry $1230, select_stream
         entry $1248, select_channel
         entry $1264, call_hl
         entry $12A8, use_upper_screen
+        pin $12B8, make_room_for_one
         entry $12BB, make_room
         entry $12C0, make_room
         entry $133F, clear_edit_line
@@ -91,21 +106,31 @@ E_NO_INPUT      equ $11BF
         entry $175D, remove_bytes       ; Omnicalc2 means this, though the original crashes here
         entry $1788, print_small_number
         entry $1795, print_number_at
+        pin $1A27, check_entry
+        pin $1AB9, statement_done
         entry $1AD8, run_edit_line
         entry $1B27, enter_text_after
+        pin $1BDC, skip_then_two_numbers
         entry $1BDD, two_numbers
         entry $1BE5, number_expression
         entry $1BEF, string_expression
         entry $1C18, keep_colours
         entry $1C51, push_zero
         entry $1ECA, restore_to
+        pin $1ED4, do_randomize
+        pin $1ED7, randomize
         entry $1EF1, do_go_to
         entry $1EFD, jump_to_statement
+        pin $1F04, do_out
+        pin $1F09, after_out
+        pin $1F0A, do_poke
         entry $1F0F, pop_address_and_byte
         entry $1F1E, pop_byte
         entry $1F23, pop_word
         entry $1F39, clear_to
         entry $1FBB, check_room
+        pin $1FEB, do_pause
+        pin $1FF3, pause_woken
         entry $2009, test_break
         entry $2013, test_break
         entry $2155, do_lprint
@@ -125,6 +150,10 @@ E_NO_INPUT      equ $11BF
         entry $2441, set_border
         entry $2445, set_valid_border
         entry $24AA, just_return
+        pin $2603, pixel_of_plot
+        pin $2605, pixel_below_height
+        pin $2609, pixel_of_line
+        pin $260A, pixel_of_line_b
         entry $260B, pixel_on_line
         entry $2624, push_point
         entry $2627, push_point_at
@@ -145,6 +174,7 @@ E_NO_INPUT      equ $11BF
         entry $28DA, push_attr_at
         entry $29F2, push_inkey
         entry $2C70, find_variable_and_kind
+        pin $2E6F, push_string_with_flag_0
         entry $2E70, push_string_value
         entry $2E74, push_registers
         entry $2E79, push_registers_unchecked
@@ -153,6 +183,7 @@ E_NO_INPUT      equ $11BF
         entry $2EBD, assign
         entry $2F3D, overwrite_at
         entry $2FAF, pop_string
+        pin $2FB2, pop_string_before
         entry $2FB3, pop_string_at
         entry $3046, is_alphanumeric
         entry $304B, is_letter
@@ -162,6 +193,7 @@ E_NO_INPUT      equ $11BF
         entry $30E9, push_bc
         entry $30F9, read_integer
         entry $313D, get_integer
+        pin $314A, set_natural
         entry $314C, set_integer
         entry $3160, pop_rounded
         entry $3193, pop_rounded_byte
@@ -170,6 +202,7 @@ E_NO_INPUT      equ $11BF
         entry $33D3, add_numbers
         entry $3468, multiply_words
         entry $3489, multiply
+        pin $356C, too_big
         entry $356E, divide
         entry $35D3, truncate
         entry $3656, to_float
@@ -179,6 +212,7 @@ E_NO_INPUT      equ $11BF
         entry $3829, op_abs
         entry $382D, negate
         entry $3851, op_sgn
+        pin $3882, snapshot_usr_return
         entry $38D7, op_usr_string
         entry $3904, carry_if_zero
         entry $3926, set_truth
@@ -187,6 +221,7 @@ E_NO_INPUT      equ $11BF
         entry $3948, op_string_and
         entry $39B7, join_strings
         entry $39DA, top_value
+        pin $39F7, out_of_range
         entry $39F9, evaluate_popped
         entry $3ABB, op_modulo
         entry $3ACA, op_int
@@ -201,3 +236,4 @@ E_NO_INPUT      equ $11BF
         entry $3C5E, op_acs
         entry $3C65, op_sqr
         entry $3C6C, power_of_top
+        pin $3CA8, standard_streams

@@ -1,67 +1,11 @@
-; Small statements that belong to no larger topic.
+; The rest of what Timex added to BASIC.
 
-do_let: section
-        call read_target
-        call expect_equals
-        call matching_expression
-        call running_only
-        jp assign
-
-do_out: section $1F04
-        call pop_address_and_byte
-        out (c),a
-; OUT 244 may switch another ROM in, which runs on from here. Cartridges rely on the address.
-after_out: section $1F09
-        ret
-
-do_poke: section $1F0A
-        call pop_address_and_byte
-        ld (bc),a
-        ret
-
-; Out: BC the first of two numbers, A the second, which may be from -255 to 255.
-pop_address_and_byte: section
-        call pop_rounded_byte
-        jp c,out_of_range
-        jr z,_positive
-        neg
-_positive:
-        push af
-        call pop_word
-        pop af
-        ret
-
-do_randomize: section $1ED4
-        call pop_word
-; In: BC the seed, or 0 to take it from the clock.
-randomize: section $1ED7
-        ld a,b
-        or c
-        jr nz,_seed
-        ld bc,(FRAMES)
-_seed:  ld (SEED),bc
-        ret
-
-; PAUSE n: waits for n frames, or for ever if n is 0, unless a key comes first.
-do_pause: section $1FEB
-        call pop_word
-        resf NEW_KEY
-; In: BC the frames.
-pause:  section $1FF2
-        halt
-; Most snapshots of BASIC on the original were taken in a PAUSE, and resume here.
-pause_woken: section $1FF3
-        testf NEW_KEY
-        jr nz,_done
-        ld a,b
-        or c
-        jr z,pause
-        dec bc
-        ld a,b
-        or c
-        jr nz,pause
-_done:  resf NEW_KEY
-        ret
+timex_statements: section
+        case T_DELETE, do_delete
+        case T_ON_ERR, do_on_err
+        case T_SOUND, do_sound
+        case T_RESET, do_reset
+        db 0
 
 ; DELETE m,n, where either bound may be left out.
 do_delete: section
@@ -87,3 +31,32 @@ _bounds:
         call call_exrom
         ret nc
         jp do_rem
+
+; RESET, RESET * and RESET #n are for expansion devices, of which there are none.
+do_reset: section
+        this_char
+        cp '*'
+        jp z,restart_next_char
+        cp '#'
+        ret nz
+        call next_number
+        call running_only
+        call pop_stream
+        call find_stream
+        ret nz
+        jp bad_stream
+
+; CAT, FORMAT, MOVE and ERASE are for expansion devices too, which would read any further arguments.
+do_device_statement: section
+        call string_expression
+        call expect_comma
+        testf RUNNING
+        jp nz,bad_device
+        jp pass_statement
+
+; Pushes the number of free bytes.
+push_free: section
+        ld hl,(STKEND)
+        ld de,(RAMTOP)
+        call distance
+        jp push_bc

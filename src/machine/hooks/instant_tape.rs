@@ -12,6 +12,9 @@ use crate::machine::devices::tape::{Block, HEADER_FLAG, checksum};
 use crate::machine::wanted::{HEADER_SIZE, Wanted};
 use crate::machine::{Bank, Event, Machine};
 
+/// With this flag set, a Spectrum's routine does not check the block's flag byte.
+const ZERO: u8 = 0x40;
+
 /// Where a ROM's routines for one block are interrupted, and where each then goes on.
 pub struct TapeRoutines {
     pub save: u16,
@@ -86,7 +89,8 @@ impl Machine {
                 return;
             };
             registers.pc = routines.after_load;
-            load(&mut self.board, &block, &mut registers)
+            let has_flag = !routines.loads_by_alternate || registers.af as u8 & ZERO == 0;
+            load(&mut self.board, &block, has_flag, &mut registers)
         };
         registers.af = if succeeded { u16::from(CARRY) } else { 0 };
         self.cpu.set_registers(&registers);
@@ -131,14 +135,15 @@ fn save(board: &Board, registers: &mut Registers) -> Block {
 }
 
 /// Loads if the carry is set, and otherwise verifies. Like the ROM, it stops after DE
-/// bytes and takes the next as the checksum, whatever the block's length.
-fn load(board: &mut Board, block: &[u8], registers: &mut Registers) -> bool {
+/// bytes and takes the next as the checksum, whatever the block's length. Without `has_flag`, the
+/// flag byte is data like the rest.
+fn load(board: &mut Board, block: &[u8], has_flag: bool, registers: &mut Registers) -> bool {
     let [flag, flags] = registers.af.to_be_bytes();
     let mut bytes = block.iter().copied();
-    if bytes.next() != Some(flag) {
+    if has_flag && bytes.next() != Some(flag) {
         return false;
     }
-    let mut checksum = flag;
+    let mut checksum = if has_flag { flag } else { 0 };
     while registers.de > 0 {
         let Some(byte) = bytes.next() else {
             return false;

@@ -114,7 +114,7 @@ impl Symbols {
                 return Ok(Some(first.value));
             }
         }
-        Ok(firmware_map::address_of(name))
+        Ok(firmware_map::TIMEX.address_of(name))
     }
 
     /// Reads a number, or a label with any offset, such as `draw+3`.

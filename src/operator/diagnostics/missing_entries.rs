@@ -1,6 +1,7 @@
 //! What the user is told when a program enters the built-in firmware at an address that it does not provide.
 
-use crate::firmware::firmware_map::{is_entry, is_return_address};
+use crate::dialect::Dialect;
+use crate::firmware::firmware_map;
 use crate::machine::{Bank, RomEntry, Route};
 use crate::operator::hooks::rescue::GENUINE_TONE;
 
@@ -14,6 +15,7 @@ pub fn warning(
         address,
         route,
     }: RomEntry,
+    dialect: Dialect,
 ) -> Option<String> {
     if route == Route::Runaway {
         let text = "the program has crashed, and the CPU is running through empty memory; if it \
@@ -31,8 +33,9 @@ pub fn warning(
         return Some(text.to_string());
     }
     let may_be_from_rom = matches!(route, Route::Indirect | Route::Resumed);
-    let is_provided =
-        is_entry(bank, address) || may_be_from_rom && is_return_address(bank, address);
+    let firmware = firmware_map::of(dialect);
+    let is_provided = firmware.is_entry(bank, address)
+        || may_be_from_rom && firmware.is_return_address(bank, address);
     let rom = if bank == Bank::Exrom { "EXROM" } else { "ROM" };
     (!is_provided).then(|| {
         format!(

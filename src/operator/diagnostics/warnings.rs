@@ -2,6 +2,7 @@
 
 use super::missing_entries;
 use super::port_wait::PortWaitDetector;
+use crate::dialect::Dialect;
 use crate::machine::{Machine, RomEntry};
 use crate::message::{Message, Remedy};
 use crate::operator::dos::DosError;
@@ -51,8 +52,8 @@ impl Warnings {
     }
 
     /// After one bad jump the CPU runs wild, so only the first is worth reporting.
-    pub fn for_rom_entry(&mut self, entry: RomEntry) -> Option<Message> {
-        let text = missing_entries::warning(entry)?;
+    pub fn for_rom_entry(&mut self, entry: RomEntry, dialect: Dialect) -> Option<Message> {
+        let text = missing_entries::warning(entry, dialect)?;
         let is_first = !std::mem::replace(&mut self.has_reported_rom_entry, true);
         is_first.then(|| Message::warning(text).with_remedy(Remedy::OriginalRom))
     }
@@ -63,7 +64,7 @@ impl Warnings {
         }
         let address = entry.address;
         let jump = if is_built_in {
-            missing_entries::warning(entry)
+            missing_entries::warning(entry, Dialect::Timex)
         } else {
             None
         };

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::basic::system::{ERR_SP, MSTBOT};
-use crate::firmware::firmware_map::{is_entry, known_address};
+use crate::dialect::Dialect;
+use crate::firmware::firmware_map::TIMEX;
 use crate::firmware::images::{self, RESIDENT_SAMPLE};
 use crate::machine::{Bank, Machine, RomEntry, Route};
 
@@ -14,8 +15,9 @@ pub const GENUINE_TONE: RangeInclusive<u16> = 0x040F..=0x0435;
 /// The address of the nearest thing that the firmware can do, if it cannot resume at `entry`.
 pub fn address_for(machine: &Machine, entry: RomEntry) -> Option<u16> {
     if (entry.route, entry.bank) != (Route::Resumed, Bank::Home)
+        || machine.dialect() != Dialect::Timex
         || !machine.watches_rom_entries()
-        || is_entry(entry.bank, entry.address)
+        || TIMEX.is_entry(entry.bank, entry.address)
     {
         return None;
     }
@@ -25,9 +27,9 @@ pub fn address_for(machine: &Machine, entry: RomEntry) -> Option<u16> {
     if images::firmware_with(&sample).is_some() {
         None
     } else if GENUINE_TONE.contains(&entry.address) {
-        Some(known_address("abandon_tone"))
+        Some(TIMEX.known_address("abandon_tone"))
     } else {
-        (statement_return == known_address("statement_done"))
-            .then(|| known_address("retry_statement"))
+        (statement_return == TIMEX.known_address("statement_done"))
+            .then(|| TIMEX.known_address("retry_statement"))
     }
 }

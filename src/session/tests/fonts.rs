@@ -81,7 +81,7 @@ fn with_the_light_font_the_firmware_still_counts_as_built_in() {
     player.use_file(FilePurpose::Open, "test.bas");
     player.is_told("which the built-in firmware does not provide");
     let machine = player.session.operator().machine();
-    let address = firmware_map::address_of("do_cls").unwrap();
+    let address = firmware_map::TIMEX.address_of("do_cls").unwrap();
     assert!(
         Disassembler::new(machine, &Default::default())
             .instructions(address)

@@ -19,9 +19,13 @@ _control:
         jr z,_found
         cp NUMBER_MARK
         jr z,_found
+        IF TIMEX
         cp T_DELETE
         jr nz,_skip
         jr _found
+        ELSE
+        jr _skip
+        ENDIF
 
 ; Steps HL over one character and its operands. In: A that character. Keeps A, BC, DE.
 skip_character: section

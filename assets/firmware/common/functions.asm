@@ -10,29 +10,45 @@ op_in:  section
         in a,(c)
         jp push_a
 
-USR_PADDING     equ 4           ; words, so that the stack is as deep as on the original
+USR_PADDING     equ 2 + 2 * TIMEX ; words, so that the stack is as deep as on the original
 
 ; USR: calls machine code, which gets its own address in BC and returns its result in BC.
 ; The emulator watches low addresses most cheaply, so this and error_jump are at the ROM's start.
-op_usr: section $0080
+op_usr: section
         call pop_word
+        IF TIMEX
         call show_for_usr
+        ENDIF
         REPT USR_PADDING
         push hl
         ENDM
+        IF TIMEX
         ld hl,usr_return
         push hl
+        ELSE
+        ld hl,usr_return
+        ex (sp),hl
+        ld hl,E_PUSH_BC             ; programs return to this address by themselves
+        push hl
+        ENDIF
         push bc
 ; This RET jumps to USR's address. The emulator watches it, to detect calls into the ROM.
 usr_jump:
         ret
 
 usr_return: section
+        IF TIMEX
         REPT USR_PADDING
         pop hl
         ENDM
         call hide_cartridge
         jp push_bc
+        ELSE
+        REPT USR_PADDING - 1
+        pop hl
+        ENDM
+        ret
+        ENDIF
 
 push_pi: section
         calc

@@ -37,15 +37,17 @@ _checked:
         ld (iy + NSPPC - SYS),1
         call run_edit_line
 ; Snapshots of the original have this address at ERR_SP.
-program_stopped: section $0E8D
+program_stopped: section
         ei
         halt                    ; so that BREAK, if it is down, is not taken for typing
         ld hl,0
         ld (DEFADD),hl
         ld (X_PTR),hl
         ld (iy + FLAGX - SYS),l
+        IF TIMEX
         call spring_trap
         jr nz,run_program
+        ENDIF
 report:
         call show_report
         jr new_command
@@ -64,14 +66,15 @@ enter_typed_line:
         jp z,command_loop
         ld (iy + ERR_NR - SYS),R_NO_ROOM - 1
         jr report
-_store: ld hl,X_STORE_LINE
-        jp call_exrom
+_store: to_exrom X_STORE_LINE, store_edit_line
 
 ; Shows the report in ERR_NR, and notes where CONTINUE is to resume.
 show_report: section
         ld (iy + MODE - SYS),0
+        IF TIMEX
         ld a,AY_MIXER
         call fill_ay_register   ; silence
+        ENDIF
         testf PRINTER_USED
         call nz,flush_printer
         ld hl,CHANNEL_OF_K

@@ -2,7 +2,7 @@
 ; and calculator stack.
 
 POINTERS        equ (STKEND - VARS) / 2 + 1
-SPARE_ROOM      equ 80          ; always left below RAMTOP
+SPARE_ROOM      equ 80          ; always left below RAMTOP, or a Spectrum's machine stack
 
 ; Gives report 4 unless BC more bytes are free. Keeps BC, DE, HL.
 check_room: section
@@ -14,8 +14,12 @@ check_room: section
         ld de,SPARE_ROOM
         add hl,de
         jp c,no_memory
+        IF TIMEX
         ld de,(RAMTOP)
         sbc hl,de
+        ELSE
+        sbc hl,sp
+        ENDIF
         jp nc,no_memory
         pop de
         pop hl
@@ -260,10 +264,3 @@ _compared:
         jr _line
 _end:   or a
         ret
-
-; Pushes the number of free bytes.
-push_free: section
-        ld hl,(STKEND)
-        ld de,(RAMTOP)
-        call distance
-        jp push_bc

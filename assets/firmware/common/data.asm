@@ -23,8 +23,10 @@ do_read: section
 read_item: section
         ld hl,(CH_ADD)
         push hl
+        IF TIMEX
         call is_cartridge
         jr nz,_cartridge
+        ENDIF
         ld hl,(DATADD)
         call seek_item
         call matching_expression
@@ -34,9 +36,11 @@ _assign:
         pop hl
         ld (CH_ADD),hl
         jp assign
+        IF TIMEX
 _cartridge:
         call read_cartridge_item
         jr _assign
+        ENDIF
 
 ; In: HL at the end of an item. Out: HL and CH_ADD at the next.
 seek_item: section
@@ -46,7 +50,9 @@ seek_item: section
         ld e,T_DATA
         call seek_statement
         ret nc
+        IF TIMEX
         call hide_cartridge
+        ENDIF
         fail R_NO_DATA
 _same_statement:
         inc hl
@@ -60,10 +66,14 @@ restore_to:
         ld l,c
         call find_running_line
         dec hl
+        IF TIMEX
         call is_cartridge
         jr nz,_cartridge
+        ENDIF
         ld (DATADD),hl
         ret
+        IF TIMEX
 _cartridge:
         ld (ADATLN),hl
         ret
+        ENDIF

@@ -2,7 +2,7 @@
 ; Each table opens with a marked byte, as print_message expects.
 
 ; The keywords from T_RND up, then Timex's added ones by code. Programs read this fixed address.
-keywords: section $0098
+keywords: section
         db $80
         text "RN", 'D'
         text "INKEY", '$'
@@ -95,15 +95,17 @@ keywords: section $0098
         text "CLEA", 'R'
         text "RETUR", 'N'
         text "COP", 'Y'
+        IF TIMEX
         text "DELET", 'E'
         text "ON ER", 'R'
         text "STIC", 'K'
         text "SOUN", 'D'
         text "FRE", 'E'
         text "RESE", 'T'
+        ENDIF
 
 ; The reports, from R_OK up. Programs read this fixed address too.
-reports: section $0F65
+reports: section
         db $80
         text "O", 'K'
         text "NEXT without FO", 'R'
@@ -125,7 +127,11 @@ reports: section $0F65
         text "STOP in INPU", 'T'
         text "FOR without NEX", 'T'
         text "Invalid I/O devic", 'e'
+        IF TIMEX
         text "Invalid colo", 'r'
+        ELSE
+        text "Invalid colou", 'r'
+        ENDIF
         text "BREAK into progra", 'm'
         text "RAMTOP no goo", 'd'
         text "Statement los", 't'
@@ -133,7 +139,9 @@ reports: section $0F65
         text "FN without DE", 'F'
         text "Parameter erro", 'r'
         text "Tape loading erro", 'r'
+        IF TIMEX
         text "Missing LRO", 'S'
+        ENDIF
 
 M_SCROLL        equ 0
 M_START_TAPE    equ 1
@@ -144,7 +152,9 @@ messages: section
         db $80
         text "scroll", '?'
         text "Start tape, then press any key", '.'
+        IF TIMEX
         db "TS 2068 BASIC", CR, CR
+        ENDIF
         text "Open firmware, ts2068 projec", 't'
         text "Program:", ' '
         text "Number array:", ' '

@@ -63,7 +63,12 @@ _checked:
         call expect_close
         jr _result
 
-_call:  pop bc
+_call:
+        IF !TIMEX
+        ld bc,0                 ; a function that calls itself fills the machine stack
+        call check_room
+        ENDIF
+        pop bc
         push bc
         push hl
         call find_definition

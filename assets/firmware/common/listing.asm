@@ -171,6 +171,7 @@ list_character: section
         bit AWAITS_OPERAND,a
         ld a,c
         jp nz,print_char
+        IF TIMEX
         testf PAST_KEYWORD
         jr nz,_plain
         cp T_DELETE
@@ -184,6 +185,7 @@ _timex: call print_keyword
         cp T_ON_ERR
         ret z
         jr _past
+        ENDIF
 
 _plain: print_a
         ld a,c

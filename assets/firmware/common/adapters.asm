@@ -1,15 +1,8 @@
 ; Adapters for entry points whose inputs or outputs differ from those of our own routines.
 
 ; Programs silence a channel by pointing its output here.
-no_output: section $0565
+no_output: section
         ret
-
-; The next two sections each fall through into the entry at the following address.
-scroll_whole_screen: section $0939
-        ld b,ROWS - 1
-
-skip_then_two_numbers: section $1BDC
-        next_char
 
 ; Out: HL the top left byte of the row that is B from the bottom.
 address_of_row: section
@@ -134,18 +127,19 @@ find_variable_and_kind: section
         ret
 
 ; Stops with a report. In: L its number less one.
-raise_l: section $0055
+raise_l: section
         ld a,l
         jp raise
 
 ; These three step CH_ADD without skipping spaces. Out: HL = CH_ADD, A the character there.
-step_char: section $0074
+step_char: section
         ld hl,(CH_ADD)
-step_from_hl: section $0077
+step_from_hl: section
         inc hl
-char_from_hl: section $0078
+char_from_hl: section
         ld (CH_ADD),hl
         ld a,(hl)
+char_returned: section
         ret
 
 ; The next two draw at the position in BC and HL. In: A a character, or DE its eight bytes.
@@ -204,32 +198,39 @@ enter_text_after: section
         inc de
         jp enter_text
 
-; Each of the following sections falls into the entry at the next address.
+; Each of the following sections falls into the entry at the next address. Their addresses are
+; the same distance apart on both machines.
+scroll_whole_screen: section
+        ld b,ROWS - 1
+
+skip_then_two_numbers: section
+        next_char
+
 ; Prints the digit in A.
-print_digit_a: section $11EA
+print_digit_a: section
         add a,'0'
         nop
 
-make_room_for_one: section $12B8
+make_room_for_one: section
         ld bc,1
 
-push_string_with_flag_0: section $2E6F
+push_string_with_flag_0: section
         xor a
 
-pop_string_before: section $2FB2
+pop_string_before: section
         dec hl
 
 ; In: HL a number's place, DE its value.
-set_natural: section $314A
+set_natural: section
         ld c,0
 
 ; As pixel_address. Games enter later, with a height of their own in A or with the line from the top.
-pixel_of_plot: section $2603
+pixel_of_plot: section
         ld a,PLOT_HEIGHT - 1
-pixel_below_height: section $2605
+pixel_below_height: section
         sub b
         jp c,out_of_range
-pixel_of_line: section $2609
+pixel_of_line: section
         ld b,a
-pixel_of_line_b: section $260A
+pixel_of_line_b: section
         nop

@@ -1,4 +1,4 @@
-; SAVE, LOAD, VERIFY and MERGE. The EXROM deals with the pulses.
+; SAVE, LOAD, VERIFY and MERGE. pulses.asm deals with the pulses.
 ;
 ; T_ADDR holds the keyword, and the byte after it the type of file. Two headers are kept in
 ; the workspace at IX: the one that the statement describes, then the one found on the tape.
@@ -218,8 +218,7 @@ _gap:   halt
         pop de
         ld ix,(DEST)
         ld a,DATA_FLAG
-_block: ld hl,X_SAVE
-        jp call_exrom
+_block: to_exrom X_SAVE, save_block
 
 ; Reads headers, and shows each, until one has the type and name wanted.
 ; Out: BC its length. Keeps IX.
@@ -229,8 +228,7 @@ find_header: section
         add ix,de
         ld a,HEADER_FLAG
         scf
-        ld hl,X_LOAD
-        call call_exrom
+        in_exrom X_LOAD, load_block
         pop ix
         jr nc,find_header
         ld a,(ix + FOUND)
@@ -302,8 +300,13 @@ load_data:
         sub T_VERIFY
         add a,$FF
         ld a,DATA_FLAG
-        ld hl,X_LOAD
-        call call_exrom
+        IF !TIMEX
+        jp load_or_fail
+
+; Tapes that load over the machine stack bring the address after this call with them.
+load_or_fail: section
+        ENDIF
+        in_exrom X_LOAD, load_block
         ret c
         jp tape_error
 
@@ -355,13 +358,14 @@ _replace:
         inc hl
         jp load_data
 
-; merge_file and load_array go on in the EXROM. In: BC the length on the tape.
+; In: BC the length on the tape.
 merge_file: section
-        ld hl,X_MERGE
-        jr finish_in_exrom
-load_array:
-        ld hl,X_LOAD_ARRAY
-finish_in_exrom:
         ld d,b
         ld e,c
-        jp call_exrom
+        to_exrom X_MERGE, merge_program
+
+; In: BC the length on the tape.
+load_array: section
+        ld d,b
+        ld e,c
+        to_exrom X_LOAD_ARRAY, load_array_file

@@ -2,11 +2,13 @@
 
 DEFAULT_RASP    equ 64
 WHITE           equ 7
-FIRST_PROGRAM   equ FIRST_CHANNEL + CHANNELS_SIZE + 1
+FIRST_PROGRAM   equ FIRST_CHANNEL + CHANNELS_SIZE + TIMEX ; a 2068 leaves a spare byte
 
 power_on: section
+        IF TIMEX
         xor a
         out (PORT_CHUNKS),a
+        ENDIF
         ld de,$FFFF
 ; In: DE the last byte of RAM.
 restart:
@@ -23,8 +25,10 @@ restart:
 
 ; Clears memory up to RAMTOP, keeping only P_RAMT, RAMTOP, UDG and RASP with PIP.
 do_new: di
+        IF TIMEX
         xor a
         out (PORT_CONTROL),a
+        ENDIF
         ld a,WHITE
         out (PORT_IO),a
         ld bc,(P_RAMT)
@@ -47,27 +51,37 @@ do_new: di
         ld (RASP),de
         ld (UDG),hl
 
+        IF TIMEX
         ld sp,STACK_BASE
         ld (MSTBOT),sp
         ld hl,GO_SUB_END
         push hl
         ld hl,STACK_BASE - 4
+        ELSE
+        inc sp
+        ld hl,GO_SUB_END
+        push hl
+        ld hl,-2
+        add hl,sp
+        ENDIF
         ld (ERR_SP),hl
         ld iy,SYS
         ld a,$3F                ; outside the video RAM, where it would cause snow
         ld i,a
         im 1
-        ld hl,X_SET_UP
-        call call_exrom
+        in_exrom X_SET_UP, set_up_variables
         call clear_edit_line
+        IF TIMEX
         ld a,AY_STICKS
         call fill_ay_register   ; or the sticks would read as pressed once a report has been given
+        ENDIF
         call clear_printer_buffer
         call do_cls
         call start_lower_message
         ei
         ld a,M_BANNER
         call print_own_message
+        IF TIMEX
         call _cartridge
         jp report
 
@@ -83,3 +97,6 @@ _cartridge:
         call jump_to
         ld (iy + ERR_NR - SYS),R_OK - 1
         jp run_program
+        ELSE
+        jp new_command
+        ENDIF

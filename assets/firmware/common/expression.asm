@@ -103,12 +103,14 @@ operate_if_running: section
         jp operate
 
 operand: section
+        IF TIMEX
         ld hl,0
         add hl,sp
         ld a,(MSTBOT + 1)
         sub h
         cp STACK_PAGES + 1
         jp z,no_memory
+        ENDIF
         this_char
         call is_letter
         jp c,variable_operand
@@ -161,8 +163,10 @@ special_operands: section
         case T_POINT, point_operand
         case T_SCREEN, screen_operand
         case T_VAL_STRING, val_string_operand
+        IF TIMEX
         case T_STICK, stick_operand
         case T_FREE, free_operand
+        ENDIF
         db 0
 
 ; Steps over a prefix and reads what it applies to. In: B its precedence. Keeps BC.
@@ -269,9 +273,11 @@ rnd_operand: section
         jr bare_function
 pi_operand:
         ld hl,push_pi
+        IF TIMEX
         jr bare_function
 free_operand:
         ld hl,push_free
+        ENDIF
 ; Steps over a keyword. In: HL the routine that pushes its number.
 bare_function:
         push hl
@@ -283,9 +289,11 @@ attr_operand:
         jr pair_function
 point_operand:
         ld hl,push_point
+        IF TIMEX
         jr pair_function
 stick_operand:
         ld hl,push_stick
+        ENDIF
 ; As bare_function, for a keyword with two numbers in brackets.
 pair_function:
         push hl

@@ -4,7 +4,7 @@ REPEAT_DELAY    equ 35          ; frames
 REPEAT_PERIOD   equ 5
 END_OF_TABLE    equ $FF
 
-; Also installs the resident routines.
+; Also installs a 2068's resident routines.
 set_up_variables: section
         ld hl,_words
 _word:  ld e,(hl)
@@ -25,14 +25,20 @@ _word:  ld e,(hl)
         ldir
         ld a,END_MARK
         ld (FIRST_PROGRAM),a
+        IF TIMEX
         jp install_resident
+        ELSE
+        ret
+        ENDIF
 
 ; Each row is a system variable and the two bytes that start there.
 _words: case KSTATE & $FF, NO_KEY
         case KSTATE + SLOT_SIZE - KSTATE, NO_KEY
         case REPDEL - KSTATE, REPEAT_PERIOD * 256 + REPEAT_DELAY
         case CHARS - KSTATE, font - ' ' * 8
+        IF TIMEX
         case FLAGS - KSTATE, 1 << (TIMEX_KEYWORDS & 7)
+        ENDIF
         case BORDCR - KSTATE, WHITE * 8
         case VARS - KSTATE, FIRST_PROGRAM
         case CHANS - KSTATE, FIRST_CHANNEL
@@ -41,7 +47,9 @@ _words: case KSTATE & $FF, NO_KEY
         case E_LINE - KSTATE, FIRST_PROGRAM + 1
         case DF_SZ - KSTATE, LOWER_ROWS
         case ATTR_P - KSTATE, WHITE * 8
+        IF TIMEX
         case SYSCON - KSTATE, SYSCON_TABLE
+        ENDIF
         db END_OF_TABLE
 
 ; Programs compare and restore these addresses, so they are the documented ones.

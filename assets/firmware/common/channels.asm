@@ -13,7 +13,7 @@ CHANNEL_OF_R    equ CHANNEL_OF_S + CHANNEL_SIZE
 CHANNEL_OF_P    equ CHANNEL_OF_R + CHANNEL_SIZE
 
 ; Streams -3 to 3. They lie in chunk 1, where the EXROM can read them too.
-standard_streams: section $3CA8
+standard_streams: section
         dw CHANNEL_OF_K, CHANNEL_OF_S, CHANNEL_OF_R
         dw CHANNEL_OF_K, CHANNEL_OF_K, CHANNEL_OF_S, CHANNEL_OF_P
 STREAMS_SIZE    equ $ - standard_streams
@@ -38,7 +38,9 @@ pop_stream: section
         call pop_byte
         cp LAST_STREAM + 1
         jp nc,bad_stream
+        IF TIMEX
         ld (STRMNM),a
+        ENDIF
         ret
 
 select_screen: section
@@ -202,25 +204,3 @@ set_stream:
         inc hl
         ld (hl),d
         ret
-
-; RESET, RESET * and RESET #n are for expansion devices, of which there are none.
-do_reset: section
-        this_char
-        cp '*'
-        jp z,restart_next_char
-        cp '#'
-        ret nz
-        call next_number
-        call running_only
-        call pop_stream
-        call find_stream
-        ret nz
-        jp bad_stream
-
-; CAT, FORMAT, MOVE and ERASE are for expansion devices too, which would read any further arguments.
-do_device_statement: section
-        call string_expression
-        call expect_comma
-        testf RUNNING
-        jp nz,bad_device
-        jp pass_statement

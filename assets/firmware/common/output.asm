@@ -15,10 +15,12 @@ screen_output: section
         jr c,_control
         cp T_RND
         jp nc,print_keyword
+        IF TIMEX
         cp T_STICK
         jp z,print_keyword
         cp T_FREE
         jp z,print_keyword
+        ENDIF
         jp print_glyph
 
 _control:
@@ -90,6 +92,7 @@ print_keyword: section
         push bc
         ld c,a
         sub T_RND
+        IF TIMEX
         jr nc,_numbered
         ld a,c
         ld c,T_COPY             ; Timex's added keywords are spaced like statements
@@ -98,6 +101,7 @@ print_keyword: section
         xor a
 _timex: add a,T_COPY + 1 - T_RND
 _numbered:
+        ENDIF
         ld de,keywords
         call find_message
         ld a,c
@@ -317,7 +321,7 @@ find_glyph: section
         cp FIRST_BLOCK
         jr c,_in_font
         sub FIRST_UDG
-        jr c,_block
+        jr c,find_block
         resf AFTER_SPACE
         ld de,(UDG)
         jr _index
@@ -336,7 +340,8 @@ _index: ld l,a
         ex de,hl
         ret
 
-_block: ld c,a
+find_block:
+        ld c,a
         ld de,MEMBOT
         ld h,d
         ld l,e

@@ -66,6 +66,8 @@ pixel_on_line:
 ; In: C = x, B = y. Out: HL the pixel's byte, A its mask. Keeps DE.
 pixel_mask: section
         call pixel_address
+; In: A a place in a byte. Out: A its mask. Keeps DE, HL.
+place_mask:
         ld b,a
         inc b
         ld a,1
@@ -80,6 +82,8 @@ plot:   section
 ; As plot, but DRAW will not start from this point.
 plot_aside:
         call pixel_mask
+; As plot_aside, for the pixel with mask A in the byte at HL.
+plot_masked:
         ld b,a
         ld a,(hl)
         testf OVER_ON

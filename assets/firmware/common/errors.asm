@@ -14,7 +14,7 @@ _unwind:
         jp error_jump
 
 ; The emulator watches this return, to detect an ERR_SP that leads into the ROM.
-error_jump: section $0097
+error_jump: section
         ret
 
 ; Calls the routine at HL and catches its errors. Passes on A and BC.
@@ -42,11 +42,11 @@ no_memory: section
         fail R_NO_MEMORY
 off_screen: section
         fail R_OFF_SCREEN
-too_big: section $356C
+too_big: section
         fail R_TOO_BIG
 bad_argument: section
         fail R_ARGUMENT
-out_of_range: section $39F7
+out_of_range: section
         fail R_RANGE
 nonsense: section
         fail R_NONSENSE

@@ -1,4 +1,4 @@
-; The restarts and interrupts, at the addresses that the Z80 fixes.
+; The restarts and the NMI, at the addresses that the Z80 fixes.
 
         in_first_chunk
 
@@ -35,11 +35,6 @@ restart_calc: section $0028
 restart_reserve: section $0030
         jp reserve
 
-interrupt: section $0038
-        call tick
-        ei
-        ret
-
 ; Machine code calls this to find out its own address.
 just_return: section $0052
         ret
@@ -55,25 +50,17 @@ nmi:    section $0066
         pop af
         retn
 
-; The work of the frame interrupt. Keeps every register, and does not rely on IY.
-tick:   section
-        push af
-        push bc
-        push de
-        push hl
+; Changes the flags, B and HL.
+count_frame MACRO
+        LOCAL carry, counted
         ld hl,FRAMES
         ld b,3
-_carry: inc (hl)
-        jr nz,_counted
+carry:  inc (hl)
+        jr nz,counted
         inc hl
-        djnz _carry
-_counted:
-        call update_keys
-        pop hl
-        pop de
-        pop bc
-        pop af
-        ret
+        djnz carry
+counted:
+        ENDM
 
 call_hl: section
         jp (hl)

@@ -166,8 +166,10 @@ update_keys: section
         ld (hl),a
         inc hl
         push hl
+        IF TIMEX
         ld hl,FLAGS2
         res DELETE_HELD & 7,(hl)
+        ENDIF
         ld a,(MODE)
         ld c,a
         ld a,(FLAGS)
@@ -189,10 +191,12 @@ _held:  inc hl
         ld (hl),a
         inc hl
         ld a,(hl)
+        IF TIMEX
         cp C_DELETE
         jr nz,_press
         ld hl,FLAGS2
         set DELETE_HELD & 7,(hl)
+        ENDIF
         jr _press
 
 _age:   ld a,(hl)
@@ -217,9 +221,11 @@ _find_slot:
 ; Out: no carry if CAPS SHIFT and SPACE are down, and no ON ERR handler is running.
 ; Keeps BC, DE, HL.
 test_break: section
+        IF TIMEX
         scf
         testf TRAP_HANDLING
         ret nz
+        ENDIF
         push bc
         ld bc,$FE00 + PORT_IO
         in a,(c)
@@ -243,7 +249,7 @@ push_inkey: section
         jp push_character
 
 ; Programs read this fixed address, to name the key that scan_keyboard found.
-base_codes: section $0227
+base_codes: section
         db "BHY65TGV", "NJU74RFC", "MKI83EDX", C_EXTEND, "LO92WSZ", " ", CR, "P01QA"
 
 ; What the letter keys give in each mode, from A to Z.

@@ -21,7 +21,7 @@ turns   MACRO length, work
 DJNZ_TURN       equ 13
 PULSE_OVERHEAD  equ 55          ; T-states to load B, and to run send_edge apart from its loop
 
-; Saves a block. In: A the flag, IX the address, DE the length. Out: carry.
+; Saves a block, and goes to tape_done. In: A the flag, IX the address, DE the length. Out: carry.
 save_bytes: section
         di
         push af
@@ -66,7 +66,7 @@ _checksum:
         turns ZERO_PULSE, 0
         call send_edge
         scf
-        jp leave_tape
+        jp tape_done
 
 BYTE_WORK       equ 130         ; T-states from one byte's last edge to the next byte's first delay
 BIT_WORK        equ 40
@@ -97,7 +97,7 @@ _second:
         ret c
         pop af                  ; SPACE aborts the save
         and a
-        jp leave_tape
+        jp tape_done
 
 ; Waits B DJNZ loops, then flips MIC and the border. In: C the port's value. Keeps DE, HL.
 send_edge: section
@@ -120,8 +120,8 @@ leave_tape: section
         ei
         ld a,$7F
         in a,(PORT_IO)
-        and 1
-        jr z,_break
+        rrca
+        jr nc,_break
         pop af
         ret
 _break: fail R_BREAK_REPEATS
@@ -136,18 +136,19 @@ BIT_START       equ 256 - 80
 ONE_LEAST       equ BIT_START + 28      ; two pulses
 PILOTS_NEEDED   equ 256                 ; pairs
 
-; Loads a block if carry is set, else verifies it. In: A the flag, IX the address, DE the length.
-; Out: carry if it succeeded; IX and DE moved on by the bytes that it took.
-load_bytes: section
-        di
-        ex af,af'
-        ld a,WHITE + MIC
-        out (PORT_IO),a
+; Out: C as load_bytes wants it.
+first_level MACRO
         in a,(PORT_IO)
         rrca
         and EAR_IN_C
         or RED
         ld c,a
+        ENDM
+
+; Loads a block, and goes to tape_done. In: IX the address, DE the length, C as for time_edge;
+; in the alternate AF, the flag, carry to load or none to verify, and Z to take any flag as data.
+; Out: carry if it succeeded; IX and DE moved on by the bytes that it took.
+load_bytes: section
 _listen:
         ld h,PILOTS_NEEDED & $FF
 _pilot: ld b,PILOT_START
@@ -170,12 +171,16 @@ _sync:  ld b,SYNC_START
         xor RED + BLUE
         ld c,a
 
+        ex af,af'
+        jr z,_flag_taken
+        ex af,af'
         call _read_byte
         ex af,af'
         push af
         cp l
         jr nz,_drop_and_fail
         pop af
+_flag_taken:
         ex af,af'
 _byte:  call _read_byte
         ld a,d
@@ -197,7 +202,7 @@ _verify:
 _checksum:
         ld a,h
         cp 1
-        jp leave_tape
+        jp tape_done
 
 _silence:
         jr z,_listen
@@ -206,7 +211,7 @@ _drop_and_fail:
         pop af
 _failed:
         and a
-        jp leave_tape
+        jp tape_done
 
 ; Out: L the byte, which also goes into the checksum in H. A fault abandons the block.
 _read_byte:

@@ -3,8 +3,13 @@
 ; The GO SUB stack lies just above the error return at ERR_SP. An entry is a line and a
 ; statement. The line number GO_SUB_END marks the bottom of that stack.
 
+        IF TIMEX
 GO_SUB_END      equ $3E00
-GO_SUB_ROOM     equ 4 + 77 * 3  ; below MSTBOT
+GO_SUB_ROOM     equ 4 + 77 * 3      ; below MSTBOT
+        ELSE
+GO_SUB_END      equ $3E00 + RELEASE
+GO_SUB_ROOM     equ 20              ; to spare
+        ENDIF
 FIRST_BAD_LINE  equ $F000
 LEAST_ROOM      equ 50          ; the fewest free bytes that CLEAR may leave
 
@@ -53,6 +58,7 @@ pop_line_number: section
         jp out_of_range
 
 do_go_sub: section
+        IF TIMEX
         ld hl,(MSTBOT)
         ld de,(ERR_SP)
         and a
@@ -60,6 +66,10 @@ do_go_sub: section
         ld de,GO_SUB_ROOM
         call compare_hl_de
         jp z,no_memory
+        ELSE
+        ld bc,GO_SUB_ROOM
+        call check_room
+        ENDIF
         pop de                  ; the return to the statement loop
         pop bc                  ; the error return
         ld a,(SUBPPC)
@@ -125,7 +135,12 @@ clear_to:
         ld (RAMTOP),de
 _stack: pop de                  ; the return to the statement loop
         pop bc                  ; the error return
+        IF TIMEX
         ld sp,(MSTBOT)
+        ELSE
+        ld sp,(RAMTOP)
+        inc sp
+        ENDIF
         ld hl,GO_SUB_END
         push hl
         push bc
@@ -191,7 +206,9 @@ _has_room:
         ld d,(iy + SUBPPC - SYS)
         ld e,T_NEXT
         this_char
+        IF TIMEX
         call place_in_program
+        ENDIF
 _seek:  push bc
         call seek_statement
         pop bc
@@ -204,9 +221,14 @@ _seek:  push bc
         jr nz,_seek
         inc d
         ld (iy + NSPPC - SYS),d
+        IF TIMEX
         jp hide_cartridge
 _no_next:
         call hide_cartridge
+        ELSE
+        ret
+_no_next:
+        ENDIF
         fail R_FOR_WITHOUT_NEXT
 
 do_next: section
@@ -264,63 +286,4 @@ _upwards:
         ld (MEM),hl
         call pop_truth
         add a,$FF
-        ret
-
-; ON ERR GO TO n, ON ERR CONTINUE and ON ERR RESET.
-do_on_err: section
-        this_char
-        ld c,a
-        cp T_GO_TO
-        jr z,_arm
-        cp T_CONTINUE
-        jr z,_word
-        cp T_RESET
-        jp nz,nonsense
-_word:  next_char
-        call running_only
-        resf TRAP_HANDLING
-        ld a,c
-        cp T_RESET
-        jr z,_disarm
-        testf TRAP_ARMED
-        ret z
-        ld a,(ERRT)
-        and a
-        ret z                   ; nothing has failed yet
-        ld hl,(ERRC)
-        ld a,(ERRS)
-        jp jump_to
-_disarm:
-        resf TRAP_ARMED
-        ret
-_arm:   call next_number
-        call running_only
-        call pop_line_number
-        ld (ERRLN),hl
-        resf TRAP_HANDLING
-        setf TRAP_ARMED
-        ret
-
-; If ON ERR is armed, notes the report in ERR_NR and asks for the jump to the handler.
-; Out: NZ if the error was trapped.
-spring_trap: section
-        ld a,(ERR_NR)
-        inc a
-        ret z
-        testf TRAP_ARMED
-        ret z
-        ld (ERRT),a
-        ld hl,PPC
-        ld de,ERRC
-        ld bc,3
-        ldir
-        setf TRAP_HANDLING
-        ld hl,(ERRLN)
-        ld a,h
-        and NOT_A_LINE - 1
-        ld h,a
-        xor a
-        call jump_to
-        dec a
-        ld (ERR_NR),a
         ret

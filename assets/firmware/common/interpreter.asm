@@ -4,10 +4,12 @@
 check_edit_line: section
         resf RUNNING
         call read_line_number
+        IF TIMEX
         ld a,b
         or c
         call nz,is_cartridge
         jp nz,nonsense          ; with BASIC in a cartridge, a numbered line would never run
+        ENDIF
         ld (iy + ERR_NR - SYS),R_OK - 1
         ld (iy + SUBPPC - SYS),0
         jp begin_statement
@@ -51,9 +53,11 @@ _direct:
         ld (iy + SUBPPC - SYS),$FF      ; GO TO a line number of 32768 or more
         fail R_LOST
 
+        IF TIMEX
 ; This entry lies amid the statement loop, whose two halves are within a JR of each other.
-check_entry: section $1A27
+check_entry: section
         jp check_edit_line
+        ENDIF
 
 break_in_program: section JOINED
         fail R_BREAK
@@ -62,15 +66,19 @@ end_line:
         call running_only
         bit 7,(iy + PPC + 1 - SYS)
         ret nz                  ; a typed line has none after it
+        IF TIMEX
         ld hl,(DTLNLN)
         call is_cartridge
         jr nz,_next
+        ENDIF
         ld hl,(NXTLIN)
 _next:  xor a
 ; In: HL a line, or the end of the program; A the statement to start at.
 enter_line:
+        IF TIMEX
         call is_cartridge
         call nz,fetch_line
+        ENDIF
         ld d,(hl)
         ld e,a
         ld a,d
@@ -121,7 +129,7 @@ begin_statement:
         pace 7
         call do_statement
 ; Snapshots of the original have this address on their stack, and other ROMs are entered with it.
-statement_done: section $1AB9
+statement_done: section
         testf RUNNING
         jr z,_finished
         call test_break
@@ -147,7 +155,11 @@ TWO_NUMBERS     equ 4
 do_statement: section
         ld c,a
         sub T_DEF_FN
+        IF TIMEX
         jr c,_timex
+        ELSE
+        jr c,_not_a_statement
+        ENDIF
         ld e,a
         ld d,0
         ld hl,statements
@@ -160,6 +172,7 @@ do_statement: section
         inc hl
         ld h,(hl)
         ld l,a
+        IF TIMEX
         jr _arguments
 _timex: ld a,c
         ld hl,timex_statements
@@ -168,6 +181,7 @@ _timex: ld a,c
         jr c,_arguments
         next_char
         jp nonsense
+        ENDIF
 _arguments:
         push hl
         next_char
@@ -186,6 +200,11 @@ _read:  cp OPTIONAL_NUMBER
         cp TWO_NUMBERS
         jp z,two_numbers
         jp number_expression
+        IF !TIMEX
+_not_a_statement:
+        next_char
+        jp nonsense
+        ENDIF
 
 ; Each statement's syntax and routine, in keyword order from T_DEF_FN.
 statements: section
@@ -240,10 +259,3 @@ statements: section
         case NO_ARGUMENT, do_return
         case NO_ARGUMENT, do_copy
         assert $ - statements = 3 * (T_COPY + 1 - T_DEF_FN)
-
-timex_statements: section
-        case T_DELETE, do_delete
-        case T_ON_ERR, do_on_err
-        case T_SOUND, do_sound
-        case T_RESET, do_reset
-        db 0

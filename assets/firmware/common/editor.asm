@@ -60,12 +60,14 @@ insert_char_at:
         ld (K_CUR),de
         ret
 
-; Erases a character. At a K cursor the key types the keyword DELETE instead, until it repeats.
+; Erases a character. At a 2068's K cursor the key types the keyword DELETE, until it repeats.
 delete_key:
+        IF TIMEX
         testf L_CURSOR
         jr nz,_erase
         testf DELETE_HELD
         jr z,insert_char
+        ENDIF
 _erase: ld hl,(K_CUR)
         push hl
         call cursor_left
@@ -129,8 +131,7 @@ edit_current_line: section
         testf IN_INPUT
         jr nz,empty_edit_text
         call empty_edit_text
-        ld hl,X_RECALL
-        jp call_exrom
+        to_exrom X_RECALL, recall_line
 
 empty_edit_text:
         call edit_text
