@@ -96,6 +96,11 @@ $1 == "pin" {
     pin($3, $2)
 }
 
+$1 == "inner" {
+    sub(/,/, "", $2)
+    print "(entry)", number($2) >(rom ".entries")
+}
+
 $1 == "vector" {
     sub(/,/, "", $2)
     occupy("vector " $2, number($2) * 256 + 255, 2)

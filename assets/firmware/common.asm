@@ -65,6 +65,6 @@ check_common MACRO
         assert reset = $0000 && restart_fail = $0008 && restart_print = $0010
         assert version = $0013 && restart_this_char = $0018 && restart_next_char = $0020
         assert restart_calc = $0028 && restart_reserve = $0030 && interrupt = $0038
-        assert just_return = $0052 && nmi = $0066
+        assert just_return = $0052
         assert font = $3D00 && font_end = $4000
         ENDM

@@ -33,6 +33,13 @@ entry   MACRO address, routine
 pin     MACRO address, name
         ENDM
 
+; Records that programs may also enter at a label that lies within a pinned section.
+inner   MACRO address, name
+        IF !MEASURING
+        assert name = address
+        ENDIF
+        ENDM
+
 ; Makes interrupt mode 2 go to an address, when the I register holds `page`.
 vector  MACRO page, address
         org page * 256 + 255

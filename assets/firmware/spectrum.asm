@@ -2,9 +2,6 @@
 
 TIMEX   equ 0
 
-; Tells a snapshot's image, from the bottom of the machine stack. The original leaves 0 there.
-RELEASE equ $A1
-
         include "common.asm"
 
         include "common/pulses.asm"

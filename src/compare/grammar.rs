@@ -10,7 +10,10 @@ use crate::dialect::Dialect;
 /// Below this many rules within rules, only a rule's first choice is taken.
 const MAX_DEPTH: u32 = 9;
 pub const LINES: u16 = 8;
-const TIMEX_KEYWORDS: [&str; 6] = ["DELETE", "ON ERR", "STICK", "SOUND", "FREE", "RESET"];
+/// Timex's keywords, and two statements that can crash or hang Sinclair's ROM.
+const NOT_FOR_A_SPECTRUM: [&str; 8] = [
+    "DELETE", "ON ERR", "STICK", "SOUND", "FREE", "RESET", "CLOSE #", "INPUT #",
+];
 
 /// Each rule's choices, repeated according to their weight.
 static RULES: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
@@ -45,7 +48,7 @@ fn expand_at(name: &str, dialect: Dialect, random: &mut Rng, depth: u32) -> Stri
     }
     let mut choices = RULES[name].clone();
     if dialect == Dialect::Spectrum {
-        choices.retain(|choice| !TIMEX_KEYWORDS.iter().any(|word| choice.contains(word)));
+        choices.retain(|choice| !NOT_FOR_A_SPECTRUM.iter().any(|word| choice.contains(word)));
     }
     let mut rest = choices[if depth < MAX_DEPTH {
         random.usize(..choices.len())

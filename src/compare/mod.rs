@@ -2,6 +2,7 @@
 
 mod batch;
 mod cartridge;
+mod census;
 mod difference;
 mod grammar;
 mod likeness;
@@ -78,6 +79,13 @@ enum Comparison {
         keys: Vec<Keys>,
         #[command(flatten)]
         playing: Playing,
+    },
+    /// The addresses at which these programs enter the genuine ROM, and which ours lacks
+    Entries {
+        /// Files or folders [default: the folder in TS2068_TAPES]
+        paths: Vec<PathBuf>,
+        #[arg(long, default_value_t = 60)]
+        seconds: u32,
     },
     /// The time that each line of a listing takes
     Pace { listing: PathBuf },
@@ -175,6 +183,14 @@ fn passes(comparison: &Comparison, genuine: &Rom) -> Result<bool> {
                 Ok(outcome)
             };
             match_rate(&playing.prepare(start, genuine), &cartridges, play)? >= 0.95
+        }
+        Comparison::Entries { paths, seconds } => {
+            census::report(
+                start,
+                &find_files(paths, TAPES_VARIABLE)?,
+                start.frames_in(*seconds),
+            );
+            true
         }
         Comparison::Pace { listing } => pace::report(start, listing)?,
         Comparison::Listing { seed } => {

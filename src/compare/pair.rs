@@ -113,6 +113,7 @@ impl Pair {
         let mut pair = self.clone();
         pair.genuine.resume(state);
         pair.ours.resume(state);
+        pair.ours.leave_genuine_rom();
         pair
     }
 

@@ -28,8 +28,8 @@ const TYPING_STEPS: u32 = 12;
 /// NEW is left out, since the two banners differ.
 const LETTERS_AND_DIGITS: &str = "BCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 
-fn one_of(names: &str, random: &mut Rng) -> Keys {
-    let names: Vec<&str> = names.split_whitespace().collect();
+pub fn playing_key(random: &mut Rng) -> Keys {
+    let names: Vec<&str> = PLAYING_KEYS.split_whitespace().collect();
     Keys::named(names[random.usize(..names.len())])
 }
 
@@ -82,7 +82,7 @@ pub fn play(pair: &mut Pair, seed: u64, frames: u64) {
     let random = &mut Rng::with_seed(seed);
     while !pair.has_diverged() && pair.frames() < frames {
         pair.run_until_idle(FRAMES_BETWEEN_KEYS);
-        pair.press(one_of(PLAYING_KEYS, random));
+        pair.press(playing_key(random));
     }
 }
 

@@ -7,8 +7,8 @@ use crate::basic::system::{
     self, E_LINE, FLAGS, KSTATE, LAST_K, NEW_KEY, PPC, PROG, RUNNING, SUBPPC, VARS,
 };
 use crate::dialect::Dialect;
-use crate::firmware::firmware_map;
 use crate::firmware::font::Glyph;
+use crate::firmware::{firmware_map, sinclair_snapshot};
 use crate::machine::picture::{Rgb, SCREEN_COLUMNS, SCREEN_LINES};
 use crate::machine::scld::{self, DISPLAY_FILE_SIZE, Mode, SECOND_FILE};
 use crate::machine::state::State;
@@ -165,6 +165,13 @@ impl Side {
     pub fn resume(&mut self, state: &State) {
         self.machine.restore(state);
         self.machine.attach(AddOn::Kempston, self.is_spectrum);
+    }
+
+    /// Call this on the side that has our firmware.
+    pub fn leave_genuine_rom(&mut self) {
+        if self.is_spectrum {
+            sinclair_snapshot::resume(&mut self.machine);
+        }
     }
 
     /// Resets the machine with a cartridge in it.

@@ -4,4 +4,5 @@ pub mod firmware_map;
 pub mod font;
 pub mod images;
 pub mod rom;
+pub mod sinclair_snapshot;
 pub mod user_rom;

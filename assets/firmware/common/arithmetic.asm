@@ -289,6 +289,9 @@ _record:
         jr nz,_byte
 
         pop af
+        IF !TIMEX
+        and $80                 ; Sinclair's quotient has 33 bits, so a small one is not rounded
+        ENDIF
         exx
         pop bc
         pop hl

@@ -163,16 +163,23 @@ do_open: section
         call running_only
 ; In: a stream and a channel's letter on the calculator stack.
 open_stream:
+        IF !TIMEX
+        calc                    ; the stream is checked first
+        db OP_SWAP, OP_DUP, OP_END
+        call pop_stream
+        calc
+        db OP_SWAP, OP_END
+        ENDIF
         call pop_string
         dec bc
         ld a,b
         or c
-        jp nz,bad_device
+        jp nz,bad_channel
         ld a,(de)
         call upper_case
         ld hl,_channels
         call look_up
-        jp nc,bad_device
+        jp nc,bad_channel
         push hl
         call pop_stream
         call find_stream

@@ -21,6 +21,9 @@ _lower: ld hl,(BORDCR)
         ld h,0
 _store: ld (P_FLAG),a
         ld (ATTR_T),hl
+        IF !TIMEX
+        ld hl,P_FLAG            ; programs go on to change it
+        ENDIF
         ret
 
 ; Gives the temporary colours to a cell. In: HL in the display file. Keeps BC.

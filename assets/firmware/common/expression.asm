@@ -310,6 +310,9 @@ screen_operand: section
         jp z,slices
         call screen_character
         call push_string
+        IF !TIMEX
+        call push_string        ; as on Sinclair's ROM, where this spoils any operand before it
+        ENDIF
         jp slices
 
 bracketed_pair: section

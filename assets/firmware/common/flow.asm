@@ -3,11 +3,10 @@
 ; The GO SUB stack lies just above the error return at ERR_SP. An entry is a line and a
 ; statement. The line number GO_SUB_END marks the bottom of that stack.
 
-        IF TIMEX
 GO_SUB_END      equ $3E00
+        IF TIMEX
 GO_SUB_ROOM     equ 4 + 77 * 3      ; below MSTBOT
         ELSE
-GO_SUB_END      equ $3E00 + RELEASE
 GO_SUB_ROOM     equ 20              ; to spare
         ENDIF
 FIRST_BAD_LINE  equ $F000

@@ -149,6 +149,11 @@ update_keys: section
         call _age
         ld hl,KSTATE + SLOT_SIZE
         call _age
+        IF !TIMEX
+        ld a,e                  ; so that an idle interrupt is as short as Sinclair's
+        cp NO_KEY
+        jp z,just_return
+        ENDIF
         call key_base_code
         ret nc
         ld e,a

@@ -2,7 +2,7 @@
 ; and calculator stack.
 
 POINTERS        equ (STKEND - VARS) / 2 + 1
-SPARE_ROOM      equ 80          ; always left below RAMTOP, or a Spectrum's machine stack
+SPARE_ROOM      equ 72 + 8 * TIMEX ; always left below RAMTOP, or a Spectrum's machine stack
 
 ; Gives report 4 unless BC more bytes are free. Keeps BC, DE, HL.
 check_room: section

@@ -62,6 +62,8 @@ _last_operand:
         ld a,(hl)
         inc hl
         ld b,(hl)
+; In: A a control code, B its first operand of two, C and D its last.
+obey_control:
         cp C_AT
         jp c,set_colour
         jp z,print_at

@@ -141,7 +141,17 @@ move_right: section
         push af
         ld (iy + P_FLAG - SYS),1 << (OVER_ON & 7)
         ld a,' '
+        IF TIMEX
         call print_glyph
+        ELSE
+        call get_position       ; Sinclair's ROM colours the cell, and stays where it was
+        push bc
+        push hl
+        call print_glyph
+        pop hl
+        pop bc
+        call store_position
+        ENDIF
         pop af
         ld (P_FLAG),a
         ret

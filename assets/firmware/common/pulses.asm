@@ -121,10 +121,11 @@ leave_tape: section
         ld a,$7F
         in a,(PORT_IO)
         rrca
-        jr nc,_break
-        pop af
+        jr c,_done
+        fail R_BREAK_REPEATS
+_done:  pop af
+tape_left:
         ret
-_break: fail R_BREAK_REPEATS
 
 ; A pulse is timed by counting B up once every 59 T-states, after a short delay. Each _START is
 ; B's first value, which sets the timeout. Each _LEAST or _MOST bounds B for that kind of pulse.

@@ -39,7 +39,7 @@ restart_reserve: section $0030
 just_return: section $0052
         ret
 
-nmi:    section $0066
+nmi:    section
         push af
         push hl
         ld hl,(NMIADD)
@@ -49,18 +49,6 @@ nmi:    section $0066
         pop hl
         pop af
         retn
-
-; Changes the flags, B and HL.
-count_frame MACRO
-        LOCAL carry, counted
-        ld hl,FRAMES
-        ld b,3
-carry:  inc (hl)
-        jr nz,counted
-        inc hl
-        djnz carry
-counted:
-        ENDM
 
 call_hl: section
         jp (hl)

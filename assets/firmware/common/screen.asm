@@ -155,6 +155,8 @@ _count: dec (iy + SCR_CT - SYS)
 _scroll:
         call scroll_screen
         pop bc
+; Out: B the row that scrolling has freed. Keeps C.
+after_scroll:
         ld b,(iy + DF_SZ - SYS) ; the answer to `scroll?` may have changed DF_SZ
         inc b
         push bc

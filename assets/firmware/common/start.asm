@@ -58,6 +58,8 @@ do_new: di
         push hl
         ld hl,STACK_BASE - 4
         ELSE
+; As do_new, without clearing memory. In: SP at RAMTOP.
+start_afresh:
         inc sp
         ld hl,GO_SUB_END
         push hl
@@ -76,6 +78,7 @@ do_new: di
         call fill_ay_register   ; or the sticks would read as pressed once a report has been given
         ENDIF
         call clear_printer_buffer
+show_banner:
         call do_cls
         call start_lower_message
         ei

@@ -58,6 +58,15 @@ op_chr: section
 ; As on the original, a spare byte follows the text, with K_CUR at it. Omnicalc2 marks the text's
 ; end there, and inserts more digits before it.
 op_str: section
+        IF !TIMEX
+        ld a,(hl)               ; as on Sinclair's ROM, a fraction leaves a 0 beneath its text
+        dec a
+        cp EXPONENT_OF_ONE - 1
+        jr nc,_format
+        calc
+        db OP_ZERO, OP_SWAP, OP_END
+_format:
+        ENDIF
         call format_number
         push de
         inc bc

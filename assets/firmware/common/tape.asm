@@ -32,6 +32,8 @@ do_tape_statement: section
         jp nz,nonsense
         call running_only
         call make_header
+; In: IX, DEST and T_ADDR.
+transfer_file:
         call is_saving
         jp z,save_file
         call find_header

@@ -8,6 +8,7 @@ E_KEYBOARD_INPUT equ $0C0E
 E_NO_INPUT      equ $11BF
 
         pin $0055, raise_l
+        pin $0066, nmi
         pin $0074, step_char
         pin $0077, step_from_hl
         pin $0078, char_from_hl

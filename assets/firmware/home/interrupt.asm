@@ -13,7 +13,13 @@ tick:   section
         push bc
         push de
         push hl
-        count_frame
+        ld hl,FRAMES
+        ld b,3
+_carry: inc (hl)
+        jr nz,_counted
+        inc hl
+        djnz _carry
+_counted:
         call update_keys
         pop hl
         pop de

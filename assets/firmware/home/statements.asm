@@ -60,3 +60,6 @@ push_free: section
         ld de,(RAMTOP)
         call distance
         jp push_bc
+
+; OPEN # with a letter that is no channel.
+bad_channel equ bad_device

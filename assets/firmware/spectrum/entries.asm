@@ -9,6 +9,8 @@ E_NO_INPUT      equ $15C4
 E_PUSH_BC       equ $2D2B
 
         pin $0055, raise_l
+        entry $0066, nmi
+        pin $006F, jump_hl
         pin $0074, step_char
         pin $0077, step_from_hl
         pin $0078, char_from_hl
@@ -21,19 +23,30 @@ E_PUSH_BC       equ $2D2B
         entry $02BF, update_keys
         entry $031E, key_base_code
         entry $0333, key_final_code
-        entry $03B5, tone
+        pin $03B5, before_tone
+        entry $03B6, tone
         entry $03F8, do_beep
         pin $04C2, save_block
+        pin $04C5, save_with_exit
         pin $04C6, save_and_return
         pin $04D0, save_trap
         pin $053E, save_done
         pin $053F, leave_tape
+        inner $0555, tape_left
         pin $0556, load_block
+        inner $0559, load_flag_kept
+        inner $055A, load_uninterrupted
+        inner $055E, load_border_kept
+        inner $0561, load_with_exit
         pin $0562, load_and_return
         pin $056B, load_trap
         pin $056C, load_listening
         pin $05E2, tape_done
         pin $05E3, time_two_edges
+        inner $05E7, time_edge
+        pin $0708, transfer_code
+        entry $075A, transfer_at
+        entry $0761, transfer_at
         pin $0802, load_or_fail
         pin $096F, no_output
         pin $0970, save_file_at
@@ -41,6 +54,11 @@ E_PUSH_BC       equ $2D2B
         entry $0A23, move_left
         entry $0A3D, move_right
         entry $0A4F, new_line
+        entry $0A5F, tab_to_half
+        pin $0A7D, await_operand
+        pin $0A80, set_output
+        entry $0A87, last_operand
+        entry $0A90, control_in_l
         entry $0AD9, glyph_at
         entry $0ADC, store_position
         entry $0B03, get_position
@@ -51,7 +69,12 @@ E_PUSH_BC       equ $2D2B
         entry $0BDB, colour_cell
         entry $0C0A, print_message
         entry $0C10, print_numbered_keyword
+        entry $0C3B, print_char
         entry $0C41, find_keyword
+        entry $0C55, start_row
+        pin $0CD0, scroll_by_usr
+        pin $0CD2, scroll_upper
+        pin $0CD5, upper_scrolled
         entry $0D4D, reset_colours
         entry $0D6B, do_cls
         entry $0D6E, clear_lower
@@ -73,10 +96,13 @@ E_PUSH_BC       equ $2D2B
         entry $0F81, insert_char
         entry $10A8, keyboard_input
         entry $10B0, read_keyboard
+        pin $111B, return_carry
         entry $111D, show_edit_line
         entry $11A7, strip_hidden_numbers
         entry $11B7, do_new
         entry $11CB, restart
+        pin $1219, restart_at_hl
+        pin $125C, feign_restart
         entry $12A2, command_loop
         entry $12A9, new_command
         entry $12AC, edit_command
@@ -100,6 +126,7 @@ E_PUSH_BC       equ $2D2B
         entry $16DC, look_up_byte
         entry $16E5, close_stream
         entry $1736, open_stream
+        pin $1792, listing_chosen
         entry $1795, auto_list
         entry $17F9, do_list
         entry $1855, list_line
@@ -111,7 +138,7 @@ E_PUSH_BC       equ $2D2B
         entry $19DD, distance_from_de
         entry $19E5, remove_from_de
         entry $19E8, remove_bytes
-        entry $1A1B, print_small_number
+        entry $1A1B, print_bc
         entry $1A28, print_number_at
         entry $1A30, print_hl_padded
         entry $1B17, check_edit_line
@@ -145,12 +172,17 @@ E_PUSH_BC       equ $2D2B
         pin $1F3D, pause
         pin $1F3E, pause_woken
         pin $1F54, test_break
+        pin $1FC6, syntax_checked
         entry $1FC9, do_lprint
         entry $1FCD, do_print
         entry $1FDF, print_items
-        entry $203C, print_text
+        entry $1FF5, print_newline
+        pin $1FF8, end_printed_line
+        pin $1FFB, line_ended
+        pin $203C, print_counted
         entry $2045, ends_items
         entry $2048, ends_statement
+        entry $2211, set_colour
         entry $2294, do_border
         entry $2297, set_border
         entry $229B, set_valid_border
@@ -166,16 +198,19 @@ E_PUSH_BC       equ $2D2B
         entry $22E5, plot
         entry $22E9, plot_aside
         entry $22EC, plot_at_address
+        pin $22F0, plot_at_place
         entry $2307, pop_pair
         entry $2314, pop_signed_byte
         entry $232D, draw_circle
         entry $2394, draw_popped_arc
+        entry $2477, draw_popped
+        pin $247D, plan_arc
         entry $24B7, draw_popped
         entry $24BA, draw_line
         entry $24FB, expression
         pin $2530, test_running
-        entry $2535, screen_character
-        entry $2538, character_at
+        entry $2535, push_screen_character
+        entry $2538, push_character_at
         entry $2580, push_attr
         entry $2583, push_attr_at
         entry $28B2, find_variable_and_kind
@@ -191,18 +226,40 @@ E_PUSH_BC       equ $2D2B
         entry $2D28, push_a
         entry $2D2B, push_bc
         entry $2D3B, read_integer
+        entry $2D4F, scale_by_ten
         entry $2D7F, get_integer
         pin $2D8C, set_natural
         entry $2D8E, set_integer
         entry $2DA2, pop_rounded
         entry $2DD5, pop_rounded_byte
         entry $2DE3, print_number
+        entry $300F, subtract
+        entry $3014, add_numbers
         entry $30A9, multiply_words
+        entry $30CA, multiply
+        entry $31AF, divide
+        entry $3214, truncate
+        entry $3297, to_float
         entry $335B, calculate
         pin $3365, snapshot_usr_return
-        entry $33B4, push_number
+        pin $33B4, push_number_at
+        pin $33C0, copy_number
+        pin $33C3, copy_block
         entry $343C, swap_numbers
+        entry $346A, op_abs
+        entry $346E, negate
+        entry $3492, op_sgn
         pin $34E9, carry_if_zero
+        entry $35BF, top_value
+        entry $36AF, op_int
+        entry $36C4, op_exp
+        entry $3713, op_ln
+        entry $37AA, op_cos
+        entry $37B5, op_sin
+        entry $37DA, op_tan
+        entry $37E2, op_atn
+        entry $384A, op_sqr
+        entry $3851, power_of_top
 
 ; Games that use interrupt mode 2 point the I register at the ROM, and put their routine at the
 ; address that the original has at the end of that page.

@@ -1,18 +1,28 @@
-; The frame interrupt. Games leave it little stack and count on its time, so it needs no more of
-; either than the original's. It keeps every register, and does not rely on IY.
+; The frame interrupt. It keeps every register, and does not rely on IY. Games leave it little stack,
+; and their own interrupt routines join it part of the way through, with some registers saved.
 
 interrupt: section $0038
         push af
         push hl
-; Programs that have saved those two registers themselves enter here.
-interrupt_body: section $003A
-        push de
+count_frame: section $003A
+        ld hl,FRAMES
+        inc (hl)
+        jr nz,interrupt_keys
+        inc hl
+        inc (hl)
+        jr nz,interrupt_keys
+        inc hl
+        inc (hl)
+        jr interrupt_keys
+interrupt_keys: section $0048
         push bc
-        count_frame
+        push de
+interrupt_saved: section $004A
         call update_keys
-        pop bc
+interrupt_done: section $004D
         pop de
+        pop bc
         pop hl
         pop af
+interrupts_on: section $0051
         ei
-        ret

@@ -10,7 +10,9 @@ do_device_statement: section
         call string_expression
         call expect_comma
 _last:  call string_expression
-_read:  call at_statement_end
-        jp nz,nonsense
-        call running_only
+_read:  call running_only
         jp bad_stream
+
+; OPEN # with a letter that is no channel.
+bad_channel: section
+        fail R_FILE_NAME

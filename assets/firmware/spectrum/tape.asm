@@ -4,6 +4,8 @@
 ; Saves a block. In: A the flag, IX the address, DE the length.
 save_block: section
         ld hl,leave_tape
+; As save_block, leaving by the address in HL.
+save_with_exit: section
         push hl
 ; As save_block, but it returns with interrupts off and takes no notice of BREAK.
 save_and_return: section
@@ -19,11 +21,15 @@ load_block: section
         ld h,d
         inc h
         ex af,af'
-        ld hl,leave_tape
-        push hl
+load_flag_kept:
         di
+load_uninterrupted:
         ld a,WHITE + MIC
         out (PORT_IO),a
+load_border_kept:
+        ld hl,leave_tape
+load_with_exit:
+        push hl
 ; In: the alternate AF as for load_bytes. It returns with interrupts off.
 load_and_return: section
         first_level
@@ -44,3 +50,28 @@ tape_done: section
 save_file_at: section
         ld (DEST),hl
         jp save_file
+
+; As transfer_at, for code. In: BC its address, or 0 for the one on the tape.
+transfer_code: section
+        ld (ix + 0),FILE_CODE
+        ld (ix + H_START),c
+        ld (ix + H_START + 1),b
+        ld h,b
+        ld l,c
+; Runs a tape statement. In: IX the two headers, HL the data's address, T_ADDR from 0 to 3.
+transfer_at:
+        ld (DEST),hl
+        ld a,(T_ADDR)
+        and 3
+        ld hl,_statements
+        add a,l
+        ld l,a
+        adc a,h
+        sub l
+        ld h,a
+        ld l,(hl)
+        ld h,(ix + 0)
+        ld (T_ADDR),hl
+        jp transfer_file
+_statements:
+        db T_SAVE, T_LOAD, T_VERIFY, T_MERGE
