@@ -77,6 +77,8 @@ pub struct Side {
     is_restarting: bool,
     /// Our firmware is about to start a statement again, which the genuine ROM has already begun.
     repeats_statement: bool,
+    /// Where our firmware does so.
+    retry_address: Option<u16>,
     /// Where in the firmware the interrupt routine, which may be a program's, will return to.
     interrupted_at: Option<u16>,
 }
@@ -108,6 +110,7 @@ impl Side {
             swapped_roms: None,
             is_restarting: false,
             repeats_statement: false,
+            retry_address: None,
             interrupted_at: None,
         };
         side.machine.attach(AddOn::Kempston, is_spectrum);
@@ -149,8 +152,9 @@ impl Side {
     /// Call this on the side that has our firmware.
     pub fn stand_in_for(&mut self, genuine: &Self) {
         self.resident.also_recognise(&genuine.resident);
-        self.machine
-            .watch_rom_entries(firmware_map::of(self.machine.dialect()).program_jumps());
+        let firmware = firmware_map::of(self.machine.dialect());
+        self.machine.watch_rom_entries(firmware.program_jumps());
+        self.retry_address = firmware.address_of("retry_statement");
     }
 
     /// Makes machine code outside the firmware see `other`'s HOME ROM.
@@ -197,6 +201,8 @@ impl Side {
         let end = self.time + u64::from(self.machine.model().frame_t_states);
         let (mut sync_point, mut events) = (None, Vec::new());
         while sync_point.is_none() && self.time < end {
+            self.repeats_statement |=
+                self.is_in_firmware() && self.retry_address == Some(self.machine.pc());
             let (before, start) = (self.moment(), self.machine.time());
             events.extend(hooks::run_instruction(&mut self.machine, keys));
             self.time += self.machine.time() - start;
@@ -208,9 +214,6 @@ impl Side {
                 RunEvent::Machine(Event::Saved(block)) => self.saved.push(block),
                 RunEvent::EnteredRom(entry) if self.warning.is_none() => {
                     self.warning = missing_entries::warning(entry, self.machine.dialect());
-                }
-                RunEvent::Rescued(entry) => {
-                    self.repeats_statement = missing_entries::rescue_warning(entry).is_some();
                 }
                 _ => {}
             }

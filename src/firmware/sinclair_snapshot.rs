@@ -6,7 +6,7 @@ use std::mem;
 use std::ops::RangeInclusive;
 
 use super::firmware_map::SPECTRUM;
-use crate::basic::system::ERR_SP;
+use crate::basic::system::{ERR_SP, NSPPC};
 use crate::machine::{Bank, Machine, Registers, is_rom};
 
 const INTERRUPT: RangeInclusive<u16> = 0x0038..=0x0052;
@@ -30,6 +30,7 @@ const KEY_WAITS: [RangeInclusive<u16>; 4] = [
 /// Return addresses.
 const TO_INTERRUPT: u16 = 0x004D;
 const TO_COMMAND_LOOP: u16 = 0x12B4;
+const TO_REPORT: u16 = 0x1303;
 const FROM_CHANNEL: u16 = 0x15FE;
 const TO_STATEMENT_LOOP: u16 = 0x1B76;
 
@@ -44,12 +45,11 @@ pub enum Resumption {
     Harmless,
     /// A BASIC statement starts again, or a call of the ROM is cut short.
     Rough,
-    /// Nothing on the stack tells where to go on, so the machine is unchanged.
-    Impossible,
 }
 
-/// Moves the CPU to a place that our firmware has too, if it is not at one.
-pub fn resume(machine: &mut Machine) -> Resumption {
+/// Moves the CPU to a place that our firmware has too, if it is not at one. If nothing on the
+/// stack tells where to go on, the machine is unchanged.
+pub fn resume(machine: &mut Machine) -> Option<Resumption> {
     let mut registers = machine.registers();
     let is_provided = |address| !is_rom(address) || SPECTRUM.is_entry(Bank::Home, address);
     let goes_on = |registers: &Registers| {
@@ -65,15 +65,16 @@ pub fn resume(machine: &mut Machine) -> Resumption {
         registers.pc = *PAUSE.start();
     }
     let must_unwind = !goes_on(&registers);
-    if must_unwind && unwind(machine, &mut registers).is_none() {
-        return Resumption::Impossible;
+    if must_unwind {
+        unwind(machine, &mut registers)?;
     }
     machine.set_registers(&registers);
-    if must_unwind && !TONE.contains(&pc) && !waits_for_key(pc) {
+    let is_rough = must_unwind && !TONE.contains(&pc) && !waits_for_key(pc);
+    Some(if is_rough {
         Resumption::Rough
     } else {
         Resumption::Harmless
-    }
+    })
 }
 
 fn waits_for_key(address: u16) -> bool {
@@ -118,16 +119,19 @@ fn leave_interrupt(machine: &Machine, registers: &mut Registers) {
 
 /// Goes back to whatever called the ROM: machine code, a BASIC statement or the editor.
 fn unwind(machine: &mut Machine, registers: &mut Registers) -> Option<()> {
-    let mut is_in_channel = false;
+    let (mut is_in_channel, is_jumping) = (false, machine.peek(NSPPC) < 0x80);
     let words: Vec<(u16, u16)> = stack(machine, registers.sp).collect();
     let (pc, sp) = words.into_iter().find_map(|(address, word)| {
         let above = address.wrapping_add(2);
         let called = machine.peek_word(word.wrapping_sub(2));
-        let is_call = machine.peek(word.wrapping_sub(3)) == CALL && is_rom(called);
+        let is_call =
+            machine.peek(word.wrapping_sub(3)) == CALL && SPECTRUM.is_entry(Bank::Home, called);
         let is_print = is_in_channel && machine.peek(word.wrapping_sub(1)) == RST_PRINT;
-        let (label, error_sp) = match word {
-            TO_STATEMENT_LOOP => ("retry_statement", above),
-            TO_COMMAND_LOOP => ("edit_command", address),
+        let (label, error_sp, sp) = match word {
+            TO_STATEMENT_LOOP => ("retry_statement", above, above),
+            TO_REPORT if is_jumping => ("take_jump", address, address),
+            TO_REPORT => ("retry_statement", address, address),
+            TO_COMMAND_LOOP => ("edit_command", address, above),
             FROM_CHANNEL => {
                 // The caller's BC, DE and HL are in the alternate registers.
                 let [af, bc, de, hl] = registers.alternates;
@@ -140,7 +144,7 @@ fn unwind(machine: &mut Machine, registers: &mut Registers) -> Option<()> {
             _ => return Some((word, above)),
         };
         machine.poke_word(ERR_SP, error_sp);
-        Some((SPECTRUM.known_address(label), above))
+        Some((SPECTRUM.known_address(label), sp))
     })?;
     if TONE.contains(&registers.pc) {
         (registers.iff1, registers.iff2) = (true, true);

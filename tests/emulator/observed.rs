@@ -62,33 +62,47 @@ fn check_folder(folder: &str, extension: &str, screen_left_by: impl Fn(&Path) ->
     }
 }
 
-fn check_basic(options: &[&str]) {
-    check_folder("tests/basic-cases", "bas", |listing| {
+fn check_basic(folder: &str, options: &[&str]) {
+    check_folder(&format!("tests/basic-cases/{folder}"), "bas", |listing| {
         screen_left_by_basic(listing, options)
     });
 }
 
-fn check_machine_code(options: &[&str]) {
-    check_folder("tests/machine-code", "asm", |source| {
+fn check_machine_code(folder: &str, options: &[&str]) {
+    check_folder(&format!("tests/machine-code/{folder}"), "asm", |source| {
         screen_left_by_code(&fs::read_to_string(source).unwrap(), options)
     });
 }
 
 #[test]
 fn every_basic_case_leaves_the_observed_screen() {
-    check_basic(&[]);
+    check_basic("", &[]);
 }
 
 #[test]
 fn every_machine_code_case_leaves_the_observed_screen() {
-    check_machine_code(&[]);
+    check_machine_code("", &[]);
 }
 
 #[test]
 #[ignore = "needs TS2068_GENUINE_ROM"]
 fn the_observed_screens_are_those_of_the_genuine_rom() {
-    check_basic(&["--rom", &genuine_rom()]);
-    check_machine_code(&["--rom", &genuine_rom()]);
+    check_basic("", &["--rom", &genuine_rom()]);
+    check_machine_code("", &["--rom", &genuine_rom()]);
+}
+
+#[test]
+fn every_spectrum_case_leaves_the_observed_screen() {
+    check_basic("spectrum", &["--spectrum"]);
+    check_machine_code("spectrum", &["--spectrum"]);
+}
+
+#[test]
+#[ignore = "needs TS2068_GENUINE_SPECTRUM_ROM"]
+fn the_observed_spectrum_screens_are_those_of_sinclairs_rom() {
+    let rom = std::env::var("TS2068_GENUINE_SPECTRUM_ROM").unwrap();
+    check_basic("spectrum", &["--spectrum", "--rom", &rom]);
+    check_machine_code("spectrum", &["--spectrum", "--rom", &rom]);
 }
 
 #[test]

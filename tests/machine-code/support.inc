@@ -1,8 +1,16 @@
 ; Each program here starts at 49152, calls the ROM as real ones do, and prints what it saw.
 
+        IF DEFINED SPECTRUM
+SELECT  equ $1601
+PUSH_BC equ $2D2B
+        ELSE
+SELECT  equ $1230
+PUSH_BC equ $30E9
+        ENDIF
+
         org 49152
         ld a,2
-        call $1230
+        call SELECT
         exx
         push hl
         exx
@@ -21,7 +29,7 @@ say MACRO text
 ; Pushes a whole number on the calculator stack.
 number MACRO value
         ld bc,value
-        call $30E9
+        call PUSH_BC
         ENDM
 
 ; Calls a service of the dispatcher.

@@ -52,12 +52,14 @@ report:
         call show_report
         jr new_command
 
+        IF TIMEX
 ; Runs from NEWPPC and NSPPC, as a typed GO TO does.
 run_program:
         setf RUNNING
         ld hl,program_stopped
         push hl
         jp take_jump
+        ENDIF
 
 enter_typed_line:
         ld (E_PPC),bc

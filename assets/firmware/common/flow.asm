@@ -82,25 +82,23 @@ do_go_sub: section
         push de
         jp do_go_to
 
+; Programs POKE ERR_SP so that BREAK resets the machine, so this finds the entry by SP.
 do_return: section
-        ld hl,(ERR_SP)
-        inc hl
-        inc hl
-        inc hl
-        ld a,(hl)
-        cp GO_SUB_END >> 8
-        jr z,_empty
         pop de
         pop bc
-        inc hl
-        ld a,(hl)
         pop hl
-        inc sp
+        ld a,h
+        cp GO_SUB_END >> 8
+        jr z,_empty
+        dec sp
+        pop af
         push bc
         ld (ERR_SP),sp
         push de
         jp jump_to
-_empty: fail R_NO_GO_SUB
+_empty: push hl
+        push bc
+        fail R_NO_GO_SUB
 
 do_run: section
         call do_go_to

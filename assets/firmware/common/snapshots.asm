@@ -3,7 +3,14 @@
 ; Machine code that USR had called returns here, with its result pushed. The expression around USR
 ; is lost, so the result is taken as the value of the whole statement.
 snapshot_usr_return: section
+        IF TIMEX
         ld sp,(ERR_SP)
+        ELSE
+        ld de,E_STATEMENT_DONE  ; a program that guards against BREAK has spoilt ERR_SP
+_frame: pop hl
+        call compare_hl_de
+        jr nz,_frame
+        ENDIF
         ld hl,(PPC)
         call find_line
         jr nz,_done
@@ -27,17 +34,19 @@ _statements:
         case T_LET, assign
         db 0
 
-; The emulator sends the CPU to the next two if a snapshot was stopped at an address that we lack.
+; The emulator sends the CPU to the next routines if a snapshot was stopped at an address that we lack.
+        IF TIMEX
 abandon_tone: section
         ei
         ret
+        ENDIF
 
 retry_statement: section
         ld sp,(ERR_SP)
-        pop hl
         ld hl,0
         ld (DEFADD),hl
         ld hl,(PPC)
         ld a,(SUBPPC)
         call jump_to
-        jp run_program
+        setf RUNNING
+        jp take_jump

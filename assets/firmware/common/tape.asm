@@ -1,6 +1,6 @@
 ; SAVE, LOAD, VERIFY and MERGE. pulses.asm deals with the pulses.
 ;
-; T_ADDR holds the keyword, and the byte after it the type of file. Two headers are kept in
+; T_ADDR holds the statement, and the byte after it the type of file. Two headers are kept in
 ; the workspace at IX: the one that the statement describes, then the one found on the tape.
 
 FILE_PROGRAM    equ 0
@@ -8,6 +8,14 @@ FILE_NUMBERS    equ 1
 FILE_STRINGS    equ 2
 FILE_CODE       equ 3
 FILE_TYPE       equ T_ADDR + 1
+
+; The statements, as T_ADDR holds them. Programs set it, and then enter the routines halfway.
+SAVING          equ 0
+LOADING         equ 1
+VERIFYING       equ 2
+MERGING         equ 3
+        assert (-T_LOAD & 3) = LOADING && (-T_VERIFY & 3) = VERIFYING && (-T_MERGE & 3) = MERGING
+
 
 H_NAME          equ 1
 H_LENGTH        equ 11
@@ -25,7 +33,10 @@ GAP_FRAMES      equ 50          ; between a header and its data
 
 ; In: C the keyword.
 do_tape_statement: section
-        ld (iy + T_ADDR - SYS),c
+        xor a
+        sub c
+        and 3
+        ld (T_ADDR),a
         call string_expression
         call read_file_type
         call at_statement_end
@@ -38,9 +49,9 @@ transfer_file:
         jp z,save_file
         call find_header
         ld a,(T_ADDR)
-        cp T_MERGE
+        cp MERGING
         jp z,merge_file
-        cp T_VERIFY
+        cp VERIFYING
         jp z,load_in_place
         ld a,(FILE_TYPE)
         cp FILE_CODE
@@ -52,7 +63,7 @@ transfer_file:
 ; Out: Z for SAVE. Keeps BC, DE, HL.
 is_saving: section
         ld a,(T_ADDR)
-        cp T_SAVE
+        cp SAVING
         ret
 
 ; Reads what follows the name, sets FILE_TYPE, and pushes the header's start and length.
@@ -61,7 +72,7 @@ read_file_type: section
         ld c,a
         ld (iy + FILE_TYPE - SYS),FILE_PROGRAM
         ld a,(T_ADDR)
-        cp T_MERGE
+        cp MERGING
         jr z,_program
         ld a,c
         cp T_DATA
@@ -149,7 +160,7 @@ _push:  ld (DEST),hl
         jp push_bc
 _only_for_load:
         ld a,(T_ADDR)
-        cp T_LOAD
+        cp LOADING
         ret z
         jp no_variable
 
@@ -299,7 +310,7 @@ load_data:
         ld d,b
         ld e,c
         ld a,(T_ADDR)
-        sub T_VERIFY
+        sub VERIFYING
         add a,$FF
         ld a,DATA_FLAG
         IF !TIMEX

@@ -12,7 +12,7 @@ search_variables:
         ld hl,(VARS)
 _variable:
         ld a,(hl)
-        cp END_MARK
+        and END_MARK - 1        ; a program saved as CODE may stop short, and leave 0 for the mark
         jr z,_missing
         xor c
         add a,a                 ; bit 7 only tells a FOR loop, or an array of strings
@@ -199,35 +199,23 @@ assign_string: section
         jr nz,_create
         testf WHOLE_STRING
         jr z,overwrite_string
-        call _old_string
-        ld a,(hl)
-        call _create            ; first, since the value may be part of the old string
-        call _old_string
-        jp remove_record
-_old_string:
         ld hl,(DEST)
         ld de,-STRING_HEADER
         add hl,de
-        ret
+        push hl
+        ld a,(hl)
+        call _create            ; first, since the value may be part of the old string
+        pop hl
+        jp remove_record
 
 _create:
         push af
         call pop_string
-        ld hl,(E_LINE)
-        scf
-        sbc hl,de
-        ex de,hl
-        jr nc,_source
-        add hl,bc               ; the value lies above the variables, and is about to move up
-        REPT STRING_HEADER
-        inc hl
-        ENDM
-_source:
+        ld (DEST),de            ; this moves with the value, and machine code finds the value by it
         pop af
-        push hl
         call create_counted
-        pop de
         ex de,hl
+        ld hl,(DEST)
         jp copy_bytes
 
 ; A slice or an array's element keeps its length: the value is cut, or padded with spaces.

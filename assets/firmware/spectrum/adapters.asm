@@ -3,7 +3,7 @@
 ; Out: BC = 65536 less the free bytes. Programs PRINT 65536-USR 7962.
 used_memory: section
         ld hl,(STKEND)
-        ld bc,82                ; what Sinclair's ROM keeps spare
+        ld bc,80                ; so that this PRINT shows what it does on Sinclair's ROM
         add hl,bc
         sbc hl,sp
         ld b,h
@@ -157,4 +157,17 @@ syntax_checked: section
         ret
 
 listing_chosen: section
+        ret
+
+; Copies calculator memory A to DE. Out: HL the copy, DE after it.
+recall_a: section
+        push de
+        push de
+        and ARGUMENT_BITS
+        ld b,a
+        ld hl,(MEM)
+        call number_b
+        pop de
+        call copy_number
+        pop hl
         ret

@@ -6,6 +6,7 @@ E_SCREEN_OUTPUT equ $09F4
 E_EDIT_OUTPUT   equ $0F81
 E_KEYBOARD_INPUT equ $10A8
 E_NO_INPUT      equ $15C4
+E_STATEMENT_DONE equ $1B76
 E_PUSH_BC       equ $2D2B
 
         pin $0055, raise_l
@@ -245,12 +246,28 @@ E_PUSH_BC       equ $2D2B
         pin $33B4, push_number_at
         pin $33C0, copy_number
         pin $33C3, copy_block
+        entry $340F, recall_a
         entry $343C, swap_numbers
         entry $346A, op_abs
         entry $346E, negate
         entry $3492, op_sgn
+        entry $34A5, op_in
+        entry $34AC, op_peek
+        entry $34BC, op_usr_string
         pin $34E9, carry_if_zero
+        entry $34F9, op_is_positive
+        entry $3501, op_not
+        entry $3506, op_is_negative
+        entry $351B, op_or
+        entry $3524, op_and
+        entry $359C, join_strings
         entry $35BF, top_value
+        entry $35C9, op_chr
+        entry $35DE, evaluate_popped
+        entry $361F, op_str
+        entry $3669, op_code
+        entry $3674, op_len
+        entry $36A0, op_modulo
         entry $36AF, op_int
         entry $36C4, op_exp
         entry $3713, op_ln
@@ -258,6 +275,8 @@ E_PUSH_BC       equ $2D2B
         entry $37B5, op_sin
         entry $37DA, op_tan
         entry $37E2, op_atn
+        entry $3833, op_asn
+        entry $3843, op_acs
         entry $384A, op_sqr
         entry $3851, power_of_top
 

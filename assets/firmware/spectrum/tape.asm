@@ -58,20 +58,9 @@ transfer_code: section
         ld (ix + H_START + 1),b
         ld h,b
         ld l,c
-; Runs a tape statement. In: IX the two headers, HL the data's address, T_ADDR from 0 to 3.
+; Runs a tape statement. In: IX the two headers, HL the data's address, T_ADDR the statement.
 transfer_at:
         ld (DEST),hl
-        ld a,(T_ADDR)
-        and 3
-        ld hl,_statements
-        add a,l
-        ld l,a
-        adc a,h
-        sub l
-        ld h,a
-        ld l,(hl)
-        ld h,(ix + 0)
-        ld (T_ADDR),hl
+        ld a,(ix + 0)
+        ld (FILE_TYPE),a
         jp transfer_file
-_statements:
-        db T_SAVE, T_LOAD, T_VERIFY, T_MERGE

@@ -3,7 +3,6 @@
 use crate::dialect::Dialect;
 use crate::firmware::firmware_map;
 use crate::machine::{Bank, RomEntry, Route};
-use crate::operator::hooks::rescue::GENUINE_TONE;
 
 /// Where the genuine EXROM has BASIC's tape statements. Ours only returns from there.
 const GENUINE_TAPE_STATEMENTS: (Bank, u16) = (Bank::Exrom, 0x01AB);
@@ -45,12 +44,9 @@ pub fn warning(
     })
 }
 
-/// Cutting a tone short does no harm, but running half a statement twice might.
-pub fn rescue_warning(RomEntry { address, .. }: RomEntry) -> Option<String> {
-    (!GENUINE_TONE.contains(&address)).then(|| {
-        format!(
-            "the program is a snapshot that was stopped at 0x{address:04X} in the original ROM, so \
-             the built-in firmware starts that BASIC statement again, which may go wrong"
-        )
-    })
+pub fn rescue_warning(address: u16) -> String {
+    format!(
+        "the program is a snapshot that was stopped at 0x{address:04X} in the original ROM, so \
+         the built-in firmware starts that BASIC statement again, which may go wrong"
+    )
 }

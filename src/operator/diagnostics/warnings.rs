@@ -46,7 +46,7 @@ impl Warnings {
     }
 
     pub fn for_rescue(&mut self, entry: RomEntry) -> Option<Message> {
-        let text = missing_entries::rescue_warning(entry)?;
+        let text = missing_entries::rescue_warning(entry.address);
         let is_first = !std::mem::replace(&mut self.has_reported_rescue, true);
         is_first.then(|| Message::warning(text).with_remedy(Remedy::OriginalRom))
     }

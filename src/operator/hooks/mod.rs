@@ -5,17 +5,16 @@
 pub mod rescue;
 
 use super::dos::{self, DosEvent};
+use crate::firmware::sinclair_snapshot::Resumption;
 use crate::machine::dos_traps::Trap;
-use crate::machine::{
-    self, Bank, FrameRun, Hook, Keys, Machine, Registers, RomEntry, Route, Traps, Watch,
-};
+use crate::machine::{self, Bank, FrameRun, Hook, Keys, Machine, RomEntry, Route, Traps, Watch};
 
 /// Something that happened in the machine, or at one of its hooks.
 pub enum RunEvent {
     Machine(machine::Event),
     Dos(DosEvent),
     EnteredRom(RomEntry),
-    /// The ROM could not go on from this entry, so the CPU was sent to another address.
+    /// The ROM could not go on from this entry, so the CPU was sent to another address, at a risk.
     Rescued(RomEntry),
 }
 
@@ -79,7 +78,7 @@ fn serve(machine: &mut Machine, hook: Hook, events: &mut Vec<RunEvent>) {
                 (Bank::Home, Route::Direct | Route::Usr)
             );
             if !(is_call && serve_dos(machine, Trap::Address(entry.address), events)) {
-                events.push(enter_rom(machine, entry));
+                events.extend(enter_rom(machine, entry));
             }
         }
     }
@@ -92,14 +91,11 @@ fn serve_dos(machine: &mut Machine, trap: Trap, events: &mut Vec<RunEvent>) -> b
     (machine.pc(), machine.sp()) != before
 }
 
-fn enter_rom(machine: &mut Machine, entry: RomEntry) -> RunEvent {
+fn enter_rom(machine: &mut Machine, entry: RomEntry) -> Option<RunEvent> {
     machine.watch_return_from(entry);
-    let Some(pc) = rescue::address_for(machine, entry) else {
-        return RunEvent::EnteredRom(entry);
-    };
-    machine.set_registers(&Registers {
-        pc,
-        ..machine.registers()
-    });
-    RunEvent::Rescued(entry)
+    match rescue::attempt(machine, entry) {
+        None => Some(RunEvent::EnteredRom(entry)),
+        Some(Resumption::Rough) => Some(RunEvent::Rescued(entry)),
+        Some(Resumption::Harmless) => None,
+    }
 }

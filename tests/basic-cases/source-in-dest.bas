@@ -1,0 +1,4 @@
+10 DIM m$(2,3): LET m$(2)="abc": LET s$=""
+20 FOR i=0 TO 6: READ b: POKE 40000+i,b: NEXT i
+30 LET s$=m$(2): PRINT CHR$ USR 40000
+40 DATA 42,77,92,78,6,0,201

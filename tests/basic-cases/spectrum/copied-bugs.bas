@@ -1,0 +1,6 @@
+10 PRINT "xy"
+20 PRINT "a"+SCREEN$ (0,1)
+30 PRINT "2"+STR$ .5;" ";"2"+STR$ 5
+40 PRINT CHR$ 9;"left"
+50 FOR i=-1 TO 0 STEP 1/3: PRINT i: NEXT i
+60 OPEN #4,"z"
