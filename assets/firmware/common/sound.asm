@@ -77,7 +77,7 @@ TONE_STEP       equ 7           ; a turn of the delay loop is as long as this ma
 
 ; Sounds DE + 1 cycles of 8 * HL + 236 T-states, with interrupts off.
 ; A half cycle is 118 T-states besides its delay. Keeps the alternate registers.
-; Out: DE = 0, H kept, L divided by 4. Programs call it again with these values.
+; Out: DE = 0, H kept, L divided by 4, no carry. Programs go on with these values.
 tone: section
         di
         push hl
@@ -132,6 +132,7 @@ _remainder:
         pop hl
         srl l
         srl l
+        xor a
         ld de,0
         ei
         ret
