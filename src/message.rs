@@ -22,7 +22,6 @@ pub enum Remedy {
     OriginalRom,
     /// The ROM that a snapshot or a link names by this hash.
     NamedRom(Digest),
-    SpectrumRom,
     SpectrumMode,
     AnotherSaveTape,
     Rewind,
@@ -37,7 +36,6 @@ impl Remedy {
         match self {
             Self::OriginalRom => "run it on the original ROM",
             Self::NamedRom(_) => "supply that ROM",
-            Self::SpectrumRom => "supply one",
             Self::SpectrumMode => "try Spectrum mode",
             Self::AnotherSaveTape => "put it on another tape",
             Self::Rewind => "go back to an earlier moment",
@@ -51,10 +49,7 @@ impl Remedy {
     pub fn option(self) -> Option<&'static str> {
         match self {
             Self::OriginalRom | Self::NamedRom(_) => Some("give its file with --rom"),
-            Self::SpectrumRom => Some(
-                "install the package opense-basic, which is free, or spectrum-roms, or give its file with --rom",
-            ),
-            Self::SpectrumMode => Some("use --spectrum, or give a Spectrum's ROM with --rom"),
+            Self::SpectrumMode => Some("use --spectrum"),
             Self::AnotherSaveTape | Self::Rewind | Self::Undo | Self::AddCheck | Self::Pokes => {
                 None
             }

@@ -35,6 +35,8 @@ pub const SUBPPC: u16 = 0x5C47;
 pub const VARS: u16 = 0x5C4B;
 /// Points to the table of channels.
 pub const CHANS: u16 = 0x5C4F;
+/// Where a Spectrum's ROM puts that table. A 2068's puts it higher.
+pub const SPECTRUM_CHANNELS: u16 = 0x5CB6;
 pub const PROG: u16 = 0x5C53;
 /// Points to the command that is being typed.
 pub const E_LINE: u16 = 0x5C59;

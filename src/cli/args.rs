@@ -21,8 +21,8 @@ Examples:
   ts2068 game.tap
   # Play one program of a club's tape or disk
   ts2068 club.img --program calendar
-  # Play a Spectrum's tape
-  ts2068 --spectrum game.tzx
+  # Play a tape as a Spectrum's, if it does not start as one by itself
+  ts2068 --spectrum --machine tc2068 game.tzx
   # Start at the BASIC prompt, with SAVE writing to mine.tap
   ts2068 --basic --save-to mine.tap
   # Run 120 frames with no window, and print the screen as text
@@ -78,9 +78,13 @@ pub struct SetupArguments {
     #[arg(long = "machine", value_name = "MODEL", value_parser = model_parser(), ignore_case = true)]
     pub model: Option<&'static Model>,
 
-    /// Run a Spectrum's ROM in place of the 2068's, for Spectrum software
+    /// Run the Spectrum firmware in place of the 2068's [default: only for a program that is plainly a Spectrum's]
     #[arg(long)]
     pub spectrum: bool,
+
+    /// Never start a program as a Spectrum's. --machine ts2068 does the same
+    #[arg(long, conflicts_with = "spectrum")]
+    pub no_spectrum: bool,
 
     /// Use this ROM image in place of the built-in firmware: all 24 KB, or only the main 16 KB (HOME).
     /// Repeat the option to add the 8 KB extension ROM (EXROM). With --spectrum or on the TC 2048, it is the Spectrum's ROM
@@ -311,6 +315,10 @@ pub enum Command {
 
     /// Write the built-in 24 KB firmware to a file, for other emulators and for EPROMs
     Firmware {
+        /// Write the 16 KB Spectrum firmware instead
+        #[arg(long)]
+        spectrum: bool,
+
         #[arg(short, long, value_name = "OUT.rom")]
         output: PathBuf,
     },

@@ -15,6 +15,7 @@ use crate::host::overwrite_guard::OutputKind;
 use crate::machine::tape::CLOCK_HZ;
 use crate::media::export::{self, SCREENS, SNAPSHOTS, TAPES, WRONG_NAME};
 use crate::media::software::{Content, Software, Target};
+use crate::media::spectrum_detection;
 use crate::printable::printable_lines;
 use crate::script::SyntaxPolicy;
 
@@ -41,7 +42,11 @@ pub fn tokenize(arguments: &TokenizeArguments) -> Result<()> {
         first.name = arguments.name.clone().or(first.name.take());
         first.start_line = arguments.line.or(first.start_line);
     }
-    SyntaxPolicy::new(arguments.syntax.strict).check(&mut software, &rom::built_in())?;
+    let rom = match arguments.dialect.dialect() {
+        Dialect::Timex => rom::built_in(),
+        Dialect::Spectrum => rom::built_in().with_home(images::SPECTRUM),
+    };
+    SyntaxPolicy::new(arguments.syntax.strict).check(&mut software, &rom)?;
     tell_warnings(&software);
     let extension = output
         .extension()
@@ -53,14 +58,24 @@ pub fn tokenize(arguments: &TokenizeArguments) -> Result<()> {
     )
 }
 
-pub fn firmware(output: &Path) -> Result<()> {
+pub fn firmware(output: &Path, is_for_spectrum: bool) -> Result<()> {
     check_conversion(None, output, OutputKind::Other)?;
     export::check_name(output, &["rom", "bin"])?;
-    DISK.write(output, images::FIRMWARE)
+    DISK.write(
+        output,
+        if is_for_spectrum {
+            images::SPECTRUM
+        } else {
+            images::FIRMWARE
+        },
+    )
 }
 
 pub fn info(path: &Path) -> Result<()> {
-    let lines = read_software(path, Dialect::Timex)?.describe();
+    let software = read_software(path, Dialect::Timex)?;
+    let mut lines = software.describe();
+    let sign = spectrum_detection::sign_in(&software);
+    lines.extend(sign.map(|sign| format!("made for a Spectrum: {sign}")));
     print_last(printable_lines(lines))
 }
 

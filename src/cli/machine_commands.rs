@@ -59,7 +59,10 @@ fn start_session(arguments: &Arguments, front_end: FrontEnd) -> Result<Session> 
         watches: arguments.watch,
         symbol_files: arguments.machine.symbols.files.clone(),
         has_rom: !setup.rom.is_empty(),
-        has_model: setup.model.is_some() || setup.spectrum || setup.cartridge.is_some(),
+        has_model: setup.model.is_some()
+            || setup.spectrum
+            || setup.no_spectrum
+            || setup.cartridge.is_some(),
         record: arguments.record.clone(),
     };
     let environment = Environment {

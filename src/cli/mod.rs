@@ -87,7 +87,7 @@ fn dispatch(arguments: Arguments) -> Result<ExitCode> {
         }) => extract::extract(&file, &output, dialect.dialect()),
         Some(Command::Info { file }) => file_commands::info(&file),
         Some(Command::Convert { input, output }) => file_commands::convert(&input, &output),
-        Some(Command::Firmware { output }) => file_commands::firmware(&output),
+        Some(Command::Firmware { output, spectrum }) => file_commands::firmware(&output, spectrum),
         Some(Command::Install { into }) => install::install(into),
         Some(Command::Completions { shell }) => print_last(install::completions(shell)),
         Some(Command::Man) => print_last(&install::manual()?[0].1),

@@ -1,16 +1,12 @@
 //! The machine that the command line asks for.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::args::SetupArguments;
-use crate::host::{DISK, Disk};
-use crate::machine::Model;
-use crate::media::Setup;
-use crate::session::opening::launcher::Launcher;
-use crate::store::Store;
+use crate::host::DISK;
+use crate::media::{Setup, SpectrumMode};
 
 impl SetupArguments {
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -18,17 +14,20 @@ impl SetupArguments {
     }
 
     pub fn read(&self) -> Result<Setup> {
-        let model = self.model.unwrap_or(&Model::TS2068);
-        let with_rom = DISK.read_setup(&self.rom, self.spectrum || !model.is_2068)?;
-        let mut setup = Setup {
-            model,
-            is_spectrum_mode: self.spectrum || with_rom.is_spectrum_mode,
-            has_kempston: self.kempston,
-            ..with_rom
-        };
+        let is_tc2048 = self.model.is_some_and(|model| !model.is_2068);
+        let mut setup = DISK.read_setup(&self.rom, self.spectrum || is_tc2048)?;
+        setup.has_kempston = self.kempston;
+        if self.spectrum {
+            setup.spectrum_mode = SpectrumMode::On;
+        } else if self.no_spectrum {
+            setup.spectrum_mode = SpectrumMode::Off;
+        }
+        if let Some(model) = self.model {
+            setup.name_model(model);
+        }
         if let Some(path) = &self.cartridge {
             setup = setup.with_cartridge(&DISK.read_software(path, setup.target())?, true)?;
         }
-        Launcher::new(Arc::new(Disk), Store::default(), setup.clone()).complete(setup)
+        Ok(setup)
     }
 }

@@ -4,8 +4,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::images;
+use super::{images, rom};
 use crate::basic::system::UDG;
+use crate::dialect::Dialect;
 use crate::machine::{Machine, Rom};
 
 /// The bytes of a glyph, which has one for each line of pixels.
@@ -61,7 +62,7 @@ impl Font {
     }
 
     /// Each release keeps its own bold font, so that its snapshots hold its very image.
-    fn glyphs_for(self, release: &'static [u8; Rom::SIZE]) -> &'static [u8] {
+    fn glyphs_for(self, release: &'static [u8]) -> &'static [u8] {
         match self {
             Self::Light => &LIGHT,
             Self::Bold => in_rom(release),
@@ -73,10 +74,13 @@ impl Font {
         Self::with_release(rom).map(|(font, _)| font)
     }
 
-    fn with_release(rom: &Rom) -> Option<(Self, &'static [u8; Rom::SIZE])> {
-        let release = images::FIRMWARE_RELEASES.iter().find(|image| {
-            image.starts_with(&rom.home()[..ROM_FONT]) && image.ends_with(rom.exrom())
-        })?;
+    fn with_release(rom: &Rom) -> Option<(Self, &'static [u8])> {
+        let code = &rom.home()[..ROM_FONT];
+        let release = rom::released_homes().find(|home| home.starts_with(code))?;
+        let mut timex = images::FIRMWARE_RELEASES.iter();
+        if !Dialect::is_spectrum_rom(release) && !timex.any(|image| image.ends_with(rom.exrom())) {
+            return None;
+        }
         let mut fonts = Self::ALL.into_iter();
         let font = fonts.find(|font| font.glyphs_for(release) == in_rom(rom.home()))?;
         Some((font, release))
@@ -87,7 +91,7 @@ impl Font {
         let Some((_, release)) = Self::with_release(&rom) else {
             return rom;
         };
-        let mut image = *release;
+        let mut image = *rom.image();
         image[ROM_FONT..Rom::HOME_SIZE].copy_from_slice(self.glyphs_for(release));
         Rom::new(&image)
     }
@@ -129,8 +133,7 @@ pub fn in_rom(home: &[u8]) -> &[u8] {
 
 /// Whether this is a font of any release of the built-in firmware.
 pub fn is_built_in(glyphs: &[u8]) -> bool {
-    let mut releases = images::FIRMWARE_RELEASES.iter();
-    glyphs == LIGHT || releases.any(|image| in_rom(image) == glyphs)
+    glyphs == LIGHT || rom::released_homes().any(|home| in_rom(home) == glyphs)
 }
 
 /// Reads glyphs that are drawn in `#` and `.`, eight side by side. A `;` starts a comment.
@@ -165,7 +168,7 @@ mod tests {
     #[test]
     fn every_glyph_of_every_release_reads_as_its_own_character() {
         let alphabet = Alphabet::built_in();
-        let releases = images::FIRMWARE_RELEASES.iter();
+        let releases = rom::released_homes();
         for font in releases.flat_map(|image| Font::ALL.map(|font| font.glyphs_for(image))) {
             for (&glyph, code) in font.as_chunks().0.iter().zip(FIRST_CODE..) {
                 assert_eq!(alphabet.read(glyph), basic::to_char(code));
@@ -192,10 +195,10 @@ mod tests {
 
     #[test]
     fn every_release_of_the_firmware_takes_the_light_font_and_gives_it_back() {
-        for image in &images::FIRMWARE_RELEASES {
-            let light = Font::Light.put_in(Rom::new(image));
+        for home in rom::released_homes() {
+            let light = Font::Light.put_in(rom::built_in().with_home(home.try_into().unwrap()));
             assert_eq!(Font::of(&light), Some(Font::Light));
-            assert!(Font::Bold.put_in(light).image() == image);
+            assert!(Font::Bold.put_in(light).home() == home);
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::font::Font;
-use super::images;
+use super::{images, rom};
 use crate::digest::{self, Digest};
 use crate::formats::snapshot::named_rom::{PartialRom, RomName};
 use crate::machine::{CHUNK_SIZE, Rom};
@@ -29,6 +29,7 @@ fn is_ours(rom: &Rom, part: Range<usize>) -> bool {
     let bytes = &rom.image()[part.clone()];
     let mut releases = images::FIRMWARE_RELEASES.iter();
     releases.any(|image| image[part.clone()] == *bytes)
+        || rom::released_homes().any(|home| home == bytes)
         || bytes.iter().all(|&byte| byte == NO_EXROM)
 }
 

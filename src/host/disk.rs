@@ -2,9 +2,9 @@
 
 use std::any::Any;
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
-use std::{env, io};
 
 use anyhow::Result;
 use directories::{BaseDirs, ProjectDirs};
@@ -35,21 +35,6 @@ impl Storage for Disk {
 
     fn home_folder(&self) -> Option<PathBuf> {
         Some(BaseDirs::new()?.home_dir().into())
-    }
-
-    /// As the XDG Base Directory Specification gives them, with the like of `/usr/share` on Windows.
-    fn shared_folders(&self) -> Vec<PathBuf> {
-        let listed = env::var_os("XDG_DATA_DIRS").filter(|list| !list.is_empty());
-        let usual = match cfg!(windows) {
-            true => env::var_os("ProgramData"),
-            false => Some("/usr/local/share:/usr/share".into()),
-        };
-        let listed = listed.or(usual);
-        let of_user = BaseDirs::new().map(|folders| folders.data_dir().into());
-        of_user
-            .into_iter()
-            .chain(listed.iter().flat_map(env::split_paths))
-            .collect()
     }
 
     fn sound_decoder(&self) -> Option<SoundDecoder> {

@@ -7,10 +7,10 @@ use anyhow::Result;
 use super::program_id::{BASIC, ProgramId};
 use super::setup::Setup;
 use super::software::{Content, Software};
+use super::spectrum_detection;
 use crate::dialect::Dialect;
 use crate::firmware::rom;
 use crate::firmware::user_rom::UserRom;
-use crate::machine::Model;
 use crate::printable::printable;
 
 #[derive(Clone)]
@@ -24,6 +24,8 @@ pub struct Launch {
     pub roms: Arc<[UserRom]>,
     /// The short hash and the name of the cartridge, if its RAM is kept from one start to the next.
     pub battery: Option<(u64, Arc<str>)>,
+    /// What showed that the program is a Spectrum's, if that is why it has Spectrum mode.
+    pub spectrum_sign: Option<String>,
 }
 
 impl Launch {
@@ -41,6 +43,7 @@ impl Launch {
             software: None,
             roms: setup.user_roms().into(),
             battery: battery.map(|cartridge| (cartridge.id(), cartridge.title().into())),
+            spectrum_sign: None,
             setup,
         }
     }
@@ -56,22 +59,49 @@ impl Launch {
         let setup = match software.content {
             _ if software.is_built_in => for_built_in_game(chosen),
             // Only a 2068's ROM starts a cartridge.
-            Content::Cartridge(_) => Setup {
-                is_spectrum_mode: false,
-                ..chosen.with_cartridge(&software, false)?
-            },
+            Content::Cartridge(_) => {
+                let mut setup = chosen.with_cartridge(&software, false)?;
+                setup.leave_spectrum_mode();
+                setup
+            }
             _ => chosen.clone(),
         };
         let software = software.read_for(setup.target())?;
         let chosen_name = software.chosen_entry().map(|entry| entry.name());
-        Ok(Self {
+        let sign = spectrum_detection::sign_in(&software);
+        let launch = Self {
             program: ProgramId::of(&software),
             title: chosen_name
                 .map_or_else(|| software.title(), printable)
                 .into(),
             software: Some(Arc::new(software)),
             ..Self::switching_on(setup)
+        };
+        let for_spectrum = sign.and_then(|sign| launch.for_spectrum(sign));
+        Ok(for_spectrum.unwrap_or(launch))
+    }
+
+    /// The same program as a Spectrum's, unless the user has ruled that out.
+    pub fn for_spectrum(&self, sign: String) -> Option<Self> {
+        let software = self.loaded_medium()?;
+        if !self.setup.detects_spectrum() {
+            return None;
+        }
+        let setup = self.setup.for_spectrum();
+        let software = software.clone().read_for(setup.target()).ok()?;
+        Some(Self {
+            software: Some(Arc::new(software)),
+            setup,
+            spectrum_sign: Some(sign),
+            ..self.clone()
         })
+    }
+
+    /// The user's tape, listing or disk, which a 2068 and a Spectrum can both load.
+    pub fn loaded_medium(&self) -> Option<&Software> {
+        let software = self.source()?;
+        let is_fixed = software.is_built_in || matches!(software.content, Content::Cartridge(_));
+        (!is_fixed).then_some(software)
     }
 
     pub fn is_built_in(&self) -> bool {
@@ -91,13 +121,10 @@ impl Launch {
 /// The built-in games need a 2068's BASIC, and nothing in the slot.
 fn for_built_in_game(chosen: &Setup) -> Setup {
     let mut setup = Setup {
-        is_spectrum_mode: false,
         cartridge: None,
         ..chosen.clone()
     };
-    if !setup.model.is_2068 {
-        setup.model = &Model::TS2068;
-    }
+    setup.return_to_2068();
     if Dialect::of_rom(setup.rom.home()) != Some(Dialect::Timex) {
         (setup.rom, setup.rom_file) = (rom::built_in(), None);
     }

@@ -17,4 +17,4 @@ pub mod tape_index;
 
 pub use launch::Launch;
 pub use program_id::ProgramId;
-pub use setup::Setup;
+pub use setup::{Setup, SpectrumMode};

@@ -1,65 +1,25 @@
 //! What is switched on: the model, its ROM, and what is plugged into it.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::software::{Content, Software, Target};
 use crate::dialect::Dialect;
 use crate::firmware::font::Font;
-use crate::firmware::rom;
 use crate::firmware::user_rom::UserRom;
+use crate::firmware::{images, rom};
 use crate::formats::cartridge;
 use crate::machine::{AddOn, Bank, Chunk, Machine, Model, Rom};
-use crate::message::Message;
 
-#[derive(Clone)]
-pub struct SpectrumRom {
-    /// What to call it in a title.
-    pub name: String,
-    pub path: PathBuf,
-    pub image: Arc<[u8; Rom::HOME_SIZE]>,
-}
-
-impl SpectrumRom {
-    pub fn new(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let image = bytes.try_into().ok().with_context(|| {
-            let (path, size) = (path.display(), Rom::HOME_SIZE);
-            format!(
-                "{path}: a Spectrum's ROM is {size} bytes, but this is {}",
-                bytes.len()
-            )
-        })?;
-        Ok(Self {
-            name: path.file_name().unwrap_or_default().display().to_string(),
-            path: path.into(),
-            image: Arc::new(image),
-        })
-    }
-
-    pub fn file(&self) -> UserRom {
-        UserRom {
-            name: self
-                .path
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into(),
-            bytes: self.image.clone(),
-        }
-    }
-
-    pub fn announcement(&self) -> Message {
-        let (name, path) = (&self.name, self.path.display());
-        let with_path = if self.path.ends_with(name) {
-            path.to_string()
-        } else {
-            format!("{name}, from {path}")
-        };
-        Message::note(format!("the Spectrum ROM in use is {with_path}"))
-            .for_player(format!("the Spectrum ROM in use is {name}"))
-    }
+/// Whether a 2068 runs a Spectrum's ROM in place of its own HOME ROM.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SpectrumMode {
+    /// Off, until a program shows that it was made for a Spectrum.
+    #[default]
+    Auto,
+    On,
+    Off,
 }
 
 #[derive(Clone)]
@@ -141,10 +101,9 @@ pub struct Setup {
     pub rom_file: Option<UserRom>,
     /// The built-in firmware's font, which the operator puts in each machine that has that ROM.
     pub font: Font,
-    /// Whether a 2068 runs the Spectrum's ROM in place of its own HOME ROM.
-    pub is_spectrum_mode: bool,
-    /// There is none until one is named or needed.
-    pub spectrum_rom: Option<SpectrumRom>,
+    pub spectrum_mode: SpectrumMode,
+    /// The 16 KB that the user has supplied in place of the built-in Spectrum firmware.
+    pub spectrum_rom: Option<UserRom>,
     /// The cartridge that stays in the slot when a file is opened.
     pub cartridge: Option<Cartridge>,
     /// Whether a Kempston interface is attached outside Spectrum mode too.
@@ -159,7 +118,7 @@ impl From<Rom> for Setup {
             rom_file: UserRom::within(&rom, "ROM"),
             rom,
             font: Font::Bold,
-            is_spectrum_mode: false,
+            spectrum_mode: SpectrumMode::Auto,
             spectrum_rom: None,
             cartridge: None,
             has_kempston: false,
@@ -168,8 +127,43 @@ impl From<Rom> for Setup {
 }
 
 impl Setup {
+    pub fn is_spectrum_mode(&self) -> bool {
+        self.spectrum_mode == SpectrumMode::On
+    }
+
     pub fn needs_spectrum_rom(&self) -> bool {
-        self.is_spectrum_mode || !self.model.is_2068
+        self.is_spectrum_mode() || !self.model.is_2068
+    }
+
+    /// Whether the user has left it to the program to be a 2068's or a Spectrum's.
+    pub fn detects_spectrum(&self) -> bool {
+        self.spectrum_mode == SpectrumMode::Auto
+            && self.is_plain_2068()
+            && Dialect::of_rom(self.rom.home()) == Some(Dialect::Timex)
+    }
+
+    /// This setup for one of the Spectrum's programs, which expects 50 frames a second.
+    pub fn for_spectrum(&self) -> Self {
+        Self {
+            model: &Model::TC2068,
+            spectrum_mode: SpectrumMode::On,
+            ..self.clone()
+        }
+    }
+
+    pub fn leave_spectrum_mode(&mut self) {
+        if self.is_spectrum_mode() {
+            self.spectrum_mode = SpectrumMode::Auto;
+        }
+    }
+
+    /// For a model that an option, a script or a link names. Whoever asks for a TS 2068 must not
+    /// get the TC 2068 on which a Spectrum's program would start.
+    pub fn name_model(&mut self, model: &'static Model) {
+        self.model = model;
+        if *model == Model::TS2068 && self.spectrum_mode == SpectrumMode::Auto {
+            self.spectrum_mode = SpectrumMode::Off;
+        }
     }
 
     /// Whether the machine starts in a 2068's ROM, with nothing in its slot.
@@ -179,10 +173,17 @@ impl Setup {
 
     /// The ROM that the machine starts in.
     pub fn running_rom(&self) -> Rom {
-        match &self.spectrum_rom {
-            Some(spectrum) if self.needs_spectrum_rom() => self.rom.with_home(&spectrum.image),
-            _ => self.rom.clone(),
+        if self.needs_spectrum_rom() {
+            self.rom_for_spectrum()
+        } else {
+            self.rom.clone()
         }
+    }
+
+    pub fn rom_for_spectrum(&self) -> Rom {
+        let named = self.spectrum_rom.as_ref();
+        let named = named.and_then(|rom| rom.bytes.first_chunk());
+        self.rom.with_home(named.unwrap_or(images::SPECTRUM))
     }
 
     /// The TC 2048 has no slot, so it ignores the cartridge.
@@ -216,8 +217,8 @@ impl Setup {
 
     /// The Spectrum's ROM comes first, since it takes the place of the other's HOME half.
     pub fn user_roms(&self) -> Vec<UserRom> {
-        let spectrum = self.spectrum_rom.as_ref().map(SpectrumRom::file);
-        spectrum.into_iter().chain(self.rom_file.clone()).collect()
+        let roms = self.spectrum_rom.iter().chain(&self.rom_file);
+        roms.cloned().collect()
     }
 
     /// What tapes and listings are read for.
@@ -234,20 +235,28 @@ impl Setup {
     }
 
     pub fn attaches_kempston(&self) -> bool {
-        self.has_kempston || self.is_spectrum_mode
+        self.has_kempston || self.is_spectrum_mode()
     }
 
     /// Takes the ROM that `given` was read with. Only a 2068 can run a 2068's.
     pub fn take_rom(&mut self, given: &Self) {
-        if given.is_spectrum_mode {
+        if given.is_spectrum_mode() {
             self.spectrum_rom.clone_from(&given.spectrum_rom);
+            if self.model.is_2068 {
+                self.spectrum_mode = SpectrumMode::On;
+            }
         } else {
             (self.rom, self.rom_file) = (given.rom.clone(), given.rom_file.clone());
-            if !self.model.is_2068 {
-                self.model = &Model::TS2068;
-            }
+            self.return_to_2068();
         }
-        self.is_spectrum_mode = given.is_spectrum_mode && self.model.is_2068;
+    }
+
+    /// Undoes any choice that puts a Spectrum's ROM in the machine.
+    pub fn return_to_2068(&mut self) {
+        self.leave_spectrum_mode();
+        if !self.model.is_2068 {
+            self.model = &Model::TS2068;
+        }
     }
 
     /// A machine that has just been switched on.

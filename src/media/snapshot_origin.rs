@@ -1,17 +1,15 @@
 //! Telling which ROM a snapshot was running.
 
-use crate::basic::system::{CHANS, MSTBOT};
-use crate::digest;
-use crate::firmware::images::{FIRMWARE_RELEASES, RESIDENT_SAMPLE, firmware_with};
-use crate::firmware::rom::is_built_in;
+use crate::basic::system::{CHANS, MSTBOT, SPECTRUM_CHANNELS};
+use crate::firmware::images::{RESIDENT_SAMPLE, firmware_with};
+use crate::firmware::rom;
+use crate::firmware::user_rom::UserRom;
 use crate::formats::snapshot::{Snapshot, SnapshotModel};
 use crate::machine::Rom;
 use crate::machine::state::State;
 
 /// A 2068's ROM copies routines to RAM as it starts. They lie at one of these two addresses.
 const RESIDENT_ADDRESSES: [u16; 2] = [0x6200, 0xF9C0];
-/// Where a Spectrum's ROM puts its channels. A 2068's puts them higher.
-const SPECTRUM_CHANNELS: u16 = 0x5CB6;
 
 fn points_to(state: &State, variable: u16, address: u16) -> bool {
     state.ram[usize::from(variable) - Rom::HOME_SIZE..].starts_with(&address.to_le_bytes())
@@ -30,7 +28,7 @@ pub enum Origin<'a> {
     Carried(&'a Rom),
     /// The CPU is halted with interrupts off, so no ROM will ever run; or none has begun to run.
     Any,
-    BuiltIn(&'static [u8; Rom::SIZE]),
+    BuiltIn(Rom),
     Timex,
     Spectrum,
 }
@@ -41,25 +39,27 @@ impl<'a> Origin<'a> {
         let has_spectrum_channels =
             points_to(state, CHANS, SPECTRUM_CHANNELS) && state.cartridge.is_empty();
         let is_at_reset = registers.pc == 0 && state.switched_chunks == 0 && !registers.iff1;
-        let named = snapshot.rom_hash.and_then(|hash| {
-            let mut releases = FIRMWARE_RELEASES.iter();
-            releases.find(|image| digest::short([image]) == hash)
-        });
+        let named = snapshot.rom_hash.and_then(rom::release_with);
         match (&snapshot.rom, resident_routines(snapshot), snapshot.model) {
             (Some(rom), ..) => Self::Carried(rom),
             _ if registers.halted && !registers.iff1 => Self::Any,
-            _ if let Some(image) = named => Self::BuiltIn(image),
+            _ if let Some(rom) = named => Self::BuiltIn(rom),
             (.., SnapshotModel::Ts2068) if is_at_reset => Self::Any,
-            (_, Some(sample), _) if let Some(image) = firmware_with(sample) => Self::BuiltIn(image),
+            (_, Some(sample), _) if let Some(image) = firmware_with(sample) => {
+                Self::BuiltIn(Rom::new(image))
+            }
             (_, Some(_), _) => Self::Timex,
             (.., SnapshotModel::Ts2068) if !has_spectrum_channels => Self::Timex,
+            (.., SnapshotModel::Tc2068) if !state.cartridge.is_empty() => Self::Timex,
             _ => Self::Spectrum,
         }
     }
 
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Carried(rom) if is_built_in(rom) => "the built-in firmware, which it holds",
+            Self::Carried(rom) if UserRom::within(rom, "").is_none() => {
+                "the built-in firmware, which it holds"
+            }
             Self::Carried(_) => "a ROM of its own",
             Self::Any => "any ROM",
             Self::BuiltIn(_) => "the built-in firmware",

@@ -12,19 +12,15 @@ use crate::message::{Message, Remedy};
 /// The value of port F4 that switches an emulator cartridge's ROM in.
 const ROM_CHUNKS: u8 = 0b11;
 
-/// Whether the snapshot would run on the setup's Spectrum ROM, if the setup had one.
-pub fn wants_spectrum_rom(snapshot: &Snapshot, origin: &Origin, setup: &Setup) -> bool {
-    let is_tc2048 = snapshot.model.timex().is_none_or(|model| !model.is_2068);
-    matches!(origin, Origin::Spectrum) && (is_tc2048 || setup.needs_spectrum_rom())
-}
-
 /// A snapshot that names a Timex model runs on that. A Spectrum's runs on the
-/// TC 2048, as the nearest model, if there is a ROM for it.
+/// TC 2048, as the nearest model, unless an emulator cartridge is to supply its ROM.
 fn choose_model(snapshot: &Snapshot, origin: &Origin, setup: &Setup) -> &'static Model {
     match (snapshot.model.timex(), origin) {
         (Some(model), _) => model,
         (_, Origin::BuiltIn(_) | Origin::Timex) if !setup.model.is_2068 => &Model::TS2068,
-        (_, Origin::Spectrum) if setup.spectrum_rom.is_some() => &Model::TC2048,
+        (_, Origin::Spectrum) if setup.spectrum_rom.is_some() || !setup.has_spectrum_emulator() => {
+            &Model::TC2048
+        }
         (_, Origin::Carried(_) | Origin::Any) => &Model::TC2048,
         _ => setup.model,
     }
@@ -32,26 +28,17 @@ fn choose_model(snapshot: &Snapshot, origin: &Origin, setup: &Setup) -> &'static
 
 /// Gives the ROM to run the snapshot on, and tells whether it is the right one.
 fn choose_rom(snapshot: &Snapshot, origin: &Origin, setup: &Setup) -> (Rom, bool) {
-    if let Some(spectrum) = &setup.spectrum_rom
-        && wants_spectrum_rom(snapshot, origin, setup)
-    {
-        return (setup.rom.with_home(&spectrum.image), true);
-    }
     let chosen = setup.rom.clone();
     let is_given = !is_built_in(&chosen);
-    let is_home_alone = rom::is_home_alone(&chosen);
-    match *origin {
-        Origin::Carried(rom) => (rom.clone(), true),
+    match origin {
+        Origin::Carried(rom) => ((*rom).clone(), true),
         Origin::Any => (chosen, true),
-        Origin::BuiltIn(image) => (Rom::new(image), true),
-        Origin::Timex if resident_routines(snapshot).is_none() && setup.is_spectrum_mode => {
+        Origin::BuiltIn(rom) => (rom.clone(), true),
+        Origin::Timex if resident_routines(snapshot).is_none() && setup.is_spectrum_mode() => {
             (setup.running_rom(), true)
         }
         Origin::Timex => (chosen, is_given),
-        Origin::Spectrum => (
-            chosen,
-            is_given && (is_home_alone || snapshot.model.is_2068()),
-        ),
+        Origin::Spectrum => (setup.rom_for_spectrum(), setup.spectrum_rom.is_some()),
     }
 }
 
@@ -80,17 +67,13 @@ pub fn resume(snapshot: &Snapshot, setup: &Setup) -> Result<(Machine, Option<Mes
     let (needed, pc) = (origin.name(), state.registers.pc);
     let bank = snapshot.bank_at(pc);
     let is_in_rom = bank == Bank::Exrom || bank == Bank::Home && is_rom(pc);
-    if is_right {
+    if is_right || is_spectrum && !is_in_rom {
         let warning = snapshot
             .has_level_data
             .then(|| Message::warning(z80::LEVEL_DATA));
         return Ok((machine, warning));
     }
-    let remedy = if is_spectrum {
-        Remedy::SpectrumMode
-    } else {
-        Remedy::OriginalRom
-    };
+    let remedy = Remedy::OriginalRom;
     if is_in_rom {
         let text = format!("the snapshot was stopped inside {needed}, and cannot go on in another");
         return Err(Message::error(text).with_remedy(remedy).into());

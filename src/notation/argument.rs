@@ -9,6 +9,7 @@ use crate::basic;
 use crate::dialect::Dialect;
 use crate::firmware::font::Font;
 use crate::machine::Model;
+use crate::media::SpectrumMode;
 use crate::media::catalogue::Choice;
 use crate::printable::printable;
 
@@ -103,6 +104,33 @@ impl Argument for bool {
 
     fn write(&self) -> String {
         if *self { "" } else { "off" }.into()
+    }
+}
+
+/// `on`, which may be left out, `off` or `auto`.
+impl Argument for SpectrumMode {
+    fn read(scanner: &mut Scanner) -> Result<Self> {
+        scanner.optional(Self::On, |scanner| {
+            match scanner
+                .word("on, off or auto")?
+                .to_ascii_lowercase()
+                .as_str()
+            {
+                "on" => Ok(Self::On),
+                "off" => Ok(Self::Off),
+                "auto" => Ok(Self::Auto),
+                other => anyhow::bail!("`{other}` is not on, off or auto"),
+            }
+        })
+    }
+
+    fn write(&self) -> String {
+        match self {
+            Self::Auto => "auto",
+            Self::On => "",
+            Self::Off => "off",
+        }
+        .into()
     }
 }
 

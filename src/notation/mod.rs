@@ -12,6 +12,7 @@ use anyhow::Result;
 use crate::basic;
 use crate::firmware::font::Font;
 use crate::machine::Model;
+use crate::media::SpectrumMode;
 use crate::media::catalogue::Choice;
 use crate::operator::Operator;
 use crate::operator::typing::{Stroke, Typist};
@@ -82,7 +83,7 @@ commands! {
         "program" Program(choice: Choice),
         /// These four switch the machine on afresh.
         "machine" Machine(model: &'static Model),
-        "spectrum" SpectrumMode(is_on: bool),
+        "spectrum" SpectrumMode(mode: SpectrumMode),
         "cartridge" Cartridge(name: PathBuf),
         "eject" Eject,
         "wait" Wait(frames: u32),
@@ -138,7 +139,9 @@ mod tests {
             r#"paste "10 PRINT \"\\a\"\nRUN""#,
             "poke 23560 1 2",
             "kempston",
+            "spectrum",
             "spectrum off",
+            "spectrum auto",
             "font light",
             "machine tc2048",
             "program 2",

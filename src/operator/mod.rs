@@ -10,6 +10,7 @@ mod export;
 pub mod hooks;
 mod loading;
 pub mod outgoing;
+mod relaunch;
 pub mod running;
 mod save_assembler;
 pub mod screen;
@@ -23,11 +24,11 @@ use crate::basic;
 use crate::debugger::Debugger;
 use crate::dialect::Dialect;
 use crate::firmware::font::Font;
+use crate::firmware::user_rom::UserRom;
 use crate::formats::snapshot::{Snapshot, SnapshotModel};
 use crate::machine::drive::Drive;
 use crate::machine::picture::{Picture, Rgb};
 use crate::machine::{self, AddOn, Deck, Keys, Machine, Motor};
-use crate::media::setup::SpectrumRom;
 use crate::media::{Launch, Setup, spectrum_detection};
 use crate::message::Message;
 use diagnostics::report;
@@ -71,7 +72,7 @@ impl Operator {
         let setup = setup.into();
         let mut machine = setup.switch_on();
         setup.font.install(&mut machine);
-        let mut operator = Self {
+        Self {
             warnings: Warnings::default(),
             running: Running::new(Launch::switching_on(setup)),
             uses_real_tape: false,
@@ -85,9 +86,7 @@ impl Operator {
             events: Vec::new(),
             seconds_run: 0.0,
             always_tracks_polls: false,
-        };
-        operator.announce_spectrum_rom();
-        operator
+        }
     }
 
     pub fn machine(&self) -> &Machine {
@@ -230,27 +229,17 @@ impl Operator {
 
     /// Replaces the machine by one that is no earlier moment of it, and gives the old one.
     fn restart(&mut self, mut machine: Machine, running: Running) -> (Machine, Running) {
-        let had_spectrum_rom = self.spectrum_rom_in(&self.machine).is_some();
         let before = mem::replace(&mut self.running, running);
         self.setup().font.install(&mut machine);
         self.debugger.note_restart(&self.machine);
-        let old = self.replace_machine(machine);
-        if !had_spectrum_rom {
-            self.announce_spectrum_rom();
-        }
-        (old, before)
+        (self.replace_machine(machine), before)
     }
 
-    /// The setup's Spectrum ROM, if `machine` has that in place of the 2068's own HOME ROM.
-    pub fn spectrum_rom_in(&self, machine: &Machine) -> Option<&SpectrumRom> {
+    /// The user's Spectrum ROM, if `machine` has that in place of the 2068's own HOME ROM.
+    pub fn spectrum_rom_in(&self, machine: &Machine) -> Option<&UserRom> {
         let rom = self.setup().spectrum_rom.as_ref()?;
         let home = machine.home_rom();
-        (*home == rom.image[..] && *home != *self.setup().rom.home()).then_some(rom)
-    }
-
-    fn announce_spectrum_rom(&mut self) {
-        let rom = self.spectrum_rom_in(&self.machine);
-        self.tell(rom.map(SpectrumRom::announcement));
+        (*home == *rom.bytes && *home != *self.setup().rom.home()).then_some(rom)
     }
 
     /// The new machine gets the old one's printer and tape mode. Gives the old machine.
@@ -314,6 +303,14 @@ impl Operator {
             self.events
                 .extend(self.save_assembler.tick(self.machine.deck_mut()));
         }
+        let report = self.errors.detect(&self.machine);
+        self.look_for_spectrum_sign(|machine| match &report {
+            Some(report) => spectrum_detection::sign_in_report(&report.text),
+            None => spectrum_detection::sign_in_registers(machine),
+        });
+        if self.is_relaunch_due() {
+            return;
+        }
         if !self.opening.is_loading() {
             self.running.watch_for_prompt(&self.machine);
         }
@@ -322,7 +319,7 @@ impl Operator {
         if let Some(text) = self.errors.take_printed_report() {
             self.debugger.stop_on_error(text);
         }
-        if let Some(report) = self.errors.detect(&self.machine) {
+        if let Some(report) = report {
             if self.debugger.is_on() && self.debugger.stops_on_errors() {
                 self.protect_report();
                 self.errors.hold_report(&report);
@@ -338,7 +335,12 @@ impl Operator {
     }
 
     fn handle(&mut self, event: RunEvent) {
+        if let RunEvent::EnteredRom(entry) = event {
+            self.look_for_spectrum_call(entry);
+        }
         match event {
+            // The run is about to be abandoned, so the user need not hear how it went wrong.
+            RunEvent::EnteredRom(_) if self.is_relaunch_due() => {}
             RunEvent::Machine(machine::Event::Saved(block)) => {
                 self.warnings.note_tape_change();
                 self.events

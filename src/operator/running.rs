@@ -30,6 +30,10 @@ pub struct Running {
     pub disk: Medium,
     /// Until then, whatever is in memory was put there by the launched program.
     has_been_at_prompt: bool,
+    /// The program as a Spectrum's, once running has shown it to be one.
+    pub(super) relaunch: Option<Arc<Launch>>,
+    /// The question of a relaunch is settled.
+    pub(super) has_relaunch_verdict: bool,
 }
 
 /// Where the BASIC program in memory has come from.
@@ -75,12 +79,16 @@ impl Running {
             tape,
             disk,
             has_been_at_prompt: false,
+            relaunch: None,
+            has_relaunch_verdict: false,
         }
     }
 
     pub fn resumed(launch: Launch, notes: &RunNotes) -> Self {
         let mut running = Self::new(launch);
         running.has_been_at_prompt = notes.has_been_at_prompt;
+        // The user has chosen to go on with the run as it is.
+        running.has_relaunch_verdict = true;
         for (medium, arrival) in [
             (&mut running.tape, notes.tape),
             (&mut running.disk, notes.disk),
@@ -89,6 +97,11 @@ impl Running {
             medium.software.take_if(|_| arrival != Arrival::Launched);
         }
         running
+    }
+
+    /// After the prompt, a call may be of the user's own making, and a restart would lose their work.
+    pub(super) fn may_relaunch(&self) -> bool {
+        !self.has_relaunch_verdict && !self.has_been_at_prompt
     }
 
     pub fn notes(&self, machine: &Machine) -> RunNotes {

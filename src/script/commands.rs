@@ -86,11 +86,11 @@ fn take_step(run: &mut ScriptRun, step: &Step) -> Result<()> {
     let target = driver.chosen().target();
     match step {
         Step::Open(path) => driver
-            .open(|interrupt| DISK.read_software_observed(path, target, &|_| interrupt.check())),
-        Step::Insert(path) => driver.insert(path),
-        Step::Program(choice) => driver.pick(choice),
-        Step::Machine(model) => driver.change_machine(|setup| setup.model = model),
-        Step::SpectrumMode(is_on) => driver.change_machine(|setup| setup.is_spectrum_mode = *is_on),
+            .open(|interrupt| DISK.read_software_observed(path, target, &|_| interrupt.check()))?,
+        Step::Insert(path) => driver.insert(path)?,
+        Step::Program(choice) => driver.pick(choice)?,
+        Step::Machine(model) => driver.change_machine(|setup| setup.name_model(model)),
+        Step::SpectrumMode(mode) => driver.change_machine(|setup| setup.spectrum_mode = *mode),
         Step::Cartridge(path) => {
             let with_it = driver
                 .chosen()
@@ -98,17 +98,15 @@ fn take_step(run: &mut ScriptRun, step: &Step) -> Result<()> {
             driver.change_machine(|setup| *setup = with_it)
         }
         Step::Eject => driver.change_machine(|setup| setup.cartridge = None),
-        Step::Wait(frames) => run.hold(Keys::NONE, *frames),
+        Step::Wait(frames) => run.hold(Keys::NONE, *frames)?,
         &Step::Tap(stroke, FramesOr(frames)) => {
             driver.input(&InputEvent::Press(stroke))?;
             run.hold(Keys::NONE, frames)?;
-            run.driver.input(&InputEvent::Release(stroke))
+            run.driver.input(&InputEvent::Release(stroke))?
         }
-        Step::AllowError(text) => {
-            run.error_policy.allow(text);
-            Ok(())
-        }
+        Step::AllowError(text) => run.error_policy.allow(text),
     }
+    Ok(())
 }
 
 fn type_codes(run: &mut ScriptRun, codes: &[u8]) -> Result<()> {

@@ -1,7 +1,6 @@
 //! Runs an operator frame by frame as fast as possible, with no session and no clock.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Error, Result, bail};
 
@@ -9,13 +8,13 @@ use super::SyntaxPolicy;
 use super::failure::{Artifact, ArtifactRole, FailedExpectation};
 use super::pitch_detector::PitchDetector;
 use crate::formats::png;
+use crate::host::DISK;
 use crate::host::interrupt::Interrupt;
-use crate::host::{DISK, Disk};
 use crate::machine::picture::WIDTH;
 use crate::machine::{Block, Keys};
-use crate::media::Setup;
 use crate::media::catalogue::Choice;
 use crate::media::software::Software;
+use crate::media::{Launch, Setup};
 use crate::message::{Message, Remedy};
 use crate::operator::diagnostics::report;
 use crate::operator::{Event, LoadOptions, Operator};
@@ -36,11 +35,7 @@ pub struct Driver {
 impl Driver {
     pub fn new(mut operator: Operator, mut outputs: Outputs, interrupt: Interrupt) -> Self {
         outputs.save_tape_mut().write_in_batches();
-        let mut launcher = Launcher::new(
-            Arc::new(Disk),
-            outputs.store().clone(),
-            operator.setup().clone(),
-        );
+        let mut launcher = Launcher::new(outputs.store().clone(), operator.setup().clone());
         let start = launcher.prepare_switching_on(&operator);
         operator.set_up(&start);
         Self {
@@ -59,11 +54,10 @@ impl Driver {
     }
 
     /// Switches on afresh with this change, which holds for every later file too.
-    pub fn change_machine(&mut self, change: impl FnOnce(&mut Setup)) -> Result<()> {
-        self.launcher.choose(change)?;
+    pub fn change_machine(&mut self, change: impl FnOnce(&mut Setup)) {
+        self.launcher.choose(change);
         let start = self.launcher.prepare_switching_on(&self.operator);
         self.operator.set_up(&start);
-        Ok(())
     }
 
     /// The font and the Kempston interface hold for every later file too.
@@ -91,7 +85,10 @@ impl Driver {
         if !self.operator.machine().is_mid_frame() {
             self.pitches.listen(self.operator.machine());
         }
-        Ok(())
+        match self.operator.take_relaunch() {
+            Some(launch) => self.start(launch, LoadOptions::default()),
+            None => Ok(()),
+        }
     }
 
     /// Runs until the software has loaded. If it cannot be opened, the WAV and GIF recordings are
@@ -136,6 +133,10 @@ impl Driver {
 
     fn load(&mut self, software: Software, options: LoadOptions) -> Result<()> {
         let launch = self.launcher.launch(software, self.launcher.chosen())?;
+        self.start(launch, options)
+    }
+
+    fn start(&mut self, launch: Launch, options: LoadOptions) -> Result<()> {
         let start = self.launcher.prepare(&self.operator, launch);
         self.operator.open(&start, options);
         loop {

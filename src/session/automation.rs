@@ -15,7 +15,7 @@ use crate::firmware::font::Font;
 use crate::machine::Model;
 use crate::media::catalogue::Choice;
 use crate::media::software::{Content, Software};
-use crate::media::{Launch, ProgramId, Setup};
+use crate::media::{Launch, ProgramId, Setup, SpectrumMode};
 use crate::message::{Message, Remedy};
 use crate::notation::InputEvent;
 use crate::operator::LoadOptions;
@@ -27,7 +27,7 @@ use crate::operator::typing::TypingWait;
 pub struct LinkedLaunch {
     pub program: Option<String>,
     pub machine: Option<String>,
-    pub is_spectrum_mode: bool,
+    pub spectrum_mode: SpectrumMode,
     pub has_kempston: bool,
     /// The SHA-1 of a ROM.
     pub rom: Option<String>,
@@ -64,9 +64,7 @@ impl Session {
             choices: choices.clone(),
             intent: intent.clone(),
         });
-        if let Some(digest) = missing
-            && !choices.needs_spectrum_rom()
-        {
+        if let Some(digest) = missing {
             self.finish_opening();
             let (remedy, software) = (
                 Remedy::NamedRom(digest),
@@ -94,10 +92,11 @@ impl Session {
         if for_machine == LinkedLaunch::default() {
             return Ok((setup, None));
         }
-        setup.model = Model::named(linked.machine.as_deref().unwrap_or(Model::TS2068.id))
-            .map_err(anyhow::Error::msg)?;
-        (setup.is_spectrum_mode, setup.has_kempston) =
-            (linked.is_spectrum_mode, linked.has_kempston);
+        (setup.model, setup.spectrum_mode) = (&Model::TS2068, linked.spectrum_mode);
+        if let Some(id) = &linked.machine {
+            setup.name_model(Model::named(id).map_err(anyhow::Error::msg)?);
+        }
+        setup.has_kempston = linked.has_kempston;
         setup.cartridge = None;
         if let Some(path) = &linked.cartridge {
             setup = setup
@@ -117,16 +116,17 @@ impl Session {
         let mut given = self
             .storage()
             .read_setup(&[self.store.put_rom(&rom)], is_for_spectrum)?;
-        given.is_spectrum_mode |= is_for_spectrum;
+        if is_for_spectrum {
+            given.spectrum_mode = SpectrumMode::On;
+        }
         setup.take_rom(&given);
         Ok((setup, None))
     }
 
     /// Starts afresh at the BASIC prompt, with nothing of the last program in the machine.
     pub fn open_linked_prompt(&mut self, linked: &LinkedLaunch) {
-        let choices = self.choices_for(linked);
-        let setup = match choices.and_then(|(setup, _)| self.launcher.complete(setup)) {
-            Ok(setup) => setup,
+        let setup = match self.choices_for(linked) {
+            Ok((setup, _)) => setup,
             Err(error) => return self.show_outcome(Err(error)),
         };
         self.cancel_opening();
@@ -153,17 +153,23 @@ impl Session {
             .is_some_and(|software| matches!(software.content, Content::Cartridge(_)));
         // A Spectrum emulator cartridge is a ROM that the user supplied, and Spectrum mode does its work.
         let has_emulator = setup.has_spectrum_emulator() && !is_cartridge;
-        let rom = match &setup.spectrum_rom {
-            Some(rom) if setup.needs_spectrum_rom() => Some(rom.file()),
-            _ if launch.is_built_in() || has_emulator => None,
-            _ => setup.rom_file.clone(),
+        let rom = if setup.needs_spectrum_rom() {
+            setup.spectrum_rom.as_ref()
+        } else if launch.is_built_in() || has_emulator {
+            None
+        } else {
+            setup.rom_file.as_ref()
         };
         let cartridge = if has_emulator { None } else { cartridge };
         Ok(Some(SharedProgram {
             launch: LinkedLaunch {
                 program: file.place.map(|place| place.to_string()),
                 machine: (*setup.model != Model::TS2068).then(|| setup.model.id.into()),
-                is_spectrum_mode: setup.is_spectrum_mode || has_emulator,
+                spectrum_mode: if has_emulator {
+                    SpectrumMode::On
+                } else {
+                    setup.spectrum_mode
+                },
                 has_kempston: setup.has_kempston,
                 rom: rom.map(|rom| rom.rom_name().digest.to_string()),
                 cartridge: None,
@@ -187,7 +193,7 @@ impl Session {
     /// Stores a ROM that the user has given, and gives the path by which it can be chosen.
     pub fn store_rom(&mut self, paths: &[PathBuf]) -> Result<PathBuf> {
         let given = self.storage().read_setup(paths, false)?;
-        let rom = given.rom_file.or(given.spectrum_rom.map(|rom| rom.file()));
+        let rom = given.rom_file.or(given.spectrum_rom);
         let path = rom
             .map(|rom| self.store.put_rom(&rom))
             .filter(|path| self.store.is_stored(path));
@@ -237,7 +243,7 @@ impl Session {
         self.show_events();
     }
 
-    fn finish_opening(&mut self) {
+    pub(super) fn finish_opening(&mut self) {
         self.store.set_date(self.environment.platform.date());
         self.continue_opening(Duration::MAX);
         self.operator.read_disk_changes();

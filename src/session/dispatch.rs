@@ -46,7 +46,7 @@ impl Session {
             Command::CancelOpening => self.cancel_opening(),
             Command::MyFiles(command) => self.attempt(|session| session.use_stored(command)),
             Command::AcceptOffer => self.accept_offer(),
-            Command::DeclineOffer => self.offers.decline(self.autosaver.run().play().presses),
+            Command::DeclineOffer => self.offers.set_run(None),
             Command::Screenshot | Command::AddScreenshotCheck => self.take_screenshot(),
             Command::StopRecordingScript => self.operator.end_recording(),
             Command::StopRecordingGif => {
@@ -129,7 +129,7 @@ impl Session {
             Command::PreviewVolume(percent) => self.settings.preview(Change::Volume(percent)),
             Command::Machine(model) => self.choose_model(model),
             Command::SpectrumMode => self.toggle_spectrum_mode(),
-            Command::BuiltInRom => self.use_rom(None),
+            Command::BuiltInRom => self.use_built_in_rom(),
             Command::EjectCartridge => {
                 self.launcher.eject_cartridge();
                 self.switch_on();
@@ -192,7 +192,7 @@ impl Session {
             FilePurpose::InsertCartridge => {
                 return self.attempt(|session| session.insert_cartridge(&path));
             }
-            FilePurpose::Rom => return self.use_rom(Some(&path)),
+            FilePurpose::Rom => return self.use_rom(&path),
             FilePurpose::SpectrumRom => return self.use_spectrum_rom(&path),
             FilePurpose::Restore => return self.attempt(|session| session.restore(&path)),
             FilePurpose::RecordScript => {

@@ -10,9 +10,9 @@ use super::{LaunchOptions, Session};
 use crate::dialect::Dialect;
 use crate::firmware::font::Font;
 use crate::firmware::rom;
+use crate::firmware::user_rom::UserRom;
 use crate::machine::{AddOn, Bank, Model};
-use crate::media::software::{Content, Software};
-use crate::media::{ProgramId, Setup};
+use crate::media::{ProgramId, Setup, SpectrumMode};
 use crate::message::Message;
 use crate::notation::InputEvent;
 use crate::storage::Storage;
@@ -29,32 +29,31 @@ fn read_rom(storage: &dyn Storage, path: &Path) -> Result<Setup> {
 impl Session {
     /// Takes from the settings whatever the command line has left open. Each choice stands or falls alone.
     pub(super) fn choose_from_settings(&mut self, options: &LaunchOptions) {
-        if options.has_rom
-            && let Some(rom) = self.launcher.chosen().spectrum_rom.clone()
-        {
-            self.remember_spectrum_rom(&rom.path, &*rom.image);
-        }
         let settings = self.settings().clone();
         self.launcher.set_font(settings.font);
         self.launcher
             .set_kempston(self.launcher.chosen().has_kempston || settings.kempston);
-        if !options.has_rom
-            && let Some(path) = &settings.rom
-        {
-            let chosen = read_rom(self.storage(), path).and_then(|given| {
-                self.launcher
-                    .choose(|setup| (setup.rom, setup.rom_file) = (given.rom, given.rom_file))
-            });
-            if let Err(error) = chosen {
-                self.show(Message::warning(error).and("The built-in firmware takes its place"));
+        if !options.has_rom {
+            let timex = settings.rom.iter().map(|path| (path, false));
+            let spectrum = settings.spectrum_rom.iter().map(|path| (path, true));
+            for (path, is_for_spectrum) in timex.chain(spectrum) {
+                match read_rom(self.storage(), path) {
+                    Ok(given) if is_for_spectrum => self
+                        .launcher
+                        .choose(|setup| setup.spectrum_rom = given.spectrum_rom),
+                    Ok(given) => self
+                        .launcher
+                        .choose(|setup| (setup.rom, setup.rom_file) = (given.rom, given.rom_file)),
+                    Err(error) => self
+                        .show(Message::warning(error).and("The built-in firmware takes its place")),
+                }
             }
         }
         if !options.has_model
-            && settings.machine.is_some()
             && let Ok(model) = settings.model()
-            && let Err(error) = self.launcher.choose(|setup| setup.model = model)
+            && settings.machine.is_some()
         {
-            self.show(Message::from(error).into_warning());
+            self.launcher.choose(|setup| setup.model = model);
         }
     }
 
@@ -71,33 +70,49 @@ impl Session {
     pub(super) fn choose_model(&mut self, model: &'static Model) {
         let is_running = self.operator.machine().model() == model
             || self.launcher.shown_model(&self.operator) == model;
-        if self.change_machine(is_running, |setup| setup.model = model) {
-            self.set(Change::Machine(model));
-        }
+        self.change_machine(is_running, |setup| setup.model = model);
+        self.set(Change::Machine(model));
     }
 
+    /// With no program of the user's running, the choice is for every later one.
     pub(super) fn toggle_spectrum_mode(&mut self) {
         let is_on = !self.launcher.shows_spectrum_mode(&self.operator);
+        if self.overrule_spectrum_mode(is_on) {
+            return;
+        }
         let is_running = self.operator.machine().has_spectrum_rom(Bank::Home) == is_on;
-        self.change_machine(is_running, |setup| setup.is_spectrum_mode = is_on);
+        let mode = if is_on {
+            SpectrumMode::On
+        } else {
+            SpectrumMode::Auto
+        };
+        self.change_machine(is_running, |setup| setup.spectrum_mode = mode);
     }
 
-    /// Restarts the current program with this ROM, or with the built-in firmware.
-    pub(super) fn use_rom(&mut self, path: Option<&Path>) {
-        match path.map_or(Ok(rom::built_in().into()), |path| {
-            read_rom(self.storage(), path)
-        }) {
+    /// Restarts the current program with this ROM.
+    pub(super) fn use_rom(&mut self, path: &Path) {
+        match read_rom(self.storage(), path) {
             Ok(given) => self.use_given_rom(path, &given),
             Err(error) => self.show_outcome(Err(error)),
         }
     }
 
+    /// Drops the user's choice of ROM, for the 2068 and for the Spectrum.
+    pub(super) fn use_built_in_rom(&mut self) {
+        let is_running = UserRom::within(&self.operator.machine().rom(), "").is_none();
+        self.change_rom(is_running, |setup| {
+            (setup.rom, setup.rom_file, setup.spectrum_rom) = (rom::built_in(), None, None)
+        });
+        self.set(Change::Rom(None));
+        self.set(Change::SpectrumRom(None));
+    }
+
     pub(super) fn use_spectrum_rom(&mut self, path: &Path) {
         match self.storage().read_setup(&[path.into()], true) {
             Ok(given) => self.use_given_rom(
-                Some(path),
+                path,
                 &Setup {
-                    is_spectrum_mode: true,
+                    spectrum_mode: SpectrumMode::On,
                     ..given
                 },
             ),
@@ -105,37 +120,37 @@ impl Session {
         }
     }
 
-    fn use_given_rom(&mut self, path: Option<&Path>, given: &Setup) {
+    fn use_given_rom(&mut self, path: &Path, given: &Setup) {
         for rom in given.user_roms() {
             self.store.put_rom(&rom);
         }
         let rom = given.running_rom();
-        if let Some(path) = path {
-            self.remember_spectrum_rom(path, rom.home());
-        }
+        self.remember_spectrum_rom(path, rom.home());
         // A ROM that is given for one program is no choice for the next.
         if let Some(mut awaited) = self.offers.take_awaiting(given) {
             awaited.choices.take_rom(given);
             return self.start(awaited.software, awaited.choices, awaited.intent);
         }
-        let running = self.operator.machine().rom();
-        let is_running = match (given.is_spectrum_mode, Font::of(&rom)) {
-            (true, _) => running.home() == rom.home(),
-            (_, Some(_)) => Font::of(&running).is_some(),
-            _ => running.image() == rom.image(),
+        let running = Font::Bold.put_in(self.operator.machine().rom());
+        let is_running = if given.is_spectrum_mode() {
+            running.home() == rom.home()
+        } else {
+            running.image() == rom.image()
         };
-        if !is_running {
-            self.operator.end_recording_before("change the ROM");
-        }
-        self.change_machine(is_running, |setup| setup.take_rom(given));
-        if !given.is_spectrum_mode {
-            self.set(Change::Rom(
-                path.and_then(|path| settings::storable(self.storage(), path)),
-            ));
+        self.change_rom(is_running, |setup| setup.take_rom(given));
+        if !given.is_spectrum_mode() {
+            self.set(Change::Rom(settings::storable(self.storage(), path)));
             if self.settings().machine.is_some() {
                 self.set(Change::Machine(self.launcher.chosen().model));
             }
         }
+    }
+
+    fn change_rom(&mut self, is_running: bool, change: impl Fn(&mut Setup)) {
+        if !is_running {
+            self.operator.end_recording_before("change the ROM");
+        }
+        self.change_machine(is_running, change);
     }
 
     pub(super) fn insert_cartridge(&mut self, path: &Path) -> Result<()> {
@@ -144,8 +159,10 @@ impl Session {
         let cartridge = chosen
             .with_cartridge(&software, !self.operator.is_recording())?
             .cartridge;
-        self.launcher
-            .choose(|setup| (setup.cartridge, setup.is_spectrum_mode) = (cartridge, false))?;
+        self.launcher.choose(|setup| {
+            setup.cartridge = cartridge;
+            setup.leave_spectrum_mode();
+        });
         self.switch_on();
         let program = self.operator.launch().program;
         self.store.adopt(program, self.title());
@@ -196,14 +213,11 @@ impl Session {
     }
 
     /// Makes a choice for every later program, and starts the current one again with it, unless it
-    /// `is_running` so already. Tells whether the choice has the ROM that it needs.
-    fn change_machine(&mut self, is_running: bool, change: impl Fn(&mut Setup)) -> bool {
-        if let Err(error) = self.launcher.choose(&change) {
-            self.show_outcome(Err(error));
-            return false;
-        }
+    /// `is_running` so already.
+    fn change_machine(&mut self, is_running: bool, change: impl Fn(&mut Setup)) {
+        self.launcher.choose(&change);
         if is_running {
-            return true;
+            return;
         }
         let (launch, chosen) = (self.operator.launch(), self.launcher.chosen());
         // The program keeps the rest of its own launch, such as a Spectrum mode that was for it alone.
@@ -214,16 +228,14 @@ impl Session {
         }
         .clone();
         change(&mut choices);
-        let needs_2068 = |software: &Software| {
-            software.is_built_in || matches!(software.content, Content::Cartridge(_))
+        let restarted = if choices.needs_spectrum_rom() {
+            launch.loaded_medium()
+        } else {
+            launch.source()
         };
-        match (self.offers.for_spectrum(), launch.source()) {
-            (Some(software), _) => self.start(software.clone(), chosen.clone(), Intent::Open),
-            (_, Some(software)) if !(choices.needs_spectrum_rom() && needs_2068(software)) => {
-                self.start(software.clone(), choices, Intent::Restart)
-            }
-            _ => self.switch_on(),
+        match restarted {
+            Some(software) => self.start(software.clone(), choices, Intent::Restart),
+            None => self.switch_on(),
         }
-        true
     }
 }

@@ -70,10 +70,15 @@ impl Session {
         let Some(place) = entry.and_then(|entry| catalogue.place_at(entry.location)) else {
             return;
         };
-        // Another program of the same medium is for the same kind of machine.
-        let choices = Setup {
-            is_spectrum_mode: self.operator.setup().is_spectrum_mode,
-            ..self.launcher.chosen().clone()
+        // What the user or a link has chosen for one program holds for the others of its medium.
+        let (launch, chosen) = (self.operator.launch(), self.launcher.chosen());
+        let choices = if launch.setup.is_spectrum_mode() && launch.spectrum_sign.is_none() {
+            Setup {
+                model: launch.setup.model,
+                ..chosen.for_spectrum()
+            }
+        } else {
+            chosen.clone()
         };
         match self.operator.inserted_program(&Choice::Place(place)) {
             Ok(software) => self.start(software, choices, Intent::Pick(place)),

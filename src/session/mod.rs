@@ -106,11 +106,7 @@ impl Session {
             None
         };
         let mut session = Self {
-            launcher: Launcher::new(
-                environment.storage.clone(),
-                store.clone(),
-                operator.setup().clone(),
-            ),
+            launcher: Launcher::new(store.clone(), operator.setup().clone()),
             store,
             opener: Opener::new(&environment, watched, options.symbol_files.clone()),
             autosaver: Autosaver::default(),
@@ -197,14 +193,8 @@ impl Session {
         self.show(message);
     }
 
-    /// Spectrum mode is offered over the picture, so a message need not say how to get it.
     fn show(&mut self, message: impl Into<Message>) {
-        let message = message.into();
-        if message.remedy() == Some(Remedy::SpectrumMode) && self.offers.offer_spectrum_mode() {
-            self.messages.show(message.with_remedy(None));
-        } else {
-            self.messages.show(message);
-        }
+        self.messages.show(message.into());
     }
 
     fn show_any_error(&mut self, result: Result<()>) {

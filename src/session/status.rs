@@ -53,7 +53,7 @@ impl Session {
             .operator
             .spectrum_rom_in(machine)
             .map(|rom| printable(&rom.name));
-        let is_spectrum_mode = model.is_2068 && machine.dialect() == Dialect::Spectrum;
+        let is_spectrum_mode = machine.dialect() == Dialect::Spectrum;
         let parts = [
             (*model != Model::TS2068).then(|| model.name.to_string()),
             is_spectrum_mode.then(|| "Spectrum mode".to_string()),

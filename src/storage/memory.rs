@@ -79,10 +79,6 @@ impl MemoryStorage {
 }
 
 impl Storage for MemoryStorage {
-    fn shared_folders(&self) -> Vec<PathBuf> {
-        vec!["share".into()]
-    }
-
     fn data_folder(&self) -> PathBuf {
         "data".into()
     }

@@ -61,10 +61,6 @@ pub trait Storage: Send + Sync {
     fn home_folder(&self) -> Option<PathBuf> {
         None
     }
-    /// The folders in which the system's packages put their data, such as `/usr/share`.
-    fn shared_folders(&self) -> Vec<PathBuf> {
-        Vec::new()
-    }
     /// A browser has none, because its page turns a compressed recording into a tape beforehand.
     fn sound_decoder(&self) -> Option<SoundDecoder> {
         None

@@ -1,30 +1,34 @@
-//! Reading the ROMs that the user names, and finding an installed Spectrum ROM.
+//! Reading the ROMs that the user names.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Storage;
 use crate::dialect::Dialect;
 use crate::firmware::rom;
 use crate::firmware::user_rom::UserRom;
-use crate::machine::Model;
-use crate::media::Setup;
-use crate::media::setup::SpectrumRom;
+use crate::machine::Rom;
 use crate::media::software::title_of;
+use crate::media::{Setup, SpectrumMode};
 
-/// Where Debian's packages and the Fuse emulator put their ROMs, under a shared folder.
-const FOLDERS: [&str; 2] = ["spectrum-roms", "fuse"];
-/// The files and their names, the best first. The first is only for the TC 2048.
-const INSTALLED: [(&str, &str); 3] = [
-    ("tc2048.rom", "Timex's ROM"),
-    ("48.rom", "Sinclair's ROM"),
-    ("opense.rom", "OpenSE BASIC"),
-];
+fn named(path: &Path, bytes: &[u8]) -> UserRom {
+    UserRom {
+        name: title_of(path).into(),
+        bytes: bytes.into(),
+    }
+}
 
 impl dyn Storage + '_ {
-    pub fn read_spectrum_rom(&self, path: &Path) -> Result<SpectrumRom> {
-        SpectrumRom::new(path, &self.read(path)?)
+    pub fn read_spectrum_rom(&self, path: &Path) -> Result<UserRom> {
+        let (bytes, size) = (self.read(path)?, Rom::HOME_SIZE);
+        ensure!(
+            bytes.len() == size,
+            "{}: a Spectrum's ROM is {size} bytes, but this is {}",
+            path.display(),
+            bytes.len()
+        );
+        Ok(named(path, &bytes))
     }
 
     /// A TS 2068 with the ROM that `--rom` names. With `is_for_spectrum`, that is its Spectrum ROM.
@@ -49,34 +53,14 @@ impl dyn Storage + '_ {
         if rom::is_home_alone(&rom) && dialect != Some(Dialect::Timex)
             || dialect == Some(Dialect::Spectrum)
         {
-            setup.spectrum_rom = Some(SpectrumRom::new(path, rom.home())?);
+            setup.spectrum_rom = Some(named(path, rom.home()));
         }
         if dialect == Some(Dialect::Spectrum) {
-            setup.is_spectrum_mode = true;
+            setup.spectrum_mode = SpectrumMode::On;
         } else {
-            setup.rom_file = Some(UserRom {
-                name: title_of(path).into(),
-                bytes: if is_half { rom.home() } else { rom.image() }.into(),
-            });
+            setup.rom_file = Some(named(path, if is_half { rom.home() } else { rom.image() }));
             setup.rom = rom;
         }
         Ok(setup)
-    }
-
-    /// The installed Spectrum ROMs that suit the model, the best first.
-    pub fn installed_spectrum_roms(&self, model: &Model) -> impl Iterator<Item = SpectrumRom> {
-        let suitable = INSTALLED.iter().skip(model.is_2068.into());
-        suitable.filter_map(|(file, name)| {
-            let shared = self.shared_folders();
-            let paths = |shared: &PathBuf| FOLDERS.map(|folder| shared.join(folder).join(file));
-            let path = shared
-                .iter()
-                .flat_map(paths)
-                .find(|path| self.is_file(path))?;
-            Some(SpectrumRom {
-                name: name.to_string(),
-                ..self.read_spectrum_rom(&path).ok()?
-            })
-        })
     }
 }

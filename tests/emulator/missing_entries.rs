@@ -3,7 +3,8 @@
 use crate::cartridges::dck;
 use crate::support::{Desk, Outcome};
 
-const MISSING: [&str; 4] = ["warning", "0x0556", "1366", "--rom"];
+/// Neither firmware has an entry there, so no program is taken for a Spectrum's.
+const MISSING: [&str; 4] = ["warning", "0x0558", "1368", "--rom"];
 const RESTARTED: [&str; 3] = ["warning", "start up again", "--rom"];
 
 fn run_basic(listing: &str) -> Outcome {
@@ -29,17 +30,17 @@ fn run_lros(source: &str) -> Outcome {
 
 #[test]
 fn usr_a_jump_and_a_return_are_told_once() {
-    run_basic("10 RANDOMIZE USR 1366\n").said_once(0, &MISSING);
-    run_code("jp 1366").said_once(0, &MISSING);
-    run_code("ld hl,1366 | push hl | ret").said_once(0, &MISSING);
+    run_basic("10 RANDOMIZE USR 1368\n").said_once(0, &MISSING);
+    run_code("jp 1368").said_once(0, &MISSING);
+    run_code("ld hl,1368 | push hl | ret").said_once(0, &MISSING);
 }
 
 #[test]
 fn an_address_that_the_firmware_is_made_to_go_to_is_told() {
-    let after_a_routine = "ld hl,1366 | push hl | ld a,2 | jp $1230";
-    let channel = "ld hl,(23633) | ld (hl),$56 | inc hl | ld (hl),$05 | rst $10";
-    let error_return = "ld hl,1366 | push hl | ld (23613),sp | rst 8 | db 8";
-    let vector = "ld hl,1366 | ld ($A0FF),hl | ld a,$A0 | ld i,a | im 2 | halt";
+    let after_a_routine = "ld hl,1368 | push hl | ld a,2 | jp $1230";
+    let channel = "ld hl,(23633) | ld (hl),$58 | inc hl | ld (hl),$05 | rst $10";
+    let error_return = "ld hl,1368 | push hl | ld (23613),sp | rst 8 | db 8";
+    let vector = "ld hl,1368 | ld ($A0FF),hl | ld a,$A0 | ld i,a | im 2 | halt";
     for source in [after_a_routine, channel, error_return, vector] {
         run_code(source).said_once(0, &MISSING);
     }
@@ -47,7 +48,7 @@ fn an_address_that_the_firmware_is_made_to_go_to_is_told() {
 
 #[test]
 fn a_cartridge_that_switches_itself_out_or_calls_past_its_end_is_told() {
-    run_lros("xor a | jp 1364 | org 1364 | out (244),a").said_once(0, &MISSING);
+    run_lros("xor a | jp 1366 | org 1366 | out (244),a").said_once(0, &MISSING);
     run_lros("call $2345").said_once(0, &["warning", "0x2345", "--rom"]);
 }
 

@@ -112,7 +112,7 @@ fn a_wrong_model_or_switch_is_refused_with_the_right_ones() {
     desk.run(&[], "machine zx81")
         .said_once(2, &["test.script:1", "ts2068, tc2068, tc2048"]);
     desk.run(&[], "spectrum maybe")
-        .said_once(2, &["test.script:1", "neither on nor off"]);
+        .said_once(2, &["test.script:1", "not on, off or auto"]);
     assert_eq!(desk.run(&["--machine", "zx81"], "wait 1").status, 2);
 }
 

@@ -111,7 +111,7 @@ fn an_szx_names_its_rom_and_carries_its_cartridge() {
     outcome.said_once(0, &["a.z80", "cannot hold the cartridge"]);
     let info = desk.ts2068(&["info", "a.szx"]).succeeded();
     assert!(info.contains("the ROM \"own.rom\" (SHA-1 "), "{info}");
-    desk.run_alone(&["a.szx"], "text")
+    desk.run(&["a.szx"], "text")
         .said_once(2, &["a.szx", "own.rom", "SHA-1", "--rom"]);
     assert_eq!(
         desk.run(&["a.szx", "--rom", "own.rom"], "reset\nwait 1\npeek 0xE000")
@@ -133,17 +133,15 @@ fn sna(pc: u16) -> Vec<u8> {
 fn a_snapshot_that_needs_another_rom_says_which() {
     let desk = Desk::new();
     desk.write("rom.sna", sna(0x15E1));
-    desk.run_alone(&["rom.sna"], "text")
+    desk.run(&["rom.sna"], "text")
         .said_once(2, &["rom.sna", "a Spectrum's ROM", "--rom"]);
     desk.write("ram.sna", sna(0x8000));
-    let outcome = desk.run_alone(&["ram.sna"], "wait 1\npeek 0x8100 2");
-    outcome.said_once(0, &["warning", "a Spectrum's ROM"]);
-    assert_eq!(outcome.output, "0290\n");
+    let outcome = desk.run(&["ram.sna"], "wait 1\npeek 0x8100 2");
+    assert_eq!(outcome.succeeded(), "0290\n");
 
-    desk.write("share/spectrum-roms/48.rom", [0x76; 0x4000]);
-    let outcome = desk.run_alone(&["rom.sna"], "peek 0");
-    outcome.said_once(0, &["48.rom"]);
-    assert_eq!(outcome.output, "76\n");
+    desk.write("48.rom", [0x76; 0x4000]);
+    let outcome = desk.run(&["rom.sna", "--rom", "48.rom"], "peek 0");
+    assert_eq!(outcome.succeeded(), "76\n");
 
     let mut timex = desk.convert("rom.sna", "a.z80");
     timex[Z80_PC + 2] = 128;
@@ -212,14 +210,12 @@ fn spectrum_z80(options: u8, pages: &[u8]) -> Vec<u8> {
 
 #[test]
 fn the_ay_of_a_spectrum_counts_only_if_the_snapshot_says_that_it_has_one() {
-    for (options, expectation) in [(0, "expect-silence"), (0x04, "expect-pitch 551")] {
+    const FIRST_AY_REGISTER: usize = 39;
+    for (options, tone) in [(0, 0), (0x04, 200)] {
         let desk = Desk::new();
         desk.write("in.z80", spectrum_z80(options, &[8, 4, 5]));
         desk.convert("in.z80", "out.szx");
-        for file in ["in.z80", "out.szx"] {
-            desk.run_alone(&[file], &format!("wait 5\n{expectation}"))
-                .said_once(0, &["Spectrum's ROM"]);
-        }
+        assert_eq!(desk.convert("out.szx", "out.z80")[FIRST_AY_REGISTER], tone);
     }
 }
 

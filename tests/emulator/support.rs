@@ -44,10 +44,6 @@ pub fn send_signal(signal: &str, process: u32) {
         .succeeded();
 }
 
-pub fn opense_rom() -> Vec<u8> {
-    fs::read("/usr/share/spectrum-roms/opense.rom").expect("opense-basic is installed")
-}
-
 /// The number in two bytes that `peek` has printed.
 pub fn peeked_word(hex: &str) -> u16 {
     u16::from_str_radix(hex.trim(), 16).unwrap().swap_bytes()
@@ -113,18 +109,6 @@ impl Desk {
     pub fn run(&self, arguments: &[&str], script: &str) -> Outcome {
         self.write("test.script", script);
         self.ts2068(&[&["run", "--script", "test.script"], arguments].concat())
-    }
-
-    /// As [`Self::run`], with no settings, and with `share` as the only folder of installed data.
-    pub fn run_alone(&self, arguments: &[&str], script: &str) -> Outcome {
-        self.write("test.script", script);
-        let mut command = self.command(BINARY);
-        for variable in ["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"] {
-            command.env(variable, self.path("home"));
-        }
-        command.env("XDG_DATA_DIRS", self.path("share"));
-        command.args(["run", "--script", "test.script"]);
-        Outcome::of(command.args(arguments))
     }
 
     /// Runs a listing under a script that must succeed, and gives what the script printed.

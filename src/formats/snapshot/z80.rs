@@ -1,9 +1,11 @@
 //! Z80 snapshots, versions 1 to 3.
 
 use super::{MAX_BLOCKS, PAGE_SIZE, Snapshot, SnapshotError, SnapshotModel};
+use crate::dialect::Dialect;
 use crate::digest;
 use crate::formats::reader::{Reader, word_bytes};
 use crate::formats::tape::unpadded_length;
+use crate::machine::Rom;
 use crate::machine::state::RAM_SIZE;
 use crate::machine::{AddOn, Registers};
 
@@ -202,6 +204,15 @@ fn pack(mut bytes: &[u8]) -> Vec<u8> {
     packed
 }
 
+/// A Spectrum's ROM never uses the EXROM, so that is no part of its hash.
+fn hash_of(rom: &Rom) -> u64 {
+    if Dialect::is_spectrum_rom(rom.home()) {
+        digest::short([rom.home()])
+    } else {
+        digest::short([rom.image()])
+    }
+}
+
 /// Writes version 3, which has no room for the ROM or a cartridge.
 pub fn write(snapshot: &Snapshot) -> Vec<u8> {
     let state = &snapshot.state;
@@ -242,10 +253,7 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
     ]
     .concat();
     // With a cartridge in, the ROM may not be what was running.
-    let hash = snapshot
-        .rom
-        .as_ref()
-        .map(|rom| digest::short([rom.image()]));
+    let hash = snapshot.rom.as_ref().map(hash_of);
     if let Some(hash) = hash.or(snapshot.rom_hash)
         && state.cartridge.is_empty()
     {

@@ -10,7 +10,6 @@ use crate::machine::tape::CLOCK_HZ;
 use crate::machine::{CHUNK_SIZE, Chunk};
 use crate::media::catalogue::{Catalogue, Entry};
 use crate::media::snapshot_origin::Origin;
-use crate::media::spectrum_detection;
 use crate::media::tape_index::{TapeIndex, minutes};
 
 impl Software {
@@ -57,8 +56,6 @@ fn describe_tape(tape: &Tape) -> Vec<String> {
         )
     }));
     lines.push(format!("length: {}", minutes(index.length(), CLOCK_HZ)));
-    let sign = spectrum_detection::on_tape(tape);
-    lines.extend(sign.map(|sign| format!("made for a Spectrum: {sign}")));
     lines.extend(tape.damage.iter().map(|damage| format!("damage: {damage}")));
     lines
 }

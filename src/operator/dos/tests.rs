@@ -1,7 +1,5 @@
 //! Programs that use each DOS, on the built-in firmware and on the genuine ROM where that is at hand.
 
-use std::fs;
-
 use crate::basic;
 use crate::dialect::Dialect;
 use crate::firmware::rom;
@@ -11,7 +9,6 @@ use crate::formats::tape::header::NO_START_LINE;
 use crate::machine::disk::{DiskFile, Dos, FileKind};
 use crate::machine::{Keys, Rom, Watch};
 use crate::media::catalogue::Choice;
-use crate::media::setup::SpectrumRom;
 use crate::media::software::Software;
 use crate::media::{Launch, Setup};
 use crate::operator::test_support::{self, Person, on_both_firmwares};
@@ -100,21 +97,13 @@ fn each_dos_loads_code_and_then_another_program(setup: &(impl Into<Setup> + Clon
         let mut person = running(setup, dos, &chain(dos, names, statements));
         person.sees("byte 22 then next");
         person.sees("OK, 20:1");
-        let mut warnings = person.warnings();
-        warnings.retain(|text| !text.starts_with("the Spectrum ROM in use"));
-        assert_eq!(warnings, [""; 0], "{dos:?}");
+        assert_eq!(person.warnings(), [""; 0], "{dos:?}");
     }
 }
 
 #[test]
-#[ignore = "needs opense-basic"]
-fn each_dos_works_in_spectrum_mode_on_opense() {
-    let path = "/usr/share/spectrum-roms/opense.rom";
-    each_dos_loads_code_and_then_another_program(&Setup {
-        is_spectrum_mode: true,
-        spectrum_rom: Some(SpectrumRom::new(path.as_ref(), &fs::read(path).unwrap()).unwrap()),
-        ..rom::built_in().into()
-    });
+fn each_dos_works_in_spectrum_mode() {
+    each_dos_loads_code_and_then_another_program(&Setup::from(rom::built_in()).for_spectrum());
 }
 
 fn what_is_saved_loads_again_and_goes_to_the_save_tape(rom: &Rom) {

@@ -29,6 +29,10 @@ impl BootTrial {
     pub fn advance(&mut self) -> Option<Result<(), String>> {
         self.spare.run_frame(Keys::NONE);
         self.frames += 1;
+        if self.spare.is_relaunch_due() {
+            // The machine itself will come to the same point, and start again in Spectrum mode.
+            return Some(Ok(()));
+        }
         for event in self.spare.take_events() {
             match event {
                 Event::DosFailed(error) => self.last_dos_error = Some(error),

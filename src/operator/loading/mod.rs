@@ -69,6 +69,27 @@ impl Operator {
             }
         };
         self.opening = opening.unwrap_or_else(|error| Opening::Ended(Err(error)));
+        if self.is_loading() {
+            self.tell_if_for_spectrum(&start.launch);
+        }
+    }
+
+    fn tell_if_for_spectrum(&mut self, launch: &Launch) {
+        let Some(software) = launch.loaded_medium() else {
+            return;
+        };
+        let (source, title) = (&software.file.source, software.title());
+        if let Some(sign) = &launch.spectrum_sign {
+            let note = Message::note(format!("{source} runs in Spectrum mode, since {sign}"));
+            self.tell([note.for_player(format!("{title} runs in Spectrum mode"))]);
+        } else if launch.setup.target().dialect != Dialect::Spectrum
+            && let Some(sign) = spectrum_detection::sign_in(software)
+        {
+            let warning = Message::warning(format!("{source} was made for a Spectrum: {sign}"));
+            let plain = format!("{title} was made for a Spectrum: {sign}");
+            self.tell([warning.for_player(plain).with_remedy(Remedy::SpectrumMode)]);
+            self.warnings.skip_rom_entries();
+        }
     }
 
     /// Switches on afresh with no file, and leaves the tape and the disk in.
@@ -238,14 +259,6 @@ impl Operator {
                 .map(|warning| format!("{source}: {warning}")),
         );
         let previous = self.switch_on(start);
-        if self.setup().target().dialect != Dialect::Spectrum
-            && let Some(sign) = spectrum_detection::on_tape(&tape)
-        {
-            let warning = Message::warning(format!("{source} was made for a Spectrum: {sign}"));
-            let plain = format!("{} was made for a Spectrum: {sign}", software.title());
-            self.tell([warning.for_player(plain).with_remedy(Remedy::SpectrumMode)]);
-            self.warnings.skip_rom_entries();
-        }
         if options.keeps_other_medium {
             self.keep_disk_of((&previous.0, &previous.1));
         }

@@ -114,14 +114,13 @@ fn is_spectrum(session: &Session, _: &Command) -> bool {
 }
 
 fn is_chosen_rom(session: &Session, command: &Command) -> bool {
-    *command
-        == if is_spectrum(session, command) {
-            Command::ChooseFile(FilePurpose::SpectrumRom)
-        } else if rom::is_built_in(&session.operator.setup().rom) {
-            Command::BuiltInRom
-        } else {
-            Command::ChooseFile(FilePurpose::Rom)
-        }
+    let setup = session.operator.setup();
+    let chosen = match is_spectrum(session, command) {
+        true if setup.spectrum_rom.is_some() => Command::ChooseFile(FilePurpose::SpectrumRom),
+        false if !rom::is_built_in(&setup.rom) => Command::ChooseFile(FilePurpose::Rom),
+        _ => Command::BuiltInRom,
+    };
+    *command == chosen
 }
 
 fn is_2068(session: &Session) -> bool {
@@ -133,7 +132,7 @@ fn has_cartridge(session: &Session) -> bool {
 }
 
 fn can_unplug_kempston(session: &Session) -> bool {
-    !session.operator.setup().is_spectrum_mode && !session.operator.machine().model().has_kempston
+    !session.operator.setup().is_spectrum_mode() && !session.operator.machine().model().has_kempston
 }
 
 #[rustfmt::skip]

@@ -156,7 +156,6 @@ impl Command {
     pub fn mending(remedy: Remedy) -> Self {
         match remedy {
             Remedy::OriginalRom | Remedy::NamedRom(_) => Self::ChooseFile(FilePurpose::Rom),
-            Remedy::SpectrumRom => Self::ChooseFile(FilePurpose::SpectrumRom),
             Remedy::SpectrumMode => Self::SpectrumMode,
             Remedy::AnotherSaveTape => Self::ChooseFile(FilePurpose::SaveTo),
             Remedy::Rewind => Self::Rewind,

@@ -67,7 +67,7 @@ impl Session {
         let Some(item) = self.my_files().item_at(path) else {
             match export::extension(path) == "tap" {
                 true => self.open(path, Intent::Open),
-                false => self.use_rom(Some(path)),
+                false => self.use_rom(path),
             }
             return Ok(());
         };
@@ -124,18 +124,15 @@ impl Session {
             .is_some_and(|file| file.bytes == removed.bytes)
         {
             self.set(Change::Rom(None));
-            let _ = self
-                .launcher
+            self.launcher
                 .choose(|setup| (setup.rom, setup.rom_file) = (rom::built_in(), None));
         }
         if chosen
             .spectrum_rom
-            .is_some_and(|rom| rom.image[..] == *removed.bytes)
+            .is_some_and(|rom| rom.bytes == removed.bytes)
         {
             self.set(Change::SpectrumRom(None));
-            let _ = self
-                .launcher
-                .choose(|setup| (setup.spectrum_rom, setup.is_spectrum_mode) = (None, false));
+            self.launcher.choose(|setup| setup.spectrum_rom = None);
         }
     }
 

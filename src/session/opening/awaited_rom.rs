@@ -20,7 +20,6 @@ impl AwaitedRom {
                 .user_roms()
                 .iter()
                 .any(|rom| rom.part_with(digest).is_some()),
-            Remedy::SpectrumRom => given.is_spectrum_mode,
             _ => false,
         }
     }

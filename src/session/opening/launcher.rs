@@ -15,41 +15,28 @@ use crate::formats::snapshot::run_notes::{Arrival, RunNotes};
 use crate::formats::snapshot::{Snapshot, szx};
 use crate::formats::tape::Tape;
 use crate::machine::{AddOn, Bank, Model, Rom};
-use crate::media::setup::SpectrumRom;
-use crate::media::snapshot_origin::Origin;
 use crate::media::software::{Content, Software};
-use crate::media::{Launch, ProgramId, Setup, snapshot_rom};
-use crate::message::{Message, Remedy};
+use crate::media::{Launch, ProgramId, Setup, SpectrumMode};
 use crate::operator::{Operator, Start};
-use crate::session::settings::store::SettingsStore;
-use crate::storage::Storage;
 use crate::store::{Item, Store};
 
 pub struct Launcher {
-    storage: Arc<dyn Storage>,
     store: Store,
     chosen: Setup,
 }
 
 impl Launcher {
-    pub fn new(storage: Arc<dyn Storage>, store: Store, chosen: Setup) -> Self {
-        Self {
-            storage,
-            store,
-            chosen,
-        }
+    pub fn new(store: Store, chosen: Setup) -> Self {
+        Self { store, chosen }
     }
 
     pub fn chosen(&self) -> &Setup {
         &self.chosen
     }
 
-    /// Changes the choices for every later program. On an error they stay as they were.
-    pub fn choose(&mut self, change: impl FnOnce(&mut Setup)) -> Result<()> {
-        let mut setup = self.chosen.clone();
-        change(&mut setup);
-        self.chosen = self.complete(setup)?;
-        Ok(())
+    /// Changes the choices for every later program.
+    pub fn choose(&mut self, change: impl FnOnce(&mut Setup)) {
+        change(&mut self.chosen);
     }
 
     pub fn set_kempston(&mut self, is_on: bool) {
@@ -82,44 +69,10 @@ impl Launcher {
         }
     }
 
-    /// Gives `setup` a Spectrum's ROM, if it needs one and has none.
-    pub fn complete(&self, mut setup: Setup) -> Result<Setup> {
-        if setup.needs_spectrum_rom() && setup.spectrum_rom.is_none() {
-            let missing =
-                "no Spectrum ROM was found, such as OpenSE BASIC or the Fuse emulator's 48.rom";
-            let found = self.spectrum_roms(setup.model).next();
-            setup.spectrum_rom =
-                Some(found.ok_or(Message::error(missing).with_remedy(Remedy::SpectrumRom))?);
-        }
-        Ok(setup)
-    }
-
-    /// The one that the user last named, then those that are installed, and then those in the store.
-    fn spectrum_roms(&self, model: &Model) -> impl Iterator<Item = SpectrumRom> {
-        let settings = SettingsStore::read(&*self.storage).unwrap_or_default();
-        let named = settings
-            .get()
-            .spectrum_rom
-            .iter()
-            .filter_map(|path| self.storage.read_spectrum_rom(path).ok());
-        let stored = self
-            .store
-            .roms()
-            .into_iter()
-            .filter_map(|(path, rom)| SpectrumRom::new(&path, &rom.bytes).ok());
-        let is_spectrum = |rom: &SpectrumRom| Dialect::is_spectrum_rom(&*rom.image);
-        let named: Vec<SpectrumRom> = named.filter(is_spectrum).collect();
-        named
-            .into_iter()
-            .chain(self.storage.installed_spectrum_roms(model))
-            .chain(stored.filter(is_spectrum))
-    }
-
-    /// Looks among the ROMs of `setup`, those in the store and those that are installed.
+    /// Looks among the ROMs of `setup` and those in the store.
     pub fn rom_with(&self, digest: Digest, setup: &Setup) -> Option<UserRom> {
         let stored = self.store.roms().into_iter().map(|(_, rom)| rom);
-        let installed = self.spectrum_roms(&Model::TC2048).map(|rom| rom.file());
-        let mut known = setup.user_roms().into_iter().chain(stored).chain(installed);
+        let mut known = setup.user_roms().into_iter().chain(stored);
         known.find_map(|rom| rom.part_with(digest))
     }
 
@@ -138,14 +91,6 @@ impl Launcher {
             }
             _ => {}
         }
-        if !software.is_built_in
-            && !matches!(
-                software.content,
-                Content::Cartridge(_) | Content::Snapshot(_)
-            )
-        {
-            setup = self.complete(setup)?;
-        }
         let mut launch = Launch::new(software, &setup)?;
         launch.roms = roms.map_or(launch.roms, Arc::from);
         Ok(launch)
@@ -159,12 +104,6 @@ impl Launcher {
             (snapshot.rom, files) = (Some(rom), found);
         }
         let Some(rom) = &snapshot.rom else {
-            if setup.spectrum_rom.is_none()
-                && snapshot_rom::wants_spectrum_rom(snapshot, &Origin::of(snapshot), setup)
-            {
-                // With none, the operator says what the snapshot lacks.
-                setup.spectrum_rom = self.spectrum_roms(&Model::TC2048).next();
-            }
             return Ok(None);
         };
         if files.is_empty() {
@@ -172,23 +111,18 @@ impl Launcher {
         }
         let is_spectrum = Dialect::is_spectrum_rom(rom.home());
         setup.model = snapshot.model.timex().unwrap_or(&Model::TC2048);
-        setup.is_spectrum_mode = is_spectrum && setup.model.is_2068;
+        setup.leave_spectrum_mode();
+        if is_spectrum && setup.model.is_2068 {
+            setup.spectrum_mode = SpectrumMode::On;
+        }
         (setup.rom, setup.rom_file) = (rom::built_in(), None);
-        match files.first() {
-            Some(file) if setup.needs_spectrum_rom() => {
-                let mut known = setup
-                    .spectrum_rom
-                    .take()
-                    .into_iter()
-                    .chain(self.spectrum_roms(&Model::TC2048));
-                let same = known.find(|known| *known.image == *rom.home());
-                setup.spectrum_rom = Some(same.map_or_else(
-                    || SpectrumRom::new(file.name.as_ref().as_ref(), rom.home()),
-                    Ok,
-                )?);
-            }
-            Some(file) => (setup.rom, setup.rom_file) = (rom.clone(), Some(file.clone())),
-            None => {}
+        if setup.needs_spectrum_rom() {
+            setup.spectrum_rom = files.first().map(|file| UserRom {
+                name: file.name.clone(),
+                bytes: rom.home().into(),
+            });
+        } else if let Some(file) = files.first() {
+            (setup.rom, setup.rom_file) = (rom.clone(), Some(file.clone()));
         }
         Ok(Some(files))
     }
@@ -228,7 +162,7 @@ impl Launcher {
                 .is_some_and(|cartridge| cartridge.works_with_tapes())
         {
             self.chosen.cartridge.clone_from(&launch.setup.cartridge);
-            self.chosen.is_spectrum_mode = false;
+            self.chosen.leave_spectrum_mode();
         }
         self.start_of(launch)
     }
@@ -305,6 +239,7 @@ impl Launcher {
                 .battery
                 .as_ref()
                 .map(|(id, name)| (*id, name.as_str().into())),
+            spectrum_sign: None,
             setup,
         };
         operator

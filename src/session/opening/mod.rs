@@ -5,6 +5,7 @@ pub mod launcher;
 pub mod offer;
 pub mod opener;
 mod reader;
+mod spectrum_choice;
 mod watcher;
 
 use std::path::{Path, PathBuf};
@@ -56,7 +57,7 @@ impl Session {
         self.choose_from_settings(&options);
         if options.record.is_some() {
             // A script has a cartridge as it was dumped.
-            let _ = self.launcher.choose(|setup| {
+            self.launcher.choose(|setup| {
                 setup
                     .cartridge
                     .iter_mut()
@@ -222,6 +223,7 @@ impl Session {
             // A script has the cartridge as it was dumped.
             cartridge.remove_battery();
         }
+        let choices = self.with_spectrum_choice(&software, choices);
         let mut launch = match self.launcher.launch(software.clone(), &choices) {
             Ok(launch) => launch,
             Err(error) => {
@@ -256,8 +258,12 @@ impl Session {
             self.show_outcome(Ok(()));
             self.messages.clear_warning();
         }
-        let name = software.title();
-        self.offers.note_opening(Some(software));
+        self.load(launch, software.title(), intent);
+    }
+
+    /// `name` is that of the launch's file.
+    fn load(&mut self, launch: Launch, name: String, intent: Intent) {
+        let is_recording = self.operator.is_recording() || intent.starts_recording();
         let options = opener::load_options(&self.environment, &intent, is_recording);
         self.begin_loading(launch, options);
         self.opener.follow_load(name, intent);
@@ -310,6 +316,9 @@ impl Session {
 
     /// Offers the program's earlier run, or for a program that nobody has chosen, the last run of any.
     fn begin_run_of(&mut self, launch: &Launch, intent: &Intent) {
+        if matches!(intent, Intent::Relaunch) {
+            return self.attach_kempston_for_controls();
+        }
         let earlier = self.store.run_to_offer(Some(launch.program));
         let unplayed_worth = match intent {
             Intent::First {
@@ -339,7 +348,6 @@ impl Session {
 
     /// For a machine that has been switched on or reset, with no file. Only play makes it worth storing.
     pub(super) fn begin_empty_run(&mut self) {
-        self.offers.note_opening(None);
         self.begin_run(Run::new(self.environment.platform.date(), None));
     }
 

@@ -37,6 +37,8 @@ pub enum Intent {
     },
     /// To start the running program again.
     Restart,
+    /// The program has only just begun, and has turned out to be a Spectrum's. Its run goes on.
+    Relaunch,
     /// To start the running program again, and record this script.
     Record(PathBuf),
     /// To start the program at this place on the tape or disk that is in.

@@ -18,7 +18,7 @@ use anyhow::Result;
 use crate::debugger::breakpoint::Breakpoint;
 use crate::debugger::{Debugger, Goal};
 use crate::machine::{Keys, Machine};
-use crate::media::catalogue::Choice;
+use crate::media::Launch;
 use crate::media::software::Software;
 use crate::message::Message;
 use crate::notation::{InputEvent, Step};
@@ -99,7 +99,7 @@ impl RecordedOperator {
         let result = self.operator.take_open_result()?;
         self.record(|recording, operator| match (&result, picked) {
             (Ok(()), None) => recording.add_opening(operator),
-            (Ok(()), Some(place)) => recording.add_step(Step::Program(Choice::Place(place))),
+            (Ok(()), Some(place)) => recording.add_pick(operator, place),
             // Loading has let go of every key, and a script must do the same.
             (Err(_), _) => recording.add_input(InputEvent::ReleaseAll),
         });
@@ -171,6 +171,10 @@ impl RecordedOperator {
 
     pub fn step_to(&mut self, goal: Goal) {
         self.operator.step_to(goal);
+    }
+
+    pub fn take_relaunch(&mut self) -> Option<Launch> {
+        self.operator.take_relaunch()
     }
 
     pub fn read_disk_changes(&mut self) {

@@ -14,10 +14,11 @@ use crate::firmware::user_rom;
 use crate::formats::tape::header::Header;
 use crate::machine::disk::DiskFile;
 use crate::machine::{Block, Machine, Model};
+use crate::media::SpectrumMode;
+use crate::media::catalogue::Choice;
 use crate::media::software::{Content, Software};
 use crate::notation::{Check, InputEvent, Step};
 use crate::operator::Operator;
-use crate::session::recorder::Choice;
 use crate::storage::Storage;
 
 /// A point in a recording that rewind can return to.
@@ -146,9 +147,9 @@ impl Recording {
         self.add_change(model, usual, |line| {
             matches!(line, RecordedLine::Step(Step::Machine(_)))
         });
-        let [mode, off] = [setup.is_spectrum_mode, false]
-            .map(|is_on| RecordedLine::Step(Step::SpectrumMode(is_on)));
-        self.add_change(mode, off, |line| {
+        let [mode, usual] = [setup.spectrum_mode, SpectrumMode::Auto]
+            .map(|mode| RecordedLine::Step(Step::SpectrumMode(mode)));
+        self.add_change(mode, usual, |line| {
             matches!(line, RecordedLine::Step(Step::SpectrumMode(_)))
         });
         let [kempston, off] = [setup.has_kempston, false]
@@ -196,6 +197,11 @@ impl Recording {
             }
             (name, _) => self.add_once(Step::Open(name)),
         }
+    }
+
+    pub fn add_pick(&mut self, operator: &Operator, place: usize) {
+        self.add_setup(operator);
+        self.add_step(Step::Program(Choice::Place(place)));
     }
 
     pub fn add_insertion(&mut self, operator: &Operator, software: &Software) {

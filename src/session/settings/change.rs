@@ -6,6 +6,7 @@ use super::controls::Controls;
 use super::{Border, Look, Monochrome, Settings, SidePane, WindowPlace};
 use crate::firmware::font::Font;
 use crate::machine::Model;
+use crate::media::ProgramId;
 
 const MOST_RECENT: usize = 10;
 
@@ -43,6 +44,8 @@ pub enum Change {
     Kempston(bool),
     Rom(Option<PathBuf>),
     SpectrumRom(Option<PathBuf>),
+    /// Whether this one program is a Spectrum's.
+    ForSpectrum(ProgramId, bool),
     SaveTo(Option<PathBuf>),
     Recent(PathBuf),
     /// The strings are keys from [`Settings::controls_key`].
@@ -80,6 +83,16 @@ impl Settings {
             Change::Kempston(is_on) => self.kempston = is_on,
             Change::Rom(path) => self.rom = path,
             Change::SpectrumRom(path) => self.spectrum_rom = path,
+            Change::ForSpectrum(program, is_for_spectrum) => {
+                let id = program.to_string();
+                self.spectrum_programs.retain(|listed| *listed != id);
+                self.timex_programs.retain(|listed| *listed != id);
+                if is_for_spectrum {
+                    self.spectrum_programs.push(id);
+                } else {
+                    self.timex_programs.push(id);
+                }
+            }
             Change::SaveTo(path) => self.save_to = path,
             Change::Recent(path) => {
                 self.recent.retain(|earlier| *earlier != path);

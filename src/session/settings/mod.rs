@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::firmware::font::Font;
 use crate::formats::text;
 use crate::machine::Model;
-use crate::media::Launch;
+use crate::media::{Launch, ProgramId};
 use crate::storage::Storage;
 use crate::store::safe_title;
 
@@ -73,6 +73,11 @@ pub struct Settings {
     pub kempston: bool,
     pub rom: Option<PathBuf>,
     pub spectrum_rom: Option<PathBuf>,
+    /// The ids of the programs that start in Spectrum mode, and of those that never do by themselves.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub spectrum_programs: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub timex_programs: Vec<String>,
     pub save_to: Option<PathBuf>,
     pub recent: Vec<PathBuf>,
     /// By the title and the id of each program, or by a title alone.
@@ -107,6 +112,8 @@ impl Default for Settings {
             kempston: false,
             rom: None,
             spectrum_rom: None,
+            spectrum_programs: Vec::new(),
+            timex_programs: Vec::new(),
             save_to: None,
             recent: Vec::new(),
             controls: BTreeMap::new(),
@@ -149,6 +156,13 @@ impl Settings {
     pub fn gain(&self) -> f32 {
         let volume = if self.muted { 0 } else { self.volume };
         (volume as f32 / 100.0).powi(2)
+    }
+
+    /// Gives nothing for a program of which nothing is remembered.
+    pub fn is_for_spectrum(&self, program: ProgramId) -> Option<bool> {
+        let id = program.to_string();
+        let is_listed = self.spectrum_programs.contains(&id);
+        (is_listed || self.timex_programs.contains(&id)).then_some(is_listed)
     }
 
     pub fn usual_controls(&self) -> Controls {

@@ -32,11 +32,7 @@ fn every_toggle_shows_that_it_has_been_switched() {
     let rows = Terms::of(&player.session)
         .rows()
         .filter(|row| row.kind == RowKind::Toggle);
-    // Spectrum mode needs a ROM.
-    for row in rows
-        .filter(|row| row.command != Command::SpectrumMode)
-        .collect::<Vec<_>>()
-    {
+    for row in rows.collect::<Vec<_>>() {
         for is_on in [true, false] {
             player.apply(row.command.clone());
             assert_eq!(row.is_on(&player.session), is_on, "{}", row.label);

@@ -1,20 +1,15 @@
 //! Opening a program gives the same machine, whatever came before.
 
 use super::player::{Player, SETTINGS, at_prompt, opening};
-use super::shelf::{COUNTER, game_cartridge, mock_spectrum_rom, own_rom, storage_of};
+use super::shelf::{COUNTER, game_cartridge, own_rom, storage_of};
 use crate::firmware::rom;
 use crate::machine::{AddOn, Model};
 use crate::session::settings::controls::{Controls, Scheme};
 use crate::session::{Command, FilePurpose, LaunchOptions};
 
-const INSTALLED_ROM: &str = "share/spectrum-roms/48.rom";
-
 #[test]
 fn no_choice_breaks_a_built_in_game_and_a_built_in_game_ends_no_choice() {
-    let storage = storage_of([
-        (INSTALLED_ROM, mock_spectrum_rom()),
-        ("game.dck", game_cartridge(COUNTER)),
-    ]);
+    let storage = storage_of([("game.dck", game_cartridge(COUNTER))]);
     let inserting = Command::UseFile(FilePurpose::InsertCartridge, "game.dck".into());
     for choice in [
         Command::SpectrumMode,
@@ -37,10 +32,7 @@ fn no_choice_breaks_a_built_in_game_and_a_built_in_game_ends_no_choice() {
 
 #[test]
 fn a_built_in_game_is_as_it_was_left_after_the_tc_2048_was_chosen() {
-    let mut player = Player::start(
-        &storage_of([(INSTALLED_ROM, mock_spectrum_rom())]),
-        at_prompt(),
-    );
+    let mut player = Player::start(&storage_of([]), at_prompt());
     player.apply(Command::Machine(&Model::TC2048));
     player.apply(Command::OpenBuiltIn("yatz"));
     player.sees("Roll 1");
@@ -115,11 +107,7 @@ fn a_remembered_rom_that_is_missing_or_junk_gives_the_built_in_firmware_on_the_r
         Some(vec![0x55; own_rom().len()]),
     ] {
         let settings = "machine = 'tc2068'\nrom = 'own.rom'\nspectrum-rom = 'own.rom'\n";
-        let storage = storage_of([
-            (SETTINGS, settings.into()),
-            ("a.bas", COUNTER.into()),
-            (INSTALLED_ROM, mock_spectrum_rom()),
-        ]);
+        let storage = storage_of([(SETTINGS, settings.into()), ("a.bas", COUNTER.into())]);
         junk.into_iter()
             .for_each(|junk| storage.put("own.rom", junk));
         let mut player = Player::scoring(&storage, "a.bas", 1);
@@ -133,6 +121,6 @@ fn a_remembered_rom_that_is_missing_or_junk_gives_the_built_in_firmware_on_the_r
         );
         player.session.open_linked_prompt(&Default::default());
         player.apply(Command::SpectrumMode);
-        assert!(player.session.caption().ends_with("Sinclair's ROM)"));
+        assert_eq!(player.session.caption(), "BASIC (TC 2068, Spectrum mode)");
     }
 }

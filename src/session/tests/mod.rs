@@ -30,3 +30,4 @@ mod saves;
 mod saving;
 mod shelf;
 mod soak;
+mod spectrum;

@@ -28,7 +28,7 @@ impl Player {
     }
 
     /// Someone with a storage of their own, who has been sent the running program.
-    fn receiver(&self) -> Self {
+    pub fn receiver(&self) -> Self {
         let SharedProgram { file, launch, .. } = self.shared();
         let mut receiver = Self::start(&storage_of([(&file.name, file.bytes)]), at_prompt());
         receiver
@@ -175,16 +175,13 @@ fn a_link_carries_the_choice_of_program_the_model_and_spectrum_mode() {
     receiver.apply(Command::OpenBuiltIn("yatz"));
     receiver.until("YATZ", |receiver| receiver.session.caption() == "yatz");
 
-    // The mock ROM loads no tape, so the link is made while it tries.
-    player.storage.put("48.rom", mock_spectrum_rom());
-    player.use_file(FilePurpose::Rom, "48.rom");
+    player.apply(Command::SpectrumMode);
+    player.sees("part two");
     let mut receiver = player.receiver();
-    receiver.is_told("no Spectrum ROM");
-    receiver.storage.put("mine.rom", mock_spectrum_rom());
-    receiver.use_file(FilePurpose::Rom, "mine.rom");
+    receiver.sees("part two");
     assert_eq!(
         receiver.session.caption(),
-        "second (TC 2068, Spectrum mode, mine.rom)"
+        "second (TC 2068, Spectrum mode)"
     );
 }
 

@@ -21,7 +21,9 @@ pub fn replay(storage: &MemoryStorage) {
     let script = Script::read(&folder.path().join("play.script"), &Default::default()).unwrap();
     let mut runner = Runner::for_test(Operator::new(rom::built_in()));
     runner
-        .run(&script, &mut io::sink(), &mut |notice| panic!("{notice}"))
+        .run(&script, &mut io::sink(), &mut |notice| {
+            assert!(notice.text().contains("runs in Spectrum mode"), "{notice}")
+        })
         .unwrap();
 }
 

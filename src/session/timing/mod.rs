@@ -169,6 +169,7 @@ impl Session {
     pub(super) fn run_frame(&mut self) {
         self.operator.run_frame(&mut self.outputs);
         self.finish_quick_save();
+        self.relaunch_if_due();
         self.pause_if_stopped();
     }
 

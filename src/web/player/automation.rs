@@ -5,6 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::Player;
 use crate::basic;
+use crate::media::SpectrumMode;
 use crate::operator::outgoing::ProgramFile;
 use crate::session::automation::LinkedLaunch;
 use crate::session::{Command, FilePurpose};
@@ -49,7 +50,11 @@ fn launch_of(element: Option<Element>, cartridge: Option<String>) -> LinkedLaunc
     LinkedLaunch {
         program: attribute("program"),
         machine: attribute("machine"),
-        is_spectrum_mode: attribute("spectrum").is_some(),
+        spectrum_mode: match attribute("spectrum").as_deref() {
+            None => SpectrumMode::Auto,
+            Some("off") => SpectrumMode::Off,
+            Some(_) => SpectrumMode::On,
+        },
         has_kempston: attribute("kempston").is_some(),
         rom: attribute("rom"),
         cartridge: cartridge.map(Into::into),
@@ -138,15 +143,20 @@ impl Player {
         let LinkedLaunch {
             program,
             machine,
-            is_spectrum_mode,
+            spectrum_mode,
             has_kempston,
             rom,
             ..
         } = shared.launch;
+        let spectrum = match spectrum_mode {
+            SpectrumMode::Auto => None,
+            SpectrumMode::On => Some(""),
+            SpectrumMode::Off => Some("off"),
+        };
         let attributes = [
             ("program", program),
             ("machine", machine),
-            ("spectrum", is_spectrum_mode.then(String::new)),
+            ("spectrum", spectrum.map(String::from)),
             ("kempston", has_kempston.then(String::new)),
             ("rom", rom),
         ];
