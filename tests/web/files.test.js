@@ -204,8 +204,6 @@ test("a ROM that is opened as two halves is still in use after a reload", async 
 
 test("the menu chooses the model, and a Spectrum's ROM that is opened serves Spectrum mode later", async (t) => {
   const visitor = await Visitor.at(await profile(t, browser), prompt);
-  await visitor.chooses("Spectrum mode");
-  await visitor.isTold("no Spectrum ROM");
   await visitor.chooses("Model TC 2068");
   await visitor.isRunning("BASIC (TC 2068)");
 
@@ -214,7 +212,14 @@ test("the menu chooses the model, and a Spectrum's ROM that is opened serves Spe
   await visitor.page.reload();
   await visitor.isRunning("BASIC (TC 2068)");
   await visitor.chooses("Spectrum mode");
-  await visitor.isRunning("BASIC (TC 2068, Spectrum mode");
+  await visitor.isRunning("BASIC (TC 2068, Spectrum mode, 48.rom");
+});
+
+test("a Spectrum's program starts as one, with no ROM and no question", async (t) => {
+  const visitor = await Visitor.at(await profile(t, browser), prompt);
+  await visitor.opens({ "low.bas": '10 CLEAR 24999: PRINT "at ";PEEK 23635+256*PEEK 23636' });
+  await visitor.sees("at 23755");
+  await visitor.isRunning("low.bas (TC 2068, Spectrum mode)");
 });
 
 test("a bad file gets a message with its name as text, and the machine goes on", async (t) => {
@@ -235,12 +240,12 @@ test("a bad file gets a message with its name as text, and the machine goes on",
 
 test("a message names no option or package, and has a button for its remedy", async (t) => {
   const visitor = await Visitor.at(await profile(t, browser), prompt);
-  await visitor.chooses("Spectrum mode");
-  await visitor.isTold("No Spectrum ROM was found");
+  await visitor.opens({ "jump.bas": "10 RANDOMIZE USR 1368" });
+  await visitor.isTold("does not provide");
   assert.doesNotMatch(await visitor.page.locator(".notices").innerText(), /--|package/);
 
   const chooser = visitor.page.waitForEvent("filechooser");
-  await visitor.button("Choose a Spectrum's ROM").click();
+  await visitor.button("Choose a ROM image").click();
   await (await chooser).setFiles({ name: "48.rom", mimeType: "application/octet-stream", buffer: mockSpectrumRom() });
-  await visitor.isRunning("BASIC (Spectrum mode");
+  await visitor.isTold("48.rom is now the ROM");
 });

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { COUNTER, inProject, launch, mockSpectrumRom, profile, serve, temporaryFolder, Visitor } from "./support.js";
+import { COUNTER, inProject, launch, profile, serve, temporaryFolder, Visitor } from "./support.js";
 
 const MARKUP = `"><b id=x onclick='fail()'>&amp;.bas`;
 const GREETING = '10 PRINT "hello </script> £"\n';
@@ -130,8 +130,6 @@ test("a link carries the program that was picked, the model and Spectrum mode", 
   await friend.isRunning("two (TC 2068)");
 
   const player = await Visitor.at(await profile(t, browser), `${url}#spectrum&start=basic`);
-  await player.isTold("no Spectrum ROM");
-  await player.opens({ "48.rom": mockSpectrumRom() });
   await player.isRunning("BASIC (Spectrum mode");
 });
 
