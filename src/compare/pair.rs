@@ -9,7 +9,7 @@ use super::side::{START_UP_FRAMES, Side, SyncPoint, VideoState};
 use crate::basic::{END_OF_LINE, tokens};
 use crate::dialect::Dialect;
 use crate::firmware::font::{self, Font};
-use crate::firmware::images;
+use crate::firmware::{images, rom};
 use crate::machine::state::State;
 use crate::machine::tape::Segment;
 use crate::machine::{Bank, Chunk, Keys, Model, Rom};
@@ -42,11 +42,11 @@ pub struct Pair {
 
 /// Our firmware for the same machine.
 fn counterpart(genuine: &Rom) -> Rom {
-    let mut image = *images::FIRMWARE;
     if Dialect::is_spectrum_rom(genuine.home()) {
-        image[..Rom::HOME_SIZE].copy_from_slice(images::SPECTRUM);
+        rom::built_in().with_home(images::SPECTRUM)
+    } else {
+        rom::built_in()
     }
-    Rom::new(&image)
 }
 
 impl Pair {

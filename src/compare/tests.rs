@@ -302,3 +302,12 @@ fn sixteen_shared_bytes_fail_unless_they_are_in_a_dictated_table() {
 fn shared_bytes_that_adjoin_a_dictated_table_fail() {
     assert!(!passes_sharing(address_of("keywords") - 40, 140));
 }
+
+#[test]
+fn a_spectrums_rom_is_compared_with_the_spectrum_firmware() {
+    let programs = Comparison::Programs(Seeds { count: 4, from: 0 });
+    let mut home = *images::SPECTRUM;
+    assert!(passes(&programs, &rom::built_in().with_home(&home)).unwrap());
+    home[usize::from(firmware_map::SPECTRUM.known_address("print_number"))] = RET;
+    assert!(!passes(&programs, &rom::built_in().with_home(&home)).unwrap());
+}

@@ -11,9 +11,10 @@ pub static FIRMWARE_RELEASES: [[u8; Rom::SIZE]; 3] = [
 ];
 pub const FIRMWARE: &[u8; Rom::SIZE] = &FIRMWARE_RELEASES[0];
 pub const SYMBOLS: &str = include_str!("../../assets/firmware/firmware.sym");
-/// The firmware for Spectrum programs. It has no EXROM.
-pub const SPECTRUM: &[u8; Rom::HOME_SIZE] = &SPECTRUM_IMAGE;
-static SPECTRUM_IMAGE: [u8; Rom::HOME_SIZE] = *include_bytes!("../../assets/firmware/spectrum.rom");
+/// The same for the Spectrum firmware, which has no EXROM.
+pub static SPECTRUM_RELEASES: [[u8; Rom::HOME_SIZE]; 1] =
+    [*include_bytes!("../../assets/firmware/spectrum.rom")];
+pub const SPECTRUM: &[u8; Rom::HOME_SIZE] = &SPECTRUM_RELEASES[0];
 pub const SPECTRUM_SYMBOLS: &str = include_str!("../../assets/firmware/spectrum.sym");
 /// Pictures of the glyphs, as text.
 pub const LIGHT_FONT: &[u8] = include_bytes!("../../assets/firmware/light-font.txt");

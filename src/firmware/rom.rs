@@ -9,9 +9,6 @@ use crate::dialect::{self, Dialect, KEYWORD_TABLE_END};
 use crate::digest;
 use crate::machine::{Machine, Model, Rom};
 
-/// The Spectrum firmware, and then that of each earlier release, for its snapshots.
-const SPECTRUM_RELEASES: [&[u8; Rom::HOME_SIZE]; 1] = [images::SPECTRUM];
-
 pub fn built_in() -> Rom {
     Rom::new(images::FIRMWARE)
 }
@@ -23,7 +20,7 @@ pub fn is_built_in(rom: &Rom) -> bool {
 /// The HOME ROM of each release of the built-in firmware, for the 2068 and for the Spectrum.
 pub fn released_homes() -> impl Iterator<Item = &'static [u8]> {
     let timex = images::FIRMWARE_RELEASES.iter();
-    let spectrum = SPECTRUM_RELEASES.iter().map(|image| &image[..]);
+    let spectrum = images::SPECTRUM_RELEASES.iter().map(|image| &image[..]);
     timex.map(|image| &image[..Rom::HOME_SIZE]).chain(spectrum)
 }
 
@@ -31,7 +28,7 @@ pub fn released_homes() -> impl Iterator<Item = &'static [u8]> {
 pub fn release_with(hash: u64) -> Option<Rom> {
     let is_named = |image: &[u8]| digest::short([image]) == hash;
     let mut timex = images::FIRMWARE_RELEASES.iter();
-    let mut spectrum = SPECTRUM_RELEASES.into_iter();
+    let mut spectrum = images::SPECTRUM_RELEASES.iter();
     match timex.find(|image| is_named(*image)) {
         Some(image) => Some(Rom::new(image)),
         None => Some(built_in().with_home(spectrum.find(|image| is_named(*image))?)),

@@ -47,6 +47,16 @@ pub enum Resumption {
     Rough,
 }
 
+impl Resumption {
+    /// What the user is told of a rough one.
+    pub fn warning(address: u16) -> String {
+        format!(
+            "the program is a snapshot that was stopped at 0x{address:04X} in the original ROM, so \
+             the built-in firmware starts that statement again or cuts it short, which may go wrong"
+        )
+    }
+}
+
 /// Moves the CPU to a place that our firmware has too, if it is not at one. If nothing on the
 /// stack tells where to go on, the machine is unchanged.
 pub fn resume(machine: &mut Machine) -> Option<Resumption> {

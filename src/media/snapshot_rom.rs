@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::setup::{self, Setup};
 use super::snapshot_origin::{Origin, resident_routines};
 use crate::firmware::rom::{self, is_built_in};
+use crate::firmware::sinclair_snapshot::{self, Resumption};
 use crate::formats::snapshot::{Snapshot, z80};
 use crate::machine::{AddOn, Bank, Machine, Model, Rom, is_rom};
 use crate::message::{Message, Remedy};
@@ -67,7 +68,14 @@ pub fn resume(snapshot: &Snapshot, setup: &Setup) -> Result<(Machine, Option<Mes
     let (needed, pc) = (origin.name(), state.registers.pc);
     let bank = snapshot.bank_at(pc);
     let is_in_rom = bank == Bank::Exrom || bank == Bank::Home && is_rom(pc);
-    if is_right || is_spectrum && !is_in_rom {
+    let resumption = (is_spectrum && !is_right)
+        .then(|| sinclair_snapshot::resume(&mut machine))
+        .flatten();
+    if resumption == Some(Resumption::Rough) {
+        let warning = Message::warning(Resumption::warning(pc)).with_remedy(Remedy::OriginalRom);
+        return Ok((machine, Some(warning)));
+    }
+    if is_right || resumption == Some(Resumption::Harmless) {
         let warning = snapshot
             .has_level_data
             .then(|| Message::warning(z80::LEVEL_DATA));

@@ -34,6 +34,7 @@ mod recordings;
 mod released;
 mod saving;
 mod scripts;
+mod sinclair_snapshots;
 mod snapshots;
 mod sound;
 mod sources;

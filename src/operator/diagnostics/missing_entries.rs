@@ -43,10 +43,3 @@ pub fn warning(
         )
     })
 }
-
-pub fn rescue_warning(address: u16) -> String {
-    format!(
-        "the program is a snapshot that was stopped at 0x{address:04X} in the original ROM, so \
-         the built-in firmware starts that statement again or cuts it short, which may go wrong"
-    )
-}

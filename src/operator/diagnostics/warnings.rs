@@ -3,6 +3,7 @@
 use super::missing_entries;
 use super::port_wait::PortWaitDetector;
 use crate::dialect::Dialect;
+use crate::firmware::sinclair_snapshot::Resumption;
 use crate::machine::{Machine, RomEntry};
 use crate::message::{Message, Remedy};
 use crate::operator::dos::DosError;
@@ -46,7 +47,7 @@ impl Warnings {
     }
 
     pub fn for_rescue(&mut self, entry: RomEntry) -> Option<Message> {
-        let text = missing_entries::rescue_warning(entry.address);
+        let text = Resumption::warning(entry.address);
         let is_first = !std::mem::replace(&mut self.has_reported_rescue, true);
         is_first.then(|| Message::warning(text).with_remedy(Remedy::OriginalRom))
     }
