@@ -54,7 +54,7 @@ fn from_the_interrupts_key_scan_a_game_gets_its_registers_back() {
 fn a_pause_ends_at_the_next_key() {
     let listing = "10 PAUSE 0: PRINT \"woken\"\n";
     let stack = [0x0038, 0x1F49, 0x1B76, 0x1303];
-    let script = "wait 20\nkey A\nwait-text \"woken\"";
+    let script = "wait 20\nkey A\nuntil \"woken\"";
     resume(listing, "nop", &stack, script).succeeded();
 }
 
@@ -65,14 +65,14 @@ fn an_input_asks_again() {
         0x10AC, 0x15FE, 0, 0x15E1, 0x0F3B, 0x107F, 0xFF4A, 0x2155, 0x213A, 0xFF54, 0x5CCE, 0x209D,
         0x1B76, 0x1303,
     ];
-    let script = "wait 20\nkey 4\nkey ENTER\nwait-text \"twice is 8\"";
+    let script = "wait 20\nkey 4\nkey ENTER\nuntil \"twice is 8\"";
     resume(listing, "nop", &stack, script).succeeded();
 }
 
 #[test]
 fn the_editor_takes_a_command() {
     let stack = [0x15E8, 0, 0x15E1, 0x0F3B, 0x107F, 0xFF54, 0x12B4];
-    let script = "wait 20\nkey P\nkey 7\nkey ENTER\nwait-text \"0 OK, 0:1\"";
+    let script = "wait 20\nkey P\nkey 7\nkey ENTER\nuntil \"0 OK, 0:1\"";
     resume("10 STOP\n", "nop", &stack, script).succeeded();
 }
 
@@ -87,7 +87,7 @@ fn a_tone_is_cut_short() {
 #[test]
 fn any_other_statement_starts_again_with_a_warning() {
     let stack = [0x2C8B, 0x2946, 0x7A9B, 0x1C22, 0x1B52, 0x1B76, 0x1303];
-    let script = "wait 20\nkey A\nwait-text \"done\"";
+    let script = "wait 20\nkey A\nuntil \"done\"";
     resume("10 PAUSE 0: PRINT \"done\"\n", "nop", &stack, script)
         .said_once(0, &["0x2C8B", "starts that statement again"]);
 }

@@ -211,11 +211,16 @@ assign_string: section
 _create:
         push af
         call pop_string
-        ld (DEST),de            ; this moves with the value, and machine code finds the value by it
+        ld (DEST),de            ; so that it moves with the value
         pop af
         call create_counted
         ex de,hl
         ld hl,(DEST)
+        push hl                 ; machine code finds the value's last byte here afterwards
+        add hl,bc
+        dec hl
+        ld (DEST),hl
+        pop hl
         jp copy_bytes
 
 ; A slice or an array's element keeps its length: the value is cut, or padded with spaces.
