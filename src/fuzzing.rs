@@ -22,7 +22,7 @@ use crate::media::symbols::Symbols;
 use crate::media::tape_index::TapeIndex;
 use crate::operator::{LoadOptions, Operator, Start};
 use crate::script::Script;
-use crate::session::settings::{Settings, store};
+use crate::session::settings::{Settings, TomlCodec, store};
 
 /// Longer tapes take too long to write as WAV.
 const LONGEST_WAV_SECONDS: u64 = 12;
@@ -203,8 +203,9 @@ pub fn script(bytes: &[u8]) {
 
 /// Settings that are read can be written, and read again.
 pub fn settings(bytes: &[u8]) {
-    if let Ok(settings) = Settings::parse(bytes) {
-        let written = store::merge(bytes, &settings, &Settings::default()).unwrap();
-        Settings::parse(written.as_bytes()).unwrap();
+    let codec = TomlCodec::NATIVE;
+    if let Ok(settings) = Settings::parse(bytes, codec) {
+        let written = store::merge(bytes, &settings, &Settings::default(), codec).unwrap();
+        Settings::parse(written.as_bytes(), codec).unwrap();
     }
 }

@@ -10,6 +10,7 @@ use crate::host::{DISK, Disk};
 use crate::machine::Model;
 use crate::media::Setup;
 use crate::session::opening::launcher::Launcher;
+use crate::session::settings::TomlCodec;
 use crate::store::Store;
 
 impl SetupArguments {
@@ -29,6 +30,12 @@ impl SetupArguments {
         if let Some(path) = &self.cartridge {
             setup = setup.with_cartridge(&DISK.read_software(path, setup.target())?, true)?;
         }
-        Launcher::new(Arc::new(Disk), Store::default(), setup.clone()).complete(setup)
+        Launcher::new(
+            Arc::new(Disk),
+            Store::default(),
+            setup.clone(),
+            TomlCodec::NATIVE,
+        )
+        .complete(setup)
     }
 }

@@ -40,6 +40,7 @@ impl Driver {
             Arc::new(Disk),
             outputs.store().clone(),
             operator.setup().clone(),
+            TomlCodec::NATIVE,
         );
         let start = launcher.prepare_switching_on(&operator);
         operator.set_up(&start);

@@ -92,7 +92,8 @@ impl Session {
         options: LaunchOptions,
     ) -> Self {
         let mut messages = Messages::default();
-        let settings = SettingsStore::read(&*environment.storage).unwrap_or_else(|error| {
+        let codec = environment.platform.toml_codec();
+        let settings = SettingsStore::read(&*environment.storage, codec).unwrap_or_else(|error| {
             let outcome = "The file is left as it is, and no setting is stored until it is corrected or removed";
             messages.show(Message::from(error).and(outcome));
             SettingsStore::default()
@@ -110,6 +111,7 @@ impl Session {
                 environment.storage.clone(),
                 store.clone(),
                 operator.setup().clone(),
+                codec,
             ),
             store,
             opener: Opener::new(&environment, watched, options.symbol_files.clone()),

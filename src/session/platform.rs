@@ -1,7 +1,9 @@
-//! What a session needs from its host besides storage: a clock, and somewhere to do slow work.
+//! What a session needs from its host besides storage: a clock, somewhere to do slow work, and TOML.
 
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
+
+use super::settings::TomlCodec;
 
 pub trait Platform {
     /// The time since some fixed moment. It never goes back.
@@ -10,6 +12,10 @@ pub trait Platform {
     fn date(&self) -> Duration;
     /// Runs `work` on another thread, or at once if the host has no threads.
     fn spawn(&self, work: Box<dyn FnOnce() + Send>);
+
+    fn toml_codec(&self) -> TomlCodec {
+        TomlCodec::NATIVE
+    }
 }
 
 /// The result of work that is being done in the background.

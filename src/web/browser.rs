@@ -1,10 +1,12 @@
-//! The browser's clocks.
+//! The browser's clocks, and the page's TOML.
 
 use std::time::Duration;
 
 use wasm_bindgen::prelude::*;
 
+use super::toml;
 use crate::session::Platform;
+use crate::session::settings::TomlCodec;
 
 #[wasm_bindgen]
 extern "C" {
@@ -28,5 +30,9 @@ impl Platform for Browser {
     /// The one kind of work that takes long is done beforehand, in `large_files`.
     fn spawn(&self, work: Box<dyn FnOnce() + Send>) {
         work();
+    }
+
+    fn toml_codec(&self) -> TomlCodec {
+        toml::CODEC
     }
 }

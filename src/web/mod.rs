@@ -15,6 +15,7 @@ mod screen;
 mod speaker;
 mod status;
 mod storage;
+mod toml;
 mod touch_keys;
 mod wording;
 

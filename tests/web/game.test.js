@@ -99,7 +99,7 @@ test("controls that an earlier release stored as JSON are in force, and outlast 
 
   const third = await playing(context);
   await presses(third, "ArrowUp", "move t");
-  assert.match(await third.page.evaluate((key) => localStorage.getItem(key), key), /"other.bas" *=.*up=E/);
+  assert.match(await third.page.evaluate((key) => localStorage.getItem(key), key), /"other.bas"]\narrows = "qaop up=E"/);
   await third.button("Menu").click();
   assert.equal(await third.button("Speed 200%").getAttribute("aria-pressed"), "true");
 });

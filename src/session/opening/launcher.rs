@@ -21,6 +21,7 @@ use crate::media::software::{Content, Software};
 use crate::media::{Launch, ProgramId, Setup, snapshot_rom};
 use crate::message::{Message, Remedy};
 use crate::operator::{Operator, Start};
+use crate::session::settings::TomlCodec;
 use crate::session::settings::store::SettingsStore;
 use crate::storage::Storage;
 use crate::store::{Item, Store};
@@ -29,14 +30,16 @@ pub struct Launcher {
     storage: Arc<dyn Storage>,
     store: Store,
     chosen: Setup,
+    codec: TomlCodec,
 }
 
 impl Launcher {
-    pub fn new(storage: Arc<dyn Storage>, store: Store, chosen: Setup) -> Self {
+    pub fn new(storage: Arc<dyn Storage>, store: Store, chosen: Setup, codec: TomlCodec) -> Self {
         Self {
             storage,
             store,
             chosen,
+            codec,
         }
     }
 
@@ -96,7 +99,7 @@ impl Launcher {
 
     /// The one that the user last named, then those that are installed, and then those in the store.
     fn spectrum_roms(&self, model: &Model) -> impl Iterator<Item = SpectrumRom> {
-        let settings = SettingsStore::read(&*self.storage).unwrap_or_default();
+        let settings = SettingsStore::read(&*self.storage, self.codec).unwrap_or_default();
         let named = settings
             .get()
             .spectrum_rom

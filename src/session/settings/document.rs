@@ -6,7 +6,20 @@ use toml_edit::{DocumentMut, Item, Table};
 
 use super::Settings;
 
-pub fn parse(text: &str) -> Result<Settings> {
+/// A reader and a writer of the document. The page has its own, which take far less to download.
+#[derive(Clone, Copy)]
+pub struct TomlCodec {
+    pub parse: fn(&str) -> Result<Settings>,
+    /// Gives the text, with the changes from the first settings to the second.
+    pub edit: fn(&str, &Settings, &Settings) -> Result<String>,
+}
+
+impl TomlCodec {
+    /// This one keeps the user's comments and layout.
+    pub const NATIVE: Self = Self { parse, edit };
+}
+
+fn parse(text: &str) -> Result<Settings> {
     toml_edit::de::from_str(text).map_err(|error| {
         let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
         let row = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
@@ -14,8 +27,7 @@ pub fn parse(text: &str) -> Result<Settings> {
     })
 }
 
-/// `text`, with the changes from `before` to `after`.
-pub fn edit(text: &str, before: &Settings, after: &Settings) -> Result<String> {
+fn edit(text: &str, before: &Settings, after: &Settings) -> Result<String> {
     let mut document: DocumentMut = match text {
         "" => to_document(&Settings::default())?,
         _ => format!("{text}\n").parse()?,

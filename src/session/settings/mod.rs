@@ -23,6 +23,7 @@ use crate::store::safe_title;
 pub use change::{Change, Switch};
 use controls::{Controls, Mapping};
 pub use display::{Border, Look, Monochrome, WindowPlace};
+pub use document::TomlCodec;
 
 const SPEEDS: RangeInclusive<u32> = 25..=400;
 const SCALES: [u32; 4] = [1, 2, 3, 4];
@@ -122,8 +123,8 @@ pub fn storable(storage: &dyn Storage, path: &Path) -> Option<PathBuf> {
 }
 
 impl Settings {
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let settings = document::parse(&text::decode(bytes))?;
+    pub fn parse(bytes: &[u8], codec: TomlCodec) -> Result<Self> {
+        let settings = (codec.parse)(&text::decode(bytes))?;
         let (slowest, fastest) = SPEEDS.into_inner();
         ensure!(
             SPEEDS.contains(&settings.speed),
@@ -188,7 +189,10 @@ mod tests {
             ("speed = 0", "speed must be"),
             ("\0\0\0\0\0", "row 1"),
         ] {
-            let error = Settings::parse(text.as_bytes()).err().unwrap().to_string();
+            let error = Settings::parse(text.as_bytes(), TomlCodec::NATIVE)
+                .err()
+                .unwrap()
+                .to_string();
             assert!(error.contains(cause), "{error}");
         }
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::{Change, Settings, document};
+use super::{Change, Settings, TomlCodec};
 use crate::formats::{limits, text};
 use crate::storage::Storage;
 
@@ -14,22 +14,22 @@ use crate::storage::Storage;
 #[derive(Default)]
 pub struct SettingsStore {
     current: Settings,
-    /// The settings as they were last read from the file or written to it.
-    stored: Option<Settings>,
+    /// The settings as they were last read from the file or written to it, and the codec for that file.
+    stored: Option<(Settings, TomlCodec)>,
 }
 
 impl SettingsStore {
     /// A damaged file gives an error, and so no store that could overwrite it.
-    pub fn read(storage: &dyn Storage) -> Result<Self> {
+    pub fn read(storage: &dyn Storage, codec: TomlCodec) -> Result<Self> {
         let path = storage.settings_file();
         let current = if storage.exists(&path) {
-            Settings::parse(&storage.read_within(&path, |_| limits::TEXT)?)
+            Settings::parse(&storage.read_within(&path, |_| limits::TEXT)?, codec)
                 .with_context(|| path.display().to_string())?
         } else {
             Settings::default()
         };
         Ok(Self {
-            stored: Some(current.clone()),
+            stored: Some((current.clone(), codec)),
             current,
         })
     }
@@ -51,10 +51,10 @@ impl SettingsStore {
 
     /// Writes the file if any setting has changed.
     pub fn store(&mut self, storage: &dyn Storage) -> Result<()> {
-        let Some(stored) = self
+        let Some((stored, codec)) = self
             .stored
             .as_mut()
-            .filter(|stored| **stored != self.current)
+            .filter(|(stored, _)| *stored != self.current)
         else {
             return Ok(());
         };
@@ -64,15 +64,15 @@ impl SettingsStore {
         );
         storage.make_folder_of(&path)?;
         storage.update(&path, |file| {
-            Ok(merge(&file, &before, &self.current)?.into())
+            Ok(merge(&file, &before, &self.current, *codec)?.into())
         })
     }
 }
 
 /// The text of `file`, with the changes from `before` to `after`.
-pub fn merge(file: &[u8], before: &Settings, after: &Settings) -> Result<String> {
+pub fn merge(file: &[u8], before: &Settings, after: &Settings, codec: TomlCodec) -> Result<String> {
     // A file that has been damaged meanwhile is left for the user to mend.
-    let (in_file, mut after) = (Settings::parse(file)?, after.clone());
+    let (in_file, mut after) = (Settings::parse(file, codec)?, after.clone());
     if after.recent != before.recent {
         let opened = std::mem::replace(&mut after.recent, in_file.recent);
         let is_new =
@@ -87,7 +87,7 @@ pub fn merge(file: &[u8], before: &Settings, after: &Settings) -> Result<String>
         let changed = ours.filter(|(title, new)| before.controls.get(title) != Some(new));
         after.controls.extend(changed);
     }
-    document::edit(&text::decode(file), before, &after)
+    (codec.edit)(&text::decode(file), before, &after)
 }
 
 #[cfg(test)]
@@ -98,7 +98,7 @@ mod tests {
     #[test]
     fn a_file_from_notepad_or_a_later_version_keeps_its_comments_and_unknown_settings() {
         let file = b"\xEF\xBB\xBF# Mine\r\nvolume = 30 # quiet\r\n# Timex\r\nrom = '/a' # old\r\nscanlines = true\r\n";
-        let before = Settings::parse(file).unwrap();
+        let before = Settings::parse(file, TomlCodec::NATIVE).unwrap();
         let after = Settings {
             volume: 40,
             muted: true,
@@ -106,7 +106,7 @@ mod tests {
             ..before.clone()
         };
         assert_eq!(
-            merge(file, &before, &after).unwrap(),
+            merge(file, &before, &after, TomlCodec::NATIVE).unwrap(),
             "# Mine\nvolume = 40 # quiet\nscanlines = true\nmuted = true\n# Timex\n# old\n"
         );
     }
@@ -114,14 +114,17 @@ mod tests {
     #[test]
     fn two_runs_keep_each_others_changes_and_recent_files() {
         let storage = MemoryStorage::default();
-        let [mut first, mut second] = [(); 2].map(|()| SettingsStore::read(&storage).unwrap());
+        let [mut first, mut second] =
+            [(); 2].map(|()| SettingsStore::read(&storage, TomlCodec::NATIVE).unwrap());
         first.set(&storage, Change::Volume(30)).unwrap();
         first.set(&storage, Change::Recent("a.tap".into())).unwrap();
         second.set(&storage, Change::Speed(200)).unwrap();
         second
             .set(&storage, Change::Recent("b.tap".into()))
             .unwrap();
-        let both = SettingsStore::read(&storage).unwrap().current;
+        let both = SettingsStore::read(&storage, TomlCodec::NATIVE)
+            .unwrap()
+            .current;
         assert_eq!(
             (both.volume, both.speed, both.recent),
             (30, 200, vec!["b.tap".into(), "a.tap".into()])
@@ -131,7 +134,7 @@ mod tests {
     #[test]
     fn a_file_that_is_damaged_during_a_run_is_left_as_it_is() {
         let storage = MemoryStorage::default();
-        let mut store = SettingsStore::read(&storage).unwrap();
+        let mut store = SettingsStore::read(&storage, TomlCodec::NATIVE).unwrap();
         storage.put("config/settings.toml", "speed = fast");
         assert!(store.set(&storage, Change::Volume(30)).is_err());
         assert_eq!(storage.text("config/settings.toml"), "speed = fast");
