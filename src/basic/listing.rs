@@ -54,6 +54,15 @@ pub fn tokenize(text: &str, dialect: Dialect) -> Result<Listing, ListingErrors> 
 
 /// Every program of a listing, in order. There is at least one.
 pub fn tokenize_all(text: &str, dialect: Dialect) -> Result<Vec<Listing>, ListingErrors> {
+    let (listings, errors) = tokenize_despite_errors(text, dialect);
+    errors.map_or(Ok(listings), Err)
+}
+
+/// Every program of a listing, without the lines that have errors, and those errors.
+pub fn tokenize_despite_errors(
+    text: &str,
+    dialect: Dialect,
+) -> (Vec<Listing>, Option<ListingErrors>) {
     let text = text.trim_start_matches('\u{FEFF}');
     let mut sections = sections::split(text);
     let has_later_heading = sections[1..]
@@ -96,14 +105,9 @@ pub fn tokenize_all(text: &str, dialect: Dialect) -> Result<Vec<Listing>, Listin
         Some(first) => first.notes.extend(ignored.iter().map(note)),
         None => errors.extend(ignored),
     }
-    if errors.is_empty() {
-        Ok(listings)
-    } else {
-        Err(ListingErrors::new(
-            errors,
-            restored.as_deref().unwrap_or(text),
-        ))
-    }
+    let text = restored.as_deref().unwrap_or(text);
+    let errors = (!errors.is_empty()).then(|| ListingErrors::new(errors, text));
+    (listings, errors)
 }
 
 fn tokenize_section(section: Section, dialect: Dialect) -> (Listing, Vec<ListingError>) {
@@ -159,11 +163,15 @@ fn tokenize_section(section: Section, dialect: Dialect) -> (Listing, Vec<Listing
             .rows
             .extend(line.number.map(|number| (number, line.position.row)));
         let start = listing.program.len() + HEADER_SIZE;
-        match line.bytes(&mut parser.context) {
-            Ok(bytes) => listing.program.extend(bytes),
-            Err(error) => errors.push(error),
-        }
+        let bytes = line.bytes(&mut parser.context);
         let items = std::mem::take(&mut parser.context.items);
+        match bytes {
+            Ok(bytes) => listing.program.extend(bytes),
+            Err(error) => {
+                errors.push(error);
+                continue;
+            }
+        }
         if let (Some(_), Some(last)) = (line.number, line.text.last()) {
             let column = last.position.column + 1;
             let end = (

@@ -41,7 +41,7 @@ pub use escapes::{encode_name, from_char, to_char, to_text};
 pub use heading::heading;
 pub use lister::list;
 pub use listing::tokenize;
-pub use listing::tokenize_all;
+pub use listing::{tokenize_all, tokenize_despite_errors};
 pub use number::{NUMBER_MARK, NUMBER_SIZE, decode as decode_number, format as format_number};
 pub use paste::typed_lines;
 pub use paste::{Paste, characters, paste};

@@ -40,7 +40,9 @@ impl From<ProgramFile> for NamedBytes {
 #[wasm_bindgen(getter_with_clone)]
 #[derive(Clone)]
 pub struct NamedBytes {
+    #[wasm_bindgen(readonly)]
     pub name: String,
+    #[wasm_bindgen(readonly)]
     pub bytes: Vec<u8>,
 }
 
@@ -112,7 +114,7 @@ impl Player {
     }
 
     pub fn check(&mut self, listing: &str) -> Vec<Mistake> {
-        listing::mistakes(&mut self.checker, self.session.operator().setup(), listing)
+        listing::mistakes(&mut self.checker, &self.session, listing)
     }
 
     /// The tape, the machine or its screen, in the format that the extension names.
