@@ -158,6 +158,12 @@ impl Outputs {
         self.tell(saved.filter(|message| message.severity() == Severity::News));
     }
 
+    /// Whether the paper that is in the printer is written to `path`, as a picture or as text.
+    pub fn is_printing_to(&self, path: &Path) -> bool {
+        let picture = self.paper_files.as_ref().map(PaperFiles::picture);
+        picture.is_some_and(|picture| picture == path || picture.with_extension("txt") == path)
+    }
+
     /// Starts new paper, which goes to the PNG file `picture` and as text beside it.
     pub fn print_to(&mut self, operator: &mut Operator, picture: PathBuf) {
         operator.attach_printer();

@@ -15,7 +15,7 @@ use crate::operator::Operator;
 use crate::session::command::MyFilesCommand;
 use crate::session::opening::opener::Intent;
 use crate::session::settings::Change;
-use crate::session::{Event, FilePurpose, Session};
+use crate::session::{Command, Event, FilePurpose, Session};
 use crate::store::{Kind, safe_title};
 
 impl Session {
@@ -99,6 +99,10 @@ impl Session {
 
     fn remove_stored(&mut self, path: &Path) -> Result<()> {
         self.autosaver.finish_writing();
+        // The next LPRINT would write the whole paper again.
+        if self.outputs.is_printing_to(path) {
+            self.dispatch(Command::TearOffPaper);
+        }
         let removed = self
             .store
             .roms()
