@@ -56,6 +56,7 @@ impl Session {
             }
             Command::Show(message) => self.show(message),
             Command::DismissError => self.messages.clear_error(),
+            Command::DismissInfo => self.messages.clear_info(),
             Command::DismissRisk => self.messages.dismiss_risk(),
             Command::Quit => self.quit(),
 

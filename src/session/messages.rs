@@ -72,6 +72,10 @@ impl Messages {
         self.error = None;
     }
 
+    pub fn clear_info(&mut self) {
+        self.info = None;
+    }
+
     /// A warning about one program would mislead over the next.
     pub fn clear_warning(&mut self) {
         self.info

@@ -65,11 +65,13 @@ impl Seek for FileReader<'_> {
 #[wasm_bindgen(getter_with_clone)]
 pub struct Recording {
     /// A TZX, which opens at once, unless the recording is still compressed.
+    #[wasm_bindgen(readonly)]
     pub bytes: Vec<u8>,
     /// The bytes are a FLAC, MP3 or Ogg file, out of any archive, for the browser to decode.
-    #[wasm_bindgen(js_name = isCompressed)]
+    #[wasm_bindgen(readonly, js_name = isCompressed)]
     pub is_compressed: bool,
     /// What the bytes cannot tell about the recording.
+    #[wasm_bindgen(readonly)]
     pub warning: Option<String>,
 }
 

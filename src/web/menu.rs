@@ -6,6 +6,18 @@ use crate::session::command::{MENUS, MenuItem, Row, RowKind, Terms};
 use crate::session::settings::Change;
 use crate::session::{Command, Dialog, FilePurpose, Session};
 
+/// What a player needs most, beyond a phone's toolbar. These stand at the top of the menu, in no section.
+const COMMON: [Command; 8] = [
+    Command::Dialog(Dialog::MyFiles),
+    Command::Dialog(Dialog::QuickSaves),
+    Command::Dialog(Dialog::Controls),
+    Command::Undo,
+    Command::SKIP_WAITING,
+    Command::MUTE,
+    Command::FULL_SCREEN,
+    Command::KEYBOARD_PANE,
+];
+
 /// The commands that the page has buttons of its own for.
 #[wasm_bindgen]
 #[derive(Clone, Copy)]
@@ -14,6 +26,10 @@ pub enum ButtonCommand {
     MyFiles = "my-files",
     BackUp = "back-up",
     Restore = "restore",
+    QuickSave = "quick-save",
+    QuickLoad = "quick-load",
+    Controls = "controls",
+    Reset = "reset",
     Pause = "pause",
     Rewind = "rewind",
     FastForward = "fast-forward",
@@ -22,6 +38,7 @@ pub enum ButtonCommand {
     AcceptOffer = "accept-offer",
     DeclineOffer = "decline-offer",
     DismissError = "dismiss-error",
+    DismissInfo = "dismiss-info",
 }
 
 impl ButtonCommand {
@@ -31,6 +48,10 @@ impl ButtonCommand {
             Self::MyFiles => Command::Dialog(Dialog::MyFiles),
             Self::BackUp => Command::ChooseFile(FilePurpose::BackUp),
             Self::Restore => Command::ChooseFile(FilePurpose::Restore),
+            Self::QuickSave => Command::QuickSave(None),
+            Self::QuickLoad => Command::QuickLoad(None),
+            Self::Controls => Command::Dialog(Dialog::Controls),
+            Self::Reset => Command::Reset,
             Self::Pause => Command::Pause,
             Self::Rewind => Command::Rewind,
             Self::FastForward => Command::FastForward,
@@ -39,6 +60,7 @@ impl ButtonCommand {
             Self::AcceptOffer => Command::AcceptOffer,
             Self::DeclineOffer => Command::DeclineOffer,
             Self::DismissError => Command::DismissError,
+            Self::DismissInfo => Command::DismissInfo,
             _ => return None,
         })
     }
@@ -47,12 +69,17 @@ impl ButtonCommand {
 /// A button of the menu. `group` is empty for one that stands directly in its menu.
 #[wasm_bindgen(getter_with_clone)]
 pub struct MenuButton {
+    /// The section, which is empty for one of the common commands.
+    #[wasm_bindgen(readonly)]
     pub menu: String,
+    #[wasm_bindgen(readonly)]
     pub group: String,
+    #[wasm_bindgen(readonly)]
     pub label: String,
+    #[wasm_bindgen(readonly)]
     pub shortcut: Option<String>,
     /// An action is neither on nor off.
-    #[wasm_bindgen(js_name = isOn)]
+    #[wasm_bindgen(readonly, js_name = isOn)]
     pub is_on: Option<bool>,
 }
 
@@ -65,7 +92,17 @@ pub fn buttons(session: &Session) -> Vec<(MenuButton, Command)> {
             .collect(),
         _ => Vec::new(),
     };
-    MENUS.iter().flat_map(of_menu).collect()
+    let mut buttons: Vec<(MenuButton, Command)> = MENUS.iter().flat_map(of_menu).collect();
+    for (button, command) in &mut buttons {
+        if COMMON.contains(command) {
+            button.menu.clear();
+        }
+        // The element has the state of these two, and the settings do not.
+        if [Command::FULL_SCREEN, Command::KEYBOARD_PANE].contains(command) {
+            button.is_on = None;
+        }
+    }
+    buttons
 }
 
 fn buttons_of(

@@ -27,9 +27,13 @@ pub enum PageEventKind {
 
 #[wasm_bindgen(getter_with_clone)]
 pub struct PageEvent {
+    #[wasm_bindgen(readonly)]
     pub kind: PageEventKind,
+    #[wasm_bindgen(readonly)]
     pub text: String,
+    #[wasm_bindgen(readonly)]
     pub bytes: Vec<u8>,
+    #[wasm_bindgen(readonly)]
     pub row: Option<usize>,
 }
 

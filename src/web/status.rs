@@ -6,37 +6,63 @@ use super::touch_keys;
 use super::wording::ShownMessage;
 use crate::machine::tape::Segment;
 use crate::session::Session;
+use crate::session::settings::Look;
 
 const BLOCKS_OF_A_FILE: usize = 2;
+
+#[wasm_bindgen]
+#[derive(Clone, Copy, PartialEq)]
+pub enum PageLook {
+    Sharp = "sharp",
+    Scanlines = "scanlines",
+    Television = "television",
+}
 
 #[wasm_bindgen(getter_with_clone)]
 #[derive(Clone, PartialEq)]
 pub struct Status {
+    /// The program, and the machine that it runs on.
+    #[wasm_bindgen(readonly)]
+    pub caption: String,
+    /// The width of the pixels that the page is given, which depends on the border.
+    #[wasm_bindgen(readonly, js_name = imageWidth)]
+    pub image_width: usize,
+    #[wasm_bindgen(readonly)]
+    pub look: PageLook,
+    #[wasm_bindgen(readonly, js_name = hasWholePixels)]
+    pub has_whole_pixels: bool,
     /// What the machine is doing, unless it is simply running.
+    #[wasm_bindgen(readonly)]
     pub activity: Option<String>,
+    #[wasm_bindgen(readonly)]
     pub info: Option<ShownMessage>,
+    #[wasm_bindgen(readonly)]
     pub error: Option<ShownMessage>,
     /// A question, and the label of the button that accepts it.
+    #[wasm_bindgen(readonly)]
     pub offer: Option<String>,
+    #[wasm_bindgen(readonly)]
     pub answer: Option<String>,
     /// The path of the run that is offered.
-    #[wasm_bindgen(js_name = offeredRun)]
+    #[wasm_bindgen(readonly, js_name = offeredRun)]
     pub offered_run: Option<String>,
     /// Play has begun, so the offer belongs in the toolbar.
-    #[wasm_bindgen(js_name = isOfferAside)]
+    #[wasm_bindgen(readonly, js_name = isOfferAside)]
     pub is_offer_aside: bool,
     /// The large keys that suit the program, in the form of the element's `keys` attribute.
+    #[wasm_bindgen(readonly)]
     pub keys: String,
-    #[wasm_bindgen(js_name = isPaused)]
+    #[wasm_bindgen(readonly, js_name = isPaused)]
     pub is_paused: bool,
-    #[wasm_bindgen(js_name = isMuted)]
+    #[wasm_bindgen(readonly, js_name = isMuted)]
     pub is_muted: bool,
-    #[wasm_bindgen(js_name = skipsWaiting)]
+    #[wasm_bindgen(readonly, js_name = skipsWaiting)]
     pub skips_waiting: bool,
     /// A disk is in, or a tape with more than one file.
-    #[wasm_bindgen(js_name = hasFiles)]
+    #[wasm_bindgen(readonly, js_name = hasFiles)]
     pub has_files: bool,
     /// Why closing the tab would lose a file, if it would.
+    #[wasm_bindgen(readonly)]
     pub risk: Option<String>,
 }
 
@@ -51,6 +77,14 @@ impl Status {
         let (offer, machine) = (session.offer(), session.operator().machine());
         let mut blocks = machine.deck().segments().iter().filter_map(Segment::block);
         Self {
+            caption: session.caption(),
+            image_width: settings.border.image_size()[0],
+            look: match settings.look {
+                Look::Sharp => PageLook::Sharp,
+                Look::Scanlines => PageLook::Scanlines,
+                Look::Television => PageLook::Television,
+            },
+            has_whole_pixels: settings.whole_pixels,
             activity: session.unusual_status(),
             info: messages.info().map(shown),
             error: messages.error().map(shown),

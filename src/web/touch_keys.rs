@@ -33,11 +33,17 @@ pub fn is_chord(names: &str) -> bool {
 /// The legends of a letter or a digit.
 #[wasm_bindgen(getter_with_clone)]
 pub struct TouchKey {
+    #[wasm_bindgen(readonly)]
     pub row: usize,
+    #[wasm_bindgen(readonly)]
     pub name: String,
+    #[wasm_bindgen(readonly)]
     pub main: String,
+    #[wasm_bindgen(readonly)]
     pub symbol: String,
+    #[wasm_bindgen(readonly)]
     pub above: String,
+    #[wasm_bindgen(readonly)]
     pub below: String,
 }
 

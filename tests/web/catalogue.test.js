@@ -61,6 +61,18 @@ test("the catalogue lists a tape's files, and one click runs any program", async
   await visitor.sees("42");
 });
 
+test("the catalogue closes when another file is dropped on it", async (t) => {
+  const visitor = await atCatalogue(t);
+  const dataTransfer = await visitor.page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(['10 PRINT "dropped"'], "dropped.bas"));
+    return transfer;
+  });
+  await visitor.page.getByRole("dialog").dispatchEvent("drop", { dataTransfer });
+  await visitor.sees("dropped");
+  assert.equal(await visitor.page.getByRole("dialog").count(), 0);
+});
+
 test("the catalogue shows a listing and a picture, within a phone's width", async (t) => {
   const visitor = await atCatalogue(t, UPRIGHT);
   const dialog = visitor.page.getByRole("dialog");

@@ -1,10 +1,13 @@
 // The element in someone else's page.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { embedding, launch, profile, serve, Visitor } from "./support.js";
+import { bootDisk, embedding, inProject, launch, profile, serve, Visitor } from "./support.js";
 
 const ECHO = '10 PRINT "ready"\n20 INPUT LINE a$: PRINT "got ";a$;".": GO TO 20';
+
+const MANUAL = readFileSync(inProject("docs/web.md"), "utf8");
 
 const browser = await launch();
 after(() => browser.close());
@@ -82,4 +85,35 @@ test("a file that is missing rejects ready, and a missing wasm is reported", asy
   await visitor.call("type", "print 6*7\n");
   await visitor.sees("42");
   await (await visit(t, "<ts-2068></ts-2068>", { "ts2068.wasm": "" })).isTold("The emulator cannot start");
+});
+
+test("the manual's sample runs as it is printed", async (t) => {
+  const [, sample] = MANUAL.match(/```html\n([^`]*console\.log[^`]*)```/);
+  const { url } = await serve({ "sample.html": sample });
+  const page = await (await profile(t, browser)).newPage();
+  const logged = page.waitForEvent("console", (message) => message.type() === "log");
+  await page.goto(`${url}sample.html`);
+  assert.equal((await logged).text(), "42");
+});
+
+test("an embed needs no more than the manual's content security policy allows", async (t) => {
+  const [, policy] = MANUAL.match(/^Content-Security-Policy: (.*)/m);
+  const files = {
+    "blog.html": embedding('<ts-2068 src="large.img"></ts-2068>').replace(/<link.*?>/, ""),
+    "large.img": bootDisk(t, '10 PRINT "booted"'),
+  };
+  const { url } = await serve(files, { "content-security-policy": policy });
+  const context = await profile(t, browser);
+  await context.addInitScript(() => {
+    window.refused = [];
+    addEventListener("securitypolicyviolation", ({ blockedURI }) => {
+      if (!blockedURI.endsWith("favicon.ico")) window.refused.push(blockedURI);
+    });
+  });
+  const visitor = await Visitor.at(context, `${url}blog.html`);
+  await visitor.sees("booted");
+  await visitor.button("Quick save").click();
+  await visitor.chooses("Slots…");
+  await visitor.page.getByRole("img", { name: "The screen in slot 1" }).evaluate((image) => image.decode());
+  assert.deepEqual(await visitor.page.evaluate(() => window.refused), []);
 });

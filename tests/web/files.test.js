@@ -202,6 +202,43 @@ test("a ROM that is opened as two halves is still in use after a reload", async 
   await visitor.sees("byte 77");
 });
 
+test("a game and a ROM that are chosen together both open, and the ROM is in My files", async (t) => {
+  const visitor = await Visitor.at(await profile(t, browser), prompt);
+  const rom = readFileSync(inProject("assets/firmware/firmware.rom"));
+  rom[0x3fff] = 77;
+  await visitor.opens({ "game.bas": '10 PRINT "byte ";PEEK 16383', "mine.rom": rom });
+  await visitor.sees("byte 77");
+  await visitor.button("My files").click();
+  await visitor.button("Remove mine.rom").waitFor();
+});
+
+test("a printout that is removed does not come back with the next LPRINT", async (t) => {
+  const visitor = await Visitor.at(await profile(t, browser), prompt);
+  await visitor.call("type", 'lprint "old"\n');
+  await visitor.isTold("printed to");
+  await visitor.button("Dismiss").click();
+  await visitor.button("My files").click();
+  visitor.page.on("dialog", (dialog) => dialog.accept());
+  for (const name of ["printout-1.txt", "printout-1.png"]) await visitor.button(`Remove ${name}`).click();
+  await visitor.button("Close").click();
+  await visitor.call("type", 'lprint "new"\n');
+  await visitor.isTold("printed to");
+  await visitor.button("My files").click();
+  const paper = await visitor.downloads(() => visitor.button(/^Download printout.*txt/).click());
+  assert.equal(paper.bytes.toString(), "new\n");
+});
+
+test("a browser that has no Ogg says so, and does not call the recording damaged", async (t) => {
+  const context = await profile(t, browser);
+  await context.addInitScript(() => {
+    HTMLMediaElement.prototype.canPlayType = () => "";
+    BaseAudioContext.prototype.decodeAudioData = () => Promise.reject(new Error());
+  });
+  const visitor = await Visitor.at(context, prompt);
+  await visitor.opens({ "a.ogg": hello("ogg") });
+  await visitor.isTold("does not know the Ogg format");
+});
+
 test("the menu chooses the model, and a Spectrum's ROM that is opened serves Spectrum mode later", async (t) => {
   const visitor = await Visitor.at(await profile(t, browser), prompt);
   await visitor.chooses("Spectrum mode");

@@ -79,8 +79,7 @@ test("settings that the first release stored are still in force", async (t) => {
     readFileSync(inProject("tests/released/settings.toml")).toString("latin1"),
   );
   const next = await playing(context);
-  await next.button("Menu").click();
-  assert.equal(await next.button("Speed 200%").getAttribute("aria-pressed"), "true");
+  assert.equal(await (await next.findsInMenu("Speed 200%")).getAttribute("aria-pressed"), "true");
 });
 
 test("controls that an earlier release stored as JSON are in force, and outlast a change", async (t) => {
@@ -99,7 +98,9 @@ test("controls that an earlier release stored as JSON are in force, and outlast 
 
   const third = await playing(context);
   await presses(third, "ArrowUp", "move t");
-  assert.match(await third.page.evaluate((key) => localStorage.getItem(key), key), /"other.bas"]\narrows = "qaop up=E"/);
-  await third.button("Menu").click();
-  assert.equal(await third.button("Speed 200%").getAttribute("aria-pressed"), "true");
+  assert.match(
+    await third.page.evaluate((key) => localStorage.getItem(key), key),
+    /"other.bas"]\narrows = "qaop up=E"/,
+  );
+  assert.equal(await (await third.findsInMenu("Speed 200%")).getAttribute("aria-pressed"), "true");
 });

@@ -126,6 +126,20 @@ test("sound starts at the first key, and each batch of samples begins where the 
   assert.ok(Math.abs(seconds - 8) < 0.1 && Math.abs(pitch - 440) < 8, `${pitch} Hz for ${seconds} s`);
 });
 
+test("on a slow phone a link still opens its own program, and no key is lost", async (t) => {
+  const context = await profile(t, browser, UPRIGHT);
+  const page = await context.newPage();
+  await (await context.newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: 6 });
+  await page.goto(`${url}#start=yatz`);
+  const visitor = new Visitor(page);
+  await visitor.sees("Roll 1");
+  await visitor.isRunning("yatz");
+  await visitor.types(" r");
+  await visitor.sees("Roll 2");
+  await visitor.button("Quick save").tap();
+  await visitor.isTold("slot 1");
+});
+
 test("two gamepads are the two joysticks", async (t) => {
   const visitor = await atPrompt(await profile(t, browser));
   await visitor.runs(STICKS);
@@ -171,7 +185,7 @@ test("every control has a name and is reached by Tab, and a screen reader gets t
   const visitor = await Visitor.at(await profile(t, browser), url);
   await visitor.page.getByRole("region", { name: "The text on the screen" }).getByText("to Continue").waitFor();
   const reached = new Set();
-  for (let presses = 0; presses < 25; presses++) {
+  for (let presses = 0; presses < 30; presses++) {
     await visitor.page.keyboard.press("Tab");
     const name = await visitor.page.evaluate(() => {
       const focused = document.activeElement.shadowRoot?.activeElement ?? document.activeElement;
@@ -204,4 +218,6 @@ test("F1 lists the keys that work on the page, and no others", async (t) => {
   assert.match(list, /Edit the current line\s+F2/);
   assert.match(list, /Quick save\s+PageUp/);
   assert.doesNotMatch(list, /F5|Ctrl\+Q|Debugger/);
+  for (const key of ["Escape", "F9", "F1"]) await visitor.page.keyboard.press(key);
+  assert.match(await visitor.page.getByRole("dialog").innerText(), /SYMBOL SHIFT\s+Alt/);
 });

@@ -41,6 +41,41 @@ test("mistakes are shown at their rows, whether the editor refuses a line or BAS
   await mistakes(visitor).getByText("Row 3: 2 Variable not found, 20:1").waitFor();
 });
 
+test("the editor marks every kind of mistake at once, and again after a reload", async (t) => {
+  const visitor = await Visitor.at(await profile(t, browser), url);
+  const rows = ['10 PRINT "€"', "#! code sprites.bin 40000", "20 PRNT 5"];
+  const marked = async () => {
+    await mistakes(visitor).getByText("Row 3").waitFor();
+    return visitor.page.locator(".wrong").allTextContents();
+  };
+  await visitor.runs([...rows, "30 STOP"].join("\n"));
+  assert.deepEqual(await marked(), rows);
+  await visitor.page.reload();
+  assert.deepEqual(await marked(), rows);
+});
+
+test("an error is marked in the program that was running, though another has the same size", async (t) => {
+  const visitor = await Visitor.at(await profile(t, browser), url);
+  await visitor.runs('#! zmakebas -n one\n10 LOAD "two"\n#! zmakebas -n two -a 10\n10 PRINT three\n');
+  await mistakes(visitor).getByText("Row 4: 2 Variable not found").waitFor();
+});
+
+test("an address in a link keeps its + and &, and the link's own fields may follow it", async (t) => {
+  const { url, requests } = await serve({ "a+b&c.bas": '10 PRINT "found"', "a b.bas": '10 PRINT "found"' });
+  const visitor = await Visitor.at(await profile(t, browser), "about:blank");
+  for (const [link, request] of [
+    ["#url=a+b&c.bas&machine=tc2068", "a+b&c.bas"],
+    ["#url=a%2Bb%26c.bas?x=1&y=2+3", "a+b&c.bas?x=1&y=2+3"],
+    ["?url=.%2Fa+b.bas&tracker=1", "a b.bas"],
+  ]) {
+    await visitor.page.goto("about:blank");
+    await visitor.page.goto(url + link);
+    await visitor.sees("found");
+    assert.equal(decodeURI(await visitor.element.getAttribute("src")), url + request);
+    assert.ok(requests.includes(request.split("?")[0]));
+  }
+});
+
 test("a shared listing runs for a friend, and leaves the friend's own draft alone", async (t) => {
   const author = await Visitor.at(await profile(t, browser), url);
   await author.runs(GREETING);

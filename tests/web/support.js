@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
@@ -11,11 +11,13 @@ import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 export const UPRIGHT = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
-export const SIDEWAYS = { ...UPRIGHT, viewport: { width: 740, height: 340 } };
+export const SIDEWAYS = { ...UPRIGHT, viewport: { width: 640, height: 360 } };
 export const MOST_KILOBYTES = 800;
 
 /** The wasm gets none of these, so every test also checks that a wrong MIME type does no harm. */
 const TYPES = { ".html": "text/html; charset=utf-8", ".js": "text/javascript", ".css": "text/css" };
+/** A TAP's header block, and the length and the flag of its data block. */
+const BYTES_BEFORE_PROGRAM = 24;
 const MOST_FRAMES = 3600;
 
 /** Adds up the numbers that it is given. */
@@ -26,6 +28,23 @@ export function mockSpectrumRom() {
   const rom = Buffer.alloc(0x4000);
   rom.write("\xF3\x18\xFEINKEY\xA4", "latin1");
   return rom;
+}
+
+/** An Oliger disk of 400 KB, whose boot program is this listing. */
+export function bootDisk(t, listing) {
+  const path = join(temporaryFolder(t), "boot");
+  writeFileSync(`${path}.bas`, listing);
+  native("tokenize", `${path}.bas`, "-o", `${path}.tap`);
+  const program = readFileSync(`${path}.tap`).subarray(BYTES_BEFORE_PROGRAM, -1);
+  const [tracks, sides] = [40, 2];
+  const disk = Buffer.alloc(tracks * sides * 5120);
+  disk.writeUInt16LE(program.length, 0);
+  disk.writeUInt16LE(program.length, 2);
+  program.copy(disk, 4);
+  disk.set([tracks, sides, tracks * sides - 1], 0x600);
+  // The catalogue ends at once.
+  disk[0x620] = 0x80;
+  return disk;
 }
 
 /** Runs in the page. */
@@ -51,7 +70,7 @@ export function launch() {
   return chromium.launch({ executablePath: process.env.TS2068_CHROMIUM });
 }
 
-function siteFiles() {
+export function siteFiles() {
   const site = process.env.TS2068_SITE;
   return Object.fromEntries(readdirSync(site).map((name) => [name, readFileSync(join(site, name))]));
 }
@@ -74,7 +93,8 @@ export async function serve(files = {}, headers = {}) {
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   server.unref();
-  return { url: `http://127.0.0.1:${server.address().port}/`, requests };
+  const stop = () => server.close().closeAllConnections();
+  return { url: `http://127.0.0.1:${server.address().port}/`, requests, stop };
 }
 
 /** A page of someone else's, with these elements in it. */
@@ -91,7 +111,7 @@ export function temporaryFolder(t) {
 
 /** A browser profile that lasts for one test, which fails if a page throws or calls on another site. */
 export async function profile(t, browser, options = {}) {
-  const context = await browser.newContext(options);
+  const context = await browser.newContext({ serviceWorkers: "block", ...options });
   const faults = [];
   context.setDefaultTimeout(20_000);
   context.on("weberror", (event) => faults.push(event.error().stack));
@@ -159,16 +179,29 @@ export class Visitor {
     return this.page.getByRole("button", { name, exact: typeof name === "string" });
   }
 
-  /** The menu names the program and its machine. */
+  /** The line under the picture names the program and its machine, whenever it has no message. */
   async isRunning(caption) {
-    await this.button("Menu").click();
-    await this.page.getByText(`Running ${caption}`).waitFor();
-    await this.button("Close").click();
+    await this.page.locator(".caption").filter({ hasText: caption }).waitFor({ state: "attached" });
   }
 
-  async chooses(item) {
+  /** Opens the menu, and the section that has this item. Gives the item. */
+  async findsInMenu(name) {
     await this.button("Menu").click();
-    await this.page.getByRole("dialog").getByRole("button", { name: item, exact: true }).click();
+    const item = this.page.getByRole("button", { name, exact: true, includeHidden: true });
+    const section = this.page.locator("details").filter({ has: item });
+    if (await section.count()) await section.locator("summary").click();
+    return this.page.getByRole("dialog").locator(item);
+  }
+
+  async chooses(name) {
+    await (await this.findsInMenu(name)).click();
+  }
+
+  /** Waits for the display's next frames. */
+  framesShown(count) {
+    return this.page.evaluate(async (count) => {
+      for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
+    }, count);
   }
 
   /** `files` maps names to contents. */
@@ -189,6 +222,7 @@ export class Visitor {
   }
 
   async runs(listing) {
+    if (await this.editor.isHidden()) await this.button("Write").click();
     await this.editor.fill(listing);
     await this.button("Run").click();
   }

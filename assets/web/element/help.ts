@@ -11,5 +11,5 @@ export function showHelp(runner: Runner, sheet: Sheet): void {
   const sections = groups.map(([heading, lines]) =>
     make("section", {}, make("h3", {}, heading), make("dl", {}, ...lines.flatMap(line))),
   );
-  sheet.show("Keyboard shortcuts", make("div", { class: "menu" }, ...sections));
+  sheet.show("Keyboard shortcuts", make("div", { class: "shortcuts" }, ...sections));
 }

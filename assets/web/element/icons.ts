@@ -3,6 +3,10 @@
 const PATHS = {
   open: "M3 19V5h6l2 3h8v3M3 19h15l4-8H7z",
   files: "M4 4h13l3 3v13H4zM8 4v5h7V4M8 20v-6h8v6",
+  save: "M12 3v11M7 9l5 5l5-5M4 15v5h16v-5",
+  load: "M12 15V4M7 9l5-5l5 5M4 15v5h16v-5",
+  controls: "M9 3h6v6h6v6h-6v6H9v-6H3V9h6z",
+  close: "M6 6l12 12M18 6L6 18",
   resume: "M4 12a8 8 0 1 0 2.5-5.8M4 4v4h4M10.5 9v6l5-3z",
   list: "M4 6h.01M4 12h.01M4 18h.01M9 6h11M9 12h11M9 18h11",
   pause: "M8 5v14M16 5v14",

@@ -18,9 +18,13 @@ export function showMenu(runner: Runner, sheet: Sheet): void {
   };
   const group = ([name, items]: [string, MenuButton[]]): HTMLElement =>
     make("div", { class: name ? "choices" : "commands" }, make("span", { class: "faint" }, name), ...items.map(item));
-  const sections = grouped(runner.use((player) => player.menu()) ?? [], ({ menu }) => menu).map(([name, items]) =>
-    make("section", {}, make("h3", {}, name), ...grouped(items, ({ group }) => group).map(group)),
+  const section = ([name, items]: [string, MenuButton[]]): HTMLElement =>
+    make("details", { name: "section" }, make("summary", {}, name), ...grouped(items, ({ group }) => group).map(group));
+  const items = runner.use((player) => player.menu()) ?? [];
+  const [common, others] = [items.filter(({ menu }) => !menu), items.filter(({ menu }) => menu)];
+  sheet.show(
+    "Menu",
+    make("div", { class: "commands common" }, ...common.map(item)),
+    make("div", { class: "sections" }, ...grouped(others, ({ menu }) => menu).map(section)),
   );
-  const caption = make("p", { class: "faint" }, `Running ${runner.use((player) => player.caption())}`);
-  sheet.show("Menu", caption, make("div", { class: "menu" }, ...sections));
 }

@@ -8,6 +8,19 @@ import type { Sheet } from "./sheet.ts";
 
 const NOTHING = "Nothing is here yet. Your runs, quick saves, drafts and whatever you SAVE or print will be.";
 const ADVICE = "All this is kept in this browser alone. Clearing the browser's data removes it, so keep a backup.";
+const DANGER =
+  "This browser may delete these files when it is short of room. Safari also does after a week with no visit, unless the page is on the home screen. Keep a backup.";
+
+/** Says where the files are, and whether the browser has agreed to keep them. */
+function advice(): HTMLElement {
+  const element = make("p", { class: "warning" }, DANGER);
+  const reassure = (isKept: boolean): void => {
+    if (isKept) element.replaceWith(make("p", { class: "faint" }, ADVICE));
+  };
+  // A page on plain HTTP has no `storage`, and a frame may be refused an answer.
+  navigator.storage?.persisted?.().then(reassure, () => {});
+  return element;
+}
 
 export function showMyFiles(runner: Runner, sheet: Sheet): void {
   // Reading a picture takes a moment, so each is read as it comes into view.
@@ -69,11 +82,11 @@ export function showMyFiles(runner: Runner, sheet: Sheet): void {
   const allSaves = button("All saves on one tape", () => runner.use((player) => player.downloadAllSaves()));
   sheet.show(
     "My files",
-    make("p", { class: "faint" }, programs.length > 0 ? ADVICE : NOTHING),
+    programs.length > 0 ? advice() : make("p", { class: "faint" }, NOTHING),
     make(
       "div",
       { class: "actions" },
-      programs.length > 0 ? button("Back up everything", act("back-up")) : "",
+      programs.length > 0 ? button("Back up everything", act("back-up"), { class: "primary" }) : "",
       button("Restore a backup", restore),
       hasSaves ? allSaves : "",
     ),

@@ -1,7 +1,8 @@
-// The messages that lie along the top of the picture, since a program's prompts are at the bottom.
+// The line under the picture, which has the messages, or else the program's name.
 
 import { button, make } from "../common/dom.ts";
-import type { ButtonCommand, ShownMessage, Status } from "../generated/core.js";
+import type { ButtonCommand, Player, ShownMessage, Status } from "../generated/core.js";
+import { icon } from "./icons.ts";
 import { picture } from "./picture.ts";
 import type { Runner } from "./runner.ts";
 
@@ -40,11 +41,12 @@ class MessageNotice extends Notice {
 
 export class Notices {
   readonly element: HTMLElement;
-  readonly #activity = make("div", { class: "activity" });
+  readonly #caption = make("span", { class: "caption" });
+  readonly #activity = make("b");
   readonly #fatal = new Notice("error", "alert");
   readonly #info: MessageNotice;
   readonly #progress = new Notice(
-    "offer progress",
+    "progress",
     "status",
     button("Cancel", () => this.#cancel()),
   );
@@ -62,24 +64,40 @@ export class Notices {
     const act = (label: string, action: ButtonCommand): HTMLElement =>
       button(label, () => runner.use((player) => player.act(action)));
     const rescue = button("Download", () => runner.use((player) => player.downloadUnstored()));
-    const dismiss = button("Dismiss", () => runner.use((player) => player.dismissRisk()));
-    this.#error = new MessageNotice("error", runner, act("Dismiss", "dismiss-error"));
-    this.#info = new MessageNotice("info", runner);
-    this.#risk = new Notice("error", "alert", rescue, dismiss);
+    const dismiss = (action: (player: Player) => void): HTMLElement =>
+      button(icon("close"), () => runner.use(action), { "aria-label": "Dismiss", class: "dismiss" });
+    this.#error = new MessageNotice(
+      "error",
+      runner,
+      dismiss((player) => player.act("dismiss-error")),
+    );
+    this.#info = new MessageNotice(
+      "info",
+      runner,
+      dismiss((player) => player.act("dismiss-info")),
+    );
+    this.#risk = new Notice(
+      "error",
+      "alert",
+      rescue,
+      dismiss((player) => player.dismissRisk()),
+    );
     this.#accept = act("Resume", "accept-offer");
     this.#offer = new Notice("offer", "status", this.#accept, act("No", "decline-offer"));
     this.#offer.element.prepend(this.#thumbnail);
     const all = [this.#fatal, this.#risk, this.#error, this.#progress, this.#offer, this.#info];
-    this.element = make("div", { class: "notices" }, ...all.map((notice) => notice.element), this.#activity);
+    const idle = make("div", { class: "idle" }, this.#caption, this.#activity);
+    this.element = make("div", { class: "notices" }, ...all.map((notice) => notice.element), idle);
   }
 
-  show({ risk, error, offer, answer, offeredRun, isOfferAside, info, activity }: Status): void {
+  show({ risk, error, offer, answer, offeredRun, isOfferAside, info, activity, caption }: Status): void {
     this.#risk.show(risk);
     this.#error.showMessage(error);
     this.#offer.show(isOfferAside ? undefined : offer);
     this.#showPicture(offeredRun);
     if (answer && answer !== this.#accept.textContent) this.#accept.textContent = answer;
     this.#info.showMessage(info);
+    this.#caption.textContent = caption;
     this.#activity.textContent = activity ?? "";
   }
 

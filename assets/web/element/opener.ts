@@ -7,6 +7,7 @@ import workerSource from "../generated/worker.txt";
 import { loadCore } from "./core.ts";
 import type { Notices } from "./notices.ts";
 import type { Runner } from "./runner.ts";
+import type { Sheet } from "./sheet.ts";
 import { decodeToWav } from "./sound-decoder.ts";
 import type { Decoded, Job, Reply } from "./worker.ts";
 
@@ -30,11 +31,13 @@ type Start = (player: Player, paths: string[]) => void;
 export class Opener {
   readonly #runner: Runner;
   readonly #notices: Notices;
+  readonly #sheet: Sheet;
   #current = new AbortController();
 
-  constructor(runner: Runner, notices: Notices) {
+  constructor(runner: Runner, notices: Notices, sheet: Sheet) {
     this.#runner = runner;
     this.#notices = notices;
+    this.#sheet = sheet;
   }
 
   /** Shows any error, and also rejects with it. An opening that is still under way is cancelled. */
@@ -42,6 +45,8 @@ export class Opener {
     this.#current.abort();
     this.#current = new AbortController();
     const files = await this.#readAll(sources, this.#current);
+    // An open dialog, such as the catalogue, is about the program that is being replaced.
+    this.#sheet.close();
     this.#runner.use((player) => {
       start(
         player,
@@ -83,7 +88,9 @@ async function read(file: File, signal: AbortSignal, showProgress: (text: string
   }
   signal.throwIfAborted();
   showProgress(`Reading ${name}`);
-  const { bytes, isCompressed, warning } = await decodeInWorker({ module, file }, signal, showProgress);
+  // In a page that is opened from disk, Safari lets no worker read a Blob.
+  const contents = location.protocol === "file:" ? await bytesOf(file) : file;
+  const { bytes, isCompressed, warning } = await decodeInWorker({ module, name, contents }, signal, showProgress);
   if (!bytes || !isCompressed) return { name, bytes: bytes ?? (await bytesOf(file)), warning };
   const tape = await read(await decodeToWav(name, bytes, signal), signal, showProgress);
   return { ...tape, warning: tape.warning ?? warning };
@@ -97,7 +104,7 @@ async function bytesOf(file: File): Promise<Uint8Array> {
 }
 
 function decodeInWorker(job: Job, signal: AbortSignal, showProgress: (text: string) => void): Promise<Decoded> {
-  const { name } = job.file;
+  const { name } = job;
   const url = URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
   const worker = new Worker(url);
   return new Promise<Decoded>((resolve, reject) => {

@@ -52,7 +52,7 @@ export class Runner {
   /** Runs the frames that a tape needs to load, with no wait for the display. */
   async finishOpening(): Promise<void> {
     while (this.use((player) => player.isOpening())) {
-      this.use((player) => player.advance());
+      this.#advance();
       await new Promise((resolve) => setTimeout(resolve));
     }
   }
@@ -81,11 +81,15 @@ export class Runner {
     this.#running = undefined;
   }
 
-  #runFrame(): void {
+  #advance(): void {
     this.use((player) => {
       this.#output.poll(player);
       player.advance();
     });
+  }
+
+  #runFrame(): void {
+    this.#advance();
     this.use((player) => this.#output.present(player));
   }
 }

@@ -4,8 +4,10 @@ import { button, make } from "../common/dom.ts";
 
 export class Sheet {
   readonly element = make("dialog", { "aria-labelledby": "sheet-title" });
+  readonly #keyInput: HTMLElement;
 
-  constructor() {
+  constructor(keyInput: HTMLElement) {
+    this.#keyInput = keyInput;
     // A click on the backdrop comes as a click on the dialog, outside its box.
     this.element.addEventListener("click", ({ target, clientX: x, clientY: y }) => {
       const { left, right, top, bottom } = this.element.getBoundingClientRect();
@@ -16,8 +18,13 @@ export class Sheet {
   show(title: string, ...content: Node[]): void {
     const close = button("Close", () => this.close());
     this.element.replaceChildren(make("header", {}, make("h2", { id: "sheet-title" }, title), close), ...content);
-    if (this.element.open) close.focus();
-    else this.element.showModal();
+    if (this.element.open) {
+      close.focus();
+    } else {
+      // A dialog that closes gives the focus back, and the game should get it.
+      this.#keyInput.focus({ preventScroll: true });
+      this.element.showModal();
+    }
   }
 
   close(): void {

@@ -26,6 +26,6 @@ export function showSlots(runner: Runner, sheet: Sheet): void {
     );
   };
   const slots = runner.use((player) => player.slots()) ?? [];
-  const note = make("p", { class: "faint" }, "Page Up saves and Page Down loads. They use the slot in bold.");
+  const note = make("p", { class: "faint" }, "The toolbar's Save and Load use the slot in bold.");
   sheet.show("Quick saves", make("ul", { class: "slots" }, ...slots.map(item)), note);
 }

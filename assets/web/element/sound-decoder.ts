@@ -13,7 +13,8 @@ const FRAMES_PER_PART = 1 << 20;
 export async function decodeToWav(name: string, bytes: Uint8Array, signal: AbortSignal): Promise<File> {
   const sound = await new Promise<AudioBuffer>((resolve, reject) => {
     signal.addEventListener("abort", () => reject(signal.reason));
-    const fail = (): void => reject(new Error(`${name}: the browser cannot decode it. It may be damaged or too long`));
+    const cause = causeOfFailure(bytes);
+    const fail = (): void => reject(new Error(`${name}: the browser cannot decode it. ${cause}`));
     new OfflineAudioContext(1, 1, SAMPLE_RATE).decodeAudioData(bytes.buffer as ArrayBuffer).then(resolve, fail);
   });
   const parts = [header(sound.numberOfChannels)];
@@ -23,6 +24,13 @@ export async function decodeToWav(name: string, bytes: Uint8Array, signal: Abort
     signal.throwIfAborted();
   }
   return new File(parts, name);
+}
+
+/** Safari has had Ogg only since version 18.4. */
+function causeOfFailure(bytes: Uint8Array): string {
+  const isOgg = new TextDecoder().decode(bytes.subarray(0, 4)) === "OggS";
+  const lacksFormat = isOgg && new Audio().canPlayType("audio/ogg") === "";
+  return lacksFormat ? "It does not know the Ogg format, so use a WAV, FLAC or MP3" : "It may be damaged or too long";
 }
 
 function header(channels: number): Blob {

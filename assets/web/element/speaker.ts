@@ -7,6 +7,12 @@ const QUEUE_TIME = 0.07;
 /** After a stall the machine makes up frames, and the sound of those past this excess is dropped. */
 const MOST_EXCESS = 2;
 
+declare global {
+  interface Navigator {
+    audioSession?: { type: string };
+  }
+}
+
 /** Browsers limit the number of contexts, so the machines in a page share one. */
 let context: AudioContext | undefined;
 
@@ -18,6 +24,8 @@ export class Speaker {
   /** Call this during a user's gesture, which is when a browser allows sound to start. */
   wake(player: Player): void {
     if (navigator.userActivation?.hasBeenActive === false) return;
+    // Without this, an iPhone's silent switch mutes the page.
+    if (!context && navigator.audioSession) navigator.audioSession.type = "playback";
     context ??= new AudioContext();
     if (context.state !== "running") context.resume().catch(() => {});
     if (!this.#isAwake) player.startSound(context.sampleRate);

@@ -14,15 +14,16 @@ export interface ToolbarActions {
 }
 
 /** The button is disabled until the emulator has loaded, since a click before then would be lost. */
-function tool(name: IconName, label: string, hint: string, onClick?: () => void): HTMLButtonElement {
-  const element = make("button", { type: "button", disabled: "", "aria-label": label, title: hint }, icon(name));
+function tool(name: IconName, caption: string, label: string, hint: string, onClick?: () => void): HTMLButtonElement {
+  const attributes = { type: "button", disabled: "", "aria-label": label, title: hint };
+  const element = make("button", attributes, icon(name), make("span", {}, caption));
   if (onClick) element.addEventListener("click", onClick);
   return element;
 }
 
-/** The label is shown too, where there is room. */
-function labelled(element: HTMLButtonElement): HTMLButtonElement {
-  element.append(make("span", {}, element.ariaLabel ?? ""));
+/** A narrow toolbar leaves this button out, and the top of the menu has its command. */
+function optional(element: HTMLElement): HTMLElement {
+  element.classList.add("optional");
   return element;
 }
 
@@ -40,32 +41,41 @@ export class Toolbar {
       onHold(element, (isDown) => runner.use((player) => (isDown ? player.act(action) : player.endAction(action))));
       return element;
     };
-    this.#catalogue = tool("list", "Catalogue", "The files on the tape or disk", actions.showCatalogue);
+    this.#catalogue = tool("list", "List", "Catalogue", "The files on the tape or disk", actions.showCatalogue);
     this.#catalogue.hidden = true;
-    this.#resume = labelled(tool("resume", "Resume", "", act("accept-offer")));
+    this.#resume = tool("resume", "Resume", "Resume", "", act("accept-offer"));
     this.#resume.hidden = true;
-    this.#pause = tool("pause", "Pause", "Pause (Ctrl+P)", act("pause"));
-    this.#skip = tool("skip", "Skip the waiting", "Run fast while a program computes (F6)", act("skip-waiting"));
-    this.#mute = tool("sound", "Mute", "Mute (Ctrl+M)", act("mute"));
-    const fullScreen = tool("expand", "Full screen", "Full screen (F11)", actions.toggleFullScreen);
+    this.#pause = tool("pause", "Pause", "Pause", "Pause (Ctrl+P)", act("pause"));
+    this.#skip = tool(
+      "skip",
+      "Skip",
+      "Skip the waiting",
+      "Run fast while a program computes (F6)",
+      act("skip-waiting"),
+    );
+    this.#mute = tool("sound", "Mute", "Mute", "Mute (Ctrl+M)", act("mute"));
+    const fullScreen = tool("expand", "Full", "Full screen", "Full screen (F11)", actions.toggleFullScreen);
     fullScreen.hidden = !document.fullscreenEnabled;
     this.element = make(
       "div",
       { class: "toolbar", role: "group", "aria-label": "Machine" },
-      labelled(tool("open", "Open", "Open a tape, disk, listing, cartridge, snapshot or ROM (F3)", act("open"))),
+      tool("open", "Open", "Open", "Open a tape, disk, listing, cartridge, snapshot or ROM (F3)", act("open")),
       this.#catalogue,
-      labelled(tool("files", "My files", "Your runs, saves, drafts and printouts", act("my-files"))),
+      optional(tool("files", "My files", "My files", "Your runs, saves, drafts and printouts", act("my-files"))),
       this.#resume,
       make("i"),
-      held(tool("rewind", "Rewind", "Hold to rewind (F7)"), "rewind"),
+      tool("save", "Save", "Quick save", "Quick save (Page Up)", act("quick-save")),
+      tool("load", "Load", "Quick load", "Quick load (Page Down)", act("quick-load")),
+      held(tool("rewind", "Rewind", "Rewind", "Hold to rewind (F7)"), "rewind"),
       this.#pause,
-      held(tool("forward", "Fast forward", "Hold to fast-forward (F8)"), "fast-forward"),
-      this.#skip,
+      held(tool("forward", "Fast", "Fast forward", "Hold to fast-forward (F8)"), "fast-forward"),
+      optional(this.#skip),
       make("i"),
-      this.#mute,
-      tool("keys", "Keys on the screen", "Show or hide the keys on the screen", actions.togglePanel),
-      fullScreen,
-      labelled(tool("menu", "Menu", "Downloads, settings and help", actions.showMenu)),
+      optional(tool("controls", "Controls", "Controls", "What the arrows and a gamepad press", act("controls"))),
+      tool("keys", "Keys", "Keys on the screen", "Show or hide the keys on the screen", actions.togglePanel),
+      optional(this.#mute),
+      optional(fullScreen),
+      tool("menu", "Menu", "Menu", "Downloads, settings and help", actions.showMenu),
     );
   }
 

@@ -50,7 +50,7 @@ export function keyboard(runner: Runner): HTMLElement {
     ...row(3),
     shift("SYMBOL"),
     plain("CAPS+SPACE", "BREAK"),
-    plain("SPACE", "SPACE", { class: "bar" }),
+    plain("SPACE", "SPACE", { class: "space" }),
   );
 }
 

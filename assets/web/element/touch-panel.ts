@@ -26,6 +26,7 @@ export class TouchPanel {
       this.#tabButtons.set(controls, tab);
       this.tabs.append(tab);
     }
+    this.tabs.append(button("Controls…", () => runner.use((player) => player.act("controls"))));
   }
 
   get isOpen(): boolean {
@@ -68,7 +69,10 @@ export class TouchPanel {
     this.element.dataset.controls = this.isOpen ? controls : "";
     // A key that is removed while a finger is on it would stay down for ever.
     for (const held of this.element.querySelectorAll(".down")) held.dispatchEvent(new Event("pointercancel"));
-    this.#runner.use((player) => player.setTouchPad(""));
+    this.#runner.use((player) => {
+      player.setTouchPad("");
+      player.unlatchShifts();
+    });
     this.element.replaceChildren(...(this.isOpen ? this.#build(controls) : []));
   }
 

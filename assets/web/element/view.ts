@@ -17,6 +17,7 @@ import { showPokes } from "./pokes.ts";
 import { Runner, type RunnerOutput } from "./runner.ts";
 import { Screen } from "./screen.ts";
 import { ScreenText } from "./screen-text.ts";
+import { followShape } from "./shape.ts";
 import { Sheet } from "./sheet.ts";
 import { showSlots } from "./slots.ts";
 import { Speaker } from "./speaker.ts";
@@ -26,13 +27,13 @@ import { TouchPanel } from "./touch-panel.ts";
 export class View implements RunnerOutput {
   readonly runner: Runner = new Runner(this);
   readonly notices = new Notices(this.runner);
-  readonly opener = new Opener(this.runner, this.notices);
-  readonly #host: HTMLElement;
   readonly #input = keyInput(this.runner);
+  readonly #sheet = new Sheet(this.#input);
+  readonly opener = new Opener(this.runner, this.notices, this.#sheet);
+  readonly #host: HTMLElement;
   readonly #screen = new Screen();
   readonly #screenText = new ScreenText();
   readonly #speaker = new Speaker();
-  readonly #sheet = new Sheet();
   readonly #panel = new TouchPanel(this.runner);
   readonly #picker = make("input", { type: "file", multiple: "", hidden: "", "aria-label": "Files to open" });
   readonly #toolbar = new Toolbar(this.runner, {
@@ -51,9 +52,10 @@ export class View implements RunnerOutput {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(styles);
     root.adoptedStyleSheets = [sheet];
-    const screen = make("div", { class: "screen" }, this.#input, this.#screen.canvas, this.notices.element);
-    const frame = make("div", { class: "frame" }, screen, this.#toolbar.element, this.#panel.tabs, this.#panel.element);
-    root.append(frame, this.#screenText.element, this.#sheet.element, this.#picker);
+    const stage = make("div", { class: "stage" }, this.#input, this.#screen.element, this.notices.element);
+    const bar = make("div", { class: "bar" }, this.#toolbar.element, this.#panel.tabs);
+    const frame = make("div", { class: "frame" }, stage, bar, this.#panel.element);
+    root.append(followShape(frame), frame, this.#screenText.element, this.#sheet.element, this.#picker);
 
     // After a click on a button the keys must still go to the machine.
     frame.addEventListener("mousedown", (event) => {
@@ -63,10 +65,15 @@ export class View implements RunnerOutput {
     for (const gesture of ["keydown", "pointerup", "focusin"]) {
       host.addEventListener(gesture, () => this.runner.use((player) => this.#speaker.wake(player)));
     }
-    // The menu's own closing is reported late, when the dialog that it has led to is open already.
-    this.#sheet.element.addEventListener("close", () => {
-      if (!this.#sheet.element.open) this.runner.use((player) => player.setDialogOpen(false));
+    // A button that a key has pressed may vanish, and would take the focus with it.
+    frame.addEventListener("click", ({ target }) => {
+      const hasGone = target instanceof HTMLButtonElement && target.offsetParent === null;
+      if (hasGone && !this.#sheet.element.open) this.#input.focus({ preventScroll: true });
     });
+    // A key may come between a dialog's closing and the next frame.
+    for (const input of ["keydown", "pointerdown"]) {
+      frame.addEventListener(input, () => this.runner.use((player) => this.#noteDialogs(player)), { capture: true });
+    }
     onDrop(host, (files) => this.#openChosen("open", files));
     this.#picker.addEventListener("change", () => {
       this.#openChosen(this.#pickerPurpose, [...(this.#picker.files ?? [])]);
@@ -75,6 +82,7 @@ export class View implements RunnerOutput {
   }
 
   poll(player: Player): void {
+    this.#noteDialogs(player);
     const [first = "", second = ""] = this.#hasFocus ? readGamepads() : [];
     player.setGamepads(first, second);
   }
@@ -87,6 +95,7 @@ export class View implements RunnerOutput {
   }
 
   showStatus(status: Status): void {
+    this.#screen.setManner(status);
     this.notices.show(status);
     this.#toolbar.show(status);
     if (status.risk) addEventListener("beforeunload", this.#warnOfLoss);
@@ -112,11 +121,11 @@ export class View implements RunnerOutput {
       "toggle-full-screen": () => this.#toggleFullScreen(),
       "toggle-keyboard": () => this.#panel.toggleKeyboard(),
       "show-catalogue": () => showCatalogue(this.runner, this.#sheet),
-      "show-my-files": () => this.#pauseFor(showMyFiles),
+      "show-my-files": () => showMyFiles(this.runner, this.#sheet),
       "open-draft": () => this.#openDraft({ id: text, text: new TextDecoder().decode(bytes) }),
-      "show-slots": () => this.#pauseFor(showSlots),
-      "show-controls": () => this.#pauseFor(showControls),
-      "show-pokes": () => this.#pauseFor(showPokes),
+      "show-slots": () => showSlots(this.runner, this.#sheet),
+      "show-controls": () => showControls(this.runner, this.#sheet),
+      "show-pokes": () => showPokes(this.runner, this.#sheet),
       "show-help": () => showHelp(this.runner, this.#sheet),
       "basic-error": () => {
         this.#host.dispatchEvent(new CustomEvent<BasicError>("basic-error", { detail: { report: text, row } }));
@@ -129,9 +138,10 @@ export class View implements RunnerOutput {
     return this.#host.shadowRoot?.activeElement != null;
   }
 
-  #pauseFor(showDialog: (runner: Runner, sheet: Sheet) => void): void {
-    this.runner.use((player) => player.setDialogOpen(true));
-    showDialog(this.runner, this.#sheet);
+  /** The machine waits under a dialog, whether that is the element's or the page's. */
+  #noteDialogs(player: Player): void {
+    const isBehindPage = document.querySelector("dialog:modal")?.contains(this.#host) === false;
+    player.setDialogOpen(this.#sheet.element.open || isBehindPage);
   }
 
   #openDraft(detail: OpenDraft): void {
@@ -160,7 +170,7 @@ export class View implements RunnerOutput {
       await action(navigator.clipboard);
     } catch {
       this.runner.use((player) =>
-        player.showInfo("the browser keeps the clipboard from this page; Ctrl+V still pastes"),
+        player.showInfo("the browser keeps the clipboard from this page. Its own way to paste still works"),
       );
     }
   }

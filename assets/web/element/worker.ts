@@ -7,7 +7,8 @@ declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBu
 
 export interface Job {
   module: WebAssembly.Module;
-  file: File;
+  name: string;
+  contents: Blob | Uint8Array;
 }
 
 /** A file that is no recording has no `bytes`. */
@@ -24,13 +25,17 @@ function reply(message: Reply): void {
   postMessage(message);
 }
 
-addEventListener("message", async ({ data: { module, file } }: MessageEvent<Job>) => {
+function bytesOf(part: Blob | Uint8Array): Uint8Array {
+  return part instanceof Blob ? new Uint8Array(new FileReaderSync().readAsArrayBuffer(part)) : part;
+}
+
+addEventListener("message", async ({ data: { module, name, contents } }: MessageEvent<Job>) => {
   let shown = "";
   try {
     await initialise({ module_or_path: module });
-    const recording = decodeLargeFile(file.name, {
-      size: file.size,
-      read: (start, end) => new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(start, end))),
+    const recording = decodeLargeFile(name, {
+      size: contents instanceof Blob ? contents.size : contents.length,
+      read: (start, end) => bytesOf(contents.slice(start, end)),
       showProgress: (text) => {
         if (text !== shown) reply({ kind: "progress", text });
         shown = text;
@@ -40,6 +45,6 @@ addEventListener("message", async ({ data: { module, file } }: MessageEvent<Job>
     reply({ kind: "decoded", bytes, isCompressed, warning });
   } catch (error) {
     const isCrash = error instanceof WebAssembly.RuntimeError;
-    reply({ kind: "failed", text: isCrash ? `${file.name}: it is too large for this browser` : messageOf(error) });
+    reply({ kind: "failed", text: isCrash ? `${name}: it is too large for this browser` : messageOf(error) });
   }
 });

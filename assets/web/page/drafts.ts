@@ -1,6 +1,7 @@
 // The editor's text. Each draft goes to My files, and the last is also kept here, to be shown at once.
 
 import type { Ts2068Element } from "../ts2068.d.ts";
+import { attempt } from "./storage.ts";
 
 const TEXT = "ts2068-draft";
 /** The id in My files of the draft that has that text. It is missing until the text is there. */
@@ -8,15 +9,6 @@ const ID = "ts2068-draft-id";
 
 /** This tab's own storage comes first, so that a reload shows this tab's text. */
 const STORAGES = [(): Storage => sessionStorage, (): Storage => localStorage];
-
-/** Even a look at a storage throws if the user has turned storage off, and so does a write to a full one. */
-function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
 
 export class Drafts {
   /** The text that was last written, if any was. */

@@ -22,6 +22,8 @@ export class Editor {
     this.#machine = machine;
     this.#drafts = new Drafts(machine);
     this.#show(this.#drafts.lastText ?? this.#field.value);
+    // The machine says so itself if it cannot start.
+    if (this.#drafts.lastText) this.check().catch(() => {});
     find("#run", HTMLElement).addEventListener("click", () => this.run());
     this.#field.addEventListener("input", () => this.#noteChange());
     this.#field.addEventListener("scroll", () => this.#marks.scrollTo(0, this.#field.scrollTop));
@@ -38,7 +40,7 @@ export class Editor {
       event.preventDefault();
       this.#drafts.startFrom(event.detail);
       this.#show(event.detail.text);
-      this.#field.focus();
+      this.check();
     });
   }
 

@@ -48,14 +48,34 @@ export async function linkTo({ file, cartridge, attributes }: Launch, isListing:
 }
 
 function webAddress(text: string): URL {
-  const url = URL.canParse(text, location.href) ? new URL(text, location.href) : undefined;
-  if (text && (url?.protocol === "https:" || url?.protocol === "http:")) return url;
+  // `URL.canParse` needs Safari 17.
+  const url = Object.assign(document.createElement("a"), { href: text });
+  if (text && ["https:", "http:"].includes(url.protocol)) return new URL(url.href);
   throw new Error(`This link is damaged. It names "${text.slice(0, 200)}", which is not a web address.`);
+}
+
+/** Whether `part`, which comes after an `&`, is a field of the link and no part of the address before it. */
+function endsAddress(part: string, address: string): boolean {
+  const [name = "", value] = part.split("=");
+  return [...LAUNCH_ATTRIBUTES, "cartridge"].includes(name) || (value !== undefined && !address.includes("?"));
+}
+
+/** People paste an address after `url=` as it is, so its `+` and `&` are escaped here. */
+function escapeAddress(fields: string): string {
+  const parts: string[] = [];
+  for (const part of fields.split("&")) {
+    const last = parts.at(-1) ?? "";
+    if (last.startsWith("url=") && !endsAddress(part, last)) parts.push(`${parts.pop()}%26${part}`);
+    else parts.push(part);
+  }
+  // An address whose slashes are escaped has been through a form's encoding, in which + is a space.
+  const isPasted = (part: string): boolean => part.startsWith("url=") && (part.includes("/") || !/%2F/i.test(part));
+  return parts.map((part) => (isPasted(part) ? part.replaceAll("+", "%2B") : part)).join("&");
 }
 
 /** What the page's own address asks for, in its fragment or its query. */
 export async function readLink(): Promise<Link | undefined> {
-  const fields = new URLSearchParams(location.hash.slice(1) || location.search);
+  const fields = new URLSearchParams(escapeAddress(location.hash.slice(1) || location.search.slice(1)));
   const [target, cartridge] = [await readTarget(fields), fields.get("cartridge")];
   if (!target) return undefined;
   return {

@@ -5,12 +5,15 @@ import { messageOf } from "../common/errors.ts";
 import { LAUNCH_ATTRIBUTES } from "../common/launch.ts";
 import type { Ts2068Element } from "../ts2068.d.ts";
 import { Editor } from "./editor.ts";
+import { EditorPane } from "./editor-pane.ts";
 import { find } from "./find.ts";
 import { type Link, readLink } from "./link.ts";
+import { keepForOffline, keepStorageOncePlayed } from "./offline.ts";
 import { ShareDialog } from "./share.ts";
 
 const machine = find("ts-2068", HTMLElement) as Ts2068Element;
 const editor = new Editor(machine);
+const editorPane = new EditorPane(machine);
 const sharing = new ShareDialog(machine, editor);
 const banner = find("#link-problem", HTMLElement);
 
@@ -51,6 +54,8 @@ async function followOwnAddress(): Promise<void> {
   banner.hidden = true;
   try {
     const link = await readLink();
+    if (!link || (link.kind === "start" && link.program === "basic")) editorPane.setAsLastLeft();
+    else editorPane.setOpen(link.kind === "listing");
     if (link) await follow(link);
   } catch (error) {
     banner.hidden = false;
@@ -61,11 +66,17 @@ async function followOwnAddress(): Promise<void> {
 for (const choice of document.querySelectorAll<HTMLElement>("[data-start]")) {
   choice.addEventListener("click", () => play({ start: choice.dataset.start ?? "" }));
 }
-find("#share", HTMLElement).addEventListener("click", () => sharing.show("program"));
+find("#share", HTMLElement).addEventListener("click", () => {
+  // A dialog that closes gives the focus back, and the game should get it.
+  machine.focus({ preventScroll: true });
+  sharing.show("program");
+});
 find("#share-listing", HTMLElement).addEventListener("click", () => sharing.show("listing"));
 find("#link-problem button", HTMLElement).addEventListener("click", () => {
   banner.hidden = true;
+  machine.focus({ preventScroll: true });
 });
+machine.addEventListener("open-draft", () => editorPane.openForWriting());
 onDrop(document.documentElement, (files) => {
   machine.focus();
   // The machine has shown any error.
@@ -77,3 +88,6 @@ document.addEventListener("click", () => {
 });
 addEventListener("hashchange", followOwnAddress);
 followOwnAddress();
+keepStorageOncePlayed();
+// The copy for offline use must not slow the first start.
+machine.ready.then(keepForOffline, keepForOffline);

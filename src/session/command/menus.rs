@@ -41,7 +41,7 @@ impl Command {
         authentic_keyboard,
         Some([
             "PC keys: keywords are spelled out",
-            "2068 keys: a keyword is one key, and Ctrl is SYMBOL SHIFT",
+            "2068 keys: a keyword is one key",
         ])
     );
 }
@@ -67,7 +67,11 @@ const fn setting(label: &'static str, keys: &'static str, change: Change) -> Row
 }
 
 const fn display(label: &'static str, keys: &'static str, change: Change) -> MenuItem {
-    MenuItem::Row(setting(label, keys, change).in_front_ends(WINDOW))
+    MenuItem::Row(setting(label, keys, change))
+}
+
+const fn scale(label: &'static str, keys: &'static str, scale: u32) -> MenuItem {
+    MenuItem::Row(setting(label, keys, Change::Scale(scale)).in_front_ends(WINDOW))
 }
 
 const fn pane(label: &'static str, keys: &'static str, pane: SidePane) -> MenuItem {
@@ -219,11 +223,11 @@ pub const MENUS: &[MenuItem] = {
             Row(toggle("2068 keyboard", "F10 Ctrl+K", Command::KEYBOARD_PANE)),
             Separator,
             Menu("Scale", &[
-                display("1×", "Ctrl+1", Change::Scale(1)),
-                display("2×", "Ctrl+2", Change::Scale(2)),
-                display("3×", "Ctrl+3", Change::Scale(3)),
-                display("4×", "", Change::Scale(4)),
-                Row(toggle("Whole pixels only", "", flip!(whole_pixels)).in_front_ends(WINDOW)),
+                scale("1×", "Ctrl+1", 1),
+                scale("2×", "Ctrl+2", 2),
+                scale("3×", "Ctrl+3", 3),
+                scale("4×", "", 4),
+                Row(toggle("Whole pixels only", "", flip!(whole_pixels))),
             ]),
             Menu("Look", &[
                 display("Sharp pixels", "", Change::Look(Look::Sharp)),

@@ -46,6 +46,7 @@ pub enum Command {
     /// A message from the front end itself, such as about its sound device.
     Show(Message),
     DismissError,
+    DismissInfo,
     DismissRisk,
     Quit,
 

@@ -153,9 +153,11 @@ impl<'a> Terms<'a> {
             }
         }
         let (heading, typing) = if self.0.settings().authentic_keyboard {
+            // Ctrl works in a page too, but the browser closes the tab at Ctrl+W.
+            let is_page = self.front_end() == FrontEnd::Page;
             let shifts = [
                 ["CAPS SHIFT", "Shift"],
-                ["SYMBOL SHIFT", "Ctrl, Alt"],
+                ["SYMBOL SHIFT", if is_page { "Alt" } else { "Ctrl, Alt" }],
                 ["Both, for the E cursor", edit_key],
             ];
             ("Typing with 2068 keys", shifts)

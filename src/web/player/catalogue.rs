@@ -10,10 +10,13 @@ use crate::web::menu;
 
 #[wasm_bindgen(getter_with_clone)]
 pub struct ListedFile {
+    #[wasm_bindgen(readonly)]
     pub name: String,
+    #[wasm_bindgen(readonly)]
     pub details: String,
     /// The forms in which the file can be saved. A program has `bas`, a screen `png`, and a damaged
     /// file none.
+    #[wasm_bindgen(readonly)]
     pub extensions: Vec<String>,
 }
 

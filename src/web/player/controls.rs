@@ -59,6 +59,12 @@ impl Player {
         Keys::parse(shift).is_ok_and(|keys| self.input.shifts.holds(keys))
     }
 
+    /// Lets go of any shift on the screen that is waiting for the next key.
+    #[wasm_bindgen(js_name = unlatchShifts)]
+    pub fn unlatch_shifts(&mut self) {
+        self.input.shifts.take_chord(Keys::NONE);
+    }
+
     /// `switches` are named as in a script, such as `up+fire`. The pad works as the first gamepad does.
     #[wasm_bindgen(js_name = setTouchPad)]
     pub fn set_touch_pad(&mut self, switches: &str) {
@@ -104,11 +110,6 @@ impl Player {
     #[wasm_bindgen(js_name = keyHelp)]
     pub fn key_help(&self) -> Vec<KeyHelp> {
         wording::key_help(&self.session)
-    }
-
-    /// The program, and the machine that it runs on.
-    pub fn caption(&self) -> String {
-        self.session.caption()
     }
 
     pub fn menu(&self) -> Vec<MenuButton> {

@@ -64,7 +64,11 @@ fn targets(current: Keys) -> Vec<Keys> {
 impl Player {
     #[wasm_bindgen(js_name = setDialogOpen)]
     pub fn set_dialog_open(&mut self, is_open: bool) {
-        self.apply([Command::DialogOpen(is_open)]);
+        // A program finishes loading behind a dialog, so that the element becomes ready.
+        let is_open = is_open && !self.session.is_opening();
+        if is_open != self.session.is_dialog_open() {
+            self.apply([Command::DialogOpen(is_open)]);
+        }
     }
 
     pub fn slots(&self) -> Vec<Slot> {

@@ -33,7 +33,7 @@ impl Player {
         self.storage.add(name, bytes).display().to_string()
     }
 
-    /// Opens the first of the files that the user has chosen or dropped. A ROM may come as two.
+    /// Opens the first of the files that the user has chosen or dropped, on any ROM among them. A ROM may come as two.
     pub fn open(&mut self, purpose: &str, paths: Vec<String>) {
         let purpose = PURPOSES
             .iter()
@@ -47,11 +47,16 @@ impl Player {
                 .read(path)
                 .is_ok_and(|bytes| rom::is_image(&bytes))
         };
-        let Some(first) = paths.first() else { return };
-        let wants_rom = matches!(purpose, FilePurpose::Rom | FilePurpose::SpectrumRom);
-        if wants_rom || purpose == FilePurpose::Open && paths.iter().any(is_rom) {
-            return self.use_rom(&paths);
+        let (roms, paths): (Vec<PathBuf>, Vec<PathBuf>) =
+            paths.into_iter().partition(|path| match purpose {
+                FilePurpose::Rom | FilePurpose::SpectrumRom => true,
+                FilePurpose::Open => is_rom(path),
+                _ => false,
+            });
+        if !roms.is_empty() {
+            self.use_rom(&roms);
         }
+        let Some(first) = paths.first() else { return };
         self.apply([Command::UseFile(purpose, first.clone())]);
         if paths.len() > 1 {
             self.show_info(format!(

@@ -111,7 +111,7 @@ impl Player {
 
     #[wasm_bindgen(js_name = pixelsIfChanged)]
     pub fn pixels_if_changed(&mut self) -> Option<Vec<u8>> {
-        self.screen.pixels_if_changed(self.session.picture())
+        self.screen.pixels_if_changed(&self.session)
     }
 
     #[wasm_bindgen(js_name = statusIfChanged)]
