@@ -83,7 +83,9 @@ async function startChromium(desktop) {
 
 /** Debian has no geckodriver. Firefox's own protocol, Marionette, is WebDriver's commands as `length:JSON`. */
 async function startFirefox(desktop) {
-  writeFileSync(join(desktop.home, "user.js"), 'user_pref("marionette.port", 0);');
+  // Marionette would only pretend that the window has the focus, and dead keys need the real one.
+  const preferences = 'user_pref("marionette.port", 0); user_pref("focusmanager.testmode", false);';
+  writeFileSync(join(desktop.home, "user.js"), preferences);
   desktop.start("firefox-esr", "--marionette", "--no-remote", "--profile", desktop.home);
   const port = await until(() => Number(readFileSync(join(desktop.home, "MarionetteActivePort"))));
   const socket = connect(port, "127.0.0.1");

@@ -10,14 +10,14 @@ const ACCENTS: Record<string, string> = {
   "¨": '"',
   "´": "'",
 };
-/** The position of US-International's dead key for both quotes. */
-const QUOTE_KEY = "Quote";
+/** The position of US-International's dead key for both quotes. WebKitGTK tells no position while it composes. */
+const QUOTE_KEYS = ["Quote", "Unidentified"];
 const SUPERSCRIPT = /[²³¹⁰⁴-⁺⁽⁾]/gu;
 
 /** The characters of the keys that were pressed to give `text`, such as `^2` for `²` and `"a` for `ä`. `lastKey` is a position. */
 export function uncompose(text: string, lastKey: string): string {
   // On Linux, a dead key that is pressed twice gives its accent once.
-  const isDoubled = lastKey === QUOTE_KEY && /^[¨´]$/u.test(text);
+  const isDoubled = QUOTE_KEYS.includes(lastKey) && /^[¨´]$/u.test(text);
   return (isDoubled ? text + text : text)
     .normalize("NFD")
     .replace(/(.)(\p{M})/gu, (_, letter: string, accent: string) => (ACCENTS[accent] ?? "") + letter)

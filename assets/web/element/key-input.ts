@@ -11,13 +11,12 @@ function isCommand({ key }: KeyboardEvent): boolean {
   return /^[A-Z]\w+$/.test(key) && key !== "Enter";
 }
 
-/** A text field is what gets pastes and dead keys in every browser. */
+/** A text field is what gets pastes and dead keys in every browser. Its input mode keeps a phone's keyboard away. */
 export function keyInput(runner: Runner): HTMLTextAreaElement {
   const field = make("textarea", {
     class: "key-input",
     "aria-label": "The TS 2068's keyboard. F1 gives help, and Tab leaves it",
-    // This keeps a phone's keyboard away, but Firefox on Linux then drops dead keys.
-    inputmode: matchMedia("(any-pointer: coarse)").matches ? "none" : "text",
+    inputmode: "none",
     autocapitalize: "off",
     autocomplete: "off",
     spellcheck: "false",
