@@ -29,6 +29,7 @@ pub enum Remedy {
     Undo,
     AddCheck,
     Pokes,
+    Controls,
 }
 
 impl Remedy {
@@ -44,6 +45,7 @@ impl Remedy {
             Self::Undo => "undo that",
             Self::AddCheck => "add a screenshot check",
             Self::Pokes => "switch them on",
+            Self::Controls => "choose the keys yourself",
         }
     }
 
@@ -55,9 +57,12 @@ impl Remedy {
                 "install the package opense-basic, which is free, or spectrum-roms, or give its file with --rom",
             ),
             Self::SpectrumMode => Some("use --spectrum, or give a Spectrum's ROM with --rom"),
-            Self::AnotherSaveTape | Self::Rewind | Self::Undo | Self::AddCheck | Self::Pokes => {
-                None
-            }
+            Self::AnotherSaveTape
+            | Self::Rewind
+            | Self::Undo
+            | Self::AddCheck
+            | Self::Pokes
+            | Self::Controls => None,
         }
     }
 }

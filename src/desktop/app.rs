@@ -166,7 +166,11 @@ impl App {
                 return true;
             }
             Some(Command::Undo) if is_in_field => return true,
-            Some(Command::Press(_)) | None if is_in_field || is_in_menu => return true,
+            Some(Command::Press(_) | Command::PressControl(_)) | None
+                if is_in_field || is_in_menu =>
+            {
+                return true;
+            }
             // A shortcut could change the very machine that is about to be saved.
             Some(command) if self.session.is_dialog_open() && command != Command::Quit => {}
             command => self.apply(command),
@@ -290,7 +294,7 @@ impl ApplicationHandler<Answer> for App {
             self.sound.set_paused(true);
             return event_loop.set_control_flow(ControlFlow::WaitUntil(now + IDLE_WAKE_INTERVAL));
         }
-        let pad_commands = self.gamepads.poll(self.session.controls());
+        let pad_commands = self.gamepads.poll();
         self.apply(pad_commands);
         self.session.advance(host::now());
         self.follow_session();

@@ -2,11 +2,9 @@
 
 use gilrs::{Axis, Button, EventType, Gamepad, Gilrs, GilrsBuilder, MappingSource};
 
-use crate::machine::Keys;
 use crate::message::Message;
 use crate::session::Command;
-use crate::session::input::controls::Switches;
-use crate::session::settings::controls::{Controls, Mapping};
+use crate::session::input::controls::{Controller, Pads};
 
 /// How far an analogue stick must lean, as a part of its travel.
 const LEAN: f32 = 0.5;
@@ -71,7 +69,7 @@ impl Pad for Gamepad<'_> {
 pub struct Gamepads {
     /// A host that cannot list gamepads simply has none.
     gilrs: Option<Gilrs>,
-    closed: Switches,
+    pads: Pads,
 }
 
 impl Gamepads {
@@ -79,45 +77,31 @@ impl Gamepads {
         // Force feedback would keep a thread busy all the time.
         Self {
             gilrs: GilrsBuilder::new().with_force_feedback(false).build().ok(),
-            closed: Switches::default(),
+            pads: Pads::default(),
         }
     }
 
     /// The commands for whatever has changed since the last poll.
-    pub fn poll(&mut self, controls: Controls) -> Vec<Command> {
-        let message = self
-            .read_events(controls)
-            .map(|text| Command::Show(Message::news(text)));
-        let changes = self.closed.set(self.switches(controls));
-        message.into_iter().chain(changes).collect()
-    }
-
-    /// Gives a message about a gamepad that has just been plugged in.
-    fn read_events(&mut self, controls: Controls) -> Option<String> {
-        let gilrs = self.gilrs.as_mut()?;
-        let events = std::iter::from_fn(|| gilrs.next_event());
-        let id = events
-            .filter(|event| event.event == EventType::Connected)
-            .last()?
-            .id;
-        let mut pads = gilrs.gamepads().zip(controls.gamepads());
-        let ((_, pad), mapping) = pads.find(|(pad, _)| pad.0 == id)?;
-        Some(format!(
-            "the gamepad {} is: {}",
-            pad.name(),
-            mapping.label()
-        ))
-    }
-
-    fn switches(&self, controls: Controls) -> Keys {
-        let pads = self
-            .gilrs
-            .iter()
-            .flat_map(Gilrs::gamepads)
-            .zip(controls.gamepads());
-        pads.fold(Keys::NONE, |keys, ((_, pad), mapping)| {
-            keys | switches(mapping, &pad)
-        })
+    pub fn poll(&mut self) -> Vec<Command> {
+        let Some(gilrs) = &mut self.gilrs else {
+            return Vec::new();
+        };
+        let mut commands = Vec::new();
+        while let Some(event) = gilrs.next_event() {
+            if event.event == EventType::Connected {
+                let news = format!(
+                    "the gamepad {} is plugged in",
+                    gilrs.gamepad(event.id).name()
+                );
+                commands.push(Command::Show(Message::news(news)));
+            }
+        }
+        let mut plugged_in = gilrs.gamepads();
+        for controller in Controller::GAMEPADS {
+            let names = plugged_in.next().map(|(_, pad)| inputs_down(&pad));
+            commands.extend(self.pads.set(controller, &names.unwrap_or_default()));
+        }
+        commands
     }
 }
 
@@ -135,7 +119,8 @@ fn direction_pad(pad: &impl Pad, [first, second]: [Button; 2]) -> f32 {
     }
 }
 
-fn switches(mapping: Mapping, pad: &impl Pad) -> Keys {
+/// The names of the directions and buttons that are down.
+fn inputs_down(pad: &impl Pad) -> Vec<&'static str> {
     let mut names = Vec::new();
     for (axis, [first, second]) in AXES {
         // gilrs turns a stick's Y axis round, so that up is positive.
@@ -154,13 +139,13 @@ fn switches(mapping: Mapping, pad: &impl Pad) -> Keys {
         .filter(|button| pad.is_pressed(button.1));
     names.extend(pressed.map(|button| button.0));
     names.extend(pad.is_unnamed_button_pressed().then_some("fire"));
-    mapping.keys_of(names)
+    names.dedup();
+    names
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::machine::Stick;
 
     #[derive(Default)]
     struct MadeUpPad {
@@ -198,10 +183,7 @@ mod tests {
 
     #[track_caller]
     fn assert_closes(pad: MadeUpPad, names: &str) {
-        assert_eq!(
-            switches(Controls::default().gamepads()[1], &pad),
-            Stick::Two.parse(names).unwrap_or(Keys::NONE)
-        );
+        assert_eq!(inputs_down(&pad).join("+"), names);
     }
 
     #[test]
@@ -211,8 +193,8 @@ mod tests {
             lean,
             ..MadeUpPad::default()
         };
-        assert_closes(leaning([-0.9, 0.0]), "up+left+fire");
-        assert_closes(leaning([0.2, 0.9]), "up+fire");
+        assert_closes(leaning([-0.9, 0.0]), "left+up+fire3");
+        assert_closes(leaning([0.2, 0.9]), "up+fire3");
     }
 
     #[test]
@@ -223,8 +205,8 @@ mod tests {
             unmapped: &[Button::DPadLeft, Button::DPadDown],
             ..MadeUpPad::default()
         };
-        assert_closes(at(0.0, 0.0), "up+left");
-        assert_closes(at(1.0, 1.0), "down+right");
+        assert_closes(at(0.0, 0.0), "left+up");
+        assert_closes(at(1.0, 1.0), "right+down");
         assert_closes(at(0.44, 0.5), "");
         let untouched = MadeUpPad {
             pressures: Vec::new(),

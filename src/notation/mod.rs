@@ -61,6 +61,7 @@ commands! {
         "press" Press(stroke: Stroke),
         "release" Release(stroke: Stroke),
         "release-all" ReleaseAll,
+        "drop-key" DropKey,
         "paste" Paste(text: PastedText),
         "poke" Poke(bytes_at: (u16, Vec<u8>)),
         "reset" Reset,
@@ -106,6 +107,7 @@ impl InputEvent {
             Self::Press(stroke) => operator.typist_mut().press(*stroke),
             Self::Release(stroke) => operator.typist_mut().release(*stroke),
             Self::ReleaseAll => *operator.typist_mut() = Typist::default(),
+            Self::DropKey => operator.typist_mut().drop_tap(),
             Self::Paste(PastedText(text)) => {
                 let paste = basic::paste(text, operator.machine().dialect())?;
                 operator.typist_mut().paste(paste);

@@ -8,6 +8,7 @@ mod dos;
 mod event;
 mod export;
 pub mod hooks;
+pub mod key_survey;
 mod loading;
 pub mod outgoing;
 pub mod running;

@@ -55,6 +55,7 @@ impl Session {
                 }
             }
             Command::Show(message) => self.show(message),
+            Command::DismissInfo => self.messages.dismiss_info(),
             Command::DismissError => self.messages.clear_error(),
             Command::DismissRisk => self.messages.dismiss_risk(),
             Command::Quit => self.quit(),
@@ -65,6 +66,8 @@ impl Session {
                 self.press(stroke);
                 self.release(stroke);
             }
+            Command::PressControl(control) => self.press_control(control),
+            Command::ReleaseControl(control) => self.release_control(control),
             Command::Paste => self.events.push(Event::ReadClipboard),
             Command::PasteText(text) => self.paste(text),
             Command::CopyScreenText => {
@@ -104,6 +107,7 @@ impl Session {
                 session.poke_all(&pokes)
             }),
 
+            Command::Restart => self.restart(),
             Command::Reset => {
                 self.leave_run();
                 self.operator.input(InputEvent::Reset);

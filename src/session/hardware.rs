@@ -46,7 +46,11 @@ impl Session {
                     .choose(|setup| (setup.rom, setup.rom_file) = (given.rom, given.rom_file))
             });
             if let Err(error) = chosen {
-                self.show(Message::warning(error).and("The built-in firmware takes its place"));
+                self.show(
+                    Message::from(error)
+                        .into_warning()
+                        .and("The built-in firmware takes its place"),
+                );
             }
         }
         if !options.has_model

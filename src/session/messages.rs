@@ -68,6 +68,10 @@ impl Messages {
         mem::take(&mut self.log)
     }
 
+    pub fn dismiss_info(&mut self) {
+        self.info = None;
+    }
+
     pub fn clear_error(&mut self) {
         self.error = None;
     }

@@ -36,6 +36,7 @@ use crate::operator::{self, Operator};
 use crate::outputs::Outputs;
 use crate::store::Store;
 use display::video::Video;
+use input::Input;
 use messages::Messages;
 use opening::launcher::Launcher;
 use opening::offer::Offers;
@@ -72,6 +73,7 @@ pub struct Session {
     quick_saves: QuickSaves,
     poke_switches: PokeSwitches,
     offers: Offers,
+    input: Input,
     /// The stored file for which the user is choosing a place to export it to.
     exported: Option<PathBuf>,
     /// When to try again to write what could not be written.
@@ -117,6 +119,7 @@ impl Session {
             quick_saves: QuickSaves::default(),
             poke_switches: PokeSwitches::default(),
             offers: Offers::default(),
+            input: Input::default(),
             exported: None,
             next_retry: Duration::ZERO,
             pacer: Pacer::new(operator.machine().model(), environment.platform.now()),

@@ -161,7 +161,7 @@ impl Session {
                 self.show(Message::news(text).with_remedy(Remedy::Pokes));
             }
             Ok(_) => {}
-            Err(error) => self.show(Message::warning(error)),
+            Err(error) => self.show(Message::from(error).into_warning()),
         }
     }
 
@@ -179,16 +179,19 @@ impl Session {
         Ok(())
     }
 
+    /// Makes all of the POKEs, or none.
     pub(super) fn poke_all(&mut self, pokes: &[(u16, u8)]) -> Result<()> {
+        let machine = self.operator.machine();
+        for &(address, value) in pokes {
+            ensure!(
+                machine.is_ram(address) || machine.peek(address) == value,
+                "{address} is in ROM, which a POKE cannot change. Nothing was poked"
+            );
+        }
         self.note_presses(1);
         for &(address, value) in pokes {
             self.operator
                 .input(InputEvent::Poke((address, vec![value])));
-            let is_changed = self.operator.machine().peek(address) == value;
-            ensure!(
-                is_changed,
-                "{address} is in ROM, which a POKE cannot change"
-            );
         }
         self.video.show_current_state(&self.operator);
         Ok(())

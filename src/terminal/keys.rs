@@ -8,6 +8,8 @@ use crate::basic;
 use crate::machine::Keys;
 use crate::operator::typing::Stroke;
 use crate::session::command::Terms;
+use crate::session::input::controls::Controller;
+use crate::session::settings::controls::{DOWN, FIRE, LEFT, RIGHT, UP};
 use crate::session::{Command, Session};
 
 const OWN_KEYS: [[&str; 2]; 3] = [
@@ -132,13 +134,7 @@ fn command_of(key: KeyEvent, session: &Session) -> Option<Command> {
 }
 
 fn stroke(key: KeyEvent, session: &Session) -> Option<Stroke> {
-    let switch = |name: &str| {
-        session
-            .controls()
-            .arrows
-            .keys_for_key(name)
-            .map(Stroke::Chord)
-    };
+    let control = |input| session.stroke_for(Controller::Keyboard.control(input));
     let stroke = match key.code {
         KeyCode::Char(name) if key.modifiers.contains(KeyModifiers::ALT) => {
             Stroke::Chord(Keys::SYMBOL | Keys::parse(&name.to_string()).ok()?)
@@ -152,11 +148,11 @@ fn stroke(key: KeyEvent, session: &Session) -> Option<Stroke> {
         KeyCode::End => Stroke::End,
         KeyCode::Tab => Stroke::Edit,
         KeyCode::BackTab => Stroke::Chord(Keys::SHIFTS),
-        KeyCode::Insert => switch("fire")?,
-        KeyCode::Left => switch("left").unwrap_or(Stroke::Left),
-        KeyCode::Right => switch("right").unwrap_or(Stroke::Right),
-        KeyCode::Up => switch("up").unwrap_or(Stroke::Up),
-        KeyCode::Down => switch("down").unwrap_or(Stroke::Down),
+        KeyCode::Insert => control(FIRE)?,
+        KeyCode::Left => control(LEFT)?,
+        KeyCode::Right => control(RIGHT)?,
+        KeyCode::Up => control(UP)?,
+        KeyCode::Down => control(DOWN)?,
         _ => return None,
     };
     let is_chord = session.settings().authentic_keyboard && stroke.keys() != Keys::NONE;

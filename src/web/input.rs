@@ -6,7 +6,7 @@ use super::wording::EDIT_KEY;
 use crate::machine::Keys;
 use crate::operator::typing::Stroke;
 use crate::session::command::Terms;
-use crate::session::input::controls::{ShiftLatch, Switches};
+use crate::session::input::controls::{Pads, ShiftLatch};
 use crate::session::input::host_keys::{HostKeys, Key, KeyPress, Modifiers};
 use crate::session::{Command, Session};
 
@@ -30,8 +30,7 @@ pub struct Input {
     pub shifts: ShiftLatch,
     /// The stroke that each touched key gave, with the shifts that were latched then.
     touched: Vec<(String, Stroke)>,
-    pub gamepads: Switches,
-    pub touch_pad: Switches,
+    pub pads: Pads,
 }
 
 impl Input {

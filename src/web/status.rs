@@ -60,7 +60,7 @@ impl Status {
                 .and_then(|offer| Some(offer.run.as_ref()?.path.display().to_string())),
             is_offer_aside: offer.as_ref().is_some_and(|offer| offer.is_aside),
             offer: offer.map(|offer| offer.question),
-            keys: touch_keys::large_keys_for(session.title()).into(),
+            keys: touch_keys::large_keys_for(session),
             is_paused: session.is_paused(),
             is_muted: settings.muted,
             skips_waiting: settings.skip_waiting,

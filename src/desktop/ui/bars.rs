@@ -5,7 +5,7 @@ use egui::{Align, Align2, Area, Color32, Frame, Id, Label, Layout, Rect, RichTex
 use super::wording::sentence;
 use super::{ACCENT, widgets};
 use crate::session::command::Terms;
-use crate::session::settings::controls::Controls;
+use crate::session::input::controls::Controller;
 use crate::session::{Activity, Command, Dialog, Session};
 
 const ERROR: Color32 = Color32::from_rgb(0x80, 0x14, 0x14);
@@ -39,10 +39,9 @@ pub fn status(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) -> bo
         switch(keys, tip, Command::AUTHENTIC_KEYS);
         let tip = "F6 switches between true speed and skipping the waiting";
         switch(pace, tip, Command::SKIP_WAITING);
-        let arrows = session.controls().arrows;
-        if arrows != Controls::default().arrows {
+        if let Some(label) = session.steering_label(Controller::Keyboard) {
             let tip = "Click to change what the arrow keys do";
-            switch(arrows.label(), tip, Command::Dialog(Dialog::Controls));
+            switch(&label, tip, Command::Dialog(Dialog::Controls));
         }
         if settings.muted {
             switch("Muted", "Click for sound", Command::MUTE);

@@ -2,7 +2,7 @@
 
 use egui::{Id, Label, Modal, RichText, Ui, Vec2};
 
-use super::controls;
+use super::controls::ControlsDialog;
 use super::my_files::MyFilesDialog;
 use super::pokes::PokesDialog;
 use super::slots::SlotsDialog;
@@ -16,7 +16,7 @@ const MARGINS: Vec2 = Vec2::new(40.0, 76.0);
 pub enum OpenDialog {
     MyFiles(MyFilesDialog),
     Slots(SlotsDialog),
-    Controls,
+    Controls(ControlsDialog),
     Pokes(PokesDialog),
 }
 
@@ -25,7 +25,7 @@ impl OpenDialog {
         match dialog {
             Dialog::MyFiles => Self::MyFiles(MyFilesDialog::default()),
             Dialog::QuickSaves => Self::Slots(SlotsDialog::default()),
-            Dialog::Controls => Self::Controls,
+            Dialog::Controls => Self::Controls(ControlsDialog::default()),
             Dialog::Pokes => Self::Pokes(PokesDialog::default()),
         }
     }
@@ -37,7 +37,7 @@ impl OpenDialog {
         let (name, width) = match self {
             Self::MyFiles(_) => ("My files".to_string(), 560.0),
             Self::Slots(_) => (format!("Quick saves of {title}"), 600.0),
-            Self::Controls => (format!("Controls of {title}"), 400.0),
+            Self::Controls(_) => (format!("Controls of {title}"), 460.0),
             Self::Pokes(_) => (format!("POKEs for {title}"), 400.0),
         };
         let modal = Modal::new(Id::new(&name)).frame(super::modal_frame(ui));
@@ -52,7 +52,7 @@ impl OpenDialog {
             area.show(ui, |ui| match self {
                 Self::MyFiles(files) => files.show(ui, session, commands),
                 Self::Slots(slots) => slots.show(ui, session, commands),
-                Self::Controls => controls::show(ui, session, commands),
+                Self::Controls(controls) => controls.show(ui, session, commands),
                 Self::Pokes(pokes) => pokes.show(ui, session, commands),
             });
             is_closed

@@ -23,6 +23,7 @@ mod slots;
 mod tape;
 #[cfg(test)]
 mod tests;
+mod theme;
 mod variables;
 mod widgets;
 mod wording;
@@ -32,8 +33,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use egui::{
-    Color32, ColorImage, Context, Frame, Panel, Pos2, Rect, TextureHandle, TextureOptions, Theme,
-    Ui, UiBuilder, Vec2,
+    Color32, ColorImage, Context, Frame, Panel, Pos2, Rect, TextureHandle, TextureOptions, Ui,
+    UiBuilder, Vec2,
 };
 
 use super::canvas::{NoGpu, PICTURE};
@@ -55,6 +56,8 @@ use preview::Preview;
 use printer::PrinterPane;
 use tape::TapePane;
 use z80::Z80Pane;
+
+pub use theme::set_style;
 
 pub const PICTURE_SIZE: Vec2 = Vec2::new(WIDTH as f32, HEIGHT as f32);
 const BAR_HEIGHT: f32 = 24.0;
@@ -163,20 +166,6 @@ pub fn image_size(settings: &Settings) -> Vec2 {
     settings.border.image_size().map(|side| side as f32).into()
 }
 
-pub fn set_style(context: &Context) {
-    context.set_theme(Theme::Dark);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
-    context.all_styles_mut(|style| {
-        style.animation_time = 0.0;
-        style.interaction.selectable_labels = false;
-        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(210);
-        style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(230);
-        style.visuals.window_shadow = egui::Shadow::NONE;
-        style.visuals.popup_shadow = egui::Shadow::NONE;
-        style.spacing.scroll = egui::style::ScrollStyle::solid();
-    });
-}
-
 impl Interface {
     /// Tells whether the help was open.
     pub fn hide_help(&mut self) -> bool {
@@ -218,6 +207,7 @@ impl Interface {
         commands: &mut Vec<Command>,
     ) {
         let settings = session.settings();
+        theme::follow(ui.ctx(), settings.theme);
         let has_pane = settings.keyboard_pane || settings.side_pane != SidePane::None;
         // On the full screen the bars lie over the picture, so that it stays still as they come and go.
         let is_bare = settings.full_screen && !has_pane;

@@ -79,6 +79,10 @@ impl ActiveTap {
         }
     }
 
+    pub fn is_consumed(&self) -> bool {
+        matches!(self.visibility, Visibility::Consumed)
+    }
+
     pub fn is_current(&self, frame: u64) -> bool {
         frame < self.end_frame
     }

@@ -79,6 +79,17 @@ impl KeyInjector {
         self.active.is_some()
     }
 
+    pub fn has_typed_in_editor(&self) -> bool {
+        self.active.as_ref().is_some_and(ActiveTap::is_consumed)
+    }
+
+    pub fn drop_tap(&mut self) -> Option<Tap> {
+        let tap = self.queue.next_tap()?;
+        self.queue.pop_front();
+        self.reset_deferral();
+        Some(tap)
+    }
+
     pub fn take_errors(&mut self) -> Vec<TypingError> {
         std::mem::take(&mut self.errors)
     }
@@ -127,7 +138,7 @@ impl KeyInjector {
         if poll.kind == PollKind::RomScan {
             return tapped_keys.unwrap_or_else(|| held.newest());
         }
-        if matches!(poll.kind, PollKind::BasicIn | PollKind::MachineCodeIn) {
+        if poll.kind.reads_rows() {
             self.merge_held_taps(held);
         }
         held.all_visible() | tapped_keys.unwrap_or_default()

@@ -11,8 +11,9 @@ mod held_keys;
 mod key_injection;
 pub mod legends;
 mod lookahead;
-pub(super) mod polls;
+pub mod polls;
 mod queue;
+mod slip_detector;
 mod stroke;
 mod tap;
 #[cfg(test)]
@@ -26,13 +27,13 @@ use crate::operator::hooks::{self, RunEvent};
 use busy_detector::BusyDetector;
 use held_keys::HeldKeys;
 use key_injection::KeyInjector;
-use polls::{POLL_WATCH, Poll, PollDetector, PollKind};
+use polls::{POLL_WATCH, Poll, PollDetector, PollKind, PollOrigin};
+use slip_detector::SlipDetector;
 use tap::Tap;
 
 pub use direct_entry::{enter_line, wait_for_editor};
 pub use key_injection::TypingError;
-pub use lookahead::is_at_prompt;
-pub use lookahead::latch_code;
+pub use lookahead::{is_at_prompt, is_editor_polling, latch_code};
 pub use stroke::Stroke;
 pub use wait::{RELEASE_FRAMES, TypingWait};
 
@@ -43,6 +44,9 @@ pub struct Typist {
     injector: KeyInjector,
     poll_detector: PollDetector,
     busy_detector: BusyDetector,
+    slip_detector: SlipDetector,
+    /// Where the program last polled from, and in which frame.
+    last_poll: Option<(PollOrigin, u64)>,
     /// The keys that the program's last poll saw. The later rows of a scan must see the same.
     polled_keys: Keys,
 }
@@ -65,8 +69,45 @@ impl Typist {
                 stroke,
                 keys,
                 is_held: is_new && !stroke.is_switch(),
+                is_repeat: false,
             });
         }
+    }
+
+    /// Notes that the newest tap came quickly after one of the same key. That changes nothing by itself.
+    pub fn mark_repeat(&mut self) {
+        self.injector.queue.mark_repeat();
+    }
+
+    /// Whether the next tap is the second of a double tap, whose first has started some long work.
+    pub fn has_slip(&self, machine: &Machine) -> bool {
+        self.injector
+            .queue
+            .next_tap()
+            .is_some_and(|tap| tap.is_repeat)
+            && self.slip_detector.has_started_long_work(machine.frames())
+    }
+
+    /// Drops the next tap. If its key is still held, a game goes on to see it down.
+    pub fn drop_tap(&mut self) {
+        if let Some(tap) = self.injector.drop_tap()
+            && tap.is_held
+        {
+            self.held.make_visible(tap.stroke);
+        }
+    }
+
+    pub fn last_poll(&self) -> Option<(PollOrigin, u64)> {
+        self.last_poll
+    }
+
+    pub fn poll_detector(&self) -> &PollDetector {
+        &self.poll_detector
+    }
+
+    /// Whether no key is held, waiting or being given to the program.
+    pub fn is_idle(&self, machine: &Machine) -> bool {
+        self.held.is_empty() && self.injector.is_idle(machine.frames())
     }
 
     pub fn holds(&self, stroke: Stroke) -> bool {
@@ -84,6 +125,7 @@ impl Typist {
             stroke,
             keys: stroke.keys(),
             is_held: false,
+            is_repeat: false,
         });
     }
 
@@ -151,7 +193,7 @@ impl Typist {
         mut debugger: Option<&mut Debugger>,
     ) -> Vec<RunEvent> {
         let frame = machine.frames();
-        let is_idle = self.held.is_empty() && self.injector.is_idle(frame);
+        let is_idle = self.is_idle(machine);
         let run_unwatched = |machine: &mut Machine, debugger: Option<&mut Debugger>| {
             run(machine, Watch::Nothing, debugger, &mut |_| Some(forced))
         };
@@ -193,11 +235,18 @@ impl Typist {
         if !poll.kind.is_from_program() {
             return self.injector.answer_rom(machine, poll, &mut self.held);
         }
-        self.busy_detector.record_poll(machine.frames());
+        let (frame, waiting) = (machine.frames(), self.injector.queue.len());
+        self.busy_detector.record_poll(frame);
+        self.slip_detector.record_poll(frame);
+        self.last_poll = Some((poll.origin(machine), frame));
         if poll.kind != PollKind::Joystick {
             self.polled_keys =
                 self.injector
                     .answer_program(machine, poll, &self.poll_detector, &mut self.held);
+        }
+        if self.injector.queue.len() < waiting {
+            self.slip_detector
+                .record_key(self.injector.has_typed_in_editor());
         }
         self.polled_keys
     }

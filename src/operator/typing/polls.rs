@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use crate::basic::system::{
-    CH_ADD, FLAGS, FRAMES, KEY_SLOTS, KSTATE, LAST_K, NEW_KEY, NO_KEY, STKEND,
+    CH_ADD, ERR_SP, FLAGS, FRAMES, KEY_SLOTS, KSTATE, LAST_K, NEW_KEY, NO_KEY, PPC, STKEND, SUBPPC,
 };
-use crate::machine::{AddOn, INTERRUPT_HANDLER, Keys, Machine, Read, Watch, is_rom};
+use crate::machine::{AddOn, Bank, INTERRUPT_HANDLER, Keys, Machine, Read, Stick, Watch, is_rom};
 use crate::operator::hooks;
 
 /// Selects the instructions that can be a poll, or that show where the interrupt routine ends.
@@ -46,6 +46,11 @@ impl PollKind {
         !matches!(self, Self::Interrupt | Self::BreakCheck)
     }
 
+    /// Whether the poll sees every key that is down, and not one key that the ROM has decoded.
+    pub fn reads_rows(self) -> bool {
+        matches!(self, Self::BasicIn | Self::MachineCodeIn)
+    }
+
     /// Whether the poll reads what the interrupt routine stored, and not a port.
     pub fn reads_system_variable(self) -> bool {
         matches!(self, Self::NewKeyFlag | Self::LastKey)
@@ -60,6 +65,16 @@ pub struct CallSite {
     ch_add: u16,
 }
 
+/// What part of a program makes a poll. Unlike a [`CallSite`], it tells apart the callers of one
+/// BASIC subroutine, and ignores BASIC's variables when machine code may be using their memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct PollOrigin {
+    pc: u16,
+    read: Read,
+    /// The line, the statement, and the line of the last GO SUB.
+    basic: [u16; 3],
+}
+
 /// One read of the keyboard or a joystick, which the next instruction will make.
 #[derive(Clone, Copy)]
 pub struct Poll {
@@ -69,6 +84,34 @@ pub struct Poll {
 }
 
 impl Poll {
+    pub fn origin(self, machine: &Machine) -> PollOrigin {
+        let (pc, read, mut basic) = (self.site.pc, self.read, [0; 3]);
+        if self.kind != PollKind::MachineCodeIn && is_rom(pc) && machine.bank_at(pc) != Bank::Dock {
+            // The GO SUB stack lies just above the address of the error handler.
+            let caller = machine.peek_word(machine.peek_word(ERR_SP).wrapping_add(2));
+            basic = [machine.peek_word(PPC), machine.peek(SUBPPC).into(), caller];
+        }
+        // The high byte of a Kempston's port is whatever happened to be in a register.
+        let read = match read {
+            Read::Port(port) if machine.model().ports.kempston.matches(port) => Read::Port(0),
+            read => read,
+        };
+        PollOrigin { pc, read, basic }
+    }
+
+    /// The switches of the joysticks that this poll reads.
+    pub fn switches_read(self, machine: &Machine) -> Keys {
+        match self.read {
+            _ if self.kind != PollKind::Joystick => Keys::NONE,
+            Read::Port(port) if machine.model().ports.ay_data.matches(port) => {
+                let sticks = Stick::BOTH.map(Stick::keys).into_iter();
+                let selected = sticks.filter(|keys| keys.read_sticks(port.to_be_bytes()[0]) != 0);
+                selected.fold(Keys::NONE, |all, keys| all | keys)
+            }
+            _ => Stick::Kempston.keys(),
+        }
+    }
+
     /// KSTATE keeps a key for a few frames after its release, and a program may wait for it to clear.
     pub fn finds_previous_key(self, machine: &Machine) -> bool {
         matches!(self.read, Read::Memory(KSTATE..LAST_K))

@@ -48,6 +48,12 @@ impl Queue {
         Some(job)
     }
 
+    pub fn mark_repeat(&mut self) {
+        if let Some(TypingJob::Tap(tap)) = self.jobs.back_mut() {
+            tap.is_repeat = true;
+        }
+    }
+
     pub fn clear(&mut self) {
         *self = Self::default();
     }

@@ -10,6 +10,8 @@ pub struct Tap {
     pub keys: Keys,
     /// The user has not yet released the key.
     pub is_held: bool,
+    /// The press came quickly after one of the same key.
+    pub is_repeat: bool,
 }
 
 impl Tap {
@@ -18,6 +20,7 @@ impl Tap {
         stroke: Stroke::Chord(Keys::NONE),
         keys: Keys::NONE,
         is_held: false,
+        is_repeat: false,
     };
 
     /// Marks this tap as released, if it is a press of `stroke`.

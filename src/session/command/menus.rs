@@ -8,7 +8,7 @@ use crate::machine::{AddOn, Model};
 use crate::session::Session;
 use crate::session::environment::FrontEnd;
 use crate::session::settings::controls::{Controls, Scheme};
-use crate::session::settings::{Border, Change, Look, Monochrome, SidePane, Switch};
+use crate::session::settings::{Border, Change, Look, Monochrome, SidePane, Switch, Theme};
 
 /// The command that switches a field of the settings, with any news of its going off and on.
 macro_rules! flip {
@@ -243,15 +243,23 @@ pub const MENUS: &[MenuItem] = {
                 Note("Monochrome makes 64-column text clearer"),
             ]),
             Menu("Font", &[font(Font::Light), font(Font::Bold), Note("For the built-in firmware")]),
+            Menu("Theme", &[
+                display("As the desktop", "", Change::Theme(Theme::System)),
+                display("Dark", "", Change::Theme(Theme::Dark)),
+                display("Light", "", Change::Theme(Theme::Light)),
+            ]),
             Row(toggle("Full screen", "F11", Command::FULL_SCREEN)),
         ]),
         Menu("Game", &[
+            Row(action("Start again", "", Command::Restart).only_when(Session::can_restart)),
+            Separator,
             Row(action("Quick save", "PageUp", Command::QuickSave(None)).in_front_ends(EVERY)),
             Row(action("Quick load", "PageDown", Command::QuickLoad(None)).in_front_ends(EVERY)),
             Row(action("Undo the load or save", "Ctrl+Z", Command::Undo).in_front_ends(EVERY)),
             Row(action("Slots…", "Ctrl+E", Show(Dialog::QuickSaves))),
             Separator,
             Menu("Controls", &[
+                scheme(Scheme::Automatic),
                 scheme(Scheme::Cursor),
                 scheme(Scheme::Joystick1),
                 scheme(Scheme::Joystick2),

@@ -4,12 +4,14 @@
 //! lists of keys are made from the rows.
 
 mod file_purpose;
+mod folder_names;
 mod menus;
 mod row;
 mod terms;
 
 use std::path::PathBuf;
 
+use super::input::controls::Control;
 use super::settings::controls::Controls;
 use super::settings::{Change, SidePane};
 use crate::debugger::DebugMode;
@@ -45,6 +47,7 @@ pub enum Command {
     StopRecordingGif,
     /// A message from the front end itself, such as about its sound device.
     Show(Message),
+    DismissInfo,
     DismissError,
     DismissRisk,
     Quit,
@@ -53,6 +56,9 @@ pub enum Command {
     Release(Stroke),
     /// A press and a release, for a keyboard that does not report releases.
     Tap(Stroke),
+    /// An arrow key, or a direction or a button of a pad. The session decides what it presses.
+    PressControl(Control),
+    ReleaseControl(Control),
     /// Has the front end read its clipboard. The text comes as [`Self::PasteText`].
     Paste,
     PasteText(String),
@@ -77,6 +83,8 @@ pub enum Command {
         values: Vec<u8>,
     },
 
+    /// Starts the running program afresh, from its file.
+    Restart,
     Reset,
     Nmi,
     Pause,
@@ -163,6 +171,7 @@ impl Command {
             Remedy::Undo => Self::Undo,
             Remedy::AddCheck => Self::AddScreenshotCheck,
             Remedy::Pokes => Self::Dialog(Dialog::Pokes),
+            Remedy::Controls => Self::Dialog(Dialog::Controls),
         }
     }
 
@@ -170,6 +179,7 @@ impl Command {
     pub fn on_release(&self) -> Option<Self> {
         match *self {
             Self::Press(stroke) => Some(Self::Release(stroke)),
+            Self::PressControl(control) => Some(Self::ReleaseControl(control)),
             Self::Rewind => Some(Self::EndRewind),
             Self::FastForward => Some(Self::EndFastForward),
             _ => None,

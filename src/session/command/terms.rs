@@ -1,6 +1,7 @@
 //! How one front end speaks of commands: by their keys, their places in the menus, and its files' names.
 
 use super::Command;
+use super::folder_names::without_folders;
 use super::menus::MENUS;
 use super::row::{MenuItem, Row};
 use crate::media::software::title_of;
@@ -191,6 +192,10 @@ impl<'a> Terms<'a> {
             _ if path.parent() == Some(&self.0.storage().data_folder()) => "My files".into(),
             _ => title_of(path),
         });
-        message.sentence(file.as_deref(), means)
+        let sentence = message.sentence(file.as_deref(), means);
+        match self.front_end() {
+            FrontEnd::Terminal => sentence,
+            _ => without_folders(&sentence, self.0.storage()),
+        }
     }
 }

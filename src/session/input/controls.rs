@@ -3,18 +3,61 @@
 use crate::machine::Keys;
 use crate::operator::typing::Stroke;
 use crate::session::Command;
+use crate::session::settings::controls::INPUTS;
 
-/// The joystick switches that a front end has closed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Controller {
+    /// The arrow keys, and right Ctrl or right Alt.
+    Keyboard,
+    Gamepad,
+    SecondGamepad,
+    /// The pad on the screen, which works as the first gamepad does.
+    TouchPad,
+}
+
+impl Controller {
+    pub const GAMEPADS: [Self; 2] = [Self::Gamepad, Self::SecondGamepad];
+
+    /// `input` is an index into [`INPUTS`].
+    pub fn control(self, input: usize) -> Control {
+        let controller = self;
+        Control { controller, input }
+    }
+}
+
+/// One direction or button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Control {
+    pub controller: Controller,
+    /// An index into [`INPUTS`].
+    pub input: usize,
+}
+
+/// The directions and buttons that a front end has found down on its pads.
 #[derive(Default)]
-pub struct Switches(Keys);
+pub struct Pads(Vec<Control>);
 
-impl Switches {
-    /// The commands for whatever has changed since the last call.
-    pub fn set(&mut self, closed: Keys) -> impl Iterator<Item = Command> + use<> {
-        let before = std::mem::replace(&mut self.0, closed);
-        let strokes = |keys: Keys| keys.each().map(Stroke::Chord);
-        let releases = strokes(before.without(closed)).map(Command::Release);
-        releases.chain(strokes(closed.without(before)).map(Command::Press))
+impl Pads {
+    /// `names` are those of [`INPUTS`] that are now down. Gives the commands for whatever has changed.
+    pub fn set(&mut self, controller: Controller, names: &[&str]) -> Vec<Command> {
+        let mut commands = Vec::new();
+        for (input, name) in INPUTS.iter().enumerate() {
+            let control = controller.control(input);
+            match (
+                self.0.iter().position(|&held| held == control),
+                names.contains(name),
+            ) {
+                (Some(index), false) => {
+                    commands.insert(0, Command::ReleaseControl(self.0.remove(index)))
+                }
+                (None, true) => {
+                    self.0.push(control);
+                    commands.push(Command::PressControl(control));
+                }
+                _ => {}
+            }
+        }
+        commands
     }
 }
 

@@ -2,10 +2,12 @@
 //!
 //! Keys and positions have their W3C names, which winit and browsers both use.
 
+use super::controls::{Control, Controller};
 use crate::basic;
 use crate::machine::Keys;
 use crate::operator::typing::Stroke;
 use crate::session::command::Terms;
+use crate::session::settings::controls::{DOWN, FIRE, LEFT, RIGHT, UP};
 use crate::session::{Command, Session};
 
 /// What a key means in the user's layout.
@@ -51,7 +53,10 @@ impl HostKeys {
 
     pub fn press(&mut self, press: &KeyPress, session: &Session) -> Option<Command> {
         if let Some(held) = self.held_at(press.position) {
-            let repeats = matches!(held, Command::Press(_) | Command::Debug(_));
+            let repeats = matches!(
+                held,
+                Command::Press(_) | Command::PressControl(_) | Command::Debug(_)
+            );
             return repeats.then(|| held.clone());
         }
         // This repeat is from a key that was pressed in another window.
@@ -82,17 +87,25 @@ impl HostKeys {
             .collect()
     }
 
-    fn holds(&self, is_so: impl Fn(Keys) -> bool) -> bool {
-        let mut commands = self.down.iter().map(|held| &held.1);
-        commands.any(|held| matches!(held, Command::Press(Stroke::Chord(keys)) if is_so(*keys)))
+    fn holds_symbol_shift(&self) -> bool {
+        let symbol_shift = Command::Press(Stroke::Chord(Keys::SYMBOL));
+        self.down.iter().any(|held| held.1 == symbol_shift)
+    }
+
+    fn holds_joystick(&self, session: &Session) -> bool {
+        self.down.iter().any(|held| match held.1 {
+            Command::PressControl(control) => session
+                .keys_for(control)
+                .is_some_and(|keys| keys.without_sticks() != keys),
+            _ => false,
+        })
     }
 
     fn command_of(&mut self, press: &KeyPress, session: &Session) -> Option<Command> {
         let (position, key, settings) =
             (KeyPosition(press.position), press.key, session.settings());
         let terms = Terms::of(session);
-        let is_firing = self.holds(|keys| keys.without_sticks() != keys)
-            || self.held_at("ControlRight").is_some();
+        let is_firing = self.holds_joystick(session) || self.held_at("ControlRight").is_some();
         let has_control = if terms.is_mac() {
             press.modifiers.command
         } else {
@@ -104,22 +117,23 @@ impl HostKeys {
         {
             return Some(command);
         }
-        let switch =
-            stick_switch(position).and_then(|name| session.controls().arrows.keys_for_key(name));
         let follows_dead_key = self.follows_dead_key;
         if key != Key::Named("Shift") {
             self.follows_dead_key = matches!(key, Key::Dead(_));
         }
-        let stroke = match switch {
-            Some(Keys::NONE) => return None,
-            Some(keys) => Stroke::Chord(keys),
-            None if has_control || follows_dead_key && key == Key::Character(" ") => return None,
-            None if settings.authentic_keyboard
-                || self.holds(|keys| keys == Keys::SYMBOL) && takes_symbol_shift(key) =>
+        let stroke = match control_at(position) {
+            Some(control)
+                if session.keys_for(control).is_some() || control.input != FIRE && !has_control =>
+            {
+                return Some(Command::PressControl(control));
+            }
+            _ if has_control || follows_dead_key && key == Key::Character(" ") => return None,
+            _ if settings.authentic_keyboard
+                || self.holds_symbol_shift() && takes_symbol_shift(key) =>
             {
                 authentic_stroke(position, key, has_shift)?
             }
-            None => pc_stroke(position, key)?,
+            _ => pc_stroke(position, key)?,
         };
         Some(Command::Press(stroke))
     }
@@ -214,15 +228,15 @@ fn authentic_stroke(position: KeyPosition, key: Key, has_shift: bool) -> Option<
     Some(Stroke::Chord(keys))
 }
 
-fn stick_switch(position: KeyPosition) -> Option<&'static str> {
-    Some(match position.0 {
-        "ArrowUp" => "up",
-        "ArrowDown" => "down",
-        "ArrowLeft" => "left",
-        "ArrowRight" => "right",
-        "ControlRight" | "AltRight" => "fire",
+fn control_at(position: KeyPosition) -> Option<Control> {
+    Some(Controller::Keyboard.control(match position.0 {
+        "ArrowUp" => UP,
+        "ArrowDown" => DOWN,
+        "ArrowLeft" => LEFT,
+        "ArrowRight" => RIGHT,
+        "ControlRight" | "AltRight" => FIRE,
         _ => return None,
-    })
+    }))
 }
 
 #[cfg(test)]

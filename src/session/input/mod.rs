@@ -1,16 +1,44 @@
 //! From the host's keyboard, gamepads and keys on the screen to the machine.
 
 pub mod controls;
+pub mod detector;
 pub mod host_keys;
+mod layouts;
+mod steering;
 
-use super::settings::Change;
-use super::settings::controls::{Controls, Mapping, Scheme};
-use super::{FrontEnd, Session};
-use crate::basic;
-use crate::machine::{AddOn, Keys, Stick};
+use std::time::Duration;
+
+use super::Session;
+use crate::basic::{self, system};
+use crate::debugger::DebugMode;
+use crate::machine::{AddOn, Keys, Machine, Stick};
+use crate::media::ProgramId;
 use crate::message::Message;
 use crate::notation::{InputEvent, PastedText};
 use crate::operator::typing::Stroke;
+use controls::Control;
+use detector::ControlDetector;
+
+/// Two presses of one key that come within this time are a double tap.
+const DOUBLE_TAP_TIME: Duration = Duration::from_millis(600);
+
+#[derive(Default)]
+pub struct Input {
+    detector: ControlDetector,
+    /// Each control that is down, and what it has pressed.
+    held_controls: Vec<(Control, Option<Stroke>)>,
+    /// The programs whose automatic controls the player has been told of, each with its key for left.
+    explained: Vec<(ProgramId, Option<Keys>)>,
+    last_press: Option<(Stroke, Duration)>,
+}
+
+impl Input {
+    /// Whether the ROM's editor is waiting for a command, and not for the answer to an INPUT.
+    pub fn is_at_prompt(&self, machine: &Machine) -> bool {
+        self.detector.is_in_editor()
+            && machine.peek_word(system::K_CUR) < machine.peek_word(system::WORKSP)
+    }
+}
 
 /// Whatever works joystick 1 works a Kempston joystick too, so that a game may read either.
 fn on_kempston(stroke: Stroke) -> Option<Stroke> {
@@ -20,7 +48,19 @@ fn on_kempston(stroke: Stroke) -> Option<Stroke> {
 
 impl Session {
     pub(super) fn press(&mut self, stroke: Stroke) {
+        // A key would wait unseen, and act when the pause ends. A debugger's user means it to.
+        let is_stopped = self.is_paused() || self.is_dialog_open();
+        if is_stopped && !stroke.is_switch() && self.operator.debugger().mode() == DebugMode::Off {
+            if self.is_paused() {
+                self.show(Message::news("keys do nothing while the machine is paused"));
+            }
+            return;
+        }
+        let waiting = self.operator.typist().keys_waiting();
         self.operator.input(InputEvent::Press(stroke));
+        if self.operator.typist().keys_waiting() > waiting {
+            self.note_tap(stroke);
+        }
         if self.operator.machine().has(AddOn::Kempston)
             && let Some(twin) = on_kempston(stroke)
         {
@@ -30,6 +70,26 @@ impl Session {
         // A shift alone may be the start of one of the desktop's shortcuts.
         if !stroke.is_switch() || stroke.keys().without_shifts() != Keys::NONE {
             self.note_presses(1);
+        }
+    }
+
+    /// ENTER is never a slip, since it ends each line and page of what is typed ahead.
+    fn note_tap(&mut self, stroke: Stroke) {
+        let now = self.environment.platform.now();
+        if let Some((last, at)) = self.input.last_press.replace((stroke, now))
+            && last == stroke
+            && now < at + DOUBLE_TAP_TIME
+            && stroke.keys() != Keys::named("ENTER")
+        {
+            self.operator.mark_repeat();
+            self.drop_slips();
+        }
+    }
+
+    /// Drops the second press of a double tap, once the first has turned out to start some long work.
+    pub(super) fn drop_slips(&mut self) {
+        while self.operator.typist().has_slip(self.operator.machine()) {
+            self.operator.input(InputEvent::DropKey);
         }
     }
 
@@ -64,30 +124,5 @@ impl Session {
         self.autosaver
             .run()
             .note_presses(count as u64, self.environment.platform.date());
-    }
-
-    /// Those of the program that is running.
-    pub fn controls(&self) -> Controls {
-        self.settings().controls_for(self.operator.launch())
-    }
-
-    pub(super) fn set_controls(&mut self, controls: Controls) {
-        let key = self.settings().controls_key(self.operator.launch());
-        self.set(Change::Controls(key, controls));
-        self.attach_kempston_for_controls();
-        let fire = match self.environment.front_end {
-            FrontEnd::Window | FrontEnd::Page => "Right Ctrl or Alt",
-            FrontEnd::Terminal => "Insert",
-        };
-        self.show(Message::news(match controls.arrows {
-            arrows if arrows == Mapping::of(Scheme::Cursor) => "the arrows are cursor keys".into(),
-            arrows => format!("the arrows are: {}. {fire} fires", arrows.label()),
-        }));
-    }
-
-    pub(super) fn attach_kempston_for_controls(&mut self) {
-        if self.controls().uses_kempston() && !self.operator.machine().has(AddOn::Kempston) {
-            self.operator.input(InputEvent::Kempston(true));
-        }
     }
 }

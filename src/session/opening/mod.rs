@@ -146,6 +146,23 @@ impl Session {
         }
     }
 
+    /// Whether the program came from a file, or is built in, and so can be started afresh.
+    pub fn can_restart(&self) -> bool {
+        self.operator.launch().source().is_some()
+    }
+
+    /// Whether such a program has ended, and left the user at BASIC's prompt.
+    pub fn has_program_ended(&self) -> bool {
+        self.can_restart() && self.input.is_at_prompt(self.operator.machine())
+    }
+
+    pub(super) fn restart(&mut self) {
+        let launch = self.operator.launch();
+        if let Some(software) = launch.source() {
+            self.start(software.clone(), launch.setup.clone(), Intent::Restart);
+        }
+    }
+
     /// Restarts the program, so that the script does not depend on what went before.
     /// A program that came from no file is first saved as a snapshot beside the script.
     pub(super) fn restart_and_record(&mut self, script: PathBuf) -> Result<()> {
@@ -385,7 +402,7 @@ impl Session {
                 Ok(()) => Message::news(
                     "this is the ABASHI of 1988, which now starts when no file is named",
                 ),
-                Err(error) => Message::warning(error),
+                Err(error) => Message::from(error).into_warning(),
             });
         }
     }

@@ -165,6 +165,10 @@ impl RecordedOperator {
         self.operator.debugger_mut()
     }
 
+    pub fn mark_repeat(&mut self) {
+        self.operator.typist_mut().mark_repeat();
+    }
+
     pub fn add_breakpoint(&mut self, breakpoint: Breakpoint) {
         self.operator.add_breakpoint(breakpoint);
     }

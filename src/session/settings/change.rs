@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::controls::Controls;
-use super::{Border, Look, Monochrome, Settings, SidePane, WindowPlace};
+use super::{Border, Look, Monochrome, Settings, SidePane, Theme, WindowPlace};
 use crate::firmware::font::Font;
 use crate::machine::Model;
 
@@ -34,6 +34,7 @@ pub enum Change {
     Scale(u32),
     Window(WindowPlace),
     Font(Font),
+    Theme(Theme),
     Look(Look),
     Border(Border),
     Monochrome(Monochrome),
@@ -71,6 +72,7 @@ impl Settings {
                 }
             }
             Change::Font(font) => self.font = font,
+            Change::Theme(theme) => self.theme = theme,
             Change::Look(look) => self.look = look,
             Change::Border(border) => self.border = border,
             Change::Monochrome(monochrome) => self.monochrome = monochrome,
@@ -93,7 +95,8 @@ impl Settings {
                 }
             }
             Change::UsualControls(controls) => {
-                (self.arrows, self.gamepad) = (controls.arrows, controls.gamepad)
+                (self.arrows, self.gamepad) = (controls.arrows, controls.gamepad);
+                self.automatic_controls = false;
             }
         }
     }

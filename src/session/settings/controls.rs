@@ -24,13 +24,19 @@ pub const INPUT_LABELS: [&str; INPUTS.len()] = [
     "Start",
 ];
 pub const KEYBOARD_INPUTS: usize = 5;
-const FIRE: usize = 4;
-const START: usize = 8;
+pub const UP: usize = 0;
+pub const DOWN: usize = 1;
+pub const LEFT: usize = 2;
+pub const RIGHT: usize = 3;
+pub const FIRE: usize = 4;
+pub const START: usize = 8;
 const NOTHING: &str = "nothing";
 
 /// One of the usual ways in which games are controlled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scheme {
+    /// Whatever the program turns out to read.
+    Automatic,
     Cursor,
     Joystick1,
     Joystick2,
@@ -40,7 +46,8 @@ pub enum Scheme {
 }
 
 impl Scheme {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
+        Self::Automatic,
         Self::Cursor,
         Self::Joystick1,
         Self::Joystick2,
@@ -52,6 +59,7 @@ impl Scheme {
     /// The name in the settings.
     pub fn id(self) -> &'static str {
         [
+            "automatic",
             "cursor",
             "joystick1",
             "joystick2",
@@ -63,6 +71,7 @@ impl Scheme {
 
     pub const fn label(self) -> &'static str {
         match self {
+            Self::Automatic => "Automatic",
             Self::Cursor => "Cursor keys",
             Self::Joystick1 => "Joystick 1",
             Self::Joystick2 => "Joystick 2",
@@ -77,15 +86,15 @@ impl Scheme {
             Self::Joystick1 => Some(Stick::One),
             Self::Joystick2 => Some(Stick::Two),
             Self::Kempston => Some(Stick::Kempston),
-            Self::Cursor | Self::Qaop | Self::Digits => None,
+            Self::Automatic | Self::Cursor | Self::Qaop | Self::Digits => None,
         }
     }
 
-    /// Every button of a gamepad fires, but for Start.
-    fn keys(self, input: usize) -> Keys {
+    /// Every button of a gamepad fires, but for Start. The automatic scheme has no keys of its own.
+    pub fn keys(self, input: usize) -> Keys {
         let switch = input.min(FIRE);
         let keys = match (self.stick(), self) {
-            _ if input == START => return Keys::NONE,
+            _ if input == START || self == Self::Automatic => return Keys::NONE,
             (Some(stick), _) => stick.parse(INPUTS[switch]),
             (_, Self::Qaop) => Keys::parse(["Q", "A", "O", "P", "SPACE"][switch]),
             (_, Self::Digits) => Keys::parse(["7", "6", "5", "8", "0"][switch]),
@@ -110,6 +119,9 @@ pub fn target_name(keys: Keys) -> String {
 
 /// The same for a person to read.
 pub fn target_label(keys: Keys) -> String {
+    if let Some(input) = (0..FIRE).find(|&input| Scheme::Cursor.keys(input) == keys) {
+        return format!("Cursor {}", INPUTS[input]);
+    }
     let name = target_name(keys)
         .replace("joystick", "Joy ")
         .replace('.', " ");
@@ -165,43 +177,27 @@ pub fn parse_scheme(id: &str) -> Result<Scheme> {
 #[serde(try_from = "String", into = "String")]
 pub struct Mapping {
     pub scheme: Scheme,
-    /// These keys count only for the inputs that are changed.
-    keys: [Keys; INPUTS.len()],
-    is_changed: [bool; INPUTS.len()],
+    /// What the user has assigned to each input.
+    keys: [Option<Keys>; INPUTS.len()],
 }
 
 impl Mapping {
     pub const fn of(scheme: Scheme) -> Self {
         Self {
             scheme,
-            keys: [Keys::NONE; INPUTS.len()],
-            is_changed: [false; INPUTS.len()],
+            keys: [None; INPUTS.len()],
         }
     }
 
-    /// `input` is an index into [`INPUTS`].
-    pub fn with(mut self, input: usize, keys: Keys) -> Self {
-        (self.keys[input], self.is_changed[input]) = (keys, true);
+    /// `input` is an index into [`INPUTS`]. With no keys, it goes back to the scheme's own.
+    pub fn with(mut self, input: usize, keys: impl Into<Option<Keys>>) -> Self {
+        self.keys[input] = keys.into();
         self
     }
 
-    pub fn keys(&self, input: usize) -> Keys {
-        match self.is_changed[input] {
-            true => self.keys[input],
-            false => self.scheme.keys(input),
-        }
-    }
-
-    /// All that these inputs press together.
-    pub fn keys_of<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Keys {
-        let inputs = names.into_iter().filter_map(input_named);
-        inputs.fold(Keys::NONE, |keys, input| keys | self.keys(input))
-    }
-
-    /// What a key of the keyboard presses, unless it is left to do its usual job.
-    pub fn keys_for_key(&self, name: &str) -> Option<Keys> {
-        let input = input_named(name)?;
-        (self.scheme != Scheme::Cursor || self.is_changed[input]).then(|| self.keys(input))
+    /// What the user has assigned to `input`, in place of the scheme's own.
+    pub fn chosen(&self, input: usize) -> Option<Keys> {
+        self.keys[input]
     }
 
     pub fn label(&self) -> &'static str {
@@ -212,7 +208,12 @@ impl Mapping {
     }
 
     fn uses_kempston(&self) -> bool {
-        (0..INPUTS.len()).any(|input| self.keys(input).read_kempston() != 0)
+        (0..INPUTS.len()).any(|input| {
+            self.chosen(input)
+                .unwrap_or(self.scheme.keys(input))
+                .read_kempston()
+                != 0
+        })
     }
 }
 
@@ -240,13 +241,10 @@ impl TryFrom<String> for Mapping {
 impl fmt::Display for Mapping {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(self.scheme.id())?;
-        for input in (0..INPUTS.len()).filter(|&input| self.is_changed[input]) {
-            write!(
-                formatter,
-                " {}={}",
-                INPUTS[input],
-                target_name(self.keys[input])
-            )?;
+        for (input, keys) in INPUTS.iter().zip(self.keys) {
+            if let Some(keys) = keys {
+                write!(formatter, " {input}={}", target_name(keys))?;
+            }
         }
         Ok(())
     }
@@ -267,16 +265,17 @@ pub struct Controls {
 
 impl Default for Controls {
     fn default() -> Self {
-        Self::of(Scheme::Cursor)
+        Self::of(Scheme::Automatic)
     }
 }
 
 impl Controls {
-    /// Goes round the two joysticks and the cursor keys. The gamepad stays as it is.
+    /// Goes round the two joysticks, the cursor keys and the automatic scheme. The gamepad stays as it is.
     pub fn with_next_arrows(self) -> Self {
         let arrows = Mapping::of(match self.arrows.scheme {
-            Scheme::Cursor => Scheme::Joystick1,
+            Scheme::Automatic => Scheme::Joystick1,
             Scheme::Joystick1 => Scheme::Joystick2,
+            Scheme::Cursor => Scheme::Automatic,
             _ => Scheme::Cursor,
         });
         Self { arrows, ..self }
@@ -291,15 +290,6 @@ impl Controls {
                 _ => scheme,
             }),
         }
-    }
-
-    /// The second gamepad is the joystick that the first is not.
-    pub fn gamepads(&self) -> [Mapping; 2] {
-        let second = match self.gamepad.scheme {
-            Scheme::Joystick2 => Scheme::Joystick1,
-            _ => Scheme::Joystick2,
-        };
-        [self.gamepad, Mapping::of(second)]
     }
 
     pub fn uses_kempston(&self) -> bool {
@@ -317,8 +307,8 @@ mod tests {
         let mapping = Mapping::try_from(text.to_string()).unwrap();
         assert_eq!(mapping.to_string(), text);
         assert_eq!(
-            mapping.keys_of(["left", "fire", "fire4"]),
-            Keys::named("O+M+SPACE")
+            [LEFT, FIRE].map(|input| mapping.chosen(input)),
+            [None, Some(Keys::named("M"))]
         );
         assert!(mapping.uses_kempston());
     }
@@ -326,7 +316,7 @@ mod tests {
     #[test]
     fn a_mistake_in_a_mapping_is_named() {
         for (text, cause) in [
-            ("", "is none of cursor"),
+            ("", "is none of automatic, cursor"),
             ("qaop jump=Z", "`jump` is none of up"),
             ("qaop fire=F1", "no key `F1`"),
             ("qaop fire=qaop.up", "no key `qaop.up`"),

@@ -40,3 +40,13 @@ pub struct WindowPlace {
     pub size: Option<[u16; 2]>,
     pub is_maximised: bool,
 }
+
+/// The colours of the window's menus, panes and dialogs.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Theme {
+    #[default]
+    System,
+    Dark,
+    Light,
+}

@@ -21,10 +21,11 @@ use crate::storage::Storage;
 use crate::store::safe_title;
 
 pub use change::{Change, Switch};
-use controls::{Controls, Mapping};
-pub use display::{Border, Look, Monochrome, WindowPlace};
+use controls::{Controls, Mapping, Scheme};
+pub use display::{Border, Look, Monochrome, Theme, WindowPlace};
 
 const SPEEDS: RangeInclusive<u32> = 25..=400;
+const PLAIN_CONTROLS: Controls = Controls::of(Scheme::Cursor);
 const SCALES: [u32; 4] = [1, 2, 3, 4];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -45,6 +46,8 @@ pub struct Settings {
     /// These two are for a program that has no entry in `controls`.
     pub arrows: Mapping,
     pub gamepad: Mapping,
+    /// Those two follow what each program reads, for as long as they have their default values.
+    pub automatic_controls: bool,
     pub skip_waiting: bool,
     /// The speed and the volume are in percent.
     pub speed: u32,
@@ -59,6 +62,7 @@ pub struct Settings {
     pub window_position: Option<[i32; 2]>,
     pub maximised: bool,
     pub font: Font,
+    pub theme: Theme,
     pub look: Look,
     pub border: Border,
     pub monochrome: Monochrome,
@@ -84,8 +88,9 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             authentic_keyboard: false,
-            arrows: Controls::default().arrows,
-            gamepad: Controls::default().gamepad,
+            arrows: PLAIN_CONTROLS.arrows,
+            gamepad: PLAIN_CONTROLS.gamepad,
+            automatic_controls: true,
             skip_waiting: false,
             speed: 100,
             volume: 100,
@@ -95,6 +100,7 @@ impl Default for Settings {
             window_position: None,
             maximised: false,
             font: Font::default(),
+            theme: Theme::default(),
             look: Look::default(),
             border: Border::default(),
             monochrome: Monochrome::default(),
@@ -152,9 +158,13 @@ impl Settings {
     }
 
     pub fn usual_controls(&self) -> Controls {
+        let usual = |mapping: Mapping, plain| match self.automatic_controls && mapping == plain {
+            true => Mapping::of(Scheme::Automatic),
+            false => mapping,
+        };
         Controls {
-            arrows: self.arrows,
-            gamepad: self.gamepad,
+            arrows: usual(self.arrows, PLAIN_CONTROLS.arrows),
+            gamepad: usual(self.gamepad, PLAIN_CONTROLS.gamepad),
         }
     }
 

@@ -29,4 +29,5 @@ mod runs;
 mod saves;
 mod saving;
 mod shelf;
+mod slips;
 mod soak;

@@ -99,6 +99,9 @@ impl Session {
                 }
             }
         }
+        if has_run {
+            self.follow_controls();
+        }
         if has_run
             && !self.operator.debugger().is_stopped()
             && self.video.show_last_frame(&self.operator)
@@ -168,6 +171,7 @@ impl Session {
 
     pub(super) fn run_frame(&mut self) {
         self.operator.run_frame(&mut self.outputs);
+        self.drop_slips();
         self.finish_quick_save();
         self.pause_if_stopped();
     }

@@ -7,6 +7,7 @@ use crate::basic;
 use crate::machine::Keys;
 use crate::operator::typing::Stroke;
 use crate::session::Command;
+use crate::session::input::controls::Controller;
 use crate::web::input::KeyboardEvent;
 use crate::web::menu::{self, ButtonCommand, MenuButton};
 use crate::web::wording::{self, KeyHelp};
@@ -62,17 +63,19 @@ impl Player {
     /// `switches` are named as in a script, such as `up+fire`. The pad works as the first gamepad does.
     #[wasm_bindgen(js_name = setTouchPad)]
     pub fn set_touch_pad(&mut self, switches: &str) {
-        let keys = self.session.controls().gamepad.keys_of(switches.split('+'));
-        let commands: Vec<Command> = self.input.touch_pad.set(keys).collect();
-        self.apply(commands);
+        self.set_pad(Controller::TouchPad, switches);
     }
 
     /// Each pad's inputs are joined by `+`.
     #[wasm_bindgen(js_name = setGamepads)]
     pub fn set_gamepads(&mut self, first: &str, second: &str) {
-        let pads = self.session.controls().gamepads();
-        let keys = pads[0].keys_of(first.split('+')) | pads[1].keys_of(second.split('+'));
-        let commands: Vec<Command> = self.input.gamepads.set(keys).collect();
+        self.set_pad(Controller::Gamepad, first);
+        self.set_pad(Controller::SecondGamepad, second);
+    }
+
+    fn set_pad(&mut self, controller: Controller, inputs: &str) {
+        let names: Vec<&str> = inputs.split('+').collect();
+        let commands = self.input.pads.set(controller, &names);
         self.apply(commands);
     }
 

@@ -4,12 +4,10 @@ use wasm_bindgen::prelude::*;
 
 use super::Player;
 use crate::formats::png;
-use crate::machine::Keys;
 use crate::machine::picture::WIDTH;
 use crate::session::Command;
-use crate::session::settings::controls::{
-    self, INPUT_LABELS, INPUTS, KEYBOARD_INPUTS, Mapping, Scheme,
-};
+use crate::session::input::controls::Controller;
+use crate::session::settings::controls::{INPUT_LABELS, INPUTS, KEYBOARD_INPUTS, Mapping, Scheme};
 use crate::store::SLOTS;
 
 #[wasm_bindgen(getter_with_clone)]
@@ -47,17 +45,12 @@ pub struct PokeCheckbox {
     pub values: Vec<u8>,
 }
 
-/// All that an input can be made to press. `current` may be a chord, such as a cursor key.
-fn targets(current: Keys) -> Vec<Keys> {
-    let rows = controls::target_rows().into_iter();
-    let mut targets: Vec<Keys> = rows
-        .flat_map(|(_, row)| row)
-        .map(|(_, keys)| keys)
-        .collect();
-    if !targets.contains(&current) {
-        targets.push(current);
+fn controller(is_gamepad: bool) -> Controller {
+    if is_gamepad {
+        Controller::Gamepad
+    } else {
+        Controller::Keyboard
     }
-    targets
 }
 
 #[wasm_bindgen]
@@ -105,14 +98,14 @@ impl Player {
             chosen: Some(mapping.scheme as usize),
         }];
         for (input, label) in INPUT_LABELS.into_iter().enumerate().take(inputs) {
-            let targets = targets(mapping.keys(input));
-            let is_mapped = is_gamepad || mapping.keys_for_key(INPUTS[input]).is_some();
+            let control = controller(is_gamepad).control(input);
+            let targets = self.session.targets_for(control);
             rows.push(Selection {
                 label: label.into(),
                 chosen: targets
                     .iter()
-                    .position(|&keys| is_mapped && keys == mapping.keys(input)),
-                options: targets.into_iter().map(controls::target_label).collect(),
+                    .position(|target| target.1 == mapping.chosen(input)),
+                options: targets.into_iter().map(|target| target.0).collect(),
             });
         }
         rows
@@ -129,7 +122,10 @@ impl Player {
         };
         *mapping = match row.checked_sub(1) {
             None => Mapping::of(Scheme::ALL[option]),
-            Some(input) => mapping.with(input, targets(mapping.keys(input))[option]),
+            Some(input) => {
+                let control = controller(is_gamepad).control(input);
+                mapping.with(input, self.session.targets_for(control)[option].1)
+            }
         };
         self.apply([Command::SetControls(both)]);
     }

@@ -63,6 +63,15 @@ impl Stick {
         })
     }
 
+    /// All of the stick's switches.
+    pub fn keys(self) -> Keys {
+        let bits = self
+            .switches()
+            .iter()
+            .map(|(_, bit)| self.first_bit() + bit);
+        Keys(bits.map(|bit| 1 << bit).sum())
+    }
+
     /// The names of this stick's switches among `keys`, as [`Self::parse`] reads them.
     pub fn names(self, keys: Keys) -> String {
         let closed = self
@@ -96,8 +105,9 @@ impl Keys {
     pub const SHIFTS: Self = Self(Self::CAPS.0 | Self::SYMBOL.0);
     pub const BREAK: Self = Self(Self::CAPS.0 | 1 << (7 * KEYS_PER_ROW));
 
+    pub const KEYBOARD: Self = Self((1 << FIRST_STICK) - 1);
     /// Every key but CAPS SHIFT and SPACE.
-    pub const ALL_BUT_BREAK: Self = Self((1 << FIRST_STICK) - 1 - Self::BREAK.0);
+    pub const ALL_BUT_BREAK: Self = Self(Self::KEYBOARD.0 - Self::BREAK.0);
 
     /// Parses names joined by `+`, such as `SYMBOL+P`, in either case. The error is the unknown
     /// name.
@@ -169,7 +179,7 @@ impl Keys {
     }
 
     pub fn without_sticks(self) -> Self {
-        Self(self.0 & ((1 << FIRST_STICK) - 1))
+        Self(self.0 & Self::KEYBOARD.0)
     }
 
     pub fn without_shifts(self) -> Self {
