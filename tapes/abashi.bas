@@ -3,6 +3,7 @@
 #   ts2068 tokenize tapes/abashi.bas -o tapes/abashi.tap --line 1
 #
 # A jump costs time for every line above its target, so the busiest routines come first.
+# A held die clicks, so that no roll is short enough for a double tap to pass as two moves.
 
    1 REM ABASHI by Herb Bowers. This edition by the ts2068 project
    2 GO TO 5000
@@ -15,7 +16,7 @@
 
  200 REM Throw the dice that are not held. Each tumbles through five faces
  210 FOR i=1 TO 5
- 220 IF h(i) THEN GO TO 280
+ 220 IF h(i) THEN BEEP .004,0: GO TO 280
  230 LET row=4*i-2
  240 FOR j=1 TO 5: LET face=1+INT (6*RND)
  250 PRINT AT row,27;a$(face);AT row+1,27;b$(face);AT row+2,27;c$(face)
@@ -45,7 +46,8 @@
 1060 GO SUB 100: IF k$="R" THEN GO TO 1120
 1070 IF r=1 THEN GO TO 1060
 1080 IF k$="T" AND NOT held THEN GO TO 400
-1090 IF k$="0" THEN GO SUB 300
+1085 IF k$="T" THEN PRINT #0;AT 1,8; FLASH 1;"First 0,";: BEEP .1,-12
+1090 IF k$="0" THEN GO SUB 300: GO TO 1050
 1100 IF k$>="1" AND k$<="5" THEN LET i=CODE k$-48: LET h(i)=1: LET held=1: PRINT AT 4*i-1,31; PAPER 6; BRIGHT 1; FLASH 1;k$: BEEP .01,24
 1110 GO TO 1060
 1120 GO SUB 400: GO SUB 200

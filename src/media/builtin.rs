@@ -8,6 +8,9 @@ pub const TAPES: [(&str, &[u8]); 2] = [
     ("yatz", include_bytes!("../../tapes/yatz.tap")),
 ];
 
+/// What our ABASHI is known by. It stays the same when the game is mended, so that its saves stay with it.
+pub const ABASHI_ID: u64 = 0xB31D_B705_A749_FF04;
+
 pub const ICON: &[u8] = include_bytes!("../../assets/desktop/ts2068.png");
 
 pub fn tape(name: &Path) -> Option<&'static [u8]> {

@@ -8,6 +8,7 @@ use crate::digest;
 use crate::formats::Kind;
 use crate::formats::tape::header;
 use crate::machine::Block;
+use crate::media::builtin;
 use crate::media::catalogue::program_on_tape;
 use crate::printable::printable;
 
@@ -40,6 +41,7 @@ impl Software {
         match &self.content {
             _ if let Some(id) = self.medium => id,
             _ if let Some(blocks) = self.abashi_1988() => digest::short(blocks),
+            _ if self.file.bytes[..] == *builtin::TAPES[0].1 => builtin::ABASHI_ID,
             Content::Disk(drive) => drive.disk.id,
             Content::Tape(tape) if self.file.bytes.is_empty() => digest::short(tape.blocks()),
             _ => digest::short([&self.file.bytes[..]].into_iter().chain(code)),
