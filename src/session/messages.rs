@@ -68,12 +68,12 @@ impl Messages {
         mem::take(&mut self.log)
     }
 
-    pub fn clear_error(&mut self) {
-        self.error = None;
+    pub fn dismiss_info(&mut self) {
+        self.info = None;
     }
 
-    pub fn clear_info(&mut self) {
-        self.info = None;
+    pub fn clear_error(&mut self) {
+        self.error = None;
     }
 
     /// A warning about one program would mislead over the next.

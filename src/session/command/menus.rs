@@ -8,7 +8,7 @@ use crate::machine::{AddOn, Model};
 use crate::session::Session;
 use crate::session::environment::FrontEnd;
 use crate::session::settings::controls::{Controls, Scheme};
-use crate::session::settings::{Border, Change, Look, Monochrome, SidePane, Switch};
+use crate::session::settings::{Border, Change, Look, Monochrome, SidePane, Switch, Theme};
 
 /// The command that switches a field of the settings, with any news of its going off and on.
 macro_rules! flip {
@@ -70,8 +70,8 @@ const fn display(label: &'static str, keys: &'static str, change: Change) -> Men
     MenuItem::Row(setting(label, keys, change))
 }
 
-const fn scale(label: &'static str, keys: &'static str, scale: u32) -> MenuItem {
-    MenuItem::Row(setting(label, keys, Change::Scale(scale)).in_front_ends(WINDOW))
+const fn of_window(label: &'static str, keys: &'static str, change: Change) -> MenuItem {
+    MenuItem::Row(setting(label, keys, change).in_front_ends(WINDOW))
 }
 
 const fn pane(label: &'static str, keys: &'static str, pane: SidePane) -> MenuItem {
@@ -223,10 +223,10 @@ pub const MENUS: &[MenuItem] = {
             Row(toggle("2068 keyboard", "F10 Ctrl+K", Command::KEYBOARD_PANE)),
             Separator,
             Menu("Scale", &[
-                scale("1×", "Ctrl+1", 1),
-                scale("2×", "Ctrl+2", 2),
-                scale("3×", "Ctrl+3", 3),
-                scale("4×", "", 4),
+                of_window("1×", "Ctrl+1", Change::Scale(1)),
+                of_window("2×", "Ctrl+2", Change::Scale(2)),
+                of_window("3×", "Ctrl+3", Change::Scale(3)),
+                of_window("4×", "", Change::Scale(4)),
                 Row(toggle("Whole pixels only", "", flip!(whole_pixels))),
             ]),
             Menu("Look", &[
@@ -247,15 +247,23 @@ pub const MENUS: &[MenuItem] = {
                 Note("Monochrome makes 64-column text clearer"),
             ]),
             Menu("Font", &[font(Font::Light), font(Font::Bold), Note("For the built-in firmware")]),
+            Menu("Theme", &[
+                of_window("As the desktop", "", Change::Theme(Theme::System)),
+                of_window("Dark", "", Change::Theme(Theme::Dark)),
+                of_window("Light", "", Change::Theme(Theme::Light)),
+            ]),
             Row(toggle("Full screen", "F11", Command::FULL_SCREEN)),
         ]),
         Menu("Game", &[
+            Row(action("Start again", "", Command::Restart).only_when(Session::can_restart)),
+            Separator,
             Row(action("Quick save", "PageUp", Command::QuickSave(None)).in_front_ends(EVERY)),
             Row(action("Quick load", "PageDown", Command::QuickLoad(None)).in_front_ends(EVERY)),
             Row(action("Undo the load or save", "Ctrl+Z", Command::Undo).in_front_ends(EVERY)),
             Row(action("Slots…", "Ctrl+E", Show(Dialog::QuickSaves))),
             Separator,
             Menu("Controls", &[
+                scheme(Scheme::Automatic),
                 scheme(Scheme::Cursor),
                 scheme(Scheme::Joystick1),
                 scheme(Scheme::Joystick2),
