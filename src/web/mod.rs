@@ -16,6 +16,7 @@ mod speaker;
 mod status;
 mod storage;
 mod toml;
+mod touch_controls;
 mod touch_keys;
 mod wording;
 

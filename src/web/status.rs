@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::touch_keys;
+use super::touch_controls::{PanelTab, TouchControls};
 use super::wording::ShownMessage;
 use crate::machine::tape::Segment;
 use crate::session::Session;
@@ -49,9 +49,18 @@ pub struct Status {
     /// Play has begun, so the offer belongs in the toolbar.
     #[wasm_bindgen(readonly, js_name = isOfferAside)]
     pub is_offer_aside: bool,
-    /// The large keys that suit the program, in the form of the element's `keys` attribute.
+    /// These four are the fields of [`TouchControls`].
+    #[wasm_bindgen(readonly)]
+    pub tab: PanelTab,
     #[wasm_bindgen(readonly)]
     pub keys: String,
+    #[wasm_bindgen(readonly, js_name = idleKeys)]
+    pub idle_keys: String,
+    #[wasm_bindgen(readonly, js_name = keysBesidePad)]
+    pub keys_beside_pad: String,
+    /// A program has stopped at BASIC's prompt, and can be started again.
+    #[wasm_bindgen(readonly, js_name = hasEnded)]
+    pub has_ended: bool,
     #[wasm_bindgen(readonly, js_name = isPaused)]
     pub is_paused: bool,
     #[wasm_bindgen(readonly, js_name = isMuted)]
@@ -76,6 +85,7 @@ impl Status {
         let shown = |message| ShownMessage::of(session, message);
         let (offer, machine) = (session.offer(), session.operator().machine());
         let mut blocks = machine.deck().segments().iter().filter_map(Segment::block);
+        let touch = TouchControls::of(session);
         Self {
             caption: session.caption(),
             image_width: settings.border.image_size()[0],
@@ -94,7 +104,11 @@ impl Status {
                 .and_then(|offer| Some(offer.run.as_ref()?.path.display().to_string())),
             is_offer_aside: offer.as_ref().is_some_and(|offer| offer.is_aside),
             offer: offer.map(|offer| offer.question),
-            keys: touch_keys::large_keys_for(session),
+            tab: touch.tab,
+            keys: touch.keys,
+            idle_keys: touch.idle_keys,
+            keys_beside_pad: touch.keys_beside_pad,
+            has_ended: session.has_program_ended(),
             is_paused: session.is_paused(),
             is_muted: settings.muted,
             skips_waiting: settings.skip_waiting,

@@ -10,6 +10,13 @@ const browser = await launch();
 after(() => browser.close());
 const { url } = await serve({
   "counter.bas": COUNTER,
+  "walker.bas": `10 LET x=10: PRINT "G plays, H helps"
+20 LET k$=INKEY$: IF k$="h" THEN PRINT AT 2,0;"O and P walk"
+30 IF k$<>"g" THEN GO TO 20
+40 PRINT AT 5,x-1;" * ";AT 7,0;"at ";x;". "
+50 IF INKEY$<>"" THEN GO TO 50
+60 LET k$=INKEY$: LET d=(k$="p")-(k$="o"): IF d=0 THEN GO TO 60
+70 LET x=x+d: GO TO 40`,
   "low.html": embedding('<ts-2068 style="height: 300px" keys="1 2 3 R=Roll SPACE ENTER"></ts-2068>'),
 });
 
@@ -96,6 +103,53 @@ test("a shift that is latched on the keyboard is let go when the keyboard is put
   await visitor.button(/^SPACE/).tap();
   await visitor.button(/^R\b/).tap();
   await visitor.sees("Roll 2");
+});
+
+/** The names of the large keys that are lit. */
+function hasKeys(visitor, names) {
+  return visitor.page.waitForFunction((names) => {
+    const keys = document.querySelector("ts-2068").shadowRoot.querySelectorAll("[data-chord]:not(.unread)");
+    return [...keys].map((key) => key.dataset.chord).join(" ") === names;
+  }, names);
+}
+
+test("ABASHI's large keys light up as it reads them, and Save is not among them during play", async (t) => {
+  const visitor = await Visitor.at(await profile(t, browser, UPRIGHT), url);
+  await visitor.sees("to Continue");
+  await hasKeys(visitor, "ENTER");
+  const place = await visitor.button("R Roll").boundingBox();
+  await visitor.call("type", "\n\n\n");
+  await visitor.sees("R=Roll");
+  await hasKeys(visitor, "R");
+  assert.deepEqual(await visitor.button("R Roll").boundingBox(), place);
+  assert.equal(await visitor.button(/^[PSQ] /).count(), 0);
+});
+
+test("YATZ has no large key that quits, and one tap starts it again once it has ended", async (t) => {
+  const visitor = await Visitor.at(await profile(t, browser, UPRIGHT), `${url}#start=yatz`);
+  await visitor.sees("Roll 1");
+  await visitor.button("R Roll").waitFor();
+  assert.equal(await visitor.button(/^Q/).count(), 0);
+  await visitor.types("q");
+  await visitor.sees("0 OK");
+  await visitor.button("Start again").tap();
+  await visitor.sees("Roll 1");
+});
+
+test("the panel follows a program from its menu to its game, where the pad presses the game's keys", async (t) => {
+  const visitor = await Visitor.at(await profile(t, browser, UPRIGHT), `${url}#url=walker.bas`);
+  await hasKeys(visitor, "G H");
+  await visitor.button("G").tap();
+  await visitor.sees("at 10.");
+  await visitor.button("Joystick right").tap();
+  await visitor.sees("at 11.");
+
+  await visitor.button("Controls…").tap();
+  await visitor.page.getByText("This program now reads O, P").waitFor();
+  await visitor.page.getByLabel("Pad and gamepad: Up").selectOption({ index: 1 });
+  await visitor.button("Close").tap();
+  await visitor.button("Joystick up").tap();
+  await visitor.sees("at 10.");
 });
 
 test("the editor shows when it is asked for or a link is a listing, and never beside a linked game", async (t) => {

@@ -20,7 +20,6 @@ function mapping(runner: Runner, name: string, isGamepad: boolean): HTMLElement 
   const fill = (): void => {
     for (const [row, { options, chosen }] of read().entries()) {
       const items = options.map((option, index) => new Option(option, option, false, index === chosen));
-      if (chosen === undefined) items.push(new Option("As usual", "", false, true));
       lists[row]?.replaceChildren(...items);
     }
   };
@@ -29,7 +28,15 @@ function mapping(runner: Runner, name: string, isGamepad: boolean): HTMLElement 
 }
 
 export function showControls(runner: Runner, sheet: Sheet): void {
-  const both = [mapping(runner, "Arrow keys", false), mapping(runner, "Gamepad", true)];
-  const note = "Right Ctrl and right Alt fire. The pad on the screen works as the gamepad does.";
-  sheet.show("Controls", make("div", { class: "mappings" }, ...both), make("p", { class: "faint" }, note));
+  const both = [mapping(runner, "Arrow keys", false), mapping(runner, "Pad and gamepad", true)];
+  if (matchMedia("(pointer: coarse)").matches) both.reverse();
+  const keys = runner.use((player) => player.keysInUse());
+  sheet.show(
+    "Controls",
+    keys
+      ? make("p", {}, "This program now reads ", make("b", {}, keys), ". These come first in each list.")
+      : make("p"),
+    make("div", { class: "mappings" }, ...both),
+    make("p", { class: "faint for-keyboard" }, "With the arrow keys, right Ctrl and right Alt fire."),
+  );
 }

@@ -9,7 +9,8 @@ import type { Runner } from "./runner.ts";
 /** How far from the pad's centre a thumb must be, as a part of the pad's radius. */
 const DEAD_ZONE = 0.3;
 
-export function joystick(runner: Runner): HTMLElement[] {
+/** `otherKeys` stand above the fire button. */
+export function joystick(runner: Runner, otherKeys: HTMLElement[]): HTMLElement[] {
   const held = new Set<string>();
   let underThumb: string[] = [];
   const pad = make("div", { class: "pad" });
@@ -30,6 +31,7 @@ export function joystick(runner: Runner): HTMLElement[] {
     const { x, y, width } = pad.getBoundingClientRect();
     const lean = (place: number): number => (2 * place) / width - 1;
     const isDown = pad.hasPointerCapture(event.pointerId);
+    pad.classList.toggle("held", isDown);
     underThumb = isDown ? directions(lean(event.clientX - x), lean(event.clientY - y), DEAD_ZONE) : [];
     send();
   };
@@ -45,6 +47,11 @@ export function joystick(runner: Runner): HTMLElement[] {
   pad.addEventListener("lostpointercapture", follow);
   return [
     make("div", { class: "joystick left" }, pad),
-    make("div", { class: "joystick right" }, switchButton("fire", "Joystick fire", "FIRE")),
+    make(
+      "div",
+      { class: "joystick right" },
+      make("div", { class: "other-keys" }, ...otherKeys),
+      switchButton("fire", "Joystick fire", "FIRE"),
+    ),
   ];
 }

@@ -43,6 +43,7 @@ export class Notices {
   readonly element: HTMLElement;
   readonly #caption = make("span", { class: "caption" });
   readonly #activity = make("b");
+  readonly #restart: HTMLElement;
   readonly #fatal = new Notice("error", "alert");
   readonly #info: MessageNotice;
   readonly #progress = new Notice(
@@ -86,17 +87,20 @@ export class Notices {
     this.#offer = new Notice("offer", "status", this.#accept, act("No", "decline-offer"));
     this.#offer.element.prepend(this.#thumbnail);
     const all = [this.#fatal, this.#risk, this.#error, this.#progress, this.#offer, this.#info];
-    const idle = make("div", { class: "idle" }, this.#caption, this.#activity);
+    this.#restart = act("Start again", "restart");
+    this.#restart.hidden = true;
+    const idle = make("div", { class: "idle" }, this.#caption, this.#activity, this.#restart);
     this.element = make("div", { class: "notices" }, ...all.map((notice) => notice.element), idle);
   }
 
-  show({ risk, error, offer, answer, offeredRun, isOfferAside, info, activity, caption }: Status): void {
+  show({ risk, error, offer, answer, offeredRun, isOfferAside, info, activity, caption, hasEnded }: Status): void {
     this.#risk.show(risk);
     this.#error.showMessage(error);
     this.#offer.show(isOfferAside ? undefined : offer);
     this.#showPicture(offeredRun);
     if (answer && answer !== this.#accept.textContent) this.#accept.textContent = answer;
     this.#info.showMessage(info);
+    this.#restart.hidden = !hasEnded;
     this.#caption.textContent = caption;
     this.#activity.textContent = activity ?? "";
   }

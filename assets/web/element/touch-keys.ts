@@ -54,14 +54,22 @@ export function keyboard(runner: Runner): HTMLElement {
   );
 }
 
-/** `list` has words such as `R` or `CAPS+5=Left`. Its two halves go to the two thumbs. */
+const ARROWS: Record<string, string> = { "CAPS+5": "←", "CAPS+6": "↓", "CAPS+7": "↑", "CAPS+8": "→" };
+
+/** `list` has words such as `R` or `CAPS+5=Left`. */
 export function largeKeys(runner: Runner, list: string): HTMLElement[] {
-  const keys = (list.match(/[^\s,]+/g) ?? []).map((word) => {
+  return (list.match(/[^\s,]+/g) ?? []).map((word) => {
     const [chord = "", label = ""] = word.split("=");
     if (!isChord(chord)) return make("p", { role: "alert" }, `The keys attribute names ${chord}, which is no key.`);
-    const face = [make("b", {}, chord.toUpperCase()), " ", make("small", {}, label.replaceAll("_", " "))];
-    return key(runner, chord, { class: chord.length > 1 ? "wide" : "" }, ...face);
+    const name = chord.toUpperCase();
+    const legend = (!label && ARROWS[name]) || name;
+    const face = [make("b", {}, legend), " ", make("small", {}, label.replaceAll("_", " "))];
+    return key(runner, chord, { class: legend.length > 1 ? "wide" : "", "data-chord": name }, ...face);
   });
+}
+
+/** The two halves of `keys`, one for each thumb. */
+export function forTwoThumbs(keys: HTMLElement[]): HTMLElement[] {
   const half = Math.floor(keys.length / 2);
   return [
     make("div", { class: "large-keys left" }, ...keys.slice(0, half)),

@@ -1,46 +1,54 @@
 // The panel that shows one set of controls for fingers, and the buttons that choose the set.
 
 import { button, make } from "../common/dom.ts";
+import type { PanelTab, Status } from "../generated/core.js";
 import { joystick } from "./joystick.ts";
 import type { Runner } from "./runner.ts";
-import { keyboard, largeKeys } from "./touch-keys.ts";
+import { forTwoThumbs, keyboard, largeKeys } from "./touch-keys.ts";
 
-const LABELS = { keys: "Game keys", keyboard: "Keyboard", joystick: "Joystick" };
-type Controls = keyof typeof LABELS;
+const LABELS: Record<PanelTab, string> = { keys: "Game keys", keyboard: "Keyboard", joystick: "Joystick" };
+
+/** What suits the program at this moment. */
+type Suggestion = Pick<Status, "caption" | "tab" | "keys" | "idleKeys" | "keysBesidePad">;
 
 export class TouchPanel {
   readonly tabs = make("div", { class: "tabs", role: "group", "aria-label": "Controls on the screen", hidden: "" });
   readonly element = make("div", { class: "panel", hidden: "" });
   readonly #runner: Runner;
-  readonly #tabButtons = new Map<Controls, HTMLElement>();
-  #keys: string | undefined;
+  readonly #tabButtons = new Map<PanelTab, HTMLElement>();
+  #suggestion: Suggestion | undefined;
+  /** The element's `keys` attribute, which overrules the program's keys. */
+  #ownKeys: string | null = null;
   /** What the user has chosen. Until then, the panel suits the device and the program. */
   #isOpen: boolean | undefined;
-  #controls: Controls | undefined;
-  #isAskedFor = false;
+  #chosenTab: PanelTab | undefined;
+  /** The tab and the keys that the panel has now. */
+  #built: string | undefined;
 
   constructor(runner: Runner) {
     this.#runner = runner;
-    for (const [controls, label] of Object.entries(LABELS) as [Controls, string][]) {
-      const tab = button(label, () => this.#choose(controls));
-      this.#tabButtons.set(controls, tab);
-      this.tabs.append(tab);
+    for (const [tab, label] of Object.entries(LABELS) as [PanelTab, string][]) {
+      const element = button(label, () => this.#choose(tab));
+      this.#tabButtons.set(tab, element);
+      this.tabs.append(element);
     }
     this.tabs.append(button("Controls…", () => runner.use((player) => player.act("controls"))));
+    this.element.addEventListener("lostpointercapture", () => this.#showUnlessHeld());
   }
 
   get isOpen(): boolean {
-    return this.#isOpen ?? (this.#isAskedFor || matchMedia("(pointer: coarse)").matches);
+    return this.#isOpen ?? (Boolean(this.#ownKeys) || matchMedia("(pointer: coarse)").matches);
   }
 
-  /** `ownKeys` is the element's attribute, which overrules the program's. */
-  setKeys(ownKeys: string | null, programKeys: string): void {
-    const keys = ownKeys ?? programKeys;
-    if (keys === this.#keys) return;
-    this.#keys = keys;
-    this.#isAskedFor = Boolean(ownKeys);
-    this.#controls = undefined;
-    this.#show();
+  setOwnKeys(keys: string | null): void {
+    this.#ownKeys = keys;
+    this.#choose(undefined);
+  }
+
+  follow({ caption, tab, keys, idleKeys, keysBesidePad }: Suggestion): void {
+    if (caption !== this.#suggestion?.caption) this.#chosenTab = undefined;
+    this.#suggestion = { caption, tab, keys, idleKeys, keysBesidePad };
+    this.#showUnlessHeld();
   }
 
   toggle(): void {
@@ -53,31 +61,53 @@ export class TouchPanel {
     this.#choose("keyboard");
   }
 
-  #choose(controls: Controls): void {
-    this.#controls = controls;
+  /** Choosing the tab that suits the program lets the panel follow the program again. */
+  #choose(tab: PanelTab | undefined): void {
+    this.#chosenTab = tab === this.#suggestedTab && this.#chosenTab !== undefined ? undefined : tab;
     this.#show();
   }
 
+  get #suggestedTab(): PanelTab | undefined {
+    if (this.#ownKeys === null) return this.#suggestion?.tab;
+    return this.#ownKeys ? "keys" : "keyboard";
+  }
+
+  /** The program's changes wait until every finger is up, so that no key is taken from under one. */
+  #showUnlessHeld(): void {
+    if (!this.element.querySelector(".down, .pad.held")) this.#show();
+  }
+
   #show(): void {
-    if (this.#keys === undefined) return;
-    const controls = this.#controls ?? (this.#keys ? "keys" : "keyboard");
-    for (const [name, tab] of this.#tabButtons) {
-      tab.setAttribute("aria-pressed", `${name === controls}`);
-      tab.hidden = name === "keys" && !this.#keys;
-    }
+    if (!this.#suggestion) return;
+    const keys = this.#ownKeys ?? this.#suggestion.keys;
+    const wanted = this.#chosenTab ?? this.#suggestedTab;
+    const tab = wanted === "joystick" || (wanted === "keys" && keys) ? wanted : "keyboard";
+    for (const [name, element] of this.#tabButtons) element.setAttribute("aria-pressed", `${name === tab}`);
+    this.#tabButtons.get("keys")?.toggleAttribute("disabled", !keys);
     this.tabs.hidden = this.element.hidden = !this.isOpen;
-    this.element.dataset.controls = this.isOpen ? controls : "";
+    this.#build(this.isOpen ? tab : "", { keys, keyboard: "", joystick: this.#suggestion.keysBesidePad }[tab]);
+    const idle = this.#ownKeys ? [] : this.#suggestion.idleKeys.split(" ");
+    for (const key of this.element.querySelectorAll<HTMLElement>("[data-chord]")) {
+      key.classList.toggle("unread", idle.includes(key.dataset.chord ?? ""));
+    }
+  }
+
+  #build(tab: PanelTab | "", keys: string): void {
+    if (this.#built === `${tab} ${keys}`) return;
+    this.#built = `${tab} ${keys}`;
+    this.element.dataset.controls = tab;
+    const [runner, held] = [this.#runner, this.element.querySelectorAll(".down")];
+    const builders = {
+      keys: () => forTwoThumbs(largeKeys(runner, keys)),
+      keyboard: () => [keyboard(runner)],
+      joystick: () => joystick(runner, largeKeys(runner, keys)),
+    };
+    this.element.replaceChildren(...(tab ? builders[tab]() : []));
     // A key that is removed while a finger is on it would stay down for ever.
-    for (const held of this.element.querySelectorAll(".down")) held.dispatchEvent(new Event("pointercancel"));
-    this.#runner.use((player) => {
+    for (const key of held) key.dispatchEvent(new Event("pointercancel"));
+    runner.use((player) => {
       player.setTouchPad("");
       player.unlatchShifts();
     });
-    this.element.replaceChildren(...(this.isOpen ? this.#build(controls) : []));
-  }
-
-  #build(controls: Controls): HTMLElement[] {
-    if (controls === "keys") return largeKeys(this.#runner, this.#keys ?? "");
-    return controls === "keyboard" ? [keyboard(this.#runner)] : joystick(this.#runner);
   }
 }

@@ -44,7 +44,6 @@ export class View implements RunnerOutput {
   });
   readonly #warnOfLoss = (event: Event): void => event.preventDefault();
   #pickerPurpose = "open";
-  #programKeys: string | undefined;
 
   constructor(host: HTMLElement) {
     this.#host = host;
@@ -100,12 +99,11 @@ export class View implements RunnerOutput {
     this.#toolbar.show(status);
     if (status.risk) addEventListener("beforeunload", this.#warnOfLoss);
     else removeEventListener("beforeunload", this.#warnOfLoss);
-    this.#programKeys = status.keys;
-    this.showKeys();
+    this.#panel.follow(status);
   }
 
   showKeys(): void {
-    if (this.#programKeys !== undefined) this.#panel.setKeys(this.#host.getAttribute("keys"), this.#programKeys);
+    this.#panel.setOwnKeys(this.#host.getAttribute("keys"));
   }
 
   crash(): void {

@@ -300,6 +300,13 @@ impl ControlDetector {
         &self.keys_in_use
     }
 
+    /// Unlike [`Self::keys_in_use`], this counts a key that only does the same as another.
+    pub fn responds_to(&self, keys: Keys) -> bool {
+        let findings = self.scene().and_then(|scene| scene.findings.as_ref());
+        self.keys_in_use.keys().contains(&keys)
+            || findings.is_some_and(|findings| findings.response_to(keys).is_some())
+    }
+
     /// What an arrow presses in a scene with nothing to steer, if `cursor_key` would do harm.
     pub fn in_place_of(&self, cursor_key: Keys) -> Option<Keys> {
         let findings = self.scene()?.findings.as_ref()?;

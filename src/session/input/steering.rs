@@ -30,6 +30,10 @@ impl Session {
         self.input.detector.keys_in_use()
     }
 
+    pub fn responds_to(&self, keys: Keys) -> bool {
+        self.input.detector.responds_to(keys)
+    }
+
     pub fn mapping_of(&self, controller: Controller) -> Mapping {
         match controller {
             Controller::Keyboard => self.controls().arrows,

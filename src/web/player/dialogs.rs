@@ -90,6 +90,12 @@ impl Player {
         self.apply([Command::QuickLoad(Some(slot))]);
     }
 
+    /// Such as `O, P, SPACE`. It is empty while the program takes any text.
+    #[wasm_bindgen(js_name = keysInUse)]
+    pub fn keys_in_use(&self) -> String {
+        self.session.keys_in_use().to_string()
+    }
+
     /// The scheme, and then each input, of the gamepad or of the arrow keys.
     pub fn mapping(&self, is_gamepad: bool) -> Vec<Selection> {
         let (mapping, inputs) = match self.session.controls() {
