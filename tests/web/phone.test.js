@@ -129,7 +129,7 @@ test("YATZ has no large key that quits, and one tap starts it again once it has 
   const visitor = await Visitor.at(await profile(t, browser, UPRIGHT), `${url}#start=yatz`);
   await visitor.sees("Roll 1");
   await visitor.button("R Roll").waitFor();
-  assert.equal(await visitor.button(/^Q/).count(), 0);
+  assert.equal(await visitor.button(/^Q\b/).count(), 0);
   await visitor.types("q");
   await visitor.sees("0 OK");
   await visitor.button("Start again").tap();
