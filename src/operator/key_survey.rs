@@ -168,14 +168,14 @@ pub fn listen(machine: &Machine, detector: &PollDetector) -> Listening {
         frame: 0,
         passes: 0,
     };
-    let (mut seen, mut is_editor) = (Vec::<(PollOrigin, PollKind, u32)>::new(), false);
+    let (mut seen, mut is_editor) = (Vec::<(PollOrigin, u32)>::new(), false);
     start.run(Keys::NONE, LISTENING_FRAMES, &mut |machine, poll, frame| {
         let origin = poll.origin(machine);
         let place = seen.iter().position(|seen| seen.0 == origin);
         is_editor =
             place.is_none() && poll.kind == PollKind::NewKeyFlag && is_editor_polling(machine);
-        let passes = 1 + place.map_or(0, |place| seen.remove(place).2);
-        seen.push((origin, poll.kind, passes));
+        let passes = 1 + place.map_or(0, |place| seen.remove(place).1);
+        seen.push((origin, passes));
         (!is_editor && !is_long_enough(passes, frame)).then_some(Keys::NONE)
     });
     if is_editor {
@@ -183,8 +183,8 @@ pub fn listen(machine: &Machine, detector: &PollDetector) -> Listening {
     }
     start.frame = 0;
     // A key cuts a PAUSE short, so that counts the passes only if the loop has no other poll.
-    let repeated = || seen.iter().rev().filter(|seen| seen.2 > 1);
-    let anchor = repeated().find(|seen| seen.1 != PollKind::NewKeyFlag);
+    let repeated = || seen.iter().rev().filter(|seen| seen.1 > 1);
+    let anchor = repeated().find(|seen| seen.0.kind != PollKind::NewKeyFlag);
     let survey = anchor
         .or(repeated().next())
         .and_then(|anchor| KeySurvey::begin(start, anchor.0));

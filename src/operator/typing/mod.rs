@@ -88,10 +88,11 @@ impl Typist {
             && self.slip_detector.has_started_long_work(machine.frames())
     }
 
-    /// Drops the next tap. If its key is still held, a game goes on to see it down.
+    /// Drops the next tap. If its key is still held, a game that reads the rows goes on to see it down.
     pub fn drop_tap(&mut self) {
         if let Some(tap) = self.injector.drop_tap()
             && tap.is_held
+            && self.last_poll.is_some_and(|poll| poll.0.kind.reads_rows())
         {
             self.held.make_visible(tap.stroke);
         }

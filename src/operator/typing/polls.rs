@@ -69,6 +69,7 @@ pub struct CallSite {
 /// BASIC subroutine, and ignores BASIC's variables when machine code may be using their memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct PollOrigin {
+    pub kind: PollKind,
     pc: u16,
     read: Read,
     /// The line, the statement, and the line of the last GO SUB.
@@ -96,7 +97,8 @@ impl Poll {
             Read::Port(port) if machine.model().ports.kempston.matches(port) => Read::Port(0),
             read => read,
         };
-        PollOrigin { pc, read, basic }
+        let kind = self.kind;
+        PollOrigin { kind, pc, read, basic }
     }
 
     /// The switches of the joysticks that this poll reads.
@@ -170,7 +172,7 @@ impl PollDetector {
             }
             Read::Port(port) if !ports.keys_and_border.matches(port) => None,
             Read::Port(_) if self.is_in_interrupt => Some(PollKind::Interrupt),
-            Read::Port(_) if !is_rom(machine.pc()) || self.has_custom_interrupt => {
+            Read::Port(_) if !is_rom(machine.pc()) || self.has_custom_interrupt || self.is_cartridge_game(machine) => {
                 Some(PollKind::MachineCodeIn)
             }
             Read::Port(port) => match (
@@ -188,6 +190,13 @@ impl PollDetector {
             }
             Read::Memory(_) => None,
         }
+    }
+
+    /// A game's cartridge may take the ROM's addresses, and run with no interrupt routine there.
+    fn is_cartridge_game(&self, machine: &Machine) -> bool {
+        machine.bank_at(machine.pc()) == Bank::Dock
+            && !machine.has_spectrum_rom(Bank::Dock)
+            && !self.has_system_variables(machine)
     }
 
     /// A program that runs without the ROM's interrupt may keep anything at those addresses.

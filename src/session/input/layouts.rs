@@ -138,8 +138,13 @@ impl Layout {
             return None;
         }
         keys[FIRE] = fire_key(findings, fire, &directions, &moves);
-        let has_both_sides = moves[LEFT].and(moves[RIGHT]).is_some();
-        let score = moves.iter().flatten().count() as u32 + u32::from(has_both_sides) + 3 * seen;
+        // At a wall, one side may be all that the game responds to.
+        let mut looping = findings.responses.iter().filter(|response| response.keeps_polling);
+        let has_sides = match moves[LEFT..].iter().flatten().count() {
+            1 => looping.all(|response| is_among(&moves, response)),
+            count => count == 2,
+        };
+        let score = moves.iter().flatten().count() as u32 + u32::from(has_sides) + 3 * seen;
         Some(Self { keys, score })
     }
 
@@ -193,18 +198,17 @@ fn is_numbered_menu(findings: &Findings) -> bool {
 
 /// The first likely key that does something other than steer or leave the game. With none, it is
 /// `usual`, so long as that does nothing now.
-fn fire_key(
-    findings: &Findings,
-    usual: Keys,
-    directions: &[Keys],
-    moves: &[Option<&Response>],
-) -> Keys {
+fn fire_key(findings: &Findings, usual: Keys, directions: &[Keys], moves: &[Option<&Response>]) -> Keys {
     let buttons = Stick::ALL.map(|stick| stick.parse(INPUTS[FIRE]).unwrap_or_default());
-    let mut likely = (buttons.into_iter().chain([usual])).chain(OTHER_FIRE_KEYS.map(Keys::named));
-    let fires = |keys: &Keys| {
-        let response = findings.response_to(*keys);
-        !directions.contains(keys)
-            && response.is_some_and(|response| response.keeps_polling && !is_among(moves, response))
+    // Digits stand for a joystick, whose button may show nothing until it is pressed with a direction.
+    let is_certain = findings.reads_rows && usual == Keys::named("0");
+    let others = if is_certain { &[][..] } else { &OTHER_FIRE_KEYS };
+    let mut likely = (buttons.into_iter().chain([usual])).chain(others.iter().copied().map(Keys::named));
+    let fires = |&keys: &Keys| {
+        // The usual fire key may jump, as up does.
+        let moves = if keys == usual { &moves[DOWN..] } else { moves };
+        let is_new_action = |response: &Response| response.keeps_polling && !is_among(moves, response);
+        !directions.contains(&keys) && findings.response_to(keys).is_some_and(is_new_action)
     };
     match likely.find(fires) {
         Some(keys) => keys,

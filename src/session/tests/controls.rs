@@ -118,7 +118,7 @@ const MINER: &str = "10 PRINT \"any key\": PAUSE 0: CLS: LET x=9\n\
 #[test]
 fn an_arrow_presses_no_shift_in_a_game_that_jumps_at_one_even_if_held_from_the_title() {
     let mut player = Player::running(MINER);
-    player.sees("any key");
+    player.is_offered_keys("ENTER");
     player.holds(RIGHT, "at 20");
     assert!(!player.screen().contains("jumped"));
     player.holds(FIRE, "jumped");
