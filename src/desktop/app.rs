@@ -92,6 +92,8 @@ impl App {
         let settings = self.session.settings();
         match (event, &mut self.view) {
             (Event::Message(message), _) => {
+                self.interface.notices.note(&message);
+                self.shown = None;
                 console::tell(Terms::of(&self.session).log_line(&message))
             }
             (Event::Sound(sound), _) => self.sound.play(&sound, settings),
@@ -186,9 +188,9 @@ impl App {
                 .show(ui, &self.session, no_gpu, &mut commands);
         });
         if let Some(error) = view.canvas.gpu_failure.take() {
-            commands.push(Command::Show(Message::warning(
-                error.context("the window is drawn without the GPU"),
-            )));
+            let warning = Message::warning(error.context("the window is drawn without the GPU"));
+            let plain = "the graphics card could not be used, so the picture is drawn without it";
+            commands.push(Command::Show(warning.for_player(plain)));
         }
         // The machine runs on, and the next picture gets a new surface.
         if !std::mem::replace(&mut self.cannot_draw, drawn.is_err()) {

@@ -104,20 +104,20 @@ impl View {
         self.egui.set_clipboard_text(text);
     }
 
-    /// A widget acts once in a frame, so whatever came after Enter is kept for the next frame.
+    /// A widget acts once in a frame, so whatever came after Enter or Tab is kept for the next frame.
     fn take_input(&mut self) -> RawInput {
         let mut input = self.egui.take_egui_input(&self.window);
-        let is_enter = |event: &Event| {
+        let is_action = |event: &Event| {
             matches!(
                 event,
                 Event::Key {
-                    key: Key::Enter,
+                    key: Key::Enter | Key::Tab,
                     pressed: true,
                     ..
                 }
             )
         };
-        if let Some(index) = input.events.iter().position(is_enter) {
+        if let Some(index) = input.events.iter().position(is_action) {
             self.egui.egui_input_mut().events = input.events.split_off(index + 1);
             self.window.request_redraw();
         }

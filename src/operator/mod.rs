@@ -319,7 +319,7 @@ impl Operator {
             self.running.watch_for_prompt(&self.machine);
         }
         let port_wait = self.warnings.for_port_wait(&self.machine);
-        self.warn(port_wait);
+        self.tell(port_wait);
         if let Some(text) = self.errors.take_printed_report() {
             self.debugger.stop_on_error(text);
         }

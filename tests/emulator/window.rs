@@ -80,6 +80,14 @@ fn f4_makes_the_arrows_a_joystick() {
 }
 
 #[test]
+fn the_arrows_become_a_joystick_by_themselves_for_a_program_that_reads_one() {
+    let desktop = open_listing("10 PRINT AT 5,0;\"[\";STICK (1,2);\"]\": GO TO 10\n", &[]);
+    desktop.wait_for_text("[0]");
+    desktop.xdotool(&["keydown", "Right"]);
+    desktop.wait_for_text("[8]");
+}
+
+#[test]
 fn a_program_is_typed_run_saved_and_loaded_again_after_a_reset() {
     let desktop = Desktop::open(Desk::new(), &["--basic"]);
     desktop.type_text("10 for i=1 to 3\n20 print \"[\";i*i;\"]\";\n30 next i\nrun\n");
@@ -141,7 +149,7 @@ fn a_first_start_covers_nothing_and_the_list_of_shortcuts_swallows_only_escape()
     desk.write("test.bas", MOVES);
     let desktop = Desktop::open(desk, &["test.bas"]);
     let is_covered = || desktop.cells()[12][16] != [0; 8];
-    let has_hint = || (600..630).any(|x| matches!(desktop.pixel(x, 12), [0xA0..=0xFF, _, 0..0x60]));
+    let has_hint = || (8..60).any(|x| matches!(desktop.pixel(x, 516), [0xA0..=0xFF, _, 0..0x60]));
     desktop.wait_until("hint", || desktop.text().contains("Program") && has_hint());
     assert!(!is_covered());
 

@@ -76,6 +76,25 @@ fn with_no_file_dialog_the_window_browses_folders_and_suggests_a_free_name() {
 }
 
 #[test]
+fn the_windows_own_file_chooser_completes_a_path_and_opens_the_best_match() {
+    let desk = Desk::new();
+    for name in ["alpha", "beta-one", "beta-two"] {
+        desk.write(
+            &format!("some games/{name}.bas"),
+            format!("10 PRINT AT 9,0;\"[{name}]\"\n"),
+        );
+    }
+    let desktop = Desktop::open(desk, &["--basic"]);
+    desktop.wait_for_text("TS 2068 BASIC");
+    for (typed, name) in [("so\tB\tt\t\n", "[beta-two]"), ("lph\n", "[alpha]")] {
+        desktop.tap(&["F3"]);
+        desktop.wait_until("chooser", || desktop.cells()[12][16] != [0; 8]);
+        desktop.type_text(typed);
+        desktop.wait_for_text(name);
+    }
+}
+
+#[test]
 fn the_machine_waits_while_a_file_is_chosen() {
     let desk = Desk::new();
     desk.write(

@@ -5,8 +5,9 @@ use egui::{Align, Color32, Label, ScrollArea, Sense, Ui};
 
 use super::breakpoints::{self, BreakpointList};
 use super::debug_controls::{self, BREAKPOINT, EditField, font};
+use super::theme::HIGHLIGHT;
+use super::variables;
 use super::widgets::scroll_in_rest;
-use super::{ACCENT, variables};
 use crate::basic::statements::ProgramLine;
 use crate::debugger::basic_state::{Area, Statement};
 use crate::debugger::breakpoint::{BreakpointKind, Trigger};
@@ -81,7 +82,7 @@ impl BasicPane {
             let has_breakpoint = breakpoints::is_set(session, &Trigger::Line(line.number));
             let marked = (line.number == running.line).then_some(running.number);
             let response = ui.add(
-                Label::new(line_text(line, has_breakpoint, marked))
+                Label::new(line_text(ui, line, has_breakpoint, marked))
                     .wrap()
                     .sense(Sense::CLICK),
             );
@@ -104,13 +105,17 @@ impl BasicPane {
     }
 }
 
-fn line_text(line: &ProgramLine, has_breakpoint: bool, marked: Option<u8>) -> LayoutJob {
+fn line_text(ui: &Ui, line: &ProgramLine, has_breakpoint: bool, marked: Option<u8>) -> LayoutJob {
     let format = |color: Color32, background: Color32| TextFormat {
         background,
         ..TextFormat::simple(font(), color)
     };
     let plain = format(
-        Color32::from_gray(if line.is_code { 220 } else { 140 }),
+        if line.is_code {
+            ui.visuals().text_color()
+        } else {
+            ui.visuals().weak_text_color()
+        },
         Color32::TRANSPARENT,
     );
     let number = if has_breakpoint {
@@ -126,7 +131,7 @@ fn line_text(line: &ProgramLine, has_breakpoint: bool, marked: Option<u8>) -> La
             statement,
             0.0,
             if is_marked {
-                format(Color32::BLACK, ACCENT)
+                format(Color32::BLACK, HIGHLIGHT)
             } else {
                 plain.clone()
             },

@@ -85,7 +85,6 @@ impl FileList {
         commands: &mut Vec<Command>,
     ) -> Option<Preview> {
         if self.rows.is_empty() {
-            ui.weak("The tape is empty. Whatever is saved goes onto it too.");
             return None;
         }
         let has_tape = !machine.deck().segments().is_empty();

@@ -2,9 +2,10 @@
 
 use egui::{Color32, Rect, Ui, UiBuilder};
 
+use super::breakpoints;
 use super::debug_controls::{BREAKPOINT, clickable, code};
+use super::theme::HIGHLIGHT;
 use super::widgets::scroll_beyond;
-use super::{ACCENT, breakpoints};
 use crate::debugger::breakpoint::{BreakpointKind, Trigger};
 use crate::debugger::disassembly::{Disassembler, Instruction};
 use crate::session::{Command, Session};
@@ -14,7 +15,6 @@ pub const ROW_HEIGHT: f32 = 15.0;
 const POINTS_PER_BYTE: f32 = ROW_HEIGHT / 2.0;
 /// When the view follows PC, this many bytes before it are shown too.
 const BYTES_ABOVE_PC: u16 = 8;
-const LABEL: Color32 = Color32::from_rgb(0x80, 0xC8, 0xFF);
 
 #[derive(Default)]
 pub struct CodeView {
@@ -82,14 +82,17 @@ fn show_instruction(
     commands: &mut Vec<Command>,
 ) {
     if let Some(label) = row.label {
-        ui.add(egui::Label::new(code(format!("{label}:")).color(LABEL)).truncate());
+        ui.add(
+            egui::Label::new(code(format!("{label}:")).color(ui.visuals().hyperlink_color))
+                .truncate(),
+        );
     }
     let bytes: String = row.bytes.iter().map(|byte| format!("{byte:02X}")).collect();
     let has_breakpoint = breakpoints::is_set(session, &Trigger::Address(row.address));
     let mark = if has_breakpoint { '*' } else { ' ' };
     let mut text = code(format!("{mark}{:04X} {bytes:8} {}", row.address, row.text));
     if row.address == session.operator().machine().pc() {
-        text = text.color(Color32::BLACK).background_color(ACCENT);
+        text = text.color(Color32::BLACK).background_color(HIGHLIGHT);
     } else if has_breakpoint {
         text = text.color(Color32::WHITE).background_color(BREAKPOINT);
     }

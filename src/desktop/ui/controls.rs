@@ -1,8 +1,9 @@
 //! The dialog in which the arrow keys and the gamepad are mapped.
 
-use egui::{Button, Event, Grid, Ui};
+use egui::{Button, Event, Grid, RadioButton, Ui};
 
 use super::theme;
+use super::widgets::outlined;
 use crate::machine::Keys;
 use crate::session::input::controls::{Control, Controller};
 use crate::session::settings::controls::{
@@ -112,7 +113,12 @@ fn grid(ui: &mut Ui, session: &Session, mappings: &mut [Mapping; 2]) {
 fn scheme_menu(ui: &mut Ui, mapping: &mut Mapping) {
     ui.menu_button(mapping.scheme.label(), |ui| {
         for scheme in Scheme::ALL {
-            if ui.radio(mapping.scheme == scheme, scheme.label()).clicked() {
+            if outlined(
+                ui,
+                RadioButton::new(mapping.scheme == scheme, scheme.label()),
+            )
+            .clicked()
+            {
                 *mapping = Mapping::of(scheme);
             }
         }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use egui::{Color32, FontId, Id, Label, RichText, Sense, TextEdit, Ui};
 
+use super::theme;
 use super::widgets::{is_entered, select_text};
 use crate::debugger::condition::Language;
 use crate::debugger::edit::Edit;
@@ -10,7 +11,6 @@ use crate::session::command::Terms;
 use crate::session::{Command, DebugCommand, Session};
 
 pub const BREAKPOINT: Color32 = Color32::from_rgb(0xC0, 0x20, 0x20);
-const ERROR: Color32 = Color32::from_rgb(0xFF, 0x80, 0x80);
 
 pub fn font() -> FontId {
     FontId::monospace(12.0)
@@ -25,7 +25,7 @@ pub fn clickable(text: RichText) -> Label {
 }
 
 pub fn show_error(ui: &mut Ui, text: &str) {
-    ui.add(Label::new(RichText::new(text).color(ERROR)).wrap());
+    ui.add(Label::new(RichText::new(text).color(theme::error(ui))).wrap());
 }
 
 /// Why what was typed in a field was not taken. It is shown until the field changes.

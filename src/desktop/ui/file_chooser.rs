@@ -4,16 +4,17 @@
 //! The first also lets a held Enter replace a file, and the second has no arrow keys.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use directories::BaseDirs;
 use egui::{
-    Align, Button, Frame, Id, Key, Label, Layout, Modal, Modifiers, RichText, TextEdit, Ui, Vec2,
+    Align, Button, Checkbox, Frame, Id, Key, Label, Layout, Modal, Modifiers, RichText, TextEdit,
+    Ui, Vec2,
 };
 
 use super::folder::{Folder, FolderEntry};
-use super::widgets::{scroll_beyond, select_text};
-use super::{ACCENT, modal_frame};
+use super::widgets::{outlined, scroll_beyond, select_text};
+use super::{modal_frame, theme};
 use crate::desktop::dialogs::SOFTWARE;
 use crate::media::export;
 use crate::printable::printable;
@@ -30,6 +31,8 @@ pub struct FileChooser {
     purpose: FilePurpose,
     folder: Folder,
     name: String,
+    /// What the user has typed of a name, which filters the list. Stepping through the list keeps it.
+    filter: String,
     /// Set when the name has been put in the field, so that it is selected and typing replaces it.
     selects_name: bool,
     shows_all_files: bool,
@@ -80,6 +83,7 @@ impl FileChooser {
             purpose,
             folder,
             name,
+            filter: String::new(),
             selects_name: true,
             shows_all_files: false,
         }
@@ -98,12 +102,47 @@ impl FileChooser {
             [] => &SOFTWARE[..],
             written => written,
         };
+        let filter = self.filter.to_lowercase();
         let is_listed = |entry: &&FolderEntry| {
-            entry.is_folder
+            let is_of_kind = entry.is_folder
                 || self.shows_all_files
-                || extensions.contains(&export::extension(&entry.path).as_str())
+                || extensions.contains(&export::extension(&entry.path).as_str());
+            is_of_kind && entry.name.to_lowercase().contains(&filter)
         };
-        self.folder.entries.iter().filter(is_listed).collect()
+        let mut listed: Vec<_> = self.folder.entries.iter().filter(is_listed).collect();
+        listed.sort_by_key(|entry| !entry.name.to_lowercase().starts_with(&filter));
+        listed
+    }
+
+    /// The list follows a path as it is typed: it goes into each folder, and is filtered by the rest.
+    fn follow_typing(&mut self) {
+        if let Some(end) = self.name.rfind(path::is_separator)
+            && let folder = self.resolve(&self.name[..=end])
+            && folder.is_dir()
+        {
+            self.folder = Folder::read(&folder);
+            self.name.replace_range(..=end, "");
+        }
+        self.filter = self.name.clone();
+    }
+
+    /// Makes the name as long as all of the files that it begins have in common, as a shell does.
+    fn complete(&mut self) {
+        let (typed, listed) = (self.name.to_lowercase(), self.listed());
+        let names = listed.iter().map(|entry| entry.name.as_str());
+        let begun = names.filter(|name| name.to_lowercase().starts_with(&typed));
+        let only = (listed.len() == 1).then(|| listed[0].name.as_str());
+        if let Some(name) = begun.reduce(common_start).or(only) {
+            self.name = name.into();
+            self.follow_typing();
+        }
+    }
+
+    fn resolve(&self, name: &str) -> PathBuf {
+        match Path::new(name).strip_prefix("~").ok().zip(home()) {
+            Some((rest, home)) => home.join(rest),
+            None => self.folder.path.join(name),
+        }
     }
 
     fn choice(&self) -> Choice {
@@ -114,11 +153,15 @@ impl FileChooser {
             .iter()
             .find(|entry| entry.name == self.name);
         let name = self.name.trim();
-        let path = match (listed, Path::new(name).strip_prefix("~").ok().zip(home())) {
+        let path = match (listed, self.resolve(name)) {
             (Some(entry), _) => entry.path.clone(),
             _ if name.is_empty() => return Choice::Nothing,
-            (_, Some((rest, home))) => home.join(rest),
-            _ => self.folder.path.join(name),
+            // Part of a name will do for the best match, which the list marks.
+            (_, path) if !self.is_for_writing() && !path.exists() => self
+                .listed()
+                .first()
+                .map_or(path, |entry| entry.path.clone()),
+            (_, path) => path,
         };
         if path.is_dir() {
             return Choice::Enter(path);
@@ -144,6 +187,7 @@ impl FileChooser {
         if !keeps_name {
             self.name.clear();
         }
+        self.filter.clear();
         self.selects_name = true;
         self.folder = Folder::read(path);
     }
@@ -190,10 +234,15 @@ impl FileChooser {
     /// Tells whether a file has been double-clicked.
     fn list(&mut self, ui: &mut Ui, height: f32) -> bool {
         let entries = self.listed();
-        let selected = entries.iter().position(|entry| entry.name == self.name);
+        let selected = match self.choice() {
+            Choice::Enter(path) | Choice::Use(path) | Choice::Replace(path) => {
+                entries.iter().position(|entry| entry.path == path)
+            }
+            Choice::Nothing | Choice::Missing => None,
+        };
         let stepped = step_by_keys(ui, selected, entries.len());
         let mut area = scroll_beyond(height)
-            .id_salt(&self.folder.path)
+            .id_salt((&self.folder.path, &self.filter))
             .auto_shrink(false);
         if let Some(row) = stepped {
             area = area.vertical_scroll_offset((row as f32 * ROW_HEIGHT - height / 2.0).max(0.0));
@@ -211,7 +260,12 @@ impl FileChooser {
                 }
             }
             match &self.folder.error {
-                Some(error) => _ = ui.colored_label(ACCENT, format!(" Cannot list it: {error}")),
+                Some(error) => {
+                    _ = ui.colored_label(theme::accent(ui), format!(" Cannot list it: {error}"))
+                }
+                None if entries.is_empty() && !self.filter.is_empty() => {
+                    _ = ui.weak(" No file here has such a name.")
+                }
                 None if entries.is_empty() => _ = ui.weak(" No file of that kind is here."),
                 None => {}
             }
@@ -235,12 +289,27 @@ impl FileChooser {
         if !ui.is_sizing_pass() && std::mem::take(&mut self.selects_name) {
             select_text(ui, id, 0, self.name.chars().count());
         }
-        let field = TextEdit::singleline(&mut self.name).id(id).return_key(None);
-        ui.add(
-            field
-                .hint_text("A file or a folder")
-                .desired_width(f32::INFINITY),
-        );
+        let completes = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab));
+        let field = TextEdit::singleline(&mut self.name)
+            .id(id)
+            .return_key(None)
+            .lock_focus(true);
+        let field = field.hint_text("Part of a name, or a path. Tab completes it");
+        let has_changed = ui.add(field.desired_width(f32::INFINITY)).changed();
+        let typed = self.name.clone();
+        if has_changed {
+            self.follow_typing();
+        }
+        if completes {
+            self.complete();
+        }
+        if self.name != typed {
+            let end = self.name.chars().count();
+            select_text(ui, id, end, end);
+        }
+        if has_changed || completes {
+            ui.ctx().request_repaint();
+        }
     }
 
     /// Tells whether the chooser is finished with.
@@ -261,15 +330,14 @@ impl FileChooser {
             Choice::Missing => (usual, Some("No file has that name.")),
             Choice::Nothing | Choice::Use(_) => (usual, None),
         };
-        let advice =
-            "With zenity or a desktop portal installed, the desktop's dialog opens instead.";
-        let note = warning.map_or(RichText::new(advice).weak(), |text| {
-            RichText::new(text).color(ACCENT)
-        });
+        let note = RichText::new(warning.unwrap_or(" ")).color(theme::accent(ui));
         ui.add(Label::new(note).truncate());
         let is_possible = !matches!(choice, Choice::Nothing | Choice::Missing);
         let row = ui.horizontal(|ui| {
-            ui.checkbox(&mut self.shows_all_files, "Show all files");
+            outlined(
+                ui,
+                Checkbox::new(&mut self.shows_all_files, "Show all files"),
+            );
             let buttons = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let button = |label| Button::new(label).min_size([64.0, 0.0].into());
                 let is_clicked = ui.add_enabled(is_possible, button(label)).clicked();
@@ -291,6 +359,15 @@ impl FileChooser {
         commands.push(Command::UseFile(self.purpose, shortened(path)));
         true
     }
+}
+
+/// The start of `first` that `second` has too, in either case.
+fn common_start<'a>(first: &'a str, second: &str) -> &'a str {
+    let same = first
+        .chars()
+        .zip(second.chars())
+        .take_while(|(a, b)| a.to_lowercase().eq(b.to_lowercase()));
+    &first[..same.map(|(character, _)| character.len_utf8()).sum()]
 }
 
 fn row_button<'a>(ui: &Ui, entry: &FolderEntry, is_selected: bool) -> Button<'a> {

@@ -1,30 +1,17 @@
-//! The list of keyboard shortcuts that F1 shows, and the hint that leads a newcomer to it.
+//! The list of keyboard shortcuts that F1 shows.
 
-use egui::{Align, Button, Id, Label, Layout, Modal, RichText, Ui, Vec2};
+use egui::{Id, Label, Modal, RichText, Ui, Vec2};
 
-use super::ACCENT;
+use super::theme;
 use super::widgets::{labelled_row, scroll_beyond};
+use crate::session::Session;
 use crate::session::command::{KeyGroup, Terms};
-use crate::session::{Command, Session};
 
 const COLUMN_WIDTH: f32 = 216.0;
 const COLUMN_GAP: f32 = 24.0;
 const MOST_COLUMNS: f32 = 3.0;
 /// The room for the title, the last line and the margins.
 const MARGINS: Vec2 = Vec2::new(48.0, 100.0);
-
-/// The hint stands in the free end of the menu bar, where it hides nothing.
-pub fn hint(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-    if !session.settings().has_seen_help
-        && let Some(key) = Terms::of(session).shortcut(&Command::Help)
-    {
-        let text = RichText::new(format!("Press {key} for the shortcuts")).color(ACCENT);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let is_clicked = ui.add(Button::new(text).truncate()).clicked();
-            commands.extend(is_clicked.then_some(Command::Help));
-        });
-    }
-}
 
 /// The heading and the gap after the group take about two rows.
 fn height_in_rows(group: &KeyGroup) -> usize {
@@ -35,7 +22,7 @@ fn show_group(ui: &mut Ui, group: &KeyGroup) {
     ui.label(RichText::new(group.heading).strong());
     for [job, keys] in &group.rows {
         labelled_row(ui, Label::new(job), |ui| {
-            ui.label(RichText::new(keys).color(ACCENT));
+            ui.label(RichText::new(keys).color(theme::accent(ui)));
         });
     }
     ui.add_space(8.0);

@@ -4,7 +4,7 @@ use egui::{
     Align2, Color32, FontId, Pos2, Rect, Sense, Stroke as Outline, StrokeKind, TextEdit, Ui, Vec2,
 };
 
-use super::ACCENT;
+use super::theme::{self, HIGHLIGHT};
 use super::widgets::is_entered;
 use crate::machine::Keys;
 use crate::operator::typing::Stroke;
@@ -25,8 +25,14 @@ const CAP: Color32 = Color32::from_gray(0xDC);
 const PRESSED_CAP: Color32 = Color32::from_rgb(0x90, 0xC0, 0xF0);
 const MAIN_INK: Color32 = Color32::BLACK;
 const SYMBOL_INK: Color32 = Color32::from_rgb(0xB0, 0x10, 0x10);
-const ABOVE_INK: Color32 = Color32::from_rgb(0x80, 0xE0, 0x90);
-const BELOW_INK: Color32 = Color32::from_rgb(0xFF, 0x98, 0x90);
+
+fn above_ink(ui: &Ui) -> Color32 {
+    theme::either(
+        ui,
+        Color32::from_rgb(0x80, 0xE0, 0x90),
+        Color32::from_rgb(0x00, 0x68, 0x20),
+    )
+}
 
 #[derive(Default)]
 pub struct KeyboardPane {
@@ -67,9 +73,16 @@ fn write_on(ui: &Ui, cap: &KeyCap, key: Rect) {
     let (inside, width) = (key.shrink2(Vec2::new(3.0, 1.0)), key.width());
     let within = |anchor: Align2| (anchor.pos_in_rect(&inside), anchor);
     let above = (key.center_top(), Align2::CENTER_BOTTOM);
-    legend(ui, above, cap.extended, 9.5, width, ABOVE_INK);
+    legend(ui, above, cap.extended, 9.5, width, above_ink(ui));
     let below = (key.center_bottom(), Align2::CENTER_TOP);
-    legend(ui, below, cap.extended_with_symbol, 9.5, width, BELOW_INK);
+    legend(
+        ui,
+        below,
+        cap.extended_with_symbol,
+        9.5,
+        width,
+        theme::error(ui),
+    );
     let left = within(Align2::LEFT_TOP);
     legend(ui, left, cap.name, 14.0, width, MAIN_INK);
     let is_word = cap.with_symbol.chars().count() > 2;
@@ -147,14 +160,17 @@ impl KeyboardPane {
         let is_entered = is_entered(ui, &field);
         let Some(best) = hits.first() else {
             if self.search.trim().is_empty() {
-                ui.colored_label(ABOVE_INK, "Above: after both shifts.");
-                ui.colored_label(BELOW_INK, "Below: the same, with SYMBOL SHIFT.");
+                ui.colored_label(above_ink(ui), "Above: after both shifts.");
+                ui.colored_label(theme::error(ui), "Below: the same, with SYMBOL SHIFT.");
             } else {
                 ui.weak("No key has that.");
             }
             return;
         };
-        ui.colored_label(ACCENT, format!("{}: {}", best.legend, best.directions));
+        ui.colored_label(
+            theme::accent(ui),
+            format!("{}: {}", best.legend, best.directions),
+        );
         if let Some(code) = legends::code_of(best.legend)
             && (ui.button("Type it").clicked() || is_entered)
         {
@@ -188,7 +204,7 @@ impl KeyboardPane {
         let colour = if is_pressed || self.shifts.holds(keys) {
             PRESSED_CAP
         } else if is_found {
-            ACCENT
+            HIGHLIGHT
         } else if response.hovered() {
             Color32::WHITE
         } else {

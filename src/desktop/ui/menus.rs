@@ -4,7 +4,7 @@ use std::path::Path;
 
 use egui::{Atom, Checkbox, RadioButton, RichText, ScrollArea, Slider, TextWrapMode, Ui};
 
-use super::widgets::button;
+use super::widgets::{button, outlined};
 use crate::desktop::canvas::NoGpu;
 use crate::media::software::title_of;
 use crate::printable::printable;
@@ -88,8 +88,8 @@ impl Menus<'_> {
                 )
             }
             RowKind::Action => ui.button(text),
-            RowKind::Toggle => ui.add(Checkbox::new(&mut is_on, text)),
-            RowKind::Choice => ui.add(RadioButton::new(is_on, text)),
+            RowKind::Toggle => outlined(ui, Checkbox::new(&mut is_on, text)),
+            RowKind::Choice => outlined(ui, RadioButton::new(is_on, text)),
         };
         if response.clicked() {
             self.commands.push(row.command.clone());

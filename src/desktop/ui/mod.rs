@@ -1,7 +1,6 @@
 //! The menus, the status line and the panes, around the machine's picture.
 
 mod auto_hide;
-mod bars;
 mod basic;
 mod breakpoints;
 mod catalogue;
@@ -13,17 +12,20 @@ mod file_chooser;
 mod folder;
 mod help;
 mod keyboard;
+mod media;
 mod memory_view;
 mod menus;
 mod my_files;
+mod notices;
 mod pokes;
 mod preview;
 mod printer;
 mod slots;
-mod tape;
+mod status_line;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod toolbar;
 mod variables;
 mod widgets;
 mod wording;
@@ -43,6 +45,7 @@ use crate::machine::TapePosition;
 use crate::machine::picture::{HEIGHT, Picture, Rgb, WIDTH};
 use crate::message::Message;
 use crate::session::command::{MENUS, Terms};
+use crate::session::input::controls::Controller;
 use crate::session::settings::{Settings, SidePane};
 use crate::session::{Command, Dialog, FilePurpose, Offer, Session};
 use auto_hide::AutoHide;
@@ -51,10 +54,12 @@ use breakpoints::BreakpointList;
 use dialog::OpenDialog;
 use file_chooser::FileChooser;
 use keyboard::KeyboardPane;
+use media::MediaPane;
 use menus::Menus;
+use notices::Notices;
 use preview::Preview;
 use printer::PrinterPane;
-use tape::TapePane;
+use toolbar::Toolbar;
 use z80::Z80Pane;
 
 pub use theme::set_style;
@@ -70,7 +75,6 @@ const PANES: [SidePane; 4] = [
 /// A debugger's pane is drawn again after so many frames.
 const FRAMES_PER_PANE_REDRAW: u64 = 6;
 const KEYBOARD_HEIGHT: f32 = 256.0;
-const ACCENT: Color32 = Color32::from_rgb(0xFF, 0xC8, 0x50);
 
 #[derive(Default)]
 pub struct Interface {
@@ -81,7 +85,9 @@ pub struct Interface {
     dialog: Option<OpenDialog>,
     auto_hide: AutoHide,
     preview: Option<Preview>,
-    tape: TapePane,
+    toolbar: Toolbar,
+    pub notices: Notices,
+    media: MediaPane,
     printer: PrinterPane,
     keyboard: KeyboardPane,
     basic: BasicPane,
@@ -95,6 +101,8 @@ pub struct VisibleState {
     pub title: String,
     picture: (Rc<Picture>, bool),
     status: String,
+    steering: Option<String>,
+    has_program_ended: bool,
     settings: Settings,
     opening_progress: Option<String>,
     offer: Option<Offer>,
@@ -118,6 +126,8 @@ impl VisibleState {
             title: session.caption(),
             picture: (picture.clone(), flash_swapped && picture.has_flash()),
             status: session.status(),
+            steering: session.steering_label(Controller::Keyboard),
+            has_program_ended: session.has_program_ended(),
             settings: session.settings().clone(),
             opening_progress: session.opening_progress(),
             offer: session.offer(),
@@ -216,18 +226,14 @@ impl Interface {
         }
         let is_asking = self.shows_help || self.is_modal();
         let has_bars = !is_bare || self.auto_hide.shows_bars(ui, is_asking);
-        let has_shown_info = has_bars && show_bars(ui, session, no_gpu, commands);
+        if has_bars {
+            self.show_bars(ui, session, no_gpu, commands);
+        }
         self.show_panes(ui, session, commands);
         if !is_bare {
             show_picture(ui, settings);
         }
-        bars::notes(
-            ui,
-            ui.available_rect_before_wrap(),
-            session,
-            !has_shown_info,
-            commands,
-        );
+        self.notices.show(ui, session, commands);
         self.shows_help = self.shows_help && !help::show(ui, session);
         self.preview.take_if(|preview| preview.show(ui));
         let had_dialog = self.has_dialog();
@@ -244,6 +250,31 @@ impl Interface {
             ui.memory_mut(egui::Memory::stop_text_input);
             ui.ctx().request_repaint();
         }
+    }
+
+    fn show_bars(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        no_gpu: Option<NoGpu>,
+        commands: &mut Vec<Command>,
+    ) {
+        let [top, bottom] = [Panel::top("menus"), Panel::bottom("status")]
+            .map(|bar| bar.show_separator_line(false));
+        show_panel(ui, top, BAR_HEIGHT, |ui| {
+            egui::MenuBar::new().ui(ui, |ui| {
+                Menus {
+                    session,
+                    no_gpu,
+                    commands,
+                }
+                .items(ui, MENUS);
+                self.toolbar.show(ui, session, commands);
+            })
+        });
+        show_panel(ui, bottom, BAR_HEIGHT, |ui| {
+            status_line::show(ui, session, &mut self.notices, commands)
+        });
     }
 
     fn show_panes(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
@@ -264,7 +295,7 @@ impl Interface {
                 SidePane::Basic => self.basic.show(ui, session, breakpoints, commands),
                 SidePane::Z80 => self.z80.show(ui, session, breakpoints, commands),
                 SidePane::Tape => {
-                    let asked = self.tape.show(ui, session, commands);
+                    let asked = self.media.show(ui, session, commands);
                     self.preview = asked.or(self.preview.take());
                 }
                 SidePane::Printer => self.printer.show(ui, session, commands),
@@ -280,31 +311,6 @@ fn show_panel<R>(ui: &mut Ui, panel: Panel, size: f32, content: impl FnOnce(&mut
     panel
         .show(ui, |ui| content(&mut ui.new_child(UiBuilder::new())))
         .inner
-}
-
-/// Tells whether the status line had room for the latest message.
-fn show_bars(
-    ui: &mut Ui,
-    session: &Session,
-    no_gpu: Option<NoGpu>,
-    commands: &mut Vec<Command>,
-) -> bool {
-    let [top, bottom] =
-        [Panel::top("menus"), Panel::bottom("status")].map(|bar| bar.show_separator_line(false));
-    show_panel(ui, top, BAR_HEIGHT, |ui| {
-        egui::MenuBar::new().ui(ui, |ui| {
-            Menus {
-                session,
-                no_gpu,
-                commands,
-            }
-            .items(ui, MENUS);
-            help::hint(ui, session, commands);
-        })
-    });
-    show_panel(ui, bottom, BAR_HEIGHT, |ui| {
-        bars::status(ui, session, commands)
-    })
 }
 
 /// The picture takes the room that the panels so far have left.

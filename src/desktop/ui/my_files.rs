@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use egui::{Button, Label, Rect, RichText, Sense, TextureHandle, Ui, Vec2};
 
-use super::ACCENT;
+use super::theme;
 use super::widgets::{button, labelled_row, paint_picture};
 use crate::session::command::MyFilesCommand;
 use crate::session::my_files::{Group, StoredFile};
@@ -93,7 +93,7 @@ impl MyFilesDialog {
                 });
                 ui.add(Label::new(RichText::new(&row.details).weak()).truncate());
                 if !row.is_stored {
-                    ui.colored_label(ACCENT, "Not stored yet");
+                    ui.colored_label(theme::accent(ui), "Not stored yet");
                 }
             });
         });
@@ -155,7 +155,7 @@ impl MyFilesDialog {
         if ui.add(Button::new("No, keep it").min_size(size)).clicked() {
             self.doubtful = None;
         } else if ui
-            .button(RichText::new(format!("{label}, for good")).color(ACCENT))
+            .button(RichText::new(format!("{label}, for good")).color(theme::accent(ui)))
             .clicked()
         {
             self.doubtful = None;

@@ -2,7 +2,7 @@
 
 use egui::{Button, Checkbox, DragValue, RichText, TextEdit, Ui};
 
-use super::ACCENT;
+use super::theme;
 use super::widgets::{button, is_entered};
 use super::wording::sentence;
 use crate::printable::printable;
@@ -20,7 +20,7 @@ pub struct PokesDialog {
 impl PokesDialog {
     pub fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         ui.horizontal(|ui| self.field(ui, commands));
-        ui.label(RichText::new(printable(self.note(session))).color(ACCENT));
+        ui.label(RichText::new(printable(self.note(session))).color(theme::accent(ui)));
         ui.separator();
         for (index, switch) in session.poke_switches().iter().enumerate() {
             let switched = ui

@@ -1,8 +1,9 @@
 //! The printer pane: the paper, as it comes out.
 
-use egui::{Color32, ColorImage, Label, ScrollArea, TextureHandle, TextureOptions, Ui};
+use egui::{Color32, ColorImage, ScrollArea, TextureHandle, TextureOptions, Ui};
 
 use crate::machine::printer::{self, DOTS, DotRow};
+use crate::media::software::title_of;
 use crate::printable::printable;
 use crate::session::{Command, Session};
 
@@ -44,8 +45,8 @@ impl PrinterPane {
                 .clicked()
         });
         if let Some(picture) = session.outputs().paper_picture() {
-            let place = printable(format_args!("Saved in {}", picture.display()));
-            ui.add(Label::new(place).truncate());
+            let place = ui.weak(format!("Saved as {}", title_of(picture)));
+            place.on_hover_text(printable(picture.display()));
         }
         let paper = ScrollArea::vertical()
             .auto_shrink(false)

@@ -3,7 +3,7 @@
 use egui::{Button, Label, RichText, Sense, TextureHandle, TextureOptions, Ui, Vec2};
 
 use super::widgets::paint_picture;
-use super::{ACCENT, PICTURE_SIZE};
+use super::{PICTURE_SIZE, theme};
 use crate::session::{Command, Session};
 use crate::store::{Item, SLOTS};
 
@@ -36,7 +36,7 @@ impl SlotsDialog {
             });
             ui.add_space(6.0);
         }
-        ui.weak("Page Up saves and Page Down loads. They use the yellow slot.");
+        ui.weak("Page Up saves and Page Down loads. They use the slot whose name is coloured.");
         if commands
             .iter()
             .any(|command| matches!(command, Command::QuickSave(_)))
@@ -74,7 +74,7 @@ impl SlotView {
             age.unwrap_or("empty".into())
         ));
         if self.number == session.current_slot() {
-            text = text.color(ACCENT);
+            text = text.color(theme::accent(ui));
         }
         ui.add(Label::new(text).truncate());
         ui.horizontal(|ui| {

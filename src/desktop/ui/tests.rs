@@ -7,7 +7,9 @@ use egui::{Context, Pos2, RawInput, Rect, Shape, Vec2};
 
 use super::*;
 use crate::firmware::rom;
+use crate::formats::disk::builder;
 use crate::host::{self, System};
+use crate::machine::disk::Dos;
 use crate::message::Remedy;
 use crate::operator::Operator;
 use crate::outputs::Outputs;
@@ -81,7 +83,7 @@ fn no_text_of_any_pane_is_cut_off_at_the_side() {
             let texts = texts(size, |ui| {
                 interface.show(ui, &session, None, &mut Vec::new())
             });
-            let (_, first_tab, _) = texts.iter().find(|text| text.0 == "Tape").unwrap();
+            let (_, first_tab, _) = texts.iter().find(|text| text.0 == "Media").unwrap();
             let indent = first_tab.left() - (size[0] - side_width(pane));
             assert!((0.0..20.0).contains(&indent), "{indent}");
             for (text, place, clip) in &texts {
@@ -93,6 +95,45 @@ fn no_text_of_any_pane_is_cut_off_at_the_side() {
             }
         }
     }
+}
+
+/// All the text in a window of the usual size.
+fn all_text(interface: &mut Interface, session: &Session) -> Vec<String> {
+    let texts = texts([928.0, 528.0], |ui| {
+        interface.show(ui, session, None, &mut Vec::new())
+    });
+    texts.into_iter().map(|text| text.0).collect()
+}
+
+#[test]
+fn a_disk_has_none_of_a_tapes_buttons() {
+    let mut session = wide_session();
+    session.apply(Command::Pane(SidePane::Tape));
+    let has = |session: &Session, start: &str| {
+        all_text(&mut Interface::default(), session)
+            .iter()
+            .any(|text| text.starts_with(start))
+    };
+    assert!(has(&session, "Tape: www") && has(&session, "Rewind"));
+
+    session.open_bytes("blank.img", builder::image(Dos::Larken, &[]));
+    while session.operator().machine().drive().is_none() || session.operator().is_loading() {
+        session.advance(session.wake_at().max(host::now()));
+    }
+    assert!(has(&session, "Disk: blank.img") && !has(&session, "Rewind") && !has(&session, "0:00"));
+}
+
+#[test]
+fn one_message_shows_at_a_time_and_a_problem_that_has_given_way_leaves_a_sign() {
+    let (mut session, mut interface) = (wide_session(), Interface::default());
+    session.apply(Command::Show(Message::error("/home/me/a.tap: it is empty")));
+    session.apply(Command::Show(Message::news("all is well")));
+    let [problem, news, sign] = ["a.tap: it is empty.", "All is well.", "⚠"].map(String::from);
+    let shown = all_text(&mut interface, &session);
+    assert!(shown.contains(&news) && shown.contains(&sign) && !shown.contains(&problem));
+    interface.notices.show_problem();
+    let shown = all_text(&mut interface, &session);
+    assert!(shown.contains(&problem) && !shown.contains(&news));
 }
 
 #[test]

@@ -1,6 +1,6 @@
-//! The window's colours and spacing, in the desktop's light or dark theme.
+//! The window's colours, in a dark theme and a light one.
 
-use egui::{Color32, Context, Shadow, Stroke, Theme, ThemePreference, Ui};
+use egui::{Color32, Context, Shadow, Theme, ThemePreference, Ui};
 
 use crate::session::settings;
 
@@ -33,19 +33,6 @@ pub fn follow(context: &Context, theme: settings::Theme) {
         settings::Theme::Dark => ThemePreference::Dark,
         settings::Theme::Light => ThemePreference::Light,
     });
-}
-
-/// Gives the boxes of toggles and choices an outline, which egui leaves out within a menu.
-pub fn outline_boxes(ui: &mut Ui) {
-    let outline = Stroke::new(1.0, ui.visuals().weak_text_color());
-    let widgets = &mut ui.visuals_mut().widgets;
-    for state in [
-        &mut widgets.inactive,
-        &mut widgets.hovered,
-        &mut widgets.active,
-    ] {
-        state.bg_stroke = outline;
-    }
 }
 
 /// The colour for the current theme.

@@ -2,8 +2,8 @@
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align, Color32, Id, Image, Key, Label, Layout, Rect, Response, ScrollArea, TextEdit,
-    TextureHandle, Ui,
+    Align, Color32, Id, Image, Key, Label, Layout, Rect, Response, ScrollArea, Stroke, TextEdit,
+    TextureHandle, Ui, Widget,
 };
 
 use crate::session::Command;
@@ -12,6 +12,17 @@ use crate::session::Command;
 pub fn button(ui: &mut Ui, label: &str, command: Command, commands: &mut Vec<Command>) -> Response {
     let response = ui.button(label);
     commands.extend(response.clicked().then_some(command));
+    response
+}
+
+/// Adds a checkbox or a radio button with an outline, without which one that is off shows no box.
+pub fn outlined(ui: &mut Ui, widget: impl Widget) -> Response {
+    let usual = ui.style().clone();
+    let outline = Stroke::new(1.0, ui.visuals().weak_text_color());
+    let states = &mut ui.visuals_mut().widgets;
+    (states.inactive.bg_stroke, states.hovered.bg_stroke) = (outline, outline);
+    let response = ui.add(widget);
+    ui.set_style(usual);
     response
 }
 

@@ -13,3 +13,13 @@ pub fn sentence(session: &Session, message: &Message) -> String {
     });
     terms.sentence(message, means.as_deref())
 }
+
+/// Such as `Rewind (hold F7)`, for a button that has only a sign or a short name.
+pub fn tooltip(session: &Session, command: &Command) -> String {
+    let terms = Terms::of(session);
+    let label = terms.row(command).map_or("", |row| row.label);
+    match terms.by_key(command) {
+        Some(key) => format!("{label} ({})", key.trim_start_matches("press ")),
+        None => label.into(),
+    }
+}

@@ -27,15 +27,18 @@ impl Warnings {
     }
 
     /// Call this after each frame.
-    pub fn for_port_wait(&mut self, machine: &Machine) -> Option<String> {
+    pub fn for_port_wait(&mut self, machine: &Machine) -> Option<Message> {
         if self.has_reported_port_wait {
             return None;
         }
         let port = self.port_wait.detect(machine)?;
         self.has_reported_port_wait = true;
-        Some(format!(
+        let warning = Message::warning(format!(
             "the program keeps reading port 0x{port:02X} ({port}), which has nothing on it; it may \
              be waiting for a printer or another device that is not attached"
+        ));
+        Some(warning.for_player(
+            "the program seems to be waiting for a printer or another device that is not attached",
         ))
     }
 
@@ -47,14 +50,26 @@ impl Warnings {
     pub fn for_rescue(&mut self, entry: RomEntry) -> Option<Message> {
         let text = missing_entries::rescue_warning(entry)?;
         let is_first = !std::mem::replace(&mut self.has_reported_rescue, true);
-        is_first.then(|| Message::warning(text).with_remedy(Remedy::OriginalRom))
+        let plain =
+            "this program was saved on the original ROM, and may go wrong on the built-in firmware";
+        is_first.then(|| {
+            Message::warning(text)
+                .for_player(plain)
+                .with_remedy(Remedy::OriginalRom)
+        })
     }
 
     /// After one bad jump the CPU runs wild, so only the first is worth reporting.
     pub fn for_rom_entry(&mut self, entry: RomEntry) -> Option<Message> {
         let text = missing_entries::warning(entry)?;
         let is_first = !std::mem::replace(&mut self.has_reported_rom_entry, true);
-        is_first.then(|| Message::warning(text).with_remedy(Remedy::OriginalRom))
+        let plain =
+            "this program has gone wrong, and may need something that the built-in firmware lacks";
+        is_first.then(|| {
+            Message::warning(text)
+                .for_player(plain)
+                .with_remedy(Remedy::OriginalRom)
+        })
     }
 
     pub fn for_spectrum_call(&mut self, entry: RomEntry, is_built_in: bool) -> Option<Message> {

@@ -98,7 +98,12 @@ impl Poll {
             read => read,
         };
         let kind = self.kind;
-        PollOrigin { kind, pc, read, basic }
+        PollOrigin {
+            kind,
+            pc,
+            read,
+            basic,
+        }
     }
 
     /// The switches of the joysticks that this poll reads.
@@ -172,7 +177,11 @@ impl PollDetector {
             }
             Read::Port(port) if !ports.keys_and_border.matches(port) => None,
             Read::Port(_) if self.is_in_interrupt => Some(PollKind::Interrupt),
-            Read::Port(_) if !is_rom(machine.pc()) || self.has_custom_interrupt || self.is_cartridge_game(machine) => {
+            Read::Port(_)
+                if !is_rom(machine.pc())
+                    || self.has_custom_interrupt
+                    || self.is_cartridge_game(machine) =>
+            {
                 Some(PollKind::MachineCodeIn)
             }
             Read::Port(port) => match (

@@ -212,7 +212,7 @@ pub const MENUS: &[MenuItem] = {
             Unlisted(action("Fast forward", "F8", Command::FastForward).in_front_ends(EVERY)),
         ]),
         Menu("View", &[
-            pane("Tape", "Ctrl+T", SidePane::Tape),
+            pane("Media", "Ctrl+T", SidePane::Tape),
             pane("Printer", "Ctrl+L", SidePane::Printer),
             pane("BASIC", "Ctrl+B", SidePane::Basic),
             pane("Z80", "Ctrl+D", SidePane::Z80),
@@ -268,10 +268,10 @@ pub const MENUS: &[MenuItem] = {
                 scheme(Scheme::Digits),
                 Note("For the arrows and a gamepad"),
             ]),
-            Row(action("Your own controls…", "Ctrl+J", Show(Dialog::Controls))),
+            Row(action("Change the controls…", "Ctrl+J", Show(Dialog::Controls))),
             Separator,
             Row(action("POKEs…", "Ctrl+Shift+P", Show(Dialog::Pokes))),
-            Unlisted(action("Arrows as a joystick", "F4", Command::NextArrows).in_front_ends(EVERY)),
+            Unlisted(action("Change the arrows", "F4", Command::NextArrows).in_front_ends(EVERY)),
         ]),
         Menu("Record", &[
             Row(action("Record a script…", "", ChooseFile(FilePurpose::RecordScript)).in_front_ends(WINDOW)

@@ -65,11 +65,9 @@ impl Scene {
     fn learn(&mut self, findings: &Findings) {
         self.layout = match (Layout::best_for(findings), self.layout) {
             (Some(layout), Some(earlier)) => Some(layout.or_earlier(earlier, findings)),
-            // A prompt that shares the game's loop is another matter than a moment of falling.
-            (None, _)
-                if findings.is_still && !findings.responses.is_empty() && !findings.reads_rows =>
-            {
-                None
+            // BASIC may ask a question from the same subroutine that reads its moves.
+            (None, Some(earlier)) if findings.is_still && !findings.reads_rows => {
+                earlier.steers(findings).then_some(earlier)
             }
             (layout, earlier) => layout.or(earlier),
         };

@@ -13,7 +13,7 @@ const DIRECTIONS: [usize; 4] = [LEFT, RIGHT, UP, DOWN];
 
 /// Keys for up, down, left and right; then the usual fire key; then the least score that will do.
 const LAYOUTS: [([&str; 4], &str, u32); 7] = [
-    (["7", "6", "5", "8"], "0", 1),
+    (["7", "6", "5", "8"], "0", 2),
     (CURSOR_KEYS, "SPACE", 1),
     (["Q", "A", "O", "P"], "SPACE", 2),
     (["9", "8", "6", "7"], "0", 3),
@@ -105,7 +105,12 @@ impl Layout {
     fn of_keys(findings: &Findings, directions: [Keys; 4], fire: Keys) -> Option<Self> {
         let responses = directions.map(|keys| findings.response_to(keys));
         let has_other_job = |keys: Keys| findings.response_to(keys).is_some();
-        if directions[UP].overlaps(Keys::CAPS) && has_other_job(Keys::CAPS) {
+        // A program that reads the rows sees the two halves of a cursor key apart.
+        let is_split = |keys: Keys| findings.reads_rows && keys.each().any(has_other_job);
+        if directions
+            .into_iter()
+            .any(|keys| keys.overlaps(Keys::CAPS) && is_split(keys))
+        {
             return None;
         }
         let (mut keys, mut moves) = ([Keys::NONE; KEYBOARD_INPUTS], [None::<&Response>; 4]);
@@ -138,10 +143,14 @@ impl Layout {
             return None;
         }
         keys[FIRE] = fire_key(findings, fire, &directions, &moves);
-        // At a wall, one side may be all that the game responds to.
-        let mut looping = findings.responses.iter().filter(|response| response.keeps_polling);
+        // At a wall, one side and fire may be all that the game responds to.
+        let fire = findings.response_to(keys[FIRE]);
+        let mut looping = findings
+            .responses
+            .iter()
+            .filter(|response| response.keeps_polling);
         let has_sides = match moves[LEFT..].iter().flatten().count() {
-            1 => looping.all(|response| is_among(&moves, response)),
+            1 => looping.all(|response| is_among(&moves, response) || is_among(&[fire], response)),
             count => count == 2,
         };
         let score = moves.iter().flatten().count() as u32 + u32::from(has_sides) + 3 * seen;
@@ -151,13 +160,18 @@ impl Layout {
     /// A survey sees one moment, when a wall or a fall may hide a direction. So the layout of an
     /// earlier survey stands, unless this one is as good, or the earlier one has stopped working.
     pub fn or_earlier(self, earlier: Self, findings: &Findings) -> Self {
-        let works = |&keys: &Keys| findings.response_to(keys).is_some();
-        let has_stopped = self.score > 1 && !earlier.keys[..FIRE].iter().any(works);
+        let has_stopped = self.score > 1 && !earlier.steers(findings);
         if self.score >= earlier.score || has_stopped {
             self
         } else {
             earlier
         }
+    }
+
+    /// Whether any of the directions did something in a survey.
+    pub fn steers(&self, findings: &Findings) -> bool {
+        let mut directions = self.keys[..FIRE].iter();
+        directions.any(|&keys| findings.response_to(keys).is_some())
     }
 
     /// Such as `Joystick 1` or `Q A O P SPACE`.
@@ -189,25 +203,41 @@ fn is_among(moves: &[Option<&Response>], response: &Response) -> bool {
     moves.any(|other| other.outcome == response.outcome)
 }
 
-/// Whether 1, 2 and 3 each do something else, so that the other digits are probably choices too.
+/// Whether 1 to 4 do different things, so that the other digits are probably choices too.
 fn is_numbered_menu(findings: &Findings) -> bool {
-    let outcomes =
-        ["1", "2", "3"].map(|name| Some(findings.response_to(Keys::named(name))?.outcome));
-    matches!(outcomes, [Some(one), Some(two), Some(three)] if one != two && two != three && one != three)
+    let responses = ["1", "2", "3", "4"].map(|name| findings.response_to(Keys::named(name)));
+    let mut outcomes: Vec<u64> = responses
+        .iter()
+        .flatten()
+        .map(|response| response.outcome)
+        .collect();
+    outcomes.dedup();
+    outcomes.len() > if findings.is_still { 1 } else { 2 }
 }
 
 /// The first likely key that does something other than steer or leave the game. With none, it is
 /// `usual`, so long as that does nothing now.
-fn fire_key(findings: &Findings, usual: Keys, directions: &[Keys], moves: &[Option<&Response>]) -> Keys {
+fn fire_key(
+    findings: &Findings,
+    usual: Keys,
+    directions: &[Keys],
+    moves: &[Option<&Response>],
+) -> Keys {
     let buttons = Stick::ALL.map(|stick| stick.parse(INPUTS[FIRE]).unwrap_or_default());
     // Digits stand for a joystick, whose button may show nothing until it is pressed with a direction.
     let is_certain = findings.reads_rows && usual == Keys::named("0");
-    let others = if is_certain { &[][..] } else { &OTHER_FIRE_KEYS };
-    let mut likely = (buttons.into_iter().chain([usual])).chain(others.iter().copied().map(Keys::named));
+    let others = if is_certain {
+        &[][..]
+    } else {
+        &OTHER_FIRE_KEYS
+    };
+    let mut likely =
+        (buttons.into_iter().chain([usual])).chain(others.iter().copied().map(Keys::named));
     let fires = |&keys: &Keys| {
         // The usual fire key may jump, as up does.
         let moves = if keys == usual { &moves[DOWN..] } else { moves };
-        let is_new_action = |response: &Response| response.keeps_polling && !is_among(moves, response);
+        let is_new_action =
+            |response: &Response| response.keeps_polling && !is_among(moves, response);
         !directions.contains(&keys) && findings.response_to(keys).is_some_and(is_new_action)
     };
     match likely.find(fires) {

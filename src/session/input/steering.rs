@@ -60,9 +60,8 @@ impl Session {
         let is_key = control.controller == Controller::Keyboard;
         match (scheme, detector.layout()) {
             (Scheme::Cursor, _) if is_key => None,
-            (Scheme::Automatic, Some(layout)) if input != START => {
-                Some(layout.keys[input.min(FIRE)])
-            }
+            (Scheme::Automatic, Some(_)) if input == START => Some(Keys::NONE),
+            (Scheme::Automatic, Some(layout)) => Some(layout.keys[input.min(FIRE)]),
             (Scheme::Automatic, _) if is_key && input == FIRE => None,
             (Scheme::Automatic, _) if is_key => detector.in_place_of(Scheme::Cursor.keys(input)),
             (Scheme::Automatic, _)

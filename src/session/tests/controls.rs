@@ -185,12 +185,14 @@ fn the_keys_on_offer_follow_abashi_from_prompt_to_prompt() {
     }
     for (labels, typed) in [
         ("R", "r"),
-        ("1, 2, 3, 4, 5, R, T", "t"),
+        ("1, 2, 3, 4, 5, R, T", "1234"),
+        ("1, 2, 3, 4, 5, 0, R, T", "0t"),
         ("SPACE", " "),
         ("SPACE, ENTER", "\n"),
         ("R", ""),
     ] {
         player.is_offered_keys(labels);
+        player.wait(Duration::from_secs(3));
         assert_eq!(player.session.steering_label(Controller::Keyboard), None);
         player.types(typed);
     }
@@ -255,4 +257,19 @@ fn the_arrows_of_a_released_settings_file_are_those_of_every_program() {
     player.apply(Command::MakeControlsUsual);
     player.apply(Command::Reset);
     assert_eq!(player.session.controls(), Controls::of(Scheme::Qaop));
+}
+
+#[test]
+fn a_game_whose_cartridge_takes_the_roms_addresses_gets_its_keys() {
+    // An LROS that starts at 5: DI; LD A,DF; IN A,(FE); LD (4000),A; JR back to the LD A.
+    let mut cartridge = vec![0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 1, 5, 0, 0xFE];
+    cartridge.extend([0xF3, 0x3E, 0xDF, 0xDB, 0xFE, 0x32, 0x00, 0x40, 0x18, 0xF7]);
+    cartridge.resize(9 + 8192, 0);
+    let storage = MemoryStorage::default();
+    storage.put("game.dck", cartridge);
+    let mut player = Player::start(&storage, opening("game.dck"));
+    let row = |player: &Player| player.session.operator().machine().peek(0x4000) & 0x1F;
+    player.until("start", |player| row(player) == 0x1F);
+    player.types("p");
+    player.until("key", |player| row(player) == 0x1E);
 }

@@ -38,6 +38,9 @@ fn a_poke_is_typed_as_a_magazine_prints_it() {
         player.apply(Command::Poke(text.into()));
         player.is_told(cause);
     }
+    player.apply(Command::Poke("40002,5:100,1:40003,6".into()));
+    player.is_told("100 is in ROM, which a POKE cannot change. Nothing was poked");
+    assert_eq!(player.session.operator().peek(40002, 2), [0, 0]);
 }
 
 #[test]

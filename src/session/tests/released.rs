@@ -102,3 +102,11 @@ fn the_released_data_folder_and_settings_open_whole() {
     player.sees("kept program");
     assert!(player.row("Earlier saves", "mine.tap").is_stored);
 }
+
+#[test]
+fn the_built_in_abashi_is_the_program_that_earlier_releases_saved_for() {
+    let mut player = Player::start(&MemoryStorage::default(), LaunchOptions::default());
+    player.sees("to Continue");
+    let program = player.session.operator().launch().program;
+    assert_eq!(program.to_string(), "b31db705a749ff04");
+}

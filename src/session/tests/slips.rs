@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::player::{Player, opening};
+use super::player::{Player, opening, storage_with};
+use super::recording::replay;
 use crate::operator::typing::Stroke;
 use crate::session::{Command, LaunchOptions};
 use crate::storage::MemoryStorage;
@@ -128,4 +129,20 @@ fn double_letters_that_are_typed_ahead_of_an_input_are_kept() {
     player.sees("wait");
     player.taps("bookkeeper 100\n");
     player.sees("[bookkeeper 100]");
+}
+
+#[test]
+fn a_recording_drops_the_same_press_when_it_is_replayed() {
+    let listing = "10 LET k$=INKEY$: IF k$=\"\" THEN GO TO 10\n20 PRINT k$;: BEEP 1,0: GO TO 10\n";
+    let options = LaunchOptions {
+        record: Some("play.script".into()),
+        ..opening("test.bas")
+    };
+    let mut player = Player::start(&storage_with(listing), options);
+    player.sees("Program");
+    player.taps("aab");
+    player.wait(4 * SECOND);
+    player.sees("\nab ");
+    player.apply(Command::Screenshot);
+    replay(&player.quits());
 }
