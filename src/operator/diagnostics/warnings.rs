@@ -2,6 +2,7 @@
 
 use super::missing_entries;
 use super::port_wait::PortWaitDetector;
+use crate::dialect::Dialect;
 use crate::machine::{Machine, RomEntry};
 use crate::message::{Message, Remedy};
 use crate::operator::dos::DosError;
@@ -60,8 +61,8 @@ impl Warnings {
     }
 
     /// After one bad jump the CPU runs wild, so only the first is worth reporting.
-    pub fn for_rom_entry(&mut self, entry: RomEntry) -> Option<Message> {
-        let text = missing_entries::warning(entry)?;
+    pub fn for_rom_entry(&mut self, entry: RomEntry, dialect: Dialect) -> Option<Message> {
+        let text = missing_entries::warning(entry, dialect)?;
         let is_first = !std::mem::replace(&mut self.has_reported_rom_entry, true);
         let plain =
             "this program has gone wrong, and may need something that the built-in firmware lacks";
@@ -78,7 +79,7 @@ impl Warnings {
         }
         let address = entry.address;
         let jump = if is_built_in {
-            missing_entries::warning(entry)
+            missing_entries::warning(entry, Dialect::Timex)
         } else {
             None
         };
