@@ -78,7 +78,9 @@ impl TouchControls {
             |keys: Keys| (0..=FIRE).any(|input| session.keys_for(pad.control(input)) == Some(keys));
         let keys_beside_pad = list_of(in_use.clone().filter(|&keys| !(steers && is_on_pad(keys))));
         if let Some(set) = built_in_set(session) {
-            let is_idle = |&keys: &Keys| !session.responds_to(keys);
+            // Until a new prompt has been surveyed, no key is known to be idle.
+            let is_known = keys_in(set).any(|keys| session.responds_to(keys));
+            let is_idle = |&keys: &Keys| is_known && !session.responds_to(keys);
             return Self {
                 tab: PanelTab::Keys,
                 keys: set.into(),

@@ -17,11 +17,17 @@ const editorPane = new EditorPane(machine);
 const sharing = new ShareDialog(machine, editor);
 const banner = find("#link-problem", HTMLElement);
 
+/** A phone that is held sideways has the page's own buttons below the machine. */
+function returnToMachine(): void {
+  machine.scrollIntoView({ block: "nearest" });
+  machine.focus({ preventScroll: true });
+}
+
 /** Gives the machine these attributes in place of the ones that named its last program. */
 function play(attributes: Record<string, string>): void {
   for (const name of ["src", "name", "start", "cartridge", ...LAUNCH_ATTRIBUTES]) machine.removeAttribute(name);
   for (const [name, value] of Object.entries(attributes)) machine.setAttribute(name, value);
-  machine.focus({ preventScroll: true });
+  returnToMachine();
 }
 
 function userAllowsFetching(url: URL): Promise<boolean> {
@@ -68,7 +74,7 @@ for (const choice of document.querySelectorAll<HTMLElement>("[data-start]")) {
 }
 find("#share", HTMLElement).addEventListener("click", () => {
   // A dialog that closes gives the focus back, and the game should get it.
-  machine.focus({ preventScroll: true });
+  returnToMachine();
   sharing.show("program");
 });
 find("#share-listing", HTMLElement).addEventListener("click", () => sharing.show("listing"));
