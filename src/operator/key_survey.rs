@@ -3,11 +3,12 @@
 //! A trial holds one key for a few passes of the program's loop, and compares the screen with that of
 //! a copy which had no key. Passes are counted and not frames, since any key changes a scan's timing.
 
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::hooks;
-use super::typing::is_editor_polling;
 use super::typing::polls::{POLL_WATCH, Poll, PollDetector, PollKind, PollOrigin};
+use super::typing::{is_editor_polling, legends};
 use crate::machine::picture::{SCREEN_COLUMNS, SCREEN_LINES};
 use crate::machine::{Keys, Machine};
 
@@ -33,6 +34,11 @@ const TEXT_OUTCOMES: usize = 24;
 
 pub const CURSOR_KEYS: [&str; 4] = ["CAPS+7", "CAPS+6", "CAPS+5", "CAPS+8"];
 
+/// A BASIC program often takes only these, and expects CAPS LOCK to be on.
+pub fn capitals() -> impl DoubleEndedIterator<Item = Keys> {
+    (b'A'..=b'Z').map(legends::keys_for)
+}
+
 /// What one key did to the screen.
 #[derive(Clone, Copy, Debug)]
 pub struct Response {
@@ -43,6 +49,8 @@ pub struct Response {
     pub keeps_polling: bool,
     /// The middle of what changed, in pixels from the left and from the top.
     pub centre: [i32; 2],
+    /// How many bits of the screen changed.
+    pub size: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -74,8 +82,7 @@ impl Findings {
         let common = outcomes
             .clone()
             .find(|&outcome| self.count_of(outcome) >= ANY_KEY_COUNT);
-        let unique = outcomes.filter(|&outcome| self.count_of(outcome) == 1);
-        self.takes_text = unique.count() >= TEXT_OUTCOMES;
+        self.takes_text = outcomes.collect::<BTreeSet<u64>>().len() >= TEXT_OUTCOMES;
         self.takes_any_key = common.is_some();
         self.responses
             .retain(|response| Some(response.outcome) != common);
@@ -214,6 +221,9 @@ impl KeySurvey {
         if reads_keys {
             untried.extend(Keys::KEYBOARD.each().chain(CURSOR_KEYS.map(Keys::named)));
         }
+        if reads_keys && !findings.reads_rows {
+            untried.extend(capitals());
+        }
         let screen = trial.screen();
         findings.is_still = screen == start.screen();
         has_looped.then_some(Self {
@@ -288,19 +298,20 @@ impl KeySurvey {
 
     fn response_of(&self, keys: Keys, trial: &Trial) -> Option<Response> {
         let (screen, mut hasher) = (trial.screen(), DefaultHasher::new());
-        let centre = centre_of_change(&self.screen, &screen)?;
+        let (centre, size) = change_between(&self.screen, &screen)?;
         screen.hash(&mut hasher);
         Some(Response {
             keys,
             outcome: hasher.finish(),
             keeps_polling: false,
             centre,
+            size,
         })
     }
 }
 
-/// The mean place of the bits in which two screens differ, if any do.
-fn centre_of_change(before: &[u8], after: &[u8]) -> Option<[i32; 2]> {
+/// The mean place and the number of the bits in which two screens differ, if any do.
+fn change_between(before: &[u8], after: &[u8]) -> Option<([i32; 2], usize)> {
     let (mut sums, mut count) = ([0, 0], 0);
     for (index, (old, new)) in before.iter().zip(after).enumerate() {
         let (left, line) = (index % SCREEN_COLUMNS * 8, index / (2 * SCREEN_COLUMNS));
@@ -313,5 +324,5 @@ fn centre_of_change(before: &[u8], after: &[u8]) -> Option<[i32; 2]> {
             (changed, count) = (changed & (changed - 1), count + 1);
         }
     }
-    (count > 0).then(|| sums.map(|sum| (sum / count) as i32))
+    (count > 0).then(|| (sums.map(|sum| (sum / count) as i32), count))
 }

@@ -176,12 +176,9 @@ impl PollDetector {
                 Some(PollKind::Joystick)
             }
             Read::Port(port) if !ports.keys_and_border.matches(port) => None,
+            Read::Port(_) if self.is_cartridge_game(machine) => Some(PollKind::MachineCodeIn),
             Read::Port(_) if self.is_in_interrupt => Some(PollKind::Interrupt),
-            Read::Port(_)
-                if !is_rom(machine.pc())
-                    || self.has_custom_interrupt
-                    || self.is_cartridge_game(machine) =>
-            {
+            Read::Port(_) if !is_rom(machine.pc()) || self.has_custom_interrupt => {
                 Some(PollKind::MachineCodeIn)
             }
             Read::Port(port) => match (
@@ -205,12 +202,16 @@ impl PollDetector {
     fn is_cartridge_game(&self, machine: &Machine) -> bool {
         machine.bank_at(machine.pc()) == Bank::Dock
             && !machine.has_spectrum_rom(Bank::Dock)
-            && !self.has_system_variables(machine)
+            && !self.has_had_rom_interrupt(machine)
+    }
+
+    fn has_had_rom_interrupt(&self, machine: &Machine) -> bool {
+        machine.frames().abs_diff(self.last_rom_interrupt) <= 1
     }
 
     /// A program that runs without the ROM's interrupt may keep anything at those addresses.
     fn has_system_variables(&self, machine: &Machine) -> bool {
-        !self.is_in_interrupt && machine.frames().abs_diff(self.last_rom_interrupt) <= 1
+        !self.is_in_interrupt && self.has_had_rom_interrupt(machine)
     }
 
     /// Classifies a read by comparing what follows it with a key down and with none.

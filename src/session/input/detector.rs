@@ -9,7 +9,7 @@ use super::layouts::Layout;
 use crate::machine::Keys;
 use crate::media::ProgramId;
 use crate::operator::Operator;
-use crate::operator::key_survey::{self, CURSOR_KEYS, Findings, KeySurvey, Listening};
+use crate::operator::key_survey::{self, CURSOR_KEYS, Findings, KeySurvey, Listening, capitals};
 use crate::operator::typing::legends::{OTHER_KEYS, ROWS};
 use crate::operator::typing::polls::PollOrigin;
 use crate::session::settings::controls::target_label;
@@ -79,6 +79,7 @@ impl Scene {
         for keys in steering
             .chain(keyboard_order().rev().take(2))
             .chain(keyboard_order())
+            .chain(capitals())
         {
             let is_new = |keys| {
                 self.keys
@@ -266,7 +267,8 @@ impl ControlDetector {
                 let in_order = CURSOR_KEYS
                     .map(Keys::named)
                     .into_iter()
-                    .chain(keyboard_order());
+                    .chain(keyboard_order())
+                    .chain(capitals());
                 KeysInUse::These(in_order.filter(|keys| scene.keys.contains(keys)).collect())
             }
         };
@@ -302,13 +304,20 @@ impl ControlDetector {
     pub fn in_place_of(&self, cursor_key: Keys) -> Option<Keys> {
         let findings = self.scene()?.findings.as_ref()?;
         let outcome = |keys| Some(findings.response_to(keys)?.outcome);
-        match (outcome(cursor_key), cursor_key.without_shifts()) {
-            _ if findings.takes_text => None,
+        let (whole, digit) = (outcome(cursor_key), cursor_key.without_shifts());
+        if findings.takes_text {
+            None
+        } else if findings.takes_any_key {
             // The key may still be down as the game begins, where its shift may jump.
-            (None, digit) => (findings.takes_any_key && outcome(digit).is_none()).then_some(digit),
-            (whole, digit) => [outcome(digit), outcome(Keys::CAPS)]
-                .contains(&whole)
-                .then_some(Keys::NONE),
+            Some(if outcome(digit).is_none() {
+                digit
+            } else {
+                Keys::NONE
+            })
+        } else {
+            let is_misread =
+                whole.is_some() && [outcome(digit), outcome(Keys::CAPS)].contains(&whole);
+            is_misread.then_some(Keys::NONE)
         }
     }
 

@@ -37,7 +37,7 @@ const VERTICAL_PAIRS: [[&str; 2]; 8] = [
 const SEEN_PAIR_SCORE: u32 = 6;
 /// No switch of a joystick can do anything but steer, so one that works beats all keys.
 const JOYSTICK_SCORE: u32 = 100;
-const OTHER_FIRE_KEYS: [&str; 9] = ["SPACE", "M", "0", "ENTER", "N", "CAPS", "Z", "X", "V"];
+const OTHER_FIRE_KEYS: [&str; 6] = ["SPACE", "M", "0", "ENTER", "N", "CAPS"];
 const ACROSS: usize = 0;
 const DOWNWARDS: usize = 1;
 
@@ -189,13 +189,15 @@ impl Layout {
     }
 }
 
-/// Whether the second key changes the screen further along `axis` than the first, and not beside it.
+/// Whether the second key changes the screen about as much as the first, but further along `axis`.
 fn goes_along(axis: usize, pair: [Option<&Response>; 2]) -> bool {
     let [Some(first), Some(second)] = pair else {
         return false;
     };
     let [along, aside] = [axis, 1 - axis].map(|axis| second.centre[axis] - first.centre[axis]);
-    first.keeps_polling && second.keeps_polling && along > 2 * aside.abs()
+    let is_mirrored =
+        aside.abs() <= 2 && 2 * first.size.max(second.size) < 3 * first.size.min(second.size);
+    first.keeps_polling && second.keeps_polling && is_mirrored && along > 2 * aside.abs()
 }
 
 fn is_among(moves: &[Option<&Response>], response: &Response) -> bool {
@@ -240,7 +242,18 @@ fn fire_key(
             |response: &Response| response.keeps_polling && !is_among(moves, response);
         !directions.contains(&keys) && findings.response_to(keys).is_some_and(is_new_action)
     };
-    match likely.find(fires) {
+    // Failing those, a key of the bottom row will do if the game has no other action.
+    let sole = || {
+        let mut actions = findings
+            .responses
+            .iter()
+            .filter(|response| fires(&response.keys));
+        let first = actions.clone().next()?;
+        let is_sole = !is_certain && actions.all(|other| other.outcome == first.outcome);
+        let mut bottom_row = ROWS[3].iter().map(|cap| Keys::named(cap.name));
+        bottom_row.find(|keys| is_sole && fires(keys))
+    };
+    match likely.find(fires).or_else(sole) {
         Some(keys) => keys,
         None if findings.response_to(usual).is_none() => usual,
         None => Keys::NONE,

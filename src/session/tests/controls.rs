@@ -118,7 +118,11 @@ const MINER: &str = "10 PRINT \"any key\": PAUSE 0: CLS: LET x=9\n\
 #[test]
 fn an_arrow_presses_no_shift_in_a_game_that_jumps_at_one_even_if_held_from_the_title() {
     let mut player = Player::running(MINER);
-    player.is_offered_keys("ENTER");
+    player.until("title", |player| {
+        player.session.keys_in_use().to_string().contains("ENTER")
+    });
+    player.apply(Command::PressControl(Controller::Keyboard.control(RIGHT)));
+    player.types("\n");
     player.holds(RIGHT, "at 20");
     assert!(!player.screen().contains("jumped"));
     player.holds(FIRE, "jumped");
@@ -261,8 +265,9 @@ fn the_arrows_of_a_released_settings_file_are_those_of_every_program() {
 
 #[test]
 fn a_game_whose_cartridge_takes_the_roms_addresses_gets_its_keys() {
-    // An LROS that starts at 5: DI; LD A,DF; IN A,(FE); LD (4000),A; JR back to the LD A.
+    // An LROS that starts at 5, and runs through the interrupt's address. Then: DI; LD A,DF; IN A,(FE); LD (4000),A; JR back to the LD A.
     let mut cartridge = vec![0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 1, 5, 0, 0xFE];
+    cartridge.resize(9 + 0x40, 0);
     cartridge.extend([0xF3, 0x3E, 0xDF, 0xDB, 0xFE, 0x32, 0x00, 0x40, 0x18, 0xF7]);
     cartridge.resize(9 + 8192, 0);
     let storage = MemoryStorage::default();
@@ -272,4 +277,16 @@ fn a_game_whose_cartridge_takes_the_roms_addresses_gets_its_keys() {
     player.until("start", |player| row(player) == 0x1F);
     player.types("p");
     player.until("key", |player| row(player) == 0x1E);
+}
+
+#[test]
+fn a_program_that_takes_only_capitals_is_offered_those() {
+    let mut player = Player::running("10 IF INKEY$<>\"Y\" THEN GO TO 10\n20 PRINT \"yes\"\n");
+    player.is_offered_keys("CAPS+Y");
+}
+
+#[test]
+fn two_keys_of_no_convention_steer_if_they_move_something_left_and_right() {
+    let mut player = Player::running(&game_of_keys(["\"1\"", "\"q\"", "\"g\"", "\"h\""]));
+    steers(&mut player, Controller::Keyboard);
 }
