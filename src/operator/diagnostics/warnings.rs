@@ -49,7 +49,7 @@ impl Warnings {
     }
 
     pub fn for_rescue(&mut self, entry: RomEntry) -> Option<Message> {
-        let text = missing_entries::rescue_warning(entry)?;
+        let text = missing_entries::rescue_warning(entry.address);
         let is_first = !std::mem::replace(&mut self.has_reported_rescue, true);
         let plain =
             "this program was saved on the original ROM, and may go wrong on the built-in firmware";
