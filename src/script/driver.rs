@@ -22,6 +22,7 @@ use crate::operator::{Event, LoadOptions, Operator};
 use crate::outputs::Outputs;
 use crate::script::InputEvent;
 use crate::session::opening::launcher::Launcher;
+use crate::session::settings::TomlCodec;
 
 /// An operator, with the files that it writes and the pitches that it has played.
 pub struct Driver {

@@ -113,7 +113,7 @@ test("an embed needs no more than the manual's content security policy allows", 
   const visitor = await Visitor.at(context, `${url}blog.html`);
   await visitor.sees("booted");
   await visitor.button("Quick save").click();
-  await visitor.chooses("Slots…");
+  await visitor.chooses("Quick saves…");
   await visitor.page.getByRole("img", { name: "The screen in slot 1" }).evaluate((image) => image.decode());
   assert.deepEqual(await visitor.page.evaluate(() => window.refused), []);
 });

@@ -260,7 +260,7 @@ pub const MENUS: &[MenuItem] = {
             Row(action("Quick save", "PageUp", Command::QuickSave(None)).in_front_ends(EVERY)),
             Row(action("Quick load", "PageDown", Command::QuickLoad(None)).in_front_ends(EVERY)),
             Row(action("Undo the load or save", "Ctrl+Z", Command::Undo).in_front_ends(EVERY)),
-            Row(action("Slots…", "Ctrl+E", Show(Dialog::QuickSaves))),
+            Row(action("Quick saves…", "Ctrl+E", Show(Dialog::QuickSaves))),
             Separator,
             Menu("Controls", &[
                 scheme(Scheme::Automatic),

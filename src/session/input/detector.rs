@@ -16,6 +16,8 @@ use crate::session::settings::controls::target_label;
 
 /// The least time between surveys. In an action game it doubles with each survey of a scene.
 const SURVEY_GAP_TICKS: u64 = 12;
+/// With more keys than this, a scene is no question, and one key for each outcome will do.
+const MOST_ANSWERS: usize = 12;
 const MOST_SCENES: usize = 32;
 /// The keys that start a game or turn a page, the likeliest first.
 const START_KEYS: [&str; 3] = ["ENTER", "SPACE", "0"];
@@ -74,6 +76,8 @@ impl Scene {
         if std::mem::take(&mut self.was_left) && findings.is_still {
             self.keys.clear();
         }
+        // The answers to a question may all clear the screen alike, and still differ.
+        let is_question = self.layout.is_none() && findings.responses.len() <= MOST_ANSWERS;
         let outcome = |keys| Some(findings.response_to(keys)?.outcome);
         let steering = self.layout.into_iter().flat_map(|layout| layout.keys);
         for keys in steering
@@ -81,12 +85,13 @@ impl Scene {
             .chain(keyboard_order())
             .chain(capitals())
         {
-            let is_new = |keys| {
-                self.keys
-                    .iter()
-                    .all(|&known| outcome(known) != outcome(keys))
+            let is_same = |known: Keys| {
+                let is_other_answer =
+                    is_question && known.without_shifts() != keys.without_shifts();
+                outcome(known) == outcome(keys) && !is_other_answer
             };
-            if keys.without_sticks() == keys && outcome(keys).is_some() && is_new(keys) {
+            let is_new = !self.keys.iter().any(|&known| is_same(known));
+            if keys.without_sticks() == keys && outcome(keys).is_some() && is_new {
                 self.keys.push(keys);
             }
         }

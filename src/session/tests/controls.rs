@@ -141,6 +141,14 @@ fn an_arrow_chooses_nothing_from_a_menu_and_the_player_is_told_its_keys() {
 }
 
 #[test]
+fn each_answer_to_a_question_is_offered_though_they_leave_the_same_screen() {
+    let mut player = Player::running(
+        "10 PRINT \"Players?\"\n20 LET k$=INKEY$: IF k$<>\"1\" AND k$<>\"2\" THEN GO TO 20\n30 CLS\n40 GO TO 40\n",
+    );
+    player.is_offered_keys("1, 2");
+}
+
+#[test]
 fn the_arrows_edit_again_once_the_game_has_stopped() {
     let mut player = Player::running(&game_of_keys(["\"q\"", "\"a\"", "\"o\"", "\"p\""]));
     steers(&mut player, Controller::Keyboard);
