@@ -3,7 +3,6 @@
 //! A trial holds one key for a few passes of the program's loop, and compares the screen with that of
 //! a copy which had no key. Passes are counted and not frames, since any key changes a scan's timing.
 
-use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::hooks;
@@ -72,18 +71,20 @@ impl Findings {
         self.responses.iter().find(|response| response.keys == keys)
     }
 
-    fn count_of(&self, outcome: u64) -> usize {
-        let responses = self.responses.iter();
-        responses.filter(|other| other.outcome == outcome).count()
-    }
-
     fn conclude(&mut self) {
-        let outcomes = self.responses.iter().map(|response| response.outcome);
-        let common = outcomes
-            .clone()
-            .find(|&outcome| self.count_of(outcome) >= ANY_KEY_COUNT);
-        self.takes_text = outcomes.collect::<BTreeSet<u64>>().len() >= TEXT_OUTCOMES;
-        self.takes_any_key = common.is_some();
+        let (mut common, mut outcomes) = (None, 0);
+        for (index, response) in self.responses.iter().enumerate() {
+            let later = self.responses[index..].iter();
+            match later
+                .filter(|other| other.outcome == response.outcome)
+                .count()
+            {
+                1 => outcomes += 1,
+                ANY_KEY_COUNT.. => common = Some(response.outcome),
+                _ => {}
+            }
+        }
+        (self.takes_text, self.takes_any_key) = (outcomes >= TEXT_OUTCOMES, common.is_some());
         self.responses
             .retain(|response| Some(response.outcome) != common);
     }

@@ -16,6 +16,8 @@ use crate::session::settings::controls::target_label;
 
 /// The least time between surveys. In an action game it doubles with each survey of a scene.
 const SURVEY_GAP_TICKS: u64 = 12;
+/// Where a cursor is steered over a still screen, the other keys change more often than the directions.
+const BOARD_GAME_GAP_TICKS: u64 = 300;
 const MOST_SCENES: usize = 32;
 /// The keys that start a game or turn a page, the likeliest first.
 const START_KEYS: [&str; 3] = ["ENTER", "SPACE", "0"];
@@ -75,11 +77,13 @@ impl Scene {
             self.keys.clear();
         }
         let outcome = |keys| Some(findings.response_to(keys)?.outcome);
+        let is_only_capital =
+            |keys: &Keys| !findings.takes_any_key && outcome(keys.without_shifts()).is_none();
         let steering = self.layout.into_iter().flat_map(|layout| layout.keys);
         for keys in steering
             .chain(keyboard_order().rev().take(2))
             .chain(keyboard_order())
-            .chain(capitals())
+            .chain(capitals().filter(is_only_capital))
         {
             let is_new = |keys| {
                 self.keys
@@ -97,13 +101,16 @@ impl Scene {
         self.findings = Some(findings.clone());
     }
 
-    /// The ticks that must pass between this scene's surveys. A prompt changes with each answer.
+    /// The ticks that must pass between this scene's surveys.
     fn survey_gap(&self) -> u64 {
+        let growing = SURVEY_GAP_TICKS << self.surveys.min(10);
         match &self.findings {
-            Some(findings) if !self.was_left && (findings.reads_rows || !findings.is_still) => {
-                SURVEY_GAP_TICKS << self.surveys.min(10)
-            }
-            _ => 0,
+            None => 0,
+            _ if self.was_left => 0,
+            Some(findings) if findings.reads_rows || !findings.is_still => growing,
+            // A prompt of BASIC's changes with each answer.
+            Some(_) if self.layout.is_none() => 0,
+            Some(_) => growing.min(BOARD_GAME_GAP_TICKS),
         }
     }
 }
@@ -284,6 +291,13 @@ impl ControlDetector {
 
     pub fn has_trials(&self) -> bool {
         self.survey.is_some()
+    }
+
+    /// Whether the program is known to read particular keys, with none of them for steering.
+    pub fn has_only_other_keys(&self) -> bool {
+        let findings = self.scene().and_then(|scene| scene.findings.as_ref());
+        let is_particular = findings.is_some_and(|findings| !findings.takes_any_key);
+        is_particular && self.layout().is_none() && self.keys_in_use.keys().len() > 1
     }
 
     /// Whether the program is in a scene of which nothing is known yet.

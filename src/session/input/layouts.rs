@@ -4,7 +4,7 @@ use crate::machine::{Keys, Stick};
 use crate::operator::key_survey::{CURSOR_KEYS, Findings, Response};
 use crate::operator::typing::legends::ROWS;
 use crate::session::settings::controls::{
-    DOWN, FIRE, INPUTS, KEYBOARD_INPUTS, LEFT, RIGHT, Scheme, UP,
+    DOWN, FIRE, INPUTS, KEYBOARD_INPUTS, LEFT, RIGHT, Scheme, UP, target_label,
 };
 
 /// The directions, as indices into `INPUTS`. Many games have only the first two, and use the keys
@@ -13,8 +13,8 @@ const DIRECTIONS: [usize; 4] = [LEFT, RIGHT, UP, DOWN];
 
 /// Keys for up, down, left and right; then the usual fire key; then the least score that will do.
 const LAYOUTS: [([&str; 4], &str, u32); 7] = [
-    (["7", "6", "5", "8"], "0", 2),
     (CURSOR_KEYS, "SPACE", 1),
+    (["7", "6", "5", "8"], "0", 2),
     (["Q", "A", "O", "P"], "SPACE", 2),
     (["9", "8", "6", "7"], "0", 3),
     (["W", "S", "A", "D"], "SPACE", 3),
@@ -76,18 +76,25 @@ impl Layout {
         }
     }
 
-    /// Keys that no convention names, and that only the screen shows to be directions.
+    /// Two keys side by side that the screen shows to be left and right, with any for up and down.
     fn of_neighbours(findings: &Findings) -> Option<Self> {
         let is_seen =
             |pair: &[Keys; 2], axis| goes_along(axis, pair.map(|keys| findings.response_to(keys)));
         let neighbours = ROWS.into_iter().flat_map(|row| row.windows(2));
         let mut pairs = neighbours.map(|caps| [0, 1].map(|side| Keys::named(caps[side].name)));
-        let [left, right] = pairs.find(|pair| is_seen(pair, ACROSS))?;
+        // Z and X may turn a ship, which moves nothing sideways. Beside C or V they may be any two keys.
+        let is_alone = ["C", "V"]
+            .map(|name| findings.response_to(Keys::named(name)))
+            .iter()
+            .all(Option::is_none);
+        let z_and_x = is_alone.then(|| ["Z", "X"].map(Keys::named));
+        let [left, right] = pairs.find(|pair| is_seen(pair, ACROSS)).or(z_and_x)?;
         let mut pairs = VERTICAL_PAIRS.into_iter().map(|pair| pair.map(Keys::named));
         let [up, down] = pairs
             .find(|pair| is_seen(pair, DOWNWARDS))
             .unwrap_or_default();
-        Self::of_keys(findings, [up, down, left, right], Keys::named("SPACE"))
+        let layout = Self::of_keys(findings, [up, down, left, right], Keys::named("SPACE"))?;
+        (layout.score > 1).then_some(layout)
     }
 
     fn of_stick(findings: &Findings, stick: Stick) -> Option<Self> {
@@ -107,10 +114,8 @@ impl Layout {
         let has_other_job = |keys: Keys| findings.response_to(keys).is_some();
         // A program that reads the rows sees the two halves of a cursor key apart.
         let is_split = |keys: Keys| findings.reads_rows && keys.each().any(has_other_job);
-        if directions
-            .into_iter()
-            .any(|keys| keys.overlaps(Keys::CAPS) && is_split(keys))
-        {
+        let are_cursor_keys = directions[LEFT].overlaps(Keys::CAPS);
+        if are_cursor_keys && directions.into_iter().any(is_split) {
             return None;
         }
         let (mut keys, mut moves) = ([Keys::NONE; KEYBOARD_INPUTS], [None::<&Response>; 4]);
@@ -118,12 +123,9 @@ impl Layout {
             let opposite = responses[input ^ 1];
             match responses[input] {
                 None => keys[input] = directions[input],
-                Some(response)
-                    if opposite.is_some_and(|other| other.outcome == response.outcome) =>
-                {
-                    if input == LEFT {
-                        return None;
-                    }
+                // No game has one move for two opposite directions, but it may pause at both keys.
+                Some(response) if is_among(&[opposite], response) && !are_cursor_keys => {
+                    return None;
                 }
                 Some(response) if is_among(&moves, response) => {}
                 Some(response) if response.keeps_polling => {
@@ -139,8 +141,15 @@ impl Layout {
         let seen = u32::from(goes_along(ACROSS, [moves[LEFT], moves[RIGHT]]))
             + u32::from(goes_along(DOWNWARDS, [moves[UP], moves[DOWN]]));
         let has_digits = directions[LEFT].names().parse::<u8>().is_ok();
-        if is_numbered_menu(findings) && (seen == 0 || findings.is_still && has_digits) {
+        let may_be_choices = match has_digits {
+            true => seen == 0 || findings.is_still,
+            false => seen == 0 && findings.is_still,
+        };
+        if may_be_choices && is_numbered_menu(findings) {
             return None;
+        }
+        if are_cursor_keys {
+            keys[..FIRE].copy_from_slice(&directions);
         }
         keys[FIRE] = fire_key(findings, fire, &directions, &moves);
         // At a wall, one side and fire may be all that the game responds to.
@@ -183,7 +192,9 @@ impl Layout {
             }
             _ => {
                 let used = self.keys.iter().filter(|&&keys| keys != Keys::NONE);
-                used.map(|keys| keys.names()).collect::<Vec<_>>().join(" ")
+                used.map(|&keys| target_label(keys))
+                    .collect::<Vec<_>>()
+                    .join(" ")
             }
         }
     }

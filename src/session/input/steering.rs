@@ -197,7 +197,7 @@ impl Session {
         let text = match (self.steering_label(controller), self.keys_in_use()) {
             (Some(label), _) if label == Scheme::Cursor.label() => return,
             (Some(_), _) => self.describe(controller),
-            (None, in_use) if in_use.keys().len() > 1 && !self.input.detector.is_undecided() => {
+            (None, in_use) if self.input.detector.has_only_other_keys() => {
                 format!("no keys for steering were found. This program now reads {in_use}")
             }
             _ => return,

@@ -125,7 +125,8 @@ fn an_arrow_presses_no_shift_in_a_game_that_jumps_at_one_even_if_held_from_the_t
     player.types("\n");
     player.holds(RIGHT, "at 20");
     assert!(!player.screen().contains("jumped"));
-    player.holds(FIRE, "jumped");
+    player.apply(Command::Press(Stroke::Chord(Keys::CAPS)));
+    player.sees("jumped");
 }
 
 #[test]
