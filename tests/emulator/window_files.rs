@@ -86,10 +86,11 @@ fn the_windows_own_file_chooser_completes_a_path_and_opens_the_best_match() {
     }
     let desktop = Desktop::open(desk, &["--basic"]);
     desktop.wait_for_text("TS 2068 BASIC");
-    for (typed, name) in [("so\tB\tt\t\n", "[beta-two]"), ("lph\n", "[alpha]")] {
+    for (typed, name) in [("so\tB\tt\t", "[beta-two]"), ("lph", "[alpha]")] {
         desktop.tap(&["F3"]);
         desktop.wait_until("chooser", || desktop.cells()[12][16] != [0; 8]);
         desktop.type_text(typed);
+        desktop.tap(&["Return"]);
         desktop.wait_for_text(name);
     }
 }

@@ -273,7 +273,9 @@ impl Interface {
             })
         });
         show_panel(ui, bottom, BAR_HEIGHT, |ui| {
-            status_line::show(ui, session, &mut self.notices, commands)
+            if status_line::show(ui, session, commands) {
+                self.notices.show_problem();
+            }
         });
     }
 

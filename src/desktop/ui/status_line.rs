@@ -2,26 +2,24 @@
 
 use egui::{Align, Button, Label, Layout, RichText, Ui};
 
-use super::notices::Notices;
 use super::theme;
 use super::wording::tooltip;
 use crate::session::command::Terms;
 use crate::session::input::controls::Controller;
 use crate::session::{Command, Dialog, Session};
 
-pub fn show(ui: &mut Ui, session: &Session, notices: &mut Notices, commands: &mut Vec<Command>) {
+/// Tells whether the user has asked to see a problem again.
+pub fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) -> bool {
+    let mut asks_for_problem = false;
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         buttons(ui, session, commands);
         let messages = session.messages();
         if messages.error().or(messages.risk()).is_some() {
             let sign = RichText::new("⚠").color(theme::error(ui));
-            if ui
+            asks_for_problem = ui
                 .small_button(sign)
                 .on_hover_text("Show the problem again")
-                .clicked()
-            {
-                notices.show_problem();
-            }
+                .clicked();
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             activity(ui, session);
@@ -35,6 +33,7 @@ pub fn show(ui: &mut Ui, session: &Session, notices: &mut Notices, commands: &mu
             ui.add(Label::new(text).truncate());
         });
     });
+    asks_for_problem
 }
 
 /// Shows nothing while the machine is simply running.

@@ -11,8 +11,7 @@ mod terms;
 
 use std::path::PathBuf;
 
-use super::input::controls::Control;
-use super::settings::controls::Controls;
+use super::settings::controls::{Control, Controls};
 use super::settings::{Change, SidePane};
 use crate::debugger::DebugMode;
 use crate::debugger::breakpoint::Breakpoint;

@@ -5,33 +5,7 @@ use crate::operator::typing::Stroke;
 use crate::session::Command;
 use crate::session::settings::controls::INPUTS;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Controller {
-    /// The arrow keys, and right Ctrl or right Alt.
-    Keyboard,
-    Gamepad,
-    SecondGamepad,
-    /// The pad on the screen, which works as the first gamepad does.
-    TouchPad,
-}
-
-impl Controller {
-    pub const GAMEPADS: [Self; 2] = [Self::Gamepad, Self::SecondGamepad];
-
-    /// `input` is an index into [`INPUTS`].
-    pub fn control(self, input: usize) -> Control {
-        let controller = self;
-        Control { controller, input }
-    }
-}
-
-/// One direction or button.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Control {
-    pub controller: Controller,
-    /// An index into [`INPUTS`].
-    pub input: usize,
-}
+pub use crate::session::settings::controls::{Control, Controller};
 
 /// The directions and buttons that a front end has found down on its pads.
 #[derive(Default)]

@@ -145,7 +145,7 @@ impl Layout {
             true => seen == 0 || findings.is_still,
             false => seen == 0 && findings.is_still,
         };
-        if may_be_choices && is_numbered_menu(findings) {
+        if may_be_choices && is_menu(findings) {
             return None;
         }
         if are_cursor_keys {
@@ -216,16 +216,16 @@ fn is_among(moves: &[Option<&Response>], response: &Response) -> bool {
     moves.any(|other| other.outcome == response.outcome)
 }
 
-/// Whether 1 to 4 do different things, so that the other digits are probably choices too.
-fn is_numbered_menu(findings: &Findings) -> bool {
-    let responses = ["1", "2", "3", "4"].map(|name| findings.response_to(Keys::named(name)));
-    let mut outcomes: Vec<u64> = responses
-        .iter()
-        .flatten()
-        .map(|response| response.outcome)
-        .collect();
-    outcomes.dedup();
-    outcomes.len() > if findings.is_still { 1 } else { 2 }
+/// Whether the first digits or letters do different things, so that the rest are probably choices too.
+fn is_menu(findings: &Findings) -> bool {
+    let actions = |names: &str| {
+        let keys = Keys::named(names).each();
+        let responses = keys.filter_map(|keys| findings.response_to(keys));
+        let mut outcomes: Vec<u64> = responses.map(|response| response.outcome).collect();
+        outcomes.dedup();
+        outcomes.len()
+    };
+    actions("1+2+3+4") > if findings.is_still { 1 } else { 2 } || actions("A+B+C") == 3
 }
 
 /// The first likely key that does something other than steer or leave the game. With none, it is

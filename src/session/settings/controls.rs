@@ -32,6 +32,34 @@ pub const FIRE: usize = 4;
 pub const START: usize = 8;
 const NOTHING: &str = "nothing";
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Controller {
+    /// The arrow keys, and right Ctrl or right Alt.
+    Keyboard,
+    Gamepad,
+    SecondGamepad,
+    /// The pad on the screen, which works as the first gamepad does.
+    TouchPad,
+}
+
+impl Controller {
+    pub const GAMEPADS: [Self; 2] = [Self::Gamepad, Self::SecondGamepad];
+
+    /// `input` is an index into [`INPUTS`].
+    pub fn control(self, input: usize) -> Control {
+        let controller = self;
+        Control { controller, input }
+    }
+}
+
+/// One direction or button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Control {
+    pub controller: Controller,
+    /// An index into [`INPUTS`].
+    pub input: usize,
+}
+
 /// One of the usual ways in which games are controlled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scheme {

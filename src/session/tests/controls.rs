@@ -291,3 +291,12 @@ fn two_keys_of_no_convention_steer_if_they_move_something_left_and_right() {
     let mut player = Player::running(&game_of_keys(["\"1\"", "\"q\"", "\"g\"", "\"h\""]));
     steers(&mut player, Controller::Keyboard);
 }
+
+#[test]
+fn the_answers_of_a_quiz_are_not_taken_for_directions() {
+    let mut player = Player::running(
+        "10 LET k$=INKEY$: IF k$>=\"a\" AND k$<=\"d\" THEN PRINT AT 5,0;k$\n20 GO TO 10\n",
+    );
+    player.is_offered_keys("A, D, C, B");
+    assert_eq!(player.session.steering_label(Controller::Keyboard), None);
+}
