@@ -316,7 +316,12 @@ impl ControlDetector {
 
     /// What an arrow presses in a scene with nothing to steer, if `cursor_key` would do harm.
     pub fn in_place_of(&self, cursor_key: Keys) -> Option<Keys> {
-        let findings = self.scene()?.findings.as_ref()?;
+        let scene = self.scene()?;
+        let Some(findings) = &scene.findings else {
+            // Until the survey ends, there is no telling what the key's two halves would do.
+            let reads_rows = scene.origins.iter().any(|origin| origin.kind.reads_rows());
+            return reads_rows.then_some(Keys::NONE);
+        };
         let outcome = |keys| Some(findings.response_to(keys)?.outcome);
         let (whole, digit) = (outcome(cursor_key), cursor_key.without_shifts());
         if findings.takes_text {
