@@ -31,3 +31,4 @@ mod saving;
 mod shelf;
 mod slips;
 mod soak;
+mod spectrum;
