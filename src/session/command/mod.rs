@@ -11,8 +11,7 @@ mod terms;
 
 use std::path::PathBuf;
 
-use super::input::controls::Control;
-use super::settings::controls::Controls;
+use super::settings::controls::{Control, Controls};
 use super::settings::{Change, SidePane};
 use crate::debugger::DebugMode;
 use crate::debugger::breakpoint::Breakpoint;
@@ -164,7 +163,6 @@ impl Command {
     pub fn mending(remedy: Remedy) -> Self {
         match remedy {
             Remedy::OriginalRom | Remedy::NamedRom(_) => Self::ChooseFile(FilePurpose::Rom),
-            Remedy::SpectrumRom => Self::ChooseFile(FilePurpose::SpectrumRom),
             Remedy::SpectrumMode => Self::SpectrumMode,
             Remedy::AnotherSaveTape => Self::ChooseFile(FilePurpose::SaveTo),
             Remedy::Rewind => Self::Rewind,

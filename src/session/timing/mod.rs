@@ -173,6 +173,7 @@ impl Session {
         self.operator.run_frame(&mut self.outputs);
         self.drop_slips();
         self.finish_quick_save();
+        self.relaunch_if_due();
         self.pause_if_stopped();
     }
 
