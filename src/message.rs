@@ -28,6 +28,7 @@ pub enum Remedy {
     Undo,
     AddCheck,
     Pokes,
+    Controls,
 }
 
 impl Remedy {
@@ -42,6 +43,7 @@ impl Remedy {
             Self::Undo => "undo that",
             Self::AddCheck => "add a screenshot check",
             Self::Pokes => "switch them on",
+            Self::Controls => "choose the keys yourself",
         }
     }
 
@@ -50,9 +52,12 @@ impl Remedy {
         match self {
             Self::OriginalRom | Self::NamedRom(_) => Some("give its file with --rom"),
             Self::SpectrumMode => Some("use --spectrum"),
-            Self::AnotherSaveTape | Self::Rewind | Self::Undo | Self::AddCheck | Self::Pokes => {
-                None
-            }
+            Self::AnotherSaveTape
+            | Self::Rewind
+            | Self::Undo
+            | Self::AddCheck
+            | Self::Pokes
+            | Self::Controls => None,
         }
     }
 }

@@ -92,6 +92,8 @@ impl App {
         let settings = self.session.settings();
         match (event, &mut self.view) {
             (Event::Message(message), _) => {
+                self.interface.notices.note(&message);
+                self.shown = None;
                 console::tell(Terms::of(&self.session).log_line(&message))
             }
             (Event::Sound(sound), _) => self.sound.play(&sound, settings),
@@ -166,7 +168,11 @@ impl App {
                 return true;
             }
             Some(Command::Undo) if is_in_field => return true,
-            Some(Command::Press(_)) | None if is_in_field || is_in_menu => return true,
+            Some(Command::Press(_) | Command::PressControl(_)) | None
+                if is_in_field || is_in_menu =>
+            {
+                return true;
+            }
             // A shortcut could change the very machine that is about to be saved.
             Some(command) if self.session.is_dialog_open() && command != Command::Quit => {}
             command => self.apply(command),
@@ -182,9 +188,9 @@ impl App {
                 .show(ui, &self.session, no_gpu, &mut commands);
         });
         if let Some(error) = view.canvas.gpu_failure.take() {
-            commands.push(Command::Show(Message::warning(
-                error.context("the window is drawn without the GPU"),
-            )));
+            let warning = Message::warning(error.context("the window is drawn without the GPU"));
+            let plain = "the graphics card could not be used, so the picture is drawn without it";
+            commands.push(Command::Show(warning.for_player(plain)));
         }
         // The machine runs on, and the next picture gets a new surface.
         if !std::mem::replace(&mut self.cannot_draw, drawn.is_err()) {
@@ -290,7 +296,7 @@ impl ApplicationHandler<Answer> for App {
             self.sound.set_paused(true);
             return event_loop.set_control_flow(ControlFlow::WaitUntil(now + IDLE_WAKE_INTERVAL));
         }
-        let pad_commands = self.gamepads.poll(self.session.controls());
+        let pad_commands = self.gamepads.poll();
         self.apply(pad_commands);
         self.session.advance(host::now());
         self.follow_session();

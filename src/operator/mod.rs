@@ -8,6 +8,7 @@ mod dos;
 mod event;
 mod export;
 pub mod hooks;
+pub mod key_survey;
 mod loading;
 pub mod outgoing;
 mod relaunch;
@@ -315,7 +316,7 @@ impl Operator {
             self.running.watch_for_prompt(&self.machine);
         }
         let port_wait = self.warnings.for_port_wait(&self.machine);
-        self.warn(port_wait);
+        self.tell(port_wait);
         if let Some(text) = self.errors.take_printed_report() {
             self.debugger.stop_on_error(text);
         }

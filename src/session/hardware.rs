@@ -44,8 +44,11 @@ impl Session {
                     Ok(given) => self
                         .launcher
                         .choose(|setup| (setup.rom, setup.rom_file) = (given.rom, given.rom_file)),
-                    Err(error) => self
-                        .show(Message::warning(error).and("The built-in firmware takes its place")),
+                    Err(error) => self.show(
+                        Message::from(error)
+                            .into_warning()
+                            .and("The built-in firmware takes its place"),
+                    ),
                 }
             }
         }

@@ -15,6 +15,8 @@ mod screen;
 mod speaker;
 mod status;
 mod storage;
+mod toml;
+mod touch_controls;
 mod touch_keys;
 mod wording;
 

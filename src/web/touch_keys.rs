@@ -5,25 +5,6 @@ use wasm_bindgen::prelude::*;
 use crate::machine::Keys;
 use crate::operator::typing::legends::ROWS;
 
-/// Every key that each built-in game uses.
-const LARGE_KEYS: [(&str, &str); 2] = [
-    (
-        "abashi",
-        "1 2 3 4 5 0=Release R=Roll T=Stop SPACE ENTER P=Play S=Save Q=Quit",
-    ),
-    (
-        "yatz",
-        "5=Left 8=Right SPACE=Hide R=Roll S=Score ENTER Q=Quit",
-    ),
-];
-
-/// A game is known by the start of its title, so that its tape and its listing count too.
-pub fn large_keys_for(title: &str) -> &'static str {
-    let title = title.to_ascii_lowercase();
-    let game = LARGE_KEYS.iter().find(|(game, _)| title.starts_with(game));
-    game.map_or("", |(_, keys)| keys)
-}
-
 /// Whether `names` is a key, or keys joined by `+`, as in a script.
 #[wasm_bindgen(js_name = isChord)]
 pub fn is_chord(names: &str) -> bool {
@@ -33,11 +14,17 @@ pub fn is_chord(names: &str) -> bool {
 /// The legends of a letter or a digit.
 #[wasm_bindgen(getter_with_clone)]
 pub struct TouchKey {
+    #[wasm_bindgen(readonly)]
     pub row: usize,
+    #[wasm_bindgen(readonly)]
     pub name: String,
+    #[wasm_bindgen(readonly)]
     pub main: String,
+    #[wasm_bindgen(readonly)]
     pub symbol: String,
+    #[wasm_bindgen(readonly)]
     pub above: String,
+    #[wasm_bindgen(readonly)]
     pub below: String,
 }
 

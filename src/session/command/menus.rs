@@ -8,7 +8,7 @@ use crate::machine::{AddOn, Model};
 use crate::session::Session;
 use crate::session::environment::FrontEnd;
 use crate::session::settings::controls::{Controls, Scheme};
-use crate::session::settings::{Border, Change, Look, Monochrome, SidePane, Switch};
+use crate::session::settings::{Border, Change, Look, Monochrome, SidePane, Switch, Theme};
 
 /// The command that switches a field of the settings, with any news of its going off and on.
 macro_rules! flip {
@@ -41,7 +41,7 @@ impl Command {
         authentic_keyboard,
         Some([
             "PC keys: keywords are spelled out",
-            "2068 keys: a keyword is one key, and Ctrl is SYMBOL SHIFT",
+            "2068 keys: a keyword is one key",
         ])
     );
 }
@@ -67,6 +67,10 @@ const fn setting(label: &'static str, keys: &'static str, change: Change) -> Row
 }
 
 const fn display(label: &'static str, keys: &'static str, change: Change) -> MenuItem {
+    MenuItem::Row(setting(label, keys, change))
+}
+
+const fn of_window(label: &'static str, keys: &'static str, change: Change) -> MenuItem {
     MenuItem::Row(setting(label, keys, change).in_front_ends(WINDOW))
 }
 
@@ -211,18 +215,18 @@ pub const MENUS: &[MenuItem] = {
             Unlisted(action("Fast forward", "F8", Command::FastForward).in_front_ends(EVERY)),
         ]),
         Menu("View", &[
-            pane("Tape", "Ctrl+T", SidePane::Tape),
+            pane("Media", "Ctrl+T", SidePane::Tape),
             pane("Printer", "Ctrl+L", SidePane::Printer),
             pane("BASIC", "Ctrl+B", SidePane::Basic),
             pane("Z80", "Ctrl+D", SidePane::Z80),
             Row(toggle("2068 keyboard", "F10 Ctrl+K", Command::KEYBOARD_PANE)),
             Separator,
             Menu("Scale", &[
-                display("1×", "Ctrl+1", Change::Scale(1)),
-                display("2×", "Ctrl+2", Change::Scale(2)),
-                display("3×", "Ctrl+3", Change::Scale(3)),
-                display("4×", "", Change::Scale(4)),
-                Row(toggle("Whole pixels only", "", flip!(whole_pixels)).in_front_ends(WINDOW)),
+                of_window("1×", "Ctrl+1", Change::Scale(1)),
+                of_window("2×", "Ctrl+2", Change::Scale(2)),
+                of_window("3×", "Ctrl+3", Change::Scale(3)),
+                of_window("4×", "", Change::Scale(4)),
+                Row(toggle("Whole pixels only", "", flip!(whole_pixels))),
             ]),
             Menu("Look", &[
                 display("Sharp pixels", "", Change::Look(Look::Sharp)),
@@ -242,15 +246,23 @@ pub const MENUS: &[MenuItem] = {
                 Note("Monochrome makes 64-column text clearer"),
             ]),
             Menu("Font", &[font(Font::Light), font(Font::Bold), Note("For the built-in firmware")]),
+            Menu("Theme", &[
+                of_window("As the desktop", "", Change::Theme(Theme::System)),
+                of_window("Dark", "", Change::Theme(Theme::Dark)),
+                of_window("Light", "", Change::Theme(Theme::Light)),
+            ]),
             Row(toggle("Full screen", "F11", Command::FULL_SCREEN)),
         ]),
         Menu("Game", &[
+            Row(action("Start again", "", Command::Restart).only_when(Session::can_restart)),
+            Separator,
             Row(action("Quick save", "PageUp", Command::QuickSave(None)).in_front_ends(EVERY)),
             Row(action("Quick load", "PageDown", Command::QuickLoad(None)).in_front_ends(EVERY)),
             Row(action("Undo the load or save", "Ctrl+Z", Command::Undo).in_front_ends(EVERY)),
-            Row(action("Slots…", "Ctrl+E", Show(Dialog::QuickSaves))),
+            Row(action("Quick saves…", "Ctrl+E", Show(Dialog::QuickSaves))),
             Separator,
             Menu("Controls", &[
+                scheme(Scheme::Automatic),
                 scheme(Scheme::Cursor),
                 scheme(Scheme::Joystick1),
                 scheme(Scheme::Joystick2),
@@ -259,10 +271,10 @@ pub const MENUS: &[MenuItem] = {
                 scheme(Scheme::Digits),
                 Note("For the arrows and a gamepad"),
             ]),
-            Row(action("Your own controls…", "Ctrl+J", Show(Dialog::Controls))),
+            Row(action("Change the controls…", "Ctrl+J", Show(Dialog::Controls))),
             Separator,
             Row(action("POKEs…", "Ctrl+Shift+P", Show(Dialog::Pokes))),
-            Unlisted(action("Arrows as a joystick", "F4", Command::NextArrows).in_front_ends(EVERY)),
+            Unlisted(action("Change the arrows", "F4", Command::NextArrows).in_front_ends(EVERY)),
         ]),
         Menu("Record", &[
             Row(action("Record a script…", "", ChooseFile(FilePurpose::RecordScript)).in_front_ends(WINDOW)

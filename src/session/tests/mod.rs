@@ -29,5 +29,6 @@ mod runs;
 mod saves;
 mod saving;
 mod shelf;
+mod slips;
 mod soak;
 mod spectrum;

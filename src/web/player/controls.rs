@@ -7,6 +7,7 @@ use crate::basic;
 use crate::machine::Keys;
 use crate::operator::typing::Stroke;
 use crate::session::Command;
+use crate::session::input::controls::Controller;
 use crate::web::input::KeyboardEvent;
 use crate::web::menu::{self, ButtonCommand, MenuButton};
 use crate::web::wording::{self, KeyHelp};
@@ -59,20 +60,28 @@ impl Player {
         Keys::parse(shift).is_ok_and(|keys| self.input.shifts.holds(keys))
     }
 
+    /// Lets go of any shift on the screen that is waiting for the next key.
+    #[wasm_bindgen(js_name = unlatchShifts)]
+    pub fn unlatch_shifts(&mut self) {
+        self.input.shifts.take_chord(Keys::NONE);
+    }
+
     /// `switches` are named as in a script, such as `up+fire`. The pad works as the first gamepad does.
     #[wasm_bindgen(js_name = setTouchPad)]
     pub fn set_touch_pad(&mut self, switches: &str) {
-        let keys = self.session.controls().gamepad.keys_of(switches.split('+'));
-        let commands: Vec<Command> = self.input.touch_pad.set(keys).collect();
-        self.apply(commands);
+        self.set_pad(Controller::TouchPad, switches);
     }
 
     /// Each pad's inputs are joined by `+`.
     #[wasm_bindgen(js_name = setGamepads)]
     pub fn set_gamepads(&mut self, first: &str, second: &str) {
-        let pads = self.session.controls().gamepads();
-        let keys = pads[0].keys_of(first.split('+')) | pads[1].keys_of(second.split('+'));
-        let commands: Vec<Command> = self.input.gamepads.set(keys).collect();
+        self.set_pad(Controller::Gamepad, first);
+        self.set_pad(Controller::SecondGamepad, second);
+    }
+
+    fn set_pad(&mut self, controller: Controller, inputs: &str) {
+        let names: Vec<&str> = inputs.split('+').collect();
+        let commands = self.input.pads.set(controller, &names);
         self.apply(commands);
     }
 
@@ -104,11 +113,6 @@ impl Player {
     #[wasm_bindgen(js_name = keyHelp)]
     pub fn key_help(&self) -> Vec<KeyHelp> {
         wording::key_help(&self.session)
-    }
-
-    /// The program, and the machine that it runs on.
-    pub fn caption(&self) -> String {
-        self.session.caption()
     }
 
     pub fn menu(&self) -> Vec<MenuButton> {

@@ -4,12 +4,10 @@ use wasm_bindgen::prelude::*;
 
 use super::Player;
 use crate::formats::png;
-use crate::machine::Keys;
 use crate::machine::picture::WIDTH;
 use crate::session::Command;
-use crate::session::settings::controls::{
-    self, INPUT_LABELS, INPUTS, KEYBOARD_INPUTS, Mapping, Scheme,
-};
+use crate::session::input::controls::Controller;
+use crate::session::settings::controls::{INPUT_LABELS, INPUTS, KEYBOARD_INPUTS, Mapping, Scheme};
 use crate::store::SLOTS;
 
 #[wasm_bindgen(getter_with_clone)]
@@ -47,24 +45,23 @@ pub struct PokeCheckbox {
     pub values: Vec<u8>,
 }
 
-/// All that an input can be made to press. `current` may be a chord, such as a cursor key.
-fn targets(current: Keys) -> Vec<Keys> {
-    let rows = controls::target_rows().into_iter();
-    let mut targets: Vec<Keys> = rows
-        .flat_map(|(_, row)| row)
-        .map(|(_, keys)| keys)
-        .collect();
-    if !targets.contains(&current) {
-        targets.push(current);
+fn controller(is_gamepad: bool) -> Controller {
+    if is_gamepad {
+        Controller::Gamepad
+    } else {
+        Controller::Keyboard
     }
-    targets
 }
 
 #[wasm_bindgen]
 impl Player {
     #[wasm_bindgen(js_name = setDialogOpen)]
     pub fn set_dialog_open(&mut self, is_open: bool) {
-        self.apply([Command::DialogOpen(is_open)]);
+        // A program finishes loading behind a dialog, so that the element becomes ready.
+        let is_open = is_open && !self.session.is_opening();
+        if is_open != self.session.is_dialog_open() {
+            self.apply([Command::DialogOpen(is_open)]);
+        }
     }
 
     pub fn slots(&self) -> Vec<Slot> {
@@ -93,6 +90,12 @@ impl Player {
         self.apply([Command::QuickLoad(Some(slot))]);
     }
 
+    /// Such as `O, P, SPACE`. It is empty while the program takes any text.
+    #[wasm_bindgen(js_name = keysInUse)]
+    pub fn keys_in_use(&self) -> String {
+        self.session.keys_in_use().to_string()
+    }
+
     /// The scheme, and then each input, of the gamepad or of the arrow keys.
     pub fn mapping(&self, is_gamepad: bool) -> Vec<Selection> {
         let (mapping, inputs) = match self.session.controls() {
@@ -105,14 +108,14 @@ impl Player {
             chosen: Some(mapping.scheme as usize),
         }];
         for (input, label) in INPUT_LABELS.into_iter().enumerate().take(inputs) {
-            let targets = targets(mapping.keys(input));
-            let is_mapped = is_gamepad || mapping.keys_for_key(INPUTS[input]).is_some();
+            let control = controller(is_gamepad).control(input);
+            let targets = self.session.targets_for(control);
             rows.push(Selection {
                 label: label.into(),
                 chosen: targets
                     .iter()
-                    .position(|&keys| is_mapped && keys == mapping.keys(input)),
-                options: targets.into_iter().map(controls::target_label).collect(),
+                    .position(|target| target.1 == mapping.chosen(input)),
+                options: targets.into_iter().map(|target| target.0).collect(),
             });
         }
         rows
@@ -129,7 +132,10 @@ impl Player {
         };
         *mapping = match row.checked_sub(1) {
             None => Mapping::of(Scheme::ALL[option]),
-            Some(input) => mapping.with(input, targets(mapping.keys(input))[option]),
+            Some(input) => {
+                let control = controller(is_gamepad).control(input);
+                mapping.with(input, self.session.targets_for(control)[option].1)
+            }
         };
         self.apply([Command::SetControls(both)]);
     }
