@@ -326,6 +326,9 @@ impl ControlDetector {
         let (whole, digit) = (outcome(cursor_key), cursor_key.without_shifts());
         if findings.takes_text {
             None
+        } else if findings.reads_rows && !findings.is_still {
+            // A game that is about to begin responds to no key yet, but soon will.
+            Some(Keys::NONE)
         } else if findings.takes_any_key {
             // The key may still be down as the game begins, where its shift may jump.
             Some(if outcome(digit).is_none() {

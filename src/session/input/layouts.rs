@@ -121,6 +121,9 @@ impl Layout {
         let (mut keys, mut moves) = ([Keys::NONE; KEYBOARD_INPUTS], [None::<&Response>; 4]);
         for input in DIRECTIONS {
             let opposite = responses[input ^ 1];
+            let is_own_move = |other: &Response| {
+                other.keeps_polling && (input >= LEFT || !is_among(&moves[LEFT..], other))
+            };
             match responses[input] {
                 None => keys[input] = directions[input],
                 // No game has one move for two opposite directions, but it may pause at both keys.
@@ -132,9 +135,7 @@ impl Layout {
                     (keys[input], moves[input]) = (directions[input], Some(response))
                 }
                 // The key has left the game's loop. It may pause, or the move may cost a life.
-                Some(_) if opposite.is_some_and(|other| other.keeps_polling) => {
-                    keys[input] = directions[input]
-                }
+                Some(_) if opposite.is_some_and(is_own_move) => keys[input] = directions[input],
                 Some(_) => {}
             }
         }
@@ -220,12 +221,18 @@ fn is_among(moves: &[Option<&Response>], response: &Response) -> bool {
 fn is_menu(findings: &Findings) -> bool {
     let actions = |names: &str| {
         let keys = Keys::named(names).each();
-        let responses = keys.filter_map(|keys| findings.response_to(keys));
-        let mut outcomes: Vec<u64> = responses.map(|response| response.outcome).collect();
-        outcomes.dedup();
-        outcomes.len()
+        let mut different = Vec::new();
+        for response in keys.filter_map(|keys| findings.response_to(keys)) {
+            if !is_among(&different, response) {
+                different.push(Some(response));
+            }
+        }
+        different.len()
     };
-    actions("1+2+3+4") > if findings.is_still { 1 } else { 2 } || actions("A+B+C") == 3
+    match findings.is_still {
+        true => actions("1+2+3+4") > 1 || actions("A+B+C") > 2,
+        false => actions("1+2+3+4") > 2,
+    }
 }
 
 /// The first likely key that does something other than steer or leave the game. With none, it is
