@@ -278,7 +278,7 @@ test("a bad file gets a message with its name as text, and the machine goes on",
 test("a message names no option or package, and has a button for its remedy", async (t) => {
   const visitor = await Visitor.at(await profile(t, browser), prompt);
   await visitor.opens({ "jump.bas": "10 RANDOMIZE USR 1368" });
-  await visitor.isTold("does not provide");
+  await visitor.isTold("that the built-in firmware lacks");
   assert.doesNotMatch(await visitor.page.locator(".notices").innerText(), /--|package/);
 
   const chooser = visitor.page.waitForEvent("filechooser");
