@@ -283,6 +283,8 @@ test("a message names no option or package, and has a button for its remedy", as
 
   const chooser = visitor.page.waitForEvent("filechooser");
   await visitor.button("Choose a ROM image").click();
-  await (await chooser).setFiles({ name: "48.rom", mimeType: "application/octet-stream", buffer: mockSpectrumRom() });
-  await visitor.isTold("48.rom is now the ROM");
+  const rom = readFileSync(inProject("assets/firmware/firmware.rom"));
+  rom[0x3fff] = 77;
+  await (await chooser).setFiles({ name: "mine.rom", mimeType: "application/octet-stream", buffer: rom });
+  await visitor.isTold("mine.rom is now the ROM");
 });
