@@ -91,3 +91,25 @@ fn any_other_statement_starts_again_with_a_warning() {
     resume("10 PAUSE 0: PRINT \"done\"\n", "nop", &stack, script)
         .said_once(0, &["0x2C8B", "starts that statement again"]);
 }
+
+#[test]
+fn the_result_of_usr_goes_into_a_variable_that_exists() {
+    let listing = "10 LET v=1: POKE 32768,24: POKE 32769,254: LET v=USR 32768: PRINT \"v is \";v\n";
+    // Sinclair's ROM has DEST one byte lower than ours.
+    let code = "ld hl,(23629) | dec hl | ld (23629),hl | ld bc,77 | ret";
+    let stack = [
+        CODE as u16,
+        0x2D2B,
+        0x3365,
+        0x2758,
+        0x10ED,
+        0x000D,
+        0x0052,
+        0x1C5D,
+        0xCCBA,
+        0x1C52,
+        0x1B76,
+        0x1303,
+    ];
+    resume(listing, code, &stack, "until \"v is 77\"").succeeded();
+}

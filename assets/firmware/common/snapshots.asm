@@ -31,8 +31,17 @@ _statements:
         case T_GO_TO, do_go_to
         case T_GO_SUB, do_go_sub
         case T_RANDOMIZE, do_randomize
-        case T_LET, assign
+        case T_LET, assign_as_original
         db 0
+
+; The original has DEST just before the number of a variable that exists.
+assign_as_original: section
+        testf NEW_VARIABLE
+        jp nz,assign
+        ld hl,(DEST)
+        inc hl
+        ld (DEST),hl
+        jp assign
 
 ; The emulator sends the CPU to the next routines if a snapshot was stopped at an address that we lack.
         IF TIMEX
