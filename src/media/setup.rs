@@ -19,6 +19,8 @@ pub enum SpectrumMode {
     #[default]
     Auto,
     On,
+    /// On, because a Spectrum's ROM was given. The program may still choose the model.
+    ByRom,
     Off,
 }
 
@@ -128,7 +130,7 @@ impl From<Rom> for Setup {
 
 impl Setup {
     pub fn is_spectrum_mode(&self) -> bool {
-        self.spectrum_mode == SpectrumMode::On
+        matches!(self.spectrum_mode, SpectrumMode::On | SpectrumMode::ByRom)
     }
 
     pub fn needs_spectrum_rom(&self) -> bool {
@@ -137,8 +139,9 @@ impl Setup {
 
     /// Whether the user has left it to the program to be a 2068's or a Spectrum's.
     pub fn detects_spectrum(&self) -> bool {
-        self.spectrum_mode == SpectrumMode::Auto
-            && self.is_plain_2068()
+        matches!(self.spectrum_mode, SpectrumMode::Auto | SpectrumMode::ByRom)
+            && self.model.is_2068
+            && self.cartridge.is_none()
             && Dialect::of_rom(self.rom.home()) == Some(Dialect::Timex)
     }
 
@@ -161,9 +164,11 @@ impl Setup {
     /// get the TC 2068 on which a Spectrum's program would start.
     pub fn name_model(&mut self, model: &'static Model) {
         self.model = model;
-        if *model == Model::TS2068 && self.spectrum_mode == SpectrumMode::Auto {
-            self.spectrum_mode = SpectrumMode::Off;
-        }
+        self.spectrum_mode = match self.spectrum_mode {
+            SpectrumMode::Auto if *model == Model::TS2068 => SpectrumMode::Off,
+            SpectrumMode::ByRom => SpectrumMode::On,
+            mode => mode,
+        };
     }
 
     /// Whether the machine starts in a 2068's ROM, with nothing in its slot.
@@ -242,8 +247,8 @@ impl Setup {
     pub fn take_rom(&mut self, given: &Self) {
         if given.is_spectrum_mode() {
             self.spectrum_rom.clone_from(&given.spectrum_rom);
-            if self.model.is_2068 {
-                self.spectrum_mode = SpectrumMode::On;
+            if !self.needs_spectrum_rom() {
+                self.spectrum_mode = given.spectrum_mode;
             }
         } else {
             (self.rom, self.rom_file) = (given.rom.clone(), given.rom_file.clone());

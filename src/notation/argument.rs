@@ -127,7 +127,7 @@ impl Argument for SpectrumMode {
     fn write(&self) -> String {
         match self {
             Self::Auto => "auto",
-            Self::On => "",
+            Self::On | Self::ByRom => "",
             Self::Off => "off",
         }
         .into()

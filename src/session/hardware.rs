@@ -12,6 +12,7 @@ use crate::firmware::font::Font;
 use crate::firmware::rom;
 use crate::firmware::user_rom::UserRom;
 use crate::machine::{AddOn, Bank, Model};
+use crate::media::software::Content;
 use crate::media::{ProgramId, Setup, SpectrumMode};
 use crate::message::Message;
 use crate::notation::InputEvent;
@@ -82,6 +83,12 @@ impl Session {
         let is_on = !self.launcher.shows_spectrum_mode(&self.operator);
         if self.overrule_spectrum_mode(is_on) {
             return;
+        }
+        let launch = self.operator.launch();
+        let content = launch.software.as_ref().map(|software| &software.content);
+        if !is_on && matches!(content, Some(Content::Snapshot(_))) {
+            let text = "a Spectrum's snapshot can go on only as a Spectrum's";
+            return self.show(Message::news(text));
         }
         let is_running = self.operator.machine().has_spectrum_rom(Bank::Home) == is_on;
         let mode = if is_on {

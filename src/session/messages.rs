@@ -76,12 +76,6 @@ impl Messages {
         self.error = None;
     }
 
-    /// A warning about one program would mislead over the next.
-    pub fn clear_warning(&mut self) {
-        self.info
-            .take_if(|info| info.severity() == Severity::Warning);
-    }
-
     pub fn expire(&mut self, now: Duration) {
         if *self.info_ends_at.get_or_insert(now + INFO_TIME) <= now {
             self.info = None;

@@ -56,7 +56,7 @@ impl dyn Storage + '_ {
             setup.spectrum_rom = Some(named(path, rom.home()));
         }
         if dialect == Some(Dialect::Spectrum) {
-            setup.spectrum_mode = SpectrumMode::On;
+            setup.spectrum_mode = SpectrumMode::ByRom;
         } else {
             setup.rom_file = Some(named(path, if is_half { rom.home() } else { rom.image() }));
             setup.rom = rom;

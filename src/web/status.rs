@@ -41,8 +41,6 @@ pub struct Status {
     /// A question, and the label of the button that accepts it.
     #[wasm_bindgen(readonly)]
     pub offer: Option<String>,
-    #[wasm_bindgen(readonly)]
-    pub answer: Option<String>,
     /// The path of the run that is offered.
     #[wasm_bindgen(readonly, js_name = offeredRun)]
     pub offered_run: Option<String>,
@@ -98,10 +96,9 @@ impl Status {
             activity: session.unusual_status(),
             info: messages.info().map(shown),
             error: messages.error().map(shown),
-            answer: offer.as_ref().map(|offer| offer.answer.into()),
             offered_run: offer
                 .as_ref()
-                .and_then(|offer| Some(offer.run.as_ref()?.path.display().to_string())),
+                .map(|offer| offer.run.path.display().to_string()),
             is_offer_aside: offer.as_ref().is_some_and(|offer| offer.is_aside),
             offer: offer.map(|offer| offer.question),
             tab: touch.tab,

@@ -40,6 +40,22 @@ fn the_rom_is_the_named_one_or_else_the_built_in_firmware() {
 }
 
 #[test]
+fn a_spectrums_program_gets_50_hz_with_a_named_rom_too() {
+    let desk = Desk::new();
+    let mut rom = built_in_rom(&desk);
+    rom[0x3D00] = 1;
+    desk.write("mine.rom", rom);
+    desk.write("game.bas", "10 CLEAR 24999\n20 GO TO 20\n");
+    let frame_length = |options: &[&str]| {
+        let arguments = [&["game.bas", "--rom", "mine.rom"], options].concat();
+        let outcome = desk.run(&arguments, "mark-time\nwait 1000\nt-states");
+        (outcome.output.trim().parse::<u64>().unwrap() + 500) / 1000
+    };
+    assert_eq!(frame_length(&[]), 69_888);
+    assert_eq!(frame_length(&["--machine=ts2068"]), 58_688);
+}
+
+#[test]
 fn instant_tape_stands_in_for_the_spectrums_routines() {
     let desk = Desk::new();
     let rom = desk.make_rom(MOCK_ROM);

@@ -54,7 +54,6 @@ export class Notices {
   readonly #error: MessageNotice;
   readonly #risk: Notice;
   readonly #offer: Notice;
-  readonly #accept: HTMLElement;
   readonly #runner: Runner;
   readonly #thumbnail = make("div", { class: "thumbnail" });
   #pictured: string | undefined;
@@ -83,8 +82,7 @@ export class Notices {
       rescue,
       dismiss((player) => player.dismissRisk()),
     );
-    this.#accept = act("Resume", "accept-offer");
-    this.#offer = new Notice("offer", "status", this.#accept, act("No", "decline-offer"));
+    this.#offer = new Notice("offer", "status", act("Resume", "accept-offer"), act("No", "decline-offer"));
     this.#offer.element.prepend(this.#thumbnail);
     const all = [this.#fatal, this.#risk, this.#error, this.#progress, this.#offer, this.#info];
     this.#restart = act("Start again", "restart");
@@ -93,12 +91,11 @@ export class Notices {
     this.element = make("div", { class: "notices" }, ...all.map((notice) => notice.element), idle);
   }
 
-  show({ risk, error, offer, answer, offeredRun, isOfferAside, info, activity, caption, hasEnded }: Status): void {
+  show({ risk, error, offer, offeredRun, isOfferAside, info, activity, caption, hasEnded }: Status): void {
     this.#risk.show(risk);
     this.#error.showMessage(error);
     this.#offer.show(isOfferAside ? undefined : offer);
     this.#showPicture(offeredRun);
-    if (answer && answer !== this.#accept.textContent) this.#accept.textContent = answer;
     this.#info.showMessage(info);
     this.#restart.hidden = !hasEnded;
     this.#caption.textContent = caption;

@@ -72,9 +72,7 @@ impl Notices {
             )
         } else if let Some(offer) = session.offer().filter(|offer| !offer.is_aside) {
             let key = Terms::of(session).shortcut(&Command::AcceptOffer);
-            let yes = key.map_or(offer.answer.into(), |key| {
-                format!("{} ({key})", offer.answer)
-            });
+            let yes = key.map_or("Resume".into(), |key| format!("Resume ({key})"));
             (
                 offer.question,
                 false,

@@ -20,6 +20,7 @@ const ROOM_FOR_2068_PROGRAM: usize = 65368 - 26710;
 const TIMEX_STACK: Range<usize> = 0x6000..0x6200;
 /// On a Spectrum, the text of a REM that begins a program is at this address.
 const FIRST_REMARK: u16 = 23760;
+const LONGEST_LOADER: usize = 256;
 /// Loaders send the screen's channel to a RET, so that LOAD prints no names.
 const SILENCING_POKE: &str = "POKE 23739,111";
 
@@ -115,6 +116,8 @@ impl Parts {
         let number_after = |keyword| statement.split_once(keyword)?.1.trim().parse::<u16>().ok();
         if statement.trim() == SILENCING_POKE {
             Some(format!("its {SILENCING_POKE} is for a Spectrum's channels"))
+        } else if let Some(address) = self.poke_into_loader(&statement) {
+            Some(format!("its loader POKEs itself at {address}"))
         } else if let Some(address) = number_after("CLEAR ") {
             let is_low = BELOW_2068_PROGRAM.contains(&address);
             is_low.then(|| format!("its CLEAR {address} is too low for a 2068"))
@@ -126,6 +129,15 @@ impl Parts {
             }
             is_only_in(Dialect::Spectrum, address).then(|| call_sign(address))
         }
+    }
+
+    /// The address, if the statement POKEs where a Spectrum would have a loader's own lines.
+    fn poke_into_loader(&self, statement: &str) -> Option<u16> {
+        let (address, _) = statement.trim().strip_prefix("POKE ")?.split_once(',')?;
+        let address: u16 = address.trim().parse().ok()?;
+        let offset = usize::from(address.checked_sub(BELOW_2068_PROGRAM.start)?);
+        let is_loader = |bytes: &Vec<u8>| (offset + 1..=LONGEST_LOADER).contains(&bytes.len());
+        self.programs.iter().any(is_loader).then_some(address)
     }
 
     fn mostly_calls(&self, dialect: Dialect, other: Dialect) -> bool {

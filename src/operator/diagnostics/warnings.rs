@@ -91,6 +91,7 @@ impl Warnings {
         Some(
             Message::warning(jump)
                 .and(sign)
+                .for_player("this program seems to be made for a Spectrum")
                 .with_remedy(Remedy::SpectrumMode),
         )
     }

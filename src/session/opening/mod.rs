@@ -270,10 +270,11 @@ impl Session {
             }
             _ => {}
         }
-        // At the first start, any trouble with the settings stays.
+        // A message about one program would mislead over the next. At the first start, any trouble
+        // with the settings stays.
         if !matches!(intent, Intent::First { .. }) {
             self.show_outcome(Ok(()));
-            self.messages.clear_warning();
+            self.messages.dismiss_info();
         }
         self.load(launch, software.title(), intent);
     }

@@ -14,10 +14,8 @@ use crate::store::{FALSE_START_PRESSES, Item};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Offer {
     pub question: String,
-    /// The label of the button that accepts.
-    pub answer: &'static str,
     /// The run that is offered, for its picture.
-    pub run: Option<Item>,
+    pub run: Item,
     /// Once play has begun, the offer should get out of the picture's way.
     pub is_aside: bool,
 }
@@ -66,8 +64,7 @@ impl Session {
         let run = self.offers.offered(presses)?;
         Some(Offer {
             question: format!("Resume {}?", self.my_files().describe(run)),
-            answer: "Resume",
-            run: Some(run.clone()),
+            run: run.clone(),
             is_aside: presses > 0,
         })
     }
@@ -92,6 +89,7 @@ impl Session {
             // This is the run that is being played, which has gone on since.
             return Ok(());
         }
+        self.messages.dismiss_info();
         self.leave_run();
         self.launcher
             .resume(self.operator.unrecorded("resume an earlier run"), item)?;

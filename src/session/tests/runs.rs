@@ -34,7 +34,7 @@ fn stray_keys_neither_drop_a_long_run_nor_take_its_place_as_the_offer() {
             player
                 .session
                 .my_files()
-                .picture_in(&offer.run.unwrap().path)
+                .picture_in(&offer.run.path)
                 .is_some()
         );
         assert!(

@@ -41,6 +41,24 @@ fn a_spectrums_program_starts_as_one_and_the_next_program_on_the_2068() {
 }
 
 #[test]
+fn a_spectrums_snapshot_is_not_closed_by_turning_spectrum_mode_off() {
+    let storage = with_sign(PLAIN_SIGN);
+    let mut player = Player::start(&storage, opening("test.bas"));
+    player.sees(ON_SPECTRUM);
+    player.use_file(FilePurpose::SaveSnapshot, "game.szx");
+    player.use_file(FilePurpose::Open, "game.szx");
+    player.apply(Command::SpectrumMode);
+    player.sees(ON_SPECTRUM);
+    assert!(player.log.contains("only as a Spectrum's"));
+}
+
+#[test]
+fn a_loader_that_pokes_its_own_lines_is_a_spectrums() {
+    let storage = with_sign("10 POKE VAL \"23756\",1\n");
+    Player::start(&storage, opening("test.bas")).sees(ON_SPECTRUM);
+}
+
+#[test]
 fn what_running_has_shown_is_remembered_and_the_false_start_is_not() {
     let storage = with_sign(&format!("5 PRINT \"ready\": PAUSE 0\n{LATE_SIGN}"));
     let mut player = Player::start(&storage, opening("test.bas"));

@@ -152,7 +152,7 @@ impl Player {
         } = shared.launch;
         let spectrum = match spectrum_mode {
             SpectrumMode::Auto => None,
-            SpectrumMode::On => Some(""),
+            SpectrumMode::On | SpectrumMode::ByRom => Some(""),
             SpectrumMode::Off => Some("off"),
         };
         let attributes = [
