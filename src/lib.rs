@@ -20,6 +20,7 @@
 
 // The core, which touches no file, clock, thread or signal.
 mod basic;
+mod collection;
 mod debugger;
 mod dialect;
 mod digest;
@@ -51,6 +52,8 @@ pub mod fuzzing;
 mod host;
 #[cfg(not(target_family = "wasm"))]
 mod script;
+#[cfg(not(target_family = "wasm"))]
+mod survey;
 #[cfg(not(target_family = "wasm"))]
 mod terminal;
 

@@ -48,3 +48,21 @@ pub fn plain_error(error: io::Error) -> anyhow::Error {
     text.get_mut(..1).map(str::make_ascii_lowercase);
     io::Error::new(error.kind(), text).into()
 }
+
+/// For XML and HTML. What XML cannot hold at all becomes the replacement character.
+pub fn escape_markup(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        match character {
+            '&' => escaped += "&amp;",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '"' => escaped += "&quot;",
+            '\'' => escaped += "&#39;",
+            '\n' | '\t' => escaped.push(character),
+            ..' ' | '\u{FFFE}' | '\u{FFFF}' => escaped.push(char::REPLACEMENT_CHARACTER),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}

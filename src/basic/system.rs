@@ -19,6 +19,8 @@ pub const NEW_KEY: u8 = 0x20;
 pub const IS_NUMBER: u8 = 0x40;
 /// A bit of FLAGS, clear while a line's syntax is being checked.
 pub const RUNNING: u8 = 0x80;
+/// The rows of the lower screen.
+pub const DF_SZ: u16 = 0x5C6B;
 pub const TV_FLAG: u16 = 0x5C3C;
 /// A bit of TV_FLAG, set while the lower screen has a message that the next key will clear.
 pub const SHOWS_MESSAGE: u8 = 0x20;

@@ -183,6 +183,27 @@ impl<'a> Variable<'a> {
         }
     }
 
+    /// The variable as rows of text. An array has a numbered row for each of its strings, or for
+    /// each run of numbers along its last dimension.
+    pub fn table(self) -> String {
+        let values: Vec<String> = self.values(&[]).into_iter().flatten().collect();
+        let sizes: Vec<usize> = self.dimensions().collect();
+        let Some((&last, outer)) = sizes.split_last().filter(|(_, outer)| !outer.is_empty()) else {
+            return format!("{} = {}\n", self.title(), values.join(", "));
+        };
+        let mut table = format!("{}\n", self.title());
+        let per_row = if self.is_string() { 1 } else { last };
+        for (mut index, row) in values.chunks(per_row).enumerate() {
+            let mut subscripts = Vec::new();
+            for size in outer.iter().rev() {
+                subscripts.insert(0, (index % size + 1).to_string());
+                index /= size;
+            }
+            table += &format!("  ({}) = {}\n", subscripts.join(","), row.join(", "));
+        }
+        table
+    }
+
     /// The bytes that `subscripts` select. With fewer subscripts than dimensions, they hold several
     /// values. A plain string may have one subscript, for a character.
     pub fn select(self, subscripts: &[usize]) -> Option<&'a [u8]> {

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand, value_parser};
 
+use super::survey::{PublishArguments, SurveyArguments};
 use crate::basic::LAST_LINE;
 use crate::dialect::Dialect;
 use crate::formats::tape::header::NAME_SIZE;
@@ -303,7 +304,19 @@ pub enum Command {
     },
 
     /// Describe the contents of a tape, disk, cartridge or snapshot, and any damage
-    Info { file: PathBuf },
+    Info {
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        /// Print one line of JSON for each file
+        #[arg(long)]
+        json: bool,
+    },
+
+    /// Try every program under some folders, and write a verdict and a picture for each
+    Survey(SurveyArguments),
+
+    /// Survey some folders, and make a web site that plays their programs
+    Publish(PublishArguments),
 
     /// Convert a tape or disk to .tap, .tzx or .wav, or a snapshot or screen to .szx, .z80, .scr or .png
     Convert {

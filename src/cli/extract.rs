@@ -83,7 +83,7 @@ pub fn extract(input: &Path, folder: &Path, dialect: Dialect) -> Result<()> {
         let extensions = entry
             .extensions()
             .into_iter()
-            .filter(|&extension| extension != "tap");
+            .filter(|extension| !["tap", "txt"].contains(extension));
         let forms = extensions.map(|extension| Ok((extension, entry.export(extension, dialect)?)));
         let forms: Forms = forms.collect::<Result<_>>()?;
         let stem = folder.free_stem(entry, &forms);

@@ -9,14 +9,12 @@ use super::file_use::check_conversion;
 use crate::dialect::Dialect;
 use crate::firmware::{images, rom};
 use crate::host::DISK;
-use crate::host::console::{self, print_last, tell};
+use crate::host::console::{self, tell};
 use crate::host::file_plan::FilePlan;
 use crate::host::overwrite_guard::OutputKind;
 use crate::machine::tape::CLOCK_HZ;
 use crate::media::export::{self, SCREENS, SNAPSHOTS, TAPES, WRONG_NAME};
 use crate::media::software::{Content, Software, Target};
-use crate::media::spectrum_detection;
-use crate::printable::printable_lines;
 use crate::script::SyntaxPolicy;
 
 pub fn tokenize(arguments: &TokenizeArguments) -> Result<()> {
@@ -69,14 +67,6 @@ pub fn firmware(output: &Path, is_for_spectrum: bool) -> Result<()> {
             images::FIRMWARE
         },
     )
-}
-
-pub fn info(path: &Path) -> Result<()> {
-    let software = read_software(path, Dialect::Timex)?;
-    let mut lines = software.describe();
-    let sign = spectrum_detection::sign_in(&software);
-    lines.extend(sign.map(|sign| format!("made for a Spectrum: {sign}")));
-    print_last(printable_lines(lines))
 }
 
 /// The output's extension says what to make.

@@ -5,10 +5,12 @@ mod coverage;
 mod extract;
 mod file_commands;
 mod file_use;
+mod info;
 mod install;
 mod list;
 mod machine_commands;
 mod setup;
+mod survey;
 mod test;
 
 use std::io::{self, ErrorKind};
@@ -85,7 +87,9 @@ fn dispatch(arguments: Arguments) -> Result<ExitCode> {
             output,
             dialect,
         }) => extract::extract(&file, &output, dialect.dialect()),
-        Some(Command::Info { file }) => file_commands::info(&file),
+        Some(Command::Info { files, json }) => return info::info(&files, json),
+        Some(Command::Survey(arguments)) => survey::survey(&arguments),
+        Some(Command::Publish(arguments)) => survey::publish(&arguments),
         Some(Command::Convert { input, output }) => file_commands::convert(&input, &output),
         Some(Command::Firmware { output, spectrum }) => file_commands::firmware(&output, spectrum),
         Some(Command::Install { into }) => install::install(into),

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::time::Duration;
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::printable::{plain_error, printable};
 
@@ -52,4 +52,13 @@ pub fn with_spinner<T>(what: impl Display, work: impl FnOnce() -> T) -> T {
     let result = work();
     spinner.finish_and_clear();
     result
+}
+
+/// A bar for work on this many files, if standard error is a terminal. It goes when it is dropped.
+pub fn progress(what: &'static str, files: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos} of {len} files, {eta} left");
+    ProgressBar::new(files as u64)
+        .with_style(style.expect("the template is valid"))
+        .with_message(what)
+        .with_finish(ProgressFinish::AndClear)
 }

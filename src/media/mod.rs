@@ -6,7 +6,7 @@ pub mod export;
 pub mod launch;
 pub mod program;
 pub mod program_id;
-mod screen_viewer;
+pub mod screen_viewer;
 pub mod setup;
 pub mod snapshot_origin;
 pub mod snapshot_rom;

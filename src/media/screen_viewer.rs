@@ -3,9 +3,9 @@
 use crate::formats::scr::ScreenFile;
 
 use crate::firmware::images;
-use crate::machine::picture::Rgb;
+use crate::machine::picture::{Picture, Rgb};
 use crate::machine::state::{RAM_SIZE, State};
-use crate::machine::{FrameRun, Keys, Machine, Registers, Rom, Traps, Watch};
+use crate::machine::{Machine, Registers, Rom};
 
 const HALT: u8 = 0x76;
 const WHITE: u8 = 7;
@@ -29,15 +29,15 @@ pub fn viewer_state(screen: &ScreenFile) -> State {
     }
 }
 
-/// `border_and_sound` is the value of port FE. With none, the border is white.
 pub fn picture_of(screen: &ScreenFile, border_and_sound: Option<u8>) -> Vec<Rgb> {
+    still_of(screen, border_and_sound).render(false)
+}
+
+/// `border_and_sound` is the value of port FE. With none, the border is white.
+pub fn still_of(screen: &ScreenFile, border_and_sound: Option<u8>) -> Picture {
     let mut still = viewer_state(screen);
     still.border_and_sound = border_and_sound.unwrap_or(still.border_and_sound);
     let mut machine = Machine::new(&Rom::new(images::FIRMWARE));
     machine.restore(&still);
-    // The CPU is halted, so the frame has no hook.
-    let traps = Traps::default();
-    FrameRun::begin(&mut machine, Watch::Nothing, &traps)
-        .next_hook(&mut machine, &mut |_| Some(Keys::NONE));
-    machine.picture().render(false)
+    machine.still_picture()
 }

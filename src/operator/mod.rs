@@ -29,7 +29,7 @@ use crate::firmware::user_rom::UserRom;
 use crate::formats::snapshot::{Snapshot, SnapshotModel};
 use crate::machine::drive::Drive;
 use crate::machine::picture::{Picture, Rgb};
-use crate::machine::{self, AddOn, Deck, Keys, Machine, Motor};
+use crate::machine::{self, AddOn, Deck, Keys, Machine, Motor, RomEntry};
 use crate::media::{Launch, Setup, spectrum_detection};
 use crate::message::Message;
 use diagnostics::report;
@@ -144,6 +144,16 @@ impl Operator {
     /// Whether a tape or a disk is being opened.
     pub fn is_loading(&self) -> bool {
         self.opening.is_loading()
+    }
+
+    /// Whether the program has asked for a block after the tape's last.
+    pub fn awaits_more_tape(&self) -> bool {
+        self.warnings.has_reported_tape_end()
+    }
+
+    /// The program's first jump to an address that the firmware does not provide.
+    pub fn stray_entry(&self) -> Option<RomEntry> {
+        self.warnings.stray_entry()
     }
 
     /// The screen as text, without trailing spaces.

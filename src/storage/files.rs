@@ -77,9 +77,19 @@ impl dyn Storage + '_ {
         {
             file.stem = stem.into();
         }
+        self.software_in(file, target, observer)
+    }
+
+    /// Decodes a file, and reads any others that its `#! code` rows name.
+    pub fn software_in(
+        &self,
+        file: Unpacked,
+        target: Target,
+        observer: Observer,
+    ) -> Result<Software> {
         let mut software = Software::from_unpacked(file, target, self.sound_decoder(), observer)?;
         if self.has_user_folders() && software.file.member.is_empty() {
-            let folder = path.with_file_name("");
+            let folder = software.file.path.with_file_name("");
             software
                 .read_code_files(|name| self.read_within(&folder.join(name), |_| limits::MB))?;
         }
@@ -134,7 +144,7 @@ impl dyn Storage + '_ {
     }
 
     /// A pipe is left unopened, since it cannot be read twice.
-    fn open_wav(&self, path: &Path) -> Option<Box<dyn Source>> {
+    pub fn open_wav(&self, path: &Path) -> Option<Box<dyn Source>> {
         let mut file = self.is_file(path).then(|| self.open(path).ok())??;
         let mut start = [0; wav::SIGNATURE_SIZE];
         file.read_exact(&mut start).ok()?;

@@ -1,4 +1,4 @@
-// The files on the tape and the disk, with a program's listing or a screen's picture.
+// The files on the tape and the disk, with a program's listing, a screen's picture, or a text.
 
 import { button, make } from "../common/dom.ts";
 import type { ListedFile } from "../generated/core.js";
@@ -50,6 +50,7 @@ export function showCatalogue(runner: Runner, sheet: Sheet): void {
       ),
       ...(isProgram ? [runButton(), previewButton("List", "bas", listing)] : []),
       extensions.includes("png") ? previewButton("Show", "png", picture) : "",
+      extensions.includes("txt") ? previewButton("Read", "txt", listing) : "",
       make("div", { class: "downloads" }, ...extensions.map(downloadButton)),
     );
   };

@@ -173,8 +173,9 @@ fn buttons(
     let extensions = entry.extensions();
     let mut button = |label: &str, is_offered: bool| is_offered && ui.button(label).clicked();
     let saves = button("Save…", !extensions.is_empty());
-    let shows =
-        button("List", extensions.contains(&"bas")) | button("Show", extensions.contains(&"png"));
+    let shows = button("List", extensions.contains(&"bas"))
+        | button("Show", extensions.contains(&"png"))
+        | button("Read", extensions.contains(&"txt"));
     let runs = button("Run", extensions.contains(&"bas"));
     commands.extend(saves.then_some(Command::ChooseFile(FilePurpose::SaveFile(index))));
     commands.extend(runs.then_some(Command::RunFile(index)));

@@ -1,4 +1,4 @@
-//! A file's listing or picture, shown over the window.
+//! A file's listing, text or picture, shown over the window.
 
 use egui::{Context, Id, Image, Label, Modal, RichText, TextureHandle, TextureOptions, Ui, Vec2};
 
@@ -12,7 +12,7 @@ const MARGINS: Vec2 = Vec2::new(60.0, 110.0);
 const LARGEST: Vec2 = Vec2::new(760.0, 720.0);
 
 enum Previewed {
-    Listing(String),
+    Text(String),
     Picture(TextureHandle),
 }
 
@@ -35,7 +35,8 @@ impl Preview {
             title: printable(entry.describe()),
             content: entry
                 .listing(dialect)
-                .map(Previewed::Listing)
+                .or_else(|| entry.text())
+                .map(Previewed::Text)
                 .or_else(picture)?,
         })
     }
@@ -47,7 +48,7 @@ impl Preview {
             ui.set_max_width(room.x);
             ui.strong(&self.title);
             match &self.content {
-                Previewed::Listing(text) => {
+                Previewed::Text(text) => {
                     let listing = Label::new(RichText::new(text).monospace()).wrap();
                     let area = scroll_beyond(room.y).id_salt(&self.title);
                     area.auto_shrink([false, true])
@@ -57,8 +58,8 @@ impl Preview {
             }
             let buttons = ui.horizontal(|ui| {
                 let is_closed = ui.button("Close").clicked();
-                if let Previewed::Listing(text) = &self.content
-                    && ui.button("Copy the listing").clicked()
+                if let Previewed::Text(text) = &self.content
+                    && ui.button("Copy the text").clicked()
                 {
                     ui.ctx().copy_text(text.clone());
                 }

@@ -1,4 +1,4 @@
-//! One file of a tape or disk as a file of the host's: a tape, a listing, a picture or its bytes.
+//! One file of a tape or disk as a file of the host's: a tape, a listing, a picture, a text or its bytes.
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -11,7 +11,7 @@ use crate::machine::disk::Dos;
 use crate::machine::picture::{Rgb, WIDTH};
 use crate::media::screen_viewer;
 
-pub const EXTENSIONS: [&str; 4] = ["tap", "bas", "png", "bin"];
+pub const EXTENSIONS: [&str; 5] = ["tap", "bas", "png", "txt", "bin"];
 /// Windows keeps these for devices, whatever extension follows.
 const DEVICE_NAMES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 
@@ -31,6 +31,7 @@ impl Entry {
         let suits = |extension: &&str| match *extension {
             "bas" => self.is_program(),
             "png" => self.file.screen().is_some(),
+            "txt" => self.has_text(),
             _ => true,
         };
         if self.file.data.is_err() {
@@ -52,6 +53,7 @@ impl Entry {
         Ok(match extension {
             "bin" => data.to_vec(),
             "bas" => self.listing(dialect).with_context(unfit)?.into(),
+            "txt" => self.text().with_context(unfit)?.into(),
             "png" => png::encode(&self.picture().with_context(unfit)?, WIDTH)?,
             "tap" => {
                 let blocks = self.file.tape_blocks(&self.name_on_tape());
@@ -61,30 +63,35 @@ impl Entry {
         })
     }
 
-    /// A name for the host's files, which is no path and no device on any system.
+    /// A name for the host's files.
     pub fn safe_stem(&self) -> String {
         let name = match self.location {
             Location::Disk(Dos::Aerco, _) => self.name_on_tape(),
             _ => self.file.name.clone(),
         };
-        let safe = |&code: &u8| match code {
-            _ if code.is_ascii_alphanumeric() || b" .-+".contains(&code) => char::from(code),
-            _ => '_',
-        };
-        let stem: String = name.iter().map(safe).collect();
-        let stem = stem.trim_matches([' ', '.', '-']);
-        let first_part = stem
-            .split('.')
-            .next()
-            .unwrap_or_default()
-            .to_ascii_lowercase();
-        let word = first_part
-            .trim_end()
-            .trim_end_matches(|c: char| c.is_ascii_digit());
-        match stem {
-            "" => "unnamed".to_string(),
-            _ if DEVICE_NAMES.contains(&word) => format!("_{stem}"),
-            _ => stem.to_string(),
-        }
+        safe_stem(&name)
+    }
+}
+
+/// A name that is no path and no device on any system.
+pub fn safe_stem(name: &[u8]) -> String {
+    let safe = |&code: &u8| match code {
+        _ if code.is_ascii_alphanumeric() || b" .-+".contains(&code) => char::from(code),
+        _ => '_',
+    };
+    let stem: String = name.iter().map(safe).collect();
+    let stem = stem.trim_matches([' ', '.', '-']);
+    let first_part = stem
+        .split('.')
+        .next()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    let word = first_part
+        .trim_end()
+        .trim_end_matches(|c: char| c.is_ascii_digit());
+    match stem {
+        "" => "unnamed".to_string(),
+        _ if DEVICE_NAMES.contains(&word) => format!("_{stem}"),
+        _ => stem.to_string(),
     }
 }

@@ -2,6 +2,7 @@
 
 mod contents;
 mod export;
+mod text;
 
 use std::fmt;
 use std::path::Path;
@@ -16,7 +17,7 @@ use crate::machine::disk::{DiskFile, Dos, FileKind};
 use crate::machine::drive::Drive;
 use crate::machine::tape::{Block, Segment, checksum};
 
-pub use export::EXTENSIONS;
+pub use export::{EXTENSIONS, safe_stem};
 
 /// A message names no more programs than this.
 const MOST_NAMED: usize = 12;
@@ -230,6 +231,16 @@ impl Entry {
 
     pub fn is_program(&self) -> bool {
         self.file.kind == FileKind::Program || self.file.program().is_some()
+    }
+
+    /// CODE can take over as it loads, by covering BASIC's stack or variables.
+    pub fn may_start_itself(&self) -> bool {
+        self.file.kind == FileKind::Code && self.file.data.is_ok() && self.file.screen().is_none()
+    }
+
+    /// Whether the file starts before this segment of its tape.
+    pub fn is_before(&self, segment: usize) -> bool {
+        matches!(self.location, Location::Tape(start) if start < segment)
     }
 
     /// The program's lines. A tape's are given even if they are damaged.

@@ -16,6 +16,7 @@ const ROWS_TO_TELL: usize = 500;
 /// Numbers in names are compared with this many digits, so that part 10 follows part 9.
 const DIGITS: usize = 8;
 
+#[derive(Clone)]
 pub struct Member {
     /// With `/` after each folder, and after each inner archive. Empty for a file that is in no zip.
     pub name: String,
@@ -132,6 +133,23 @@ impl Member {
 impl Archive {
     /// Inner archives are unpacked only while one of them is the best that `wanted` has to open.
     pub fn unpack(bytes: Vec<u8>, wanted: &str, html_parser: Option<HtmlParser>) -> Result<Self> {
+        let is_best_packed = |archive: &Self| {
+            let best = archive.ranked(wanted).first().copied();
+            best.is_none_or(|best| archive.members[best].is_archive())
+        };
+        Self::unpack_while(bytes, wanted, html_parser, is_best_packed)
+    }
+
+    pub fn unpack_all(bytes: Vec<u8>, html_parser: Option<HtmlParser>) -> Result<Self> {
+        Self::unpack_while(bytes, "", html_parser, |_| true)
+    }
+
+    fn unpack_while(
+        bytes: Vec<u8>,
+        wanted: &str,
+        html_parser: Option<HtmlParser>,
+        goes_deeper: impl Fn(&Self) -> bool,
+    ) -> Result<Self> {
         let mut archive = Self {
             members: Vec::new(),
             failure: None,
@@ -145,11 +163,7 @@ impl Archive {
                     is_within(wanted, &member.name) || is_within(&member.name, wanted);
                 member.is_archive() && is_on_the_way
             };
-            let is_best_packed = || {
-                let best = archive.ranked(wanted).first().copied();
-                best.is_none_or(|best| archive.members[best].is_archive())
-            };
-            if !archive.members.iter().any(is_needed) || !is_best_packed() {
+            if !archive.members.iter().any(is_needed) || !goes_deeper(&archive) {
                 break;
             }
             for member in std::mem::take(&mut archive.members) {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Error, Result, anyhow};
 
 use super::archive::{self, Archive, Member};
 use crate::basic::{self, web_page::HtmlParser};
@@ -74,6 +74,35 @@ impl Unpacked {
     /// Leaves a web page as it is.
     pub fn of(path: &Path, bytes: Vec<u8>) -> Result<Self> {
         Self::within(path, bytes, "".as_ref(), None)
+    }
+
+    /// Each file of an archive that may be a program, by itself, and why any other could not be
+    /// unpacked. A file that is no archive gives itself.
+    pub fn each_in(
+        path: &Path,
+        bytes: Vec<u8>,
+        html_parser: Option<HtmlParser>,
+    ) -> Result<(Vec<Self>, Option<Error>)> {
+        let mut archive = Archive::unpack_all(bytes, html_parser)?;
+        let companions = |member: &Member| -> Vec<Self> {
+            let named = named_files(&archive, member).into_iter();
+            let copy = |index: usize| Self::of_member(path, archive.members[index].clone());
+            named.map(copy).collect()
+        };
+        let companions: Vec<_> = archive.members.iter().map(companions).collect();
+        let is_wanted = |member: &Member| {
+            member.name.is_empty()
+                || is_spoilt_tape(member)
+                || archive::can_be_opened(member.kind, &member.bytes)
+        };
+        let members = archive.members.drain(..).zip(companions);
+        let files = members
+            .filter(|(member, _)| is_wanted(member))
+            .map(|(member, companions)| Self {
+                companions,
+                ..Self::of_member(path, member)
+            });
+        Ok((files.collect(), archive.failure))
     }
 
     /// The best thing to open at `inner`, which is a file or a folder of the archive at `path`.

@@ -13,6 +13,8 @@ pub struct Warnings {
     has_reported_tape_end: bool,
     has_reported_rescue: bool,
     has_reported_rom_entry: bool,
+    /// The entry that was reported.
+    stray_entry: Option<RomEntry>,
     has_reported_port_wait: bool,
     port_wait: PortWaitDetector,
     last_dos_error: Option<DosError>,
@@ -21,6 +23,14 @@ pub struct Warnings {
 impl Warnings {
     pub fn note_tape_change(&mut self) {
         self.has_reported_tape_end = false;
+    }
+
+    pub fn has_reported_tape_end(&self) -> bool {
+        self.has_reported_tape_end
+    }
+
+    pub fn stray_entry(&self) -> Option<RomEntry> {
+        self.stray_entry
     }
 
     pub fn for_tape_end(&mut self) -> Option<String> {
@@ -65,6 +75,7 @@ impl Warnings {
     pub fn for_rom_entry(&mut self, entry: RomEntry, dialect: Dialect) -> Option<Message> {
         let text = missing_entries::warning(entry, dialect)?;
         let is_first = !std::mem::replace(&mut self.has_reported_rom_entry, true);
+        self.stray_entry.get_or_insert(entry);
         let plain =
             "this program has gone wrong, and may need something that the built-in firmware lacks";
         is_first.then(|| {
@@ -78,6 +89,7 @@ impl Warnings {
         if std::mem::replace(&mut self.has_reported_rom_entry, true) {
             return None;
         }
+        self.stray_entry = Some(entry);
         let address = entry.address;
         let jump = if is_built_in {
             missing_entries::warning(entry, Dialect::Timex)

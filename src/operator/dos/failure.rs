@@ -12,6 +12,8 @@ pub struct DosError {
     cause: String,
     /// A real DOS would have done what was asked, and the emulator cannot.
     pub is_unserved: bool,
+    /// The file is on the disk, but cannot be used.
+    pub is_damage: bool,
 }
 
 impl fmt::Display for DosError {
@@ -69,6 +71,7 @@ impl Failure {
             statement,
             cause,
             is_unserved: matches!(self, Self::Unserved(_)),
+            is_damage: matches!(self, Self::Unusable(..)),
         })
     }
 }

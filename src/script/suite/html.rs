@@ -3,9 +3,9 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::markup::escape;
 use super::{Outcome, summary};
 use crate::formats::text;
+use crate::printable::escape_markup;
 use crate::printable::printable;
 use crate::script::failure::Artifact;
 
@@ -38,14 +38,20 @@ fn figure(artifact: &Artifact) -> String {
             "<img alt=\"{role}\" src=\"data:image/png;base64,{}\">",
             BASE64_STANDARD.encode(&artifact.bytes)
         ),
-        "txt" => format!("<pre>\n{}</pre>", escape(&text::decode(&artifact.bytes))),
+        "txt" => format!(
+            "<pre>\n{}</pre>",
+            escape_markup(&text::decode(&artifact.bytes))
+        ),
         _ => format!("<p>A tape of {} bytes</p>", artifact.bytes.len()),
     };
     format!("<figure><figcaption>{role}</figcaption>{shown}</figure>\n")
 }
 
 fn failure(outcome: &Outcome) -> Option<String> {
-    let (name, message) = (escape(&outcome.name), escape(&outcome.message()?));
+    let (name, message) = (
+        escape_markup(&outcome.name),
+        escape_markup(&outcome.message()?),
+    );
     let failed = outcome.failed_expectation();
     let artifacts = failed.iter().flat_map(|failed| &failed.artifacts);
     let figures: String = artifacts.map(figure).collect();
@@ -59,14 +65,14 @@ fn failure(outcome: &Outcome) -> Option<String> {
         .map(|(title, text)| {
             format!(
                 "<details><summary>{title}</summary><pre>\n{}</pre></details>\n",
-                escape(text)
+                escape_markup(text)
             )
         })
         .collect();
     let rows = failed.map(|failed| failed.differing_rows.join("\n"));
     let rows = rows.filter(|rows| !rows.is_empty());
     let rows = rows.map_or(String::new(), |rows| {
-        format!("<pre>\n{}</pre>\n", escape(&rows))
+        format!("<pre>\n{}</pre>\n", escape_markup(&rows))
     });
     Some(format!(
         "<section>\n<h2>{name}</h2>\n<p>{message}</p>\n{rows}<div class=\"exhibits\">\n{figures}</div>\n{details}</section>\n"
@@ -78,8 +84,8 @@ fn row(outcome: &Outcome) -> String {
     format!(
         "<tr><td class=\"{0}\">{0}</td><td>{1}</td><td>{2}</td></tr>\n",
         outcome.verdict(),
-        escape(&outcome.name),
-        escape(&changes.join("\n"))
+        escape_markup(&outcome.name),
+        escape_markup(&changes.join("\n"))
     )
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Outcome;
-use super::markup::escape;
+use crate::printable::escape_markup;
 use crate::printable::{printable, with_slashes};
 
 /// A CI service finds a file by its path from the project's folder.
@@ -20,7 +20,7 @@ fn case(outcome: &Outcome, project: &Path) -> String {
     printed.extend(outcome.pictures.iter().map(|picture| attachment(picture)));
     let mut inside = String::new();
     let details = outcome.details().join("\n");
-    if let Some(message) = outcome.message().as_deref().map(escape) {
+    if let Some(message) = outcome.message().as_deref().map(escape_markup) {
         let tag = if outcome.is_error() {
             "error"
         } else {
@@ -28,7 +28,7 @@ fn case(outcome: &Outcome, project: &Path) -> String {
         };
         inside += &format!(
             "      <{tag} message=\"{message}\">{message}\n{}</{tag}>\n",
-            escape(&details)
+            escape_markup(&details)
         );
     }
     let warnings = if outcome.failure.is_none() {
@@ -38,13 +38,13 @@ fn case(outcome: &Outcome, project: &Path) -> String {
     };
     for (tag, text) in [("system-out", printed.as_str()), ("system-err", warnings)] {
         if !text.is_empty() {
-            inside += &format!("      <{tag}>{}</{tag}>\n", escape(text));
+            inside += &format!("      <{tag}>{}</{tag}>\n", escape_markup(text));
         }
     }
     format!(
         "    <testcase name=\"{}\" classname=\"ts2068\" file=\"{}\" time=\"{:.3}\">\n{inside}    </testcase>\n",
-        escape(&outcome.name),
-        escape(&path_from(project, &outcome.path)),
+        escape_markup(&outcome.name),
+        escape_markup(&path_from(project, &outcome.path)),
         outcome.seconds
     )
 }

@@ -3,7 +3,6 @@
 mod discovery;
 pub mod html;
 pub mod junit;
-mod markup;
 mod outcome;
 
 use std::collections::HashMap;

@@ -184,6 +184,11 @@ impl Picture {
         self.lines[line].hi_res_attributes[column] != 0
     }
 
+    /// The 16 half-width pixels of one cell, counted from the corner of the border.
+    pub fn pixels(&self, line: usize, column: usize) -> u16 {
+        self.lines[line].cell(column).pixels
+    }
+
     /// The paper and the ink of one cell, counted from the corner of the border.
     pub fn colours(&self, line: usize, column: usize, flash_swapped: bool) -> [Rgb; 2] {
         self.lines[line]
