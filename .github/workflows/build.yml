@@ -41,7 +41,7 @@ jobs:
       matrix:
         include:
           - { system: ubuntu-latest, targets: wasm32-unknown-unknown x86_64-pc-windows-gnu }
-          - { system: macos-latest, targets: aarch64-apple-darwin x86_64-apple-darwin }
+          - { system: macos-latest, targets: aarch64-apple-darwin x86_64-apple-darwin wasm32-unknown-unknown }
     runs-on: ${{ matrix.system }}
     steps:
       - uses: actions/checkout@v7

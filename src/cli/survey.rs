@@ -66,7 +66,7 @@ fn run(arguments: &SurveyArguments, folder: &OutputFolder) -> Result<Survey> {
     let survey = Survey::run(&sources, folder)?;
     let (files, tried) = (sources.len(), survey.tried);
     print_line(format_args!(
-        "files: {files}, of which {tried} tried and {} unchanged",
+        "files: {files}, of which {tried} tried, and {} known already",
         files - tried
     ))?;
     for verdict in Verdict::ALL {

@@ -37,8 +37,9 @@ pub fn unreadable(kind: Kind, source: &str, error: &Error) -> Finding {
         || matches!(error.downcast_ref(), Some(SnapshotError::OtherMachine));
     let verdict = match kind {
         _ if is_beyond_us => Verdict::Unsupported,
-        Kind::Empty | Kind::Unknown if has_programs_name => Verdict::Damaged,
-        Kind::Empty | Kind::Unknown | Kind::Unsupported(_) | Kind::Document(_) => {
+        Kind::Empty | Kind::Unknown | Kind::Text if has_programs_name => Verdict::Damaged,
+        // Such a text is most often a manual that quotes some BASIC.
+        Kind::Empty | Kind::Unknown | Kind::Text | Kind::Unsupported(_) | Kind::Document(_) => {
             Verdict::Unsupported
         }
         // Most such files are music, or machine code that only begins as a cartridge does.

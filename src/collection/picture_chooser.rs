@@ -49,9 +49,11 @@ pub fn shows_message(machine: &Machine) -> bool {
 }
 
 impl PictureChooser {
-    /// Considers the last frame.
-    pub fn offer(&mut self, machine: &Machine) {
+    /// Considers the last frame, and tells whether it is the best so far.
+    pub fn offer(&mut self, machine: &Machine) -> bool {
+        let before = self.score_to_beat;
         self.consider(machine, machine.picture());
+        self.score_to_beat > before
     }
 
     /// Considers what is in video RAM now.
@@ -103,7 +105,11 @@ fn without_messages(machine: &Machine) -> Option<Picture> {
         false => Range::default(),
     };
     let is_message = |(row, text): &(usize, String)| {
-        lower_screen.contains(row) || LOAD_MESSAGES.iter().any(|start| text.starts_with(start))
+        let text = text.trim_end();
+        // The message may be only half printed.
+        let is_load_message =
+            |start: &&str| text.starts_with(start) || text.len() > 1 && start.starts_with(text);
+        lower_screen.contains(row) || LOAD_MESSAGES.iter().any(is_load_message)
     };
     let rows = screen_text::read(machine).into_iter().enumerate();
     let mut rows = rows.filter(is_message).peekable();

@@ -6,15 +6,19 @@ use crate::dialect::Dialect;
 use crate::machine::{Keys, Machine};
 use crate::media::Launch;
 use crate::media::catalogue::Entry;
+use crate::media::setup::Cartridge;
 use crate::media::software::{Content, Software};
 use crate::message::{Message, Remedy};
 use crate::operator::diagnostics::report::{ErrorReport, PRINTING_FRAMES};
+use crate::operator::diagnostics::warnings::TAPE_END;
 use crate::operator::running::program_in;
 use crate::operator::{Event, LoadOptions, Operator, Start, typing};
 
 /// The frames from one look at the machine to the next.
 const STEP: u32 = 30;
-/// The least and the most frames with no key. Only a program that is still busy gets the most.
+/// A ROM may test the memory for this long, which fills the screen with stripes.
+const START_UP_FRAMES: u32 = 120;
+/// The least and the most frames with no key. Only a program that is busy or drawing gets more.
 const WITHOUT_KEYS: (u32, u32) = (600, 3600);
 const AFTER_KEYS: (u32, u32) = (120, 600);
 /// A tape that plays as pulses does not use up those frames, until it has played for 15 minutes.
@@ -59,6 +63,7 @@ struct Trial<'a> {
     can_start: bool,
     has_pressed_keys: bool,
     has_polled: bool,
+    shows_message: bool,
     /// The DOS's last complaint, which explains the report that follows it.
     dos_fault: Option<(Verdict, String)>,
     parts_loaded: usize,
@@ -77,6 +82,7 @@ pub fn run(software: &Software, mode: LaunchMode, later: &[&Entry]) -> Outcome {
         can_start: false,
         has_pressed_keys: false,
         has_polled: false,
+        shows_message: false,
         dos_fault: None,
         parts_loaded: 0,
         segment: 0,
@@ -151,17 +157,24 @@ impl Trial<'_> {
         loop {
             (0..STEP).try_for_each(|_| self.run_frame())?;
             self.count_parts();
-            if picture_chooser::shows_message(self.machine())
-                && typing::is_at_prompt(self.machine())
-            {
+            if self.is_at_prompt() {
                 return Err(End::Prompt);
             }
-            self.pictures.offer(self.operator.machine());
+            if self.frames < START_UP_FRAMES && self.machine().has_cartridge() {
+                continue;
+            }
+            let is_drawing = self.pictures.offer(self.operator.machine());
             let elapsed = self.frames - self.tape_frames - start;
-            if elapsed >= most || elapsed >= least && self.is_polling() {
+            if elapsed >= most || elapsed >= least && !is_drawing && self.is_polling() {
                 return Ok(());
             }
         }
+    }
+
+    /// Only a copy of the machine can tell for sure, so two quick signs are looked for first.
+    fn is_at_prompt(&self) -> bool {
+        (self.shows_message || self.operator.running().has_been_at_prompt())
+            && typing::is_at_prompt(self.machine())
     }
 
     fn is_polling(&mut self) -> bool {
@@ -173,6 +186,12 @@ impl Trial<'_> {
     fn run_frame(&mut self) -> Result<(), End> {
         self.operator.run_frame(Keys::NONE);
         self.frames += 1;
+        let showed_message = self.shows_message;
+        self.shows_message = picture_chooser::shows_message(self.machine());
+        if self.shows_message && !showed_message && self.operator.typist().has_work() {
+            // A key that is left over would bring a listing in place of the program's last picture.
+            self.operator.protect_report();
+        }
         let deck = self.operator.machine().deck();
         self.tape_frames += u32::from(deck.is_loading && self.tape_frames < MOST_TAPE_FRAMES);
         if self.segment != deck.position.segment {
@@ -188,8 +207,7 @@ impl Trial<'_> {
             return self.open(launch);
         }
         let events = self.operator.take_events();
-        events.into_iter().try_for_each(|event| self.judge(event))?;
-        self.judge_tape_end()
+        events.into_iter().try_for_each(|event| self.judge(event))
     }
 
     fn count_parts(&mut self) {
@@ -213,6 +231,7 @@ impl Trial<'_> {
                 Ok(())
             }
             Event::BasicError(report) => Err(self.fault_in(&report)),
+            Event::Message(message) if message.text() == TAPE_END => Err(self.tape_end()),
             Event::Message(message) => match (self.operator.stray_entry(), message.remedy()) {
                 // The key may have meant "quit".
                 (Some(entry), _) if entry.address == 0 && self.has_pressed_keys => Err(End::Prompt),
@@ -242,29 +261,26 @@ impl Trial<'_> {
         }
     }
 
-    fn judge_tape_end(&self) -> Result<(), End> {
-        if !self.operator.awaits_more_tape() {
-            return Ok(());
-        }
+    fn tape_end(&self) -> End {
         let is_on_tape = matches!(
             self.software.content,
             Content::Tape(_) | Content::Listing(_)
         );
-        Err(
-            if is_on_tape && !self.has_pressed_keys && !self.has_polled {
-                End::Fault(
-                    Verdict::Damaged,
-                    "it waits for a part that its tape lacks".into(),
-                )
-            } else {
-                End::Fault(Verdict::Runs, "it starts, and asks for another tape".into())
-            },
-        )
+        if is_on_tape && !self.has_pressed_keys && !self.has_polled {
+            End::Fault(
+                Verdict::Damaged,
+                "it waits for a part that its tape lacks".into(),
+            )
+        } else {
+            End::Fault(Verdict::Runs, "it starts, and asks for another tape".into())
+        }
     }
 
     fn conclude(mut self, end: Option<End>, mode: LaunchMode) -> Outcome {
         let has_ended = matches!(end, Some(End::Prompt));
-        if self.can_start && !matches!(end, Some(End::Fault(Verdict::NeedsRom, _))) {
+        let is_in_editor = has_ended && !self.shows_message;
+        if self.can_start && !is_in_editor && !matches!(end, Some(End::Fault(Verdict::NeedsRom, _)))
+        {
             (0..PRINTING_FRAMES).for_each(|_| self.operator.run_frame(Keys::NONE));
             self.pictures.offer(self.operator.machine());
         }
@@ -276,7 +292,7 @@ impl Trial<'_> {
             (Some(End::Fault(verdict, reason)), _) => (verdict, reason),
             // No program can do without a statement that is not emulated, even if ON ERR hides that.
             (_, Some(fault @ (Verdict::Unsupported, _))) if !self.has_polled => fault,
-            _ if has_ended && !has_program && !self.is_basic() => {
+            _ if has_ended && !has_program && !self.is_program() => {
                 (Verdict::Data, "it starts nothing by itself".into())
             }
             _ if has_ended => (Verdict::Runs, "it runs, and ends at the prompt".into()),
@@ -311,9 +327,13 @@ impl Trial<'_> {
         }
     }
 
-    fn is_basic(&self) -> bool {
-        self.software
-            .first_program()
-            .is_ok_and(|lines| !lines.is_empty())
+    /// Whether the medium is more than bytes for another program to use.
+    fn is_program(&self) -> bool {
+        let cartridge = self.operator.setup().cartridge.as_ref();
+        cartridge.is_some_and(Cartridge::takes_over)
+            || self
+                .software
+                .first_program()
+                .is_ok_and(|lines| !lines.is_empty())
     }
 }

@@ -146,11 +146,6 @@ impl Operator {
         self.opening.is_loading()
     }
 
-    /// Whether the program has asked for a block after the tape's last.
-    pub fn awaits_more_tape(&self) -> bool {
-        self.warnings.has_reported_tape_end()
-    }
-
     /// The program's first jump to an address that the firmware does not provide.
     pub fn stray_entry(&self) -> Option<RomEntry> {
         self.warnings.stray_entry()

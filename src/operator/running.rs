@@ -104,6 +104,10 @@ impl Running {
         !self.has_relaunch_verdict && !self.has_been_at_prompt
     }
 
+    pub fn has_been_at_prompt(&self) -> bool {
+        self.has_been_at_prompt
+    }
+
     pub fn notes(&self, machine: &Machine) -> RunNotes {
         let battery = self.launch.battery.as_ref();
         RunNotes {

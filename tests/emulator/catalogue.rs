@@ -19,7 +19,7 @@ fn names_in(desk: &Desk, folder: &str) -> Vec<String> {
 }
 
 /// An Oliger disk of 40 tracks on each of two sides, with one track for each file of a TAP.
-fn oliger_disk(mut tap: &[u8]) -> Vec<u8> {
+pub fn oliger_disk(mut tap: &[u8]) -> Vec<u8> {
     const TRACK: usize = 5120;
     let mut image = vec![0; 80 * TRACK];
     image[0x600..0x604].copy_from_slice(&[40, 2, 79, 0]);

@@ -40,6 +40,7 @@ mod sound;
 mod sources;
 mod spectrum;
 mod support;
+mod survey;
 mod tape_signals;
 mod tapes;
 #[cfg(target_os = "linux")]

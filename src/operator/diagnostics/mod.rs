@@ -4,4 +4,4 @@ pub mod missing_entries;
 pub(super) mod port_wait;
 pub mod report;
 pub mod syntax;
-pub(super) mod warnings;
+pub mod warnings;

@@ -8,6 +8,9 @@ use crate::machine::{Machine, RomEntry};
 use crate::message::{Message, Remedy};
 use crate::operator::dos::DosError;
 
+pub const TAPE_END: &str =
+    "the machine is waiting for more of the tape, which has ended; BREAK stops it";
+
 #[derive(Default)]
 pub struct Warnings {
     has_reported_tape_end: bool,
@@ -25,17 +28,12 @@ impl Warnings {
         self.has_reported_tape_end = false;
     }
 
-    pub fn has_reported_tape_end(&self) -> bool {
-        self.has_reported_tape_end
-    }
-
     pub fn stray_entry(&self) -> Option<RomEntry> {
         self.stray_entry
     }
 
     pub fn for_tape_end(&mut self) -> Option<String> {
-        let text = "the machine is waiting for more of the tape, which has ended; BREAK stops it";
-        (!std::mem::replace(&mut self.has_reported_tape_end, true)).then(|| text.to_string())
+        (!std::mem::replace(&mut self.has_reported_tape_end, true)).then(|| TAPE_END.to_string())
     }
 
     /// Call this after each frame.

@@ -72,11 +72,12 @@ impl Player {
     fn use_rom(&mut self, paths: &[PathBuf]) {
         match self.session.store_rom(paths) {
             Ok(path) => {
+                // This may start the program again, which clears any note.
+                self.apply([Command::UseFile(FilePurpose::Rom, path)]);
                 self.show_info(format!(
                     "{} is now the ROM. The menu can bring back the built-in firmware",
                     paths[0].display()
                 ));
-                self.apply([Command::UseFile(FilePurpose::Rom, path)]);
             }
             Err(error) => self.apply([Command::Show(error.into())]),
         }
