@@ -1,6 +1,8 @@
 //! The command line's shape.
 
 use std::convert::Infallible;
+use std::env;
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -11,6 +13,7 @@ use super::survey::{PublishArguments, SurveyArguments};
 use crate::basic::LAST_LINE;
 use crate::dialect::Dialect;
 use crate::formats::tape::header::NAME_SIZE;
+use crate::host::pico_bridge::PicoAddress;
 use crate::machine::Model;
 use crate::media::catalogue::Choice;
 use crate::media::export;
@@ -87,7 +90,7 @@ pub struct SetupArguments {
     #[arg(long, conflicts_with = "spectrum")]
     pub no_spectrum: bool,
 
-    /// Use this ROM image in place of the built-in firmware: all 24 KB, or only the main 16 KB (HOME).
+    /// Use this ROM image in place of the built-in firmware: all 24 KB, the TS-Pico's 32 KB, or only the main 16 KB (HOME).
     /// Repeat the option to add the 8 KB extension ROM (EXROM). With --spectrum or on the TC 2048, it is the Spectrum's ROM
     #[arg(long, value_name = "F")]
     pub rom: Vec<PathBuf>,
@@ -172,6 +175,15 @@ pub struct MachineArguments {
 
     #[command(flatten)]
     pub symbols: SymbolArguments,
+
+    /// Plug a TS-Pico in, and connect to its host at tcp:HOST:PORT [default: tcp:127.0.0.1:2068]
+    #[arg(
+        long,
+        value_name = "ADDRESS",
+        require_equals = true,
+        conflicts_with = "kempston"
+    )]
+    pub tspico: Option<Option<PicoAddress>>,
 
     /// The tape file that BASIC's SAVE appends to; it is created if missing
     #[arg(long, value_name = "F.tap")]
@@ -352,6 +364,20 @@ pub enum Command {
     /// Compare the built-in firmware with Timex's genuine ROM, by running the same input on both
     #[cfg(feature = "compare")]
     Compare(crate::compare::Compare),
+}
+
+/// The process's arguments. Only an address may follow `--tspico` as its value, so that a FILE can too.
+pub fn words() -> Vec<OsString> {
+    let mut words: Vec<OsString> = Vec::new();
+    for word in env::args_os() {
+        match words.last_mut() {
+            Some(last) if last == "--tspico" && word.as_encoded_bytes().starts_with(b"tcp:") => {
+                last.extend(["=".as_ref(), &*word])
+            }
+            _ => words.push(word),
+        }
+    }
+    words
 }
 
 fn model_parser() -> impl TypedValueParser<Value = &'static Model> {

@@ -11,7 +11,9 @@ use super::file_commands::read_with_spinner;
 use super::file_use;
 use crate::host::console::{self, tell};
 use crate::host::interrupt::Interrupt;
+use crate::host::pico_bridge::{PicoAddress, PicoBridge};
 use crate::host::{DISK, Disk, System};
+use crate::machine::ts_pico::PicoHost;
 use crate::media::Setup;
 use crate::media::symbols::Symbols;
 use crate::message::Message;
@@ -28,8 +30,13 @@ fn switch_on(
     arguments: &MachineArguments,
     setup: Setup,
     symbols: Arc<Symbols>,
+    bridge: fn(PicoAddress) -> Arc<dyn PicoHost>,
 ) -> Result<(Operator, Outputs)> {
     let mut operator = Operator::new(setup);
+    if let Some(address) = &arguments.tspico {
+        operator.check_room_for_pico()?;
+        operator.set_pico_host(Some(bridge(PicoAddress::or_usual(address.as_ref())?)));
+    }
     operator.debugger_mut().set_symbols(symbols);
     let mut outputs = Outputs::new(Arc::new(Disk));
     if let Some(tape) = &arguments.save_to {
@@ -70,10 +77,17 @@ fn start_session(arguments: &Arguments, front_end: FrontEnd) -> Result<Session> 
         // A terminal does not pass on the Command key.
         is_mac: cfg!(target_os = "macos") && front_end == FrontEnd::Window,
         storage: Arc::new(Disk),
-        platform: Box::new(System),
+        platform: Box::new(System {
+            pico_address: arguments.machine.tspico.clone().flatten(),
+        }),
     };
     let symbols = DISK.read_symbols(&options.symbol_files)?;
-    let (operator, outputs) = switch_on(&arguments.machine, setup.read()?, symbols)?;
+    let (operator, outputs) = switch_on(
+        &arguments.machine,
+        setup.read()?,
+        symbols,
+        PicoBridge::for_player,
+    )?;
     Ok(Session::new(environment, operator, outputs, options))
 }
 
@@ -97,7 +111,7 @@ pub fn run(arguments: &RunArguments) -> Result<()> {
 
     let interrupt = Interrupt::for_script();
     interrupt.raise_within(GRACE_PERIOD);
-    let (operator, outputs) = switch_on(machine, setup, symbols)?;
+    let (operator, outputs) = switch_on(machine, setup, symbols, PicoBridge::for_script)?;
     let mut runner = Runner::new(operator, outputs, interrupt.clone());
     runner.driver.syntax = SyntaxPolicy::new(syntax.strict);
     runner.prepare(&script)?;

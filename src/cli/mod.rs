@@ -31,7 +31,7 @@ const CLOSED_PIPE: u8 = 141;
 
 /// Does what the process's arguments ask, as the `ts2068` binary does.
 pub fn main() -> ExitCode {
-    dispatch(Arguments::parse()).unwrap_or_else(|error| report_error(&error))
+    dispatch(Arguments::parse_from(args::words())).unwrap_or_else(|error| report_error(&error))
 }
 
 fn report_error(error: &anyhow::Error) -> ExitCode {

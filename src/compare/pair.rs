@@ -54,10 +54,12 @@ impl Pair {
     pub fn new(genuine: &Rom) -> Self {
         // With one font in both, equal text is equal pixels. It is the genuine one, without which
         // some cartridges do not start on the genuine ROM.
-        let mut image = *counterpart(genuine).image();
         let font = font::in_rom(genuine.image());
-        image[Rom::HOME_SIZE - font.len()..Rom::HOME_SIZE].copy_from_slice(font);
-        Self::of(genuine, Rom::new(&image))
+        let place = Rom::HOME_SIZE - font.len()..Rom::HOME_SIZE;
+        Self::of(
+            genuine,
+            counterpart(genuine).changed(|image| image[place].copy_from_slice(font)),
+        )
     }
 
     /// As [`Self::new`], with our firmware exactly as a user gets it.

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 const RESERVE_SECONDS: f64 = 0.05;
 
 pub struct SampleQueue {
-    samples: VecDeque<i16>,
+    samples: VecDeque<[i16; 2]>,
     device_rate: f64,
     buffer_size: usize,
     /// While false the queue is filling, after a start or a stall.
@@ -27,7 +27,7 @@ impl SampleQueue {
         self.buffer_size + (self.device_rate * RESERVE_SECONDS) as usize
     }
 
-    pub fn push(&mut self, samples: impl IntoIterator<Item = i16>) {
+    pub fn push(&mut self, samples: impl IntoIterator<Item = [i16; 2]>) {
         let target = self.target();
         self.samples.extend(samples);
         if self.samples.len() > 3 * target {
@@ -45,13 +45,13 @@ impl SampleQueue {
     }
 
     /// Gives the device `count` samples, or silence until there are enough.
-    pub fn take(&mut self, count: usize) -> impl Iterator<Item = i16> {
+    pub fn take(&mut self, count: usize) -> impl Iterator<Item = [i16; 2]> {
         self.buffer_size = count;
         self.flowing = self.samples.len() >= if self.flowing { count } else { self.target() };
         let taken = if self.flowing { count } else { 0 };
         self.samples
             .drain(..taken)
-            .chain(std::iter::repeat_n(0, count - taken))
+            .chain(std::iter::repeat_n([0; 2], count - taken))
     }
 }
 
@@ -78,12 +78,12 @@ mod tests {
         for frame in 0..36_000 {
             let now = f64::from(frame) / Model::TS2068.frames_per_second() + random.f64() * 0.02;
             while (heard.len() as f64) < now * RATE * device_clock {
-                heard.extend(queue.take(buffer_size));
+                heard.extend(queue.take(buffer_size).map(|[left, _]| left));
             }
             let count = resampler
                 .samples(&silence, &Settings::default(), queue.excess())
                 .count();
-            queue.push(numbers.by_ref().take(count));
+            queue.push(numbers.by_ref().take(count).map(|number| [number; 2]));
             assert!(queue.samples.len() < 2 * queue.target(), "the sound lags");
         }
         heard

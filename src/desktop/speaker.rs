@@ -146,8 +146,11 @@ fn stream<T: SizedSample + FromSample<i16>>(
         shared.health.note_samples_taken();
         let mut queue = shared.queue();
         let samples = queue.take(output.len() / channels);
-        for (frame, sample) in output.chunks_mut(channels).zip(samples) {
-            frame.fill(T::from_sample(sample));
+        for (frame, [left, right]) in output.chunks_mut(channels).zip(samples) {
+            frame.fill(T::from_sample(left.midpoint(right)));
+            if let Some(front) = frame.first_chunk_mut() {
+                *front = [left, right].map(T::from_sample);
+            }
         }
     };
     let timeout = Some(OPENING_TIMEOUT);

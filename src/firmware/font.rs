@@ -91,9 +91,9 @@ impl Font {
         let Some((_, release)) = Self::with_release(&rom) else {
             return rom;
         };
-        let mut image = *rom.image();
-        image[ROM_FONT..Rom::HOME_SIZE].copy_from_slice(self.glyphs_for(release));
-        Rom::new(&image)
+        rom.changed(|image| {
+            image[ROM_FONT..Rom::HOME_SIZE].copy_from_slice(self.glyphs_for(release))
+        })
     }
 
     /// Changes the font in a machine's ROM, if that is the built-in firmware. Gives the font that

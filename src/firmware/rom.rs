@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{firmware_map, images};
 use crate::dialect::{self, Dialect, KEYWORD_TABLE_END};
@@ -43,7 +43,7 @@ pub fn is_home_alone(rom: &Rom) -> bool {
 /// Whether a file is a whole ROM or its HOME half. Every known one starts by disabling interrupts.
 pub fn is_image(bytes: &[u8]) -> bool {
     const DI: u8 = 0xF3;
-    [Rom::SIZE, Rom::HOME_SIZE].contains(&bytes.len()) && bytes[0] == DI
+    [Rom::SIZE, Rom::LONG_SIZE, Rom::HOME_SIZE].contains(&bytes.len()) && bytes[0] == DI
 }
 
 /// Whether the ROM that the CPU now sees is OpenSE BASIC.
@@ -63,7 +63,7 @@ pub fn switch_on(model: &'static Model, rom: &Rom) -> Machine {
     machine
 }
 
-/// Makes a ROM from one file, or from its HOME and EXROM halves in either order.
+/// Makes a ROM from one file, or from its HOME and EXROM halves. An 8 KB EXROM may come first.
 /// A HOME half alone gets the built-in EXROM, and no file at all gives the built-in firmware.
 pub fn from_files(mut parts: Vec<(&Path, Vec<u8>)>) -> Result<Rom> {
     if parts.is_empty() {
@@ -74,13 +74,16 @@ pub fn from_files(mut parts: Vec<(&Path, Vec<u8>)>) -> Result<Rom> {
     {
         parts.push((path, images::FIRMWARE[Rom::HOME_SIZE..].to_vec()));
     }
-    let sizes: &[(usize, &str)] = match parts.len() {
-        1 => &[(Rom::SIZE, "a ROM with both halves")],
+    let sizes: &[([usize; 2], &str)] = match parts.len() {
+        1 => &[([Rom::SIZE, Rom::LONG_SIZE], "a ROM with both halves")],
         2 => &[
-            (Rom::HOME_SIZE, "the HOME half of a ROM"),
-            (Rom::EXROM_SIZE, "the EXROM half of a ROM"),
+            ([Rom::HOME_SIZE; 2], "the HOME half of a ROM"),
+            (
+                [Rom::EXROM_SIZE, 2 * Rom::EXROM_SIZE],
+                "the EXROM half of a ROM",
+            ),
         ],
-        count => bail!("a ROM is one 24 KB image or its two halves, not {count} files"),
+        count => bail!("a ROM is one image or its two halves, not {count} files"),
     };
     if parts
         .iter()
@@ -90,14 +93,14 @@ pub fn from_files(mut parts: Vec<(&Path, Vec<u8>)>) -> Result<Rom> {
         parts.reverse();
     }
     let mut image = Vec::new();
-    for ((path, bytes), (size, what)) in parts.iter().zip(sizes) {
+    for ((path, bytes), (sizes @ [size, _], what)) in parts.iter().zip(sizes) {
         ensure!(
-            bytes.len() == *size,
+            sizes.contains(&bytes.len()),
             "{}: {what} is {size} bytes, but this is {}",
             path.display(),
             bytes.len()
         );
         image.extend(bytes);
     }
-    Ok(Rom::new(image[..].try_into()?))
+    Rom::of(&image).context("the halves make no ROM")
 }

@@ -12,7 +12,6 @@ use crate::formats::snapshot::named_rom::{PartialRom, RomName};
 use crate::machine::{CHUNK_SIZE, Rom};
 use crate::message::{Message, Remedy};
 
-const ROM_CHUNKS: usize = Rom::SIZE / CHUNK_SIZE;
 const HOME: Range<usize> = 0..Rom::HOME_SIZE;
 const EXROM: Range<usize> = Rom::HOME_SIZE..Rom::SIZE;
 /// What the EXROM of a machine that has none reads as.
@@ -38,6 +37,8 @@ impl UserRom {
     pub fn within(rom: &Rom, name: &str) -> Option<Self> {
         let rom = Font::Bold.put_in(rom.clone());
         let part = match (is_ours(&rom, HOME), is_ours(&rom, EXROM)) {
+            // An EXROM of 16 KB by itself would pass for a HOME.
+            _ if rom.has_long_exrom() => 0..Rom::LONG_SIZE,
             (true, true) => return None,
             (false, true) => HOME,
             (true, false) => EXROM,
@@ -82,7 +83,7 @@ impl UserRom {
 /// `rom` less whatever came from `files`. Gives nothing if none of it did.
 pub fn leave_out(rom: &Rom, files: &[UserRom]) -> Option<PartialRom> {
     UserRom::within(rom, "")?;
-    let (mut rest, mut needs, mut taken) = (*rom.image(), Vec::new(), 0);
+    let (mut rest, mut needs, mut taken) = (rom.image().to_vec(), Vec::new(), 0);
     for file in files {
         let mut chunks = 0;
         for (index, chunk) in rest.chunks_mut(CHUNK_SIZE).enumerate() {
@@ -96,10 +97,8 @@ pub fn leave_out(rom: &Rom, files: &[UserRom]) -> Option<PartialRom> {
         }
         taken |= chunks;
     }
-    (taken != 0).then(|| PartialRom {
-        rest: Rom::new(&rest),
-        needs,
-    })
+    let rest = Rom::of(&rest)?;
+    (taken != 0).then_some(PartialRom { rest, needs })
 }
 
 /// The whole ROM, and the files that `find` gave for it.
@@ -107,18 +106,20 @@ pub fn complete(
     partial: &PartialRom,
     find: impl Fn(Digest) -> Option<UserRom>,
 ) -> Result<(Rom, Vec<UserRom>), Message> {
-    let (mut image, mut files) = (*partial.rest.image(), Vec::new());
+    let (mut rom, mut files) = (partial.rest.clone(), Vec::new());
     for (name, chunks) in &partial.needs {
         let missing = || {
             Message::error(format!("it needs {name}")).with_remedy(Remedy::NamedRom(name.digest))
         };
         let file = find(name.digest).ok_or_else(missing)?;
-        for index in (0..ROM_CHUNKS).filter(|index| chunks >> index & 1 != 0) {
-            if let Some(bytes) = file.chunk(index) {
-                image[index * CHUNK_SIZE..][..CHUNK_SIZE].copy_from_slice(bytes);
+        rom = rom.changed(|image| {
+            for (index, chunk) in image.chunks_mut(CHUNK_SIZE).enumerate() {
+                if let (1, Some(bytes)) = (chunks >> index & 1, file.chunk(index)) {
+                    chunk.copy_from_slice(bytes);
+                }
             }
-        }
+        });
         files.push(file);
     }
-    Ok((Rom::new(&image), files))
+    Ok((rom, files))
 }

@@ -126,7 +126,7 @@ fn identify_by_structure(bytes: &[u8]) -> Kind {
     }
 
     // A picture may repeat a few bytes that look like a frame's header, so a size counts for more.
-    let has_fixed_size = sna::SIZES.contains(&bytes.len()) || scr::SIZES.contains(&bytes.len());
+    let has_fixed_size = sna::SIZES.contains(&bytes.len()) || scr::is_size(bytes.len());
     if !has_fixed_size && !tap.is_valid && signatures::has_mp3_frames(bytes) {
         return Kind::Recording(signatures::MP3_NAME);
     }
@@ -135,7 +135,7 @@ fn identify_by_structure(bytes: &[u8]) -> Kind {
     let is_exact_dump = || dump.is_some_and(|address| cartridge::matches_header(bytes, address));
     let by_size = match bytes.len() {
         size if sna::SIZES.contains(&size) => Some(Kind::Sna),
-        size if scr::SIZES.contains(&size) && !is_exact_dump() => Some(Kind::Scr),
+        size if scr::is_size(size) && !is_exact_dump() => Some(Kind::Scr),
         _ => None,
     };
     // A Z80 file is read in full only if its size suggests another format. Reading it accounts for

@@ -1,11 +1,14 @@
-//! Screens as SCR files, whose size tells the video mode.
+//! Screens as SCR files, whose size tells the video mode, and whether a ULAplus palette follows.
 
+use crate::machine::scld::palette::PaletteRegisters;
 use crate::machine::scld::{BITMAP_SIZE, DISPLAY_FILE_SIZE, Mode, SECOND_FILE};
 
 /// The bits of port FF that give the 512-column mode its colours.
 const INK: u8 = 0x38;
 
-pub const SIZES: [usize; 3] = [DISPLAY_FILE_SIZE, 2 * BITMAP_SIZE, 2 * BITMAP_SIZE + 1];
+/// Those of a file with no palette.
+pub const PLAIN_SIZES: [usize; 3] = [DISPLAY_FILE_SIZE, 2 * BITMAP_SIZE, 2 * BITMAP_SIZE + 1];
+const PALETTE_SIZE: usize = PaletteRegisters::COLOURS;
 const HI_COLOUR: u8 = 2;
 const HI_RES: u8 = 6;
 
@@ -14,15 +17,26 @@ pub struct ScreenFile {
     pub mode: Mode,
     /// The memory from address 4000 that holds both display files.
     pub video_ram: Vec<u8>,
+    pub palette: Option<[u8; PALETTE_SIZE]>,
+}
+
+pub fn is_size(size: usize) -> bool {
+    PLAIN_SIZES
+        .iter()
+        .any(|&plain| size == plain || size == plain + PALETTE_SIZE)
 }
 
 /// A screen of one byte over and over could pass for text.
 pub fn is_all_one_byte(bytes: &[u8]) -> bool {
-    SIZES.contains(&bytes.len()) && bytes[..BITMAP_SIZE].iter().all(|&byte| byte == bytes[0])
+    is_size(bytes.len()) && bytes[..BITMAP_SIZE].iter().all(|&byte| byte == bytes[0])
 }
 
-/// `bytes` must have one of the [`SIZES`].
+/// The size of `bytes` must pass [`is_size`].
 pub fn read(bytes: &[u8]) -> ScreenFile {
+    let (bytes, palette) = match bytes.split_last_chunk() {
+        Some((screen, palette)) if PLAIN_SIZES.contains(&screen.len()) => (screen, Some(*palette)),
+        _ => (bytes, None),
+    };
     let mut video_ram = vec![0; 2 * SECOND_FILE];
     let (bitmap, rest) = bytes.split_at(BITMAP_SIZE);
     let (second, offset, control) = match rest.split_at_checked(BITMAP_SIZE) {
@@ -35,10 +49,17 @@ pub fn read(bytes: &[u8]) -> ScreenFile {
     ScreenFile {
         mode: Mode(control),
         video_ram,
+        palette,
     }
 }
 
-pub fn write(mode: Mode, video_ram: &[u8]) -> Vec<u8> {
+pub fn write(mode: Mode, video_ram: &[u8], palette: Option<[u8; PALETTE_SIZE]>) -> Vec<u8> {
+    let mut bytes = display_files(mode, video_ram);
+    bytes.extend(palette.into_iter().flatten());
+    bytes
+}
+
+fn display_files(mode: Mode, video_ram: &[u8]) -> Vec<u8> {
     let first = &video_ram[mode.first_file()..];
     if !mode.uses_second_bitmap() {
         return first[..DISPLAY_FILE_SIZE].to_vec();

@@ -10,6 +10,7 @@ mod folder_lock;
 mod html_parser;
 pub mod interrupt;
 pub mod overwrite_guard;
+pub mod pico_bridge;
 pub mod sound_decoder;
 mod system;
 

@@ -5,6 +5,8 @@ use super::bus_log::{BusEvent, BusLog};
 use super::cpu::{AddressSpace, Bus, UntimedBus};
 use super::devices::keyboard::Keys;
 use super::devices::memory::{Memory, Rom};
+use super::devices::scld::palette::PaletteLog;
+use super::devices::ulaplus::UlaPlus;
 use super::devices::{Device, DeviceContext, Devices, IDLE_BUS};
 use super::model::{Model, TStates, is_contended};
 use super::write_filter::WriteFilter;
@@ -78,6 +80,11 @@ impl Board {
         !self.devices.answers(port, self.model)
     }
 
+    /// The colours of ULAplus for a picture in which nothing changes.
+    pub fn still_colours(&self) -> Option<PaletteLog> {
+        self.devices.ulaplus.as_ref()?.still_colours()
+    }
+
     pub fn is_frame_over(&self) -> bool {
         self.now >= self.model.frame_t_states
     }
@@ -105,6 +112,12 @@ impl Board {
     pub fn end_frame(&mut self, events: &mut Vec<Event>) {
         let (devices, context) = self.split();
         devices.end_frame(&context, events);
+        let palette = self
+            .devices
+            .ulaplus
+            .as_mut()
+            .and_then(UlaPlus::take_frames_colours);
+        self.devices.scld.set_palette(palette);
         self.now -= self.model.frame_t_states;
         self.frames += 1;
     }

@@ -8,6 +8,7 @@ use super::devices::{Device, memory};
 use super::picture::Picture;
 use super::printer::Printer;
 use super::scld::Mode;
+use super::scld::palette::PaletteRegisters;
 use super::sound::FrameSound;
 use super::{Access, AddOn, Bank, Deck, Machine, Model, Read, Registers, Rom, TStates, is_rom};
 use crate::dialect::Dialect;
@@ -68,10 +69,18 @@ impl Machine {
 
     /// The picture of what video RAM holds now, wherever the beam is.
     pub fn still_picture(&self) -> Picture {
-        self.board
+        let mut picture = self
+            .board
             .devices
             .scld
-            .still_picture(&self.board.memory.video_ram())
+            .still_picture(&self.board.memory.video_ram());
+        picture.palette = self.board.still_colours();
+        picture
+    }
+
+    /// The registers of ULAplus, while it is on.
+    pub fn palette(&self) -> Option<[u8; PaletteRegisters::COLOURS]> {
+        self.board.devices.ulaplus.as_ref()?.colours_in_use()
     }
 
     /// The video mode, and the memory from address 4000 that it displays.

@@ -33,6 +33,7 @@ use std::sync::Arc;
 use drive::Drive;
 use printer::DotRow;
 use tape::Pulse;
+use ts_pico::{PicoHost, TsPico};
 
 use board::Board;
 use cpu::Cpu;
@@ -44,7 +45,7 @@ pub use cpu::{INTERRUPT_HANDLER, Read, Registers, WatchedJump};
 pub use devices::keyboard::{Keys, Stick};
 pub use devices::memory::{CHUNK_SIZE, CHUNKS, Chunk, RAM_START, Rom, is_rom};
 pub use devices::scld::picture;
-pub use devices::{AddOn, printer, scld, szx_block, tape};
+pub use devices::{AddOn, printer, scld, szx_block, tape, ts_pico};
 pub use hooks::rom_entry::{ProgramJumps, RomEntry, Route};
 pub use hooks::{Hook, dos_traps, drive};
 pub use model::{Bank, Model, TStates};
@@ -66,6 +67,8 @@ pub enum Event {
     /// A LOAD gets the file of this name from among the user's saves.
     FoundInSaves(Vec<u8>),
     Printed(DotRow),
+    /// The bytes that the parallel printer has been given in this frame.
+    SentToPrinter(Vec<u8>),
 }
 
 /// `M` is the form of the memory, which differs only inside a [`Checkpoint`].
@@ -140,6 +143,30 @@ impl Machine {
     pub fn attach(&mut self, add_on: AddOn, is_attached: bool) {
         let model = self.model();
         self.board.devices.attach(add_on, is_attached, model);
+    }
+
+    /// With a host, attaches the TS-Pico and links it to that. A TS-Pico, even one that a snapshot has
+    /// brought, leaves no room for a Kempston interface. The TC 2048 has one built in, and so no TS-Pico.
+    pub fn link_pico(&mut self, host: Option<&Arc<dyn PicoHost>>) {
+        let (has_room, devices) = (!self.model().has_kempston, &mut self.board.devices);
+        if let (Some(host), true) = (host, has_room) {
+            devices
+                .ts_pico
+                .get_or_insert_with(TsPico::default)
+                .link(host);
+        }
+        if has_room && devices.ts_pico.is_some() {
+            devices.kempston = None;
+        }
+    }
+
+    /// Whether the last run stopped before an instruction, for which the TS-Pico's host has no answer yet.
+    pub fn is_waiting_for_host(&self) -> bool {
+        self.board
+            .devices
+            .ts_pico
+            .as_ref()
+            .is_some_and(|pico| pico.is_waiting)
     }
 
     /// Pulls the NMI line, as a button on the rear connector does.

@@ -77,6 +77,9 @@ impl<'a> FrameRun<'a> {
             if let Some(entry) = self.step(machine) {
                 return Some(Hook::RomEntry(entry));
             }
+            if machine.is_waiting_for_host() {
+                return None;
+            }
         }
         machine.end_frame();
         machine.is_mid_frame = false;
@@ -133,12 +136,31 @@ impl Machine {
         if instant_tape::is_entry(&self.board, pc) {
             self.enter_tape_routine();
         }
-        self.cpu.step(&mut self.board);
+        if self.board.devices.ts_pico.is_some() {
+            self.step_unless_host_is_slow();
+        } else {
+            self.cpu.step(&mut self.board);
+        }
         // A loader gives up within a frame, so the tape cannot wait for the frame's end to start.
         if self.board.devices.tape.take_start_of_polling() {
             loader_detection::start_tape_if_loading(self);
         }
         self.detect_rom_entry(origin)
+    }
+
+    /// Takes the instruction back if the TS-Pico's host has not answered. No other device is at those
+    /// ports, and what INI has stored is stored again.
+    #[cold]
+    fn step_unless_host_is_slow(&mut self) {
+        let (cpu, now) = (self.cpu.clone(), self.board.now());
+        if let Some(pico) = &mut self.board.devices.ts_pico {
+            pico.is_waiting = false;
+        }
+        self.cpu.step(&mut self.board);
+        if self.is_waiting_for_host() {
+            self.cpu = cpu;
+            self.board.set_now(now);
+        }
     }
 
     /// Runs on the CPU's fast path, up to an instruction that needs [`Self::step`] or the caller.

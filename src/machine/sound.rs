@@ -9,6 +9,8 @@ use super::model::{Model, TStates};
 pub struct SoundStep {
     pub at: TStates,
     pub change: i32,
+    /// The part of the change that is to the left, less the part that is to the right.
+    pub side: i32,
 }
 
 /// One frame's sound, with the model whose clock its times are in.
@@ -41,15 +43,20 @@ impl Sampler {
         self.rate = rate;
     }
 
-    /// Returns one frame's samples. Fractions of a sample carry over, so there is no drift.
-    pub fn sample_frame(&mut self, FrameSound { model, steps }: &FrameSound) -> Vec<i16> {
+    /// Returns one frame's samples, of the part of each step that `change` gives. Fractions of a sample
+    /// carry over, so there is no drift.
+    pub fn sample_frame(
+        &mut self,
+        FrameSound { model, steps }: &FrameSound,
+        change: impl Fn(&SoundStep) -> i32,
+    ) -> Vec<i16> {
         let rate = self.rate.clamp(1_000.0, Self::MAX_RATE);
         self.buffer
             .set_rates(f64::from(model.clock_hz), rate)
             .expect("the rate is within blip_buf's range");
         for step in steps {
             self.buffer
-                .add_delta(step.at, step.change)
+                .add_delta(step.at, change(step))
                 .expect("the buffer holds two frames");
         }
         self.buffer

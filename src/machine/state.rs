@@ -1,7 +1,9 @@
 //! The part of a machine that snapshot files hold.
 
 use super::devices::Devices;
+use super::devices::ulaplus::UlaPlus;
 use super::drive::Drive;
+use super::scld::palette::PaletteRegisters;
 use super::szx_block::DeviceBlock;
 use super::{AddOn, Chunk, Deck, Machine, Model, Registers, Rom, TStates};
 
@@ -60,10 +62,28 @@ impl Registers {
 }
 
 impl State {
-    pub fn has(&self, add_on: AddOn) -> bool {
+    fn devices(&self) -> Devices {
         let mut devices = Devices::default();
         devices.restore(&self.device_blocks);
-        devices.has(add_on)
+        devices
+    }
+
+    pub fn has(&self, add_on: AddOn) -> bool {
+        self.devices().has(add_on)
+    }
+
+    /// The registers of ULAplus, while it is on.
+    pub fn palette(&self) -> Option<[u8; PaletteRegisters::COLOURS]> {
+        self.devices().ulaplus?.colours_in_use()
+    }
+
+    /// For a state that has no block of ULAplus yet.
+    pub fn turn_palette_on(&mut self, colours: [u8; PaletteRegisters::COLOURS]) {
+        let devices = Devices {
+            ulaplus: Some(UlaPlus::showing(colours)),
+            ..Devices::default()
+        };
+        self.device_blocks.extend(devices.blocks());
     }
 
     /// For a file that tells of an add-on, but has no block for it.

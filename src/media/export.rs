@@ -53,6 +53,8 @@ pub fn snapshot_bytes(snapshot: &Snapshot, extension: &str, warnings: &mut Vec<S
     warnings.extend(has_cartridge.then(|| z80::NO_CARTRIDGE.to_string()));
     let no_disk = "a Z80 snapshot cannot hold the disk; an SZX would keep it";
     warnings.extend(snapshot.state.drive.as_ref().map(|_| no_disk.to_string()));
+    let no_palette = "a Z80 snapshot cannot hold the ULAplus palette; an SZX would keep it";
+    warnings.extend(snapshot.state.palette().map(|_| no_palette.to_string()));
     z80::write(snapshot)
 }
 

@@ -16,7 +16,7 @@ pub fn viewer_state(screen: &ScreenFile) -> State {
     let mut ram = screen.video_ram.clone();
     ram.resize(RAM_SIZE, 0);
     ram[usize::from(IDLE_ADDRESS) - 1 - Rom::HOME_SIZE] = HALT;
-    State {
+    let mut state = State {
         registers: Registers {
             pc: IDLE_ADDRESS,
             halted: true,
@@ -26,7 +26,11 @@ pub fn viewer_state(screen: &ScreenFile) -> State {
         control: screen.mode.0,
         ram,
         ..State::default()
+    };
+    if let Some(colours) = screen.palette {
+        state.turn_palette_on(colours);
     }
+    state
 }
 
 pub fn picture_of(screen: &ScreenFile, border_and_sound: Option<u8>) -> Vec<Rgb> {

@@ -69,6 +69,7 @@ commands! {
         "nmi" Nmi,
         "rewind" RewindTape,
         "kempston" Kempston(is_on: bool),
+        "ulaplus" UlaPlus(is_on: bool),
         "font" Font(font: Font),
         "printer" AttachPrinter,
         "real-tape" UseRealTape,
@@ -102,7 +103,7 @@ commands! {
 }
 
 impl InputEvent {
-    /// Only a paste can fail.
+    /// Only a paste can fail, or an add-on whose ports are taken.
     pub fn apply(&self, operator: &mut Operator) -> Result<()> {
         match self {
             Self::Press(stroke) => operator.typist_mut().press(*stroke),
@@ -121,7 +122,8 @@ impl InputEvent {
             Self::Reset => operator.reset(),
             Self::Nmi => operator.nmi(),
             Self::RewindTape => operator.deck_mut().rewind(),
-            Self::Kempston(is_on) => operator.set_kempston(*is_on),
+            Self::Kempston(is_on) => operator.set_kempston(*is_on)?,
+            Self::UlaPlus(is_on) => operator.set_ulaplus(*is_on),
             Self::Font(font) => operator.set_font(*font),
             Self::AttachPrinter => operator.attach_printer(),
             Self::UseRealTape => operator.use_real_tape(),
@@ -141,6 +143,7 @@ mod tests {
             r#"paste "10 PRINT \"\\a\"\nRUN""#,
             "poke 23560 1 2",
             "kempston",
+            "ulaplus off",
             "spectrum",
             "spectrum off",
             "spectrum auto",

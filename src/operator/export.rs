@@ -15,7 +15,7 @@ impl Operator {
             "png" => png::encode(&self.screenshot(), WIDTH)?,
             "scr" => {
                 let (mode, video_ram) = self.machine().video();
-                scr::write(mode, &video_ram)
+                scr::write(mode, &video_ram, self.machine().palette())
             }
             _ if SNAPSHOTS.contains(&extension) => {
                 snapshot_bytes(&self.snapshot(), extension, warnings)

@@ -2,6 +2,7 @@
 //!
 //! An [`Operator`] takes bytes and keys, and gives [`Event`]s. It touches no file and no clock.
 
+mod add_ons;
 mod debugging;
 pub mod diagnostics;
 mod dos;
@@ -20,6 +21,7 @@ pub mod test_support;
 pub mod typing;
 
 use std::mem;
+use std::sync::Arc;
 
 use crate::basic;
 use crate::debugger::Debugger;
@@ -29,7 +31,8 @@ use crate::firmware::user_rom::UserRom;
 use crate::formats::snapshot::{Snapshot, SnapshotModel};
 use crate::machine::drive::Drive;
 use crate::machine::picture::{Picture, Rgb};
-use crate::machine::{self, AddOn, Deck, Keys, Machine, Motor, RomEntry};
+use crate::machine::ts_pico::PicoHost;
+use crate::machine::{self, Deck, Keys, Machine, Motor, RomEntry};
 use crate::media::{Launch, Setup, spectrum_detection};
 use crate::message::Message;
 use diagnostics::report;
@@ -51,6 +54,10 @@ pub use loading::loader::LoadOptions;
 pub struct Operator {
     running: Running,
     uses_real_tape: bool,
+    has_ulaplus: bool,
+    pico: Option<Arc<dyn PicoHost>>,
+    /// The keys of a frame that is held up until the TS-Pico's host answers.
+    keys_of_held_frame: Option<Keys>,
     machine: Machine,
     typist: Typist,
     debugger: Debugger,
@@ -77,6 +84,9 @@ impl Operator {
             warnings: Warnings::default(),
             running: Running::new(Launch::switching_on(setup)),
             uses_real_tape: false,
+            has_ulaplus: true,
+            pico: None,
+            keys_of_held_frame: None,
             machine,
             typist: Typist::default(),
             debugger: Debugger::default(),
@@ -183,13 +193,6 @@ impl Operator {
         self.always_tracks_polls = true;
     }
 
-    pub fn attach_printer(&mut self) {
-        if self.printout.is_none() {
-            self.machine.attach(AddOn::Printer, true);
-            self.printout = Some(Printout::default());
-        }
-    }
-
     pub fn tear_off_paper(&mut self) {
         if let Some(paper) = &mut self.printout {
             *paper = Printout::default();
@@ -199,6 +202,7 @@ impl Operator {
     pub fn reset(&mut self) {
         self.debugger.note_restart(&self.machine);
         self.machine.reset();
+        self.reconnect_pico();
         self.typist = Typist::default();
     }
 
@@ -212,13 +216,6 @@ impl Operator {
     fn keep_disk_of(&mut self, (machine, running): (&Machine, &Running)) {
         *self.machine.drive_mut() = machine.drive().map(Drive::after_restart);
         self.running.disk = running.disk.left_in();
-    }
-
-    /// Attaches or removes the interface with no restart. Spectrum mode always has one.
-    pub fn set_kempston(&mut self, has_kempston: bool) {
-        self.running.launch.setup.has_kempston = has_kempston;
-        self.machine
-            .attach(AddOn::Kempston, self.setup().attaches_kempston());
     }
 
     /// Changes the built-in firmware's font with no restart. The screen stays as it is.
@@ -238,6 +235,7 @@ impl Operator {
         let before = mem::replace(&mut self.running, running);
         self.setup().font.install(&mut machine);
         self.debugger.note_restart(&self.machine);
+        self.reconnect_pico();
         (self.replace_machine(machine), before)
     }
 
@@ -248,29 +246,34 @@ impl Operator {
         (*home == *rom.bytes && *home != *self.setup().rom.home()).then_some(rom)
     }
 
-    /// The new machine gets the old one's printer and tape mode. Gives the old machine.
+    /// The new machine gets the old one's add-ons and tape mode. Gives the old machine.
     fn replace_machine(&mut self, mut machine: Machine) -> Machine {
         self.interrupt_save();
         machine.has_instant_tape = !self.uses_real_tape;
         machine.read_disk_changes();
-        if self.printout.is_some() {
-            machine.attach(AddOn::Printer, true);
-        }
+        self.fit_add_ons(&mut machine);
         self.typist = Typist::default();
         (self.errors, self.warnings) = (ErrorDetector::default(), Warnings::default());
         mem::replace(&mut self.machine, machine)
     }
 
     /// Runs one frame with `keys` held, besides whatever is being typed.
-    /// The debugger may cut the frame short, and then the next call runs the rest of it.
+    /// The debugger or a slow TS-Pico host may cut the frame short, and then the next call runs the rest of it.
     pub fn run_frame(&mut self, keys: Keys) {
         self.opening.advance_boot_trial(&mut self.events);
         if self.is_trying_boot_program() {
             return;
         }
-        let keys = self.opening.next_keys().unwrap_or(keys);
+        let held = self.keys_of_held_frame.take();
+        let keys = held.or_else(|| self.opening.next_keys()).unwrap_or(keys);
+        self.machine.link_pico(self.pico.as_ref());
         for event in self.run_machine(keys) {
             self.handle(event);
+        }
+        self.warn(self.pico.as_ref().and_then(|host| host.end_turn()));
+        if self.machine.is_waiting_for_host() {
+            self.keys_of_held_frame = Some(keys);
+            return;
         }
         let typing_errors = self.typist.take_errors();
         self.warn(typing_errors.iter().map(ToString::to_string));
@@ -363,6 +366,13 @@ impl Operator {
                     .printout
                     .as_mut()
                     .and_then(|paper| paper.add(row, &self.machine));
+                self.warn(warning);
+            }
+            RunEvent::Machine(machine::Event::SentToPrinter(bytes)) => {
+                let warning = self
+                    .printout
+                    .as_mut()
+                    .and_then(|paper| paper.add_bytes(&bytes));
                 self.warn(warning);
             }
             RunEvent::EnteredRom(entry) => {

@@ -24,10 +24,10 @@ pub struct PaperFiles {
     stamp: Option<Stamp>,
     /// The stamp of the text that an earlier run wrote with that PNG, which must not stay beside this one.
     earlier_text: Option<Stamp>,
-    /// The rows that the paper had at the last frame, at the last attempt to write, and in the files.
-    rows_seen: usize,
-    rows_attempted: usize,
-    rows_written: usize,
+    /// The size that the printout had at the last frame, at the last attempt to write, and in the files.
+    size_seen: usize,
+    size_attempted: usize,
+    size_written: usize,
     quiet_frames: u32,
     holdoff: Holdoff,
 }
@@ -67,15 +67,15 @@ impl PaperFiles {
 
     /// Call this every frame.
     pub fn tick(&mut self, storage: &dyn Storage, paper: &Printout) -> Option<Message> {
-        let rows = paper.rows().len();
-        let is_still = std::mem::replace(&mut self.rows_seen, rows) == rows;
+        let size = paper.size();
+        let is_still = std::mem::replace(&mut self.size_seen, size) == size;
         self.quiet_frames = if is_still {
             self.quiet_frames.saturating_add(1)
         } else {
             1
         };
         self.holdoff.tick();
-        let is_due = rows > self.rows_attempted
+        let is_due = size > self.size_attempted
             && self.quiet_frames >= QUIET_FRAMES
             && self.holdoff.is_over();
         if is_due {
@@ -87,8 +87,8 @@ impl PaperFiles {
 
     /// Writes the files, if they are out of date.
     pub fn write(&mut self, storage: &dyn Storage, paper: &Printout) -> Option<Message> {
-        self.rows_attempted = paper.rows().len();
-        if self.rows_written == self.rows_attempted {
+        self.size_attempted = paper.size();
+        if self.size_written == self.size_attempted {
             return None;
         }
         self.holdoff
@@ -126,7 +126,7 @@ impl PaperFiles {
             let removed = storage.remove(&text_file).map_err(plain_error);
             removed.with_context(|| format!("{}: cannot remove it", text_file.display()))?;
         }
-        self.rows_written = paper.rows().len();
+        self.size_written = paper.size();
         Ok(())
     }
 }

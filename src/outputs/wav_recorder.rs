@@ -57,7 +57,7 @@ impl WavRecorder {
 
     fn write(&mut self, sound: &FrameSound) -> hound::Result<()> {
         let seconds = self.writer.len() / FORMAT.sample_rate;
-        for sample in self.sampler.sample_frame(sound) {
+        for sample in self.sampler.sample_frame(sound, |step| step.change) {
             self.writer.write_sample(sample)?;
         }
         // Each second the header is brought up to date, in case the process is killed.

@@ -14,7 +14,7 @@ pub const STILL_FRAMES: u32 = 30;
 /// Pictures that are stored differently may look alike, as when ink and paper are the same.
 fn looks_different(old: &Picture, new: &Picture, masks: &Masks) -> bool {
     old != new && {
-        let [old, new] = [old, new].map(|picture| picture.render_indexed(false));
+        let [old, new] = [old, new].map(|picture| picture.render(false));
         (0..old.len()).any(|pixel| old[pixel] != new[pixel] && !masks.cover_pixel(pixel))
     }
 }

@@ -26,6 +26,7 @@ impl Session {
             }
             Command::CancelOpening
             | Command::Quit
+            | Command::TsPico
             | Command::Debug(DebugCommand::Mode(_))
             | Command::Show(_)
             | Command::DialogOpen(_)
@@ -120,6 +121,7 @@ impl Session {
                 // Even the shortest press goes back a step.
                 if self.transport.start_rewinding() {
                     self.go_back(TICKS_PER_MOMENT);
+                    self.tell_of_card("rewind");
                 }
             }
             Command::EndRewind => self.transport.stop_rewinding(),
@@ -127,7 +129,8 @@ impl Session {
             Command::EndFastForward => self.transport.set_fast_forward(false),
             Command::RewindSeconds(seconds) => {
                 let rate = self.operator.machine().model().frames_per_second();
-                self.go_back(seconds * rate as u64)
+                self.go_back(seconds * rate as u64);
+                self.tell_of_card("rewind");
             }
             Command::Set(change) => self.change_setting(change),
             Command::PreviewVolume(percent) => self.settings.preview(Change::Volume(percent)),
@@ -139,6 +142,7 @@ impl Session {
                 self.switch_on();
             }
             Command::Kempston => self.toggle_kempston(),
+            Command::TsPico => self.attempt(Self::toggle_pico),
             Command::WindTape(index) => self
                 .operator
                 .unrecorded("work the tape deck")

@@ -1,10 +1,11 @@
-//! Changing the model, the ROM, the font, the cartridge and the joystick interface.
+//! Changing the model, the ROM, the font, the cartridge and the add-ons.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
 use super::opening::opener::Intent;
+use super::recorder::PICO_ACTION;
 use super::settings::{self, Change};
 use super::{LaunchOptions, Session};
 use crate::dialect::Dialect;
@@ -192,6 +193,29 @@ impl Session {
         } else {
             "the Kempston joystick is unplugged"
         }));
+    }
+
+    /// The choice is not remembered, so that nothing connects unless the user asks.
+    pub(super) fn toggle_pico(&mut self) -> Result<()> {
+        let (host, news) = match self.operator.has_pico_host() {
+            true => (None, "the TS-Pico is unplugged"),
+            false => (
+                Some(self.environment.platform.pico_host()?),
+                "the TS-Pico is plugged in, in place of any Kempston joystick",
+            ),
+        };
+        self.operator.unrecorded(PICO_ACTION).set_pico_host(host);
+        self.show(Message::news(news));
+        Ok(())
+    }
+
+    /// Call this when `what` has taken the machine back in time.
+    pub(super) fn tell_of_card(&mut self, what: &str) {
+        if self.operator.has_pico_host() {
+            self.show(Message::note(format!(
+                "{what} cannot take the TS-Pico's card back, so it stays as it is"
+            )));
+        }
     }
 
     /// Text that is on the screen stays as it is, so a message says what has changed.

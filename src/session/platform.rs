@@ -1,9 +1,13 @@
-//! What a session needs from its host besides storage: a clock, somewhere to do slow work, and TOML.
+//! What a session needs from its host besides storage: a clock, somewhere to do slow work, TOML and the TS-Pico's host.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
+use anyhow::{Result, bail};
+
 use super::settings::TomlCodec;
+use crate::machine::ts_pico::PicoHost;
 
 pub trait Platform {
     /// The time since some fixed moment. It never goes back.
@@ -12,6 +16,11 @@ pub trait Platform {
     fn date(&self) -> Duration;
     /// Runs `work` on another thread, or at once if the host has no threads.
     fn spawn(&self, work: Box<dyn FnOnce() + Send>);
+
+    /// The way to the user's TS-Pico host. It connects at the machine's first access.
+    fn pico_host(&self) -> Result<Arc<dyn PicoHost>> {
+        bail!("a TS-Pico host cannot be reached from here")
+    }
 
     fn toml_codec(&self) -> TomlCodec {
         TomlCodec::NATIVE

@@ -7,7 +7,7 @@ use crate::firmware::user_rom::UserRom;
 use crate::machine::Rom;
 use crate::media::software::title_of;
 
-const SIZES: [usize; 3] = [Rom::SIZE, Rom::HOME_SIZE, Rom::EXROM_SIZE];
+const SIZES: [usize; 4] = [Rom::LONG_SIZE, Rom::SIZE, Rom::HOME_SIZE, Rom::EXROM_SIZE];
 
 impl Store {
     pub fn roms(&self) -> Vec<(PathBuf, UserRom)> {

@@ -1,7 +1,5 @@
 //! `collection.json` and `collection.csv`. `docs/collections.md` gives their keys.
 
-use std::io::Write;
-
 use anyhow::Result;
 use serde::Serialize;
 

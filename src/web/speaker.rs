@@ -8,6 +8,7 @@ pub struct PageSound {
     resampler: Resampler,
     /// How much too long the page's queue of samples last was.
     excess: f64,
+    /// The left and the right, in turn.
     samples: Vec<f32>,
 }
 
@@ -22,8 +23,11 @@ impl PageSound {
 
     pub fn play_frame(&mut self, sound: &FrameSound, settings: &Settings) {
         let samples = self.resampler.samples(sound, settings, self.excess);
-        self.samples
-            .extend(samples.map(|sample| f32::from(sample) / f32::from(i16::MAX)));
+        self.samples.extend(
+            samples
+                .flatten()
+                .map(|sample| f32::from(sample) / f32::from(i16::MAX)),
+        );
     }
 
     pub fn take_samples(&mut self, excess: f64) -> Vec<f32> {

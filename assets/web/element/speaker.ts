@@ -6,6 +6,8 @@ import type { Player } from "../generated/core.js";
 const QUEUE_TIME = 0.07;
 /** After a stall the machine makes up frames, and the sound of those past this excess is dropped. */
 const MOST_EXCESS = 2;
+/** The player gives the left and the right in turn. */
+const CHANNELS = 2;
 
 declare global {
   interface Navigator {
@@ -40,10 +42,13 @@ export class Speaker {
     const excess = (end - now) / wanted - 1;
     const samples = player.takeSamples(excess);
     if (samples.length === 0 || excess > MOST_EXCESS || context.state !== "running") return;
-    this.#queueEnd = end + samples.length;
+    const length = samples.length / CHANNELS;
+    this.#queueEnd = end + length;
     if (samples.every((sample) => sample === 0)) return;
-    const buffer = new AudioBuffer({ length: samples.length, sampleRate: rate });
-    buffer.getChannelData(0).set(samples);
+    const buffer = new AudioBuffer({ length, numberOfChannels: CHANNELS, sampleRate: rate });
+    for (let channel = 0; channel < CHANNELS; channel++) {
+      buffer.getChannelData(channel).set(samples.filter((_, index) => index % CHANNELS === channel));
+    }
     const source = new AudioBufferSourceNode(context, { buffer });
     source.connect(context.destination);
     source.start(end / rate);

@@ -15,6 +15,8 @@ const PAPER: Color32 = Color32::from_rgb(0xF4, 0xF2, 0xE8);
 pub struct PrinterPane {
     /// The textures of the sheets that were last in view, each with its number.
     sheets: Vec<(usize, TextureHandle)>,
+    /// The printout's size when they were made. A parallel printer adds to a line that is there already.
+    size: usize,
 }
 
 fn sheet_image(rows: &[DotRow]) -> ColorImage {
@@ -33,9 +35,12 @@ impl PrinterPane {
             .filter(|paper| !paper.rows().is_empty())
         else {
             self.sheets.clear();
-            ui.weak("LPRINT, LLIST and COPY come out here.");
+            ui.weak("LPRINT, LLIST, COPY and a parallel printer's text come out here.");
             return;
         };
+        if std::mem::replace(&mut self.size, printout.size()) != self.size {
+            self.sheets.clear();
+        }
         let buttons = ui.horizontal(|ui| {
             if ui.button("Copy the text").clicked() {
                 ui.ctx().copy_text(printout.text().to_string());
@@ -63,9 +68,7 @@ impl PrinterPane {
         for (number, rows) in rows.chunks(SHEET_ROWS).enumerate() {
             let (_, place) = ui.allocate_space([DOTS as f32, rows.len() as f32].into());
             if ui.is_rect_visible(place) {
-                let is_same = |sheet: &mut (usize, TextureHandle)| {
-                    (sheet.0, sheet.1.size()[1]) == (number, rows.len())
-                };
+                let is_same = |sheet: &mut (usize, TextureHandle)| sheet.0 == number;
                 let sheet = earlier.extract_if(.., is_same).next().unwrap_or_else(|| {
                     (
                         number,

@@ -28,7 +28,7 @@ fn wide_session() -> Session {
         front_end: FrontEnd::Window,
         is_mac: false,
         storage: Arc::new(storage),
-        platform: Box::new(System),
+        platform: Box::new(System { pico_address: None }),
     };
     let outputs = Outputs::new(environment.storage.clone());
     let options = LaunchOptions {

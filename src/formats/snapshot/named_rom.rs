@@ -60,7 +60,7 @@ pub fn read(bytes: &[u8]) -> Option<PartialRom> {
         return None;
     };
     Some(PartialRom {
-        rest: Rom::new(inflate(rest, Rom::SIZE)?.first_chunk()?),
+        rest: Rom::of(&inflate(rest, Rom::LONG_SIZE)?)?,
         needs: read_list(needs)?
             .into_iter()
             .map(need)

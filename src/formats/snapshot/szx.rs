@@ -152,10 +152,10 @@ fn read_block(
         }
         b"ROM\0" => {
             let (flags, size) = (body.u16()?, body.u32()? as usize);
-            if [Rom::HOME_SIZE, Rom::SIZE].contains(&size) {
+            if [Rom::HOME_SIZE, Rom::SIZE, Rom::LONG_SIZE].contains(&size) {
                 let mut image = memory(body, flags, size)?;
-                image.resize(Rom::SIZE, 0xFF);
-                snapshot.rom = image.first_chunk().map(Rom::new);
+                image.resize(size.max(Rom::SIZE), 0xFF);
+                snapshot.rom = Rom::of(&image);
             }
         }
         b"CRTR" => match body.array() {

@@ -32,6 +32,8 @@ impl Checkpoint {
     pub fn machine(&self) -> Machine {
         let mut machine = self.0.copy_with_memory(self.0.board.memory.to_memory());
         machine.board.devices.expand(&machine.board.memory);
+        let palette = machine.board.still_colours();
+        machine.board.devices.scld.set_palette(palette);
         machine
     }
 

@@ -18,6 +18,7 @@ pub fn attach<D: Device>(socket: &mut Option<D>, is_attached: bool, model: &Mode
 
 impl<D: Device> Device for Option<D> {
     const BLOCK: Option<BlockKind> = D::BLOCK;
+    const IS_USUAL: bool = D::IS_USUAL;
 
     fn to_block(&self) -> Option<Vec<u8>> {
         self.as_ref()?.to_block()

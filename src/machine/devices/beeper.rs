@@ -33,6 +33,7 @@ impl Device for Beeper {
             self.steps.push(SoundStep {
                 at: context.now,
                 change: if is_high { AMPLITUDE } else { -AMPLITUDE },
+                side: 0,
             });
         }
     }

@@ -10,10 +10,13 @@ mod kempston;
 pub mod keyboard;
 pub mod memory;
 mod microphone;
+mod parallel_printer;
 pub mod printer;
 pub mod scld;
 pub mod szx_block;
 pub mod tape;
+pub mod ts_pico;
+pub mod ulaplus;
 
 use super::Event;
 use super::model::{Model, TStates};
@@ -39,6 +42,9 @@ pub struct DeviceContext<'a> {
 pub trait Device: Clone + Default {
     /// The block of an SZX snapshot that holds the device's state, if it has one to itself.
     const BLOCK: Option<BlockKind> = None;
+
+    /// Whether an add-on is attached until it is taken out.
+    const IS_USUAL: bool = false;
 
     /// The body of that block. A device that is not in use may give none.
     fn to_block(&self) -> Option<Vec<u8>> {
@@ -114,7 +120,7 @@ macro_rules! devices {
 
             pub fn new(model: &Model) -> Self {
                 let mut devices = Self::default();
-                $($(devices.attach(AddOn::$add_on, false, model);)?)*
+                $($(devices.attach(AddOn::$add_on, <$device>::IS_USUAL, model);)?)*
                 devices
             }
 
@@ -202,5 +208,8 @@ devices! {
     ay: ay::Ay,
     kempston: Option<kempston::Kempston> as Kempston,
     printer: Option<printer::Printer> as Printer,
+    parallel_printer: Option<parallel_printer::ParallelPrinter> as ParallelPrinter,
+    ts_pico: Option<ts_pico::TsPico> as TsPico,
+    ulaplus: Option<ulaplus::UlaPlus> as UlaPlus,
     microphone: microphone::Microphone,
 }

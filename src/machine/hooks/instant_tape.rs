@@ -57,7 +57,10 @@ pub fn routines(board: &Board) -> &'static TapeRoutines {
 pub fn is_entry(board: &Board, pc: u16) -> bool {
     let memory = &board.memory;
     if pc == TIMEX.save || pc == TIMEX.load {
-        memory.bank_at(pc) == Bank::Exrom && memory.dialect() == Dialect::Timex
+        // The TS-Pico's ROM has routines of its own there, which go to its card.
+        !memory.has_long_exrom()
+            && memory.bank_at(pc) == Bank::Exrom
+            && memory.dialect() == Dialect::Timex
     } else {
         (pc == SPECTRUM.save || pc == SPECTRUM.load) && memory.dialect() == Dialect::Spectrum
     }

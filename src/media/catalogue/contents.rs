@@ -92,7 +92,7 @@ impl DiskFile {
         let mut bytes = data.to_vec();
         match data.len() {
             DISPLAY_FILE_SIZE if matches!(self.kind, FileKind::Code | FileKind::Data) => {}
-            size if is_in_place && scr::SIZES.contains(&size) => {}
+            size if is_in_place && scr::PLAIN_SIZES.contains(&size) => {}
             BITMAP_SIZE..DISPLAY_FILE_SIZE if is_in_place => {
                 bytes.resize(DISPLAY_FILE_SIZE, PLAIN_ATTRIBUTE)
             }

@@ -78,7 +78,7 @@ fn tape_of_disk(drive: &Drive, warnings: &mut Vec<String>) -> Result<Tape> {
 }
 
 pub fn picture_of_state(state: &State) -> Vec<Rgb> {
-    let screen = scr::write(Mode(state.control), &state.ram);
+    let screen = scr::write(Mode(state.control), &state.ram, state.palette());
     picture_of(&scr::read(&screen), Some(state.border_and_sound))
 }
 
@@ -103,7 +103,7 @@ fn as_snapshot_or_picture(
         _ if SNAPSHOTS.contains(&extension) => {
             export::snapshot_bytes(snapshot, extension, warnings)
         }
-        "scr" => scr::write(Mode(state.control), &state.ram),
+        "scr" => scr::write(Mode(state.control), &state.ram, state.palette()),
         _ => png::encode(&picture_of_state(state), WIDTH)?,
     })
 }

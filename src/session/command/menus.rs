@@ -136,7 +136,9 @@ fn has_cartridge(session: &Session) -> bool {
 }
 
 fn can_unplug_kempston(session: &Session) -> bool {
-    !session.operator.setup().is_spectrum_mode() && !session.operator.machine().model().has_kempston
+    !session.operator.setup().is_spectrum_mode()
+        && !session.operator.machine().model().has_kempston
+        && !session.operator.has_pico_host()
 }
 
 #[rustfmt::skip]
@@ -191,6 +193,7 @@ pub const MENUS: &[MenuItem] = {
             Separator,
             MenuItem::VolumeSlider,
             Row(toggle("Mute", "Ctrl+M", Command::MUTE)),
+            Row(toggle("Stereo", "", flip!(stereo))),
             Separator,
             Menu("ROM", &[
                 Row(choice("Built-in firmware", Command::BuiltInRom, is_chosen_rom)),
@@ -210,6 +213,8 @@ pub const MENUS: &[MenuItem] = {
             Row(action("Eject the cartridge", "", Command::EjectCartridge).only_when(has_cartridge)),
             Row(toggle("Kempston joystick", "", Command::Kempston).only_when(can_unplug_kempston)
                 .with_state(|session, _| session.operator.machine().has(AddOn::Kempston))),
+            Row(toggle("TS-Pico", "", Command::TsPico).in_front_ends(NATIVE).only_when(is_2068)
+                .with_state(|session, _| session.operator.has_pico_host())),
             Row(action("NMI", "Ctrl+N", Command::Nmi).in_front_ends(EVERY)),
             Unlisted(action("Rewind", "F7", Command::Rewind).in_front_ends(EVERY)),
             Unlisted(action("Fast forward", "F8", Command::FastForward).in_front_ends(EVERY)),

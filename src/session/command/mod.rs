@@ -102,6 +102,8 @@ pub enum Command {
     BuiltInRom,
     EjectCartridge,
     Kempston,
+    /// Connects to the TS-Pico's host, or disconnects.
+    TsPico,
     /// Winds the tape to the segment with this index.
     WindTape(usize),
     RewindTape,

@@ -1,7 +1,7 @@
 //! The picture as the user's monitor shows it: cut to the chosen border, in colour or monochrome.
 
 use crate::machine::picture::{
-    BORDER_COLUMNS, BORDER_LINES, CELL_WIDTH, HEIGHT, PALETTE, Rgb, WIDTH,
+    BORDER_COLUMNS, BORDER_LINES, CELL_WIDTH, HEIGHT, PALETTE, Rgb, STANDARD_COLOURS, WIDTH,
 };
 use crate::session::Session;
 use crate::session::settings::{Border, Monochrome};
@@ -44,7 +44,7 @@ fn luma(colour: Rgb) -> f32 {
 }
 
 /// The palette of a standard cell, and that of a cell in the 512-column mode.
-fn palettes(monochrome: Monochrome) -> [[Rgb; 16]; 2] {
+fn palettes(monochrome: Monochrome) -> [[Rgb; PALETTE.len()]; 2] {
     let phosphor: Rgb = match monochrome {
         Monochrome::Off => return [PALETTE; 2],
         Monochrome::White => [0xFF, 0xFF, 0xFF],
@@ -55,10 +55,9 @@ fn palettes(monochrome: Monochrome) -> [[Rgb; 16]; 2] {
     // In the 512-column mode, ink and paper are complementary colours. Magenta and green would be
     // two middling greys, so the darker of each pair is shown black, and the lighter at full glow.
     let two_tone = |colour: Rgb| glow(luma(colour.map(|part| part.saturating_mul(2))).round());
-    [
-        PALETTE.map(|colour| glow(luma(colour).powf(GREY_GAMMA))),
-        PALETTE.map(two_tone),
-    ]
+    let mut palettes = [PALETTE.map(|colour| glow(luma(colour).powf(GREY_GAMMA))); 2];
+    palettes[1][..STANDARD_COLOURS].copy_from_slice(&PALETTE.map(two_tone)[..STANDARD_COLOURS]);
+    palettes
 }
 
 impl Session {
@@ -67,16 +66,18 @@ impl Session {
         let (settings, (picture, flash_swapped)) = (self.settings(), self.picture());
         let size @ [width, height] = settings.border.image_size();
         let [first_column, first_line] = settings.border.cut();
-        let (palettes, indices) = (
-            palettes(settings.monochrome),
-            picture.render_indexed(flash_swapped),
-        );
+        let palettes = palettes(settings.monochrome);
         let mut pixels = Vec::with_capacity(width * height);
-        for line in (first_line..).take(height / 2) {
-            let row = &indices[2 * line * WIDTH + first_column * CELL_WIDTH..][..width];
-            for (cell, column) in row.chunks(CELL_WIDTH).zip(first_column..) {
+        let lines = picture.shown_lines(flash_swapped).enumerate();
+        for (line, cells) in lines.skip(first_line).take(height / 2) {
+            for (column, cell) in cells
+                .iter()
+                .enumerate()
+                .skip(first_column)
+                .take(width / CELL_WIDTH)
+            {
                 let palette = &palettes[usize::from(picture.is_hi_res(line, column))];
-                pixels.extend(cell.iter().map(|&colour| palette[usize::from(colour)]));
+                pixels.extend(cell.render(|colour| palette[usize::from(colour)]));
             }
             pixels.extend_from_within(pixels.len() - width..);
         }

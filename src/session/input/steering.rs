@@ -248,7 +248,11 @@ impl Session {
     }
 
     pub(in crate::session) fn attach_kempston_for_controls(&mut self) {
-        if self.controls().uses_kempston() && !self.operator.machine().has(AddOn::Kempston) {
+        let machine = self.operator.machine();
+        if self.controls().uses_kempston()
+            && !machine.has(AddOn::Kempston)
+            && !machine.has(AddOn::TsPico)
+        {
             self.operator.input(InputEvent::Kempston(true));
         }
     }

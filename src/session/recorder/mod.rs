@@ -31,6 +31,9 @@ use recording::Recording;
 pub use file_names::file_beside;
 pub use recording::Bookmark;
 
+/// A script cannot do this, since the card may have changed by the time that it runs.
+pub const PICO_ACTION: &str = "repeat what a TS-Pico's card gave";
+
 pub struct RecordedOperator {
     operator: Operator,
     recording: Option<Recording>,
@@ -153,6 +156,9 @@ impl RecordedOperator {
             .is_some_and(|recording| recording.lacks_disk_change(self.machine()))
         {
             self.end_recording_before("see your earlier changes to this disk");
+        }
+        if self.has_pico_host() {
+            self.end_recording_before(PICO_ACTION);
         }
         events.extend(self.messages.drain(..).map(Event::Message));
         events

@@ -211,6 +211,7 @@ impl Session {
         self.offers.set_run(None);
         self.go_on_from_new_state(before);
         self.show(Message::news(format!("loaded slot {slot}")).with_remedy(Remedy::Undo));
+        self.tell_of_card("a quick load");
         Ok(())
     }
 

@@ -54,6 +54,8 @@ pub struct Settings {
     pub speed: u32,
     pub volume: u32,
     pub muted: bool,
+    /// The AY's channel A is to the left, and C to the right.
+    pub stereo: bool,
     /// The window's size, as a multiple of the picture's. With none, `window_size` applies.
     pub scale: Option<u32>,
     /// The room that the user has dragged out for the picture with its full border, in points.
@@ -101,6 +103,7 @@ impl Default for Settings {
             speed: 100,
             volume: 100,
             muted: false,
+            stereo: false,
             scale: None,
             window_size: None,
             window_position: None,

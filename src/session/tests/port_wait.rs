@@ -27,19 +27,20 @@ fn waiting_for_space_or(port: u8) -> String {
 
 #[test]
 fn a_wait_for_an_absent_printer_gets_one_warning_that_names_the_port() {
-    // IN A,(BF); BIT 0,A; JR NZ,start; RET
-    let mut player = Player::running(&calling(&[0xDB, 0xBF, 0xCB, 0x47, 0x20, 0xFA, 0xC9]));
+    // A&J's interface is not emulated.
+    // IN A,(41); BIT 0,A; JR NZ,start; RET
+    let mut player = Player::running(&calling(&[0xDB, 0x41, 0xCB, 0x47, 0x20, 0xFA, 0xC9]));
     player.wait(Duration::from_secs(2));
     assert!(!player.log.contains(WARNING));
-    player.is_told("port 0xBF (191)");
+    player.is_told("port 0x41 (65)");
     player.wait(LONG_ENOUGH);
     assert_eq!(player.log.matches(WARNING).count(), 1);
 }
 
 #[test]
 fn a_wait_that_break_can_end_is_a_wait_too() {
-    Player::running(&waiting_for_space_or(0x7F)).is_told("port 0x7F (127)");
-    Player::running("10 IF IN 127>127 THEN GO TO 10\n").is_told("port 0x7F (127)");
+    Player::running(&waiting_for_space_or(0x41)).is_told("port 0x41 (65)");
+    Player::running("10 IF IN 65>127 THEN GO TO 10\n").is_told("port 0x41 (65)");
 }
 
 #[test]

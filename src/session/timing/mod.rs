@@ -98,6 +98,9 @@ impl Session {
                     has_run = true;
                 }
             }
+            if self.operator.is_waiting_for_host() {
+                break;
+            }
         }
         if has_run {
             self.follow_controls();
@@ -123,7 +126,9 @@ impl Session {
         }
         self.run_frame();
         // Sound is muted while the machine runs faster than normal, as it would be a screech.
-        let is_normal = activity == Activity::Running && !self.transport.is_paused();
+        let is_normal = activity == Activity::Running
+            && !self.transport.is_paused()
+            && !self.operator.is_waiting_for_host();
         let sound = if is_normal {
             self.operator.machine().sound()
         } else {

@@ -10,9 +10,12 @@ use crate::session::settings::Settings;
 const MOST_NUDGE: f64 = 0.005;
 /// The weight of each new reading of the queue's length, which jumps at every push and take.
 const SMOOTHING: f64 = 0.02;
+/// At 1, each ear would hear nothing of the other's channel, which is tiring in headphones.
+const STEREO_WIDTH: f32 = 0.7;
 
 pub struct Resampler {
-    sampler: Sampler,
+    /// For what both ears hear, and for the difference between them.
+    samplers: [Sampler; 2],
     device_rate: f64,
     rate_control: RateControl,
 }
@@ -20,26 +23,33 @@ pub struct Resampler {
 impl Resampler {
     pub fn new(device_rate: f64) -> Self {
         Self {
-            sampler: Sampler::new(device_rate),
+            samplers: [(); 2].map(|()| Sampler::new(device_rate)),
             device_rate,
             rate_control: RateControl::default(),
         }
     }
 
-    /// `excess` is how much too long the device's queue is. The speed changes the pitch too, as with a tape.
+    /// Gives the left and the right. `excess` is how much too long the device's queue is. The speed changes the pitch too, as with a tape.
     pub fn samples(
         &mut self,
         sound: &FrameSound,
         settings: &Settings,
         excess: f64,
-    ) -> impl Iterator<Item = i16> + use<> {
+    ) -> impl Iterator<Item = [i16; 2]> + use<> {
         let rate = self.device_rate * self.rate_control.follow(excess);
-        self.sampler
-            .set_rate(rate * 100.0 / f64::from(settings.speed));
-        let (samples, gain) = (self.sampler.sample_frame(sound), settings.gain());
-        samples
-            .into_iter()
-            .map(move |sample| (f32::from(sample) * gain) as i16)
+        for sampler in &mut self.samplers {
+            sampler.set_rate(rate * 100.0 / f64::from(settings.speed));
+        }
+        let middle = self.samplers[0].sample_frame(sound, |step| step.change);
+        let side = self.samplers[1].sample_frame(sound, |step| step.side);
+        let (gain, width) = (
+            settings.gain(),
+            if settings.stereo { STEREO_WIDTH } else { 0.0 },
+        );
+        middle.into_iter().zip(side).map(move |(middle, side)| {
+            [width, -width]
+                .map(|share| ((f32::from(middle) + f32::from(side) * share) * gain) as i16)
+        })
     }
 }
 

@@ -31,8 +31,8 @@ fn a_tape_snapshot_or_screen_that_starts_like_an_mp3_is_not_one() {
         let header = [0xFF, 0xFB, 0x94, 0x01];
         header.into_iter().cycle().take(size).collect()
     };
-    assert!(signatures::has_mp3_frames(&pattern(scr::SIZES[0])));
-    assert_eq!(identify(&pattern(scr::SIZES[0])), Kind::Scr);
+    assert!(signatures::has_mp3_frames(&pattern(scr::PLAIN_SIZES[0])));
+    assert_eq!(identify(&pattern(scr::PLAIN_SIZES[0])), Kind::Scr);
     assert_eq!(identify(&pattern(49_179)), Kind::Sna);
     // The first two bytes are the length of the tape's one block, which ends with its checksum.
     let mut tap = pattern(2 + 0xFBFF - 1);

@@ -45,8 +45,8 @@ pub struct Chip {
     envelope: Envelope,
     /// The time in this frame up to which the generators have run.
     time: TStates,
-    /// The sum of the three channels at that time.
-    output: i32,
+    /// The sum of the three channels at that time, and channel A less channel C.
+    output: (i32, i32),
 }
 
 impl Chip {
@@ -220,11 +220,13 @@ impl Chip {
     }
 
     fn mix(&mut self, at: TStates) -> Option<SoundStep> {
-        let output: i32 = (0..CHANNELS)
-            .map(|channel| self.channel_output(channel))
-            .sum();
-        let change = output - std::mem::replace(&mut self.output, output);
-        (change != 0).then_some(SoundStep { at, change })
+        let [a, b, c] = std::array::from_fn(|channel| self.channel_output(channel));
+        let before = std::mem::replace(&mut self.output, (a + b + c, a - c));
+        (before != self.output).then_some(SoundStep {
+            at,
+            change: self.output.0 - before.0,
+            side: self.output.1 - before.1,
+        })
     }
 
     fn channel_output(&self, channel: usize) -> i32 {

@@ -61,6 +61,7 @@ struct ChunkMap {
     other_bank: Bank,
     /// For each bank, whether it starts with a Spectrum's ROM.
     has_spectrum_rom: [bool; 3],
+    has_long_exrom: bool,
 }
 
 /// Whether `address` is in the ROM of the HOME bank.
@@ -90,12 +91,13 @@ impl Memory {
             switched_chunks: 0,
             other_bank: Bank::Dock,
             has_spectrum_rom: [Dialect::is_spectrum_rom(rom.home()), false, false],
+            has_long_exrom: model.is_2068 && rom.has_long_exrom(),
         });
         let [home, exrom, dock] = &mut *memory.banks;
         home[..Rom::HOME_SIZE].copy_from_slice(rom.home());
         if model.is_2068 {
-            // The EXROM ignores the top address lines, so it repeats in every chunk.
-            exrom.copy_from_slice(&rom.exrom().repeat(CHUNKS));
+            // The EXROM ignores the top address lines, so it repeats.
+            exrom.copy_from_slice(&rom.exrom().repeat(BANK_SIZE / rom.exrom().len()));
         } else {
             exrom.fill(EMPTY);
         }
@@ -235,10 +237,16 @@ impl Memory {
     }
 
     pub fn rom(&self) -> Rom {
-        let mut image = [0; Rom::SIZE];
-        image[..Rom::HOME_SIZE].copy_from_slice(&self.home_rom());
-        image[Rom::HOME_SIZE..].copy_from_slice(self.chunk(Bank::Exrom, 0));
-        Rom::new(&image)
+        let mut image = self.home_rom().into_owned();
+        for chunk in 0..=usize::from(self.has_long_exrom()) {
+            image.extend(self.chunk(Bank::Exrom, chunk));
+        }
+        Rom::of(&image).expect("the EXROM has one chunk or two")
+    }
+
+    #[inline]
+    pub fn has_long_exrom(&self) -> bool {
+        self.mapping.has_long_exrom
     }
 
     pub fn home_ram(&self) -> Cow<'_, [u8]> {

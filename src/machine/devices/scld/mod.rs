@@ -4,12 +4,14 @@
 //! Drawing lags behind the CPU, and catches up just before anything that is displayed changes.
 
 mod mode;
+pub mod palette;
 pub mod picture;
 
 use super::memory::Memory;
 use super::{Device, DeviceContext, IDLE_BUS};
 use crate::machine::Event;
 use crate::machine::model::{Bank, Model, TStates};
+use palette::PaletteLog;
 use picture::{BORDER_COLUMNS, BORDER_LINES, COLUMNS, LINES, Picture, ScanLine};
 
 pub use mode::{BITMAP_SIZE, DISPLAY_FILE, DISPLAY_FILE_SIZE, Mode, SECOND_FILE, line_offset};
@@ -22,6 +24,18 @@ const SELECT_EXROM: u8 = 0x80;
 
 /// The beam crosses a cell of 8 pixels in this time.
 const CELL_T_STATES: TStates = 4;
+
+/// The line and the column of the first cell that the beam has not passed, from the corner of the border.
+#[inline]
+pub fn beam_at(model: &Model, now: TStates) -> (usize, usize) {
+    let first_visible_cell = model.first_pixel
+        - BORDER_LINES as TStates * model.line_t_states
+        - BORDER_COLUMNS as TStates * CELL_T_STATES;
+    let elapsed = now.saturating_sub(first_visible_cell);
+    let line = LINES.min((elapsed / model.line_t_states) as usize);
+    let column = COLUMNS.min((elapsed % model.line_t_states / CELL_T_STATES) as usize);
+    (line, column)
+}
 
 #[derive(Clone, Default)]
 pub struct Scld {
@@ -59,6 +73,11 @@ impl Scld {
         &self.picture
     }
 
+    /// Gives the finished picture the colours of ULAplus, or its own again.
+    pub fn set_palette(&mut self, palette: Option<PaletteLog>) {
+        self.picture.palette = palette;
+    }
+
     pub fn inhibits_interrupt(&self) -> bool {
         self.control & INHIBIT_INTERRUPT != 0
     }
@@ -79,12 +98,7 @@ impl Scld {
 
     /// Draws every cell that the beam has passed by `now`.
     pub fn catch_up(&mut self, model: &Model, now: TStates, video_ram: &[u8]) {
-        let first_visible_cell = model.first_pixel
-            - BORDER_LINES as TStates * model.line_t_states
-            - BORDER_COLUMNS as TStates * CELL_T_STATES;
-        let elapsed = now.saturating_sub(first_visible_cell);
-        let line = LINES.min((elapsed / model.line_t_states) as usize);
-        let column = COLUMNS.min((elapsed % model.line_t_states / CELL_T_STATES) as usize);
+        let (line, column) = beam_at(model, now);
         self.draw_lines_until(line, video_ram);
         if self.line == line && line < LINES && self.column < column {
             self.draw_columns_until(column, video_ram);

@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+use super::palette::{PaletteLog, PaletteReader, PaletteRegisters};
+
+pub use super::palette::{Colour, PALETTE, Rgb, STANDARD_COLOURS};
+
 /// The visible part of the border, in cells across and lines down.
 pub const BORDER_COLUMNS: usize = 4;
 pub const BORDER_LINES: usize = 24;
@@ -18,38 +22,13 @@ pub const CELL_WIDTH: usize = 16;
 pub(super) const BRIGHT: u8 = 0x40;
 const FLASH: u8 = 0x80;
 const FRAMES_PER_FLASH: u64 = 16;
-/// Fuse's levels; no measured palette is known.
-const NORMAL_LEVEL: u8 = 0xC0;
-const BRIGHT_LEVEL: u8 = 0xFF;
-
-pub type Rgb = [u8; 3];
-
-/// The eight colours, and then the same when bright. A colour's bits are green, red, blue.
-pub const PALETTE: [Rgb; 16] = {
-    let mut palette = [[0; 3]; 16];
-    let mut colour = 0;
-    while colour < 16 {
-        let level = if colour < 8 {
-            NORMAL_LEVEL
-        } else {
-            BRIGHT_LEVEL
-        };
-        palette[colour as usize] = [
-            (colour >> 1 & 1) * level,
-            (colour >> 2 & 1) * level,
-            (colour & 1) * level,
-        ];
-        colour += 1;
-    }
-    palette
-};
 
 /// Whether flashing cells have ink and paper swapped, after this many frames.
 pub fn flash_swapped(frames: u64) -> bool {
     frames / FRAMES_PER_FLASH % 2 == 1
 }
 
-fn rgb(colour: u8) -> Rgb {
+fn rgb(colour: Colour) -> Rgb {
     PALETTE[usize::from(colour)]
 }
 
@@ -59,6 +38,22 @@ fn rgb(colour: u8) -> Rgb {
 struct Cell {
     pixels: u16,
     attribute: u8,
+    is_hi_res: bool,
+}
+
+/// A cell as it looks: its pixels, and then its paper and its ink.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ShownCell {
+    pixels: u16,
+    pub colours: [Colour; 2],
+}
+
+impl ShownCell {
+    #[inline]
+    pub fn render<T: Copy>(self, pixel: impl Fn(Colour) -> T) -> [T; CELL_WIDTH] {
+        let colours = self.colours.map(pixel);
+        std::array::from_fn(|x| colours[usize::from(self.pixels >> (CELL_WIDTH - 1 - x) & 1)])
+    }
 }
 
 impl Cell {
@@ -73,16 +68,18 @@ impl Cell {
         Self {
             pixels: spread | spread << 1,
             attribute,
+            is_hi_res: false,
         }
     }
 
-    /// The paper and the ink, as indices into the palette.
-    fn colours(self, flash_swapped: bool) -> [u8; 2] {
+    /// The paper and the ink.
+    fn colours(self, ulaplus: Option<&PaletteRegisters>, flash_swapped: bool) -> [Colour; 2] {
+        if let Some(registers) = ulaplus {
+            return registers.colours_of(self.attribute, self.is_hi_res);
+        }
         let bright = (self.attribute & BRIGHT) >> 3;
-        let (paper, ink) = (
-            bright | self.attribute >> 3 & 7,
-            bright | self.attribute & 7,
-        );
+        let [paper, ink] =
+            [self.attribute >> 3, self.attribute].map(|bits| Colour::from(bright | bits & 7));
         if flash_swapped && self.attribute & FLASH != 0 {
             [ink, paper]
         } else {
@@ -133,6 +130,7 @@ impl ScanLine {
             attribute => Cell {
                 pixels: u16::from_be_bytes([pixels, second]),
                 attribute,
+                is_hi_res: true,
             },
         }
     }
@@ -142,19 +140,25 @@ impl ScanLine {
 #[derive(Clone, PartialEq, Eq)]
 pub struct Picture {
     lines: Vec<ScanLine>,
+    /// There is none unless ULAplus was on.
+    pub(in crate::machine) palette: Option<PaletteLog>,
 }
 
 impl Default for Picture {
     fn default() -> Self {
         Self {
             lines: vec![ScanLine::border(0, None); LINES],
+            palette: None,
         }
     }
 }
 
 impl Picture {
     /// A stand-in that has no lines, and so takes no memory.
-    pub(super) const EMPTY: Self = Self { lines: Vec::new() };
+    pub(super) const EMPTY: Self = Self {
+        lines: Vec::new(),
+        palette: None,
+    };
 
     /// The lines among the first `count` that differ from those of `other`, with their numbers.
     pub(super) fn differences(&self, other: &Self, count: usize) -> Box<[(usize, ScanLine)]> {
@@ -191,32 +195,37 @@ impl Picture {
 
     /// The paper and the ink of one cell, counted from the corner of the border.
     pub fn colours(&self, line: usize, column: usize, flash_swapped: bool) -> [Rgb; 2] {
-        self.lines[line]
-            .cell(column)
-            .colours(flash_swapped)
+        let (cell, mut palette) = (self.lines[line].cell(column), self.palette_reader());
+        cell.colours(palette.at(line, column), flash_swapped)
             .map(rgb)
+    }
+
+    fn palette_reader(&self) -> PaletteReader<'_> {
+        self.palette
+            .as_ref()
+            .map(PaletteLog::reader)
+            .unwrap_or_default()
+    }
+
+    /// Each of the [`LINES`], from the top.
+    pub fn shown_lines(&self, flash_swapped: bool) -> impl Iterator<Item = [ShownCell; COLUMNS]> {
+        let mut palette = self.palette_reader();
+        self.lines.iter().enumerate().map(move |(number, line)| {
+            std::array::from_fn(|column| {
+                let cell = line.cell(column);
+                ShownCell {
+                    pixels: cell.pixels,
+                    colours: cell.colours(palette.at(number, column), flash_swapped),
+                }
+            })
+        })
     }
 
     /// Returns `WIDTH` by `HEIGHT` pixels, row by row.
     pub fn render(&self, flash_swapped: bool) -> Vec<Rgb> {
-        self.render_with(flash_swapped, rgb)
-    }
-
-    /// Like [`Self::render`], but each pixel is an index into [`PALETTE`].
-    pub fn render_indexed(&self, flash_swapped: bool) -> Vec<u8> {
-        self.render_with(flash_swapped, |colour| colour)
-    }
-
-    fn render_with<T: Copy>(&self, flash_swapped: bool, pixel: impl Fn(u8) -> T) -> Vec<T> {
         let mut image = Vec::with_capacity(WIDTH * HEIGHT);
-        for line in &self.lines {
-            for cell in (0..COLUMNS).map(|column| line.cell(column)) {
-                let colours = cell.colours(flash_swapped).map(&pixel);
-                image.extend(
-                    (0..CELL_WIDTH)
-                        .map(|x| colours[usize::from(cell.pixels >> (CELL_WIDTH - 1 - x) & 1)]),
-                );
-            }
+        for line in self.shown_lines(flash_swapped) {
+            image.extend(line.iter().flat_map(|cell| cell.render(rgb)));
             image.extend_from_within(image.len() - WIDTH..);
         }
         image
