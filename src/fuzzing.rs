@@ -4,7 +4,7 @@
 
 use crate::basic::variables::Variables;
 use crate::basic::{self, statements};
-use crate::debugger::basic_state::Area;
+use crate::debugger::basic_state::{Area, StoredProgram};
 use crate::debugger::breakpoint::{Breakpoint, BreakpointKind};
 use crate::dialect::Dialect;
 use crate::firmware::rom;
@@ -69,6 +69,7 @@ pub fn file(bytes: &[u8]) {
     match &software.content {
         Content::Tape(_) => tape(&software),
         Content::Listing(listings) => {
+            drop(software.convert("dck", &mut Vec::new()));
             for listing in listings {
                 variables(&listing.variables);
                 for line in listing.statement_texts() {
@@ -81,13 +82,27 @@ pub fn file(bytes: &[u8]) {
             run(&software);
         }
         Content::Pokes(_) => {}
-        Content::Cartridge(_) => run(&software),
+        Content::Cartridge(_) => {
+            drop(software.convert("dck", &mut Vec::new()));
+            run(&software)
+        }
         Content::Snapshot(_) | Content::Screen(_) => {
             for extension in ["szx", "z80", "scr"] {
                 let written = software.convert(extension, &mut Vec::new()).unwrap();
                 assert!(extension == "scr" || read(&written).is_ok());
             }
             run(&software);
+        }
+    }
+}
+
+/// The bytes as Intel HEX, and as a plain binary file whose first two bytes give its address.
+pub fn machine_code(bytes: &[u8]) {
+    file(bytes);
+    if let Some((address, code)) = bytes.split_first_chunk() {
+        let place = format!("@{}", u16::from_le_bytes(*address));
+        if let Ok(tape) = Unpacked::within("fuzzed".as_ref(), code.into(), place.as_ref(), None) {
+            file(&tape.bytes);
         }
     }
 }
@@ -142,7 +157,7 @@ fn run(software: &Software) {
     (0..2).for_each(|_| operator.run_frame(Keys::NONE));
     let machine = operator.machine();
     TapeIndex::of(machine.deck().segments());
-    drop(Area::of_program(machine).map(|area| area.lines(Dialect::Timex)));
+    drop(StoredProgram::of(machine).map(|program| program.lines(Dialect::Timex)));
     drop(Area::of_variables(machine).map(|area| drop(area.variables())));
 }
 
@@ -189,6 +204,7 @@ pub fn script(bytes: &[u8]) {
     for row in text.lines().take(MOST_FILES) {
         drop(symbols.address(row));
         for kind in [BreakpointKind::Line, BreakpointKind::Address] {
+            drop(Breakpoint::parse(BreakpointKind::Write, row, "", &symbols));
             drop(Breakpoint::parse(kind, "1", row, &symbols));
         }
     }

@@ -52,6 +52,8 @@ mod host;
 #[cfg(not(target_family = "wasm"))]
 mod script;
 #[cfg(not(target_family = "wasm"))]
+mod shell;
+#[cfg(not(target_family = "wasm"))]
 mod terminal;
 
 #[cfg(feature = "web")]

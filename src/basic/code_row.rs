@@ -1,4 +1,4 @@
-//! Reads a `#! code FILE ADDRESS` row, which adds a file to a listing's tape.
+//! Reads a `#! code FILE ADDRESS` or `#! tape FILE` row, which adds to a listing's tape.
 
 use super::errors::{ListingError, Position};
 use super::rows;
@@ -11,21 +11,22 @@ const SCREEN_ADDRESS: &str = "16384";
 pub struct CodeRow {
     /// Relative to the listing's folder.
     pub file: String,
-    /// The address as it was written, since it may be a label.
-    pub address: String,
+    /// The address as it was written, since it may be a label. Another tape has none.
+    pub address: Option<String>,
     /// Where the file's name is in the listing.
     pub position: Position,
     /// The file's contents, once they have been read.
     pub bytes: Option<Vec<u8>>,
 }
 
-/// `None` unless `text`, which is the file's row `row`, starts with `#! code`.
+/// `None` unless `text`, which is the file's row `row`, starts with `#! code` or `#! tape`.
 pub(super) fn read(text: &str, row: usize) -> Option<Result<CodeRow, ListingError>> {
     let after_mark = text.trim_start().strip_prefix("#!")?.trim_start();
     let (word, rest) = after_mark
         .split_once(char::is_whitespace)
         .unwrap_or((after_mark, ""));
-    if !word.eq_ignore_ascii_case("code") {
+    let is_tape = word.eq_ignore_ascii_case("tape");
+    if !is_tape && !word.eq_ignore_ascii_case("code") {
         return None;
     }
     let rest = rest.trim_start();
@@ -35,13 +36,17 @@ pub(super) fn read(text: &str, row: usize) -> Option<Result<CodeRow, ListingErro
     let rest = rest.split(" # ").next().unwrap_or_default().trim_end();
     let unquoted = |name: &str| name.trim().trim_matches('"').to_string();
     let (file, address) = match rest.rsplit_once(char::is_whitespace) {
-        _ if unquoted(rest).to_ascii_lowercase().ends_with(".scr") => (rest, SCREEN_ADDRESS),
-        Some(parts) => parts,
+        _ if is_tape && rest.is_empty() => {
+            return Some(Err(position.error("`#! tape` needs a file")));
+        }
+        _ if is_tape => (rest, None),
+        _ if unquoted(rest).to_ascii_lowercase().ends_with(".scr") => (rest, Some(SCREEN_ADDRESS)),
+        Some((file, address)) => (file, Some(address)),
         None => return Some(Err(position.error("`#! code` needs a file and an address"))),
     };
     Some(Ok(CodeRow {
         file: unquoted(file),
-        address: address.into(),
+        address: address.map(Into::into),
         position,
         bytes: None,
     }))

@@ -15,7 +15,7 @@ const LAST_UDG: u8 = 164;
 const BLOCK_COLUMNS: [(char, u8); 4] = [(' ', 0), ('\'', 1), ('.', 4), (':', 5)];
 
 /// Unicode's block elements, in the order of the machine's block graphics.
-const BLOCKS: &str = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█";
+pub const BLOCKS: &str = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█";
 
 /// Control codes by name, with the number of operands that the text gives.
 const CONTROLS: [(&str, u8, usize); 10] = [

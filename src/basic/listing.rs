@@ -9,7 +9,7 @@ use super::heading::StartLine;
 use super::program::{END_OF_LINE, HEADER_SIZE, LAST_LINE};
 use super::rows::{self, RAW_BYTES, SourceRow};
 use super::sections::{self, Numbering, Section};
-use super::tokenizer::{self, ListingContext};
+use super::tokenizer::{self, ListingContext, SymbolValues};
 use super::{Listing, basin, mistyping, prose, unset_variables, val_warning, wrapping};
 use crate::dialect::Dialect;
 
@@ -54,7 +54,16 @@ pub fn tokenize(text: &str, dialect: Dialect) -> Result<Listing, ListingErrors> 
 
 /// Every program of a listing, in order. There is at least one.
 pub fn tokenize_all(text: &str, dialect: Dialect) -> Result<Vec<Listing>, ListingErrors> {
-    let (listings, errors) = tokenize_despite_errors(text, dialect);
+    tokenize_with_symbols(text, dialect, Some(SymbolValues::default()))
+}
+
+/// With no `symbols`, a label that no line has is no error, and goes into [`Listing::missing_labels`].
+pub fn tokenize_with_symbols(
+    text: &str,
+    dialect: Dialect,
+    symbols: Option<SymbolValues>,
+) -> Result<Vec<Listing>, ListingErrors> {
+    let (listings, errors) = tokenize_sections(text, dialect, symbols);
     errors.map_or(Ok(listings), Err)
 }
 
@@ -62,6 +71,14 @@ pub fn tokenize_all(text: &str, dialect: Dialect) -> Result<Vec<Listing>, Listin
 pub fn tokenize_despite_errors(
     text: &str,
     dialect: Dialect,
+) -> (Vec<Listing>, Option<ListingErrors>) {
+    tokenize_sections(text, dialect, Some(SymbolValues::default()))
+}
+
+fn tokenize_sections(
+    text: &str,
+    dialect: Dialect,
+    symbols: Option<SymbolValues>,
 ) -> (Vec<Listing>, Option<ListingErrors>) {
     let text = text.trim_start_matches('\u{FEFF}');
     let mut sections = sections::split(text);
@@ -85,7 +102,7 @@ pub fn tokenize_despite_errors(
         let row = section.heading_row.unwrap_or(1);
         let no_lines = Position { row, column: 1 }.error("there are no BASIC lines");
         let has_lines = section.rows.iter().any(SourceRow::is_surely_basic);
-        let (mut listing, section_errors) = tokenize_section(section, dialect);
+        let (mut listing, section_errors) = tokenize_section(section, dialect, symbols.clone());
         if !has_lines && listing.program.is_empty() && section_errors.is_empty() {
             // A tape may hold an empty program, which `heading` always gives a name.
             if listing.name.is_none() && !listing.code.is_empty() {
@@ -110,7 +127,11 @@ pub fn tokenize_despite_errors(
     (listings, errors)
 }
 
-fn tokenize_section(section: Section, dialect: Dialect) -> (Listing, Vec<ListingError>) {
+fn tokenize_section(
+    section: Section,
+    dialect: Dialect,
+    symbols: Option<SymbolValues>,
+) -> (Listing, Vec<ListingError>) {
     let (numbering, options) = (section.numbering(), section.options);
     let mut listing = Listing {
         name: options.name,
@@ -127,6 +148,7 @@ fn tokenize_section(section: Section, dialect: Dialect) -> (Listing, Vec<Listing
         context: ListingContext::new(dialect),
         ..LineParser::default()
     };
+    parser.context.symbols = symbols;
     for row in &rows {
         let read = match basin::apply_header(row, &mut listing) {
             Some(read) => read,
@@ -198,6 +220,7 @@ fn tokenize_section(section: Section, dialect: Dialect) -> (Listing, Vec<Listing
         ))
     }));
     listing.notes.append(&mut parser.context.notes);
+    listing.missing_labels = parser.context.missing_labels;
     if errors.is_empty() {
         listing
             .notes

@@ -33,15 +33,15 @@ pub mod variables;
 pub mod web_page;
 mod wrapping;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use code_row::{CodeRow, code_files};
 pub use errors::{ListingErrors, Position};
-pub use escapes::{encode_name, from_char, to_char, to_text};
+pub use escapes::{BLOCKS, encode_name, from_char, to_char, to_text};
 pub use heading::heading;
 pub use lister::list;
 pub use listing::tokenize;
-pub use listing::{tokenize_all, tokenize_despite_errors};
+pub use listing::{tokenize_despite_errors, tokenize_with_symbols};
 pub use number::{NUMBER_MARK, NUMBER_SIZE, decode as decode_number, format as format_number};
 pub use paste::typed_lines;
 pub use paste::{Paste, characters, paste};
@@ -67,6 +67,8 @@ pub struct Listing {
     places: Vec<(usize, Position)>,
     /// The files that follow the program on its tape.
     pub code: Vec<CodeRow>,
+    /// The labels that no line has, and that stand for 0 until an assembler's symbols are given.
+    pub missing_labels: BTreeSet<String>,
     /// Warnings for the user, each of which starts with its row and column.
     pub notes: Vec<String>,
     /// Warnings in the same form, which hold only if the listing is the whole of a program.

@@ -64,3 +64,6 @@ pub const MEMBOT: u16 = 0x5C92;
 pub const RAMTOP: u16 = 0x5CB2;
 /// Points to the routines that a 2068's ROM keeps in RAM.
 pub const MSTBOT: u16 = 0x5CC0;
+pub const ARSFLG: u16 = 0x5CC6;
+/// A bit of ARSFLG, set while BASIC takes its lines from a cartridge.
+pub const BASIC_AROS: u8 = 0x80;

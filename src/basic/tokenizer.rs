@@ -3,8 +3,9 @@
 //! On the machine a keyword is a single key, so a name may be spelled like one. In text
 //! the two are told apart by where the word stands, and by the names that get assigned.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::errors::{ListingError, Position};
 use super::escapes::SourceChar;
@@ -22,6 +23,9 @@ const MAX_NAME_LENGTH: usize = 64;
 /// How a note ends, if it is sure that the editor would not take the line.
 pub const REFUSAL: &str = "the machine will refuse this statement";
 
+/// The value of each of an assembler's symbols that a listing uses.
+pub type SymbolValues = Rc<HashMap<String, u16>>;
+
 /// The state that is shared between the lines of one listing.
 #[derive(Default)]
 pub struct ListingContext {
@@ -29,6 +33,9 @@ pub struct ListingContext {
     /// The words seen after LET, FOR, NEXT and DIM, exactly as spelled.
     names: HashSet<String>,
     pub labels: HashMap<String, u16>,
+    /// With none, the symbols are not known yet, and any unknown label goes into `missing_labels`.
+    pub symbols: Option<SymbolValues>,
+    pub missing_labels: BTreeSet<String>,
     pub notes: Vec<String>,
     /// The items of the line that was tokenized last.
     pub items: Vec<LineItem>,
@@ -46,6 +53,18 @@ impl ListingContext {
     pub fn line_of(&self, label: &str, position: Position) -> Result<u16, ListingError> {
         let number = self.labels.get(label).copied();
         number.ok_or_else(|| position.error(format!("no line has the label @{label}")))
+    }
+
+    /// As [`Self::line_of`], or else the value of the symbol of that name.
+    fn value_of(&mut self, label: String, position: Position) -> Result<u16, ListingError> {
+        self.line_of(&label, position)
+            .or_else(|error| match &self.symbols {
+                Some(symbols) => symbols.get(&label).copied().ok_or(error),
+                None => {
+                    self.missing_labels.insert(label);
+                    Ok(0)
+                }
+            })
     }
 }
 
@@ -228,7 +247,7 @@ impl<'a> Tokenizer<'a> {
             (Some(b'0'..=b'9'), _) | (Some(b'.'), Some(b'0'..=b'9')) => self.decimal()?,
             (Some(b'a'..=b'z' | b'A'..=b'Z'), _) => self.name(),
             (Some(b'@'), _) if let Some((name, rest)) = label(self.rest) => {
-                let number = self.context.line_of(&name, first.position)?;
+                let number = self.context.value_of(name, first.position)?;
                 self.bytes.extend(number.to_string().bytes());
                 self.rest = rest;
                 self.number(0, number::encode(number.into()), "9999")?;

@@ -119,7 +119,7 @@ pub struct TokenizeArguments {
     #[arg(value_name = "IN.bas")]
     pub listing: PathBuf,
 
-    /// The tape to write: a .tap, .tzx or .wav
+    /// The tape to write, a .tap, .tzx or .wav; or a .dck, for a cartridge that starts by itself
     #[arg(short, long, value_name = "OUT.tap")]
     pub output: PathBuf,
 
@@ -159,7 +159,8 @@ impl DialectArguments {
 
 #[derive(Args)]
 pub struct MachineArguments {
-    /// A tape, disk, BASIC listing, cartridge, snapshot or screen to open, or the built-in `abashi` or `yatz`
+    /// A tape, disk, BASIC listing, cartridge, snapshot or screen to open, or the built-in `abashi` or `yatz`.
+    /// Machine code is a file of Intel HEX, or a binary with its address, as in code.bin@32768
     pub file: Option<PathBuf>,
 
     /// Start this program of the tape or disk: its name, or its place among the BASIC programs, from 1
@@ -179,6 +180,10 @@ pub struct MachineArguments {
     /// Turn off instant loading and saving: play and record every tape block as pulses
     #[arg(long)]
     pub real_tape: bool,
+
+    /// Start the tape again whenever it ends
+    #[arg(long)]
+    pub loop_tape: bool,
 
     /// Record the sound to a WAV file
     #[arg(long, value_name = "F.wav")]
@@ -223,6 +228,36 @@ pub struct RunArguments {
     pub syntax: SyntaxArguments,
     #[command(flatten)]
     pub coverage: CoverageArguments,
+}
+
+#[derive(Args)]
+pub struct ShellArguments {
+    #[command(flatten)]
+    pub machine: MachineArguments,
+    /// Answer each line of input with one line of JSON
+    #[arg(long)]
+    pub json: bool,
+    /// A file of script commands to run first
+    #[arg(long, value_name = "F", conflicts_with = "commands")]
+    pub script: Option<PathBuf>,
+    /// One script command to run first; may be repeated
+    #[arg(short = 'e', value_name = "COMMAND")]
+    pub commands: Vec<String>,
+    #[command(flatten)]
+    pub syntax: SyntaxArguments,
+    #[command(flatten)]
+    pub coverage: CoverageArguments,
+}
+
+#[derive(Args)]
+pub struct McpArguments {
+    #[command(flatten)]
+    pub setup: SetupArguments,
+    #[command(flatten)]
+    pub symbols: SymbolArguments,
+    /// The longest that one call of a tool may run
+    #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = value_parser!(u32).range(1..))]
+    pub time_limit: u32,
 }
 
 #[derive(Args)]
@@ -276,8 +311,12 @@ pub enum Command {
     /// Run scripts as tests, and compare their screens with the expected screenshots
     #[command(after_help = TEST_EXAMPLES)]
     Test(TestArguments),
+    /// Run each script command as it is typed, or as a program sends it; `help` there lists them
+    Shell(ShellArguments),
+    /// Serve a coding agent by the Model Context Protocol, with only the files beneath the current folder
+    Mcp(McpArguments),
 
-    /// Turn a BASIC listing (a text file) into a tape
+    /// Turn a BASIC listing (a text file) into a tape or a cartridge
     Tokenize(TokenizeArguments),
 
     /// Print a file's BASIC program, as a listing that `tokenize` accepts
@@ -305,7 +344,7 @@ pub enum Command {
     /// Describe the contents of a tape, disk, cartridge or snapshot, and any damage
     Info { file: PathBuf },
 
-    /// Convert a tape or disk to .tap, .tzx or .wav, or a snapshot or screen to .szx, .z80, .scr or .png
+    /// Convert a tape or disk to .tap, .tzx or .wav, or a snapshot or screen to .szx, .z80, .scr or .png; or a tape or snapshot to a .dck cartridge
     Convert {
         #[arg(value_name = "IN")]
         input: PathBuf,

@@ -14,6 +14,11 @@ impl CoverageArguments {
     }
 
     pub fn report(&self, runs: impl IntoIterator<Item = Profiles>) -> Result<()> {
+        self.tables(runs)?.into_iter().try_for_each(print_line)
+    }
+
+    /// Writes any LCOV file, and gives the lines to print.
+    pub fn tables(&self, runs: impl IntoIterator<Item = Profiles>) -> Result<Vec<String>> {
         let (mut programs, mut labels) = (Vec::new(), Vec::new());
         for profiles in runs {
             programs.extend(profiles.programs);
@@ -35,10 +40,6 @@ impl CoverageArguments {
             self.profile.then(|| coverage.hottest()),
             self.profile.then(|| hottest_labels(labels)),
         ];
-        tables
-            .into_iter()
-            .flatten()
-            .flatten()
-            .try_for_each(print_line)
+        Ok(tables.into_iter().flatten().flatten().collect())
     }
 }

@@ -13,7 +13,7 @@ use crate::host::console::{self, print_last, tell};
 use crate::host::file_plan::FilePlan;
 use crate::host::overwrite_guard::OutputKind;
 use crate::machine::tape::CLOCK_HZ;
-use crate::media::export::{self, SCREENS, SNAPSHOTS, TAPES, WRONG_NAME};
+use crate::media::export::{self, CARTRIDGE, SCREENS, SNAPSHOTS, TAPES};
 use crate::media::software::{Content, Software, Target};
 use crate::media::spectrum_detection;
 use crate::printable::printable_lines;
@@ -27,9 +27,9 @@ pub fn tokenize(arguments: &TokenizeArguments) -> Result<()> {
     plan.add_software(listing);
     plan.add_inputs(&arguments.symbols.files);
     plan.add_output(output, OutputKind::tape(output))?;
-    export::check_name(output, &TAPES)?;
+    export::check_name(output, &[&TAPES[..], &[CARTRIDGE]].concat())?;
     let mut software = read_quietly(listing, arguments.dialect.dialect())?;
-    software.symbols = DISK.read_symbols(&arguments.symbols.files)?;
+    software.set_symbols(DISK.read_symbols(&arguments.symbols.files)?);
     let Software { file, content, .. } = &mut software;
     let Content::Listing(listings) = content else {
         bail!(
@@ -51,6 +51,9 @@ pub fn tokenize(arguments: &TokenizeArguments) -> Result<()> {
     let extension = output
         .extension()
         .map_or("tap".into(), |_| export::extension(output));
+    if extension == CARTRIDGE {
+        return write_converted(&software, output);
+    }
     let bytes = export::tape_bytes(&software.tape()?, CLOCK_HZ, &extension, &mut Vec::new());
     DISK.write(
         output,
@@ -82,17 +85,21 @@ pub fn info(path: &Path) -> Result<()> {
 /// The output's extension says what to make.
 pub fn convert(input: &Path, output: &Path) -> Result<()> {
     let extension = export::extension(output);
-    let known = [&TAPES[..], &SNAPSHOTS, &SCREENS].concat();
+    let known = [&TAPES[..], &SNAPSHOTS, &SCREENS, &[CARTRIDGE]].concat();
     ensure!(
         known.contains(&extension.as_str()),
-        "{}: {WRONG_NAME}",
+        "{}: the name must end in .tap, .tzx, .wav, .szx, .z80, .scr, .png or .dck",
         output.display()
     );
     check_conversion(Some(input), output, OutputKind::named(output))?;
     let mut software = read_quietly(input, Dialect::Timex)?;
     SyntaxPolicy::new(false).check(&mut software, &rom::built_in())?;
     tell_warnings(&software);
-    let mut warnings = Vec::new();
+    write_converted(&software, output)
+}
+
+fn write_converted(software: &Software, output: &Path) -> Result<()> {
+    let (extension, mut warnings) = (export::extension(output), Vec::new());
     console::with_spinner(format!("writing {}", output.display()), || {
         DISK.write(output, &software.convert(&extension, &mut warnings)?)
     })?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::args::{Arguments, MachineArguments, RunArguments, TestArguments};
+use super::args::{Arguments, MachineArguments, RunArguments, ShellArguments, TestArguments};
 use crate::host::file_plan::FilePlan;
 use crate::host::overwrite_guard::OutputKind;
 use crate::media::export;
@@ -24,6 +24,12 @@ pub fn check_conversion(input: Option<&Path>, path: &Path, output: OutputKind) -
 pub fn check_run(arguments: &RunArguments, script: &Script) -> Result<()> {
     let mut plan = plan_machine(&arguments.machine, Some(script))?;
     write_text(&mut plan, arguments.coverage.lcov.as_ref(), "lcov")
+}
+
+pub fn plan_shell(arguments: &ShellArguments, script: &Script) -> Result<FilePlan> {
+    let mut plan = plan_machine(&arguments.machine, Some(script))?;
+    write_text(&mut plan, arguments.coverage.lcov.as_ref(), "lcov")?;
+    Ok(plan)
 }
 
 pub fn check_play(arguments: &Arguments) -> Result<()> {

@@ -22,9 +22,9 @@ use crate::session::{Environment, FrontEnd, LaunchOptions, Session};
 use crate::terminal;
 
 /// How long an interrupted run may take to finish its files.
-const GRACE_PERIOD: Duration = Duration::from_secs(10);
+pub const GRACE_PERIOD: Duration = Duration::from_secs(10);
 
-fn switch_on(
+pub fn switch_on(
     arguments: &MachineArguments,
     setup: Setup,
     symbols: Arc<Symbols>,
@@ -44,6 +44,7 @@ fn switch_on(
     if arguments.real_tape {
         operator.use_real_tape();
     }
+    operator.set_tape_looping(arguments.loop_tape);
     if let Some(picture) = &arguments.printer {
         outputs.print_over(&mut operator, picture.clone());
     }
@@ -96,7 +97,7 @@ pub fn run(arguments: &RunArguments) -> Result<()> {
     let software = machine.file.as_deref().map(read).transpose()?;
 
     let interrupt = Interrupt::for_script();
-    interrupt.raise_within(GRACE_PERIOD);
+    interrupt.raise_within(GRACE_PERIOD, Interrupt::has_come);
     let (operator, outputs) = switch_on(machine, setup, symbols)?;
     let mut runner = Runner::new(operator, outputs, interrupt.clone());
     runner.driver.syntax = SyntaxPolicy::new(syntax.strict);

@@ -7,11 +7,11 @@ mod file_commands;
 mod file_use;
 mod install;
 mod list;
+mod live;
 mod machine_commands;
 mod setup;
 mod test;
 
-use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -33,10 +33,7 @@ pub fn main() -> ExitCode {
 }
 
 fn report_error(error: &anyhow::Error) -> ExitCode {
-    if error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
-    {
+    if console::is_closed_pipe(error) {
         // Whoever was reading has left, so nobody wants a message. But the work is not finished.
         return ExitCode::from(CLOSED_PIPE);
     }
@@ -73,6 +70,8 @@ fn dispatch(arguments: Arguments) -> Result<ExitCode> {
         }
         Some(Command::Run(arguments)) => machine_commands::run(&arguments),
         Some(Command::Test(arguments)) => return test::test(&arguments),
+        Some(Command::Shell(arguments)) => live::shell(&arguments),
+        Some(Command::Mcp(arguments)) => live::mcp(&arguments),
         Some(Command::Tokenize(arguments)) => file_commands::tokenize(&arguments),
         Some(Command::List {
             file,

@@ -8,11 +8,12 @@ use crate::basic::LAST_LINE;
 use crate::basic::reference::{Reference, Value};
 use crate::basic::statements::{self, ProgramLine};
 use crate::basic::system::{
-    E_LINE, ERR_NR, ERR_SP, PPC, PROG, SHOWS_MESSAGE, SUBPPC, TV_FLAG, VARS,
+    ARSFLG, BASIC_AROS, E_LINE, ERR_NR, ERR_SP, PPC, PROG, SHOWS_MESSAGE, SUBPPC, TV_FLAG, VARS,
 };
 use crate::basic::variables::{Variable, Variables};
 use crate::dialect::Dialect;
 use crate::firmware::rom;
+use crate::formats::cartridge;
 use crate::machine::{Machine, is_rom};
 
 /// The high byte of the word that lies under the GO SUB stack.
@@ -68,6 +69,50 @@ pub fn error_code(machine: &Machine) -> Option<char> {
     (!DELIBERATE_REPORTS.contains(&code)).then_some(code)
 }
 
+/// `offset` is that of the first bad byte after `start`, if there is one.
+fn damage(what: &str, start: u16, offset: Option<usize>) -> Option<String> {
+    let address = usize::from(start) + offset?;
+    Some(format!("{what} corrupt from address {address}"))
+}
+
+/// Whether BASIC takes its lines from a cartridge, and not from RAM.
+pub fn runs_cartridge(machine: &Machine) -> bool {
+    machine.has_cartridge()
+        && machine.dialect() == Dialect::Timex
+        && machine.peek(ARSFLG) & BASIC_AROS != 0
+}
+
+/// The lines that BASIC runs, as they are stored in RAM or in a cartridge.
+pub struct StoredProgram {
+    start: u16,
+    pub bytes: Vec<u8>,
+}
+
+impl StoredProgram {
+    /// A cartridge's program also counts while RAM has none, as before the ROM has started.
+    pub fn of(machine: &Machine) -> Result<Self> {
+        let in_ram = Area::between(machine, "the program", [PROG, VARS]);
+        if (runs_cartridge(machine) || !in_ram.as_ref().is_ok_and(|area| !area.bytes.is_empty()))
+            && let Some((start, bytes)) = cartridge::basic_program(&machine.cartridge())
+        {
+            return Ok(Self { start, bytes });
+        }
+        in_ram.map(|area| Self {
+            start: area.start,
+            bytes: area.bytes.into(),
+        })
+    }
+
+    /// The lines that can be read, and what is wrong with the rest.
+    pub fn lines(&self, dialect: Dialect) -> (Vec<ProgramLine>, Option<String>) {
+        let read = statements::lines(&self.bytes, dialect);
+        (
+            read.lines,
+            damage("the program is", self.start, read.damage),
+        )
+    }
+}
+
 /// The memory between two pointers.
 pub struct Area<'a> {
     start: u16,
@@ -87,33 +132,14 @@ impl<'a> Area<'a> {
         })
     }
 
-    pub fn of_program(machine: &'a Machine) -> Result<Self> {
-        Self::between(machine, "the program", [PROG, VARS])
-    }
-
     pub fn of_variables(machine: &'a Machine) -> Result<Self> {
         Self::between(machine, "the variables' area", [VARS, E_LINE])
-    }
-
-    fn damage(&self, what: &str, offset: Option<usize>) -> Option<String> {
-        offset.map(|offset| {
-            format!(
-                "{what} corrupt from address {}",
-                usize::from(self.start) + offset
-            )
-        })
-    }
-
-    /// The lines that can be read, and what is wrong with the rest.
-    pub fn lines(&self, dialect: Dialect) -> (Vec<ProgramLine>, Option<String>) {
-        let read = statements::lines(self.bytes, dialect);
-        (read.lines, self.damage("the program is", read.damage))
     }
 
     /// The variables that can be read, and what is wrong with the rest.
     pub fn variables(&self) -> (Variables<'_>, Option<String>) {
         let read = Variables::read(self.bytes);
-        let damage = self.damage("the variables are", read.damage);
+        let damage = damage("the variables are", self.start, read.damage);
         (read, damage)
     }
 

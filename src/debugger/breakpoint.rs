@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::condition::{Condition, Language};
 use crate::basic::LAST_LINE;
 use crate::basic::reference::Reference;
-use crate::machine::Access;
+use crate::machine::AccessTrap;
 use crate::media::symbols::Symbols;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +49,18 @@ pub enum Trigger {
     Change(Reference),
     /// The instruction there is about to run.
     Address(u16),
-    Access(Access),
+    Access(AccessTrap),
+}
+
+/// Reads one address, or a range such as `score to score+1`.
+pub fn address_range(text: &str, symbols: &Symbols) -> Result<(u16, u16)> {
+    let (first, last) = match text.to_ascii_lowercase().find(" to ") {
+        Some(at) => (&text[..at], &text[at + " to ".len()..]),
+        None => (text, text),
+    };
+    let range = (symbols.address(first)?, symbols.address(last)?);
+    ensure!(range.0 <= range.1, "the range {text} ends before it starts");
+    Ok(range)
 }
 
 #[derive(Clone, PartialEq)]
@@ -81,11 +92,19 @@ impl Breakpoint {
             }
             BreakpointKind::Change => Trigger::Change(Reference::parse(place)?),
             BreakpointKind::Address => Trigger::Address(symbols.address(place)?),
-            BreakpointKind::Read => Trigger::Access(Access::Read(symbols.address(place)?)),
-            BreakpointKind::Write => Trigger::Access(Access::Write(symbols.address(place)?)),
-            BreakpointKind::Port => {
-                Trigger::Access(Access::Port(symbols.value(place, "a port", u16::MAX)?))
+            BreakpointKind::Read => {
+                let (first, last) = address_range(place, symbols)?;
+                Trigger::Access(AccessTrap::Read(first, last))
             }
+            BreakpointKind::Write => {
+                let (first, last) = address_range(place, symbols)?;
+                Trigger::Access(AccessTrap::Write(first, last))
+            }
+            BreakpointKind::Port => Trigger::Access(AccessTrap::Port(symbols.value(
+                place,
+                "a port",
+                u16::MAX,
+            )?)),
         };
         let parse = || Condition::parse(condition, kind.language(), symbols);
         Ok(Self {

@@ -35,9 +35,7 @@ impl BreakpointEntry {
             Trigger::Line(line) => moment.line() == Some(line),
             Trigger::Change(_) => moment.is_between_statements() && self.has_changed(machine),
             Trigger::Address(address) => moment.address == Some(address),
-            Trigger::Access(trap) => machine
-                .last_accesses()
-                .any(|access| access.is_caught_by(trap)),
+            Trigger::Access(trap) => machine.has_just_made(trap),
         };
         let mut condition = self.breakpoint.condition.iter();
         is_triggered && self.is_enabled && condition.all(|condition| condition.holds(machine))

@@ -36,6 +36,6 @@ pub fn goal_over(machine: &Machine) -> Goal {
                 sp,
             }
         }
-        _ => Goal::Instruction,
+        _ => Goal::Instructions(1),
     }
 }

@@ -72,7 +72,7 @@ impl<'a> Disassembler<'a> {
         rows.skip_while(move |row| row.address < first)
     }
 
-    fn at(self, address: u16) -> Instruction<'a> {
+    pub fn at(self, address: u16) -> Instruction<'a> {
         let (mut decoded, mut bytes) = decode(self.machine, address);
         let is_start = |offset: &usize| {
             let inner = address.wrapping_add(*offset as u16);

@@ -20,6 +20,7 @@ pub enum Edit {
     Register(Register, u16),
     Memory(u16, Vec<u8>),
     Variable(Reference, Value),
+    Port(u16, u8),
 }
 
 impl Edit {
@@ -77,6 +78,7 @@ impl Edit {
                 machine.poke_bytes(*start, bytes);
             }
             Self::Variable(reference, value) => set_variable(machine, reference, value)?,
+            Self::Port(port, value) => machine.write_port(*port, *value),
         }
         Ok(())
     }

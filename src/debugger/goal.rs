@@ -3,7 +3,7 @@
 use super::basic_state;
 use super::moment::Moment;
 use crate::machine::drive::Drive;
-use crate::machine::{Machine, Traps};
+use crate::machine::{AccessTrap, Machine, Traps};
 
 /// An RST may be followed by data, and so return to a later address.
 const MOST_DATA_AFTER_RESTART: u16 = 255;
@@ -14,8 +14,11 @@ pub enum Goal {
     /// The next statement that is within no more GO SUBs than this.
     StatementWithin(usize),
     Line(u16),
-    Instruction,
+    /// So many instructions have run.
+    Instructions(u32),
     Address(u16),
+    /// The last instruction has made this access.
+    Access(AccessTrap),
     /// The instruction at `next`, with the stack no deeper than `sp`.
     Return {
         next: u16,
@@ -38,10 +41,21 @@ impl Goal {
         }
     }
 
+    /// The next statement, with any GO SUB taken as one.
+    pub fn over_statement(machine: &Machine) -> Self {
+        Self::StatementWithin(basic_state::go_sub_depth(machine))
+    }
+
+    /// The statement after the GO SUB that is under way, if one is.
+    pub fn out_of_go_sub(machine: &Machine) -> Option<Self> {
+        let outer_depth = basic_state::go_sub_depth(machine).checked_sub(1);
+        outer_depth.map(Self::StatementWithin)
+    }
+
     pub(super) fn needs_every_instruction(self) -> bool {
         matches!(
             self,
-            Self::Instruction | Self::Return { .. } | Self::Out { .. }
+            Self::Instructions(_) | Self::Return { .. } | Self::Out { .. }
         )
     }
 
@@ -50,7 +64,8 @@ impl Goal {
             Self::Statement | Self::StatementWithin(_) | Self::Line(_) => traps.statements = true,
             Self::Address(address) => traps.addresses.push(address),
             Self::Loaded(_) => traps.tape = true,
-            Self::Instruction | Self::Return { .. } | Self::Out { .. } => {}
+            Self::Access(trap) => traps.accesses.push(trap),
+            Self::Instructions(_) | Self::Return { .. } | Self::Out { .. } => {}
         }
     }
 
@@ -63,7 +78,11 @@ impl Goal {
                 moment.statement.is_some() && basic_state::go_sub_depth(machine) <= depth
             }
             Self::Line(line) => moment.line() == Some(line),
-            Self::Instruction => true,
+            Self::Instructions(count) => {
+                *self = Self::Instructions(count.saturating_sub(1));
+                count <= 1
+            }
+            Self::Access(trap) => machine.has_just_made(trap),
             Self::Address(address) => moment.address == Some(address),
             Self::Return { next, sp } => {
                 machine.pc().wrapping_sub(next) <= MOST_DATA_AFTER_RESTART

@@ -21,6 +21,7 @@ pub mod registers;
 mod tests;
 mod tracer;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::machine::{Keys, Machine, Traps};
@@ -60,6 +61,8 @@ pub struct Debugger {
     goal: Option<Goal>,
     /// Why the last frame was cut short.
     stop: Option<Stop>,
+    /// The goal was reached there, even if a breakpoint is given as the reason.
+    is_at_goal: bool,
     /// If set, opening a tape ends before its program's first statement.
     waits_at_start: bool,
     /// While a tape is being opened, the number of its segments that must play to load the program.
@@ -123,8 +126,8 @@ impl Debugger {
         self.stops_on_errors
     }
 
-    pub fn toggle_stop_on_errors(&mut self) {
-        self.stops_on_errors ^= true;
+    pub fn set_stops_on_errors(&mut self, stops: bool) {
+        self.stops_on_errors = stops;
     }
 
     pub fn set_goal(&mut self, goal: Option<Goal>) {
@@ -137,6 +140,15 @@ impl Debugger {
 
     pub fn is_stopped(&self) -> bool {
         self.stop.is_some()
+    }
+
+    /// A BASIC error counts, if the debugger has stopped on it.
+    pub fn is_at_breakpoint(&self) -> bool {
+        matches!(self.stop, Some(Stop::Breakpoint(..) | Stop::Error(_)))
+    }
+
+    pub fn is_at_goal(&self) -> bool {
+        self.is_at_goal
     }
 
     /// Makes each tape stop loading just before its program's first statement.
@@ -169,6 +181,16 @@ impl Debugger {
     /// The machine as the last step before `time` began, if that is remembered.
     pub(super) fn step_before(&self, time: u64, replay: Replay) -> Option<Machine> {
         self.past.step_before(time, self.mode, replay)
+    }
+
+    /// The machine as it first reached `goal` within `times`, if it did and that is remembered.
+    pub(super) fn first_at_goal(
+        &self,
+        goal: Goal,
+        times: Range<u64>,
+        replay: Replay,
+    ) -> Option<Machine> {
+        self.past.first_at_goal(goal, times, replay)
     }
 
     /// `loaded_after` is the number of segments that must play to load the program.
@@ -209,7 +231,7 @@ impl Debugger {
     }
 
     pub(super) fn begin_frame(&mut self) {
-        self.stop = None;
+        (self.stop, self.is_at_goal) = (None, false);
         self.past.begin_frame();
     }
 
@@ -235,7 +257,7 @@ impl Debugger {
         let (moment, last_statement) = (Moment::of(machine), self.last_statement);
         self.last_statement = moment.statement.or(last_statement);
         self.tracer.follow(machine, moment, &self.symbols);
-        let is_there = self
+        self.is_at_goal = self
             .goal
             .as_mut()
             .is_some_and(|goal| goal.is_reached(machine, moment));
@@ -245,7 +267,7 @@ impl Debugger {
             .is_some_and(|segment| segment == 0 || machine.deck().position.segment < segment);
         self.stop = match self.breakpoints.hit(machine, moment, is_loading) {
             Some(hit) => Some(Stop::Breakpoint(hit.into(), last_statement)),
-            None => is_there.then_some(Stop::Goal),
+            None => self.is_at_goal.then_some(Stop::Goal),
         };
         if self.stop.is_some() {
             self.goal = None;

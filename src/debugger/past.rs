@@ -1,8 +1,10 @@
 //! The last seconds of a run, for stepping back. Any moment is reached by replaying from a checkpoint.
 
-use super::DebugMode;
+use std::ops::Range;
+
 use super::history::History;
 use super::moment::Moment;
+use super::{DebugMode, Goal};
 use crate::machine::{Keys, Machine, Model, Traps, Watch};
 
 /// How far back one can step, in T-states.
@@ -45,6 +47,29 @@ impl Past {
 
     pub fn forget_from(&mut self, time: u64) {
         self.checkpoints.forget_from(time);
+    }
+
+    /// The machine as it first reached `goal` after the start of `times`, and by their end.
+    pub fn first_at_goal(&self, mut goal: Goal, times: Range<u64>, run: Replay) -> Option<Machine> {
+        let (mut traps, mut spans, mut end) = (Traps::default(), Vec::new(), times.end);
+        goal.add_traps(&mut traps);
+        for checkpoint in self.checkpoints.newest_first() {
+            if end > times.start {
+                spans.push((checkpoint, std::mem::replace(&mut end, checkpoint.tick)));
+            }
+        }
+        spans.into_iter().rev().find_map(|(checkpoint, end)| {
+            let (mut machine, mut is_there) = (checkpoint.machine(), false);
+            let mut turn = |machine: &mut Machine| {
+                is_there = (times.start + 1..=end).contains(&machine.time())
+                    && goal.is_reached(machine, Moment::of(machine));
+                (!is_there && machine.time() < end).then_some(checkpoint.note)
+            };
+            run(&mut machine, Watch::Nothing, &traps, &mut turn);
+            // The last instruction of a frame has no turn after it.
+            turn(&mut machine);
+            is_there.then_some(machine)
+        })
     }
 
     /// The machine as the last statement or instruction before `time` began, if that is remembered.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::basic_state::{Area, Statement};
+use super::basic_state::{self, Statement, StoredProgram};
 use super::code_profile::LabelTally;
 use crate::basic::statements::{self, ProgramLine};
 use crate::basic::system::{PROG, VARS};
@@ -39,8 +39,8 @@ pub struct Profiles {
 #[derive(Default)]
 pub struct Profiler {
     profiles: Vec<Profile>,
-    /// The index of the profile of the program that is in memory.
-    current: Option<usize>,
+    /// The index of the profile of the program that is running, and its size if that is in RAM.
+    current: Option<(usize, Option<u16>)>,
     source: Option<String>,
     /// The line that is running, and since when.
     running: Option<(u16, u64)>,
@@ -85,7 +85,7 @@ impl Profiler {
     /// Charges the time since the last call to the line that was running. `next` runs from now on.
     pub fn switch_line(&mut self, machine: &Machine, next: Option<Statement>) {
         let now = machine.time();
-        if let (Some((line, since)), Some(index)) = (self.running.take(), self.current) {
+        if let (Some((line, since)), Some((index, _))) = (self.running.take(), self.current) {
             self.profiles[index]
                 .tallies
                 .entry(line)
@@ -93,26 +93,25 @@ impl Profiler {
                 .seconds += now.saturating_sub(since) as f64 / f64::from(machine.model().clock_hz);
         }
         let Some(statement) = next else { return };
-        let size = machine
+        let size_in_ram = machine
             .peek_word(VARS)
-            .wrapping_sub(machine.peek_word(PROG))
-            .into();
-        let index = match self
-            .current
-            .filter(|&index| self.profiles[index].size == size)
-        {
-            Some(index) => index,
-            None => self.profile_of(size, || {
-                Area::of_program(machine)
-                    .map(|area| area.lines(machine.dialect()).0)
-                    .unwrap_or_default()
-            }),
+            .wrapping_sub(machine.peek_word(PROG));
+        let size = (!basic_state::runs_cartridge(machine)).then_some(size_in_ram);
+        let index = match self.current {
+            Some((index, known_size)) if known_size == size => index,
+            _ => {
+                let program =
+                    StoredProgram::of(machine).map_or(Vec::new(), |program| program.bytes);
+                self.profile_of(program.len(), || {
+                    statements::lines(&program, machine.dialect()).lines
+                })
+            }
         };
         let tally = self.profiles[index]
             .tallies
             .entry(statement.line)
             .or_default();
         tally.runs += u64::from(statement.number == 1 || tally.runs == 0);
-        (self.current, self.running) = (Some(index), Some((statement.line, now)));
+        (self.current, self.running) = (Some((index, size)), Some((statement.line, now)));
     }
 }

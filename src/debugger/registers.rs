@@ -66,13 +66,20 @@ impl Register {
         pairs.zip(words(&machine.registers()))
     }
 
+    /// Each bit of F as its letter, or as a dash if it is clear.
+    pub fn flags(machine: &Machine) -> String {
+        let (names, flags) = ("SZ5H3PNC".chars(), machine.registers().af);
+        let shown = |(name, bit): (char, u16)| if flags >> bit & 1 == 0 { '-' } else { name };
+        names.zip((0..8).rev()).map(shown).collect()
+    }
+
     pub fn named(name: &str) -> Result<Self> {
         let mut all = Self::all();
         all.find(|register| register.name.eq_ignore_ascii_case(name))
             .with_context(|| format!("`{name}` is not a register, such as a, hl, bc' or carry"))
     }
 
-    fn most(self) -> u16 {
+    pub fn most(self) -> u16 {
         self.mask >> self.mask.trailing_zeros()
     }
 

@@ -81,7 +81,7 @@ fn basic_is_stepped_to_an_error_and_back_again(rom: &Rom) {
         "10 FOR i=1 TO 2: GO SUB 50: NEXT i\n20 PRINT x\n50 IF i=2 THEN LET i=7\n60 RETURN\n";
     let mut operator = opening(rom, listing, |operator| {
         operator.debugger_mut().set_mode(DebugMode::Statements);
-        operator.debugger_mut().toggle_stop_on_errors();
+        operator.debugger_mut().set_stops_on_errors(true);
         add(operator, BreakpointKind::Line, "10", "");
     });
     if !operator.debugger().is_stopped() {
@@ -203,7 +203,7 @@ fn machine_code_is_shown_with_its_labels_and_stepped_into_out_of_over_and_back()
 
     let mut course = vec![operator.machine().registers()];
     for _ in 0..2 {
-        go_on(&mut operator, Some(Goal::Instruction));
+        go_on(&mut operator, Some(Goal::Instructions(1)));
         course.push(operator.machine().registers());
     }
     let call = call_stack::calls(operator.machine()).next().unwrap();

@@ -12,9 +12,9 @@ use winit::window::Window;
 use crate::session::FilePurpose;
 
 /// The extensions that the dialog for opening a file shows at first.
-pub const SOFTWARE: [&str; 22] = [
+pub const SOFTWARE: [&str; 24] = [
     "img", "dsk", "flac", "mp3", "ogg", "tap", "tzx", "pzx", "csw", "wav", "bas", "txt", "dck",
-    "bin", "rom", "szx", "z80", "sna", "scr", "zip", "gz", "pok",
+    "hex", "ihx", "bin", "rom", "szx", "z80", "sna", "scr", "zip", "gz", "pok",
 ];
 /// `rfd` reports a dialog that cannot open as a cancelled one, but nobody cancels this fast.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);

@@ -18,9 +18,10 @@ const BANKS: [(u8, Bank); 3] = [(0x00, Bank::Dock), (0xFE, Bank::Exrom), (0xFF, 
 const LROS: u8 = 1;
 const AROS: u8 = 2;
 const IN_BASIC: u8 = 1;
-const AROS_START: usize = 0x8000;
-const BANK_SIZE: usize = CHUNKS * CHUNK_SIZE;
-const ERASED: u8 = 0xFF;
+pub const AROS_START: usize = 0x8000;
+pub const AROS_HEADER_SIZE: usize = 8;
+pub const BANK_SIZE: usize = CHUNKS * CHUNK_SIZE;
+pub const ERASED: u8 = 0xFF;
 
 #[derive(Debug, Error, PartialEq, Eq)]
 pub enum CartridgeError {
@@ -198,8 +199,15 @@ pub fn is_spectrum_emulator(chunks: &[Chunk]) -> bool {
     chunks.iter().any(Chunk::starts_spectrum_rom) && !chunks.iter().any(is_beside_rom)
 }
 
-/// The program in a BASIC AROS, as stored lines.
-pub fn basic_program(chunks: &[Chunk]) -> Option<Vec<u8>> {
+/// The header of a BASIC AROS that starts by itself and fills `size` bytes, with its lines right after.
+pub fn basic_header(size: usize) -> [u8; AROS_HEADER_SIZE] {
+    let used = ((1 << size.div_ceil(CHUNK_SIZE)) - 1) << (AROS_START / CHUNK_SIZE);
+    let [low, high] = ((AROS_START + AROS_HEADER_SIZE) as u16).to_le_bytes();
+    [IN_BASIC, AROS, low, high, !(used as u8), 1, 0, 0]
+}
+
+/// The address of the program in a BASIC AROS, and its stored lines.
+pub fn basic_program(chunks: &[Chunk]) -> Option<(u16, Vec<u8>)> {
     let mut dock = vec![ERASED; BANK_SIZE];
     for chunk in chunks.iter().filter(|chunk| chunk.bank == Bank::Dock) {
         dock[chunk.index * CHUNK_SIZE..][..CHUNK_SIZE].copy_from_slice(&*chunk.bytes);
@@ -212,7 +220,7 @@ pub fn basic_program(chunks: &[Chunk]) -> Option<Vec<u8>> {
     while let Some(&[0..=0x7F, _, low, high, ..]) = dock.get(end..) {
         end += 4 + usize::from(u16::from_le_bytes([low, high]));
     }
-    Some(dock[start..end.min(BANK_SIZE)].to_vec())
+    Some((start as u16, dock[start..end.min(BANK_SIZE)].to_vec()))
 }
 
 pub fn read_dump(bytes: &[u8], address: usize) -> Result<Vec<Chunk>, CartridgeError> {

@@ -2,7 +2,7 @@
 
 use super::snapshot::{sna, szx, z80};
 use super::tape::{csw, pzx, tap, tzx, warajevo};
-use super::{cartridge, compressed, disk, limits, pok, scr, signatures, text};
+use super::{cartridge, compressed, disk, intel_hex, limits, pok, scr, signatures, text};
 use crate::machine::disk::Dos;
 
 /// The size of a dump of whole ROM chips is a multiple of this.
@@ -28,6 +28,7 @@ pub enum Kind {
     Zip,
     Gzip,
     Text,
+    IntelHex,
     Scr,
     Pok,
     /// A format that is recognised but cannot be opened, with its name.
@@ -59,6 +60,7 @@ impl Kind {
             Self::Gzip => "a gzip archive",
             Self::Scr => "a screen",
             Self::Text => "a listing",
+            Self::IntelHex => "machine code in Intel HEX",
             Self::Pok => "a POK file",
             Self::Recording(name) | Self::Unsupported(name) | Self::Document(name) => name,
             Self::Empty => "an empty file",
@@ -96,6 +98,7 @@ pub fn identify(bytes: &[u8]) -> Kind {
         Some(&(_, kind)) => kind,
         None if bytes.is_empty() => Kind::Empty,
         None if let Some(name) = signatures::recording(bytes) => Kind::Recording(name),
+        None if intel_hex::is_intel_hex(bytes) => Kind::IntelHex,
         None if !scr::is_all_one_byte(bytes) && text::is_text(bytes) => {
             let is_pok = bytes.len() <= limits::TEXT && pok::is_pok(&text::decode(bytes));
             if is_pok { Kind::Pok } else { Kind::Text }

@@ -6,6 +6,7 @@ pub mod cartridge;
 pub mod compressed;
 pub mod disk;
 pub mod gif;
+pub mod intel_hex;
 mod kind;
 pub mod limits;
 pub mod png;

@@ -15,6 +15,12 @@ pub fn stdout_error(error: io::Error) -> anyhow::Error {
     plain_error(error).context("cannot write to standard output")
 }
 
+/// Whether whoever was reading the output has left.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = error.downcast_ref::<io::Error>();
+    cause.is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}
+
 pub fn print_line(line: impl Display) -> Result<()> {
     writeln!(io::stdout(), "{line}").map_err(stdout_error)
 }

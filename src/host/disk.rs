@@ -9,7 +9,7 @@ use std::time::UNIX_EPOCH;
 use anyhow::Result;
 use directories::{BaseDirs, ProjectDirs};
 
-use super::{atomic_file, html_parser, sound_decoder};
+use super::{atomic_file, confinement, html_parser, sound_decoder};
 use crate::basic::web_page::HtmlParser;
 use crate::formats::tape::wav::SoundDecoder;
 use crate::storage::{Draft, Source, Stamp, Storage};
@@ -46,10 +46,11 @@ impl Storage for Disk {
     }
 
     fn exists(&self, path: &Path) -> bool {
-        path.exists()
+        confinement::check(path).is_ok() && path.exists()
     }
 
     fn stamp(&self, path: &Path) -> Option<Stamp> {
+        confinement::check(path).ok()?;
         let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
         let modified = metadata
             .modified()
@@ -62,8 +63,13 @@ impl Storage for Disk {
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        entries.map(|entry| entry.path()).collect()
+        let entries = confinement::check(folder).and_then(|()| fs::read_dir(folder));
+        entries
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect()
     }
 
     fn absolute(&self, path: &Path) -> Option<PathBuf> {
@@ -71,18 +77,22 @@ impl Storage for Disk {
     }
 
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
+        confinement::check(path).ok()?;
         path.canonicalize().ok()
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Source>> {
+        confinement::check(path)?;
         Ok(Box::new(File::open(path)?))
     }
 
     fn create(&self, path: &Path) -> io::Result<Draft> {
+        confinement::check(path)?;
         atomic_file::create(path)
     }
 
     fn create_stream(&self, path: &Path) -> io::Result<Draft> {
+        confinement::check(path)?;
         if path.exists() {
             atomic_file::create(path)
         } else {
@@ -91,14 +101,17 @@ impl Storage for Disk {
     }
 
     fn remove(&self, path: &Path) -> io::Result<()> {
+        confinement::check(path)?;
         fs::remove_file(path)
     }
 
     fn make_folder(&self, folder: &Path) -> io::Result<()> {
+        confinement::check(folder)?;
         fs::create_dir_all(folder)
     }
 
     fn lock(&self, path: &Path) -> Result<Box<dyn Any>> {
+        confinement::check(path)?;
         Ok(Box::new(atomic_file::lock_folder_of(path)?))
     }
 }

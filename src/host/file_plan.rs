@@ -15,7 +15,7 @@ use super::overwrite_guard::{self, OutputKind};
 const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
 
 /// Every path in the plan has its links resolved.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FilePlan {
     /// Programs, scripts and ROMs that are read as they were before the command.
     inputs: HashSet<PathBuf>,
@@ -75,9 +75,9 @@ impl FilePlan {
     }
 
     /// For a step of a script, which may write a file that an earlier step wrote.
-    pub fn add_export(&mut self, path: &Path) -> Result<()> {
+    pub fn add_export(&mut self, path: &Path, output: OutputKind) -> Result<()> {
         if !self.outputs.contains(&resolve(path)) {
-            self.add_output(path, OutputKind::named(path))?;
+            self.add_output(path, output)?;
         }
         Ok(())
     }

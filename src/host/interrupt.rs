@@ -8,7 +8,9 @@ use std::{io, thread};
 #[cfg(unix)]
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
-const POLLING_INTERVAL: Duration = Duration::from_millis(250);
+pub const POLLING_INTERVAL: Duration = Duration::from_millis(250);
+/// The number of SIGINT.
+const CTRL_C: usize = 2;
 
 /// Holds the number of the signal that has come, or 0. The default value catches no signal.
 #[derive(Clone, Default)]
@@ -44,11 +46,10 @@ impl Interrupt {
 #[cfg(windows)]
 impl Interrupt {
     pub fn for_script() -> Self {
-        const SIGINT: usize = 2;
         let interrupt = Self::default();
         let signal = interrupt.0.clone();
         // Without the handler, the key ends the program as usual.
-        let _ = ctrlc::set_handler(move || signal.store(SIGINT, Ordering::Relaxed));
+        let _ = ctrlc::set_handler(move || signal.store(CTRL_C, Ordering::Relaxed));
         interrupt
     }
 
@@ -67,6 +68,24 @@ impl Interrupt {
         self.0.load(Ordering::Relaxed) != 0
     }
 
+    /// Whether a signal has come that ends even a shell, where Ctrl+C ends only a command.
+    pub fn is_final(&self) -> bool {
+        ![0, CTRL_C].contains(&self.0.load(Ordering::Relaxed))
+    }
+
+    /// Does what Ctrl+C does.
+    pub fn stop_command(&self) {
+        let _ = self
+            .0
+            .compare_exchange(0, CTRL_C, Ordering::Relaxed, Ordering::Relaxed);
+    }
+
+    pub fn forget_ctrl_c(&self) {
+        let _ = self
+            .0
+            .compare_exchange(CTRL_C, 0, Ordering::Relaxed, Ordering::Relaxed);
+    }
+
     /// Long work calls this often, and stops at the error.
     pub fn check(&self) -> io::Result<()> {
         match self.has_come() {
@@ -82,11 +101,11 @@ impl Interrupt {
         }
     }
 
-    /// Ends the process at most `grace` after a signal, since it may be stuck on a full pipe.
-    pub fn raise_within(&self, grace: Duration) {
+    /// Ends the process at most `grace` after `is_ending` holds, since it may be stuck on a full pipe.
+    pub fn raise_within(&self, grace: Duration, is_ending: fn(&Self) -> bool) {
         let interrupt = self.clone();
         thread::spawn(move || {
-            while !interrupt.has_come() {
+            while !is_ending(&interrupt) {
                 thread::sleep(POLLING_INTERVAL);
             }
             thread::sleep(grace);

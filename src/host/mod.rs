@@ -1,6 +1,7 @@
 //! The operating system: files, folders, the clock, threads, signals and standard error.
 
 mod atomic_file;
+pub mod confinement;
 pub mod console;
 mod disk;
 #[cfg(windows)]

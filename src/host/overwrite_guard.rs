@@ -14,7 +14,7 @@ use crate::basic::{self, web_page};
 use crate::formats::tape::wav;
 use crate::formats::{self, Kind, limits, text};
 use crate::machine::picture::SCREEN_COLUMNS;
-use crate::media::export::{self, SNAPSHOTS, TAPES};
+use crate::media::export::{self, CARTRIDGE, SNAPSHOTS, TAPES};
 use crate::media::program;
 use crate::media::software::can_be_opened;
 use crate::operator::screen::printout;
@@ -30,13 +30,15 @@ const REPORT_TITLE: &str = "<title>ts2068 test: ";
 pub enum OutputKind {
     /// A TAP whose name has no extension, which may replace only a TAP.
     Tape,
-    /// A tape, snapshot or SCR, in the format that its name says.
+    /// A tape, snapshot, cartridge or SCR, in the format that its name says.
     Program,
     Script,
     /// These three may show a program's lines, and so look like a listing.
     ScreenText,
     ExpectedPaperText,
     TextBesidePaper,
+    /// So many bytes of memory. An earlier copy of them may look like any kind of file.
+    Memory(u64),
     /// A picture, sound, report or ROM.
     Other,
 }
@@ -53,7 +55,7 @@ impl OutputKind {
 
     /// For a command that writes whatever the extension says.
     pub fn named(path: &Path) -> Self {
-        let programs = [&TAPES[..], &SNAPSHOTS, &["scr"]].concat();
+        let programs = [&TAPES[..], &SNAPSHOTS, &["scr", CARTRIDGE]].concat();
         if programs.contains(&export::extension(path).as_str()) {
             Self::Program
         } else {
@@ -91,6 +93,9 @@ fn holds_a_program(path: &Path, output: OutputKind) -> bool {
         return false;
     };
     match (formats::identify(&start), output) {
+        (kind, OutputKind::Memory(size)) if kind != Kind::Text && size == start.len() as u64 => {
+            false
+        }
         (Kind::Tap, OutputKind::Tape) => false,
         (kind, OutputKind::Program) if kind != Kind::Text => false,
         // `--wav` may replace its own earlier sound. No output is a recording in any other format.

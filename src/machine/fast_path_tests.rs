@@ -230,8 +230,10 @@ fn traps_catch_on_the_fast_path_all_that_a_look_at_every_instruction_finds() {
             };
             let reads = near(&[bc, de, hl, sp, ix, iy])
                 .into_iter()
-                .map(Access::Read);
-            let writes = near(&[de, hl, sp, ix]).into_iter().map(Access::Write);
+                .map(|first| AccessTrap::Read(first, first.saturating_add(first % 3)));
+            let writes = near(&[de, hl, sp, ix])
+                .into_iter()
+                .map(|first| AccessTrap::Write(first, first.saturating_add(first % 3)));
             let traps = Traps {
                 statements: true,
                 tape: false,
@@ -239,7 +241,7 @@ fn traps_catch_on_the_fast_path_all_that_a_look_at_every_instruction_finds() {
                 addresses: near(&[pc, pc.wrapping_add(30), INTERRUPT_HANDLER]),
                 accesses: reads
                     .chain(writes)
-                    .chain((frame % 2 == 0).then_some(Access::Port(0xFE)))
+                    .chain((frame % 2 == 0).then_some(AccessTrap::Port(0xFE)))
                     .collect(),
             };
             let [times, all] = [(&mut fast, Watch::Nothing), (&mut slow, Watch::Everything)].map(

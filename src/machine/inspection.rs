@@ -9,7 +9,9 @@ use super::picture::Picture;
 use super::printer::Printer;
 use super::scld::Mode;
 use super::sound::FrameSound;
-use super::{Access, AddOn, Bank, Deck, Machine, Model, Read, Registers, Rom, TStates, is_rom};
+use super::{
+    Access, AccessTrap, AddOn, Bank, Deck, Machine, Model, Read, Registers, Rom, TStates, is_rom,
+};
 use crate::dialect::Dialect;
 
 impl Machine {
@@ -101,6 +103,10 @@ impl Machine {
     /// The frequency in Hz of each AY channel whose tone can be heard.
     pub fn ay_pitches(&self) -> impl Iterator<Item = f64> {
         self.board.devices.ay.chip.pitches(self.model().clock_hz)
+    }
+
+    pub fn ay_registers(&self) -> [u8; 16] {
+        self.board.devices.ay.chip.state().1
     }
 
     /// The HOME ROM, or what a cartridge has put in its place.
@@ -229,6 +235,10 @@ impl Machine {
     /// What the last instruction read and wrote, if [`super::Traps::accesses`] has stopped it.
     pub fn last_accesses(&self) -> impl Iterator<Item = Access> {
         self.board.log.accesses()
+    }
+
+    pub fn has_just_made(&self, trap: AccessTrap) -> bool {
+        self.last_accesses().any(|access| access.is_caught_by(trap))
     }
 
     /// A number that changes whenever anything but the CPU writes to memory.

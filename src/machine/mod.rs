@@ -50,7 +50,7 @@ pub use hooks::{Hook, dos_traps, drive};
 pub use model::{Bank, Model, TStates};
 pub use running::FrameRun;
 pub use tape::{Block, Deck, Motor, TapePosition};
-pub use traps::{Access, Traps, Watch};
+pub use traps::{Access, AccessTrap, Traps, Watch};
 pub use user_files::{SavedBy, UserFiles};
 pub use wanted::Wanted;
 
@@ -75,6 +75,8 @@ pub struct Machine<M = Memory> {
     board: Board<M>,
     /// Whether standard blocks load and save at once.
     pub has_instant_tape: bool,
+    /// Whether a tape that has ended starts again.
+    pub loops_tape: bool,
     pub user_files: Option<Arc<dyn UserFiles>>,
     /// A file that is saved is not among the user's until the frame has ended.
     has_saved_in_frame: bool,
@@ -96,6 +98,7 @@ impl<M> Machine<M> {
             cpu: self.cpu.clone(),
             board: self.board.copy_with_memory(memory),
             has_instant_tape: self.has_instant_tape,
+            loops_tape: self.loops_tape,
             user_files: self.user_files.clone(),
             has_saved_in_frame: self.has_saved_in_frame,
             drive: self.drive.clone(),
@@ -119,6 +122,7 @@ impl Machine {
             cpu: Cpu::new(),
             board: Board::new(model, rom),
             has_instant_tape: true,
+            loops_tape: false,
             user_files: None,
             has_saved_in_frame: false,
             drive: None,

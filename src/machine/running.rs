@@ -196,6 +196,9 @@ impl Machine {
         let frame = self.frames();
         self.board.end_frame(&mut self.events);
         self.has_saved_in_frame = false;
+        if self.loops_tape && self.deck().has_ended() {
+            self.deck_mut().rewind();
+        }
         let event = loader_detection::stop_tape_unless_loading(self, frame);
         self.events.extend(event);
     }

@@ -15,13 +15,28 @@ pub enum Watch {
 pub enum Access {
     Read(u16),
     Write(u16),
-    /// As a trap, a number under 256 is matched with the port's low byte alone.
+    Port(u16),
+}
+
+/// The accesses to stop at. Memory is given by its first and last address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AccessTrap {
+    Read(u16, u16),
+    Write(u16, u16),
+    /// A number under 256 is matched with the port's low byte alone.
     Port(u16),
 }
 
 impl Access {
-    pub fn is_caught_by(self, trap: Self) -> bool {
-        self == trap || matches!(self, Self::Port(port) if trap == Self::Port(port & 0xFF))
+    pub fn is_caught_by(self, trap: AccessTrap) -> bool {
+        match (self, trap) {
+            (Self::Read(address), AccessTrap::Read(first, last))
+            | (Self::Write(address), AccessTrap::Write(first, last)) => {
+                (first..=last).contains(&address)
+            }
+            (Self::Port(port), AccessTrap::Port(wanted)) => [port, port & 0xFF].contains(&wanted),
+            _ => false,
+        }
     }
 }
 
@@ -37,13 +52,13 @@ pub struct Traps {
     /// Before the instruction at any of these.
     pub addresses: Vec<u16>,
     /// After an instruction that makes any of these. [`super::Machine::last_accesses`] then has it.
-    pub accesses: Vec<Access>,
+    pub accesses: Vec<AccessTrap>,
 }
 
 impl Traps {
     #[inline]
     pub(super) fn has_ports(&self) -> bool {
-        let is_port = |access: &Access| matches!(access, Access::Port(_));
+        let is_port = |trap: &AccessTrap| matches!(trap, AccessTrap::Port(_));
         self.tape || self.accesses.iter().any(is_port)
     }
 }

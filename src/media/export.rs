@@ -11,6 +11,7 @@ use crate::machine::tape::Segment;
 pub const TAPES: [&str; 3] = ["tap", "tzx", "wav"];
 pub const SNAPSHOTS: [&str; 2] = ["szx", "z80"];
 pub const SCREENS: [&str; 2] = ["png", "scr"];
+pub const CARTRIDGE: &str = "dck";
 pub const WRONG_NAME: &str = "the name must end in .tap, .tzx, .wav, .szx, .z80, .scr or .png";
 
 /// The extension of a file's name, in lower case.

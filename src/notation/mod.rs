@@ -72,6 +72,7 @@ commands! {
         "font" Font(font: Font),
         "printer" AttachPrinter,
         "real-tape" UseRealTape,
+        "loop-tape" LoopTape(is_on: bool),
     }
 }
 
@@ -125,6 +126,7 @@ impl InputEvent {
             Self::Font(font) => operator.set_font(*font),
             Self::AttachPrinter => operator.attach_printer(),
             Self::UseRealTape => operator.use_real_tape(),
+            Self::LoopTape(is_on) => operator.set_tape_looping(*is_on),
         }
         Ok(())
     }

@@ -11,6 +11,7 @@ use crate::media::export;
 use crate::media::symbols::{self, Symbols};
 
 pub const MEMORY_SIZE: u32 = 0x10000;
+const LONGEST_PATH: usize = 4096;
 
 /// What is left of one line.
 pub struct Scanner<'a> {
@@ -18,6 +19,8 @@ pub struct Scanner<'a> {
     /// The folder that file names are relative to.
     folder: &'a Path,
     symbols: &'a Symbols,
+    /// The part of the line that has been read as a file's name.
+    named_file: Option<&'a str>,
 }
 
 impl<'a> Scanner<'a> {
@@ -26,7 +29,12 @@ impl<'a> Scanner<'a> {
             rest,
             folder,
             symbols,
+            named_file: None,
         }
+    }
+
+    pub fn named_file(&self) -> Option<&'a str> {
+        self.named_file
     }
 
     pub fn symbols(&self) -> &'a Symbols {
@@ -80,12 +88,16 @@ impl<'a> Scanner<'a> {
         self.symbols.address(self.word("an address")?)
     }
 
-    pub fn bytes_at(&mut self) -> Result<(u16, Vec<u8>)> {
-        let address = self.address()?;
+    pub fn bytes(&mut self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         while bytes.is_empty() || !self.rest.is_empty() {
             bytes.push(self.number("a byte", 0..=255)? as u8);
         }
+        Ok(bytes)
+    }
+
+    pub fn bytes_at(&mut self) -> Result<(u16, Vec<u8>)> {
+        let (address, bytes) = (self.address()?, self.bytes()?);
         ensure!(
             usize::from(address) + bytes.len() <= MEMORY_SIZE as usize,
             "the bytes run past address 65535"
@@ -102,14 +114,8 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn stick(&mut self) -> Result<Keys> {
-        let is_kempston = |word: &str| word.eq_ignore_ascii_case(Stick::Kempston.name());
-        let stick = match self
-            .rest()
-            .split_whitespace()
-            .next()
-            .is_some_and(is_kempston)
-        {
-            true => self.word("a joystick").map(|_| Stick::Kempston)?,
+        let stick = match self.takes(Stick::Kempston.name()) {
+            true => Stick::Kempston,
             false => Stick::BOTH[self.number("a joystick", 1..=2)? as usize - 1],
         };
         stick.parse(self.word("a direction")?).map_err(|name| {
@@ -175,11 +181,47 @@ impl<'a> Scanner<'a> {
             .and_then(|name| name.strip_suffix('"'))
             .unwrap_or(rest);
         ensure!(!name.is_empty(), "a file name is missing");
+        ensure!(name.len() <= LONGEST_PATH, "the file name is too long");
+        self.named_file = Some(name);
         Ok(name)
     }
 
     pub fn path(&mut self) -> Result<PathBuf> {
         Ok(self.folder.join(self.file_name()?))
+    }
+
+    /// A file's name that is followed by so many more arguments, which `what` describes.
+    pub fn path_before(&mut self, arguments: usize, what: &str) -> Result<PathBuf> {
+        let mut name = self.rest;
+        for _ in 0..arguments {
+            let split = name
+                .rsplit_once(char::is_whitespace)
+                .filter(|_| !name.ends_with('"'));
+            name = split
+                .with_context(|| format!("it needs a file name, and then {what}"))?
+                .0
+                .trim_end();
+        }
+        let later = std::mem::replace(&mut self.rest, name)[name.len()..].trim_start();
+        let path = self.path();
+        self.rest = later;
+        path
+    }
+
+    /// All that is left of the line.
+    pub fn take_rest(&mut self) -> &'a str {
+        std::mem::take(&mut self.rest)
+    }
+
+    /// Reads the next word only if it is `keyword`, in either case.
+    pub fn takes(&mut self, keyword: &str) -> bool {
+        let next = self.rest.split_whitespace().next();
+        next.is_some_and(|word| word.eq_ignore_ascii_case(keyword)) && self.word(keyword).is_ok()
+    }
+
+    /// A number of times from 1 up, which may be left out.
+    pub fn count_or(&mut self, default: u32) -> Result<u32> {
+        self.optional(default, |scanner| scanner.number("a count", 1..=u32::MAX))
     }
 
     pub fn folder(&self) -> &'a Path {

@@ -3,10 +3,21 @@
 use anyhow::Result;
 
 use super::{Operator, hooks};
-use crate::debugger::Goal;
-use crate::debugger::breakpoint::Breakpoint;
+use crate::debugger::basic_state::Statement;
+use crate::debugger::breakpoint::{Breakpoint, Trigger};
 use crate::debugger::edit::Edit;
 use crate::debugger::profile::Profiles;
+use crate::debugger::{DebugMode, Goal, Stop};
+use crate::machine::{Keys, Machine, Traps, Watch};
+
+fn replay(
+    machine: &mut Machine,
+    watch: Watch,
+    traps: &Traps,
+    keys: &mut dyn FnMut(&mut Machine) -> Option<Keys>,
+) {
+    hooks::run_frame_with_traps(machine, watch, traps, keys);
+}
 
 impl Operator {
     pub fn add_breakpoint(&mut self, breakpoint: Breakpoint) {
@@ -33,17 +44,39 @@ impl Operator {
 
     /// Goes back by one statement or instruction, and tells whether that was remembered.
     pub fn step_back(&mut self) -> bool {
-        let earlier =
-            self.debugger
-                .step_before(self.machine.time(), |machine, watch, traps, keys| {
-                    hooks::run_frame_with_traps(machine, watch, traps, keys);
-                });
+        let earlier = self.debugger.step_before(self.machine.time(), replay);
+        self.stop_at(earlier)
+    }
+
+    /// Goes back to the first moment after the time `since` at which `goal` was reached, if there was one.
+    pub fn go_back_to_goal(&mut self, goal: Goal, since: u64) -> bool {
+        let times = since..self.machine.time();
+        let earlier = self.debugger.first_at_goal(goal, times, replay);
+        self.stop_at(earlier)
+    }
+
+    fn stop_at(&mut self, earlier: Option<Machine>) -> bool {
         let Some(earlier) = earlier else {
             return false;
         };
         self.go_back_to(earlier, self.running.clone());
         self.debugger.stop_here();
         true
+    }
+
+    /// Why the debugger has stopped the machine, if it has.
+    pub fn stop_reason(&self) -> Option<String> {
+        Some(match self.debugger.stop()? {
+            Stop::Breakpoint(hit, Some(cause)) if matches!(hit.trigger, Trigger::Change(_)) => {
+                format!("Stopped at {hit}, made by {cause}")
+            }
+            Stop::Breakpoint(hit, _) => format!("Stopped at {hit}"),
+            Stop::Error(report) => format!("Stopped on {report}"),
+            Stop::Goal if self.debugger.mode() == DebugMode::Instructions => {
+                format!("Stopped at {:04X}", self.machine.pc())
+            }
+            Stop::Goal => format!("Stopped at {}", Statement::running(&self.machine)),
+        })
     }
 
     pub fn take_profiles(&mut self) -> Profiles {

@@ -148,7 +148,7 @@ impl Operator {
 
     /// The screen as text, without trailing spaces.
     pub fn screen_rows(&self) -> Vec<String> {
-        let rows = screen_text::read(&self.machine);
+        let rows = screen_text::read_with_graphics(&self.machine);
         rows.iter().map(|row| row.trim_end().into()).collect()
     }
 
@@ -171,6 +171,11 @@ impl Operator {
     /// From now on, every block is played and recorded as pulses.
     pub fn use_real_tape(&mut self) {
         (self.uses_real_tape, self.machine.has_instant_tape) = (true, false);
+    }
+
+    /// Holds for every later tape too.
+    pub fn set_tape_looping(&mut self, loops: bool) {
+        self.machine.loops_tape = loops;
     }
 
     /// Live play needs this to tell a busy program from one that is waiting for a key.
@@ -247,6 +252,7 @@ impl Operator {
     fn replace_machine(&mut self, mut machine: Machine) -> Machine {
         self.interrupt_save();
         machine.has_instant_tape = !self.uses_real_tape;
+        machine.loops_tape = self.machine.loops_tape;
         machine.read_disk_changes();
         if self.printout.is_some() {
             machine.attach(AddOn::Printer, true);

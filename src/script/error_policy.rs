@@ -1,5 +1,7 @@
 //! Which BASIC errors fail a script.
 
+use std::collections::BTreeMap;
+
 use super::{Expectation, Line, ScriptCommand};
 use crate::notation::Step;
 use crate::script::InputEvent;
@@ -11,6 +13,8 @@ pub enum ErrorPolicy {
     AllowAll,
     /// Holds the texts that `allow-error` has given.
     AllowOnly(Vec<String>),
+    /// Each error is a warning. Holds each report so far, and how often it has come.
+    Warn(BTreeMap<String, u64>),
 }
 
 impl ErrorPolicy {

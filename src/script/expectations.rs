@@ -13,10 +13,6 @@ use crate::operator::screen::screen_text::TextSearch;
 /// So many of the pitches that were heard are named.
 const PITCHES_SHOWN: usize = 8;
 
-pub fn hexadecimal(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 pub fn check(
     run: &mut ScriptRun,
     files: &mut ExpectedFiles,
@@ -32,12 +28,18 @@ pub fn check(
                 }
             }
         }
-        Expectation::Memory { address, bytes } => wrong_memory(run, *address, bytes),
+        Expectation::Absent(text) => {
+            until(run, text, 0)?.then(|| format!("\"{text}\" is on the screen"))
+        }
         Expectation::Still(limit) => (!stillness::run_until_still(run, &files.masks, *limit)?)
             .then(|| {
                 format!("the picture was not still for {STILL_FRAMES} frames within {limit} frames")
             }),
-        Expectation::Silence(frames) => sound_within(run, *frames)?,
+        Expectation::Silence(frames) => first_sound(run, *frames)?
+            .map(|frame| format!("there was sound in frame {frame} of {frames}")),
+        Expectation::Sound(frames) => first_sound(run, *frames)?
+            .is_none()
+            .then(|| format!("there was no sound within {frames} frames")),
         Expectation::Pitch { hertz, limit } => missing_pitch(run, *hertz, *limit)?,
         Expectation::Printed(text) => {
             let paper = run.operator().printout().map_or("", |paper| paper.text());
@@ -60,21 +62,12 @@ fn until(run: &mut ScriptRun, text: &str, limit: u32) -> Result<bool> {
     Ok(false)
 }
 
-fn wrong_memory(run: &ScriptRun, address: u16, wanted: &[u8]) -> Option<String> {
-    let seen = run.driver.operator.peek(address, wanted.len());
-    (seen != wanted).then(|| {
-        let [seen, wanted] = [&seen[..], wanted].map(hexadecimal);
-        format!("memory at {address} (0x{address:04X}) holds {seen}, not {wanted}, in hexadecimal")
-    })
-}
-
-fn sound_within(run: &mut ScriptRun, frames: u32) -> Result<Option<String>> {
+/// The first of the next frames that has sound, counted from 1.
+fn first_sound(run: &mut ScriptRun, frames: u32) -> Result<Option<u32>> {
     for frame in 1..=frames {
         run.hold(Keys::NONE, 1)?;
         if !run.operator().machine().sound().steps.is_empty() {
-            return Ok(Some(format!(
-                "there was sound in frame {frame} of {frames}"
-            )));
+            return Ok(Some(frame));
         }
     }
     Ok(None)

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use super::driver::Driver;
 use super::failure::{Artifact, ArtifactRole, FailedExpectation};
 use super::masks::Masks;
-use super::mismatch::{Mismatch, compare_pictures, compare_rows, compare_tapes};
+use super::mismatch::{Mismatch, compare_pictures, compare_rows, compare_screens, compare_tapes};
 use super::picture_text::Grid;
 use super::run::ScriptRun;
 use super::{ExpectedKind, Script, stillness};
@@ -19,7 +19,7 @@ use crate::host::DISK;
 use crate::host::file_plan::FilePlan;
 use crate::host::overwrite_guard::OutputKind;
 use crate::machine::Machine;
-use crate::machine::picture::{Rgb, WIDTH};
+use crate::machine::picture::{Rgb, SCREEN_COLUMNS, WIDTH};
 use crate::machine::printer::DOTS;
 use crate::operator::screen::screen_text::{self, Alphabet};
 
@@ -45,6 +45,7 @@ enum Actual {
     Picture { pixels: Vec<Rgb>, width: usize },
     Rows(Vec<String>),
     Tape(Vec<u8>),
+    ScreenMemory(Vec<u8>),
 }
 
 impl Actual {
@@ -61,7 +62,10 @@ impl Actual {
                 width: WIDTH,
             },
             (ExpectedKind::ScreenText, _) => {
-                Self::Rows(screen_text::read(driver.operator.machine()))
+                Self::Rows(screen_text::read_with_graphics(driver.operator.machine()))
+            }
+            (ExpectedKind::ScreenMemory, _) => {
+                Self::ScreenMemory(driver.operator.export("scr", &mut Vec::new())?)
             }
             (ExpectedKind::SavedTape, _) if saved.is_empty() => {
                 return driver.fail("nothing has been saved");
@@ -89,6 +93,7 @@ impl Actual {
                     .into(),
             ),
             Self::Tape(bytes) => ("tap", bytes.clone()),
+            Self::ScreenMemory(bytes) => ("scr", bytes.clone()),
         };
         Ok(Artifact {
             role: ArtifactRole::Actual,
@@ -104,17 +109,20 @@ impl ExpectedKind {
             Self::Screenshot | Self::PaperPicture => OutputKind::Other,
             Self::ScreenText => OutputKind::ScreenText,
             Self::PaperText => OutputKind::ExpectedPaperText,
-            Self::SavedTape => OutputKind::Program,
+            Self::SavedTape | Self::ScreenMemory => OutputKind::Program,
         }
     }
 
     fn is_screen(self) -> bool {
-        matches!(self, Self::Screenshot | Self::ScreenText)
+        matches!(
+            self,
+            Self::Screenshot | Self::ScreenMemory | Self::ScreenText
+        )
     }
 
     fn name(self) -> &'static str {
         match self {
-            Self::Screenshot | Self::ScreenText => "the screen",
+            Self::Screenshot | Self::ScreenMemory | Self::ScreenText => "the screen",
             Self::PaperPicture | Self::PaperText => "the printout",
             Self::SavedTape => "what was saved",
         }
@@ -162,7 +170,7 @@ impl ExpectedFiles {
         let may_write = verified
             .as_ref()
             .is_some_and(|verified| !verified.contains(&identity()));
-        let expected = path.exists().then(|| DISK.read(path)).transpose()?;
+        let expected = DISK.exists(path).then(|| DISK.read(path)).transpose()?;
         let mismatch = match expected
             .as_ref()
             .map(|bytes| self.compare(driver.operator.machine(), kind, &actual, bytes, path))
@@ -267,7 +275,23 @@ impl ExpectedFiles {
                 let is_masked = |row: usize, column: usize| {
                     is_screen && self.masks.cover_cell(row, column, rows[0].chars().count())
                 };
-                compare_rows(rows, &text::decode(expected), is_masked).map(Mismatch::from)
+                let expected = text::decode(expected);
+                // A file may leave out every graphic, with U+FFFD for each and a space for a solid one.
+                let fits_without_graphics = || {
+                    is_screen
+                        && compare_rows(&screen_text::read(machine), &expected, is_masked).is_none()
+                };
+                match compare_rows(rows, &expected, is_masked) {
+                    Some(cause) if !fits_without_graphics() => Some(cause.into()),
+                    _ => None,
+                }
+            }
+            Actual::ScreenMemory(bytes) => {
+                let is_masked =
+                    |row: usize, column: usize| self.masks.cover_cell(row, column, SCREEN_COLUMNS);
+                compare_screens(bytes, expected, is_masked)
+                    .with_context(|| path.display().to_string())?
+                    .map(Mismatch::from)
             }
             Actual::Tape(bytes) => compare_tapes(bytes, expected).map(Mismatch::from),
         };

@@ -92,12 +92,13 @@ impl FailedExpectation {
     }
 
     /// The files that a failure may write.
-    pub fn artifact_paths(stem: &Path) -> [PathBuf; 4] {
+    pub fn artifact_paths(stem: &Path) -> [PathBuf; 5] {
         let kinds = [
             (ArtifactRole::Difference, "png"),
             (ArtifactRole::Actual, "png"),
             (ArtifactRole::Actual, "txt"),
             (ArtifactRole::Actual, "tap"),
+            (ArtifactRole::Actual, "scr"),
         ];
         kinds.map(|(role, extension)| role.path(stem, extension))
     }

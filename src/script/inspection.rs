@@ -5,11 +5,15 @@ use anyhow::{Context, Result, ensure};
 use super::UNTIL_FRAMES;
 use super::run::ScriptRun;
 use crate::basic::reference::Reference;
+use crate::basic::variables::Variable;
 use crate::basic::{self, LAST_LINE};
-use crate::debugger::Goal;
-use crate::debugger::basic_state::{self, Area, Statement};
+use crate::debugger::basic_state::{self, Area, Statement, StoredProgram};
 use crate::debugger::edit::Edit;
+use crate::debugger::{DebugMode, Goal};
 use crate::notation::scanner::Scanner;
+
+/// `variables` shows so many of an array's values.
+const VALUES_SHOWN: usize = 32;
 
 pub enum Inspection {
     Print(Reference),
@@ -24,8 +28,13 @@ pub enum Inspection {
     },
     Set(Edit),
     Step(u32),
+    StepOver,
+    StepOut,
+    StepBack(u32),
     Where,
-    List,
+    /// The first and the last line.
+    List(u16, u16),
+    Variables,
     Trace(bool),
 }
 
@@ -46,6 +55,10 @@ fn parse_values(scanner: &mut Scanner) -> Result<String> {
         });
     }
     Ok(values.join(" "))
+}
+
+fn parse_line(scanner: &mut Scanner) -> Result<u16> {
+    Ok(scanner.number("a line", 0..=LAST_LINE.into())? as u16)
 }
 
 impl Inspection {
@@ -70,14 +83,19 @@ impl Inspection {
                 Self::Set(Edit::of_variable(reference, &value)?)
             }
             "until-line" => Self::UntilLine {
-                line: scanner.number("a line", 0..=LAST_LINE.into())? as u16,
+                line: parse_line(scanner)?,
                 limit: scanner.optional(UNTIL_FRAMES, Scanner::frames)?,
             },
-            "step" => {
-                Self::Step(scanner.optional(1, |scanner| scanner.number("a count", 1..=u32::MAX))?)
-            }
+            "step" => Self::Step(scanner.count_or(1)?),
+            "step-over" => Self::StepOver,
+            "step-out" => Self::StepOut,
+            "step-back" => Self::StepBack(scanner.count_or(1)?),
+            "variables" => Self::Variables,
             "where" => Self::Where,
-            "list" => Self::List,
+            "list" => Self::List(
+                scanner.optional(0, parse_line)?,
+                scanner.optional(u16::MAX, parse_line)?,
+            ),
             "trace" => {
                 let word = scanner.word("on or off")?.to_ascii_lowercase();
                 ensure!(word == "on" || word == "off", "`{word}` is not on or off");
@@ -91,7 +109,11 @@ impl Inspection {
     pub fn follows_statements(&self) -> bool {
         matches!(
             self,
-            Self::UntilLine { .. } | Self::Step(_) | Self::Trace(_)
+            Self::UntilLine { .. }
+                | Self::Step(_)
+                | Self::StepOver
+                | Self::StepOut
+                | Self::Trace(_)
         )
     }
 
@@ -125,6 +147,23 @@ impl Inspection {
                     "another statement did not begin",
                 )
             }),
+            Self::StepOver => run.step_to(
+                Goal::over_statement(machine),
+                UNTIL_FRAMES,
+                "another statement did not begin",
+            ),
+            Self::StepOut => match Goal::out_of_go_sub(machine) {
+                Some(goal) => run.step_to(goal, UNTIL_FRAMES, "the GO SUB did not return"),
+                None => run.driver.fail("no GO SUB is under way"),
+            },
+            Self::StepBack(count) => run.step_back(DebugMode::Statements, *count),
+            Self::Variables => {
+                let area = or_fail(run, Area::of_variables(machine))?;
+                let (variables, damage) = area.variables();
+                let rows: Vec<String> = variables.all.into_iter().map(summary).collect();
+                rows.iter().try_for_each(|row| run.print(row))?;
+                damage.map_or(Ok(()), |damage| run.driver.fail(damage))
+            }
             Self::Where => {
                 let calls = or_fail(run, basic_state::go_subs(machine))?;
                 let stack: Vec<String> = [Statement::running(machine)]
@@ -134,10 +173,13 @@ impl Inspection {
                     .collect();
                 run.print(&stack.join(" from "))
             }
-            Self::List => {
+            Self::List(first, last) => {
                 let (lines, damage) =
-                    or_fail(run, Area::of_program(machine))?.lines(machine.dialect());
-                lines.iter().try_for_each(|line| {
+                    or_fail(run, StoredProgram::of(machine))?.lines(machine.dialect());
+                let mut wanted = lines
+                    .iter()
+                    .filter(|line| (*first..=*last).contains(&line.number));
+                wanted.try_for_each(|line| {
                     run.print(&format!("{:4} {}", line.number, line.text()))
                 })?;
                 damage.map_or(Ok(()), |damage| run.driver.fail(damage))
@@ -151,6 +193,15 @@ impl Inspection {
             }
         }
     }
+}
+
+/// Such as `i = 2 (TO 9 STEP 1, in line 20)` or `d(3) = 1 0 0`.
+fn summary(variable: Variable) -> String {
+    let mut values = variable.values(&[]).into_iter().flatten();
+    let mut words: Vec<String> = values.by_ref().take(VALUES_SHOWN).collect();
+    words.extend(values.next().map(|_| "...".into()));
+    words.extend(variable.looping().map(|looping| format!("({looping})")));
+    format!("{} = {}", variable.title(), words.join(" "))
 }
 
 /// What is wrong in the machine fails the test; the script is not at fault.

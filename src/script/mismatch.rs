@@ -1,8 +1,9 @@
 //! How a picture, a text or a tape differs from the one that was expected.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use crate::formats::png::{self, PngError};
+use crate::formats::scr;
 use crate::formats::tape::tap;
 use crate::machine::picture::Rgb;
 
@@ -81,6 +82,35 @@ pub fn compare_rows(
             columns.any(|column| at(seen, column) != at(wanted, column) && !is_masked(row, column));
         differs.then(|| format!(":{}: it has \"{seen}\", not \"{wanted}\"", row + 1))
     })
+}
+
+/// Compares two SCR files byte for byte, but for the cells that are masked.
+pub fn compare_screens(
+    actual: &[u8],
+    expected: &[u8],
+    is_masked: impl Fn(usize, usize) -> bool,
+) -> Result<Option<String>> {
+    let (size, wanted_size) = (actual.len(), expected.len());
+    ensure!(
+        scr::SIZES.contains(&wanted_size),
+        "this is not an SCR file: it has {wanted_size} bytes"
+    );
+    if size != wanted_size {
+        return Ok(Some(format!(
+            ": its video mode takes {size} bytes, not {wanted_size}"
+        )));
+    }
+    let differing = (0..size).filter(|&offset| actual[offset] != expected[offset]);
+    let mut cells = differing
+        .map(|offset| scr::cell_of(offset, size))
+        .filter(|cell| cell.is_none_or(|(row, column)| !is_masked(row, column)));
+    Ok(cells.next().map(|first| match (first, cells.count() + 1) {
+        (None, _) => " in the colour that port FF gives it".to_string(),
+        (Some((row, column)), 1) => format!(" in 1 byte, at row {row}, column {column}"),
+        (Some((row, column)), count) => {
+            format!(" in {count} bytes, the first at row {row}, column {column}")
+        }
+    }))
 }
 
 pub fn compare_tapes(actual: &[u8], expected: &[u8]) -> Option<String> {

@@ -1,5 +1,6 @@
 //! Scripts: what a person would do at the machine, and what they expect to see.
 
+mod breakpoints;
 mod commands;
 mod coverage;
 mod driver;
@@ -9,8 +10,10 @@ mod expected_files;
 mod failure;
 mod file_use;
 mod inspection;
+mod live;
 mod machine_code;
 mod masks;
+mod memory;
 mod mismatch;
 mod parse;
 mod picture_text;
@@ -20,20 +23,26 @@ mod runner;
 mod stillness;
 pub mod suite;
 mod syntax_policy;
+mod transcript;
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::debugger::registers::Register;
+use crate::debugger::Goal;
 use crate::machine::Keys;
 use crate::media::symbols::Symbols;
 use crate::notation::{InputEvent, Step, UNTIL_FRAMES};
+use breakpoints::BreakpointCommand;
 use inspection::Inspection;
+use machine_code::CodeCommand;
 use masks::Region;
+use memory::MemoryCommand;
 
 pub use coverage::{Coverage, hottest_labels};
 pub use expected_files::Updates;
 pub use failure::FailedExpectation;
+pub use live::LiveRunner;
 pub use runner::Runner;
 pub use syntax_policy::SyntaxPolicy;
 
@@ -45,9 +54,25 @@ pub struct Script {
 }
 
 struct Line {
-    /// Where the command was written, for messages.
+    /// Where the command was written, for messages. One that is typed at a prompt has no location.
     location: String,
+    source: Source,
     command: ScriptCommand,
+}
+
+/// A command as it was written.
+#[derive(Clone, Default)]
+struct Source {
+    text: String,
+    /// Where in the text a file is named, and that file's path from the current folder.
+    file: Option<(Range<usize>, PathBuf)>,
+}
+
+fn located<T>(result: anyhow::Result<T>, location: &str) -> anyhow::Result<T> {
+    match result {
+        Err(error) if !location.is_empty() => Err(error.context(location.to_string())),
+        result => result,
+    }
 }
 
 enum ScriptCommand {
@@ -59,10 +84,6 @@ enum ScriptCommand {
         frames: u32,
     },
     Type(Vec<u8>),
-    Peek {
-        address: u16,
-        count: u32,
-    },
     Text,
     Frames,
     Export(PathBuf),
@@ -71,26 +92,20 @@ enum ScriptCommand {
     Expect(Expectation),
     Inspect(Inspection),
     InspectCode(CodeCommand),
+    Memory(MemoryCommand),
+    Breakpoints(BreakpointCommand),
+    /// Runs until machine code reaches `goal`. `failure` says what has not happened after `limit` frames.
+    UntilCode {
+        goal: Goal,
+        limit: u32,
+        failure: String,
+    },
+    /// The script runs as in the shell, where no command can know what follows it.
+    Live,
+    /// A command that is given so many turns, and whose failure does not count.
+    Attempt(u32, Box<ScriptCommand>),
     /// All the symbols that are known from here on.
     Symbols(Arc<Symbols>),
-}
-
-/// A command that looks inside machine code.
-enum CodeCommand {
-    UntilAddress {
-        address: u16,
-        written: String,
-        limit: u32,
-    },
-    UntilReturn(u32),
-    PrintRegisters,
-    PrintRegister(Register),
-    ExpectRegister(Register, u16),
-    SetRegister(Register, u16),
-    MarkTime,
-    PrintTStates,
-    /// The fewest and the most.
-    ExpectTStates(u32, u32),
 }
 
 enum Expectation {
@@ -99,13 +114,11 @@ enum Expectation {
         text: String,
         limit: Option<u32>,
     },
-    Memory {
-        address: u16,
-        bytes: Vec<u8>,
-    },
+    Absent(String),
     /// With the most frames to wait.
     Still(u32),
     Silence(u32),
+    Sound(u32),
     Pitch {
         hertz: u32,
         limit: u32,
@@ -119,6 +132,8 @@ enum Expectation {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum ExpectedKind {
     Screenshot,
+    /// An SCR file.
+    ScreenMemory,
     ScreenText,
     PaperPicture,
     PaperText,

@@ -7,14 +7,15 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::masks::Region;
 use super::{
-    CodeCommand, Expectation, ExpectedKind, Inspection, Line, Script, ScriptCommand, UNTIL_FRAMES,
+    BreakpointCommand, CodeCommand, Expectation, ExpectedKind, Inspection, Line, MemoryCommand,
+    Script, ScriptCommand, Source, UNTIL_FRAMES, located, machine_code,
 };
 use crate::formats::{limits, text};
-use crate::host::DISK;
+use crate::host::{DISK, confinement};
 use crate::machine::picture::{HEIGHT, SCREEN_COLUMNS, WIDTH};
 use crate::media::symbols::Symbols;
 use crate::media::{builtin, export};
-use crate::notation::scanner::{self, MEMORY_SIZE, Scanner};
+use crate::notation::scanner::{self, Scanner};
 use crate::notation::{Check, FramesOr, InputEvent, Step};
 use crate::operator::screen::screen_text::ROWS;
 
@@ -54,6 +55,10 @@ impl Script {
         })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
     /// `open` alone, for a path that a line of text may not be able to hold.
     pub fn opening(path: &Path, location: String) -> Self {
         Self::of(ScriptCommand::Step(Step::Open(path.into())), location)
@@ -61,14 +66,17 @@ impl Script {
 
     /// Likewise `expect-screenshot`.
     pub fn expecting_screenshot(path: &Path, location: String) -> Result<Self> {
-        scanner::check_extension(path, &["png"]).context(location.clone())?;
-        let expectation = Expectation::File(ExpectedKind::Screenshot, path.into());
+        let expectation = screenshot_expectation(path.into()).context(location.clone())?;
         Ok(Self::of(ScriptCommand::Expect(expectation), location))
     }
 
     fn of(command: ScriptCommand, location: String) -> Self {
         Self {
-            lines: vec![Line { location, command }],
+            lines: vec![Line {
+                location,
+                source: Source::default(),
+                command,
+            }],
             files: Vec::new(),
         }
     }
@@ -131,8 +139,8 @@ impl Parser {
         for (rest, row) in text.lines().map(str::trim).zip(1..) {
             if !rest.is_empty() && !rest.starts_with('#') {
                 let (location, symbols) = (location(row), self.symbols.clone());
-                self.add_line(Scanner::new(rest, folder, &symbols), &location, depth)
-                    .context(location)?;
+                let added = self.add_line(Scanner::new(rest, folder, &symbols), &location, depth);
+                located(added, &location)?;
             }
         }
         Ok(())
@@ -151,7 +159,7 @@ impl Parser {
     }
 
     fn add_line(&mut self, mut scanner: Scanner, location: &str, depth: u32) -> Result<()> {
-        let name = scanner.word("a command")?;
+        let (text, name) = (scanner.rest(), scanner.word("a command")?);
         if name.eq_ignore_ascii_case("include") {
             ensure!(
                 depth < MAX_INCLUDE_DEPTH,
@@ -161,6 +169,11 @@ impl Parser {
         }
         let command = match name.eq_ignore_ascii_case("symbols") {
             true => self.add_symbols(scanner.path()?)?,
+            false if name.eq_ignore_ascii_case("attempt") => {
+                let turns = scanner.frames()?;
+                let command = command(scanner.word("a command")?, &mut scanner)?;
+                ScriptCommand::Attempt(turns, command.into())
+            }
             false => command(name, &mut scanner)?,
         };
         ensure!(
@@ -168,8 +181,20 @@ impl Parser {
             "`{}` is too much for `{name}`",
             scanner.rest()
         );
+        let file = scanner.named_file().map(|name| {
+            let start = name.as_ptr().addr() - text.as_ptr().addr();
+            (start..start + name.len(), scanner.folder().join(name))
+        });
+        if let Some((_, path)) = &file {
+            // The storage would refuse it too, but only once the command was under way.
+            confinement::check(path).with_context(|| path.display().to_string())?;
+        }
         self.lines.push(Line {
             location: location.to_string(),
+            source: Source {
+                text: text.into(),
+                file,
+            },
             command,
         });
         Ok(())
@@ -185,7 +210,7 @@ fn command(name: &str, scanner: &mut Scanner) -> Result<ScriptCommand> {
         if let Step::Open(name) | Step::Insert(name) | Step::Cartridge(name) = &mut step {
             // A file of the same name comes before a built-in tape.
             let path = scanner.folder().join(&name);
-            if path.is_file() || builtin::tape(name).is_none() {
+            if DISK.is_file(&path) || builtin::tape(name).is_none() {
                 *name = path;
             }
         }
@@ -201,14 +226,6 @@ fn command(name: &str, scanner: &mut Scanner) -> Result<ScriptCommand> {
             frames: scanner.optional(KEY_FRAMES, Scanner::frames)?,
         },
         "type" => ScriptCommand::Type(scanner.typed_text()?),
-        "peek" => {
-            let address = scanner.address()?;
-            let counts = 1..=MEMORY_SIZE - u32::from(address);
-            ScriptCommand::Peek {
-                address,
-                count: scanner.optional(1, |scanner| scanner.number("a count", counts))?,
-            }
-        }
         "text" => ScriptCommand::Text,
         "frames" => ScriptCommand::Frames,
         "screenshot" => ScriptCommand::Export(scanner.file(&export::SCREENS)?),
@@ -216,6 +233,20 @@ fn command(name: &str, scanner: &mut Scanner) -> Result<ScriptCommand> {
         "mask" => ScriptCommand::Mask(pixel_region(scanner)?),
         "mask-cells" => ScriptCommand::Mask(cell_region(scanner)?),
         "unmask" => ScriptCommand::Unmask,
+        "live" => ScriptCommand::Live,
+        lower if let Some((goal, failure)) = machine_code::parse_goal(lower, scanner)? => {
+            ScriptCommand::UntilCode {
+                goal,
+                failure,
+                limit: scanner.optional(UNTIL_FRAMES, Scanner::frames)?,
+            }
+        }
+        lower if let Some(command) = MemoryCommand::parse(lower, scanner)? => {
+            ScriptCommand::Memory(command)
+        }
+        lower if let Some(command) = BreakpointCommand::parse(lower, scanner)? => {
+            ScriptCommand::Breakpoints(command)
+        }
         lower if let Some(inspection) = Inspection::parse(lower, scanner)? => {
             ScriptCommand::Inspect(inspection)
         }
@@ -234,14 +265,9 @@ fn expectation(name: &str, scanner: &mut Scanner) -> Result<Expectation> {
             text: scanner.text()?,
             limit: None,
         },
-        "expect-memory" => scanner
-            .bytes_at()
-            .map(|(address, bytes)| Expectation::Memory { address, bytes })?,
-        "expect-silence" => {
-            Expectation::Silence(scanner.optional(LISTENING_FRAMES, |scanner| {
-                scanner.number("a number of frames", 1..=u32::MAX)
-            })?)
-        }
+        "expect-absent" => Expectation::Absent(scanner.text()?),
+        "expect-silence" => Expectation::Silence(listening_frames(scanner)?),
+        "expect-sound" => Expectation::Sound(listening_frames(scanner)?),
         "expect-pitch" => Expectation::Pitch {
             hertz: scanner.number("a pitch in Hz", 1..=HIGHEST_PITCH)?,
             limit: scanner.optional(LISTENING_FRAMES, Scanner::frames)?,
@@ -261,12 +287,23 @@ fn expectation(name: &str, scanner: &mut Scanner) -> Result<Expectation> {
                 text,
                 limit: Some(limit),
             },
-            Some(Check::Screenshot(file)) => {
-                scanner::check_extension(&file, &["png"])?;
-                Expectation::File(ExpectedKind::Screenshot, scanner.folder().join(file))
-            }
+            Some(Check::Screenshot(file)) => screenshot_expectation(scanner.folder().join(file))?,
             None => bail!("there is no command `{name}`"),
         },
+    })
+}
+
+fn screenshot_expectation(path: PathBuf) -> Result<Expectation> {
+    scanner::check_extension(&path, &export::SCREENS)?;
+    Ok(match export::extension(&path).as_str() {
+        "scr" => Expectation::File(ExpectedKind::ScreenMemory, path),
+        _ => Expectation::File(ExpectedKind::Screenshot, path),
+    })
+}
+
+fn listening_frames(scanner: &mut Scanner) -> Result<u32> {
+    scanner.optional(LISTENING_FRAMES, |scanner| {
+        scanner.number("a number of frames", 1..=u32::MAX)
     })
 }
 

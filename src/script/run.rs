@@ -2,16 +2,23 @@
 
 use std::io::Write;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use thiserror::Error;
 
 use super::driver::Driver;
 use super::error_policy::ErrorPolicy;
-use super::{CodeCommand, Line, ScriptCommand};
-use crate::debugger::Goal;
+use super::{Line, ScriptCommand, located};
+use crate::debugger::{DebugMode, Goal};
 use crate::host::console;
 use crate::machine::Keys;
 use crate::message::{Message, Severity};
+use crate::operator::diagnostics::report::ErrorReport;
 use crate::operator::{Event, Operator};
+
+/// Ends whatever command is running.
+#[derive(Debug, Error)]
+#[error("a breakpoint was reached")]
+pub struct BreakpointReached;
 
 pub struct ScriptRun<'a> {
     pub driver: &'a mut Driver,
@@ -20,7 +27,7 @@ pub struct ScriptRun<'a> {
     pub remaining: &'a [Line],
     pub output: &'a mut dyn Write,
     pub warn: &'a mut dyn FnMut(&Message),
-    /// The machine stopped, during `type`, at the address that the next command waits for.
+    /// The machine stopped, during `type`, at the goal that the next command waits for.
     pub has_arrived_early: bool,
 }
 
@@ -33,7 +40,7 @@ impl ScriptRun<'_> {
         self.handle_events()?;
         while let [line, later @ ..] = self.remaining {
             let done = execute(&mut self, &line.command).and_then(|()| self.handle_events());
-            done.with_context(|| line.location.clone())?;
+            located(done, &line.location)?;
             self.remaining = later;
         }
         Ok(())
@@ -51,7 +58,12 @@ impl ScriptRun<'_> {
     pub fn hold(&mut self, keys: Keys, frames: u32) -> Result<()> {
         (0..frames).try_for_each(|_| {
             self.driver.run_frame(keys)?;
-            self.handle_events()
+            self.handle_events()?;
+            let debugger = self.operator().debugger();
+            if debugger.is_at_breakpoint() && !debugger.is_at_goal() {
+                return Err(BreakpointReached.into());
+            }
+            Ok(())
         })
     }
 
@@ -64,10 +76,33 @@ impl ScriptRun<'_> {
         }
     }
 
+    /// As [`Self::run_to`], and where the machine is now does not count as reaching the goal.
+    pub fn step_to(&mut self, goal: Goal, limit: u32, failure: &str) -> Result<()> {
+        self.operator_mut().step_to(goal);
+        self.run_to(goal, limit, failure)
+    }
+
+    /// Goes back by `count` statements or instructions.
+    pub fn step_back(&mut self, mode: DebugMode, count: u32) -> Result<()> {
+        self.operator_mut().debugger_mut().set_mode(mode);
+        for _ in 0..count {
+            self.driver.begin_turn()?;
+            if !self.operator_mut().step_back() {
+                return self.driver.fail("no earlier step is remembered");
+            }
+        }
+        Ok(())
+    }
+
     fn reaches(&mut self, goal: Goal, frames: u64) -> Result<bool> {
         self.operator_mut().debugger_mut().set_goal(Some(goal));
         let mut ran = (0..frames).map(|_| {
             self.hold(Keys::NONE, 1)?;
+            if self.driver.is_before_start() {
+                // The program has started again as a Spectrum's.
+                self.operator_mut().debugger_mut().set_goal(Some(goal));
+                return Ok(false);
+            }
             Ok(self.operator().debugger().is_stopped())
         });
         let outcome = ran.find(|is_there| !matches!(is_there, Ok(false)));
@@ -75,15 +110,15 @@ impl ScriptRun<'_> {
         outcome.unwrap_or(Ok(false))
     }
 
-    /// Runs a frame of `type`. Once its last key is in, this stops at the address of any
-    /// `until-address` that follows, and tells so: a typed USR would be over before `type` is.
+    /// Runs a frame of `type`. Once its last key is in, this stops at the goal of any
+    /// `until-address` or its like that follows, and tells so: a typed USR would be over before `type` is.
     pub fn run_typing_frame(&mut self) -> Result<bool> {
         let next = self.remaining.get(1).map(|line| &line.command);
-        let Some(&ScriptCommand::InspectCode(CodeCommand::UntilAddress { address, .. })) = next
+        let (Some(&ScriptCommand::UntilCode { goal, .. }), false) = (next, self.driver.is_live())
         else {
             return self.hold(Keys::NONE, 1).map(|()| false);
         };
-        while !self.has_arrived_early && self.reaches(Goal::Address(address), 1)? {
+        while !self.has_arrived_early && self.reaches(goal, 1)? {
             self.has_arrived_early = !self.operator().typist().has_work();
         }
         Ok(self.has_arrived_early)
@@ -109,14 +144,22 @@ impl ScriptRun<'_> {
                     Severity::News => {}
                 },
                 Event::DosFailed(error) => self.warn(error.to_string()),
-                Event::BasicError(report)
-                    if !self.error_policy.allows(&report.text, self.remaining) =>
-                {
-                    self.driver.wait_for_report();
-                    return self.driver.fail(report.to_string());
-                }
+                Event::BasicError(report) => self.judge(&report)?,
                 _ => {}
             }
+        }
+        Ok(())
+    }
+
+    fn judge(&mut self, report: &ErrorReport) -> Result<()> {
+        if let ErrorPolicy::Warn(reports) = self.error_policy {
+            *reports.entry(report.text.clone()).or_default() += 1;
+            self.warn(report.to_string());
+        } else if !self.operator().debugger().stops_on_errors()
+            && !self.error_policy.allows(&report.text, self.remaining)
+        {
+            self.driver.wait_for_report();
+            return self.driver.fail(report.to_string());
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::driver::Driver;
 use super::error_policy::ErrorPolicy;
 use super::expected_files::ExpectedFiles;
 use super::run::ScriptRun;
-use super::{Line, Script, commands};
+use super::{Line, Script, ScriptCommand, commands};
 use crate::host::Disk;
 use crate::host::interrupt::Interrupt;
 use crate::message::Message;
@@ -18,7 +18,7 @@ use crate::outputs::Outputs;
 
 pub struct Runner {
     pub driver: Driver,
-    error_policy: ErrorPolicy,
+    pub(super) error_policy: ErrorPolicy,
     pub expected_files: ExpectedFiles,
 }
 
@@ -49,6 +49,13 @@ impl Runner {
     /// too, so it is needed only before opening software ahead of the script.
     pub fn prepare(&mut self, script: &Script) -> Result<()> {
         let mut lines = script.lines.iter();
+        if lines
+            .clone()
+            .any(|line| matches!(line.command, ScriptCommand::Live))
+        {
+            self.driver.go_live();
+            return Ok(());
+        }
         lines.try_for_each(|line| commands::prepare(&mut self.driver, &line.command))
     }
 
@@ -70,7 +77,7 @@ impl Runner {
         self.run_lines(&[], &mut io::sink(), warn)
     }
 
-    fn run_lines(
+    pub(super) fn run_lines(
         &mut self,
         lines: &[Line],
         output: &mut dyn Write,

@@ -4,8 +4,6 @@ use anyhow::{Result, ensure};
 
 use super::settings::{Change, SidePane};
 use super::{DebugCommand, Session};
-use crate::debugger::basic_state::{self, Statement};
-use crate::debugger::breakpoint::Trigger;
 use crate::debugger::condition::Language;
 use crate::debugger::edit::Edit;
 use crate::debugger::{DebugMode, Goal, Stop, decoding};
@@ -22,7 +20,7 @@ impl Session {
             DebugCommand::EnableBreakpoint(index, is_enabled) => {
                 debugger.breakpoints_mut().set_enabled(index, is_enabled)
             }
-            DebugCommand::StopOnErrors => debugger.toggle_stop_on_errors(),
+            DebugCommand::StopOnErrors => debugger.set_stops_on_errors(!debugger.stops_on_errors()),
             DebugCommand::Edit(edit) => self.attempt(|session| session.edit(&edit)),
             _ if debugger.mode() == DebugMode::Off => {}
             DebugCommand::StepBack => self.step_back(),
@@ -78,31 +76,12 @@ impl Session {
 
 fn goal_of(operator: &Operator, step: &DebugCommand) -> Option<Goal> {
     let machine = operator.machine();
-    let depth = || basic_state::go_sub_depth(machine);
     Some(match (operator.debugger().mode(), step) {
-        (DebugMode::Statements, DebugCommand::StepOver) => Goal::StatementWithin(depth()),
-        (DebugMode::Statements, DebugCommand::StepOut) => {
-            Goal::StatementWithin(depth().checked_sub(1)?)
-        }
+        (DebugMode::Statements, DebugCommand::StepOver) => Goal::over_statement(machine),
+        (DebugMode::Statements, DebugCommand::StepOut) => Goal::out_of_go_sub(machine)?,
         (DebugMode::Statements, _) => Goal::Statement,
         (_, DebugCommand::StepOver) => decoding::goal_over(machine),
         (_, DebugCommand::StepOut) => Goal::out_of_routine(machine),
-        _ => Goal::Instruction,
-    })
-}
-
-/// Why the machine is paused, if the debugger stopped it.
-pub fn stop_reason(operator: &Operator) -> Option<String> {
-    let (machine, debugger) = (operator.machine(), operator.debugger());
-    Some(match debugger.stop()? {
-        Stop::Breakpoint(hit, Some(cause)) if matches!(hit.trigger, Trigger::Change(_)) => {
-            format!("Stopped at {hit}, made by {cause}")
-        }
-        Stop::Breakpoint(hit, _) => format!("Stopped at {hit}"),
-        Stop::Error(report) => format!("Stopped on {report}"),
-        Stop::Goal if debugger.mode() == DebugMode::Instructions => {
-            format!("Stopped at {:04X}", machine.pc())
-        }
-        Stop::Goal => format!("Stopped at {}", Statement::running(machine)),
+        _ => Goal::Instructions(1),
     })
 }

@@ -150,6 +150,10 @@ impl Session {
                 .deck_mut()
                 .set_motor(motor),
             Command::RewindTape => self.operator.input(InputEvent::RewindTape),
+            Command::LoopTape => {
+                let loops = self.operator.machine().loops_tape;
+                self.operator.input(InputEvent::LoopTape(!loops))
+            }
             Command::RunFile(index) => self.run_file(index),
             Command::TearOffPaper => {
                 let picture = self.environment.storage.new_picture("printout");

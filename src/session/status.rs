@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::messages::Messages;
 use super::settings::Settings;
-use super::{Activity, Session, debugging};
+use super::{Activity, Session};
 use crate::dialect::Dialect;
 use crate::machine::Model;
 use crate::machine::picture::{Picture, flash_swapped};
@@ -105,9 +105,7 @@ impl Session {
         let waiting = (typist.lines_waiting(), typist.keys_waiting());
         Some(match (self.activity(), waiting) {
             _ if self.is_dialog_open() => "Paused while a dialog is open".to_string(),
-            (Activity::Paused, _) => {
-                debugging::stop_reason(&self.operator).unwrap_or("Paused".to_string())
-            }
+            (Activity::Paused, _) => self.operator.stop_reason().unwrap_or("Paused".to_string()),
             (Activity::Rewinding, _) => "Rewinding".to_string(),
             (Activity::FastForward, _) => "Fast forward".to_string(),
             (Activity::Loading, _) => "Loading".to_string(),

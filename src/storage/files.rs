@@ -87,15 +87,23 @@ impl dyn Storage + '_ {
     }
 
     /// A path may lead into a zip as into a folder. Gives the file to read, and the rest of the path.
+    /// For machine code, that is its `@ADDRESS`.
     pub fn split_at_archive<'a>(&self, path: &'a Path) -> (&'a Path, &'a Path) {
         let file = (path.components().as_path())
             .ancestors()
-            .find(|file| self.is_file(file))
-            .unwrap_or(path);
+            .find(|file| self.is_file(file));
+        if file.is_none()
+            && let Some(text) = path.to_str()
+            && let Some((file, address)) = text.rfind('@').map(|at| text.split_at(at))
+            && self.is_file(file.as_ref())
+        {
+            return (file.as_ref(), address.as_ref());
+        }
+        let file = file.unwrap_or(path);
         (file, path.strip_prefix(file).unwrap_or("".as_ref()))
     }
 
-    /// The files that a listing's `#! code` rows name. Any other file, or a missing one, names none.
+    /// The files that a listing's `#! code` and `#! tape` rows name. Any other file, or a missing one, names none.
     pub fn code_files_of(&self, path: &Path) -> Vec<PathBuf> {
         let is_small = self
             .stamp(path)

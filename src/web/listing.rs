@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use wasm_bindgen::prelude::*;
 
 use crate::basic::{self, Listing};
-use crate::debugger::basic_state::Area;
+use crate::debugger::basic_state::StoredProgram;
 use crate::operator::diagnostics::syntax::SyntaxChecker;
 use crate::printable::printable;
 use crate::session::Session;
@@ -48,10 +48,10 @@ pub fn mistakes(checker: &mut SyntaxChecker, session: &Session, text: &str) -> V
 pub fn row_of_line(session: &Session, line: u16) -> Option<usize> {
     let operator = session.operator();
     let software = operator.launch().source()?;
-    let in_memory = Area::of_program(operator.machine()).ok()?.bytes;
+    let in_memory = StoredProgram::of(operator.machine()).ok()?.bytes;
     // A running program may differ a little from its listing, as DEF FN stores its arguments there.
     let likeness = |listing: &&Listing| {
-        let pairs = listing.program.iter().zip(in_memory);
+        let pairs = listing.program.iter().zip(&in_memory);
         (
             listing.program.len() == in_memory.len(),
             pairs.filter(|(listed, held)| listed == held).count(),

@@ -59,7 +59,7 @@ const LAYERS: [&str; 16] = [
     "session",
     "host",
     "script",
-    "compare desktop emulator fuzzing terminal web",
+    "compare desktop emulator fuzzing shell terminal web",
     "cli",
 ];
 

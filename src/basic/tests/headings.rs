@@ -1,9 +1,8 @@
 //! `#! zmakebas` rows, and listings of several programs.
 
 use super::{bytes, error};
-use crate::basic::{
-    Listing, encode_name, heading, is_listing, list, paste, tokenize, tokenize_all,
-};
+use crate::basic::listing::tokenize_all;
+use crate::basic::{Listing, encode_name, heading, is_listing, list, paste, tokenize};
 use crate::dialect::Dialect;
 
 const TWO: &str = "#! zmakebas -n first -a 10\n10 LOAD \"\"\n\n#! zmakebas -n second\n10 CLS\n";

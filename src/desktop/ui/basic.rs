@@ -9,7 +9,7 @@ use super::theme::HIGHLIGHT;
 use super::variables;
 use super::widgets::scroll_in_rest;
 use crate::basic::statements::ProgramLine;
-use crate::debugger::basic_state::{Area, Statement};
+use crate::debugger::basic_state::{Statement, StoredProgram};
 use crate::debugger::breakpoint::{BreakpointKind, Trigger};
 use crate::debugger::condition::Language;
 use crate::session::{Command, Session};
@@ -38,10 +38,10 @@ impl BasicPane {
     ) {
         ui.horizontal(|ui| debug_controls::buttons(ui, session, commands));
         let machine = session.operator().machine();
-        match Area::of_program(machine) {
-            Ok(area) if area.bytes == self.program => {}
-            Ok(area) => {
-                (self.listing, self.program) = (area.lines(machine.dialect()), area.bytes.into())
+        match StoredProgram::of(machine) {
+            Ok(program) if program.bytes == self.program => {}
+            Ok(program) => {
+                (self.listing, self.program) = (program.lines(machine.dialect()), program.bytes)
             }
             Err(error) => {
                 (self.listing, self.program) = ((Vec::new(), Some(error.to_string())), vec![0])

@@ -12,8 +12,8 @@ const KINDS: [(BreakpointKind, &str, &str); 6] = [
     (BreakpointKind::Line, "Line", "120"),
     (BreakpointKind::Change, "Variable", "total, or d(2)"),
     (BreakpointKind::Address, "Address", "draw, or 60000"),
-    (BreakpointKind::Read, "Read", "score, or 0xEA60"),
-    (BreakpointKind::Write, "Write", "score, or 0xEA60"),
+    (BreakpointKind::Read, "Read", "score, or a to b"),
+    (BreakpointKind::Write, "Write", "score, or a to b"),
     (BreakpointKind::Port, "Port", "254"),
 ];
 

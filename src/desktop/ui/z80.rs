@@ -16,7 +16,6 @@ use crate::machine::{CHUNK_SIZE, CHUNKS, Machine};
 use crate::media::symbols::{self, Symbols};
 use crate::session::{Command, Session};
 
-const FLAG_NAMES: &str = "SZ5H3PNC";
 /// The code's share of the height under the registers, and the least that it leaves.
 const CODE_PART: f32 = 0.6;
 const LEAST_DETAIL_HEIGHT: f32 = 130.0;
@@ -103,13 +102,11 @@ impl Z80Pane {
 
     fn registers(&mut self, ui: &mut Ui, machine: &Machine) {
         let r = machine.registers();
-        let flags = FLAG_NAMES.chars().zip((0..8).rev());
-        let flags = flags.map(|(name, bit)| if r.af >> bit & 1 == 0 { '-' } else { name });
         let banks: String = (0..CHUNKS)
             .map(|chunk| &machine.bank_at((chunk * CHUNK_SIZE) as u16).name()[..1])
             .collect();
         let notes = [
-            flags.collect(),
+            Register::flags(machine),
             format!(
                 "{} IM {}",
                 if r.iff1 { "EI" } else { "DI" },

@@ -52,6 +52,17 @@ pub fn padded_name(name: &[u8]) -> [u8; NAME_SIZE] {
 }
 
 impl Header {
+    /// For `code` that fits in memory from `start`.
+    pub fn of_code(name: &[u8], start: u16, code: &[u8]) -> Self {
+        Self {
+            kind: CODE,
+            name: padded_name(name),
+            length: code.len() as u16,
+            start,
+            program_length: NO_START_LINE,
+        }
+    }
+
     pub fn from_block(block: &[u8]) -> Option<Self> {
         if !is_header(block) {
             return None;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use crate::machine::model::TStates;
-use crate::machine::traps::{Access, Traps};
+use crate::machine::traps::{AccessTrap, Traps};
 use crate::machine::{CHUNK_SIZE, RAM_START};
 
 /// INC (IY+13), by which both firmwares count a statement in SUBPPC as it begins.
@@ -43,16 +43,17 @@ impl StopConditions<'_> {
         }
         let watched = self.watched_reads.clone();
         watched.for_each(|address| action(address, READ));
-        for access in &self.traps.accesses {
-            match *access {
-                Access::Read(address) => {
-                    action(address, READ);
+        for trap in &self.traps.accesses {
+            let (first, last, mark) = match *trap {
+                AccessTrap::Read(first, last) => {
                     // The read of a word is known by its first address.
-                    action(address.wrapping_sub(1), READ);
+                    action(first.wrapping_sub(1), READ);
+                    (first, last, READ)
                 }
-                Access::Write(address) => action(address, WRITE),
-                Access::Port(_) => {}
-            }
+                AccessTrap::Write(first, last) => (first, last, WRITE),
+                AccessTrap::Port(_) => continue,
+            };
+            (first..=last).for_each(|address| action(address, mark));
         }
     }
 }

@@ -106,6 +106,9 @@ impl Machine {
             }));
             self.wind_for(&wanted);
         }
+        if self.loops_tape && !self.deck().has_block_ahead() {
+            self.deck_mut().rewind();
+        }
         if !self.has_instant_tape {
             return None;
         }

@@ -130,11 +130,11 @@ fn compare(mut fast: Machine, start: u16, random: &mut Rng, seed: u64) -> bool {
             ..Traps::default()
         },
         1 => Traps {
-            accesses: vec![Access::Port(0xFE)],
+            accesses: vec![AccessTrap::Port(0xFE)],
             ..Traps::default()
         },
         2 => Traps {
-            accesses: vec![Access::Read(fast.registers().hl)],
+            accesses: vec![AccessTrap::Read(fast.registers().hl, fast.registers().hl)],
             ..Traps::default()
         },
         _ => Traps::default(),

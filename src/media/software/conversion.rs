@@ -5,14 +5,14 @@ use anyhow::{Context, Result, ensure};
 use super::{Content, Software};
 use crate::formats::snapshot::{Snapshot, SnapshotModel};
 use crate::formats::tape::{Tape, tones};
-use crate::formats::{Kind, disk, png, scr};
+use crate::formats::{Kind, cartridge, disk, png, scr};
 use crate::machine::drive::Drive;
 use crate::machine::picture::{Rgb, WIDTH};
 use crate::machine::scld::Mode;
 use crate::machine::state::State;
 use crate::machine::tape::{CLOCK_HZ, Segment};
 use crate::media::catalogue::Catalogue;
-use crate::media::export::{self, SNAPSHOTS, TAPES};
+use crate::media::export::{self, CARTRIDGE, SNAPSHOTS, TAPES};
 use crate::media::program;
 use crate::media::screen_viewer::{picture_of, viewer_state};
 
@@ -21,6 +21,8 @@ impl Software {
     pub fn convert(&self, extension: &str, warnings: &mut Vec<String>) -> Result<Vec<u8>> {
         if TAPES.contains(&extension) {
             as_tape(self, extension, warnings)
+        } else if extension == CARTRIDGE {
+            Ok(cartridge::write_dck(&self.to_cartridge(warnings)?))
         } else {
             as_snapshot_or_picture(self, extension, warnings)
         }

@@ -1,15 +1,19 @@
-//! The tape that a listing stands for: each program, and then the files of its `#! code` rows.
+//! The tape that a listing stands for: each program, and then the files of its `#! code` and `#! tape` rows.
 
+use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Content, Software, Unpacked, archive};
+use super::{Content, Software, Target, Unpacked, archive};
 use crate::basic::{self, CodeRow, Listing};
-use crate::formats::tape::Tape;
-use crate::formats::tape::header::{self, CODE, Header, NO_START_LINE};
+use crate::formats::tape::header::{self, Header};
+use crate::formats::tape::{MAX_ENTRIES, Tape};
+use crate::formats::{self, limits, text};
 use crate::machine::Block;
 use crate::media::export;
+use crate::media::symbols::Symbols;
 
 const MEMORY_SIZE: usize = 0x10000;
 /// A tape's block has two bytes besides its data, and a length of 16 bits.
@@ -26,7 +30,7 @@ impl Software {
             let bytes = read(&row.file).with_context(place)?;
             let (name, size) = (&row.file, bytes.len());
             ensure!(
-                size <= LONGEST_CODE,
+                size <= LONGEST_CODE || row.address.is_none(),
                 "{}: {name} has {size} bytes, which do not fit in memory",
                 place()
             );
@@ -46,9 +50,47 @@ impl Software {
         })
     }
 
+    /// Gives a listing the symbols for its `#! code` rows and its `@` labels. Making its tape reports
+    /// any label that is still missing.
+    pub fn set_symbols(&mut self, symbols: Arc<Symbols>) {
+        self.symbols = symbols;
+        if let Ok(Some(listings)) = self.with_labels_resolved() {
+            self.replace_listings(listings);
+        }
+    }
+
+    /// The files that the listing's rows name have been read already, and are kept.
+    pub(super) fn replace_listings(&mut self, mut listings: Vec<Listing>) {
+        for (listing, earlier) in listings.iter_mut().zip(self.listings()) {
+            listing.code.clone_from(&earlier.code);
+        }
+        self.content = Content::Listing(listings);
+    }
+
+    /// The programs with the values of their missing labels, if they have any such labels.
+    fn with_labels_resolved(&self) -> Result<Option<Vec<Listing>>> {
+        let mut missing = (self.listings().iter())
+            .flat_map(|listing| &listing.missing_labels)
+            .peekable();
+        if missing.peek().is_none() {
+            return Ok(None);
+        }
+        let (source, mut values) = (&self.file.source, HashMap::new());
+        for label in missing {
+            if let Some(value) = self.symbols.value_of(label).context(source.clone())? {
+                values.insert(label.clone(), value);
+            }
+        }
+        let text = text::decode(&self.file.bytes);
+        let listings =
+            basic::tokenize_with_symbols(&text, self.target.dialect, Some(values.into()));
+        Ok(Some(listings.map_err(|errors| errors.in_file(source))?))
+    }
+
     /// A program that has no name of its own gets the name of the listing's file.
     pub(super) fn tape_of(&self, listings: &[Listing]) -> Result<Tape> {
-        let mut blocks = Vec::new();
+        self.with_labels_resolved()?;
+        let (mut blocks, mut size) = (Vec::new(), 0);
         for listing in listings {
             blocks.extend(header::program_blocks(
                 &basic::encode_name(listing.name.as_deref().unwrap_or(&self.file.stem)),
@@ -58,18 +100,31 @@ impl Software {
             ));
             for row in &listing.code {
                 let place = || format!("{}:{}", self.file.source, row.position);
-                blocks.extend(self.code_blocks(row).with_context(place)?);
+                let added = self.blocks_of(row).with_context(place)?;
+                size += added.iter().map(|block| block.len()).sum::<usize>();
+                blocks.extend(added);
+                // Each block is followed by a pause.
+                let fits = size <= limits::FILE && 2 * blocks.len() <= MAX_ENTRIES;
+                ensure!(
+                    fits,
+                    "{}: with {}, the tape is over its limit",
+                    place(),
+                    row.file
+                );
             }
         }
         Ok(Tape::of_blocks(blocks))
     }
 
-    fn code_blocks(&self, row: &CodeRow) -> Result<[Block; 2]> {
+    fn blocks_of(&self, row: &CodeRow) -> Result<Vec<Block>> {
         let (name, path) = (&row.file, Path::new(&row.file));
         let bytes = row.bytes.as_deref().with_context(|| {
             format!("{name} cannot be read from here; `ts2068 tokenize` makes a tape with it")
         })?;
-        let start = self.symbols.address(&row.address)?;
+        let Some(address) = &row.address else {
+            return blocks_of_tape(name, bytes);
+        };
+        let start = self.symbols.address(address)?;
         let extension = export::extension(path);
         ensure!(
             !["tap", "tzx", "png", "asm"].contains(&extension.as_str()),
@@ -82,13 +137,21 @@ impl Software {
             bytes.len()
         );
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let header = Header {
-            kind: CODE,
-            name: header::padded_name(&basic::encode_name(&stem)),
-            length: bytes.len() as u16,
-            start,
-            program_length: NO_START_LINE,
-        };
-        Ok(header.with_data(bytes))
+        let header = Header::of_code(&basic::encode_name(&stem), start, bytes);
+        Ok(header.with_data(bytes).into())
+    }
+}
+
+fn blocks_of_tape(name: &str, bytes: &[u8]) -> Result<Vec<Block>> {
+    let kind = formats::identify(bytes);
+    ensure!(
+        archive::is_tape(kind),
+        "{name} is {}; `#! tape` takes a TAP, TZX or PZX",
+        kind.name()
+    );
+    let other = Software::decode(name.as_ref(), bytes.into(), Target::default(), &|_| Ok(()))?;
+    match other.damage_warning() {
+        Some(damage) => Err(anyhow::Error::msg(damage)),
+        None => Ok(other.tape()?.blocks()),
     }
 }

@@ -1,6 +1,8 @@
 //! Any file that a user can open, recognised by its content and taken out of any archive.
 
 mod archive;
+mod basic_cartridge;
+mod code_tape;
 mod conversion;
 mod description;
 mod identity;
@@ -17,13 +19,13 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::catalogue::Choice;
 use super::symbols::Symbols;
-use super::{builtin, program};
+use super::{builtin, export, program};
 use crate::basic::{self, Listing};
 use crate::dialect::Dialect;
 use crate::formats::snapshot::{Snapshot, sna, szx, z80};
 use crate::formats::tape::wav::{Observer, SoundDecoder};
 use crate::formats::tape::{Tape, csw, pzx, tap, tzx, warajevo, wav};
-use crate::formats::{Kind, cartridge, disk, limits, pok, scr, text};
+use crate::formats::{Kind, cartridge, disk, intel_hex, limits, pok, scr, text};
 use crate::machine::Chunk;
 use crate::machine::drive::Drive;
 use crate::machine::tape::CLOCK_HZ;
@@ -72,8 +74,8 @@ pub struct Software {
     pub content: Content,
     /// The program to start, if that is not the first.
     pub choice: Option<Choice>,
-    /// The labels that a listing's `#! code` rows may use.
-    pub symbols: Arc<Symbols>,
+    /// The assembler's labels that a listing may use.
+    symbols: Arc<Symbols>,
     /// One of our own games, or the ABASHI of 1988.
     pub is_built_in: bool,
     /// For a medium that is taken from a machine, the short hash of the file that it came from.
@@ -120,8 +122,14 @@ impl Unpacked {
             Kind::Text if bytes.len() > limits::TEXT => {
                 return Err(limits::exceeded(limits::TEXT)).context("cannot read it as a listing");
             }
-            Kind::Text => {
-                Content::Listing(basic::tokenize_all(&text::decode(bytes), target.dialect)?)
+            Kind::Text => Content::Listing(basic::tokenize_with_symbols(
+                &text::decode(bytes),
+                target.dialect,
+                None,
+            )?),
+            Kind::IntelHex => {
+                let code = intel_hex::read(bytes)?;
+                Content::Tape(Tape::of_blocks(code_tape::blocks(&self.stem, &code)?))
             }
             Kind::Pok => Content::Pokes(pok::read(&text::decode(bytes))?),
             Kind::Empty => bail!("the file is empty"),
@@ -130,6 +138,12 @@ impl Unpacked {
             }
             Kind::Unsupported(what) => bail!("this is {what}, which cannot be opened"),
             Kind::Document(what) => bail!("this is {what}; save it as plain text or as HTML"),
+            Kind::Unknown if export::extension(self.source.as_ref()) == "bin" => {
+                let source = &self.source;
+                bail!(
+                    "this is not a tape or a cartridge; to run it as machine code, add its address, as in {source}@32768"
+                )
+            }
             Kind::Unknown => {
                 bail!("this is not a tape, a disk, a listing, a cartridge, a snapshot or a screen")
             }
@@ -233,26 +247,20 @@ impl Software {
     }
 
     /// The same medium, for a machine with another clock or BASIC. A recording is not read again.
-    pub fn read_for(self, target: Target) -> Result<Self> {
+    pub fn read_for(mut self, target: Target) -> Result<Self> {
         let is_timed = matches!(self.content, Content::Tape(_) | Content::Listing(_));
         if target == self.target || !is_timed || self.file.bytes.is_empty() || self.medium.is_some()
         {
             return Ok(self);
         }
-        let mut content = self
-            .file
-            .content(target, None, &|_| Ok(()))
-            .context(self.file.source.clone())?;
-        if let Content::Listing(listings) = &mut content {
-            for (listing, earlier) in listings.iter_mut().zip(self.listings()) {
-                listing.code.clone_from(&earlier.code);
-            }
+        let content = self.file.content(target, None, &|_| Ok(()));
+        match content.context(self.file.source.clone())? {
+            Content::Listing(listings) => self.replace_listings(listings),
+            content => self.content = content,
         }
-        Ok(Self {
-            target,
-            content,
-            ..self
-        })
+        self.target = target;
+        self.set_symbols(self.symbols.clone());
+        Ok(self)
     }
 
     /// For bytes that were read from no file of the name that they were given.

@@ -34,9 +34,11 @@ impl Software {
 
     /// The first BASIC program's lines as they lie in memory, even if a tape's are damaged.
     pub fn first_program(&self) -> Result<Vec<u8>> {
+        let in_cartridge = |chunks| Some(cartridge::basic_program(chunks)?.1);
         let program = match &self.content {
-            Content::Cartridge(chunks) => cartridge::basic_program(chunks),
-            Content::Snapshot(snapshot) => program_in_memory(&snapshot.state.ram),
+            Content::Cartridge(chunks) => in_cartridge(chunks),
+            Content::Snapshot(snapshot) => program_in_memory(&snapshot.state.ram)
+                .or_else(|| in_cartridge(&snapshot.state.cartridge)),
             _ => self.catalogue().programs().find_map(Entry::program),
         };
         program.with_context(|| format!("{}: it holds no BASIC program", self.file.source))

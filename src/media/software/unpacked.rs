@@ -3,11 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::archive::{self, Archive, Member};
+use super::code_tape;
 use crate::basic::{self, web_page::HtmlParser};
-use crate::formats::{Kind, limits, text};
+use crate::formats::intel_hex::MachineCode;
+use crate::formats::tape::tap;
+use crate::formats::{self, Kind, limits, text};
 use crate::media::export;
 
 #[derive(Clone)]
@@ -71,13 +74,48 @@ impl Unpacked {
         file
     }
 
+    /// `place` is the addresses as they were written.
+    fn into_code_tape(self, address: u16, start: Option<u16>, place: &str) -> Result<Self> {
+        let mut code = MachineCode::new(start);
+        let blocks = (code.put(address.into(), &self.bytes))
+            .and_then(|()| code_tape::blocks(&self.stem, &code));
+        let mut path = self.path;
+        path.as_mut_os_string().push(format!("@{place}"));
+        Ok(Self {
+            bytes: tap::write(&blocks.context(self.source)?)?,
+            stem: self.stem,
+            ..Self::named(&path, Kind::Tap)
+        })
+    }
+
     /// Leaves a web page as it is.
     pub fn of(path: &Path, bytes: Vec<u8>) -> Result<Self> {
         Self::within(path, bytes, "".as_ref(), None)
     }
 
     /// The best thing to open at `inner`, which is a file or a folder of the archive at `path`.
+    /// If that ends in `@ADDRESS`, the file is machine code for that address.
     pub fn within(
+        path: &Path,
+        bytes: Vec<u8>,
+        inner: &Path,
+        html_parser: Option<HtmlParser>,
+    ) -> Result<Self> {
+        if let Some((member, place)) = inner.to_string_lossy().rsplit_once('@') {
+            if let Some((address, start)) = code_tape::addresses(place) {
+                let file = Self::best_within(path, bytes, member.as_ref(), None)?;
+                return file.into_code_tape(address, start, place);
+            }
+            ensure!(
+                !member.is_empty() || formats::identify(&bytes) == Kind::Zip,
+                "{}: `{place}` is not an address from 0 to 65535",
+                path.display()
+            );
+        }
+        Self::best_within(path, bytes, inner, html_parser)
+    }
+
+    fn best_within(
         path: &Path,
         bytes: Vec<u8>,
         inner: &Path,

@@ -84,8 +84,9 @@ impl Symbols {
         }
     }
 
-    /// A name of the right case comes first. A compiler puts an underscore before each name.
-    fn value_of(&self, name: &str) -> Result<Option<u16>> {
+    /// Looks among the user's symbols alone. A name of the right case comes first, and a compiler
+    /// puts an underscore before each name.
+    pub fn value_of(&self, name: &str) -> Result<Option<u16>> {
         let plain = file::without_namespace(name);
         let is_underscored = |label: &str, is_same: fn(&str, &str) -> bool| {
             label
@@ -114,7 +115,7 @@ impl Symbols {
                 return Ok(Some(first.value));
             }
         }
-        Ok(firmware_map::TIMEX.address_of(name))
+        Ok(None)
     }
 
     /// Reads a number, or a label with any offset, such as `draw+3`.
@@ -140,6 +141,7 @@ impl Symbols {
             Some(number) => number,
             None if is_name => self
                 .value_of(base)?
+                .or_else(|| firmware_map::TIMEX.address_of(base))
                 .ok_or_else(|| self.no_label(base, what))?
                 .into(),
             None if is_hexadecimal(base) => bail!("{}; hexadecimal is written 0x{base}", bad()),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::basic::system::{CH_ADD, E_LINE, ERR_NR, NO_ERROR, VARS};
 use crate::basic::{Listing, Position, StatementText};
 use crate::firmware::rom;
-use crate::machine::{Access, Keys, Machine, Model, Rom, Traps, Watch};
+use crate::machine::{AccessTrap, Keys, Machine, Model, Rom, Traps, Watch};
 use crate::operator::{hooks, typing};
 
 /// Far longer than the editor takes over a line.
@@ -76,7 +76,10 @@ fn error_offset(mut machine: Machine, text: &[u8]) -> Option<usize> {
         machine.peek(ERR_NR) != NO_ERROR || machine.peek_word(VARS) != variables
     };
     let traps = Traps {
-        accesses: [ERR_NR, VARS, VARS + 1].map(Access::Write).into(),
+        accesses: vec![
+            AccessTrap::Write(ERR_NR, ERR_NR),
+            AccessTrap::Write(VARS, VARS + 1),
+        ],
         ..Traps::default()
     };
     let mut keys = |machine: &mut Machine| (!has_verdict(machine)).then_some(Keys::NONE);

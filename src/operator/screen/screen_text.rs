@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::basic::system::CHARS;
+use crate::basic::system::{CHARS, UDG};
 use crate::basic::{self};
 use crate::firmware::font::{self, FIRST_CODE, FONT_SIZE, Font, GLYPH_SIZE, Glyph};
 use crate::machine::Machine;
@@ -12,6 +12,7 @@ use crate::machine::scld::Mode;
 
 pub const ROWS: usize = SCREEN_LINES / GLYPH_SIZE;
 const MOST_RULED_PIXELS: u32 = 16;
+const SOLID: Glyph = [u8::MAX; GLYPH_SIZE];
 
 fn font_in_use(machine: &Machine) -> Vec<u8> {
     let start = machine
@@ -20,6 +21,28 @@ fn font_in_use(machine: &Machine) -> Vec<u8> {
     (0..FONT_SIZE as u16)
         .map(|offset| machine.peek(start.wrapping_add(offset)))
         .collect()
+}
+
+/// A block graphic as its block character, or a user-defined graphic as its letter.
+fn graphic(glyph: Glyph, machine: &Machine) -> Option<char> {
+    let block = |quarters: u8| -> Glyph {
+        let half = |bits: u8| (bits & 1) * 0x0F + (bits >> 1 & 1) * 0xF0;
+        std::array::from_fn(|line| half(quarters >> (line / 4 * 2)))
+    };
+    let mut blocks = basic::BLOCKS.chars().zip(0..);
+    if let Some((character, _)) = blocks.find(|&(_, quarters)| block(quarters) == glyph) {
+        return Some(character);
+    }
+    let defined = machine.memory()[machine.peek_word(UDG).into()..]
+        .as_chunks()
+        .0;
+    let with_shape = |shape: Glyph| {
+        ('A'..='U')
+            .zip(defined)
+            .find(|(_, defined)| **defined == shape)
+    };
+    let found = with_shape(glyph).or_else(|| with_shape(glyph.map(|line| !line)));
+    found.map(|(letter, _)| letter)
 }
 
 /// The characters of the font in use and of the ROM's, plain and inverted.
@@ -75,6 +98,27 @@ impl Alphabet {
 
     fn read_row(&self, glyphs: &[Glyph]) -> String {
         glyphs.iter().map(|&glyph| self.read(glyph)).collect()
+    }
+
+    /// Solid cells are full blocks, unless they touch inverted text, in which they are its spaces.
+    fn read_row_with_graphics(&self, glyphs: &[Glyph], machine: &Machine) -> String {
+        let is_inverted = |glyph: Option<&Glyph>| {
+            glyph
+                .and_then(|&glyph| self.find(glyph))
+                .is_some_and(|found| found.1)
+        };
+        let is_drawn = |glyph: &&Glyph| **glyph != SOLID;
+        let cell = |(column, &glyph): (usize, &Glyph)| {
+            let (before, after) = glyphs.split_at(column);
+            let is_block = glyph == SOLID
+                && !is_inverted(before.iter().rfind(is_drawn))
+                && !is_inverted(after.iter().find(is_drawn));
+            match self.find(glyph) {
+                Some((character, _)) if !is_block => character,
+                _ => graphic(glyph, machine).unwrap_or(char::REPLACEMENT_CHARACTER),
+            }
+        };
+        glyphs.iter().enumerate().map(cell).collect()
     }
 
     /// Gives the character, and whether it is inverted.
@@ -137,10 +181,16 @@ impl TextSearch {
         changed
     }
 
-    /// Whether `text` stands in a row that has changed since the last call.
+    /// Whether `text` stands in a row that has changed since the last call, with or without its graphics read.
     pub fn sees(&mut self, text: &str, machine: &Machine) -> bool {
         let rows = self.changed_rows(machine);
-        rows.iter().any(|(_, row)| row.contains(text))
+        let (mode, video_ram) = machine.video();
+        let with_graphics = |row: usize| {
+            self.alphabet
+                .read_row_with_graphics(&row_of(row, mode, &video_ram), machine)
+        };
+        rows.iter()
+            .any(|(row, plain)| plain.contains(text) || with_graphics(*row).contains(text))
     }
 }
 
@@ -162,10 +212,17 @@ pub fn glyphs(machine: &Machine) -> Vec<Vec<Glyph>> {
     (0..ROWS).map(|row| row_of(row, mode, &video_ram)).collect()
 }
 
+/// Any graphic reads as U+FFFD, and any solid cell as a space.
 pub fn read(machine: &Machine) -> Vec<String> {
     let alphabet = Alphabet::of(machine);
     glyphs(machine)
         .iter()
         .map(|row| alphabet.read_row(row))
         .collect()
+}
+
+pub fn read_with_graphics(machine: &Machine) -> Vec<String> {
+    let alphabet = Alphabet::of(machine);
+    let read_row = |row: &Vec<Glyph>| alphabet.read_row_with_graphics(row, machine);
+    glyphs(machine).iter().map(read_row).collect()
 }

@@ -49,6 +49,8 @@ pub struct Typist {
     last_poll: Option<(PollOrigin, u64)>,
     /// The keys that the program's last poll saw. The later rows of a scan must see the same.
     polled_keys: Keys,
+    /// The machine's time when it last took a key from the queue.
+    last_key_time: u64,
 }
 
 impl Typist {
@@ -100,6 +102,10 @@ impl Typist {
 
     pub fn last_poll(&self) -> Option<(PollOrigin, u64)> {
         self.last_poll
+    }
+
+    pub fn last_key_time(&self) -> u64 {
+        self.last_key_time
     }
 
     pub fn poll_detector(&self) -> &PollDetector {
@@ -212,7 +218,11 @@ impl Typist {
                 let Some(poll) = self.poll_detector.detect(machine) else {
                     return Some(always_down | self.polled_keys);
                 };
+                let waiting = self.injector.queue.len();
                 let keys = self.answer_poll(machine, poll);
+                if self.injector.queue.len() < waiting {
+                    self.last_key_time = machine.time();
+                }
                 // With no key to give, one poll shows all that there is to know: the program is waiting.
                 has_seen_enough = is_idle
                     && poll.kind.is_from_program()

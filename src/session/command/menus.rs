@@ -210,6 +210,8 @@ pub const MENUS: &[MenuItem] = {
             Row(action("Eject the cartridge", "", Command::EjectCartridge).only_when(has_cartridge)),
             Row(toggle("Kempston joystick", "", Command::Kempston).only_when(can_unplug_kempston)
                 .with_state(|session, _| session.operator.machine().has(AddOn::Kempston))),
+            Row(toggle("Loop the tape", "", Command::LoopTape).in_front_ends(&[FrontEnd::Window])
+                .with_state(|session, _| session.operator.machine().loops_tape)),
             Row(action("NMI", "Ctrl+N", Command::Nmi).in_front_ends(EVERY)),
             Unlisted(action("Rewind", "F7", Command::Rewind).in_front_ends(EVERY)),
             Unlisted(action("Fast forward", "F8", Command::FastForward).in_front_ends(EVERY)),

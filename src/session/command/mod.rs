@@ -105,6 +105,7 @@ pub enum Command {
     /// Winds the tape to the segment with this index.
     WindTape(usize),
     RewindTape,
+    LoopTape,
     /// Starts the entry with this index in [`super::Session::catalogue`].
     RunFile(usize),
     TapeMotor(Motor),

@@ -216,7 +216,7 @@ impl Session {
     }
 
     fn use_read(&mut self, mut software: Software, request: OpenRequest) {
-        software.symbols = self.operator.debugger().symbols().clone();
+        software.set_symbols(self.operator.debugger().symbols().clone());
         software.choice = request.choice;
         match (&software.content, request.intent) {
             (Content::Pokes(sets), _) => {

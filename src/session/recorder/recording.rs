@@ -65,6 +65,9 @@ impl Recording {
         if !operator.machine().has_instant_tape {
             recording.add_input(InputEvent::UseRealTape);
         }
+        if operator.machine().loops_tape {
+            recording.add_input(InputEvent::LoopTape(true));
+        }
         recording.add_input(InputEvent::Font(operator.setup().font));
         recording.add_input(InputEvent::AttachPrinter);
         recording.add_opening(operator);

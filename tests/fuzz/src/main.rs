@@ -26,6 +26,7 @@ fn start() -> Target {
         Some("cartridges") => (fuzzing::file, seeds::cartridges()),
         Some("snapshots") => (snapshot, seeds::snapshots(&corpus)),
         Some("listings") => (fuzzing::listing, seeds::listings()),
+        Some("code") => (fuzzing::machine_code, seeds::machine_code()),
         Some("scripts") => (fuzzing::script, seeds::scripts()),
         Some("settings") => (fuzzing::settings, seeds::settings()),
         _ => panic!("{} names no kind of input", corpus.display()),

@@ -196,6 +196,14 @@ pub fn listings() -> Files {
     files
 }
 
+pub fn machine_code() -> Files {
+    vec![
+        b":038000003E2AC94C\r\n:0190000076F9\r\n:00000001FF\r\n".into(),
+        b":020000040000FA\n:020000020800F4\n:01000000C936\n:040000050000800077\n:00000001FF\n".into(),
+        b"\0\x80\x3E\x2A\xC9".into(),
+    ]
+}
+
 pub fn scripts() -> Files {
     let commands = r#"# a comment
         open abashi|reset|printer|real-tape|wait 0x10|key CAPS+A 3|joystick 2 up+fire 9
@@ -205,7 +213,10 @@ pub fn scripts() -> Files {
         until "a" 9|expect "a"|expect-memory 1 2|expect-silence 3|expect-pitch 440 9
         expect-printed "a"|expect-saved "a"|expect-screenshot a.png|expect-text a.txt
         expect-tape a.tap|expect-printout a.png|variable a$(1,2)|expect-variable d() 1.5e9 "x"
-        until-line 10 9|step 2|where|list|trace on"#;
+        until-line 10 9|step 2|where|list|trace on|loop-tape off|live|attempt 3 key A 9
+        break write 1 2 if a=3|break line 10|break error|unbreak 1|disable 2|continue 9|step-back 2
+        step-instruction 9|disassemble dock:0 3|dump hl 9|until-write 1 2 3|until-port 254|out 254 1
+        load-memory "a b" 1|save-memory a b 1 2|expect-memory-file a home:1|expect-ay 7 56"#;
     commands.split(['|', '\n']).map(Vec::from).collect()
 }
 
