@@ -96,6 +96,12 @@ fn holds_a_program(path: &Path, output: OutputKind) -> bool {
         (kind, OutputKind::Memory(size)) if kind != Kind::Text && size == start.len() as u64 => {
             false
         }
+        // Any other text may be the source of the code.
+        (Kind::Text, OutputKind::Memory(size))
+            if size != start.len() as u64 && export::extension(path) != "bin" =>
+        {
+            true
+        }
         (Kind::Tap, OutputKind::Tape) => false,
         (kind, OutputKind::Program) if kind != Kind::Text => false,
         // `--wav` may replace its own earlier sound. No output is a recording in any other format.

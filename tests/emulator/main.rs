@@ -5,7 +5,9 @@
 //! which is how `.ci/run` picks it.
 
 mod abashi;
+mod authoring;
 mod bad_input;
+mod breakpoints;
 mod cartridges;
 mod catalogue;
 mod contention;
@@ -23,6 +25,7 @@ mod limits;
 mod listings;
 mod making;
 mod manual;
+mod mcp;
 mod missing_entries;
 mod models;
 mod names;
@@ -34,6 +37,7 @@ mod recordings;
 mod released;
 mod saving;
 mod scripts;
+mod shell;
 mod sinclair_snapshots;
 mod snapshots;
 mod sound;

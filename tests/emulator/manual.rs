@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Desk, Outcome, in_project};
+use crate::support::{BINARY, Desk, Outcome, in_project};
 
 struct Page(String);
 
@@ -74,6 +74,28 @@ fn the_test_of_the_machine_code_fails_until_its_bug_is_mended() {
         "{failure:?}"
     );
     test(&source.replace("store:", &format!("{}store:", page.example("inc h")))).succeeded();
+}
+
+#[test]
+fn the_session_at_the_prompt_goes_as_shown() {
+    let (desk, page) = (Desk::new(), Page::named("driving"));
+    desk.write("marks.bas", Page::named("programming").example("10 DIM"));
+    let (mut typed, mut shown) = (String::new(), String::new());
+    for line in page.example("ts2068>").split_inclusive('\n').skip(1) {
+        match line.strip_prefix("ts2068> ") {
+            Some(command) => typed += command,
+            None => shown += line,
+        }
+    }
+    desk.write("typed", typed);
+    let input = fs::File::open(desk.path("typed")).unwrap();
+    let printed = Outcome::of(
+        desk.command(BINARY)
+            .args(["shell", "marks.bas"])
+            .stdin(input),
+    );
+    assert_eq!(printed.succeeded(), shown);
+    desk.ts2068(&["test", "tests"]).succeeded();
 }
 
 #[test]

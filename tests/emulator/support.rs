@@ -1,11 +1,13 @@
 //! A folder to work in, and the binary run inside it.
 
+use std::io::{BufRead, BufReader, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
+use serde_json::Value;
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_ts2068");
@@ -175,6 +177,58 @@ impl Desk {
         self.write(&source, listing);
         self.ts2068(&["tokenize", &source, "-o", &tape]).succeeded();
         self.read(&tape)
+    }
+}
+
+/// The binary, while it takes lines and answers with lines of JSON.
+pub struct Conversation {
+    pub process: Child,
+    replies: BufReader<ChildStdout>,
+}
+
+impl Conversation {
+    pub fn start(command: &mut Command) -> Self {
+        let mut process = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let replies = BufReader::new(process.stdout.take().unwrap());
+        Self { process, replies }
+    }
+
+    pub fn send(&mut self, line: impl AsRef<[u8]>) {
+        let input = self.process.stdin.as_mut().unwrap();
+        input.write_all(&[line.as_ref(), b"\n"].concat()).unwrap();
+    }
+
+    #[track_caller]
+    pub fn reply(&mut self) -> Value {
+        let mut line = String::new();
+        self.replies.read_line(&mut line).unwrap();
+        serde_json::from_str(&line).unwrap_or_else(|_| panic!("`{line}` is not JSON"))
+    }
+
+    #[track_caller]
+    pub fn ask(&mut self, line: impl AsRef<[u8]>) -> Value {
+        self.send(line);
+        self.reply()
+    }
+
+    /// Ends the input, asserts success, and gives the lines that were still to come.
+    #[track_caller]
+    pub fn end(mut self) -> Vec<String> {
+        drop(self.process.stdin.take());
+        let rest = (&mut self.replies).lines().map(Result::unwrap).collect();
+        assert!(self.process.wait().unwrap().success());
+        rest
+    }
+}
+
+impl Drop for Conversation {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
     }
 }
 

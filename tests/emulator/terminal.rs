@@ -149,3 +149,33 @@ fn without_a_terminal_it_says_so() {
         .ts2068(&["--terminal"])
         .said_once(2, &["needs a terminal"]);
 }
+
+#[test]
+fn the_shell_has_editing_completion_and_history_and_outlives_ctrl_c() {
+    const UP: &str = "\x1b[A";
+    const LEFT: &str = "\x1b[D";
+    let mut terminal = Terminal::open(&["shell"]);
+    let mut answer = |keys: &str, text: &str| {
+        terminal.wait_until(|screen| {
+            screen.bracketed_paste() && screen.contents().trim_end().ends_with("ts2068>")
+        });
+        terminal.send(keys);
+        terminal.wait_for_text(text);
+    };
+    answer(&format!("wait 1{LEFT}7\r"), "wait 71\nts2068>");
+    answer(&format!("{UP}\r"), "wait 71\nts2068> wait 71\nts2068>");
+    answer("fra\t\r", "142");
+    answer("never mind\x03", "mind\nts2068>");
+    answer("wait 4000000000\r", "4000000000");
+    terminal.wait_until(|screen| {
+        // Until the command has begun, there is nothing for Ctrl+C to stop.
+        support::send_signal("INT", terminal.emulator.process_id().unwrap());
+        screen.contents().contains("it was interrupted")
+    });
+    terminal.wait_until(Screen::bracketed_paste);
+    terminal.send("help loop\r");
+    terminal.wait_for_text("Start the tape again");
+    terminal.wait_until(Screen::bracketed_paste);
+    terminal.send("\x04");
+    terminal.is_left_as_it_was();
+}

@@ -59,11 +59,16 @@ pub fn blocks(name: &str, code: &MachineCode) -> Result<Vec<Block>> {
         .map(usize::from)
         .or(above_basic)
         .unwrap_or(lowest);
+    // The empty PRINT sends the code's own printing to the upper screen.
     let loader = format!(
         "10 {}{}{}RANDOMIZE USR {start}",
         above_basic.map_or(String::new(), |first| format!("CLEAR {}:", first - 1)),
         "LOAD \"\"CODE:".repeat(stretches.len()),
-        if lowest < END_OF_SCREEN { "" } else { "CLS:" },
+        if lowest < END_OF_SCREEN {
+            ""
+        } else {
+            "CLS:PRINT;:"
+        },
     );
     let loader = basic::tokenize(&loader, Dialect::Timex)?.program;
     let mut blocks = header::program_blocks(&name, Some(10), &loader, &[]).to_vec();

@@ -88,6 +88,15 @@ fn recorded(tape: io::Result<Tape>) -> Result<Content> {
 }
 
 impl Unpacked {
+    /// Plain machine code can pass for a damaged file of any kind.
+    fn with_advice(&self, error: anyhow::Error) -> anyhow::Error {
+        let source = &self.source;
+        if export::extension(source.as_ref()) != "bin" {
+            return error;
+        }
+        anyhow!("{error:#}. To run it as machine code, add its address, as in {source}@32768")
+    }
+
     fn content(
         &self,
         target: Target,
@@ -138,12 +147,6 @@ impl Unpacked {
             }
             Kind::Unsupported(what) => bail!("this is {what}, which cannot be opened"),
             Kind::Document(what) => bail!("this is {what}; save it as plain text or as HTML"),
-            Kind::Unknown if export::extension(self.source.as_ref()) == "bin" => {
-                let source = &self.source;
-                bail!(
-                    "this is not a tape or a cartridge; to run it as machine code, add its address, as in {source}@32768"
-                )
-            }
             Kind::Unknown => {
                 bail!("this is not a tape, a disk, a listing, a cartridge, a snapshot or a screen")
             }
@@ -202,6 +205,7 @@ impl Software {
         observer: Observer,
     ) -> Result<Self> {
         let content = file.content(target, decoder, observer);
+        let content = content.map_err(|error| file.with_advice(error));
         let mut content =
             content.map_err(|error| match error.downcast::<basic::ListingErrors>() {
                 Ok(errors) => errors.in_file(&file.source).into(),

@@ -26,7 +26,8 @@ It keeps its state from call to call, and runs only while a command does. Use `s
 and debug; its command `help` lists every command. Files are named relative to the server's folder, and must lie within it. \
 To find a bug: `open` the program, read it with `list` or `disassemble`, and `break` on the variable or the memory that goes wrong. \
 Then `continue`, look with `variables` or `registers`, and `step-back` or `step-instruction-back` to the cause. \
-Try the cure with `set-variable`, `set-register`, `poke`, or by typing a new line of BASIC.";
+Try the cure with `set-variable`, `set-register`, `poke`, or by typing a new line of BASIC at the prompt, as in `type \"20 LET a=1\\nrun\\n\"`. \
+`key CAPS+SPACE` is BREAK. Set breakpoints before the keys that lead to them.";
 
 const SCRIPT: &str = r#"Runs commands on the emulated TS 2068, one on each line, and gives what they print. It stops at the first that fails, and leaves the machine there. `help` lists all commands, and `help WORD` some. A second has 60 frames; each until fails after 3600, or a last argument N. An address is 60000, 0xEA60 or a label.
 Start: symbols FILE (an assembler's labels, before open); open FILE (.bas .tap .tzx .dck .szx .hex, or code.bin@32768), which restarts and waits before the first statement; insert FILE
