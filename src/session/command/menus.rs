@@ -215,6 +215,8 @@ pub const MENUS: &[MenuItem] = {
                 .with_state(|session, _| session.operator.machine().has(AddOn::Kempston))),
             Row(toggle("TS-Pico", "", Command::TsPico).in_front_ends(NATIVE).only_when(is_2068)
                 .with_state(|session, _| session.operator.has_pico_host())),
+            Row(toggle("Loop the tape", "", Command::LoopTape).in_front_ends(&[FrontEnd::Window])
+                .with_state(|session, _| session.operator.machine().loops_tape)),
             Row(action("NMI", "Ctrl+N", Command::Nmi).in_front_ends(EVERY)),
             Unlisted(action("Rewind", "F7", Command::Rewind).in_front_ends(EVERY)),
             Unlisted(action("Fast forward", "F8", Command::FastForward).in_front_ends(EVERY)),
