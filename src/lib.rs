@@ -20,6 +20,7 @@
 
 // The core, which touches no file, clock, thread or signal.
 mod basic;
+mod collection;
 mod debugger;
 mod dialect;
 mod digest;
@@ -53,6 +54,8 @@ mod host;
 mod script;
 #[cfg(not(target_family = "wasm"))]
 mod shell;
+#[cfg(not(target_family = "wasm"))]
+mod survey;
 #[cfg(not(target_family = "wasm"))]
 mod terminal;
 

@@ -120,6 +120,9 @@ pub fn shell(arguments: &ShellArguments) -> Result<()> {
 
 pub fn mcp(arguments: &McpArguments) -> Result<()> {
     confinement::confine_to_current_folder().context("cannot tell what the current folder is")?;
+    for path in arguments.setup.files() {
+        confinement::check(path).with_context(|| path.display().to_string())?;
+    }
     let mut operator = Operator::new(arguments.setup.read()?);
     operator
         .debugger_mut()

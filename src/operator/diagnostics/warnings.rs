@@ -8,11 +8,16 @@ use crate::machine::{Machine, RomEntry};
 use crate::message::{Message, Remedy};
 use crate::operator::dos::DosError;
 
+pub const TAPE_END: &str =
+    "the machine is waiting for more of the tape, which has ended; BREAK stops it";
+
 #[derive(Default)]
 pub struct Warnings {
     has_reported_tape_end: bool,
     has_reported_rescue: bool,
     has_reported_rom_entry: bool,
+    /// The entry that was reported.
+    stray_entry: Option<RomEntry>,
     has_reported_port_wait: bool,
     port_wait: PortWaitDetector,
     last_dos_error: Option<DosError>,
@@ -23,9 +28,12 @@ impl Warnings {
         self.has_reported_tape_end = false;
     }
 
+    pub fn stray_entry(&self) -> Option<RomEntry> {
+        self.stray_entry
+    }
+
     pub fn for_tape_end(&mut self) -> Option<String> {
-        let text = "the machine is waiting for more of the tape, which has ended; BREAK stops it";
-        (!std::mem::replace(&mut self.has_reported_tape_end, true)).then(|| text.to_string())
+        (!std::mem::replace(&mut self.has_reported_tape_end, true)).then(|| TAPE_END.to_string())
     }
 
     /// Call this after each frame.
@@ -65,6 +73,7 @@ impl Warnings {
     pub fn for_rom_entry(&mut self, entry: RomEntry, dialect: Dialect) -> Option<Message> {
         let text = missing_entries::warning(entry, dialect)?;
         let is_first = !std::mem::replace(&mut self.has_reported_rom_entry, true);
+        self.stray_entry.get_or_insert(entry);
         let plain =
             "this program has gone wrong, and may need something that the built-in firmware lacks";
         is_first.then(|| {
@@ -78,6 +87,7 @@ impl Warnings {
         if std::mem::replace(&mut self.has_reported_rom_entry, true) {
             return None;
         }
+        self.stray_entry = Some(entry);
         let address = entry.address;
         let jump = if is_built_in {
             missing_entries::warning(entry, Dialect::Timex)
