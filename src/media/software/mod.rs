@@ -74,8 +74,8 @@ pub struct Software {
     pub content: Content,
     /// The program to start, if that is not the first.
     pub choice: Option<Choice>,
-    /// The assembler's labels that a listing may use.
-    symbols: Arc<Symbols>,
+    /// The assembler's labels that a listing may use, as [`Self::set_symbols`] has given them.
+    pub symbols: Arc<Symbols>,
     /// One of our own games, or the ABASHI of 1988.
     pub is_built_in: bool,
     /// For a medium that is taken from a machine, the short hash of the file that it came from.
