@@ -47,7 +47,10 @@ fn released_scripts_pass_with_their_pictures_tapes_and_snapshots() {
 fn a_released_script_prints_the_same_bytes() {
     let desk = ours();
     let printed = desk.ts2068(&["run", "--script", "tour.script"]).succeeded();
-    assert_eq!(printed, String::from_utf8(desk.read("tour.out")).unwrap());
+    // As the changelog says, `text` now shows block graphics.
+    let unread_blocks = "\u{FFFD}".repeat(14) + " ";
+    let released = String::from_utf8(desk.read("tour.out")).unwrap();
+    assert_eq!(printed, released.replace(&unread_blocks, "▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"));
 }
 
 #[test]
