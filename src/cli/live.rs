@@ -13,6 +13,7 @@ use super::machine_commands::{GRACE_PERIOD, switch_on};
 use crate::host::console::{self, tell};
 use crate::host::file_plan::FilePlan;
 use crate::host::interrupt::Interrupt;
+use crate::host::pico_bridge::PicoBridge;
 use crate::host::{DISK, Disk, confinement};
 use crate::media::software::title_of;
 use crate::message::Message;
@@ -68,7 +69,7 @@ pub fn shell(arguments: &ShellArguments) -> Result<()> {
 
     let interrupt = Interrupt::for_script();
     interrupt.raise_within(GRACE_PERIOD, Interrupt::is_final);
-    let (operator, outputs) = switch_on(machine, setup, symbols)?;
+    let (operator, outputs) = switch_on(machine, setup, symbols, PicoBridge::for_script)?;
     let mut runner = Runner::new(operator, outputs, interrupt.clone());
     runner.driver.syntax = SyntaxPolicy::new(arguments.syntax.strict);
     if coverage.is_wanted() {
@@ -83,6 +84,13 @@ pub fn shell(arguments: &ShellArguments) -> Result<()> {
             ("loop-tape", machine.loop_tape),
         ],
     );
+    if let Some(address) = &machine.tspico {
+        let address = address
+            .as_ref()
+            .map(ToString::to_string)
+            .unwrap_or_default();
+        live.note_option(format!("tspico {address}").trim_end(), None);
+    }
     if let Some(mut software) = software {
         software.choice = machine.program.clone();
         let task = format!("loading {}", software.file.source);

@@ -31,12 +31,13 @@ pub fn is_all_one_byte(bytes: &[u8]) -> bool {
     is_size(bytes.len()) && bytes[..BITMAP_SIZE].iter().all(|&byte| byte == bytes[0])
 }
 
-/// The row and column that a byte of a file of `size` bytes belongs to. The value of port FF has none.
+/// The row and column that a byte of a file of `size` bytes belongs to. The value of port FF and the palette have none.
 pub fn cell_of(offset: usize, size: usize) -> Option<(usize, usize)> {
     let (part, place) = (offset / BITMAP_SIZE, offset % BITMAP_SIZE);
     let row = match part {
         2 => return None,
-        1 if size == DISPLAY_FILE_SIZE => place >> 5,
+        1 if size < 2 * BITMAP_SIZE && offset >= DISPLAY_FILE_SIZE => return None,
+        1 if size < 2 * BITMAP_SIZE => place >> 5,
         _ => place >> 8 & 0x18 | place >> 5 & 0x07,
     };
     Some((row, place & 0x1F))

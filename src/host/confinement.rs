@@ -57,3 +57,11 @@ pub fn check(path: &Path) -> io::Result<()> {
         _ => Ok(()),
     }
 }
+
+/// Fails if the process is confined.
+pub fn check_network() -> io::Result<()> {
+    match ROOT.get() {
+        Some(_) => Err(refusal("the server opens no network connection")),
+        None => Ok(()),
+    }
+}

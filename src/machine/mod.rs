@@ -164,6 +164,13 @@ impl Machine {
         }
     }
 
+    /// For a machine that the debugger has taken back. Going on sends the TS-Pico's host nothing twice.
+    pub fn retrace_pico_accesses(&mut self) {
+        if let Some(pico) = &mut self.board.devices.ts_pico {
+            pico.is_retracing = true;
+        }
+    }
+
     /// Whether the last run stopped before an instruction, for which the TS-Pico's host has no answer yet.
     pub fn is_waiting_for_host(&self) -> bool {
         self.board

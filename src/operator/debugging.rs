@@ -60,6 +60,7 @@ impl Operator {
             return false;
         };
         self.go_back_to(earlier, self.running.clone());
+        self.machine.retrace_pico_accesses();
         self.debugger.stop_here();
         true
     }

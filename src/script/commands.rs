@@ -10,6 +10,7 @@ use super::{CodeCommand, Expectation, ExpectedKind, Inspection, ScriptCommand};
 use crate::debugger::breakpoint::Trigger;
 use crate::debugger::disassembly::Disassembler;
 use crate::debugger::{Goal, Stop};
+use crate::host::pico_bridge::PicoBridge;
 use crate::machine::{Keys, Stick};
 use crate::notation::{FramesOr, InputEvent, Step};
 use crate::operator::Operator;
@@ -35,6 +36,8 @@ pub fn prepare(driver: &mut Driver, command: &ScriptCommand) -> Result<()> {
         ScriptCommand::UntilCode { .. } | ScriptCommand::Breakpoints(_) => {
             driver.follow_from_start()
         }
+        // A program that was opened before the script must not use the ports until they are there.
+        ScriptCommand::TsPico(_) => driver.follow_from_start(),
         ScriptCommand::Key { keys, .. } if !Stick::Kempston.names(*keys).is_empty() => {
             driver.input(&InputEvent::Kempston(true))?
         }
@@ -155,6 +158,13 @@ fn dispatch(run: &mut ScriptRun, files: &mut ExpectedFiles, command: &ScriptComm
             .operator_mut()
             .debugger_mut()
             .set_symbols(symbols.clone()),
+        ScriptCommand::TsPico(address) => {
+            if address.is_some() {
+                run.operator().check_room_for_pico()?;
+            }
+            run.operator_mut()
+                .set_pico_host(address.clone().map(PicoBridge::for_script))
+        }
         ScriptCommand::Live => {}
         ScriptCommand::Attempt(turns, command) => {
             run.driver.last_turn = Some(run.driver.turns() + u64::from(*turns));

@@ -92,7 +92,7 @@ pub fn compare_screens(
 ) -> Result<Option<String>> {
     let (size, wanted_size) = (actual.len(), expected.len());
     ensure!(
-        scr::SIZES.contains(&wanted_size),
+        scr::is_size(wanted_size),
         "this is not an SCR file: it has {wanted_size} bytes"
     );
     if size != wanted_size {
@@ -105,7 +105,7 @@ pub fn compare_screens(
         .map(|offset| scr::cell_of(offset, size))
         .filter(|cell| cell.is_none_or(|(row, column)| !is_masked(row, column)));
     Ok(cells.next().map(|first| match (first, cells.count() + 1) {
-        (None, _) => " in the colour that port FF gives it".to_string(),
+        (None, _) => " in the colours that port FF or ULAplus gives it".to_string(),
         (Some((row, column)), 1) => format!(" in 1 byte, at row {row}, column {column}"),
         (Some((row, column)), count) => {
             format!(" in {count} bytes, the first at row {row}, column {column}")

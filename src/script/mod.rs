@@ -30,6 +30,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::debugger::Goal;
+use crate::host::pico_bridge::PicoAddress;
 use crate::machine::Keys;
 use crate::media::symbols::Symbols;
 use crate::notation::{InputEvent, Step, UNTIL_FRAMES};
@@ -89,6 +90,8 @@ enum ScriptCommand {
     Export(PathBuf),
     Mask(Region),
     Unmask,
+    /// Plugs the TS-Pico in, with its host at this address, or pulls it out.
+    TsPico(Option<PicoAddress>),
     Expect(Expectation),
     Inspect(Inspection),
     InspectCode(CodeCommand),

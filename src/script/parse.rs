@@ -11,6 +11,7 @@ use super::{
     Script, ScriptCommand, Source, UNTIL_FRAMES, located, machine_code,
 };
 use crate::formats::{limits, text};
+use crate::host::pico_bridge::PicoAddress;
 use crate::host::{DISK, confinement};
 use crate::machine::picture::{HEIGHT, SCREEN_COLUMNS, WIDTH};
 use crate::media::symbols::Symbols;
@@ -233,6 +234,14 @@ fn command(name: &str, scanner: &mut Scanner) -> Result<ScriptCommand> {
         "mask" => ScriptCommand::Mask(pixel_region(scanner)?),
         "mask-cells" => ScriptCommand::Mask(cell_region(scanner)?),
         "unmask" => ScriptCommand::Unmask,
+        "tspico" if scanner.takes("off") => ScriptCommand::TsPico(None),
+        "tspico" => {
+            confinement::check_network()?;
+            let given = scanner.optional(None, |scanner| {
+                Ok(Some(scanner.word("an address")?.parse()?))
+            })?;
+            ScriptCommand::TsPico(Some(PicoAddress::or_usual(given.as_ref())?))
+        }
         "live" => ScriptCommand::Live,
         lower if let Some((goal, failure)) = machine_code::parse_goal(lower, scanner)? => {
             ScriptCommand::UntilCode {

@@ -42,10 +42,11 @@ pub struct Transcript {
 }
 
 fn role_of(command: &ScriptCommand) -> Role {
-    use InputEvent::{Font, Kempston, LoopTape, UseRealTape};
+    use InputEvent::{Font, Kempston, LoopTape, UlaPlus, UseRealTape};
     match command {
         ScriptCommand::Symbols(_) => Role::Symbols,
-        ScriptCommand::Input(Kempston(_) | Font(_) | UseRealTape | LoopTape(_))
+        ScriptCommand::Input(Kempston(_) | Font(_) | UseRealTape | LoopTape(_) | UlaPlus(_))
+        | ScriptCommand::TsPico(_)
         | ScriptCommand::Step(
             Step::Machine(_) | Step::SpectrumMode(_) | Step::Cartridge(_) | Step::Eject,
         )

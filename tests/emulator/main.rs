@@ -50,7 +50,9 @@ mod tapes;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod testing;
+mod ts_pico;
 mod type_ins;
+mod ulaplus;
 mod video;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod wayland;

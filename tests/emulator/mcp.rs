@@ -46,6 +46,13 @@ fn assert_result(answer: &Value, is_error: bool, words: &str) {
 }
 
 #[test]
+fn it_connects_to_no_ts_pico_host() {
+    let desk = Desk::new();
+    let answer = server(&desk, &[]).ask(script(1, "tspico"));
+    assert_result(&answer, true, "opens no network connection");
+}
+
+#[test]
 fn a_listing_is_corrected_run_and_looked_at() {
     let desk = Desk::new();
     let mut server = server(&desk, &[]);

@@ -101,3 +101,31 @@ fn a_script_is_warned_of_a_wait_for_an_absent_device() {
     desk.run(&["wait.bas"], "wait 600")
         .said_once(0, &["warning", "port 0xBF (191)", "not attached"]);
 }
+
+#[test]
+fn both_parallel_interfaces_print_whole_lines_without_the_printers_codes() {
+    let aerco = "IF IN 127=237 THEN OUT 127,c";
+    let tasman = "IF IN 191=254 THEN OUT 251,0: OUT 123,c: OUT 251,247: OUT 251,255";
+    let long = "A line that is much longer than the 32 columns of the paper";
+    // Emphasised, double width with a digit for its number, and two columns of graphics.
+    let codes = "CHR$ 27+\"E\"+CHR$ 27+\"W1\"+CHR$ 27+\"K\"+CHR$ 2+CHR$ 0+\"xy\"+CHR$ 15";
+    for send in [aerco, tasman] {
+        let desk = Desk::new();
+        let listing = format!(
+            "10 LET a$={codes}+\"{long}  \"+CHR$ 13+CHR$ 10+CHR$ 13+\"a\"+CHR$ 9+\"b\"\n\
+             20 FOR i=1 TO LEN a$: LET c=CODE a$(i): {send}\n30 NEXT i: LPRINT \"thermal\"\n"
+        );
+        // The second run replaces the first one's files.
+        for _ in 0..2 {
+            desk.run_listing(
+                &listing,
+                &["--printer", "paper.png"],
+                "until \"0 OK\"\nexpect-printed \"32 columns of the\"",
+            );
+        }
+        assert_eq!(
+            desk.read("paper.txt"),
+            format!("{long}\n\na       b\nthermal\n").as_bytes()
+        );
+    }
+}

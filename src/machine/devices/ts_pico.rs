@@ -4,7 +4,7 @@
 //! A clone has no link to the host. So the copies that look ahead, and the checkpoints, never reach it.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::szx_block::BlockKind;
 use super::{Device, DeviceContext, IDLE_BUS};
@@ -20,8 +20,8 @@ const WRITE_STATUS: u8 = 3;
 // What the ports read with no host.
 const NO_DATA: u8 = 0x00;
 const NO_STATUS: u8 = 0xFF;
-/// More than the CPU can read in the ten seconds that the debugger can step back.
-const MOST_READS_KEPT: usize = 1 << 22;
+/// More than a host can answer in the ten seconds that the debugger can step back.
+const MOST_ACCESSES_KEPT: usize = 1 << 20;
 
 pub enum Reply {
     Byte(u8),
@@ -41,19 +41,38 @@ pub trait PicoHost: Send + Sync {
     fn end_turn(&self) -> Option<String>;
 }
 
-/// The last values that the host has given, from which a replay gets the same.
+/// The last requests and their replies, from which a replay gets the same.
 #[derive(Default)]
-struct ReadLog {
-    values: VecDeque<u8>,
+struct AccessLog {
+    accesses: VecDeque<([u8; 2], u8)>,
+    /// With those that are forgotten.
     count: usize,
+}
+
+impl AccessLog {
+    fn reply_to(&self, request: [u8; 2], position: usize) -> Option<u8> {
+        let index = (position + self.accesses.len()).checked_sub(self.count)?;
+        let (logged, reply) = *self.accesses.get(index)?;
+        (logged == request).then_some(reply)
+    }
+
+    fn add(&mut self, request: [u8; 2], reply: u8) {
+        if self.accesses.len() == MOST_ACCESSES_KEPT {
+            self.accesses.pop_front();
+        }
+        self.accesses.push_back((request, reply));
+        self.count += 1;
+    }
 }
 
 #[derive(Default)]
 pub struct TsPico {
     host: Option<Arc<dyn PicoHost>>,
-    log: Arc<Mutex<ReadLog>>,
-    /// How many of the log's reads this machine has made.
-    reads: usize,
+    log: Arc<Mutex<AccessLog>>,
+    /// How many of the log's accesses this machine has made.
+    position: usize,
+    /// The debugger has stepped back, so the host has had the next accesses already.
+    pub is_retracing: bool,
     /// The last access has no reply yet, so its instruction must be run again.
     pub is_waiting: bool,
 }
@@ -63,7 +82,8 @@ impl Clone for TsPico {
         Self {
             host: None,
             log: self.log.clone(),
-            reads: self.reads,
+            position: self.position,
+            is_retracing: false,
             is_waiting: false,
         }
     }
@@ -78,41 +98,29 @@ impl TsPico {
         }
     }
 
-    fn is_linked(&self) -> bool {
-        self.host.is_some()
-    }
-
-    fn exchange(&mut self, request: [u8; 2]) -> Option<u8> {
-        let reply = self.host.as_ref()?.exchange(request);
-        self.is_waiting = matches!(reply, Reply::Pending);
-        match reply {
-            Reply::Byte(value) => Some(value),
-            Reply::Pending | Reply::NoHost => None,
-        }
-    }
-
     #[cold]
-    fn read(&mut self, operation: u8, with_no_host: u8) -> u8 {
-        let value = self.exchange([operation, 0]).unwrap_or(with_no_host);
-        let Ok(mut log) = self.log.lock() else {
-            return value;
+    fn access(&mut self, request: [u8; 2], with_no_host: u8) -> u8 {
+        let mut log = self.log.lock().unwrap_or_else(PoisonError::into_inner);
+        if (self.host.is_none() || self.is_retracing)
+            && let Some(reply) = log.reply_to(request, self.position)
+        {
+            self.position += 1;
+            return reply;
+        }
+        let Some(host) = &self.host else {
+            return with_no_host;
         };
-        if !self.is_linked() {
-            self.reads += 1;
-            let index = (self.reads + log.values.len()).checked_sub(log.count + 1);
-            return *index
-                .and_then(|index| log.values.get(index))
-                .unwrap_or(&value);
-        }
-        if !self.is_waiting {
-            if log.values.len() == MOST_READS_KEPT {
-                log.values.pop_front();
+        let reply = match host.exchange(request) {
+            Reply::Byte(reply) => reply,
+            Reply::NoHost => with_no_host,
+            Reply::Pending => {
+                self.is_waiting = true;
+                return with_no_host;
             }
-            log.values.push_back(value);
-            log.count += 1;
-            self.reads = log.count;
-        }
-        value
+        };
+        log.add(request, reply);
+        (self.position, self.is_retracing) = (log.count, false);
+        reply
     }
 }
 
@@ -140,8 +148,8 @@ impl Device for TsPico {
     #[inline]
     fn read_port(&mut self, port: u16, _context: &DeviceContext) -> u8 {
         match port as u8 {
-            DATA_PORT => self.read(READ_DATA, NO_DATA),
-            STATUS_PORT => self.read(READ_STATUS, NO_STATUS),
+            DATA_PORT => self.access([READ_DATA, 0], NO_DATA),
+            STATUS_PORT => self.access([READ_STATUS, 0], NO_STATUS),
             _ => IDLE_BUS,
         }
     }
@@ -149,13 +157,13 @@ impl Device for TsPico {
     #[inline]
     fn write_port(&mut self, port: u16, value: u8, _context: &mut DeviceContext) {
         match port as u8 {
-            DATA_PORT => _ = self.exchange([WRITE_DATA, value]),
-            STATUS_PORT => _ = self.exchange([WRITE_STATUS, value]),
+            DATA_PORT => _ = self.access([WRITE_DATA, value], NO_DATA),
+            STATUS_PORT => _ = self.access([WRITE_STATUS, value], NO_DATA),
             _ => {}
         }
     }
 
     fn reset(&mut self, _context: &mut DeviceContext) {
-        self.is_waiting = false;
+        (self.is_waiting, self.is_retracing) = (false, false);
     }
 }

@@ -1,5 +1,6 @@
 //! Stories of play, on a session with a made-up clock and storage in memory.
 
+mod add_ons;
 mod automation;
 mod closing;
 mod commands;
