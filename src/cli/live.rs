@@ -88,6 +88,13 @@ pub fn shell(arguments: &ShellArguments) -> Result<()> {
             ),
         ],
     );
+    if let Some(address) = &machine.tspico {
+        let address = address
+            .as_ref()
+            .map(ToString::to_string)
+            .unwrap_or_default();
+        live.note_option(format!("tspico {address}").trim_end(), None);
+    }
     if let Some(mut software) = software {
         software.choice = machine.program.clone();
         let task = format!("loading {}", software.file.source);

@@ -45,7 +45,8 @@ fn role_of(command: &ScriptCommand) -> Role {
     use InputEvent::{Font, Kempston, LoopTape, UlaPlus, UseRealTape};
     match command {
         ScriptCommand::Symbols(_) => Role::Symbols,
-        ScriptCommand::Input(Kempston(_) | Font(_) | UlaPlus(_) | UseRealTape | LoopTape(_))
+        ScriptCommand::Input(Kempston(_) | Font(_) | UseRealTape | LoopTape(_) | UlaPlus(_))
+        | ScriptCommand::TsPico(_)
         | ScriptCommand::Step(
             Step::Machine(_) | Step::SpectrumMode(_) | Step::Cartridge(_) | Step::Eject,
         )
