@@ -159,7 +159,7 @@ impl DialectArguments {
 
 #[derive(Args)]
 pub struct MachineArguments {
-    /// A tape, disk, BASIC listing, cartridge, snapshot or screen to open, or the built-in `abashi` or `yatz`
+    /// A tape, disk, BASIC listing, cartridge, snapshot or screen to open, the built-in `abashi` or `yatz`, or an archive:PATH from `search`
     pub file: Option<PathBuf>,
 
     /// Start this program of the tape or disk: its name, or its place among the BASIC programs, from 1
@@ -321,6 +321,13 @@ pub enum Command {
 
         #[arg(short, long, value_name = "OUT.rom")]
         output: PathBuf,
+    },
+
+    /// Find tapes in the online archive. Each row begins archive:PATH, which is good as FILE in any command
+    Search {
+        /// A match has every word in its title, year, publisher or group
+        #[arg(value_name = "WORD", required = true)]
+        words: Vec<String>,
     },
 
     /// Add ts2068 to the desktop's menus, and install its manual pages and shell completions, as suits this system

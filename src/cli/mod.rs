@@ -8,6 +8,7 @@ mod file_use;
 mod install;
 mod list;
 mod machine_commands;
+mod search;
 mod setup;
 mod test;
 
@@ -88,6 +89,7 @@ fn dispatch(arguments: Arguments) -> Result<ExitCode> {
         Some(Command::Info { file }) => file_commands::info(&file),
         Some(Command::Convert { input, output }) => file_commands::convert(&input, &output),
         Some(Command::Firmware { output, spectrum }) => file_commands::firmware(&output, spectrum),
+        Some(Command::Search { words }) => search::search(&words),
         Some(Command::Install { into }) => install::install(into),
         Some(Command::Completions { shell }) => print_last(install::completions(shell)),
         Some(Command::Man) => print_last(&install::manual()?[0].1),

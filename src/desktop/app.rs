@@ -82,7 +82,8 @@ impl App {
         for event in self.session.take_events() {
             self.handle(event);
         }
-        let has_dialog = self.dialog_is_open || self.interface.has_dialog();
+        let has_dialog =
+            self.dialog_is_open || self.interface.has_dialog() || self.session.library().is_some();
         if has_dialog != self.session.is_dialog_open() {
             self.session.apply(Command::DialogOpen(has_dialog));
         }
@@ -154,6 +155,7 @@ impl App {
             Key::Named(NamedKey::Shift | NamedKey::Control | NamedKey::Alt | NamedKey::Super)
         );
         let command = self.host_keys.press(event, &self.session);
+        let has_library = self.session.library().is_some();
         if command != Some(Command::Help) && !is_modifier && !event.repeat {
             self.shown = None;
             // Escape would go on to break into the program.
@@ -169,10 +171,12 @@ impl App {
             }
             Some(Command::Undo) if is_in_field => return true,
             Some(Command::Press(_) | Command::PressControl(_)) | None
-                if is_in_field || is_in_menu =>
+                if is_in_field || is_in_menu || has_library =>
             {
                 return true;
             }
+            // The library has its own use for Page Up and Page Down.
+            Some(command) if has_library && command != Command::Quit => return true,
             // A shortcut could change the very machine that is about to be saved.
             Some(command) if self.session.is_dialog_open() && command != Command::Quit => {}
             command => self.apply(command),
@@ -314,7 +318,8 @@ impl ApplicationHandler<Answer> for App {
         let is_idle = self.session.is_dialog_open()
             || self.session.is_paused() && self.session.activity() == Activity::Paused;
         self.sound.set_paused(is_idle);
-        let wait = if is_idle {
+        // The library must follow a gamepad, and the network.
+        let wait = if is_idle && self.session.library().is_none() {
             IDLE_WAKE_INTERVAL
         } else {
             self.session.wake_at().saturating_sub(host::now())

@@ -19,7 +19,7 @@ const AXES: [(Axis, [(&str, Button); 2]); 2] = [
         [("up", Button::DPadUp), ("down", Button::DPadDown)],
     ),
 ];
-const BUTTONS: [(&str, Button); 7] = [
+const BUTTONS: [(&str, Button); 8] = [
     ("fire", Button::South),
     ("fire2", Button::East),
     ("fire3", Button::West),
@@ -27,6 +27,7 @@ const BUTTONS: [(&str, Button); 7] = [
     ("fire", Button::C),
     ("fire", Button::Z),
     ("start", Button::Start),
+    ("select", Button::Select),
 ];
 
 /// What gilrs reports about one gamepad.

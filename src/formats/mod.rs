@@ -2,6 +2,7 @@
 //!
 //! Each format has a module of its own, and `kind` tells from a file's content which one applies.
 
+pub mod archive_index;
 pub mod cartridge;
 pub mod compressed;
 pub mod disk;

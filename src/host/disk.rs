@@ -45,6 +45,14 @@ impl Storage for Disk {
         Some(html_parser::parse)
     }
 
+    #[cfg(feature = "online")]
+    fn archive_client(&self) -> Option<std::sync::Arc<dyn crate::storage::online::ArchiveClient>> {
+        let cache_folder = user_folder(ProjectDirs::cache_dir).join("archive");
+        Some(std::sync::Arc::new(super::http::HttpClient {
+            cache_folder,
+        }))
+    }
+
     fn exists(&self, path: &Path) -> bool {
         path.exists()
     }

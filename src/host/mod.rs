@@ -8,6 +8,8 @@ pub mod explorer;
 pub mod file_plan;
 mod folder_lock;
 mod html_parser;
+#[cfg(feature = "online")]
+mod http;
 pub mod interrupt;
 pub mod overwrite_guard;
 pub mod sound_decoder;

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use anyhow::{Result, bail};
 
 use crate::basic::tokens::{self, LOAD};
+use crate::formats::archive_index::StartMethod;
 use crate::formats::tape::header::{self, CODE, Header, PROGRAM};
 use crate::formats::tape::{Tape, indexed_blocks};
 use crate::machine::tape::{Block, Encoding, PULSES_PER_BYTE, Segment, TapePosition};
@@ -22,6 +23,8 @@ pub struct Program {
     pub header: usize,
     /// How many files LOAD ""CODE is to take. With none, LOAD "" takes a program.
     pub code_files: usize,
+    /// Whether RUN is typed after the LOAD.
+    pub needs_run: bool,
     /// Where the head is once all of that is in memory. The ROM does not wait for spare bytes.
     pub loaded_at: TapePosition,
     /// How many segments at the end are the user's files.
@@ -98,11 +101,22 @@ pub fn damage_in(tape: &Tape) -> Option<String> {
 impl Program {
     /// `chosen` is the segment at which the program starts. A program that was saved with no start
     /// line is made to start from its first line.
-    pub fn on(mut tape: Tape, chosen: Option<usize>) -> Result<Self> {
+    pub fn on(tape: Tape, chosen: Option<usize>) -> Result<Self> {
+        Self::started_by(None, tape, chosen)
+    }
+
+    /// With a `method`, just that is typed, and the tape is left as it is.
+    pub fn started_by(
+        method: Option<StartMethod>,
+        mut tape: Tape,
+        chosen: Option<usize>,
+    ) -> Result<Self> {
         let files = TapeFile::all_on(&tape);
         let is_wanted = |file: &&TapeFile| chosen.is_none_or(|segment| file.segment == segment);
         let of_kind = |kind: u8| files.iter().filter(move |file| file.header.kind == kind);
-        let kind = if of_kind(PROGRAM).next().is_some() {
+        let has = |kind: u8| of_kind(kind).next().is_some();
+        let wants_code = method == Some(StartMethod::LoadCode) && has(CODE);
+        let kind = if has(PROGRAM) && !wants_code {
             PROGRAM
         } else {
             CODE
@@ -123,7 +137,7 @@ impl Program {
             }
         };
         let whole = tape.segments.clone();
-        if kind == PROGRAM && file.header.start_line().is_none() {
+        if kind == PROGRAM && method.is_none() && file.header.start_line().is_none() {
             let block = Header {
                 start: 0,
                 ..file.header.clone()
@@ -139,7 +153,11 @@ impl Program {
             };
         }
 
-        let most = if kind == CODE { MOST_CODE_FILES } else { 1 };
+        let most = if kind == CODE && !wants_code {
+            MOST_CODE_FILES
+        } else {
+            1
+        };
         let wanted = of_kind(kind)
             .skip_while(|earlier| earlier.number < file.number)
             .take(most);
@@ -167,6 +185,7 @@ impl Program {
             wound: start,
             header: file.segment - start,
             code_files: if kind == CODE { ends.len() } else { 0 },
+            needs_run: kind == PROGRAM && method == Some(StartMethod::LoadAndRun),
             loaded_at: TapePosition {
                 segment: last - start,
                 pulse,

@@ -17,6 +17,7 @@ use crate::media::{builtin, export};
 use crate::notation::scanner::{self, MEMORY_SIZE, Scanner};
 use crate::notation::{Check, FramesOr, InputEvent, Step};
 use crate::operator::screen::screen_text::ROWS;
+use crate::storage::online;
 
 const KEY_FRAMES: u32 = 4;
 const LISTENING_FRAMES: u32 = 60;
@@ -183,9 +184,9 @@ fn command(name: &str, scanner: &mut Scanner) -> Result<ScriptCommand> {
     }
     if let Some(mut step) = Step::read(&lower, scanner)? {
         if let Step::Open(name) | Step::Insert(name) | Step::Cartridge(name) = &mut step {
-            // A file of the same name comes before a built-in tape.
+            // A file of the same name comes before a built-in tape, or one of the online archive.
             let path = scanner.folder().join(&name);
-            if path.is_file() || builtin::tape(name).is_none() {
+            if path.is_file() || builtin::tape(name).is_none() && online::path_in(name).is_none() {
                 *name = path;
             }
         }

@@ -29,6 +29,7 @@ impl Session {
             | Command::Debug(DebugCommand::Mode(_))
             | Command::Show(_)
             | Command::DialogOpen(_)
+            | Command::Library(_)
             | Command::Set(Change::Window(_)) => self.dispatch(command),
             _ if self.opener.postpones_commands() => self.opener.postpone(command),
             _ => self.dispatch(command),
@@ -44,6 +45,8 @@ impl Session {
             // Not by its path, since a file may have the same name.
             Command::OpenBuiltIn(name) => self.start_chosen(Software::built_in(name)),
             Command::CancelOpening => self.cancel_opening(),
+            Command::OpenLibrary => self.open_library(),
+            Command::Library(command) => self.use_library(command),
             Command::MyFiles(command) => self.attempt(|session| session.use_stored(command)),
             Command::AcceptOffer => self.accept_offer(),
             Command::DeclineOffer => self.offers.set_run(None),
@@ -66,8 +69,14 @@ impl Session {
                 self.press(stroke);
                 self.release(stroke);
             }
+            Command::PressControl(control) if self.library().is_some() => {
+                self.press_library_control(control)
+            }
             Command::PressControl(control) => self.press_control(control),
-            Command::ReleaseControl(control) => self.release_control(control),
+            Command::ReleaseControl(control) => {
+                self.release_library_control(control);
+                self.release_control(control);
+            }
             Command::Paste => self.events.push(Event::ReadClipboard),
             Command::PasteText(text) => self.paste(text),
             Command::CopyScreenText => {

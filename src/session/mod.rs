@@ -10,8 +10,10 @@ mod dispatch;
 pub mod display;
 mod environment;
 mod event;
+mod fetch;
 mod hardware;
 pub mod input;
+pub mod library;
 mod media;
 mod messages;
 pub mod my_files;
@@ -37,6 +39,7 @@ use crate::outputs::Outputs;
 use crate::store::Store;
 use display::video::Video;
 use input::Input;
+use library::Library;
 use messages::Messages;
 use opening::launcher::Launcher;
 use opening::offer::Offers;
@@ -74,6 +77,7 @@ pub struct Session {
     poke_switches: PokeSwitches,
     offers: Offers,
     input: Input,
+    library: Library,
     /// The stored file for which the user is choosing a place to export it to.
     exported: Option<PathBuf>,
     /// When to try again to write what could not be written.
@@ -117,6 +121,7 @@ impl Session {
             poke_switches: PokeSwitches::default(),
             offers: Offers::default(),
             input: Input::default(),
+            library: Library::default(),
             exported: None,
             next_retry: Duration::ZERO,
             pacer: Pacer::new(operator.machine().model(), environment.platform.now()),

@@ -1,6 +1,7 @@
 //! What a session needs from its host besides storage: a clock, somewhere to do slow work, and TOML.
 
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::settings::TomlCodec;
@@ -19,22 +20,31 @@ pub trait Platform {
 }
 
 /// The result of work that is being done in the background.
-pub struct Task<T>(Receiver<T>);
+pub struct Task<T> {
+    result: Arc<Mutex<Option<T>>>,
+    /// This closes when the work ends. A channel of each `T` would add much code to the web page.
+    ended: Receiver<()>,
+}
 
 impl<T: Send + 'static> Task<T> {
     pub fn start(platform: &dyn Platform, work: impl FnOnce() -> T + Send + 'static) -> Self {
-        let (sender, receiver) = mpsc::channel();
-        // Sending fails only if the task has been dropped, and then nobody wants the result.
-        platform.spawn(Box::new(move || drop(sender.send(work()))));
-        Self(receiver)
+        let (result, (sender, ended)) = (Arc::new(Mutex::new(None)), mpsc::channel());
+        let shared = result.clone();
+        platform.spawn(Box::new(move || {
+            let value = work();
+            *shared.lock().unwrap_or_else(PoisonError::into_inner) = Some(value);
+            drop(sender);
+        }));
+        Self { result, ended }
     }
 
     /// Gives the result once, when it is ready.
     pub fn poll(&self) -> Option<T> {
-        self.0.try_recv().ok()
+        self.result.lock().ok()?.take()
     }
 
     pub fn wait(self) -> Option<T> {
-        self.0.recv().ok()
+        let _ = self.ended.recv();
+        self.poll()
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Draft, Source, Storage};
+use super::{Draft, Source, Storage, online};
 use crate::basic;
 use crate::firmware::rom;
 use crate::formats::tape::wav::{self, Observer};
@@ -49,7 +49,7 @@ impl dyn Storage + '_ {
         rom::from_files(parts.collect::<Result<_>>()?)
     }
 
-    /// Reads a file, or the built-in tape of that name if there is no such file.
+    /// Reads a file. If there is no such file, it is the built-in tape of that name, or the online archive's.
     pub fn read_software(&self, path: &Path, target: Target) -> Result<Software> {
         self.read_software_observed(path, target, &|_| Ok(()))
     }
@@ -66,6 +66,12 @@ impl dyn Storage + '_ {
         }
         if builtin::tape(path).is_some() && !self.is_file(path) {
             return Software::built_in(&path.to_string_lossy())?.read_for(target);
+        }
+        if let Some(inner) = self.online_path(path) {
+            let archive = self.online_archive();
+            return archive
+                .context(path.display().to_string())?
+                .software(inner, target);
         }
         let (outer, inner) = self.split_at_archive(path);
         let mut file = Unpacked::within(outer, self.read(outer)?, inner, self.html_parser())?;
@@ -84,6 +90,12 @@ impl dyn Storage + '_ {
                 .read_code_files(|name| self.read_within(&folder.join(name), |_| limits::MB))?;
         }
         Ok(software)
+    }
+
+    /// The path in the online archive that `name` stands for, unless a file has that name.
+    pub fn online_path<'a>(&self, name: &'a Path) -> Option<&'a str> {
+        let path = online::path_in(name)?;
+        (!self.is_file(name)).then_some(path)
     }
 
     /// A path may lead into a zip as into a folder. Gives the file to read, and the rest of the path.

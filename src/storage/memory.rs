@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::online::ArchiveClient;
 use super::{Draft, Source, Stamp, Storage};
 
 #[derive(Default)]
@@ -17,6 +18,7 @@ struct Contents {
     /// Stands in for the time in each file's stamp.
     writes: u64,
     room_for_runs: Option<u64>,
+    archive_client: Option<Arc<dyn ArchiveClient>>,
 }
 
 /// Clones share their files, as two instances of the emulator share a disk.
@@ -63,6 +65,11 @@ impl MemoryStorage {
         self.contents().room_for_runs = Some(bytes);
     }
 
+    #[cfg(test)]
+    pub fn set_archive_client(&self, client: Arc<dyn ArchiveClient>) {
+        self.contents().archive_client = Some(client);
+    }
+
     /// No file can be created in `folder` until it has been made.
     #[cfg(test)]
     pub fn set_missing(&self, folder: &str) {
@@ -85,6 +92,10 @@ impl Storage for MemoryStorage {
 
     fn settings_folder(&self) -> PathBuf {
         "config".into()
+    }
+
+    fn archive_client(&self) -> Option<Arc<dyn ArchiveClient>> {
+        self.contents().archive_client.clone()
     }
 
     fn exists(&self, path: &Path) -> bool {

@@ -6,17 +6,20 @@ mod buffer;
 mod files;
 mod folders;
 mod memory;
+pub mod online;
 mod roms;
 
 use std::any::Any;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::basic::web_page::HtmlParser;
 use crate::formats::tape::wav::SoundDecoder;
+use online::ArchiveClient;
 
 pub use memory::MemoryStorage;
 
@@ -66,6 +69,9 @@ pub trait Storage: Send + Sync {
         None
     }
     fn html_parser(&self) -> Option<HtmlParser> {
+        None
+    }
+    fn archive_client(&self) -> Option<Arc<dyn ArchiveClient>> {
         None
     }
 

@@ -14,22 +14,43 @@ fn presses(run: &Item) -> u64 {
     run.label.play.map_or(u64::MAX, |play| play.presses)
 }
 
+/// `runs` has the newest first.
+fn best_run_of(program: ProgramId, runs: &[Item]) -> Option<Item> {
+    let runs: Vec<&Item> = runs
+        .iter()
+        .filter(|run| run.label.owner == program)
+        .collect();
+    let is_false_start = |index: &usize| {
+        let pressed = presses(runs[*index]);
+        let is_longer = |earlier: &&Item| presses(earlier) >= (pressed * FALSE_START_RATIO).max(1);
+        pressed < FALSE_START_PRESSES && runs[index + 1..].iter().any(is_longer)
+    };
+    let index = (0..runs.len()).find(|index| !is_false_start(index))?;
+    Some(runs[index].clone())
+}
+
 impl Store {
     /// The run that the user will want back: the one played last, unless that was a false start.
     /// With no `program`, it is of the program that was played last.
     pub fn run_to_offer(&self, program: Option<ProgramId>) -> Option<Item> {
-        let mut runs = self.items(Kind::Run);
+        let runs = self.items(Kind::Run);
         let last_played = runs.iter().find(|run| presses(run) > 0).or(runs.first());
         let program = program.or(last_played.map(|run| run.label.owner))?;
-        runs.retain(|run| run.label.owner == program);
-        let is_false_start = |index: &usize| {
-            let pressed = presses(&runs[*index]);
-            let is_longer =
-                |earlier: &Item| presses(earlier) >= (pressed * FALSE_START_RATIO).max(1);
-            pressed < FALSE_START_PRESSES && runs[index + 1..].iter().any(is_longer)
-        };
-        let index = (0..runs.len()).find(|index| !is_false_start(index))?;
-        Some(runs.swap_remove(index))
+        best_run_of(program, &runs)
+    }
+
+    /// The same for each program. The one that was played last is first.
+    pub fn runs_to_offer(&self) -> Vec<Item> {
+        let (runs, mut offered) = (self.items(Kind::Run), Vec::<Item>::new());
+        for run in &runs {
+            if offered
+                .iter()
+                .all(|other| other.label.owner != run.label.owner)
+            {
+                offered.extend(best_run_of(run.label.owner, &runs));
+            }
+        }
+        offered
     }
 
     /// Stores a later state of the run that was last stored at `earlier`.

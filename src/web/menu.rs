@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::session::command::{MENUS, MenuItem, Row, RowKind, Terms};
+use crate::session::command::{LibraryCommand, MENUS, MenuItem, Row, RowKind, Terms};
 use crate::session::settings::Change;
 use crate::session::{Command, Dialog, FilePurpose, Session};
 
@@ -23,6 +23,8 @@ const COMMON: [Command; 8] = [
 #[derive(Clone, Copy)]
 pub enum ButtonCommand {
     Open = "open",
+    Library = "library",
+    CloseLibrary = "close-library",
     MyFiles = "my-files",
     BackUp = "back-up",
     Restore = "restore",
@@ -45,6 +47,8 @@ impl ButtonCommand {
     pub fn command(self) -> Option<Command> {
         Some(match self {
             Self::Open => Command::ChooseFile(FilePurpose::Open),
+            Self::Library => Command::OpenLibrary,
+            Self::CloseLibrary => Command::Library(LibraryCommand::Close),
             Self::MyFiles => Command::Dialog(Dialog::MyFiles),
             Self::BackUp => Command::ChooseFile(FilePurpose::BackUp),
             Self::Restore => Command::ChooseFile(FilePurpose::Restore),

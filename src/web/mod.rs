@@ -2,6 +2,7 @@
 //!
 //! The page draws, plays and asks. Every decision about the machine is made on this side.
 
+mod archive_client;
 mod browser;
 mod html_parser;
 mod input;

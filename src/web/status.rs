@@ -6,6 +6,7 @@ use super::touch_controls::{PanelTab, TouchControls};
 use super::wording::ShownMessage;
 use crate::machine::tape::Segment;
 use crate::session::Session;
+use crate::session::library::Library;
 use crate::session::settings::Look;
 
 const BLOCKS_OF_A_FILE: usize = 2;
@@ -68,6 +69,9 @@ pub struct Status {
     /// A disk is in, or a tape with more than one file.
     #[wasm_bindgen(readonly, js_name = hasFiles)]
     pub has_files: bool,
+    /// While the library is open, a number that changes whenever the library does.
+    #[wasm_bindgen(readonly)]
+    pub library: Option<u32>,
     /// Why closing the tab would lose a file, if it would.
     #[wasm_bindgen(readonly)]
     pub risk: Option<String>,
@@ -93,7 +97,7 @@ impl Status {
                 Look::Television => PageLook::Television,
             },
             has_whole_pixels: settings.whole_pixels,
-            activity: session.unusual_status(),
+            activity: session.opening_progress().or(session.unusual_status()),
             info: messages.info().map(shown),
             error: messages.error().map(shown),
             offered_run: offer
@@ -110,6 +114,7 @@ impl Status {
             is_muted: settings.muted,
             skips_waiting: settings.skip_waiting,
             has_files: machine.drive().is_some() || blocks.nth(BLOCKS_OF_A_FILE).is_some(),
+            library: session.library().map(Library::revision),
             risk: messages
                 .risk()
                 .map(|risk| shown(risk).text)

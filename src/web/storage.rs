@@ -4,6 +4,7 @@
 //! |---|---|
 //! | No folder | In memory: a file that the user or the page has opened |
 //! | `Downloads` | Handed to the page, which downloads it |
+//! | `Archive` | In `localStorage`, for as long as nothing else needs the room |
 //! | Any other folder | In `localStorage`. A printout or the settings wait in memory if the browser will not take them |
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,9 +13,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::archive_client::{CACHE, PageClient};
 use super::{html_parser, local_store};
 use crate::basic::web_page::HtmlParser;
 use crate::formats::text;
+use crate::storage::online::ArchiveClient;
 use crate::storage::{Draft, Source, Stamp, Storage};
 
 pub const DOWNLOADS: &str = "Downloads";
@@ -32,6 +35,8 @@ struct Contents {
     /// Why a printout is among them, until the user has dismissed that.
     failure: Option<String>,
     downloads: Vec<(PathBuf, Vec<u8>)>,
+    /// There is none until the user opens the library, so that no link can cause a request.
+    client: Option<Arc<PageClient>>,
 }
 
 /// Clones share their files.
@@ -51,6 +56,20 @@ fn migrate_settings(stored: &str) -> String {
     stored.split_inclusive('\n').map(to_toml).collect()
 }
 
+/// A copy from the online archive can be fetched again, so it gives way to any of the user's files.
+fn write_making_room(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    loop {
+        let written = local_store::write(path, bytes);
+        if written.is_ok() || path.starts_with(CACHE) {
+            return written;
+        }
+        match local_store::paths().find(|other| other.starts_with(CACHE)) {
+            Some(copy) => local_store::remove(&copy)?,
+            None => return written,
+        }
+    }
+}
+
 impl BrowserStorage {
     fn contents(&self) -> MutexGuard<'_, Contents> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
@@ -61,6 +80,15 @@ impl BrowserStorage {
         let path = PathBuf::from(Path::new(name).file_name().unwrap_or("file".as_ref()));
         self.contents().in_memory.insert(path.clone(), bytes.into());
         path
+    }
+
+    pub fn set_archive_address(&self, address: String) {
+        let client = &mut self.contents().client;
+        client.get_or_insert_with(|| Arc::new(PageClient::new(address)));
+    }
+
+    pub fn client(&self) -> Option<Arc<PageClient>> {
+        self.contents().client.clone()
     }
 
     pub fn take_downloads(&self) -> Vec<(PathBuf, Vec<u8>)> {
@@ -110,7 +138,7 @@ impl BrowserStorage {
         let may_wait = [MY_FILES, SETTINGS]
             .iter()
             .any(|folder| path.parent() == Some(folder.as_ref()));
-        match local_store::write(&path, &bytes) {
+        match write_making_room(&path, &bytes) {
             Ok(()) => {
                 contents.in_memory.remove(&path);
                 contents.unstored.remove(&path);
@@ -147,6 +175,10 @@ impl Storage for BrowserStorage {
 
     fn html_parser(&self) -> Option<HtmlParser> {
         Some(html_parser::parse)
+    }
+
+    fn archive_client(&self) -> Option<Arc<dyn ArchiveClient>> {
+        Some(self.client()?)
     }
 
     fn exists(&self, path: &Path) -> bool {

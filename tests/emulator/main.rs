@@ -27,6 +27,8 @@ mod missing_entries;
 mod models;
 mod names;
 mod observed;
+#[cfg(feature = "online")]
+mod online;
 mod overwriting;
 mod peers;
 mod peripherals;
@@ -39,6 +41,8 @@ mod snapshots;
 mod sound;
 mod sources;
 mod spectrum;
+#[cfg(feature = "online")]
+mod stand_in;
 mod support;
 mod tape_signals;
 mod tapes;
@@ -55,6 +59,8 @@ mod window;
 mod window_display;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window_files;
+#[cfg(all(feature = "window", feature = "online", target_os = "linux"))]
+mod window_library;
 #[cfg(windows)]
 mod windows;
 mod workbench;

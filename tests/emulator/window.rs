@@ -170,7 +170,7 @@ fn a_menu_writes_a_snapshot_with_no_file_dialog_at_hand() {
     desktop.wait_for_text("kept");
     desktop.click(18, 12);
     desktop.wait_until("menu", || !desktop.text().contains("Program"));
-    desktop.click(60, 221);
+    desktop.click(60, 242);
     desktop.wait_until("prompt", || desktop.cells()[12][16] != [0; 8]);
     desktop.type_text("now");
     desktop.tap(&["Return"]);

@@ -203,8 +203,8 @@ fn the_listing_of_1988_is_in_the_menu_and_starts_with_no_file_once_it_has_been_o
     desktop.wait_for_text("TS 2068 BASIC");
     desktop.click(18, 12);
     desktop.wait_until("menu", || desktop.cells()[8][2] != [0; 8]);
-    desktop.xdotool(&["mousemove", "60", "78"]);
-    desktop.wait_until("submenu", || desktop.cells()[3][14] != [0; 8]);
-    desktop.click(290, 120);
+    desktop.xdotool(&["mousemove", "60", "99"]);
+    desktop.wait_until("submenu", || desktop.cells()[4][14] != [0; 8]);
+    desktop.click(290, 141);
     desktop.wait_for_text("By Herb Bowers, Sr.");
 }

@@ -4,7 +4,7 @@
 const LEAN = 0.5;
 
 /** The buttons' numbers in the Gamepad API's standard layout. */
-const BUTTONS = { fire: 0, fire2: 1, fire3: 2, fire4: 3, start: 9, up: 12, down: 13, left: 14, right: 15 };
+const BUTTONS = { fire: 0, fire2: 1, fire3: 2, fire4: 3, select: 8, start: 9, up: 12, down: 13, left: 14, right: 15 };
 
 /** The switches that a stick closes when it leans by `x` and `y`, each from -1 to 1. */
 export function directions(x: number, y: number, lean: number): string[] {

@@ -2,6 +2,7 @@
 
 const PATHS = {
   open: "M3 19V5h6l2 3h8v3M3 19h15l4-8H7z",
+  library: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
   files: "M4 4h13l3 3v13H4zM8 4v5h7V4M8 20v-6h8v6",
   save: "M12 3v11M7 9l5 5l5-5M4 15v5h16v-5",
   load: "M12 15V4M7 9l5-5l5 5M4 15v5h16v-5",

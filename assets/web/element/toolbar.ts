@@ -59,6 +59,7 @@ export class Toolbar {
     this.element = make(
       "div",
       { class: "toolbar", role: "group", "aria-label": "Machine" },
+      tool("library", "Library", "Library", "The games, your runs and the online archive", act("library")),
       tool("open", "Open", "Open", "Open a tape, disk, listing, cartridge, snapshot or ROM (F3)", act("open")),
       this.#catalogue,
       optional(tool("files", "My files", "My files", "Your runs, saves, drafts and printouts", act("my-files"))),

@@ -4,11 +4,13 @@ import { download, make, onDrop } from "../common/dom.ts";
 import type { PageEvent, Player, Status } from "../generated/core.js";
 import styles from "../generated/styles.css";
 import type { BasicError, OpenDraft } from "../ts2068.d.ts";
+import { answer } from "./archive.ts";
 import { showCatalogue } from "./catalogue.ts";
 import { showControls } from "./controls.ts";
 import { readGamepads } from "./gamepads.ts";
 import { showHelp } from "./help.ts";
 import { keyInput } from "./key-input.ts";
+import { Library } from "./library.ts";
 import { showMenu } from "./menu.ts";
 import { showMyFiles } from "./my-files.ts";
 import { Notices } from "./notices.ts";
@@ -30,6 +32,7 @@ export class View implements RunnerOutput {
   readonly #input = keyInput(this.runner);
   readonly #sheet = new Sheet(this.#input);
   readonly opener = new Opener(this.runner, this.notices, this.#sheet);
+  readonly #library = new Library(this.runner, this.#sheet);
   readonly #host: HTMLElement;
   readonly #screen = new Screen();
   readonly #screenText = new ScreenText();
@@ -84,6 +87,8 @@ export class View implements RunnerOutput {
     this.#noteDialogs(player);
     const [first = "", second = ""] = this.#hasFocus ? readGamepads() : [];
     player.setGamepads(first, second);
+    const request = player.takeRequest();
+    if (request) answer(this.runner, request);
   }
 
   present(player: Player): void {
@@ -100,6 +105,7 @@ export class View implements RunnerOutput {
     if (status.risk) addEventListener("beforeunload", this.#warnOfLoss);
     else removeEventListener("beforeunload", this.#warnOfLoss);
     this.#panel.follow(status);
+    this.#library.follow(status.library);
   }
 
   showKeys(): void {
@@ -138,6 +144,7 @@ export class View implements RunnerOutput {
 
   /** The machine waits under a dialog, whether that is the element's or the page's. */
   #noteDialogs(player: Player): void {
+    this.#library.noteClosing(player);
     const isBehindPage = document.querySelector("dialog:modal")?.contains(this.#host) === false;
     player.setDialogOpen(this.#sheet.element.open || isBehindPage);
   }

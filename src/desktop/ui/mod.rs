@@ -12,6 +12,7 @@ mod file_chooser;
 mod folder;
 mod help;
 mod keyboard;
+mod library;
 mod media;
 mod memory_view;
 mod menus;
@@ -46,6 +47,7 @@ use crate::machine::picture::{HEIGHT, Picture, Rgb, WIDTH};
 use crate::message::Message;
 use crate::session::command::{MENUS, Terms};
 use crate::session::input::controls::Controller;
+use crate::session::library::Library;
 use crate::session::settings::{Settings, SidePane};
 use crate::session::{Command, Dialog, FilePurpose, Offer, Session};
 use auto_hide::AutoHide;
@@ -54,6 +56,7 @@ use breakpoints::BreakpointList;
 use dialog::OpenDialog;
 use file_chooser::FileChooser;
 use keyboard::KeyboardPane;
+use library::LibraryView;
 use media::MediaPane;
 use menus::Menus;
 use notices::Notices;
@@ -83,6 +86,7 @@ pub struct Interface {
     /// The folder in which the next file chooser opens. At first that is the current folder.
     folder: Option<PathBuf>,
     dialog: Option<OpenDialog>,
+    library: Option<LibraryView>,
     auto_hide: AutoHide,
     preview: Option<Preview>,
     toolbar: Toolbar,
@@ -109,6 +113,7 @@ pub struct VisibleState {
     messages: [Option<Message>; 3],
     tape: Option<(TapePosition, bool)>,
     paper_rows: usize,
+    library: Option<u32>,
     debugged_moment: Option<u64>,
 }
 
@@ -136,6 +141,7 @@ impl VisibleState {
             tape: (session.settings().side_pane == SidePane::Tape)
                 .then_some((deck.position, deck.is_playing)),
             debugged_moment: (operator.debugger().mode() != DebugMode::Off).then_some(moment),
+            library: session.library().map(Library::revision),
             paper_rows: operator
                 .printout()
                 .map_or(0, |printout| printout.rows().len()),
@@ -224,6 +230,10 @@ impl Interface {
         if is_bare {
             show_picture(ui, settings);
         }
+        if session.library().is_none() && self.library.take().is_some() {
+            // The search field gives up the focus, so that the next key goes to the machine.
+            ui.memory_mut(egui::Memory::stop_text_input);
+        }
         let is_asking = self.shows_help || self.is_modal();
         let has_bars = !is_bare || self.auto_hide.shows_bars(ui, is_asking);
         if has_bars {
@@ -237,6 +247,10 @@ impl Interface {
         self.shows_help = self.shows_help && !help::show(ui, session);
         self.preview.take_if(|preview| preview.show(ui));
         let had_dialog = self.has_dialog();
+        if let Some(library) = session.library() {
+            let view = self.library.get_or_insert_default();
+            view.show(ui, session, library, commands);
+        }
         self.dialog
             .take_if(|dialog| dialog.show(ui, session, commands));
         if let Some(closed) = self

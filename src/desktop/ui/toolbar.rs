@@ -14,7 +14,10 @@ const GROUP_GAP: f32 = 6.0;
 
 /// A narrow window has as many of the groups as fit.
 const GROUPS: [&[(&str, Command)]; 4] = [
-    &[("🗁", Command::ChooseFile(FilePurpose::Open))],
+    &[
+        ("📚", Command::OpenLibrary),
+        ("🗁", Command::ChooseFile(FilePurpose::Open)),
+    ],
     &[
         ("⏪", Command::Rewind),
         ("⏸", Command::Pause),

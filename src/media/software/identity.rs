@@ -19,9 +19,10 @@ pub fn title_of(path: &Path) -> String {
 impl Software {
     /// The name of the file that was opened, which may be an archive.
     pub fn title(&self) -> String {
-        match self.is_in_machine() {
-            true => self.file.stem.clone(),
-            false => title_of(&self.file.path),
+        match &self.index_row {
+            Some(row) if !row.title.is_empty() => row.title.clone(),
+            _ if self.is_in_machine() => self.file.stem.clone(),
+            _ => title_of(&self.file.path),
         }
     }
 

@@ -20,6 +20,7 @@ use super::symbols::Symbols;
 use super::{builtin, program};
 use crate::basic::{self, Listing};
 use crate::dialect::Dialect;
+use crate::formats::archive_index::IndexRow;
 use crate::formats::snapshot::{Snapshot, sna, szx, z80};
 use crate::formats::tape::wav::{Observer, SoundDecoder};
 use crate::formats::tape::{Tape, csw, pzx, tap, tzx, warajevo, wav};
@@ -78,6 +79,8 @@ pub struct Software {
     pub is_built_in: bool,
     /// For a medium that is taken from a machine, the short hash of the file that it came from.
     pub medium: Option<u64>,
+    /// For a tape of the online archive, the row that gives its title and how it starts.
+    pub index_row: Option<Arc<IndexRow>>,
 }
 
 fn recorded(tape: io::Result<Tape>) -> Result<Content> {
@@ -147,6 +150,7 @@ impl Software {
             symbols: Arc::default(),
             is_built_in: false,
             medium: None,
+            index_row: None,
         }
     }
 

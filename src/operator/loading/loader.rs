@@ -20,9 +20,13 @@ use crate::operator::typing;
 const SETTLED_FRAMES: u32 = 12;
 const START_UP_LIMIT: u32 = 600;
 
-/// The keys for LOAD and CODE, where a keyword is a single key and where it is spelled out.
-const KEYWORD_KEYS: [&[&str]; 2] = [&["J"], &["CAPS+SYMBOL", "I"]];
-const SPELLED_KEYS: [&[&str]; 2] = [&["L", "O", "A", "D"], &["C", "O", "D", "E"]];
+/// The keys for LOAD, CODE and RUN, where a keyword is a single key and where it is spelled out.
+const KEYWORD_KEYS: [&[&str]; 3] = [&["J"], &["CAPS+SYMBOL", "I"], &["R"]];
+const SPELLED_KEYS: [&[&str]; 3] = [
+    &["L", "O", "A", "D"],
+    &["C", "O", "D", "E"],
+    &["R", "U", "N"],
+];
 const EMPTY_NAME: &[&str] = &["SYMBOL+P", "SYMBOL+P"];
 /// OUT 244,3, which switches the ROM of a Spectrum emulator cartridge in.
 const SWITCH_OVER_KEYS: &[&str] = &[
@@ -169,12 +173,15 @@ impl Loader {
         Ok(LoadProgress::Loading)
     }
 
-    fn load_command(&self, [load, code]: [&'static [&'static str]; 2]) -> Vec<&'static str> {
+    fn load_command(&self, [load, code, run]: [&'static [&'static str]; 3]) -> Vec<&'static str> {
         match self.load {
             Load::Tape(Program {
                 code_files: files @ 1..,
                 ..
             }) => vec![[load, EMPTY_NAME, code].concat(); files].join(&COLON),
+            Load::Tape(Program {
+                needs_run: true, ..
+            }) => [load, EMPTY_NAME, &[COLON], run].concat(),
             _ => [load, EMPTY_NAME].concat(),
         }
     }

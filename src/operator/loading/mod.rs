@@ -234,7 +234,12 @@ impl Operator {
             .as_ref()
             .map(|choice| segment_of(&catalogue, choice));
         let chosen = chosen.transpose().context(source.clone())?;
-        let program = match Program::on(tape.clone(), chosen) {
+        // The archive's row is about the tape's first program.
+        let method = match (&software.index_row, chosen) {
+            (Some(row), None) => Some(row.start),
+            _ => None,
+        };
+        let program = match Program::started_by(method, tape.clone(), chosen) {
             Err(_)
                 if start.launch.setup.cartridge_in_slot().is_some()
                     && !tape.blocks().is_empty() =>

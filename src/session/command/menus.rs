@@ -146,6 +146,7 @@ pub const MENUS: &[MenuItem] = {
     &[
         Menu("File", &[
             Row(action("Open…", "Ctrl+O F3", ChooseFile(FilePurpose::Open))),
+            Row(action("Library…", "Ctrl+Shift+L", Command::OpenLibrary)),
             Menu("Recent files", &[MenuItem::RecentFiles]),
             Menu("Built-in tapes", &[MenuItem::BuiltInTapes]),
             Menu("Resume", &[MenuItem::Runs]),

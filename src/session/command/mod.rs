@@ -5,6 +5,7 @@
 
 mod file_purpose;
 mod folder_names;
+mod library;
 mod menus;
 mod row;
 mod terms;
@@ -23,6 +24,7 @@ use crate::message::{Message, Remedy};
 use crate::operator::typing::Stroke;
 
 pub use file_purpose::FilePurpose;
+pub use library::{LibraryCommand, Shelf};
 pub use menus::MENUS;
 pub use row::{MenuItem, Row, RowKind};
 pub use terms::{KeyGroup, Terms};
@@ -36,6 +38,8 @@ pub enum Command {
     DialogOpen(bool),
     OpenBuiltIn(&'static str),
     CancelOpening,
+    OpenLibrary,
+    Library(LibraryCommand),
     MyFiles(MyFilesCommand),
     /// The answers to [`super::Session::offer`].
     AcceptOffer,

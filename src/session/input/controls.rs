@@ -9,23 +9,33 @@ pub use crate::session::settings::controls::{Control, Controller};
 
 /// The directions and buttons that a front end has found down on its pads.
 #[derive(Default)]
-pub struct Pads(Vec<Control>);
+pub struct Pads {
+    down: Vec<Control>,
+    is_select_down: bool,
+}
 
 impl Pads {
-    /// `names` are those of [`INPUTS`] that are now down. Gives the commands for whatever has changed.
+    /// `names` are those of [`INPUTS`] that are now down, and `select`, which on the first gamepad
+    /// opens the library. Gives the commands for whatever has changed.
     pub fn set(&mut self, controller: Controller, names: &[&str]) -> Vec<Command> {
         let mut commands = Vec::new();
+        if controller == Controller::Gamepad {
+            let was_down = std::mem::replace(&mut self.is_select_down, names.contains(&"select"));
+            if self.is_select_down && !was_down {
+                commands.push(Command::OpenLibrary);
+            }
+        }
         for (input, name) in INPUTS.iter().enumerate() {
             let control = controller.control(input);
             match (
-                self.0.iter().position(|&held| held == control),
+                self.down.iter().position(|&held| held == control),
                 names.contains(name),
             ) {
                 (Some(index), false) => {
-                    commands.insert(0, Command::ReleaseControl(self.0.remove(index)))
+                    commands.insert(0, Command::ReleaseControl(self.down.remove(index)))
                 }
                 (None, true) => {
-                    self.0.push(control);
+                    self.down.push(control);
                     commands.push(Command::PressControl(control));
                 }
                 _ => {}

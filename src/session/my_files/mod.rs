@@ -90,12 +90,15 @@ impl MyFiles<'_> {
 
     /// Such as `abashi, played 12 min, 3 days ago`.
     pub fn describe(&self, run: &Item) -> String {
-        let parts = [
-            Some(run.label.title.clone()),
-            time_played(run),
-            Some(self.age_of(run)),
-        ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+        format!("{}, {}", run.label.title, self.describe_play(run))
+    }
+
+    /// Such as `played 12 min, 3 days ago`.
+    pub fn describe_play(&self, run: &Item) -> String {
+        match time_played(run) {
+            Some(time) => format!("{time}, {}", self.age_of(run)),
+            None => self.age_of(run),
+        }
     }
 
     /// The newest is first.

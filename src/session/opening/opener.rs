@@ -17,6 +17,7 @@ use crate::media::software::{Software, title_of};
 use crate::operator::LoadOptions;
 use crate::session::command::Command;
 use crate::session::environment::Environment;
+use crate::session::fetch::Fetch;
 use crate::session::recorder::RecordedOperator;
 
 /// About eight minutes of frames. That leaves as long again before FRAMES carries into its third byte.
@@ -71,6 +72,8 @@ enum OpeningStage {
         reader: BackgroundReader,
         is_quick: bool,
     },
+    /// A tape is coming from the online archive.
+    Fetching(OpenRequest, Fetch<Software>),
     Read(OpenRequest, Box<Result<Software>>),
     Loading(String, Intent),
 }
@@ -148,6 +151,13 @@ impl Opener {
 
     pub fn read(&mut self, environment: &Environment, request: OpenRequest) {
         let (path, target) = (&request.path, request.choices.target());
+        if environment.storage.online_path(path).is_some() {
+            let path = path.clone();
+            let fetch = Fetch::start(environment, move |storage| {
+                storage.read_software(&path, target)
+            });
+            return self.job = Some(OpeningStage::Fetching(request, fetch));
+        }
         let is_quick = reader::is_quick(&*environment.storage, path);
         let reader = match (&request.intent, &self.watcher) {
             (Intent::Rerun, Some(watcher)) => BackgroundReader::start(
@@ -185,6 +195,9 @@ impl Opener {
             } if let Some(read) = reader.poll() => {
                 Some(Progression::Read(Box::new((request, read))))
             }
+            OpeningStage::Fetching(request, fetch) if let Some(read) = fetch.poll() => {
+                Some(Progression::Read(Box::new((request, read))))
+            }
             OpeningStage::Loading(_, intent)
                 if let Some(loaded) = operator.take_open_result(intent.picked()) =>
             {
@@ -207,9 +220,9 @@ impl Opener {
     pub fn cancel(&mut self, operator: &mut RecordedOperator) -> Option<(String, Intent)> {
         operator.cancel_opening();
         Some(match self.job.take()? {
-            OpeningStage::Reading { request, .. } | OpeningStage::Read(request, _) => {
-                (title_of(&request.path), request.intent)
-            }
+            OpeningStage::Reading { request, .. }
+            | OpeningStage::Fetching(request, _)
+            | OpeningStage::Read(request, _) => (title_of(&request.path), request.intent),
             OpeningStage::Loading(name, intent) => (name, intent),
         })
     }
@@ -226,6 +239,9 @@ impl Opener {
                 reader,
                 is_quick: false,
             }) => Some(progress_text(&request.path, reader.progress())),
+            Some(OpeningStage::Fetching(request, _)) => {
+                Some(format!("Fetching {}", title_of(&request.path)))
+            }
             _ => None,
         }
     }

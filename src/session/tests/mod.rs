@@ -13,6 +13,7 @@ mod hardware;
 mod histories;
 mod identity;
 mod launches;
+mod library;
 mod media;
 mod my_files;
 mod opening;

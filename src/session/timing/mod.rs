@@ -42,6 +42,7 @@ impl Session {
         } else {
             self.run_due_work(now);
         }
+        self.advance_library(now);
         self.autosaver.poll();
         self.retry_writes(now);
         self.show_events();

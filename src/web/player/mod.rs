@@ -5,6 +5,7 @@ mod catalogue;
 mod controls;
 mod dialogs;
 mod files;
+mod library;
 mod my_files;
 
 use std::sync::Arc;

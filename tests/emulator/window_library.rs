@@ -1,0 +1,40 @@
+//! The library in the real window.
+
+use crate::desktop::{self, Desktop, Server, WINDOW};
+use crate::stand_in::{INDEX, Reply, StandIn};
+use crate::support::Desk;
+
+fn open_library(desktop: &Desktop, covered: &str) {
+    desktop.wait_for_text(covered);
+    desktop.tap(&["ctrl+shift+l"]);
+    desktop.wait_until("library", || !desktop.text().contains(covered));
+}
+
+#[test]
+fn the_keyboard_finds_a_tape_in_the_archive_and_a_stall_does_not_freeze_the_window() {
+    let desk = Desk::new();
+    let archive = StandIn::start(&desk);
+    archive.set(INDEX, Reply::Stall);
+    let tape = desk.make_tape("frog", "10 PRINT AT 9,9;\"hop\"\n");
+    archive.set("TAP/ARCADE/frog.tap", Reply::File(tape));
+    let mut emulator = desktop::emulator(&desk, &[]);
+    archive.serve(&desk, &mut emulator);
+    let desktop = Desktop::open_on(Server::start(&desk, WINDOW), desk, emulator);
+
+    open_library(&desktop, "ABASHI");
+    assert!(archive.take_requests().is_empty());
+    desktop.tap(&["Tab", "Tab", "Return"]);
+    desktop.wait_until("request", || archive.take_requests() == [INDEX]);
+    desktop.tap(&["Tab", "shift+Tab", "shift+Tab", "Return"]);
+    desktop.tap(&["Right", "Return"]);
+
+    archive.set_rows("TAP/MISC/a.tap\tL\tA\t\t\t9\t\nTAP/ARCADE/frog.tap\tR\tFrog\t\t\t9\t\n");
+    open_library(&desktop, "Roll 1");
+    desktop.tap(&["Tab", "Tab", "Return"]);
+    desktop.type_text("fro");
+    // Until the index has come, Enter has nothing to start.
+    desktop.wait_until("frog", || {
+        desktop.tap(&["Return"]);
+        desktop.text().contains("hop")
+    });
+}
