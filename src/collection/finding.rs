@@ -58,7 +58,10 @@ pub enum LaunchMode {
 impl LaunchMode {
     /// With the built-in firmware.
     pub fn setup(self) -> Setup {
-        let plain = Setup::from(rom::built_in());
+        self.applied_to(rom::built_in().into())
+    }
+
+    pub fn applied_to(self, plain: Setup) -> Setup {
         match self {
             Self::Plain => plain,
             Self::Spectrum => plain.for_spectrum(),

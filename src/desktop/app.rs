@@ -11,6 +11,7 @@ use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
 
 use super::dialogs::{self, Answer};
+use super::folder_scanner::FolderScanner;
 use super::gamepads::Gamepads;
 use super::host_keys::WindowKeys;
 use super::sound::WindowSound;
@@ -32,6 +33,7 @@ pub struct App {
     view: Option<View>,
     host_keys: WindowKeys,
     gamepads: Gamepads,
+    folder_scanner: FolderScanner,
     sound: WindowSound,
     interrupt: Interrupt,
     /// What the window showed when it was last asked to redraw.
@@ -51,6 +53,7 @@ impl App {
             view: None,
             host_keys: WindowKeys::default(),
             gamepads: Gamepads::new(),
+            folder_scanner: FolderScanner::default(),
             sound: WindowSound::default(),
             interrupt: Interrupt::for_session(),
             shown: None,
@@ -240,6 +243,9 @@ impl ApplicationHandler<Answer> for App {
                     view.geometry.note_change(&view.window);
                 }
             }
+            WindowEvent::DroppedFile(path) if path.is_dir() => {
+                self.apply([Command::UseFile(FilePurpose::LibraryFolder, path.clone())])
+            }
             WindowEvent::DroppedFile(path) => {
                 self.apply([Command::UseFile(FilePurpose::Open, path.clone())])
             }
@@ -302,6 +308,7 @@ impl ApplicationHandler<Answer> for App {
         }
         let pad_commands = self.gamepads.poll();
         self.apply(pad_commands);
+        self.folder_scanner.poll(&mut self.session);
         self.session.advance(host::now());
         self.follow_session();
 

@@ -32,6 +32,7 @@ pub fn ask(purpose: FilePurpose, stem: &str, window: &Window, answers: EventLoop
         .set_title(purpose.title());
     let choice: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> =
         match purpose.extensions() {
+            [] if purpose == FilePurpose::LibraryFolder => Box::pin(dialog.pick_folder()),
             // On macOS all filters become one, with no way to choose any other file.
             [] if cfg!(target_os = "macos") => Box::pin(dialog.pick_file()),
             [] => {

@@ -4,6 +4,7 @@ mod app;
 mod canvas;
 mod clipboard;
 mod dialogs;
+mod folder_scanner;
 mod gamepads;
 mod geometry;
 mod host_keys;

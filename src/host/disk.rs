@@ -24,6 +24,11 @@ fn user_folder(choose: fn(&ProjectDirs) -> &Path) -> PathBuf {
         .map_or("ts2068-data".into(), |folders| choose(&folders).into())
 }
 
+/// For what can be made or fetched again.
+pub fn cache_folder() -> PathBuf {
+    user_folder(ProjectDirs::cache_dir)
+}
+
 impl Storage for Disk {
     fn data_folder(&self) -> PathBuf {
         user_folder(ProjectDirs::data_dir)
@@ -47,9 +52,8 @@ impl Storage for Disk {
 
     #[cfg(feature = "online")]
     fn archive_client(&self) -> Option<std::sync::Arc<dyn crate::storage::online::ArchiveClient>> {
-        let cache_folder = user_folder(ProjectDirs::cache_dir).join("archive");
         Some(std::sync::Arc::new(super::http::HttpClient {
-            cache_folder,
+            cache_folder: cache_folder().join("archive"),
         }))
     }
 

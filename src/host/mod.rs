@@ -15,5 +15,5 @@ pub mod overwrite_guard;
 pub mod sound_decoder;
 mod system;
 
-pub use disk::{DISK, Disk};
+pub use disk::{DISK, Disk, cache_folder};
 pub use system::{System, now};

@@ -44,6 +44,7 @@ impl Session {
             Command::DialogOpen(is_open) => self.transport.set_dialog_open(is_open),
             // Not by its path, since a file may have the same name.
             Command::OpenBuiltIn(name) => self.start_chosen(Software::built_in(name)),
+            Command::OpenFound(found) => self.open_found(*found),
             Command::CancelOpening => self.cancel_opening(),
             Command::OpenLibrary => self.open_library(),
             Command::Library(command) => self.use_library(command),
@@ -208,6 +209,7 @@ impl Session {
             FilePurpose::Rom => return self.use_rom(&path),
             FilePurpose::SpectrumRom => return self.use_spectrum_rom(&path),
             FilePurpose::Restore => return self.attempt(|session| session.restore(&path)),
+            FilePurpose::LibraryFolder => return self.add_library_folder(&path),
             FilePurpose::RecordScript => {
                 let started = self.restart_and_record(path);
                 return self.show_any_error(started);

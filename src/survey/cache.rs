@@ -41,7 +41,7 @@ pub struct Examined {
 }
 
 pub struct Record {
-    key: String,
+    pub key: String,
     pub programs: Vec<Examined>,
     pub is_new: bool,
 }
@@ -100,8 +100,8 @@ impl Cache {
     }
 
     /// Removes what belongs to files that have changed or gone.
-    pub fn keep_only(&self, records: &[Record]) {
-        let keys: HashSet<&str> = records.iter().map(|record| &record.key[..]).collect();
+    pub fn keep_only<'a>(&self, keys: impl Iterator<Item = &'a str>) {
+        let keys: HashSet<&str> = keys.collect();
         for folder in [CACHE_FOLDER, PICTURES] {
             remove_stale(&self.folder.join(folder), |name| {
                 keys.contains(&name[..KEY_DIGITS])

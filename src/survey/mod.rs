@@ -33,7 +33,7 @@ impl Survey {
             record
         });
         let records = records.collect::<Result<Vec<_>>>()?;
-        cache.keep_only(&records);
+        cache.keep_only(records.iter().map(|record| &record.key[..]));
         let tried = records.iter().filter(|record| record.is_new).count();
         let programs = programs::list(sources, records);
         tables::write(&programs, folder)?;

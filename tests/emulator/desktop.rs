@@ -45,6 +45,7 @@ pub fn emulator(desk: &Desk, arguments: &[&str]) -> Command {
         .env_remove("DISPLAY");
     emulator.env("XDG_DATA_HOME", desk.path("data"));
     emulator.env("XDG_CONFIG_HOME", desk.path("config"));
+    emulator.env("XDG_CACHE_HOME", desk.path("cache"));
     // Nor is there a desktop portal or zenity.
     emulator
         .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")

@@ -25,7 +25,7 @@ fn the_keyboard_finds_a_tape_in_the_archive_and_a_stall_does_not_freeze_the_wind
     assert!(archive.take_requests().is_empty());
     desktop.tap(&["Tab", "Tab", "Return"]);
     desktop.wait_until("request", || archive.take_requests() == [INDEX]);
-    desktop.tap(&["Tab", "shift+Tab", "shift+Tab", "Return"]);
+    desktop.tap(&["shift+Tab", "Return"]);
     desktop.tap(&["Right", "Return"]);
 
     archive.set_rows("TAP/MISC/a.tap\tL\tA\t\t\t9\t\nTAP/ARCADE/frog.tap\tR\tFrog\t\t\t9\t\n");
@@ -36,5 +36,32 @@ fn the_keyboard_finds_a_tape_in_the_archive_and_a_stall_does_not_freeze_the_wind
     desktop.wait_until("frog", || {
         desktop.tap(&["Return"]);
         desktop.text().contains("hop")
+    });
+}
+
+#[test]
+fn a_folder_is_added_and_the_second_program_of_its_tape_is_found_at_the_next_start() {
+    let desk = Desk::new();
+    let [first, second] = ["apple", "pear"]
+        .map(|name| desk.make_tape(name, &format!("10 PRINT AT 9,9;\"a {name}\"\n")));
+    desk.write("games/fruit.tap", [first, second].concat());
+    desk.write("games/notes.txt", "These are my games.");
+    let desktop = Desktop::open(desk, &[]);
+    open_library(&desktop, "ABASHI");
+    desktop.tap(&["Tab", "Tab", "Tab"]);
+    let library = desktop.cells();
+    desktop.tap(&["Return"]);
+    desktop.wait_until("chooser", || desktop.cells()[21] != library[21]);
+    desktop.type_text("games/");
+    desktop.tap(&["Return"]);
+    desktop.wait_until("setting", || desktop.settings().contains("games"));
+    desktop.tap(&["ctrl+q"]);
+
+    let desktop = Desktop::open(desktop.closed(), &[]);
+    open_library(&desktop, "ABASHI");
+    desktop.type_text("pear");
+    desktop.wait_until("pear", || {
+        desktop.tap(&["Return"]);
+        desktop.text().contains("a pear")
     });
 }

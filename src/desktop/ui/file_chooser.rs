@@ -97,6 +97,10 @@ impl FileChooser {
         !self.purpose.extensions().is_empty()
     }
 
+    fn is_for_folder(&self) -> bool {
+        self.purpose == FilePurpose::LibraryFolder
+    }
+
     fn listed(&self) -> Vec<&FolderEntry> {
         let extensions = match self.purpose.extensions() {
             [] => &SOFTWARE[..],
@@ -155,6 +159,9 @@ impl FileChooser {
         let name = self.name.trim();
         let path = match (listed, self.resolve(name)) {
             (Some(entry), _) => entry.path.clone(),
+            _ if name.is_empty() && self.is_for_folder() => {
+                return Choice::Use(self.folder.path.clone());
+            }
             _ if name.is_empty() => return Choice::Nothing,
             // Part of a name will do for the best match, which the list marks.
             (_, path) if !self.is_for_writing() && !path.exists() => self
@@ -171,6 +178,7 @@ impl FileChooser {
             && !name.ends_with('/')
             && path.parent().is_some_and(Path::is_dir);
         match path.exists() {
+            true if self.is_for_folder() => Choice::Use(self.folder.path.clone()),
             true if self.purpose.replaces_file() => Choice::Replace(path),
             false if !can_be_made => Choice::Missing,
             _ => Choice::Use(path),
@@ -328,6 +336,7 @@ impl FileChooser {
             ),
             Choice::Missing if self.is_for_writing() => (usual, Some("There is no such folder.")),
             Choice::Missing => (usual, Some("No file has that name.")),
+            Choice::Use(_) if self.is_for_folder() => ("Add this folder", None),
             Choice::Nothing | Choice::Use(_) => (usual, None),
         };
         let note = RichText::new(warning.unwrap_or(" ")).color(theme::accent(ui));
@@ -356,7 +365,13 @@ impl FileChooser {
             }
             _ => return is_cancelled,
         };
-        commands.push(Command::UseFile(self.purpose, shortened(path)));
+        // The current folder would be shortened to nothing.
+        let path = if self.is_for_folder() {
+            path
+        } else {
+            shortened(path)
+        };
+        commands.push(Command::UseFile(self.purpose, path));
         true
     }
 }

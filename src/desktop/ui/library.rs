@@ -4,18 +4,22 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use egui::text::LayoutJob;
 use egui::{
-    Align2, Color32, Event, FontId, Id, Key, Label, Modal, Rect, RichText, Sense, Stroke,
-    StrokeKind, TextEdit, TextureHandle, Ui, UiBuilder, Vec2,
+    Align, Align2, Color32, Event, FocusDirection, FontId, Id, Key, Label, Layout, Modal, Rect,
+    RichText, Sense, Stroke, StrokeKind, TextEdit, TextStyle, TextureHandle, Ui, UiBuilder, Vec2,
 };
 
 use super::widgets::{button, labelled_row, paint_picture, scroll_in_rest};
 use super::{modal_frame, theme};
+use crate::desktop::folder_scanner;
+use crate::media::software::title_of;
 use crate::message::Message;
-use crate::printable::plain_error;
+use crate::printable::{plain_error, printable};
 use crate::session::command::{LibraryCommand, Shelf};
 use crate::session::library::{Library, LibraryEntry, Results};
-use crate::session::{Command, Session};
+use crate::session::settings::Change;
+use crate::session::{Command, FilePurpose, Session};
 
 /// The room that is left around the library, and the most that it takes.
 const MARGINS: Vec2 = Vec2::new(40.0, 40.0);
@@ -45,8 +49,8 @@ fn search_field() -> Id {
 /// Takes the keys that move and start, before the search field can. Any typing goes to that field.
 fn take_keys(ui: &Ui) -> Vec<LibraryCommand> {
     let focused = ui.memory(|memory| memory.focused());
-    let is_on_button = focused.is_some_and(|id| id != search_field());
-    let (mut commands, mut is_typing) = (Vec::new(), false);
+    let mut is_on_button = focused.is_some_and(|id| id != search_field());
+    let mut commands = Vec::new();
     let mut take = |event: &Event| match event {
         Event::Key {
             key: Key::Enter, ..
@@ -56,18 +60,25 @@ fn take_keys(ui: &Ui) -> Vec<LibraryCommand> {
             pressed: true,
             modifiers,
             ..
-        } if modifiers.is_none() => {
-            let command = LibraryCommand::of_key(&format!("{key:?}"));
-            command.map(|command| commands.push(command)).is_some()
+        } if modifiers.is_none()
+            && let Some(command) = LibraryCommand::of_key(&format!("{key:?}")) =>
+        {
+            commands.push(command);
+            is_on_button = false;
+            true
         }
         _ => {
-            is_typing |= matches!(event, Event::Text(text) if text != " ");
+            is_on_button &= !matches!(event, Event::Text(text) if text != " ");
             false
         }
     };
     ui.input_mut(|input| input.events.retain(|event| !take(event)));
-    if focused.is_none() || is_on_button && (is_typing || !commands.is_empty()) {
+    if !is_on_button && focused != Some(search_field()) {
         ui.memory_mut(|memory| memory.request_focus(search_field()));
+    }
+    if !commands.is_empty() {
+        // egui would move the focus at an arrow key.
+        ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
     }
     commands
 }
@@ -101,6 +112,9 @@ impl LibraryView {
             show_search(ui, library, commands);
             commands.extend(keyed.into_iter().map(Command::Library));
             show_shelves(ui, library, commands);
+            if library.shelf() == Shelf::Own {
+                show_folders(ui, session, library, commands);
+            }
             self.show_cards(ui, session, library, commands);
         });
         if modal.should_close() {
@@ -163,7 +177,7 @@ impl LibraryView {
                 ui.ctx().request_repaint();
                 return None;
             }
-            let pixels = session.library_picture(path);
+            let pixels = folder_scanner::picture(path).or_else(|| session.library_picture(path));
             let texture = pixels.map(|pixels| super::thumbnail(ui.ctx(), &pixels));
             self.pictures.insert(path.clone(), texture);
         }
@@ -198,6 +212,19 @@ fn show_shelves(ui: &mut Ui, library: &Library, commands: &mut Vec<Command>) {
             button(ui, "Try again", showing(library.shelf()), commands);
         });
     }
+}
+
+fn show_folders(ui: &mut Ui, session: &Session, library: &Library, commands: &mut Vec<Command>) {
+    ui.horizontal_wrapped(|ui| {
+        let adding = Command::ChooseFile(FilePurpose::LibraryFolder);
+        button(ui, "Add a folder…", adding, commands);
+        for folder in &session.settings().library_folders {
+            let removal = Command::Set(Change::LibraryFolder(folder.clone(), false));
+            let hint = format!("Take {} out of the library", printable(folder.display()));
+            button(ui, &format!("{} ×", title_of(folder)), removal, commands).on_hover_text(hint);
+        }
+        ui.weak(library.folder_note());
+    });
 }
 
 fn show_card(
@@ -240,7 +267,7 @@ fn show_card(
         );
     }
     let beside = inside.with_min_x(frame.right() + 2.0 * PADDING);
-    let layout = egui::Layout::top_down(egui::Align::Min);
+    let layout = Layout::top_down(Align::Min);
     let ui = &mut ui.new_child(
         UiBuilder::new()
             .id_salt(place)
@@ -250,9 +277,9 @@ fn show_card(
     ui.spacing_mut().item_spacing.y = 2.0;
     let title = RichText::new(&entry.title).strong().size(14.0);
     ui.add(Label::new(title).truncate());
-    let mut details = egui::text::LayoutJob::simple(
+    let mut details = LayoutJob::simple(
         entry.details.clone(),
-        egui::TextStyle::Body.resolve(ui.style()),
+        TextStyle::Body.resolve(ui.style()),
         ui.visuals().weak_text_color(),
         beside.width(),
     );

@@ -7,10 +7,10 @@ use crate::session::command::Terms;
 use crate::session::settings::SidePane;
 use crate::session::{Command, Dialog, FilePurpose, Session};
 
-const ICON_BUTTON: Vec2 = Vec2::new(23.0, 20.0);
+const ICON_BUTTON: Vec2 = Vec2::new(22.0, 20.0);
 const WORD_BUTTON: Vec2 = Vec2::new(36.0, 20.0);
 const ICON_SIZE: f32 = 16.0;
-const GROUP_GAP: f32 = 6.0;
+const GROUP_GAP: f32 = 4.0;
 
 /// A narrow window has as many of the groups as fit.
 const GROUPS: [&[(&str, Command)]; 4] = [

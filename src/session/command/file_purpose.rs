@@ -24,6 +24,8 @@ pub enum FilePurpose {
     Export(&'static [&'static str; 1]),
     BackUp,
     Restore,
+    /// A folder, whose programs join the library.
+    LibraryFolder,
 }
 
 impl FilePurpose {
@@ -46,6 +48,7 @@ impl FilePurpose {
             Self::Export(_) => "Export it as a file",
             Self::BackUp => "Back up all of My files as one zip",
             Self::Restore => "Add the contents of a backup to My files",
+            Self::LibraryFolder => "Add a folder to the library",
         }
     }
 
@@ -57,6 +60,7 @@ impl FilePurpose {
             | Self::InsertCartridge
             | Self::Rom
             | Self::Restore
+            | Self::LibraryFolder
             | Self::SpectrumRom => &[],
             Self::SaveTo => &TAPES[..1],
             Self::SaveTape => &TAPES,

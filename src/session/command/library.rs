@@ -1,5 +1,8 @@
 //! What a user can ask of the library, and the keys and buttons that ask it.
 
+use std::path::PathBuf;
+
+use crate::collection::LaunchMode;
 use crate::session::settings::controls::{Control, INPUTS};
 
 /// Page Up and Page Down move by so many rows.
@@ -25,10 +28,18 @@ impl Shelf {
 
     pub fn search_hint(self) -> &'static str {
         match self {
-            Self::Own => "Search by title",
+            Self::Own => "Search your programs",
             Self::Archive => "Search by title, year, publisher or group",
         }
     }
+}
+
+/// A program in one of the user's folders, with the launch that was found to work.
+#[derive(Clone, PartialEq)]
+pub struct FoundProgram {
+    pub path: PathBuf,
+    pub choice: Option<String>,
+    pub mode: LaunchMode,
 }
 
 #[derive(Clone, PartialEq)]

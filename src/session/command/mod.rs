@@ -24,7 +24,7 @@ use crate::message::{Message, Remedy};
 use crate::operator::typing::Stroke;
 
 pub use file_purpose::FilePurpose;
-pub use library::{LibraryCommand, Shelf};
+pub use library::{FoundProgram, LibraryCommand, Shelf};
 pub use menus::MENUS;
 pub use row::{MenuItem, Row, RowKind};
 pub use terms::{KeyGroup, Terms};
@@ -37,6 +37,7 @@ pub enum Command {
     /// The machine waits for as long as the front end has a dialog open.
     DialogOpen(bool),
     OpenBuiltIn(&'static str),
+    OpenFound(Box<FoundProgram>),
     CancelOpening,
     OpenLibrary,
     Library(LibraryCommand),

@@ -2,15 +2,19 @@
 
 use std::path::PathBuf;
 
+use crate::collection::{Finding, Verdict};
 use crate::formats::archive_index::IndexRow;
+use crate::printable::printable;
+use crate::session::command::FoundProgram;
 use crate::session::{Command, FilePurpose};
 use crate::storage::online;
 
+#[derive(Clone)]
 pub struct LibraryEntry {
     pub title: String,
     /// Such as `1984 · Timex · GAMES`.
     pub details: String,
-    /// What [`crate::session::Session::library_picture`] takes. Entries with the same one look alike.
+    /// The file that has the picture: a run, a built-in game or a PNG.
     pub picture: Option<PathBuf>,
     /// The address of the program's own page, which gives its credit.
     pub page: Option<String>,
@@ -52,11 +56,28 @@ impl LibraryEntry {
         }
     }
 
-    pub(super) fn with_picture(self, picture: Option<PathBuf>) -> Self {
+    /// Gives nothing if there is no program to start. `name` is the file's path within its folder.
+    pub fn of_finding(title: &str, name: &str, path: PathBuf, finding: &Finding) -> Option<Self> {
+        let remark = match finding.verdict {
+            Verdict::NeedsRom => "Needs the original ROM",
+            _ if !finding.can_start => return None,
+            Verdict::Stops => "Stops with an error",
+            Verdict::Damaged => "Damaged",
+            _ => "",
+        };
+        let command = Command::OpenFound(Box::new(FoundProgram {
+            path,
+            choice: finding.choice.clone(),
+            mode: finding.mode,
+        }));
+        Some(Self::new(title, &[remark, &printable(name)], command))
+    }
+
+    pub fn with_picture(self, picture: Option<PathBuf>) -> Self {
         Self { picture, ..self }
     }
 
-    /// What stands in for a picture: the title's first letter, and a colour that its group shares.
+    /// What stands in for a picture: the title's first letter, and a colour for that letter.
     pub fn monogram(&self) -> (char, [u8; 3]) {
         const COLOURS: [[u8; 3]; 6] = [
             [0x2B, 0x4C, 0xA8],
@@ -67,11 +88,8 @@ impl LibraryEntry {
             [0x86, 0x68, 0x12],
         ];
         let letter = self.title.chars().find(char::is_ascii_alphanumeric);
-        let sum: usize = self.group.bytes().map(usize::from).sum();
-        (
-            letter.unwrap_or('?').to_ascii_uppercase(),
-            COLOURS[sum % COLOURS.len()],
-        )
+        let letter = letter.unwrap_or('?').to_ascii_uppercase();
+        (letter, COLOURS[letter as usize % COLOURS.len()])
     }
 }
 

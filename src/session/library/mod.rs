@@ -4,6 +4,7 @@
 //! library is open, a gamepad works it in place of the machine.
 
 mod entry;
+mod folders;
 mod results;
 mod shelves;
 
@@ -31,6 +32,8 @@ pub struct Library {
     results: Results,
     refresh: Option<Fetch<DatedIndex>>,
     problem: Option<String>,
+    folder_entries: Vec<LibraryEntry>,
+    folder_note: String,
     /// A gamepad's direction that is down, and when it next repeats.
     held: Option<(Control, Duration)>,
     revision: u32,
@@ -58,6 +61,11 @@ impl Library {
         self.problem.as_deref()
     }
 
+    /// How the trying of the user's folders is going, unless that is done.
+    pub fn folder_note(&self) -> &str {
+        &self.folder_note
+    }
+
     /// This changes whenever the library needs drawing again.
     pub fn revision(&self) -> u32 {
         self.revision
@@ -75,10 +83,14 @@ impl Session {
     }
 
     pub(super) fn open_library(&mut self) {
+        self.open_library_at(self.library.shelf);
+    }
+
+    fn open_library_at(&mut self, shelf: Shelf) {
         // The run that is being played should be there, as it now is.
         self.leave_run();
         (self.library.is_open, self.library.held) = (true, None);
-        self.use_library(LibraryCommand::Show(self.library.shelf));
+        self.use_library(LibraryCommand::Show(shelf));
     }
 
     pub(super) fn use_library(&mut self, command: LibraryCommand) {

@@ -18,7 +18,7 @@ use crate::session::{Command, Session};
 const TITLE_FRAMES: u32 = 240;
 
 impl Session {
-    /// The built-in games, and then each program that can be resumed.
+    /// The built-in games, each program that can be resumed, and then those in the user's folders.
     pub(super) fn own_entries(&self) -> Vec<LibraryEntry> {
         let mut entries = Vec::new();
         for (title, command) in self.built_in_tapes() {
@@ -35,6 +35,7 @@ impl Session {
             let entry = LibraryEntry::new(&run.label.title, &details, command);
             entries.push(entry.with_picture(Some(run.path)));
         }
+        entries.extend_from_slice(&self.library.folder_entries);
         entries
     }
 
@@ -65,7 +66,7 @@ impl Session {
         entries
     }
 
-    /// `picture` is that of an entry. This takes some milliseconds, so ask only for those in view.
+    /// `picture` is that of a game or a run. This takes some milliseconds, so ask only for those in view.
     pub fn library_picture(&self, picture: &Path) -> Option<Vec<Rgb>> {
         let of_run = self.my_files().picture_in(picture);
         of_run.or_else(|| self.title_screen(picture))

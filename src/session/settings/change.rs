@@ -49,6 +49,8 @@ pub enum Change {
     ForSpectrum(ProgramId, bool),
     SaveTo(Option<PathBuf>),
     Recent(PathBuf),
+    /// Whether the library has this folder.
+    LibraryFolder(PathBuf, bool),
     /// The strings are keys from [`Settings::controls_key`].
     Controls(String, Controls),
     MoveControls {
@@ -100,6 +102,10 @@ impl Settings {
                 self.recent.retain(|earlier| *earlier != path);
                 self.recent.insert(0, path);
                 self.recent.truncate(MOST_RECENT);
+            }
+            Change::LibraryFolder(folder, is_in) => {
+                self.library_folders.retain(|other| *other != folder);
+                self.library_folders.extend(is_in.then_some(folder));
             }
             Change::Controls(key, controls) => _ = self.controls.insert(key, controls),
             Change::MoveControls { from, to } => {

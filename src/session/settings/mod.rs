@@ -85,6 +85,8 @@ pub struct Settings {
     pub timex_programs: Vec<String>,
     pub save_to: Option<PathBuf>,
     pub recent: Vec<PathBuf>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub library_folders: Vec<PathBuf>,
     /// By the title and the id of each program, or by a title alone.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub controls: BTreeMap<String, Controls>,
@@ -123,6 +125,7 @@ impl Default for Settings {
             timex_programs: Vec::new(),
             save_to: None,
             recent: Vec::new(),
+            library_folders: Vec::new(),
             controls: BTreeMap::new(),
         }
     }

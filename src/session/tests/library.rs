@@ -152,13 +152,15 @@ fn the_library_has_the_games_and_resumes_what_was_played() {
         let entry = player.library().results().at(place).unwrap();
         player.session.library_picture(entry.picture.as_ref()?)
     };
-    assert!(picture(0) == Some(player.session.operator().screenshot()));
-    assert!(picture(1).is_some() && picture(2).is_some() && picture(1) != picture(2));
+    let [abashi, yatz, run] = [0, 1, 2].map(|place| picture(place).unwrap());
+    // Each game has set its own border by then.
+    assert!(abashi[0] == player.session.operator().screenshot()[0] && abashi[0] != yatz[0]);
 
     assert_eq!(player.finds("TEST"), ["test.bas"]);
     player.in_library(LibraryCommand::Start(None));
     assert!(player.session.library().is_none());
     player.sees("move x");
+    assert!(run == player.session.operator().screenshot());
 }
 
 #[test]
