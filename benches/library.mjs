@@ -78,7 +78,8 @@ async function measureWindow(archive) {
     execFileSync("xdotool", ["search", "--sync", "--name", "ts2068", "windowfocus", "--sync"], { env });
     archive.requests.length = 0;
     await timesOf(["ctrl+shift+l", "Tab", "Tab"], 2000);
-    report("The window, showing the archive's shelf", await timesOf(["Return"], 2000));
+    const [opening] = await timesOf(["Return"], 2000);
+    console.log(`The window, all the frames that open the archive's shelf: ${opening.toFixed(0)} ms`);
     if (!archive.requests.includes(INDEX)) throw new Error("the window has not opened the archive");
     report("The window, Page Down", await timesOf(Array(STEPS).fill("Next")));
     const keys = [..."1984", ...Array(4).fill("BackSpace")];

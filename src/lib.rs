@@ -14,7 +14,12 @@
 #![warn(missing_docs)]
 // The core is the same in every build, so a build with fewer front ends leaves some of it unused.
 #![cfg_attr(
-    not(all(feature = "window", feature = "web", feature = "compare")),
+    not(all(
+        feature = "window",
+        feature = "online",
+        feature = "web",
+        feature = "compare"
+    )),
     allow(dead_code, unused_imports)
 )]
 
@@ -52,6 +57,8 @@ pub mod fuzzing;
 mod host;
 #[cfg(not(target_family = "wasm"))]
 mod script;
+#[cfg(not(target_family = "wasm"))]
+mod shell;
 #[cfg(not(target_family = "wasm"))]
 mod survey;
 #[cfg(not(target_family = "wasm"))]

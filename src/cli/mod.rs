@@ -8,13 +8,13 @@ mod file_use;
 mod info;
 mod install;
 mod list;
+mod live;
 mod machine_commands;
 mod search;
 mod setup;
 mod survey;
 mod test;
 
-use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -32,14 +32,11 @@ const CLOSED_PIPE: u8 = 141;
 
 /// Does what the process's arguments ask, as the `ts2068` binary does.
 pub fn main() -> ExitCode {
-    dispatch(Arguments::parse()).unwrap_or_else(|error| report_error(&error))
+    dispatch(Arguments::parse_from(args::words())).unwrap_or_else(|error| report_error(&error))
 }
 
 fn report_error(error: &anyhow::Error) -> ExitCode {
-    if error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
-    {
+    if console::is_closed_pipe(error) {
         // Whoever was reading has left, so nobody wants a message. But the work is not finished.
         return ExitCode::from(CLOSED_PIPE);
     }
@@ -76,6 +73,8 @@ fn dispatch(arguments: Arguments) -> Result<ExitCode> {
         }
         Some(Command::Run(arguments)) => machine_commands::run(&arguments),
         Some(Command::Test(arguments)) => return test::test(&arguments),
+        Some(Command::Shell(arguments)) => live::shell(&arguments),
+        Some(Command::Mcp(arguments)) => live::mcp(&arguments),
         Some(Command::Tokenize(arguments)) => file_commands::tokenize(&arguments),
         Some(Command::List {
             file,

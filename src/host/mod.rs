@@ -1,6 +1,7 @@
 //! The operating system: files, folders, the clock, threads, signals and standard error.
 
 mod atomic_file;
+pub mod confinement;
 pub mod console;
 mod disk;
 #[cfg(windows)]
@@ -12,6 +13,7 @@ mod html_parser;
 mod http;
 pub mod interrupt;
 pub mod overwrite_guard;
+pub mod pico_bridge;
 pub mod sound_decoder;
 mod system;
 

@@ -11,6 +11,7 @@ use crate::machine::tape::Segment;
 pub const TAPES: [&str; 3] = ["tap", "tzx", "wav"];
 pub const SNAPSHOTS: [&str; 2] = ["szx", "z80"];
 pub const SCREENS: [&str; 2] = ["png", "scr"];
+pub const CARTRIDGE: &str = "dck";
 pub const WRONG_NAME: &str = "the name must end in .tap, .tzx, .wav, .szx, .z80, .scr or .png";
 
 /// The extension of a file's name, in lower case.
@@ -53,6 +54,8 @@ pub fn snapshot_bytes(snapshot: &Snapshot, extension: &str, warnings: &mut Vec<S
     warnings.extend(has_cartridge.then(|| z80::NO_CARTRIDGE.to_string()));
     let no_disk = "a Z80 snapshot cannot hold the disk; an SZX would keep it";
     warnings.extend(snapshot.state.drive.as_ref().map(|_| no_disk.to_string()));
+    let no_palette = "a Z80 snapshot cannot hold the ULAplus palette; an SZX would keep it";
+    warnings.extend(snapshot.state.palette().map(|_| no_palette.to_string()));
     z80::write(snapshot)
 }
 

@@ -26,6 +26,7 @@ impl Session {
             }
             Command::CancelOpening
             | Command::Quit
+            | Command::TsPico
             | Command::Debug(DebugCommand::Mode(_))
             | Command::Show(_)
             | Command::DialogOpen(_)
@@ -130,6 +131,7 @@ impl Session {
                 // Even the shortest press goes back a step.
                 if self.transport.start_rewinding() {
                     self.go_back(TICKS_PER_MOMENT);
+                    self.tell_of_card("rewind");
                 }
             }
             Command::EndRewind => self.transport.stop_rewinding(),
@@ -137,7 +139,8 @@ impl Session {
             Command::EndFastForward => self.transport.set_fast_forward(false),
             Command::RewindSeconds(seconds) => {
                 let rate = self.operator.machine().model().frames_per_second();
-                self.go_back(seconds * rate as u64)
+                self.go_back(seconds * rate as u64);
+                self.tell_of_card("rewind");
             }
             Command::Set(change) => self.change_setting(change),
             Command::PreviewVolume(percent) => self.settings.preview(Change::Volume(percent)),
@@ -149,6 +152,7 @@ impl Session {
                 self.switch_on();
             }
             Command::Kempston => self.toggle_kempston(),
+            Command::TsPico => self.attempt(Self::toggle_pico),
             Command::WindTape(index) => self
                 .operator
                 .unrecorded("work the tape deck")
@@ -160,6 +164,10 @@ impl Session {
                 .deck_mut()
                 .set_motor(motor),
             Command::RewindTape => self.operator.input(InputEvent::RewindTape),
+            Command::LoopTape => {
+                let loops = self.operator.machine().loops_tape;
+                self.operator.input(InputEvent::LoopTape(!loops))
+            }
             Command::RunFile(index) => self.run_file(index),
             Command::TearOffPaper => {
                 let picture = self.environment.storage.new_picture("printout");

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+#[cfg(test)]
 use super::online::ArchiveClient;
 use super::{Draft, Source, Stamp, Storage};
 
@@ -18,6 +19,7 @@ struct Contents {
     /// Stands in for the time in each file's stamp.
     writes: u64,
     room_for_runs: Option<u64>,
+    #[cfg(test)]
     archive_client: Option<Arc<dyn ArchiveClient>>,
 }
 
@@ -94,8 +96,10 @@ impl Storage for MemoryStorage {
         "config".into()
     }
 
-    fn archive_client(&self) -> Option<Arc<dyn ArchiveClient>> {
-        self.contents().archive_client.clone()
+    #[cfg(test)]
+    fn archive_client(&self) -> anyhow::Result<Arc<dyn ArchiveClient>> {
+        let client = self.contents().archive_client.clone();
+        anyhow::Context::context(client, "the test has no archive")
     }
 
     fn exists(&self, path: &Path) -> bool {

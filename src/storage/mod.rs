@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::basic::web_page::HtmlParser;
 use crate::formats::tape::wav::SoundDecoder;
@@ -71,8 +71,8 @@ pub trait Storage: Send + Sync {
     fn html_parser(&self) -> Option<HtmlParser> {
         None
     }
-    fn archive_client(&self) -> Option<Arc<dyn ArchiveClient>> {
-        None
+    fn archive_client(&self) -> Result<Arc<dyn ArchiveClient>> {
+        bail!("this build of ts2068 has no network code, so it cannot reach the online archive")
     }
 
     /// True for a device or a pipe too.

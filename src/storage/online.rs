@@ -110,8 +110,7 @@ fn encoded(path: &str) -> String {
 
 impl dyn Storage + '_ {
     pub fn online_archive(&self) -> Result<OnlineArchive<'_>> {
-        let client = self.archive_client();
-        let client = client.context("the online archive cannot be used here")?;
+        let client = self.archive_client()?;
         let base_address = format!("{}/", client.base_address().trim_end_matches('/'));
         let name = format!("{:016x}", digest::short([&base_address]));
         Ok(OnlineArchive {

@@ -13,6 +13,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use anyhow::{Context, Result};
+
 use super::archive_client::{CACHE, PageClient};
 use super::{html_parser, local_store};
 use crate::basic::web_page::HtmlParser;
@@ -177,8 +179,10 @@ impl Storage for BrowserStorage {
         Some(html_parser::parse)
     }
 
-    fn archive_client(&self) -> Option<Arc<dyn ArchiveClient>> {
-        Some(self.client()?)
+    fn archive_client(&self) -> Result<Arc<dyn ArchiveClient>> {
+        Ok(self
+            .client()
+            .context("only the library opens the online archive")?)
     }
 
     fn exists(&self, path: &Path) -> bool {

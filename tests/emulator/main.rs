@@ -5,7 +5,9 @@
 //! which is how `.ci/run` picks it.
 
 mod abashi;
+mod authoring;
 mod bad_input;
+mod breakpoints;
 mod cartridges;
 mod catalogue;
 mod contention;
@@ -23,6 +25,7 @@ mod limits;
 mod listings;
 mod making;
 mod manual;
+mod mcp;
 mod missing_entries;
 mod models;
 mod names;
@@ -36,6 +39,7 @@ mod recordings;
 mod released;
 mod saving;
 mod scripts;
+mod shell;
 mod sinclair_snapshots;
 mod snapshots;
 mod sound;
@@ -44,6 +48,7 @@ mod spectrum;
 #[cfg(feature = "online")]
 mod stand_in;
 mod support;
+mod survey;
 mod tape_signals;
 mod tapes;
 #[cfg(target_os = "linux")]

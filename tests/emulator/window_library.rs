@@ -7,7 +7,9 @@ use crate::support::Desk;
 fn open_library(desktop: &Desktop, covered: &str) {
     desktop.wait_for_text(covered);
     desktop.tap(&["ctrl+shift+l"]);
-    desktop.wait_until("library", || !desktop.text().contains(covered));
+    // The first card has ABASHI's yellow border, on the dark theme.
+    let is_yellow = |x| desktop.pixel(x, 160)[0] > 0xA0 && desktop.pixel(x, 160)[2] < 0x20;
+    desktop.wait_until("library", || is_yellow(29) && !is_yellow(2));
 }
 
 #[test]
@@ -48,10 +50,9 @@ fn a_folder_is_added_and_the_second_program_of_its_tape_is_found_at_the_next_sta
     desk.write("games/notes.txt", "These are my games.");
     let desktop = Desktop::open(desk, &[]);
     open_library(&desktop, "ABASHI");
-    desktop.tap(&["Tab", "Tab", "Tab"]);
-    let library = desktop.cells();
-    desktop.tap(&["Return"]);
-    desktop.wait_until("chooser", || desktop.cells()[21] != library[21]);
+    desktop.tap(&["Tab", "Tab", "Tab", "Return"]);
+    let has_field = || desktop.cells()[22].iter().any(|cell| *cell != [0; 8]);
+    desktop.wait_until("chooser", has_field);
     desktop.type_text("games/");
     desktop.tap(&["Return"]);
     desktop.wait_until("setting", || desktop.settings().contains("games"));

@@ -101,7 +101,7 @@ test("each failure of the archive is told, and can be tried again", async (t) =>
 
 test("a link can neither name a tape of the archive nor another archive", async (t) => {
   const { visitor, archive } = await visit(t, { link: "#archive=other/&start=archive:TAP/GAMES/mine.tap" });
-  await visitor.isTold("cannot be used here");
+  await visitor.isTold("only the library opens");
   assert.deepEqual(archive.requests, []);
   await opensArchive(visitor);
   await visitor.isTold("2 programs");

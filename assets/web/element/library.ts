@@ -16,7 +16,12 @@ const SPARE_ROWS = 4;
 export class Library {
   readonly #runner: Runner;
   readonly #sheet: Sheet;
-  readonly #field = make("input", { type: "search", "aria-label": "Search the library", autocomplete: "off" });
+  readonly #field = make("input", {
+    type: "search",
+    "aria-label": "Search the library",
+    autocomplete: "off",
+    enterkeyhint: "go",
+  });
   readonly #shelves = make("div", { class: "actions" });
   readonly #summary = make("span", { class: "faint", role: "status" });
   readonly #problem = make("div", { role: "alert" });
@@ -79,7 +84,7 @@ export class Library {
     if (this.#revision === undefined || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     // In a search field, the browser would take the first Escape to empty the field.
     if (key === "Escape") this.#sheet.close();
-    else if (key === "Enter" && target !== this.#field) return;
+    else if (key === "Enter" && (target as Element).matches("button, a")) return;
     else if (event.shiftKey || !this.#runner.use((player) => player.pressLibraryKey(key))) {
       if (/^\S$/u.test(key)) this.#field.focus();
       return;
@@ -96,7 +101,8 @@ export class Library {
     if (!this.#shelves.firstChild) {
       this.#shelves.append(...shelves.map((label, index) => button(label, showing(index))), this.#summary);
     }
-    for (const index of shelves.keys()) this.#shelves.children[index]?.setAttribute("aria-pressed", `${index === shelf}`);
+    for (const index of shelves.keys())
+      this.#shelves.children[index]?.setAttribute("aria-pressed", `${index === shelf}`);
     if (this.#field.value !== search) this.#field.value = search;
     this.#field.placeholder = hint;
     this.#summary.textContent = summary;
@@ -123,6 +129,8 @@ export class Library {
     this.#cards.style.paddingTop = `${this.#top * CARD_HEIGHT}px`;
     this.#cards.style.gridTemplateColumns = `repeat(${this.#columns}, minmax(0, 1fr))`;
     this.#cards.replaceChildren(...cards);
+    // A link or a button that has just been replaced takes the focus with it, and so the keys and the gamepad.
+    if (!this.#sheet.element.matches(":focus-within")) this.#scroller.focus({ preventScroll: true });
   }
 
   #content(player: Player, card: LibraryCard, place: number): (Node | string)[] {
@@ -131,10 +139,16 @@ export class Library {
       const png = player.libraryPicture(name);
       this.#pictures.set(name, png ? picture(png, "") : "");
     }
-    const thumbnail = make("div", { class: "thumbnail", "aria-hidden": "true" }, this.#pictures.get(name ?? "") || letter);
+    const thumbnail = make(
+      "div",
+      { class: "thumbnail", "aria-hidden": "true" },
+      this.#pictures.get(name ?? "") || letter,
+    );
     thumbnail.style.background = colour;
     // Tab passes over the cards, which the arrow keys reach.
-    const start = button(thumbnail, () => this.#runner.use((player) => player.startFromLibrary(place)), { tabindex: "-1" });
+    const start = button(thumbnail, () => this.#runner.use((player) => player.startFromLibrary(place)), {
+      tabindex: "-1",
+    });
     start.append(make("span", {}, make("b", {}, title), make("small", { class: "faint" }, details)));
     const link = { href: page ?? "", target: "_blank", rel: "noreferrer", "aria-label": `The page of ${title}` };
     return [start, page ? make("a", link, "Its page") : ""];

@@ -29,7 +29,7 @@ impl Shelf {
     pub fn search_hint(self) -> &'static str {
         match self {
             Self::Own => "Search your programs",
-            Self::Archive => "Search by title, year, publisher or group",
+            Self::Archive => "Title, year, publisher or group",
         }
     }
 }

@@ -107,9 +107,12 @@ pub enum Command {
     BuiltInRom,
     EjectCartridge,
     Kempston,
+    /// Connects to the TS-Pico's host, or disconnects.
+    TsPico,
     /// Winds the tape to the segment with this index.
     WindTape(usize),
     RewindTape,
+    LoopTape,
     /// Starts the entry with this index in [`super::Session::catalogue`].
     RunFile(usize),
     TapeMotor(Motor),
