@@ -8,9 +8,8 @@ use std::time::Duration;
 use ureq::tls::TlsConfig;
 use ureq::{Agent, Error};
 
-use super::system::System;
+use super::system;
 use crate::printable::plain_error;
-use crate::session::Platform;
 use crate::storage::online::{ArchiveClient, FetchError, Request};
 
 const BASE_ADDRESS: &str = "https://archive.org/download/tspico-2068-tapes/";
@@ -64,7 +63,7 @@ impl ArchiveClient for HttpClient {
     }
 
     fn date(&self) -> Duration {
-        System.date()
+        system::date()
     }
 
     fn get(&self, request: Request) -> Result<Vec<u8>, FetchError> {

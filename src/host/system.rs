@@ -16,6 +16,11 @@ pub fn now() -> Duration {
     START.elapsed()
 }
 
+/// The time since 1970.
+pub fn date() -> Duration {
+    UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
 pub struct System {
     /// With none, the TS-Pico's host is at its usual address.
     pub pico_address: Option<PicoAddress>,
@@ -27,7 +32,7 @@ impl Platform for System {
     }
 
     fn date(&self) -> Duration {
-        UNIX_EPOCH.elapsed().unwrap_or_default()
+        date()
     }
 
     fn spawn(&self, work: Box<dyn FnOnce() + Send>) {
