@@ -10,6 +10,7 @@ mod install;
 mod list;
 mod live;
 mod machine_commands;
+mod search;
 mod setup;
 mod survey;
 mod test;
@@ -91,6 +92,7 @@ fn dispatch(arguments: Arguments) -> Result<ExitCode> {
         Some(Command::Publish(arguments)) => survey::publish(&arguments),
         Some(Command::Convert { input, output }) => file_commands::convert(&input, &output),
         Some(Command::Firmware { output, spectrum }) => file_commands::firmware(&output, spectrum),
+        Some(Command::Search { words }) => search::search(&words),
         Some(Command::Install { into }) => install::install(into),
         Some(Command::Completions { shell }) => print_last(install::completions(shell)),
         Some(Command::Man) => print_last(&install::manual()?[0].1),

@@ -11,6 +11,7 @@ use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
 
 use super::dialogs::{self, Answer};
+use super::folder_scanner::FolderScanner;
 use super::gamepads::Gamepads;
 use super::host_keys::WindowKeys;
 use super::sound::WindowSound;
@@ -32,6 +33,7 @@ pub struct App {
     view: Option<View>,
     host_keys: WindowKeys,
     gamepads: Gamepads,
+    folder_scanner: FolderScanner,
     sound: WindowSound,
     interrupt: Interrupt,
     /// What the window showed when it was last asked to redraw.
@@ -51,6 +53,7 @@ impl App {
             view: None,
             host_keys: WindowKeys::default(),
             gamepads: Gamepads::new(),
+            folder_scanner: FolderScanner::default(),
             sound: WindowSound::default(),
             interrupt: Interrupt::for_session(),
             shown: None,
@@ -82,7 +85,8 @@ impl App {
         for event in self.session.take_events() {
             self.handle(event);
         }
-        let has_dialog = self.dialog_is_open || self.interface.has_dialog();
+        let has_dialog =
+            self.dialog_is_open || self.interface.has_dialog() || self.session.library().is_some();
         if has_dialog != self.session.is_dialog_open() {
             self.session.apply(Command::DialogOpen(has_dialog));
         }
@@ -154,6 +158,7 @@ impl App {
             Key::Named(NamedKey::Shift | NamedKey::Control | NamedKey::Alt | NamedKey::Super)
         );
         let command = self.host_keys.press(event, &self.session);
+        let has_library = self.session.library().is_some();
         if command != Some(Command::Help) && !is_modifier && !event.repeat {
             self.shown = None;
             // Escape would go on to break into the program.
@@ -169,10 +174,12 @@ impl App {
             }
             Some(Command::Undo) if is_in_field => return true,
             Some(Command::Press(_) | Command::PressControl(_)) | None
-                if is_in_field || is_in_menu =>
+                if is_in_field || is_in_menu || has_library =>
             {
                 return true;
             }
+            // The library has its own use for Page Up and Page Down.
+            Some(command) if has_library && command != Command::Quit => return true,
             // A shortcut could change the very machine that is about to be saved.
             Some(command) if self.session.is_dialog_open() && command != Command::Quit => {}
             command => self.apply(command),
@@ -236,6 +243,9 @@ impl ApplicationHandler<Answer> for App {
                     view.geometry.note_change(&view.window);
                 }
             }
+            WindowEvent::DroppedFile(path) if path.is_dir() => {
+                self.apply([Command::UseFile(FilePurpose::LibraryFolder, path.clone())])
+            }
             WindowEvent::DroppedFile(path) => {
                 self.apply([Command::UseFile(FilePurpose::Open, path.clone())])
             }
@@ -298,6 +308,7 @@ impl ApplicationHandler<Answer> for App {
         }
         let pad_commands = self.gamepads.poll();
         self.apply(pad_commands);
+        self.folder_scanner.poll(&mut self.session);
         self.session.advance(host::now());
         self.follow_session();
 
@@ -314,7 +325,8 @@ impl ApplicationHandler<Answer> for App {
         let is_idle = self.session.is_dialog_open()
             || self.session.is_paused() && self.session.activity() == Activity::Paused;
         self.sound.set_paused(is_idle);
-        let wait = if is_idle {
+        // The library must follow a gamepad, and the network.
+        let wait = if is_idle && self.session.library().is_none() {
             IDLE_WAKE_INTERVAL
         } else {
             self.session.wake_at().saturating_sub(host::now())

@@ -5,12 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::atomic_file::resolve;
+use crate::storage::online;
 
 /// The folder, with every link followed.
 static ROOT: OnceLock<PathBuf> = OnceLock::new();
-
-/// Begins a name that is fetched from the network.
-const ONLINE_PREFIX: &str = "archive:";
 
 /// There is no way back.
 pub fn confine_to_current_folder() -> io::Result<()> {
@@ -31,7 +29,7 @@ pub fn check(path: &Path) -> io::Result<()> {
     };
     if path
         .iter()
-        .any(|name| name.to_string_lossy().starts_with(ONLINE_PREFIX))
+        .any(|name| name.to_string_lossy().starts_with(online::PREFIX))
     {
         return Err(refusal("the server does not use the online archive"));
     }

@@ -9,11 +9,13 @@ pub mod explorer;
 pub mod file_plan;
 mod folder_lock;
 mod html_parser;
+#[cfg(feature = "online")]
+mod http;
 pub mod interrupt;
 pub mod overwrite_guard;
 pub mod pico_bridge;
 pub mod sound_decoder;
 mod system;
 
-pub use disk::{DISK, Disk};
+pub use disk::{DISK, Disk, cache_folder};
 pub use system::{System, now};

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+#[cfg(test)]
+use super::online::ArchiveClient;
 use super::{Draft, Source, Stamp, Storage};
 
 #[derive(Default)]
@@ -17,6 +19,8 @@ struct Contents {
     /// Stands in for the time in each file's stamp.
     writes: u64,
     room_for_runs: Option<u64>,
+    #[cfg(test)]
+    archive_client: Option<Arc<dyn ArchiveClient>>,
 }
 
 /// Clones share their files, as two instances of the emulator share a disk.
@@ -63,6 +67,11 @@ impl MemoryStorage {
         self.contents().room_for_runs = Some(bytes);
     }
 
+    #[cfg(test)]
+    pub fn set_archive_client(&self, client: Arc<dyn ArchiveClient>) {
+        self.contents().archive_client = Some(client);
+    }
+
     /// No file can be created in `folder` until it has been made.
     #[cfg(test)]
     pub fn set_missing(&self, folder: &str) {
@@ -85,6 +94,12 @@ impl Storage for MemoryStorage {
 
     fn settings_folder(&self) -> PathBuf {
         "config".into()
+    }
+
+    #[cfg(test)]
+    fn archive_client(&self) -> anyhow::Result<Arc<dyn ArchiveClient>> {
+        let client = self.contents().archive_client.clone();
+        anyhow::Context::context(client, "the test has no archive")
     }
 
     fn exists(&self, path: &Path) -> bool {

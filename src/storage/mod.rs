@@ -6,17 +6,20 @@ mod buffer;
 mod files;
 mod folders;
 mod memory;
+pub mod online;
 mod roms;
 
 use std::any::Any;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::basic::web_page::HtmlParser;
 use crate::formats::tape::wav::SoundDecoder;
+use online::ArchiveClient;
 
 pub use memory::MemoryStorage;
 
@@ -67,6 +70,9 @@ pub trait Storage: Send + Sync {
     }
     fn html_parser(&self) -> Option<HtmlParser> {
         None
+    }
+    fn archive_client(&self) -> Result<Arc<dyn ArchiveClient>> {
+        bail!("this build of ts2068 has no network code, so it cannot reach the online archive")
     }
 
     /// True for a device or a pipe too.

@@ -5,6 +5,7 @@
 
 mod file_purpose;
 mod folder_names;
+mod library;
 mod menus;
 mod row;
 mod terms;
@@ -23,6 +24,7 @@ use crate::message::{Message, Remedy};
 use crate::operator::typing::Stroke;
 
 pub use file_purpose::FilePurpose;
+pub use library::{FoundProgram, LibraryCommand, Shelf};
 pub use menus::MENUS;
 pub use row::{MenuItem, Row, RowKind};
 pub use terms::{KeyGroup, Terms};
@@ -35,7 +37,10 @@ pub enum Command {
     /// The machine waits for as long as the front end has a dialog open.
     DialogOpen(bool),
     OpenBuiltIn(&'static str),
+    OpenFound(Box<FoundProgram>),
     CancelOpening,
+    OpenLibrary,
+    Library(LibraryCommand),
     MyFiles(MyFilesCommand),
     /// The answers to [`super::Session::offer`].
     AcceptOffer,

@@ -14,6 +14,7 @@ mod hardware;
 mod histories;
 mod identity;
 mod launches;
+mod library;
 mod media;
 mod my_files;
 mod opening;
