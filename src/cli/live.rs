@@ -82,10 +82,6 @@ pub fn shell(arguments: &ShellArguments) -> Result<()> {
         &[
             ("real-tape", machine.real_tape),
             ("loop-tape", machine.loop_tape),
-            (
-                "# This needs `run` with --tspico.",
-                machine.tspico.is_some(),
-            ),
         ],
     );
     if let Some(address) = &machine.tspico {

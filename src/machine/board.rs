@@ -81,7 +81,7 @@ impl Board {
     }
 
     /// The colours of ULAplus for a picture in which nothing changes.
-    pub fn still_colours(&self) -> Option<PaletteLog> {
+    pub fn still_colours(&self) -> Option<Box<PaletteLog>> {
         self.devices.ulaplus.as_ref()?.still_colours()
     }
 

@@ -62,7 +62,7 @@ fn each_access_reaches_the_host_once_whatever_is_tried_on_copies() {
     );
     let listing = format!(
         "10 OUT 14,9: {block}RANDOMIZE USR 40000: PRINT \"ready\"\n\
-         20 LET k$=INKEY$: IF k$=\"\" THEN GO TO 20\n30 OUT 526,CODE k$: PRINT IN 15;\" \";IN 14: PRINT x\n"
+         20 LET k$=INKEY$: IF k$=\"\" THEN GO TO 20\n30 OUT 526,CODE k$: PRINT IN 15;\" \";IN 14: PRINT 1/0\n"
     );
     // A key, a screenshot and a report are each tried on a copy.
     let script = format!(

@@ -156,7 +156,8 @@ fn a_checkpoint_owns_little_more_than_the_pages_that_changed() {
     machine.board.poke_port(0xF4, 0xF0);
     let unchanged = machine.checkpoint(Some(&first));
     let fixed = unchanged.unshared_size();
-    assert!(fixed < 1024, "{fixed}");
+    // This is the CPU and the registers of every device, of which ULAplus has 64.
+    assert!(fixed < 1280, "{fixed}");
 
     machine.poke(0x4000, 1);
     machine.poke(0x7FFF, 1);

@@ -16,7 +16,7 @@ pub struct UlaPlus {
     selected: u8,
     registers: PaletteRegisters,
     /// This frame's colours, from the first write to a register.
-    log: Option<PaletteLog>,
+    log: Option<Box<PaletteLog>>,
 }
 
 impl UlaPlus {
@@ -36,14 +36,14 @@ impl UlaPlus {
     }
 
     /// The colours of a frame in which nothing changes.
-    pub fn still_colours(&self) -> Option<PaletteLog> {
+    pub fn still_colours(&self) -> Option<Box<PaletteLog>> {
         self.registers
             .is_on
             .then(|| PaletteLog::new(self.registers))
     }
 
     /// The colours of the frame that has just ended, if it had any of ours.
-    pub fn take_frames_colours(&mut self) -> Option<PaletteLog> {
+    pub fn take_frames_colours(&mut self) -> Option<Box<PaletteLog>> {
         match self.log.take() {
             Some(log) => log.was_ever_on().then_some(log),
             None => self.still_colours(),
@@ -115,6 +115,6 @@ impl Device for UlaPlus {
     }
 
     fn heap_size(&self) -> usize {
-        self.log.as_ref().map_or(0, PaletteLog::heap_size)
+        self.log.as_deref().map_or(0, PaletteLog::heap_size)
     }
 }

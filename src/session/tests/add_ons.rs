@@ -1,43 +1,19 @@
 //! The add-ons in live play: a TS-Pico whose host takes its time, a palette in a rewind, and stereo.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::player::{Player, opening, storage_with};
+use super::slow_host::SlowHost;
 use crate::machine::AddOn;
-use crate::machine::ts_pico::{PicoHost, Reply};
 use crate::session::Command;
 use crate::session::settings::Settings;
 use crate::session::timing::resampler::Resampler;
 
-/// It answers each request at the third asking, with the count of those before.
-#[derive(Default)]
-struct SlowHost(Mutex<(u8, Vec<[u8; 2]>)>);
-
-impl PicoHost for SlowHost {
-    fn exchange(&self, request: [u8; 2]) -> Reply {
-        let (askings, requests) = &mut *self.0.lock().unwrap();
-        *askings = (*askings + 1) % 3;
-        if *askings > 0 {
-            return Reply::Pending;
-        }
-        requests.push(request);
-        Reply::Byte(requests.len() as u8 - 1)
-    }
-
-    fn abandon(&self) {}
-
-    fn reconnect(&self) {}
-
-    fn end_turn(&self) -> Option<String> {
-        None
-    }
-}
-
 fn playing_with(host: &Arc<SlowHost>, listing: &str) -> Player {
     Player::start_with(
         &storage_with(listing),
-        opening("game.bas"),
+        opening("test.bas"),
         |operator, _| operator.set_pico_host(Some(host.clone())),
     )
 }

@@ -32,5 +32,6 @@ mod saves;
 mod saving;
 mod shelf;
 mod slips;
+mod slow_host;
 mod soak;
 mod spectrum;

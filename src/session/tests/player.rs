@@ -5,8 +5,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::slow_host::SlowHost;
 use crate::basic;
 use crate::firmware::rom;
+use crate::machine::ts_pico::PicoHost;
 use crate::operator::Operator;
 use crate::operator::screen::screen_text;
 use crate::operator::typing::Stroke;
@@ -69,6 +71,10 @@ impl Platform for FakePlatform {
 
     fn date(&self) -> Duration {
         DATE.get()
+    }
+
+    fn pico_host(&self) -> anyhow::Result<Arc<dyn PicoHost>> {
+        Ok(Arc::new(SlowHost::default()))
     }
 
     fn spawn(&self, work: Work) {

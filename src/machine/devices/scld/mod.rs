@@ -74,7 +74,7 @@ impl Scld {
     }
 
     /// Gives the finished picture the colours of ULAplus, or its own again.
-    pub fn set_palette(&mut self, palette: Option<PaletteLog>) {
+    pub fn set_palette(&mut self, palette: Option<Box<PaletteLog>>) {
         self.picture.palette = palette;
     }
 

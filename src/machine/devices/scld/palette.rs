@@ -119,11 +119,12 @@ pub(super) struct PaletteReader<'a> {
 }
 
 impl PaletteLog {
-    pub fn new(start: PaletteRegisters) -> Self {
-        Self {
+    /// It is boxed, since every copy of a machine has room for two and most have none.
+    pub fn new(start: PaletteRegisters) -> Box<Self> {
+        Box::new(Self {
             start,
             writes: Vec::new(),
-        }
+        })
     }
 
     pub fn add(&mut self, line: usize, column: usize, register: u8, value: u8) {
@@ -140,7 +141,7 @@ impl PaletteLog {
     }
 
     pub fn heap_size(&self) -> usize {
-        size_of_val(&self.writes[..])
+        size_of::<Self>() + size_of_val(&self.writes[..])
     }
 
     pub(super) fn reader(&self) -> PaletteReader<'_> {

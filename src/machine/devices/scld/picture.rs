@@ -141,7 +141,7 @@ impl ScanLine {
 pub struct Picture {
     lines: Vec<ScanLine>,
     /// There is none unless ULAplus was on.
-    pub(in crate::machine) palette: Option<PaletteLog>,
+    pub(in crate::machine) palette: Option<Box<PaletteLog>>,
 }
 
 impl Default for Picture {
@@ -202,7 +202,7 @@ impl Picture {
 
     fn palette_reader(&self) -> PaletteReader<'_> {
         self.palette
-            .as_ref()
+            .as_deref()
             .map(PaletteLog::reader)
             .unwrap_or_default()
     }
