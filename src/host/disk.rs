@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use anyhow::Result;
@@ -12,6 +13,7 @@ use directories::{BaseDirs, ProjectDirs};
 use super::{atomic_file, confinement, html_parser, sound_decoder};
 use crate::basic::web_page::HtmlParser;
 use crate::formats::tape::wav::SoundDecoder;
+use crate::storage::online::{self, ArchiveClient};
 use crate::storage::{Draft, Source, Stamp, Storage};
 
 pub struct Disk;
@@ -22,6 +24,11 @@ pub const DISK: &dyn Storage = &Disk;
 fn user_folder(choose: fn(&ProjectDirs) -> &Path) -> PathBuf {
     ProjectDirs::from("", "", "ts2068")
         .map_or("ts2068-data".into(), |folders| choose(&folders).into())
+}
+
+/// For what can be made or fetched again.
+pub fn cache_folder() -> PathBuf {
+    user_folder(ProjectDirs::cache_dir)
 }
 
 impl Storage for Disk {
@@ -43,6 +50,13 @@ impl Storage for Disk {
 
     fn html_parser(&self) -> Option<HtmlParser> {
         Some(html_parser::parse)
+    }
+
+    #[cfg(feature = "online")]
+    fn archive_client(&self) -> Result<Arc<dyn ArchiveClient>> {
+        confinement::check(online::PREFIX.as_ref())?;
+        let cache_folder = cache_folder().join("archive");
+        Ok(Arc::new(super::http::HttpClient { cache_folder }))
     }
 
     fn exists(&self, path: &Path) -> bool {

@@ -30,6 +30,8 @@ mod missing_entries;
 mod models;
 mod names;
 mod observed;
+#[cfg(feature = "online")]
+mod online;
 mod overwriting;
 mod peers;
 mod peripherals;
@@ -43,6 +45,8 @@ mod snapshots;
 mod sound;
 mod sources;
 mod spectrum;
+#[cfg(feature = "online")]
+mod stand_in;
 mod support;
 mod survey;
 mod tape_signals;
@@ -62,6 +66,8 @@ mod window;
 mod window_display;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window_files;
+#[cfg(all(feature = "window", feature = "online", target_os = "linux"))]
+mod window_library;
 #[cfg(windows)]
 mod windows;
 mod workbench;

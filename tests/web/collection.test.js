@@ -15,7 +15,9 @@ async function visit(t, listings) {
   for (const [name, text] of Object.entries(listings)) writeFileSync(join(tapes, name), text);
   native("publish", tapes, "-o", site, "--player", process.env.TS2068_SITE);
   const names = readdirSync(site, { recursive: true }).filter((name) => statSync(join(site, name)).isFile());
-  const { url } = await serve(Object.fromEntries(names.map((name) => [`club/${name}`, readFileSync(join(site, name))])));
+  const { url } = await serve(
+    Object.fromEntries(names.map((name) => [`club/${name}`, readFileSync(join(site, name))])),
+  );
   return Visitor.at(await profile(t, browser, UPRIGHT), `${url}club/index.html`);
 }
 
