@@ -2,7 +2,7 @@
 
 mod file;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
@@ -21,9 +21,21 @@ struct Symbol {
     is_local: bool,
 }
 
-/// In the order of their values.
 #[derive(Clone, Default)]
-pub struct Symbols(Vec<Symbol>);
+pub struct Symbols {
+    /// In the order of their values.
+    all: Vec<Symbol>,
+    /// The indices of those that are not constants.
+    labels: Vec<usize>,
+    /// The indices of those whose names have each [`key`].
+    by_key: HashMap<String, Vec<usize>>,
+}
+
+/// What all the ways of writing one name have in common.
+fn key(name: &str) -> String {
+    let plain = file::without_namespace(name);
+    plain.trim_start_matches('_').to_ascii_lowercase()
+}
 
 /// Reads a number in decimal, or in hexadecimal as `0xC350`, `$C350`, `#C350` or `0C350h`.
 pub fn number(text: &str) -> Option<u32> {
@@ -43,23 +55,34 @@ impl Symbols {
     pub fn add(&mut self, text: &str, file_name: &str) -> Result<()> {
         let mut added = file::read(text, file_name)?;
         let names: HashSet<&String> = added.iter().map(|symbol| &symbol.name).collect();
-        self.0.retain(|old| !names.contains(&old.name));
-        self.0.append(&mut added);
+        self.all.retain(|old| !names.contains(&old.name));
+        self.all.append(&mut added);
         // Of several labels at one address, the shortest name is seldom a local one.
-        self.0.sort_unstable_by(|a, b| {
+        self.all.sort_unstable_by(|a, b| {
             (a.value, b.name.len(), &b.name).cmp(&(b.value, a.name.len(), &a.name))
         });
+        self.labels.clear();
+        self.by_key.clear();
+        for (index, symbol) in self.all.iter().enumerate() {
+            if !symbol.is_constant {
+                self.labels.push(index);
+            }
+            self.by_key
+                .entry(key(&symbol.name))
+                .or_default()
+                .push(index);
+        }
         Ok(())
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.all.is_empty()
     }
 
     /// The last label at or before `address`, and its own address.
     pub fn label_before(&self, address: u16) -> Option<(&str, u16)> {
-        let earlier = &self.0[..self.0.partition_point(|symbol| symbol.value <= address)];
-        let symbol = earlier.iter().rfind(|symbol| !symbol.is_constant)?;
+        let earlier = (self.labels).partition_point(|&index| self.all[index].value <= address);
+        let symbol = &self.all[*self.labels[..earlier].last()?];
         Some((&symbol.name, symbol.value))
     }
 
@@ -99,9 +122,11 @@ impl Symbols {
             &|label| label.eq_ignore_ascii_case(name),
             &|label| is_underscored(label, str::eq_ignore_ascii_case),
         ];
+        let alike = self.by_key.get(&key(name)).into_iter().flatten();
+        let alike = alike.map(|&index| &self.all[index]);
         for fits in tests {
             let mut found: Vec<&Symbol> =
-                self.0.iter().filter(|symbol| fits(&symbol.name)).collect();
+                alike.clone().filter(|symbol| fits(&symbol.name)).collect();
             if found.iter().any(|symbol| !symbol.is_local) {
                 found.retain(|symbol| !symbol.is_local);
             }
