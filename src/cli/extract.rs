@@ -1,6 +1,6 @@
 //! Writing each file of a tape or disk into a folder.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -20,6 +20,8 @@ struct OutputFolder<'a> {
     path: &'a Path,
     /// The stems that this run has used, in lower case since a file system may ignore case.
     stems: HashSet<String>,
+    /// The last number that each name has been given, from which the next search goes on.
+    numbers: HashMap<String, u64>,
 }
 
 impl OutputFolder<'_> {
@@ -31,7 +33,7 @@ impl OutputFolder<'_> {
     /// written with the same bytes does not count, so that extracting twice makes no copies.
     fn free_stem(&mut self, entry: &Entry, forms: &Forms) -> String {
         let name = entry.safe_stem();
-        let is_free = |stem: &String| {
+        let is_free = |stem: &str| {
             let fits = |(extension, bytes): &(&str, Vec<u8>)| {
                 let path = self.file(stem, extension);
                 path.symlink_metadata().is_err()
@@ -39,12 +41,16 @@ impl OutputFolder<'_> {
             };
             !self.stems.contains(&stem.to_lowercase()) && forms.iter().all(fits)
         };
-        let numbered = (2..).map(|number: u64| format!("{name}-{number}"));
-        let stem = [name.clone()]
-            .into_iter()
-            .chain(numbered)
-            .find(is_free)
-            .unwrap_or(name);
+        let stem_of = |number: u64| match number {
+            1 => name.clone(),
+            _ => format!("{name}-{number}"),
+        };
+        let mut number = self.numbers.get(&name).map_or(1, |last| last + 1);
+        while !is_free(&stem_of(number)) {
+            number += 1;
+        }
+        let stem = stem_of(number);
+        self.numbers.insert(name, number);
         self.stems.insert(stem.to_lowercase());
         stem
     }
@@ -77,6 +83,7 @@ pub fn extract(input: &Path, folder: &Path, dialect: Dialect) -> Result<()> {
     let mut folder = OutputFolder {
         path: folder,
         stems: HashSet::new(),
+        numbers: HashMap::new(),
     };
     let mut written = Vec::new();
     for entry in entries.iter().filter(|entry| entry.file.data.is_ok()) {

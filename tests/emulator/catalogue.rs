@@ -98,6 +98,7 @@ fn extract_keeps_names_from_becoming_paths_and_writes_both_of_two_alike() {
         named(b"\x03../../evil", b"out"),
         named(b"\x03twin      ", b"one"),
         named(b"\x03TWIN      ", b"two"),
+        named(b"\x03twin      ", b"three"),
     ];
     desk.write("club.tap", files.concat());
     for _ in 0..2 {
@@ -105,7 +106,7 @@ fn extract_keeps_names_from_becoming_paths_and_writes_both_of_two_alike() {
             .succeeded();
     }
     let names = names_in(&desk, "new/files");
-    assert_eq!(names.len(), 7, "{names:?}");
+    assert_eq!(names.len(), 8, "{names:?}");
     assert_eq!(names_in(&desk, "new"), ["files"]);
     assert_eq!(
         desk.read("new/files/game.bin"),
@@ -115,6 +116,7 @@ fn extract_keeps_names_from_becoming_paths_and_writes_both_of_two_alike() {
     assert!(desk.read("new/files/code.png").starts_with(b"\x89PNG"));
     assert_eq!(desk.read("new/files/twin.bin"), b"one");
     assert_eq!(desk.read("new/files/TWIN-2.bin"), b"two");
+    assert_eq!(desk.read("new/files/twin-3.bin"), b"three");
 }
 
 #[test]
