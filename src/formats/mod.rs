@@ -20,3 +20,4 @@ pub mod tape;
 pub mod text;
 
 pub use kind::{Kind, identify};
+pub use reader::Source;

@@ -1,5 +1,11 @@
 //! Little-endian fields, read in order from bytes that may end too soon.
 
+use std::io::{Read, Seek};
+
+/// A file that is read a part at a time, since it may be too large for memory.
+pub trait Source: Read + Seek + Send + Sync {}
+impl<T: Read + Seek + Send + Sync> Source for T {}
+
 #[derive(Clone, Copy)]
 pub struct Reader<'a>(pub &'a [u8]);
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Draft, Source, Storage, online};
+use super::{Draft, Storage, online};
 use crate::basic;
 use crate::firmware::rom;
 use crate::formats::tape::wav::{self, Observer};
@@ -61,8 +61,8 @@ impl dyn Storage + '_ {
         target: Target,
         observer: Observer,
     ) -> Result<Software> {
-        if let Some(recording) = self.open_wav(path) {
-            return Software::from_wav(path, recording, target, observer);
+        if let Some(software) = self.read_recording(path, target, observer) {
+            return software;
         }
         if builtin::tape(path).is_some() && !self.is_file(path) {
             return Software::built_in(&path.to_string_lossy())?.read_for(target);
@@ -163,12 +163,26 @@ impl dyn Storage + '_ {
         Ok(symbols.into())
     }
 
-    /// A pipe is left unopened, since it cannot be read twice.
-    pub fn open_wav(&self, path: &Path) -> Option<Box<dyn Source>> {
-        let mut file = self.is_file(path).then(|| self.open(path).ok())??;
-        let mut start = [0; wav::SIGNATURE_SIZE];
+    /// Decodes a WAV or a FLAC as it is read, since it may be too large for memory. Any other file
+    /// gives nothing. A pipe is left unopened, since it cannot be read twice.
+    pub fn read_recording(
+        &self,
+        path: &Path,
+        target: Target,
+        observer: Observer,
+    ) -> Option<Result<Software>> {
+        let size = self.stamp(path)?.size;
+        let (mut file, mut start) = (self.open(path).ok()?, [0; wav::SIGNATURE_SIZE]);
         file.read_exact(&mut start).ok()?;
-        wav::is_wav(&start).then_some(file)
+        if wav::is_wav(&start) {
+            return Some(Software::from_wav(path, file, target, observer));
+        }
+        if !wav::is_flac(&start) || size > limits::LARGE_FILE as u64 {
+            return None;
+        }
+        let sound = self.sound_decoder()?(&mut file, observer);
+        let tape = sound.and_then(|sound| wav::read_decoded(sound, target.clock_hz, observer));
+        Some(Software::from_recording(path, wav::FLAC_NAME, tape, target))
     }
 
     /// Replaces a file in one step, so that it is only ever the old one or the new one.

@@ -10,7 +10,7 @@ pub mod online;
 mod roms;
 
 use std::any::Any;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,10 +21,8 @@ use crate::basic::web_page::HtmlParser;
 use crate::formats::tape::wav::SoundDecoder;
 use online::ArchiveClient;
 
+pub use crate::formats::Source;
 pub use memory::MemoryStorage;
-
-pub trait Source: Read + Seek {}
-impl<T: Read + Seek> Source for T {}
 
 pub trait Sink: Write + Seek + Send {}
 impl<T: Write + Seek + Send> Sink for T {}

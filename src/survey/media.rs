@@ -20,8 +20,7 @@ pub fn map<T: Send>(path: &Path, work: impl Fn(String, Medium) -> T + Sync) -> V
     let source = path.display().to_string();
     let unreadable = |kind, error: Error| Box::new(collection::unreadable(kind, &source, &error));
     let alone = |medium: Medium| vec![work(String::new(), medium)];
-    if let Some(sound) = DISK.open_wav(path) {
-        let software = Software::from_wav(path, sound, Target::default(), &|_| Ok(()));
+    if let Some(software) = DISK.read_recording(path, Target::default(), &|_| Ok(())) {
         return alone(software.map_err(|error| unreadable(Kind::Recording(wav::NAME), error)));
     }
     let bytes = match DISK.read(path) {

@@ -14,6 +14,7 @@ pub const WAV_SIZE: usize = 12;
 pub const OGG: &[u8] = b"OggS\0";
 
 pub const WAV_NAME: &str = "a WAV recording";
+pub const FLAC_NAME: &str = "a FLAC recording";
 pub const MP3_NAME: &str = "an MP3 recording";
 pub const OPUS_NAME: &str = "an Opus recording";
 
@@ -50,19 +51,11 @@ fn id3_size(bytes: &[u8]) -> Option<usize> {
 }
 
 /// What follows any ID3v2 tags.
-fn skip_id3(mut bytes: &[u8]) -> &[u8] {
+pub fn skip_id3(mut bytes: &[u8]) -> &[u8] {
     while let Some(size) = id3_size(bytes) {
         bytes = bytes.get(size..).unwrap_or_default();
     }
     bytes
-}
-
-/// An ID3v1 tag at the end would be taken for part of a FLAC's last frame, and so spoil it.
-pub fn without_tags(bytes: &[u8]) -> &[u8] {
-    match skip_id3(bytes).split_last_chunk::<128>() {
-        Some((sound, tag)) if tag.starts_with(b"TAG") => sound,
-        _ => skip_id3(bytes),
-    }
 }
 
 /// The format of a recording that starts with these bytes, in words. An MP3 with no ID3 tag has no
@@ -72,7 +65,7 @@ pub fn recording(bytes: &[u8]) -> Option<&'static str> {
     if is_wav(bytes) {
         Some(WAV_NAME)
     } else if is_flac(sound) {
-        Some("a FLAC recording")
+        Some(FLAC_NAME)
     } else if sound.starts_with(OGG) {
         let packet = sound.get(OGG_HEADER_SIZE..).unwrap_or_default();
         let mut codecs = OGG_CODECS.iter();

@@ -1,101 +1,90 @@
 //! Decodes a FLAC, MP3 or Ogg recording with `symphonia`. In a browser, the browser does this.
 //!
-//! The sound is decoded once and held in memory, because finding its edges takes several passes.
+//! The sound is decoded once, because finding its edges takes several passes. A long one goes into
+//! a temporary file.
 
 #[cfg(test)]
 mod tests;
 mod vorbis_guard;
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read, SeekFrom, Write};
 
 use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 use symphonia::default::{get_codecs, get_probe};
+use tempfile::SpooledTempFile;
 
-use crate::formats::limits::{self, MB};
-use crate::formats::tape::wav::{DecodedSound, Observer, PERCENT_FOR_DECODING, Progress, loudness};
+use crate::formats::Source;
+use crate::formats::limits::MB;
+use crate::formats::tape::wav::{
+    DecodedSound, MAX_SOUND_SIZE, Observer, PERCENT_FOR_DECODING, Progress,
+};
 use crate::formats::tape::{LIMIT_DIVISOR, Offset};
+use crate::printable::plain_error;
 
-/// Sound that passes this size is cut down to its loudest channel, which must then fit.
-const MAX_SIZE: usize = limits::LARGE_FILE / LIMIT_DIVISOR;
+const MAX_SIZE: u64 = MAX_SOUND_SIZE / LIMIT_DIVISOR as u64;
+const MOST_IN_MEMORY: usize = 32 * MB;
 const SAMPLE_SIZE: usize = size_of::<i16>();
-
-struct Channel {
-    index: usize,
-    loudness: f64,
-}
+const ID3V1_SIZE: u64 = 128;
 
 /// The sound that has been decoded so far.
-#[derive(Default)]
 struct Sound {
     rate: u32,
-    channels: Vec<Channel>,
+    channels: usize,
     /// Frames of 16-bit samples, as in a WAV.
-    bytes: Vec<u8>,
+    samples: SpooledTempFile,
+    size: u64,
 }
 
 impl Sound {
+    fn new() -> Self {
+        Self {
+            rate: 0,
+            channels: 0,
+            samples: SpooledTempFile::new(MOST_IN_MEMORY),
+            size: 0,
+        }
+    }
+
     /// `planes` has the next samples of each channel, from -1 to 1.
     fn append(&mut self, planes: &[Vec<f32>], rate: u32) -> io::Result<()> {
         let Some(first) = planes.first() else {
             return Ok(());
         };
-        if self.channels.is_empty() {
-            let channel = |index| Channel {
-                index,
-                loudness: 0.0,
-            };
-            (self.rate, self.channels) = (rate, (0..planes.len()).map(channel).collect());
+        if self.channels == 0 {
+            (self.rate, self.channels) = (rate, planes.len());
         } else if rate != self.rate {
             return Err(self.error("its sample rate changes"));
         }
-        if self.bytes.len() + self.frame_size() * first.len() > MAX_SIZE {
-            self.keep_loudest()?;
-        }
-        let (start, frame_size) = (self.bytes.len(), self.frame_size());
-        self.bytes.try_reserve(frame_size * first.len())?;
-        self.bytes.resize(start + frame_size * first.len(), 0);
-        for (place, channel) in self.channels.iter_mut().enumerate() {
+        let mut samples = vec![[0; SAMPLE_SIZE]; self.channels * first.len()];
+        for channel in 0..self.channels {
             // Of Ogg files that are joined end to end, a later one may have fewer channels.
-            let samples = planes.get(channel.index).unwrap_or(first);
-            channel.loudness += loudness(samples);
-            let frames = self.bytes[start..].chunks_exact_mut(frame_size);
-            for (frame, sample) in frames.zip(samples) {
-                frame.as_chunks_mut().0[place] =
-                    ((sample * -f32::from(i16::MIN)) as i16).to_le_bytes();
+            let plane = planes.get(channel).unwrap_or(first);
+            for (frame, sample) in samples.chunks_exact_mut(self.channels).zip(plane) {
+                frame[channel] = ((sample * -f32::from(i16::MIN)) as i16).to_le_bytes();
             }
         }
-        Ok(())
-    }
-
-    fn frame_size(&self) -> usize {
-        SAMPLE_SIZE * self.channels.len()
-    }
-
-    fn keep_loudest(&mut self) -> io::Result<()> {
-        let count = self.channels.len();
-        let loudness = |place: &usize| self.channels[*place].loudness;
-        let loudest = (0..count).max_by(|a, b| loudness(a).total_cmp(&loudness(b)));
-        let (Some(place), 2..) = (loudest, count) else {
-            let limit = MAX_SIZE / MB;
-            return Err(self.error(&format!("its sound passes the limit of {limit} MB")));
-        };
-        let samples = self.bytes.as_chunks_mut::<SAMPLE_SIZE>().0;
-        let frames = samples.len() / count;
-        for frame in 0..frames {
-            samples[frame] = samples[frame * count + place];
+        let bytes = samples.as_flattened();
+        self.size += bytes.len() as u64;
+        if self.size > MAX_SIZE {
+            return Err(self.error("its sound passes the limit of 4 GB"));
         }
-        self.bytes.truncate(SAMPLE_SIZE * frames);
-        self.channels = vec![self.channels.swap_remove(place)];
-        Ok(())
+        self.samples.write_all(bytes).map_err(|error| {
+            let cause = plain_error(error);
+            io::Error::other(format!(
+                "its sound cannot be kept in the folder for temporary files: {cause}"
+            ))
+        })
     }
 
     /// The place that the decoding has reached, once there is any sound.
     fn place(&self) -> Option<Offset> {
-        let frames = self.bytes.len().checked_div(self.frame_size())?;
-        Some(Offset::Second(frames as u64 / u64::from(self.rate.max(1))))
+        let frames = self
+            .size
+            .checked_div((SAMPLE_SIZE * self.channels) as u64)?;
+        Some(Offset::Second(frames / u64::from(self.rate.max(1))))
     }
 
     fn error(&self, what: &str) -> io::Error {
@@ -123,8 +112,26 @@ fn open_track(packets: &dyn FormatReader) -> Option<(u32, Box<dyn AudioDecoder>)
     Some((track.id, decoder))
 }
 
-pub fn decode(file: &[u8], observer: Observer) -> io::Result<DecodedSound> {
-    let (mut sound, mut planes, mut done) = (Sound::default(), Vec::new(), 0);
+/// An ID3v1 tag at the end would be taken for part of a FLAC's last frame, and so spoil it.
+fn size_without_tag(file: &mut dyn Source) -> io::Result<u64> {
+    let size = file.seek(SeekFrom::End(0))?;
+    let mut mark = [0; 3];
+    if let Some(start) = size.checked_sub(ID3V1_SIZE) {
+        file.seek(SeekFrom::Start(start))?;
+        file.read_exact(&mut mark)?;
+    }
+    file.rewind()?;
+    Ok(if mark == *b"TAG" {
+        size - ID3V1_SIZE
+    } else {
+        size
+    })
+}
+
+pub fn decode(file: &mut dyn Source, observer: Observer) -> io::Result<DecodedSound> {
+    let (mut sound, mut planes, mut done) = (Sound::new(), Vec::new(), 0);
+    let size = size_without_tag(file)?;
+    let file = file.take(size);
     // A source that cannot seek is not searched for its duration, which a damaged end would fail.
     let source = MediaSourceStream::new(Box::new(ReadOnlySource::new(file)), Default::default());
     let (hint, options, tag_options) = Default::default();
@@ -156,16 +163,16 @@ pub fn decode(file: &[u8], observer: Observer) -> io::Result<DecodedSound> {
         done += packet.data.len() as u64;
         observer(Progress {
             attempt: 0,
-            percent: (PERCENT_FOR_DECODING * done / file.len() as u64) as u8,
+            percent: (PERCENT_FOR_DECODING * done / size) as u8,
         })?;
     };
     let break_at = if is_broken { sound.place() } else { None };
-    if sound.channels.is_empty() {
+    if sound.channels == 0 {
         return Err(sound.damaged());
     }
     Ok(DecodedSound {
-        samples: sound.bytes,
-        channels: sound.channels.len(),
+        samples: Box::new(sound.samples),
+        channels: sound.channels,
         rate: sound.rate,
         break_at,
     })

@@ -1,7 +1,7 @@
 //! Compressed recordings, whole and damaged. `tests/recordings` has the files.
 
 use std::cell::RefCell;
-use std::io;
+use std::io::{self, Read, Seek};
 
 use fastrand::Rng;
 use symphonia::core::checksum::Crc32;
@@ -119,14 +119,20 @@ fn progress_rises_to_the_end_and_can_cancel_the_decoding() {
 }
 
 #[test]
-fn sound_that_is_too_large_keeps_its_loudest_channel_and_then_fails() {
-    let planes = [0.125, 0.5, 0.25].map(|level| [vec![level; 4], vec![-level; 4]].concat());
-    let mut sound = super::Sound::default();
-    sound.append(&planes, 8000).unwrap();
-    sound.keep_loudest().unwrap();
-    sound.append(&planes, 8000).unwrap();
-    let loudest = [[0, 0x40].repeat(4), [0, 0xC0].repeat(4)].concat();
-    assert_eq!(sound.bytes, loudest.repeat(2));
-    let error = sound.keep_loudest().unwrap_err().to_string();
-    assert!(error.contains("limit of 1024 MB"), "{error}");
+fn a_long_sound_goes_into_a_file_and_fails_at_the_limit() {
+    const FRAMES: usize = 1 << 16;
+    let planes = [0.5, -0.25].map(|level| vec![level; FRAMES]);
+    let mut sound = super::Sound::new();
+    while sound.size <= super::MOST_IN_MEMORY as u64 {
+        sound.append(&planes, 8000).unwrap();
+    }
+    assert!(sound.samples.is_rolled());
+    let mut bytes = Vec::new();
+    sound.samples.rewind().unwrap();
+    sound.samples.read_to_end(&mut bytes).unwrap();
+    assert!(bytes == [0, 0x40, 0, 0xE0].repeat(sound.size as usize / 4));
+
+    sound.size = super::MAX_SIZE;
+    let error = sound.append(&planes, 8000).unwrap_err().to_string();
+    assert!(error.contains("limit of 4 GB"), "{error}");
 }

@@ -178,8 +178,18 @@ impl Software {
         target: Target,
         observer: Observer,
     ) -> Result<Self> {
-        let file = Unpacked::named(name, Kind::Recording(wav::NAME));
         let tape = wav::read_observed(recording, target.clock_hz, observer);
+        Self::from_recording(name, wav::NAME, tape, target)
+    }
+
+    /// `tape` is what was read from a recording in that `format`.
+    pub fn from_recording(
+        name: &Path,
+        format: &'static str,
+        tape: io::Result<Tape>,
+        target: Target,
+    ) -> Result<Self> {
+        let file = Unpacked::named(name, Kind::Recording(format));
         let content = recorded(tape).context(file.source.clone())?;
         Ok(Self::new(file, target, content))
     }

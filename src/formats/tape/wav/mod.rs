@@ -7,18 +7,18 @@ mod take;
 mod tests;
 mod writer;
 
-use std::io::{self, Read, Seek};
+use std::io::{self, Cursor, Read, Seek};
 
 use super::{Damage, Fault, Offset, Tape, TapeBuilder};
-use crate::formats::signatures;
+use crate::formats::{Source, signatures};
 use crate::machine::tape::CLOCK_HZ;
 use samples::SampleReader;
 use take::Take;
 
 pub use crate::formats::signatures::{
-    OPUS_NAME, WAV_NAME as NAME, WAV_SIZE as SIGNATURE_SIZE, is_wav,
+    FLAC_NAME, OPUS_NAME, WAV_NAME as NAME, WAV_SIZE as SIGNATURE_SIZE, is_flac, is_wav,
 };
-pub use samples::{PERCENT_FOR_DECODING, loudness};
+pub use samples::{MAX_SOUND_SIZE, PERCENT_FOR_DECODING};
 pub use writer::{FORMAT, write};
 
 /// How far the reading of a recording has come.
@@ -36,7 +36,7 @@ pub type Observer<'a> = &'a dyn Fn(Progress) -> io::Result<()>;
 /// The sound of a compressed recording.
 pub struct DecodedSound {
     /// Samples of 16 bits, as in a WAV.
-    pub samples: Vec<u8>,
+    pub samples: Box<dyn Source>,
     pub channels: usize,
     pub rate: u32,
     /// Where damage has ended the decoding early.
@@ -44,7 +44,7 @@ pub struct DecodedSound {
 }
 
 /// The host's decoder of FLAC, MP3 and Ogg files.
-pub type SoundDecoder = fn(&[u8], Observer) -> io::Result<DecodedSound>;
+pub type SoundDecoder = fn(&mut dyn Source, Observer) -> io::Result<DecodedSound>;
 
 pub fn read(file: impl Read + Seek) -> io::Result<Tape> {
     read_observed(file, CLOCK_HZ, &|_| Ok(()))
@@ -72,7 +72,11 @@ pub fn read_compressed(
         ));
     }
     let decode = decoder.ok_or_else(|| io::Error::other("it is compressed; save it as WAV"))?;
-    let sound = decode(signatures::without_tags(file), observer)?;
+    let sound = decode(&mut Cursor::new(signatures::skip_id3(file)), observer)?;
+    read_decoded(sound, clock_hz, observer)
+}
+
+pub fn read_decoded(sound: DecodedSound, clock_hz: u32, observer: Observer) -> io::Result<Tape> {
     let samples = SampleReader::of_decoded(sound.samples, sound.channels, sound.rate, observer)?;
     let mut tape = find_tape(samples, clock_hz)?;
     if let Some(offset) = sound.break_at {

@@ -3,7 +3,7 @@
 //! `hound` refuses or misreads files that recorders do write: with a chunk of odd length, 64-bit
 //! floats, samples that do not fill their bytes, or a length that was never put right.
 
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::{Range, RangeInclusive};
 use std::slice::ChunksExact;
 
@@ -14,6 +14,8 @@ const RATES: RangeInclusive<u32> = 4_000..=768_000;
 const CHANNELS: RangeInclusive<u16> = 1..=32;
 /// No more channels than this are tried, since each takes as long as the first.
 const MAX_TRIED: usize = 8;
+/// The most that a WAV's header can describe.
+pub const MAX_SOUND_SIZE: u64 = u32::MAX as u64;
 const MAX_CHUNKS: usize = 1000;
 const BUFFERS_PER_SECOND: u32 = 20;
 /// One pass finds how loud the sound is, and one finds its edges.
@@ -92,7 +94,7 @@ fn check_rate(rate: u32) -> Result<(), String> {
 }
 
 /// Loudness is measured as change between samples, so that a constant offset does not count.
-pub fn loudness(samples: &[f32]) -> f64 {
+fn loudness(samples: &[f32]) -> f64 {
     const SAMPLES_APART: usize = 4;
     let pairs = samples.iter().zip(samples.iter().skip(SAMPLES_APART));
     pairs.map(|(a, b)| (a - b).abs()).sum::<f32>().into()
@@ -212,7 +214,7 @@ fn read_chunks(file: &mut (impl Read + Seek)) -> io::Result<(Format, Range<u64>)
             } else {
                 at.min(size)
             };
-            if end - start > u32::MAX.into() {
+            if end - start > MAX_SOUND_SIZE {
                 return Err(io::Error::other("it is over the limit of 4 GB"));
             }
             return Ok((format, start..end));
@@ -223,20 +225,20 @@ fn read_chunks(file: &mut (impl Read + Seek)) -> io::Result<(Format, Range<u64>)
     ))
 }
 
-impl<'a> SampleReader<'a, Cursor<Vec<u8>>> {
+impl<'a, R: Read + Seek> SampleReader<'a, R> {
     /// Reads frames of 16-bit samples.
     pub fn of_decoded(
-        bytes: Vec<u8>,
+        mut file: R,
         channels: usize,
         rate: u32,
         observer: Observer<'a>,
     ) -> io::Result<Self> {
         check_rate(rate).map_err(io::Error::other)?;
-        let size = bytes.len() as u64;
+        let size = file.seek(SeekFrom::End(0))?;
         let to_read = first_passes(channels) * size;
         let total = to_read * 100 / (100 - PERCENT_FOR_DECODING);
         Ok(Self {
-            file: Cursor::new(bytes),
+            file,
             format: Format {
                 rate,
                 channels,
@@ -252,9 +254,7 @@ impl<'a> SampleReader<'a, Cursor<Vec<u8>>> {
             total,
         })
     }
-}
 
-impl<'a, R: Read + Seek> SampleReader<'a, R> {
     pub fn open(mut file: R, observer: Observer<'a>) -> io::Result<Self> {
         let (format, data) = read_chunks(&mut file)?;
         Ok(Self {
