@@ -354,6 +354,34 @@ fn a_site_has_texts_and_arrays_and_nothing_that_is_private_or_gone() {
 }
 
 #[test]
+fn a_second_publish_makes_only_the_pages_that_would_differ() {
+    let desk = desk_with(&[("a.tap", tape(GAME))]);
+    publish(&desk);
+    let folders = fs::read_dir(desk.path("out/programs")).unwrap();
+    let page = folders.last().unwrap().unwrap().path().join("1.html");
+    let text = || fs::read_to_string(&page).unwrap();
+    let first = text();
+    fs::write(&page, "left alone").unwrap();
+    publish(&desk);
+    assert_eq!(text(), "left alone");
+    fs::remove_file(&page).unwrap();
+    publish(&desk);
+    assert_eq!(text(), first);
+
+    desk.write("in/copy.tap", tape(GAME));
+    publish(&desk);
+    assert!(text().contains("copy.tap"));
+    let retitled = [
+        "publish", "in", "-o", "out", "--player", "player", "--title", "Club",
+    ];
+    desk.ts2068(&retitled).succeeded();
+    assert!(text().contains("Club"));
+    fs::remove_file(desk.path("in/copy.tap")).unwrap();
+    publish(&desk);
+    assert_eq!(text(), first);
+}
+
+#[test]
 fn info_goes_on_past_a_bad_file_and_gives_json() {
     let desk = desk_with(&[("a.tap", tape(GAME)), ("b.tap", code_file(40000, &[1, 2]))]);
     let outcome = desk.ts2068(&["info", "in/a.tap", "nothing", "in/b.tap", "--json"]);

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use crate::digest;
 use crate::formats::Kind;
@@ -20,6 +21,7 @@ const EXTENSIONS: [&str; 15] = [
 const RECORDINGS: [&str; 4] = ["wav", "flac", "mp3", "ogg"];
 const LONGEST_STEM: usize = 80;
 
+#[derive(Serialize, Deserialize)]
 pub struct Download {
     /// The name of the medium's folders on the site.
     pub id: String,

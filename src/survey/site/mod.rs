@@ -3,6 +3,7 @@
 mod download;
 mod pages;
 mod player;
+mod receipt;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use crate::collection::Verdict;
 use crate::host::console;
 use download::Download;
 use pages::Site;
+use receipt::Receipt;
 
 pub use player::Player;
 
@@ -71,7 +73,7 @@ pub fn write(
     Ok(downloads.iter().map(|(programs, _)| programs.len()).sum())
 }
 
-/// Writes the download and the pages of each medium in one file.
+/// Writes the download and the pages of each medium in one file, unless an earlier run has.
 fn write_file<'a>(
     programs: &'a [&'a Program],
     site: &Site,
@@ -80,6 +82,13 @@ fn write_file<'a>(
     let media: Vec<&[&Program]> = programs
         .chunk_by(|one, other| one.examined.member == other.examined.member)
         .collect();
+    let current = media.iter().map(|&programs| {
+        let download = Receipt::download_if_current(programs[0], site.inputs(programs), folder)?;
+        Some((programs, download))
+    });
+    if let Some(downloads) = current.collect() {
+        return Ok(downloads);
+    }
     // A recording takes long to decode, so its tape is taken from the last run.
     let path = match media[..] {
         [only] => Download::earlier_tape(only[0], folder),
@@ -92,11 +101,19 @@ fn write_file<'a>(
         };
         let (programs, software) = (*media.iter().find(is_it)?, medium.ok()?);
         let write = || {
-            let download = Download::write(programs[0], &software, folder)?;
-            for (name, bytes) in site.pages(programs, &software, &download) {
-                folder.update(&format!("{PAGES}/{}/{name}", download.id), &bytes)?;
+            Receipt::remove(programs[0], folder);
+            let mut receipt = Receipt {
+                inputs: site.inputs(programs),
+                download: Download::write(programs[0], &software, folder)?,
+                pages: Vec::new(),
+            };
+            for (name, bytes) in site.pages(programs, &software, &receipt.download) {
+                let path = format!("{PAGES}/{}/{name}", receipt.download.id);
+                folder.update(&path, &bytes)?;
+                receipt.pages.push(path);
             }
-            Ok((programs, download))
+            receipt.write(programs[0], folder)?;
+            Ok((programs, receipt.download))
         };
         Some(write())
     });

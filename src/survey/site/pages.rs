@@ -5,6 +5,7 @@ use super::is_published;
 use crate::basic;
 use crate::collection::Verdict;
 use crate::dialect::Dialect;
+use crate::digest;
 use crate::machine::picture::{HEIGHT, WIDTH};
 use crate::media::catalogue::{Catalogue, Entry};
 use crate::media::software::Software;
@@ -235,10 +236,17 @@ impl<'a> Site<'a> {
         pages
     }
 
-    fn summary(&self, program: &Program, download: &Download, save: &str) -> String {
-        let finding = &program.examined.finding;
-        let play = play_address(program, download, UP)
-            .map(|address| format!("<a class=\"button primary\" href=\"{address}\">Play</a> "));
+    /// A hash of all that [`Self::pages`] depends on. A program's id stands for its file's content,
+    /// and for the emulator's version.
+    pub fn inputs(&self, programs: &[&Program]) -> u64 {
+        let of_program = |program: &&Program| {
+            let (id, copies) = (&program.examined.id, self.links_to_copies(program));
+            format!("{:?}", (&self.title, id, program.medium_name(), copies))
+        };
+        digest::short(programs.iter().map(of_program))
+    }
+
+    fn links_to_copies(&self, program: &Program) -> Vec<String> {
         let link = |other: &Program| {
             format!(
                 "<a href=\"{UP}{}\">{}</a>",
@@ -247,7 +255,14 @@ impl<'a> Site<'a> {
             )
         };
         let others = program.others(self.all).filter(|other| is_published(other));
-        let others: Vec<String> = others.take(MOST_COPIES_NAMED).map(link).collect();
+        others.take(MOST_COPIES_NAMED).map(link).collect()
+    }
+
+    fn summary(&self, program: &Program, download: &Download, save: &str) -> String {
+        let finding = &program.examined.finding;
+        let play = play_address(program, download, UP)
+            .map(|address| format!("<a class=\"button primary\" href=\"{address}\">Play</a> "));
+        let others = self.links_to_copies(program);
         let facts = [
             (label(finding.verdict), Some(text(&finding.reason))),
             (
