@@ -83,7 +83,7 @@ impl GifRecorder {
         };
         let hundredths = |seconds: f64| (seconds * 100.0).round() as u64;
         let delay = hundredths(self.seconds) - hundredths(since);
-        let added = self.animation.add(&picture, flash, delay as u16);
+        let added = self.animation.add(picture, flash, delay as u16);
         added.map_err(|error| failure(&self.path, error))
     }
 

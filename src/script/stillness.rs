@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::masks::Masks;
 use super::run::ScriptRun;
 use crate::machine::Keys;
-use crate::machine::picture::Picture;
+use crate::machine::picture::{CELL_WIDTH, COLUMNS, PALETTE, Picture, ShownCell, WIDTH};
 use crate::operator::{Operator, hooks};
 
 /// A picture is still once it has been the same for this many frames.
@@ -13,10 +13,21 @@ pub const STILL_FRAMES: u32 = 30;
 
 /// Pictures that are stored differently may look alike, as when ink and paper are the same.
 fn looks_different(old: &Picture, new: &Picture, masks: &Masks) -> bool {
-    old != new && {
-        let [old, new] = [old, new].map(|picture| picture.render(false));
-        (0..old.len()).any(|pixel| old[pixel] != new[pixel] && !masks.cover_pixel(pixel))
-    }
+    let shows = |line: usize, column: usize, old: ShownCell, new: ShownCell| {
+        let [old, new] = [old, new].map(|cell| cell.render(|colour| PALETTE[usize::from(colour)]));
+        let start = 2 * line * WIDTH + column * CELL_WIDTH;
+        // Each line is two rows of pixels.
+        let is_masked = |x| masks.cover_pixel(start + x) && masks.cover_pixel(start + WIDTH + x);
+        (0..CELL_WIDTH).any(|x| old[x] != new[x] && !is_masked(x))
+    };
+    let mut lines = old
+        .shown_lines(false)
+        .zip(new.shown_lines(false))
+        .enumerate();
+    old != new
+        && lines.any(|(line, (old, new))| {
+            (0..COLUMNS).any(|x| old[x] != new[x] && shows(line, x, old[x], new[x]))
+        })
 }
 
 /// Runs until the picture is still, outside `masks`. Tells whether that came within `limit` frames.

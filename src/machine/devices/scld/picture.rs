@@ -86,6 +86,14 @@ impl Cell {
             [paper, ink]
         }
     }
+
+    #[inline]
+    fn shown(self, ulaplus: Option<&PaletteRegisters>, flash_swapped: bool) -> ShownCell {
+        ShownCell {
+            pixels: self.pixels,
+            colours: self.colours(ulaplus, flash_swapped),
+        }
+    }
 }
 
 /// A line as the bytes that the SCLD fetched. Few frames are displayed, so colours are computed
@@ -121,6 +129,15 @@ impl ScanLine {
         take(&mut self.pixels, &other.pixels);
         take(&mut self.second_bytes, &other.second_bytes);
         take(&mut self.hi_res_attributes, &other.hi_res_attributes);
+    }
+
+    /// For each column, 0 if its cell is the same in both lines.
+    fn changed_bits(&self, other: &Self) -> [u8; COLUMNS] {
+        std::array::from_fn(|x| {
+            (self.pixels[x] ^ other.pixels[x])
+                | (self.second_bytes[x] ^ other.second_bytes[x])
+                | (self.hi_res_attributes[x] ^ other.hi_res_attributes[x])
+        })
     }
 
     fn cell(&self, column: usize) -> Cell {
@@ -212,22 +229,73 @@ impl Picture {
         let mut palette = self.palette_reader();
         self.lines.iter().enumerate().map(move |(number, line)| {
             std::array::from_fn(|column| {
-                let cell = line.cell(column);
-                ShownCell {
-                    pixels: cell.pixels,
-                    colours: cell.colours(palette.at(number, column), flash_swapped),
-                }
+                line.cell(column)
+                    .shown(palette.at(number, column), flash_swapped)
             })
         })
+    }
+
+    /// Gives `visit` the line, the column and the look of each cell, in order. It leaves out those
+    /// that were drawn in just the same way in `earlier`.
+    pub fn each_cell_unlike(
+        &self,
+        earlier: Option<&Self>,
+        flash_swapped: bool,
+        mut visit: impl FnMut(usize, usize, ShownCell),
+    ) {
+        let earlier = earlier.filter(|earlier| earlier.palette == self.palette);
+        let mut palette = self.palette_reader();
+        for (number, line) in self.lines.iter().enumerate() {
+            let changed = match earlier.map(|earlier| &earlier.lines[number]) {
+                Some(old) if old == line => continue,
+                Some(old) => line.changed_bits(old),
+                None => [u8::MAX; COLUMNS],
+            };
+            for column in (0..COLUMNS).filter(|&column| changed[column] != 0) {
+                let ulaplus = palette.at(number, column);
+                visit(
+                    number,
+                    column,
+                    line.cell(column).shown(ulaplus, flash_swapped),
+                );
+            }
+        }
     }
 
     /// Returns `WIDTH` by `HEIGHT` pixels, row by row.
     pub fn render(&self, flash_swapped: bool) -> Vec<Rgb> {
         let mut image = Vec::with_capacity(WIDTH * HEIGHT);
         for line in self.shown_lines(flash_swapped) {
-            image.extend(line.iter().flat_map(|cell| cell.render(rgb)));
+            for cell in line {
+                image.extend(cell.render(rgb));
+            }
             image.extend_from_within(image.len() - WIDTH..);
         }
         image
+    }
+
+    /// Changes some bytes at random. With any `writes`, ULAplus is on, and gets that many down the picture.
+    #[cfg(test)]
+    pub fn scribble(&mut self, random: &mut fastrand::Rng, bytes: usize, writes: usize) {
+        for _ in 0..bytes {
+            let line = &mut self.lines[random.usize(..LINES)];
+            let parts = [
+                &mut line.pixels,
+                &mut line.second_bytes,
+                &mut line.hi_res_attributes,
+            ];
+            parts[random.usize(..3)][random.usize(..COLUMNS)] = random.u8(..);
+        }
+        self.palette = (writes > 0).then(|| {
+            let mut log = PaletteLog::new(PaletteRegisters {
+                is_on: true,
+                ..PaletteRegisters::default()
+            });
+            for at in (0..writes).map(|write| write * LINES * COLUMNS / writes) {
+                let register = random.u8(..PaletteRegisters::MODE);
+                log.add(at / COLUMNS, at % COLUMNS, register, random.u8(..));
+            }
+            log
+        });
     }
 }
