@@ -46,6 +46,8 @@ pub fn emulator(desk: &Desk, arguments: &[&str]) -> Command {
     emulator.env("XDG_DATA_HOME", desk.path("data"));
     emulator.env("XDG_CONFIG_HOME", desk.path("config"));
     emulator.env("XDG_CACHE_HOME", desk.path("cache"));
+    // With no web address, a stray key cannot reach the real archive.
+    emulator.env("TS2068_ARCHIVE", "none");
     // Nor is there a desktop portal or zenity.
     emulator
         .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")

@@ -4,12 +4,18 @@ use crate::desktop::{self, Desktop, Server, WINDOW};
 use crate::stand_in::{INDEX, Reply, StandIn};
 use crate::support::Desk;
 
-fn open_library(desktop: &Desktop, covered: &str) {
-    desktop.wait_for_text(covered);
+/// ABASHI's border, which is in the picture on the first card.
+fn is_yellow(desktop: &Desktop, x: usize) -> bool {
+    let [red, _, blue] = desktop.pixel(x, 160);
+    red > 0xA0 && blue < 0x20
+}
+
+fn open_library(desktop: &Desktop, once_shown: &str) {
+    desktop.wait_for_text(once_shown);
     desktop.tap(&["ctrl+shift+l"]);
-    // The first card has ABASHI's yellow border, on the dark theme.
-    let is_yellow = |x| desktop.pixel(x, 160)[0] > 0xA0 && desktop.pixel(x, 160)[2] < 0x20;
-    desktop.wait_until("library", || is_yellow(29) && !is_yellow(2));
+    desktop.wait_until("library", || {
+        is_yellow(desktop, 29) && !is_yellow(desktop, 2)
+    });
 }
 
 #[test]
@@ -51,8 +57,7 @@ fn a_folder_is_added_and_the_second_program_of_its_tape_is_found_at_the_next_sta
     let desktop = Desktop::open(desk, &[]);
     open_library(&desktop, "ABASHI");
     desktop.tap(&["Tab", "Tab", "Tab", "Return"]);
-    let has_field = || desktop.cells()[22].iter().any(|cell| *cell != [0; 8]);
-    desktop.wait_until("chooser", has_field);
+    desktop.wait_until("chooser", || desktop.pixel(320, 300)[1] < 0x10);
     desktop.type_text("games/");
     desktop.tap(&["Return"]);
     desktop.wait_until("setting", || desktop.settings().contains("games"));
