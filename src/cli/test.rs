@@ -1,7 +1,7 @@
 //! `test`: a line for each script, the story of each failure, and the reports.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::{env, thread};
@@ -13,7 +13,7 @@ use super::{BAD_INPUT, EXPECTATION_FAILED, file_use};
 use crate::host::DISK;
 use crate::host::console::{self, print_line, tell};
 use crate::printable::{printable, with_slashes};
-use crate::script::suite::{self, Outcome, Suite, html, junit};
+use crate::script::suite::{self, OUTPUT_FOLDER, Outcome, Suite, html, junit};
 use crate::script::{SyntaxPolicy, Updates};
 
 pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
@@ -43,6 +43,7 @@ pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
     };
     scripts.retain(is_wanted);
 
+    let is_output_new = !arguments.output.exists();
     let mut outcomes = suite.run(&scripts, print_outcome)?;
     let profiles = outcomes
         .iter_mut()
@@ -64,6 +65,10 @@ pub fn test(arguments: &TestArguments) -> Result<ExitCode> {
         if has_failed {
             print_line(format_args!("report: {}", printable(page.display())))?;
         }
+    }
+    // A folder that the user has named or made may be meant for version control.
+    if is_output_new && arguments.output == Path::new(OUTPUT_FOLDER) && arguments.output.is_dir() {
+        DISK.write(&arguments.output.join(".gitignore"), b"*\n")?;
     }
 
     if outcomes.is_empty() {

@@ -294,6 +294,18 @@ fn the_printer_and_the_saved_tape_are_checked() {
 }
 
 #[test]
+fn git_is_told_to_ignore_only_the_usual_folder_for_failures() {
+    let desk = project(HELLO, "expect \"absent\"");
+    test(&desk, &["-o", "kept"]).failed(1, &["absent"]);
+    assert!(desk.path("kept/report.html").exists() && !desk.path("kept/.gitignore").exists());
+    test(&desk, &[]).failed(1, &["absent"]);
+    assert_eq!(desk.read("test-results/.gitignore"), b"*\n");
+    std::fs::remove_file(desk.path("test-results/.gitignore")).unwrap();
+    test(&desk, &[]).failed(1, &["absent"]);
+    assert!(!desk.path("test-results/.gitignore").exists());
+}
+
+#[test]
 fn an_included_file_is_checked_with_the_script_and_cannot_include_itself() {
     let desk = project(HELLO, "include parts/start.steps\nexpect \"hello\"");
     desk.write(
