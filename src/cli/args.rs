@@ -120,6 +120,7 @@ pub struct SyntaxArguments {
 
 #[derive(Args)]
 pub struct TokenizeArguments {
+    /// The listing to read
     #[arg(value_name = "IN.bas")]
     pub listing: PathBuf,
 
@@ -334,6 +335,7 @@ pub enum Command {
 
     /// Print a file's BASIC program, as a listing that `tokenize` accepts
     List {
+        /// A tape, disk, listing, cartridge or snapshot
         file: PathBuf,
         /// The program's name, or its place among the file's BASIC programs, from 1 [default: the first]
         #[arg(long, value_name = "P", value_parser = choice)]
@@ -347,7 +349,9 @@ pub enum Command {
 
     /// Write each file of a tape or disk into a folder: its bytes, and a program's listing or a screen's picture
     Extract {
+        /// A tape or disk
         file: PathBuf,
+        /// The folder for the files. None that is already there is changed
         #[arg(short, long, value_name = "FOLDER")]
         output: PathBuf,
         #[command(flatten)]
@@ -356,6 +360,7 @@ pub enum Command {
 
     /// Describe the contents of a tape, disk, cartridge or snapshot, and any damage
     Info {
+        /// The files to describe
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
         /// Print one line of JSON for each file
@@ -371,8 +376,10 @@ pub enum Command {
 
     /// Convert a tape or disk to .tap, .tzx or .wav, or a snapshot or screen to .szx, .z80, .scr or .png; or a tape or snapshot to a .dck cartridge
     Convert {
+        /// The file to read, whose content tells its format
         #[arg(value_name = "IN")]
         input: PathBuf,
+        /// The file to write, whose extension chooses its format
         #[arg(value_name = "OUT")]
         output: PathBuf,
     },
@@ -383,6 +390,7 @@ pub enum Command {
         #[arg(long)]
         spectrum: bool,
 
+        /// The ROM image to write
         #[arg(short, long, value_name = "OUT.rom")]
         output: PathBuf,
     },

@@ -104,3 +104,42 @@ fn the_listings_are_read() {
     desk.make_tape("escapes", page.example("INK 2"));
     desk.run_listing(page.example("@again"), &[], "until \"hello\"");
 }
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let anchor = |row: &str| {
+        let heading = row.strip_prefix('#')?.trim_start_matches(['#', ' ']);
+        let is_kept = |letter: &char| letter.is_alphanumeric() || " -".contains(*letter);
+        let kept: String = heading.chars().filter(is_kept).collect();
+        Some(kept.to_lowercase().replace(' ', "-"))
+    };
+    let entries = fs::read_dir(in_project("docs")).unwrap().flatten();
+    let pages = entries
+        .map(|entry| entry.path())
+        .filter(|path| path.is_file());
+    for page in pages.chain([in_project("README.md").into()]) {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = match file {
+                "" => page.clone(),
+                _ => page.with_file_name(file),
+            };
+            let has_heading = || {
+                let text = fs::read_to_string(&target).unwrap();
+                text.lines()
+                    .filter_map(anchor)
+                    .any(|found| found == heading)
+            };
+            assert!(
+                target.exists() && (heading.is_empty() || has_heading()),
+                "{}: {link}",
+                page.display()
+            );
+        }
+    }
+}

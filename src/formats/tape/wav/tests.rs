@@ -8,7 +8,7 @@ const MP3: &[u8] = include_bytes!("../../../../tests/recordings/hello.mp3");
 
 #[test]
 fn decoded_sound_with_an_impossible_rate_is_refused() {
-    let error = SampleReader::of_decoded(Vec::new(), 1, 1, &|_| Ok(())).err();
+    let error = SampleReader::of_decoded(std::io::empty(), 1, 1, &|_| Ok(())).err();
     assert!(error.unwrap().to_string().contains("sample rate is 1,"));
 }
 
