@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use crate::collection::Verdict;
@@ -43,6 +43,11 @@ pub struct PublishArguments {
 
 pub fn survey(arguments: &SurveyArguments) -> Result<()> {
     let folder = OutputFolder::new(&arguments.output, &arguments.paths)?;
+    ensure!(
+        !folder.has_site(),
+        "{}: a survey would leave the site here out of date; use `publish`, or another folder",
+        arguments.output.display()
+    );
     run(arguments, &folder)?;
     print_line(printable(folder.path("collection.csv").display()))
 }

@@ -3,12 +3,12 @@
 use dez80::Instruction as Decoded;
 use dez80::instruction::{InstructionType, Operand};
 
-use super::decoding::decode;
 use crate::firmware::firmware_map::{self, FirmwareMap};
 use crate::firmware::font::Font;
 use crate::machine::{Machine, is_rom};
 use crate::media::symbols::{LONGEST_OFFSET, Symbols};
 
+const LONGEST_INSTRUCTION: u16 = 4;
 /// Decoding from this far back has nearly always fallen into step with the true instructions.
 const RUN_UP: u16 = 24;
 
@@ -123,4 +123,19 @@ impl<'a> Disassembler<'a> {
             })
         })
     }
+}
+
+/// A run of prefixes is no instruction, and is taken a byte at a time.
+fn decode(machine: &Machine, address: u16) -> (Option<Decoded>, Vec<u8>) {
+    let bytes: Vec<u8> = (0..LONGEST_INSTRUCTION)
+        .map(|offset| machine.peek(address.wrapping_add(offset)))
+        .collect();
+    let mut rest = &bytes[..];
+    let decoded = Decoded::decode_one(&mut rest).ok();
+    let length = if decoded.is_some() {
+        bytes.len() - rest.len()
+    } else {
+        1
+    };
+    (decoded, bytes[..length].to_vec())
 }

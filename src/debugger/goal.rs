@@ -34,6 +34,23 @@ pub enum Goal {
 }
 
 impl Goal {
+    /// The next instruction, with a call, a HALT or a block instruction taken as one.
+    pub fn over_instruction(machine: &Machine) -> Self {
+        let (pc, sp) = (machine.pc(), machine.sp());
+        let prefixes = u16::from(matches!(machine.peek(pc), 0xDD | 0xFD));
+        let length = match machine.peek(pc.wrapping_add(prefixes)) {
+            _ if machine.is_halted() => 0,
+            _ if machine.is_repeating() => 2,
+            // CALL
+            opcode if opcode == 0xCD || opcode & 0xC7 == 0xC4 => prefixes + 3,
+            // HALT and RST
+            opcode if opcode == 0x76 || opcode & 0xC7 == 0xC7 => prefixes + 1,
+            _ => return Self::Instructions(1),
+        };
+        let next = pc.wrapping_add(length);
+        Self::Return { next, sp }
+    }
+
     /// The end of the routine that is running.
     pub fn out_of_routine(machine: &Machine) -> Self {
         Self::Out {

@@ -8,7 +8,6 @@ pub mod breakpoints;
 pub mod call_stack;
 pub mod code_profile;
 pub mod condition;
-pub mod decoding;
 pub mod disassembly;
 pub mod edit;
 mod goal;

@@ -1,7 +1,6 @@
 use super::basic_state::{self, Statement};
 use super::breakpoint::{Breakpoint, BreakpointKind};
 use super::condition::Language;
-use super::decoding::goal_over;
 use super::disassembly::Disassembler;
 use super::edit::Edit;
 use super::registers::Register;
@@ -215,7 +214,7 @@ fn machine_code_is_shown_with_its_labels_and_stepped_into_out_of_over_and_back()
     go_on(&mut operator, Some(out));
     for offset in [3, 6, 9, 11] {
         assert_eq!(operator.machine().pc(), CODE + offset);
-        let over = goal_over(operator.machine());
+        let over = Goal::over_instruction(operator.machine());
         go_on(&mut operator, Some(over));
     }
     while operator.machine().registers() != course[2] {

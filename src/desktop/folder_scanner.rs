@@ -122,7 +122,7 @@ fn run(folders: &[PathBuf], scan: &Weak<Mutex<Scan>>) -> Result<()> {
     let cache = Cache::open(&host::cache_folder().join("library"))?;
     let try_file = |(index, source): (usize, &survey::Source)| {
         anyhow::ensure!(scan.strong_count() > 0, "the scan has been cancelled");
-        let record = cache.record_of(&source.path)?;
+        let record = cache.record_of(source)?;
         let key = record.key.clone();
         let entries = Program::all_in(source, record).filter_map(|program| entry(&program, &cache));
         if let (entries, Some(scan)) = (entries.collect(), scan.upgrade()) {
@@ -144,7 +144,7 @@ fn run(folders: &[PathBuf], scan: &Weak<Mutex<Scan>>) -> Result<()> {
 }
 
 fn entry(program: &Program, cache: &Cache) -> Option<LibraryEntry> {
-    let (examined, mut path) = (&program.examined, program.path.to_path_buf());
+    let (examined, mut path) = (&program.examined, program.source.path.clone());
     path.extend(Path::new(&examined.member));
     let entry = LibraryEntry::of_finding(
         &program.title,

@@ -159,7 +159,9 @@ impl Board {
     /// Spends the three T-states of a port cycle that follow its first.
     #[inline(always)]
     fn finish_port_cycle(&mut self, port: u16) {
-        if self.model.ports.is_always_contended(port) {
+        let ulaplus = self.devices.ulaplus.as_ref();
+        if self.model.ports.is_always_contended(port) || ulaplus.is_some_and(|it| it.has_port(port))
+        {
             self.cycle(true, 3);
         } else {
             self.idle(port, 3);

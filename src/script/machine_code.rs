@@ -8,7 +8,7 @@ use crate::debugger::breakpoint::address_range;
 use crate::debugger::disassembly::Disassembler;
 use crate::debugger::edit::Edit;
 use crate::debugger::registers::Register;
-use crate::debugger::{DebugMode, Goal, call_stack, decoding};
+use crate::debugger::{DebugMode, Goal, call_stack};
 use crate::machine::{AccessTrap, CHUNK_SIZE, CHUNKS, Machine};
 use crate::notation::scanner::Scanner;
 use crate::printable::printable;
@@ -131,7 +131,7 @@ impl CodeCommand {
         let t_states = run.operator().debugger().t_states(machine);
         match *self {
             Self::Step(count) => run.step_to(Goal::Instructions(count), u32::MAX, "the instructions did not run"),
-            Self::StepOver => run.step_to(decoding::goal_over(machine), UNTIL_FRAMES, "the next instruction did not begin"),
+            Self::StepOver => run.step_to(Goal::over_instruction(machine), UNTIL_FRAMES, "the next instruction did not begin"),
             Self::StepBack(count) => run.step_back(DebugMode::Instructions, count),
             Self::PrintCalls => {
                 let names = Disassembler::new(machine, run.operator().debugger().symbols());

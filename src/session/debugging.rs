@@ -6,7 +6,7 @@ use super::settings::{Change, SidePane};
 use super::{DebugCommand, Session};
 use crate::debugger::condition::Language;
 use crate::debugger::edit::Edit;
-use crate::debugger::{DebugMode, Goal, Stop, decoding};
+use crate::debugger::{DebugMode, Goal, Stop};
 use crate::message::{Message, Remedy};
 use crate::operator::Operator;
 
@@ -80,7 +80,7 @@ fn goal_of(operator: &Operator, step: &DebugCommand) -> Option<Goal> {
         (DebugMode::Statements, DebugCommand::StepOver) => Goal::over_statement(machine),
         (DebugMode::Statements, DebugCommand::StepOut) => Goal::out_of_go_sub(machine)?,
         (DebugMode::Statements, _) => Goal::Statement,
-        (_, DebugCommand::StepOver) => decoding::goal_over(machine),
+        (_, DebugCommand::StepOver) => Goal::over_instruction(machine),
         (_, DebugCommand::StepOut) => Goal::out_of_routine(machine),
         _ => Goal::Instructions(1),
     })

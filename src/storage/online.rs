@@ -243,7 +243,7 @@ impl OnlineArchive<'_> {
         }
         let bytes = fetched.context("cannot fetch it")?;
         ensure!(
-            identify(&bytes) == Kind::Tap,
+            matches!(identify(&bytes), Kind::Tap | Kind::Tzx),
             "cannot fetch it: the server sent something that is not a tape"
         );
         Ok(bytes)

@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::media;
+use super::{Source, media};
 use crate::collection::{self, Finding, Verdict};
 use crate::digest;
 use crate::firmware::images;
 use crate::formats::limits::MB;
-use crate::formats::png;
+use crate::formats::{png, text};
 use crate::host::DISK;
 use crate::machine::picture::WIDTH;
 use crate::media::export;
@@ -65,8 +65,8 @@ impl Cache {
     }
 
     /// Tries the file, unless that has been done. Fails only if the cache cannot be written.
-    pub fn record_of(&self, path: &Path) -> Result<Record> {
-        let key = match self.key_of(path) {
+    pub fn record_of(&self, source: &Source) -> Result<Record> {
+        let key = match self.key_of(source) {
             Ok(key) => key,
             Err(error) => {
                 let reason = format!("cannot read it: {}", plain_error(error));
@@ -82,7 +82,7 @@ impl Cache {
             });
         }
         // The default hook has printed the panic, so the fault is not hidden.
-        let Ok(programs) = panic::catch_unwind(AssertUnwindSafe(|| self.examine(path, &key)))
+        let Ok(programs) = panic::catch_unwind(AssertUnwindSafe(|| self.examine(source, &key)))
         else {
             return Ok(Record::of_failure("the emulator failed on it".into()));
         };
@@ -109,7 +109,8 @@ impl Cache {
         }
     }
 
-    fn key_of(&self, path: &Path) -> io::Result<String> {
+    fn key_of(&self, source: &Source) -> io::Result<String> {
+        let path = &source.path;
         let metadata = fs::metadata(path)?;
         if metadata.is_dir() {
             fs::read_dir(path)?;
@@ -126,12 +127,21 @@ impl Cache {
             io::Result::Ok(bytes)
         };
         let date = (metadata.len() > MOST_HASHED).then(|| metadata.modified().ok());
-        let facts = (self.emulator, metadata.len(), date, export::extension(path));
-        let mut parts = vec![format!("{facts:?}").into_bytes(), start(path)?];
+        let bytes = start(path)?;
+        // A listing's program is named after its file.
+        let name = text::is_text(&bytes).then(|| path.file_name());
+        let facts = (
+            self.emulator,
+            metadata.len(),
+            date,
+            name,
+            export::extension(path),
+        );
+        let mut parts = vec![format!("{facts:?}").into_bytes(), bytes];
         let code_files = DISK.code_files_of(path).into_iter();
         parts.extend(
             code_files
-                .filter(|file| file.is_file())
+                .filter(|file| file.is_file() && source.may_use(file))
                 .flat_map(|file| start(&file)),
         );
         Ok(format!("{:0KEY_DIGITS$x}", digest::short(parts)))
@@ -143,8 +153,8 @@ impl Cache {
         pictures.all(|path| path.is_file()).then_some(programs)
     }
 
-    fn examine(&self, path: &Path, key: &str) -> Result<Vec<Examined>> {
-        let media = media::map(path, |member, medium| {
+    fn examine(&self, source: &Source, key: &str) -> Result<Vec<Examined>> {
+        let media = media::map(source, |member, medium| {
             let id = match &member[..] {
                 "" => key.to_string(),
                 name => format!("{key}-{:x}", digest::short([name])),

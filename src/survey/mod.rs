@@ -28,7 +28,7 @@ impl Survey {
     pub fn run(sources: &[Source], folder: &OutputFolder) -> Result<Self> {
         let (cache, progress) = (folder.cache()?, console::progress("trying", sources.len()));
         let records = sources.par_iter().with_max_len(1).map(|source| {
-            let record = cache.record_of(&source.path);
+            let record = cache.record_of(source);
             progress.inc(1);
             record
         });

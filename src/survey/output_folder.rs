@@ -74,6 +74,10 @@ impl OutputFolder {
         Ok(())
     }
 
+    pub fn has_site(&self) -> bool {
+        self.path(INDEX.name).is_file() && self.check(INDEX).is_ok()
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.join(name)
     }

@@ -1,7 +1,7 @@
 //! The rows of a collection: each finding, with what its file's name and the other files add to it.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::cache::{Examined, Record};
@@ -10,9 +10,7 @@ use crate::collection::LaunchMode;
 use crate::printable::printable;
 
 pub struct Program {
-    pub path: Arc<PathBuf>,
-    /// The path from the folder that was surveyed.
-    pub file: Arc<str>,
+    pub source: Arc<Source>,
     pub title: String,
     pub examined: Examined,
     /// The indices of all the rows that have this program, this one among them.
@@ -40,12 +38,10 @@ pub fn list(sources: &[Source], records: Vec<Record>) -> Vec<Program> {
 
 impl Program {
     pub fn all_in(source: &Source, record: Record) -> impl Iterator<Item = Self> {
-        let path = Arc::new(source.path.clone());
-        let file: Arc<str> = source.name[..].into();
+        let source = Arc::new(source.clone());
         record.programs.into_iter().map(move |examined| Self {
-            path: path.clone(),
-            title: title(&file, &examined),
-            file: file.clone(),
+            source: source.clone(),
+            title: title(&source.name, &examined),
             examined,
             copies: Arc::default(),
         })
@@ -54,8 +50,8 @@ impl Program {
     /// The file's path, which leads on into it if it is an archive.
     pub fn medium_name(&self) -> String {
         match &self.examined.member[..] {
-            "" => self.file.to_string(),
-            member => format!("{}/{member}", self.file),
+            "" => self.source.name.clone(),
+            member => format!("{}/{member}", self.source.name),
         }
     }
 
@@ -77,7 +73,7 @@ impl Program {
     /// The same program on other media, once for each.
     pub fn others<'a>(&'a self, all: &'a [Self]) -> impl Iterator<Item = &'a Self> {
         let is_on_same_medium = |one: &Self, other: &Self| {
-            Arc::ptr_eq(&one.path, &other.path) && one.examined.member == other.examined.member
+            Arc::ptr_eq(&one.source, &other.source) && one.examined.member == other.examined.member
         };
         let media =
             (self.copies).chunk_by(move |&one, &other| is_on_same_medium(&all[one], &all[other]));

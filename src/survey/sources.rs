@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use walkdir::{DirEntry, WalkDir};
@@ -9,10 +10,21 @@ use walkdir::{DirEntry, WalkDir};
 use super::cache::CACHE_FOLDER;
 use crate::printable::{plain_error, with_slashes};
 
+#[derive(Clone)]
 pub struct Source {
     pub path: PathBuf,
     /// The path from the folder under which it was found, with `/` between its parts.
     pub name: String,
+    /// That folder, or a named file's own, with every link followed.
+    folder: Arc<Path>,
+}
+
+impl Source {
+    /// A stranger's listing must not bring one of the user's other files onto a site.
+    pub fn may_use(&self, file: &Path) -> bool {
+        let real = file.canonicalize();
+        real.is_ok_and(|real| real.starts_with(&self.folder))
+    }
 }
 
 /// A hidden folder, or the output of a survey, holds nothing of the collection.
@@ -30,6 +42,10 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<Source>> {
     for root in paths {
         let real_root = root.canonicalize().map_err(plain_error);
         let real_root = real_root.with_context(|| format!("{}: cannot read it", root.display()))?;
+        let folder: Arc<Path> = match real_root.parent() {
+            Some(parent) if !real_root.is_dir() => parent.into(),
+            _ => real_root.as_path().into(),
+        };
         let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
         for entry in walk.into_iter().filter_entry(|entry| !is_left_out(entry)) {
             let path = match entry {
@@ -40,8 +56,8 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<Source>> {
             };
             let inner = path.strip_prefix(root).unwrap_or(&path);
             if seen.insert(real_root.join(inner)) {
-                let name = name_of(root, inner);
-                sources.push(Source { path, name });
+                let (name, folder) = (name_of(root, inner), folder.clone());
+                sources.push(Source { path, name, folder });
             }
         }
     }

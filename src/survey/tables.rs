@@ -32,7 +32,10 @@ struct Row<'a> {
 impl<'a> Row<'a> {
     fn of(program: &'a Program, all: &'a [Program]) -> Self {
         let (examined, finding) = (&program.examined, &program.examined.finding);
-        let mut same_as: Vec<&str> = program.others(all).map(|other| &*other.file).collect();
+        let mut same_as: Vec<&str> = program
+            .others(all)
+            .map(|other| &*other.source.name)
+            .collect();
         same_as.dedup();
         let words = |(name, value): (&str, Option<&str>)| {
             [format!("--{name}")]
@@ -40,7 +43,7 @@ impl<'a> Row<'a> {
                 .chain(value.map(String::from))
         };
         Self {
-            file: &program.file,
+            file: &program.source.name,
             title: &program.title,
             verdict: finding.verdict,
             reason: &finding.reason,

@@ -354,6 +354,39 @@ fn a_site_has_texts_and_arrays_and_nothing_that_is_private_or_gone() {
 }
 
 #[test]
+fn a_listing_brings_no_file_from_outside_the_folder_onto_the_site() {
+    let listing = |file: &str| format!("#! code {file} 40000\n{LOADER}").into_bytes();
+    let desk = desk_with(&[
+        ("games/fair.bas", listing("../level.bin")),
+        ("games/prying.bas", listing("../../diary.bin")),
+        ("level.bin", b"\0A level".into()),
+    ]);
+    desk.write("diary.bin", "\0A secret");
+    publish(&desk);
+    let has = |text: &str| site(&desk).iter().any(|(_, file)| file.contains(text));
+    assert!(has("A level") && !has("secret"));
+    assert!(has(
+        "it takes ../../diary.bin, from outside the surveyed folder"
+    ));
+}
+
+#[test]
+fn a_survey_leaves_a_site_alone() {
+    let desk = desk_with(&[("game.bas", GAME.into())]);
+    publish(&desk);
+    desk.ts2068(&["survey", "in", "-o", "out"])
+        .said_once(2, &["use `publish`"]);
+}
+
+#[test]
+fn a_renamed_listing_gets_its_new_name() {
+    let desk = desk_with(&[("old.bas", GAME.into())]);
+    survey(&desk);
+    fs::rename(desk.path("in/old.bas"), desk.path("in/new.bas")).unwrap();
+    assert_eq!(survey(&desk).1[0]["name"], "new");
+}
+
+#[test]
 fn info_goes_on_past_a_bad_file_and_gives_json() {
     let desk = desk_with(&[("a.tap", tape(GAME)), ("b.tap", code_file(40000, &[1, 2]))]);
     let outcome = desk.ts2068(&["info", "in/a.tap", "nothing", "in/b.tap", "--json"]);

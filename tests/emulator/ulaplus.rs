@@ -90,6 +90,31 @@ fn a_change_in_mid_frame_shows_from_where_the_beam_is() {
 }
 
 #[test]
+fn its_ports_are_contended_as_port_fe_is() {
+    let desk = Desk::new();
+    let writes_in_a_second = |port: &str| {
+        let code = desk.assemble_as_pokes(&format!(
+            "ld bc,{port} | ld hl,0 | xor a | ld (23672),a | halt | again: out (c),a | inc hl | \
+             ld a,(23672) | cp 60 | jr nz,again | ld b,h | ld c,l | ret"
+        ));
+        let listing = format!("{code}CLS: PRINT USR 40000");
+        let screen = desk.run_listing(&listing, &[], "until \"0 OK\"\ntext");
+        screen
+            .lines()
+            .next()
+            .unwrap()
+            .trim()
+            .parse::<u16>()
+            .unwrap()
+    };
+    let [ula, select, vacant] = ["$BFFE", "$BF3B", "$BF3D"].map(writes_in_a_second);
+    assert!(
+        select.abs_diff(ula) <= 1 && select + 100 < vacant,
+        "{ula} {select} {vacant}"
+    );
+}
+
+#[test]
 fn the_palette_goes_into_snapshots_screens_and_gifs() {
     let desk = Desk::new();
     let picture = screenshot(&desk, "REM", "snapshot a.szx\nscreenshot a.scr");

@@ -50,6 +50,10 @@ impl Notices {
 
     fn most_pressing(&self, session: &Session) -> Option<Notice> {
         let (messages, shows_problem) = (session.messages(), self.problem_at.is_some());
+        // A warning goes after a few seconds, but an offer stays.
+        let is_warning = messages
+            .info()
+            .is_some_and(|info| info.severity() == Severity::Warning);
         let button = |label: &str, command: Command| (label.to_string(), command);
         let (text, is_problem, buttons) = if let Some(progress) = session.opening_progress() {
             (
@@ -70,7 +74,7 @@ impl Notices {
                 true,
                 vec![button(CLOSE, Command::DismissRisk), my_files],
             )
-        } else if let Some(offer) = session.offer().filter(|offer| !offer.is_aside) {
+        } else if !is_warning && let Some(offer) = session.offer().filter(|offer| !offer.is_aside) {
             let key = Terms::of(session).shortcut(&Command::AcceptOffer);
             let yes = key.map_or("Resume".into(), |key| format!("Resume ({key})"));
             (

@@ -31,6 +31,11 @@ impl UlaPlus {
         }
     }
 
+    /// ULAplus is part of the video chip, so its ports are contended as that chip's own are.
+    pub fn has_port(&self, port: u16) -> bool {
+        port == SELECT_PORT || port == DATA_PORT
+    }
+
     pub fn colours_in_use(&self) -> Option<[u8; PaletteRegisters::COLOURS]> {
         self.registers.is_on.then_some(self.registers.colours)
     }

@@ -212,10 +212,10 @@ pub const MENUS: &[MenuItem] = {
             Separator,
             Row(action("Insert cartridge…", "", ChooseFile(FilePurpose::InsertCartridge)).only_when(is_2068)),
             Row(action("Eject the cartridge", "", Command::EjectCartridge).only_when(has_cartridge)),
-            Row(toggle("Kempston joystick", "", Command::Kempston).only_when(can_unplug_kempston)
-                .with_state(|session, _| session.operator.machine().has(AddOn::Kempston))),
             Row(toggle("TS-Pico", "", Command::TsPico).in_front_ends(NATIVE).only_when(is_2068)
                 .with_state(|session, _| session.operator.has_pico_host())),
+            Row(toggle("Kempston joystick", "", Command::Kempston).only_when(can_unplug_kempston)
+                .with_state(|session, _| session.operator.machine().has(AddOn::Kempston))),
             Row(toggle("Loop the tape", "", Command::LoopTape).in_front_ends(&[FrontEnd::Window])
                 .with_state(|session, _| session.operator.machine().loops_tape)),
             Row(action("NMI", "Ctrl+N", Command::Nmi).in_front_ends(EVERY)),

@@ -83,6 +83,7 @@ impl Session {
     }
 
     pub(super) fn open_library(&mut self) {
+        self.library.results.set_search(String::new());
         self.open_library_at(self.library.shelf);
     }
 

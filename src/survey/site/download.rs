@@ -30,7 +30,7 @@ pub struct Download {
 /// Two copies of one medium each have their pages, which differ in their names.
 pub fn id_of(program: &Program) -> String {
     let medium = program.examined.medium.as_deref().unwrap_or_default();
-    format!("{:016x}", digest::short([medium, &program.file]))
+    format!("{:016x}", digest::short([medium, &program.source.name]))
 }
 
 fn name_of(program: &Program, extension: &str) -> String {

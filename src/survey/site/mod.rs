@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::cache::remove_stale;
 use super::output_folder::{FILES, INDEX, OutputFolder, PAGES, PLAYER};
-use super::{Program, media};
+use super::{Program, Source, media};
 use crate::collection::Verdict;
 use crate::host::console;
 use download::Download;
@@ -46,7 +46,7 @@ pub fn write(
     let site = Site::new(title, all);
     let published: Vec<&Program> = all.iter().filter(|program| is_published(program)).collect();
     let files: Vec<&[&Program]> = published
-        .chunk_by(|one, other| Arc::ptr_eq(&one.path, &other.path))
+        .chunk_by(|one, other| Arc::ptr_eq(&one.source, &other.source))
         .collect();
     let progress = console::progress("writing", files.len());
     let downloads = files.into_par_iter().map(|programs| {
@@ -81,12 +81,13 @@ fn write_file<'a>(
         .chunk_by(|one, other| one.examined.member == other.examined.member)
         .collect();
     // A recording takes long to decode, so its tape is taken from the last run.
-    let path = match media[..] {
-        [only] => Download::earlier_tape(only[0], folder),
-        _ => None,
-    };
-    let path = path.unwrap_or_else(|| programs[0].path.to_path_buf());
-    let written = media::map(&path, |member, medium| {
+    let mut source = Source::clone(&programs[0].source);
+    if let [only] = media[..]
+        && let Some(tape) = Download::earlier_tape(only[0], folder)
+    {
+        source.path = tape;
+    }
+    let written = media::map(&source, |member, medium| {
         let is_it = |programs: &&&[&Program]| {
             media.len() == 1 && member.is_empty() || programs[0].examined.member == member
         };
