@@ -56,6 +56,11 @@ pub struct Traps {
 }
 
 impl Traps {
+    /// Whether a loop that only reads a port and counts could meet any of these.
+    pub(super) fn may_stop_in_loops(&self) -> bool {
+        self.code_in_ram || !self.addresses.is_empty() || !self.accesses.is_empty()
+    }
+
     #[inline]
     pub(super) fn has_ports(&self) -> bool {
         let is_port = |trap: &AccessTrap| matches!(trap, AccessTrap::Port(_));

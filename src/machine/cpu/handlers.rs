@@ -15,7 +15,7 @@ use super::registers::{Pair, UNDOCUMENTED};
 use super::stop_conditions::{
     AddressMap, COUNT_STATEMENT, EXECUTE, Marks, READ, StopConditions, WRITE, WatchedJump,
 };
-use super::untimed::{self, AddressSpace, PendingWrites};
+use super::untimed::{self, AddressSpace, PendingWrites, Prefetched};
 use super::{PREFIX_BITS, PREFIX_EXTENDED, PREFIX_IX, PREFIX_IY, delay_loops, fixups};
 use crate::machine::model::TStates;
 use crate::machine::write_filter::WriteFilter;
@@ -263,13 +263,11 @@ fn execute(
             true
         }
         _ if opcode.jumps_to_hl() => {
-            let target = untimed::read_pair(core, memory, Pair::Hl);
+            let target = untimed::read_pair(core, Pair::Hl);
             run.watched_jump.is_unusual(pc, target)
         }
         // Another instruction follows a move that overwrites itself, and sees a repeat's flags.
-        _ if opcode.is_repeating_move() => {
-            untimed::read_pair(core, memory, Pair::De).wrapping_sub(pc) < 2
-        }
+        _ if opcode.is_repeating_move() => untimed::read_pair(core, Pair::De).wrapping_sub(pc) < 2,
         _ => opcode.disables_interrupts() && run.watches_di,
     };
     let (Some(step), false) = (untimed::step_for(opcode), needs_slow_path) else {
@@ -280,10 +278,10 @@ fn execute(
         (start, run.fetches) = (start + t_states, run.fetches + u32::from(fetches));
     }
     let stale_flags = match opcode.sets_carry() && !run.previous.computes_flags() {
-        true => untimed::read_pair(core, memory, Pair::Af) as u8 & UNDOCUMENTED,
+        true => untimed::read_pair(core, Pair::Af) as u8 & UNDOCUMENTED,
         false => 0,
     };
-    let (accesses, writes, t_states) = step(core, memory, first, opcode, 0);
+    let (accesses, writes, t_states) = step(core, memory, Prefetched::of(first, opcode), 0);
     if stale_flags != 0 {
         fixups::restore_stale_flags(core, stale_flags);
     }

@@ -34,19 +34,15 @@ pub fn predict(first: u8, opcode: Opcode, core: &mut Z80, memory: &AddressSpace)
     let byte = |offset: u16| memory[usize::from(pc.wrapping_add(offset))];
     let word = |offset: u16| u16::from_le_bytes([byte(offset), byte(offset + 1)]);
     Some(match (opcode.page, opcode.byte) {
-        (Page::Plain, 0xDB) => {
-            Read::Port(read_pair(core, memory, Pair::Af) & 0xFF00 | u16::from(byte(1)))
-        }
+        (Page::Plain, 0xDB) => Read::Port(read_pair(core, Pair::Af) & 0xFF00 | u16::from(byte(1))),
         (Page::Plain, 0x2A | 0x3A) => Read::Memory(word(1)),
-        (Page::Plain, 0x0A) => Read::Memory(read_pair(core, memory, Pair::Bc)),
-        (Page::Plain, 0x1A) => Read::Memory(read_pair(core, memory, Pair::De)),
-        (Page::Plain, code) if reads_from_hl(code) => {
-            Read::Memory(read_pair(core, memory, Pair::Hl))
-        }
-        (Page::Bits, code) if is_bit_test(code) => Read::Memory(read_pair(core, memory, Pair::Hl)),
+        (Page::Plain, 0x0A) => Read::Memory(read_pair(core, Pair::Bc)),
+        (Page::Plain, 0x1A) => Read::Memory(read_pair(core, Pair::De)),
+        (Page::Plain, code) if reads_from_hl(code) => Read::Memory(read_pair(core, Pair::Hl)),
+        (Page::Bits, code) if is_bit_test(code) => Read::Memory(read_pair(core, Pair::Hl)),
         // Block input; IN r,(C)
         (Page::Extended, code) if code & 0xE7 == 0xA2 || code & 0xC7 == 0x40 => {
-            Read::Port(read_pair(core, memory, Pair::Bc))
+            Read::Port(read_pair(core, Pair::Bc))
         }
         (Page::Extended, code) if code & 0xCF == 0x4B => Read::Memory(word(2)),
         (Page::Indexed, code)
@@ -83,11 +79,11 @@ pub fn other_read(first: u8, opcode: Opcode, core: &mut Z80, memory: &AddressSpa
     match (opcode.page, opcode.byte) {
         (Page::Plain | Page::Indexed, code) if reads_stack(code) => core.sp,
         // A prefix changes nothing in these three loads of A.
-        (Page::Indexed, 0x0A) => read_pair(core, memory, Pair::Bc),
-        (Page::Indexed, 0x1A) => read_pair(core, memory, Pair::De),
+        (Page::Indexed, 0x0A) => read_pair(core, Pair::Bc),
+        (Page::Indexed, 0x1A) => read_pair(core, Pair::De),
         (Page::Indexed, 0x3A) => u16::from_le_bytes([byte(2), byte(3)]),
         (Page::Indexed, _) => indexed_address(first, core, byte(2)),
-        _ => read_pair(core, memory, Pair::Hl),
+        _ => read_pair(core, Pair::Hl),
     }
 }
 

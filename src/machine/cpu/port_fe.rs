@@ -2,7 +2,6 @@
 
 use z80::Z80;
 
-use super::opcode::Opcode;
 use super::registers::Pair;
 use super::{UntimedBus, untimed};
 
@@ -20,17 +19,17 @@ pub trait PortFe {
 impl PortFe for Z80 {
     #[inline(never)]
     fn access_port_fe(&mut self, bus: &mut impl UntimedBus, first: u8) {
-        let [a, _] = untimed::read_pair(self, bus.memory(), Pair::Af).to_be_bytes();
+        let [a, _] = untimed::read_pair(self, Pair::Af).to_be_bytes();
         let port = u16::from_be_bytes([a, PORT_FE]);
         bus.fetch(self.pc);
         bus.read(self.pc.wrapping_add(1));
         // The access has been made at its T-state, and the crate now only updates the registers.
         if first == IN_A {
             let value = bus.input(port);
-            untimed::step_with_input(self, bus.memory(), Opcode::plain(IN_A), value);
+            untimed::step_with_input(self, bus.memory(), IN_A, value);
         } else {
             bus.output(port, a);
-            untimed::step_with_input(self, bus.memory(), Opcode::plain(OUT_A), 0);
+            untimed::step_with_input(self, bus.memory(), OUT_A, 0);
         }
     }
 }

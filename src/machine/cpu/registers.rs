@@ -1,9 +1,11 @@
 //! The registers as plain values.
 //!
 //! The `z80` crate keeps AF, BC, DE, HL and their alternates private, so they are reached by
-//! running PUSH, POP and the exchanges over a scratch bus.
+//! running PUSH, POP and the exchanges.
 
-use z80::{Z80, Z80_io};
+use z80::Z80;
+
+use super::untimed;
 
 pub const CARRY: u8 = 0x01;
 pub const SUBTRACT: u8 = 0x02;
@@ -49,42 +51,42 @@ const POP: u8 = 0xC1;
 const EX_AF: u8 = 0x08;
 const EXX: u8 = 0xD9;
 
-/// An opcode at address 0, and a one-word stack above it.
-struct Scratch([u8; 3]);
+/// This is a generic method of `Z80` so that it is compiled in one unit with the handlers, and the
+/// crate's code can be inlined into it.
+trait RunAside {
+    fn run_aside<const OPCODE: u8>(&mut self, word: u16) -> u16;
+}
 
-impl Z80_io for Scratch {
-    fn read_byte(&self, address: u16) -> u8 {
-        self.0[usize::from(address)]
-    }
-
-    fn write_byte(&mut self, address: u16, value: u8) {
-        self.0[usize::from(address)] = value;
+impl RunAside for Z80 {
+    #[inline(never)]
+    fn run_aside<const OPCODE: u8>(&mut self, word: u16) -> u16 {
+        untimed::run_aside(self, OPCODE, word)
     }
 }
 
-/// Runs one opcode with `word` on the scratch stack, and returns the word that is there afterwards.
-/// PC, SP, R and the halted state are preserved.
-fn run_on_scratch(core: &mut Z80, opcode: u8, sp: u16, word: u16) -> u16 {
-    let saved = (core.pc, core.sp, core.r, core.halted);
-    let [low, high] = word.to_le_bytes();
-    let mut scratch = Scratch([opcode, low, high]);
-    (core.pc, core.sp, core.halted) = (0, sp, false);
-    core.step(&mut scratch);
-    (core.pc, core.sp, core.r, core.halted) = saved;
-    u16::from_le_bytes([scratch.0[1], scratch.0[2]])
-}
-
+#[inline]
 pub fn get(core: &mut Z80, pair: Pair) -> u16 {
-    run_on_scratch(core, PUSH | pair as u8, 3, 0)
+    match pair {
+        Pair::Bc => core.run_aside::<{ PUSH | Pair::Bc as u8 }>(0),
+        Pair::De => core.run_aside::<{ PUSH | Pair::De as u8 }>(0),
+        Pair::Hl => core.run_aside::<{ PUSH | Pair::Hl as u8 }>(0),
+        Pair::Af => core.run_aside::<{ PUSH | Pair::Af as u8 }>(0),
+    }
 }
 
+#[inline]
 pub fn set(core: &mut Z80, pair: Pair, value: u16) {
-    run_on_scratch(core, POP | pair as u8, 1, value);
+    match pair {
+        Pair::Bc => core.run_aside::<{ POP | Pair::Bc as u8 }>(value),
+        Pair::De => core.run_aside::<{ POP | Pair::De as u8 }>(value),
+        Pair::Hl => core.run_aside::<{ POP | Pair::Hl as u8 }>(value),
+        Pair::Af => core.run_aside::<{ POP | Pair::Af as u8 }>(value),
+    };
 }
 
 fn exchange(core: &mut Z80) {
-    run_on_scratch(core, EX_AF, 0, 0);
-    run_on_scratch(core, EXX, 0, 0);
+    core.run_aside::<EX_AF>(0);
+    core.run_aside::<EXX>(0);
 }
 
 pub fn read(core: &mut Z80) -> Registers {

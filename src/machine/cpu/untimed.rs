@@ -30,10 +30,33 @@ impl PendingWrites {
     }
 }
 
-/// Runs the instruction at PC, given its first byte, its opcode, and the value that any port would
-/// give. R is left as it was.
+/// The bytes that an instruction's first reads get, 16 bits each. In a handler they are constants,
+/// which they would not be if they were read from memory.
+#[derive(Clone, Copy)]
+pub struct Prefetched(u64);
+
+impl Prefetched {
+    const NONE: Self = Self(0);
+    /// Set beside each byte, to tell a byte of 0 from no byte.
+    const IS_BYTE: u64 = 0x100;
+
+    #[inline(always)]
+    pub fn of(first: u8, opcode: Opcode) -> Self {
+        match opcode.page {
+            Page::Plain => Self::NONE.after(first),
+            _ => Self::NONE.after(opcode.byte).after(first),
+        }
+    }
+
+    #[inline(always)]
+    fn after(self, byte: u8) -> Self {
+        Self(self.0 << 16 | Self::IS_BYTE | u64::from(byte))
+    }
+}
+
+/// Runs the instruction at PC, given its opcode and the value that any port would give. R is left as it was.
 type UntimedStep =
-    fn(&mut Z80, &AddressSpace, u8, Opcode, u8) -> (AccessPattern, PendingWrites, TStates);
+    fn(&mut Z80, &AddressSpace, Prefetched, u8) -> (AccessPattern, PendingWrites, TStates);
 
 /// Returns `None` for an opcode that needs the slow path.
 ///
@@ -57,42 +80,45 @@ pub fn step_for(Opcode { page, byte }: Opcode) -> Option<UntimedStep> {
     (!needs_slow_path).then_some(step)
 }
 
-/// Reads a register pair by running a PUSH and discarding its writes, which the compiler reduces to
-/// a load. The functions in `registers` would cost each handler a call of the crate's whole step.
+/// Runs a PUSH, a POP or an exchange, with `word` on a stack of its own, and returns any word that
+/// it pushes. PC and SP are preserved. For a constant opcode, the compiler reduces this to a move.
 #[inline(always)]
-pub fn read_pair(core: &mut Z80, memory: &AddressSpace, pair: Pair) -> u16 {
-    let (saved, push) = ((core.pc, core.sp), Opcode::plain(PUSH | pair as u8));
-    let step = step_for(push).expect("PUSH is on the fast path");
-    let (_, writes, _) = step(core, memory, push.byte, push, 0);
+pub fn run_aside(core: &mut Z80, opcode: u8, word: u16) -> u16 {
+    static NEVER_READ: AddressSpace = [0; _];
+    let (saved, [low, high]) = ((core.pc, core.sp), word.to_le_bytes());
+    let step = step_for(Opcode::NOP).expect("NOP is on the fast path");
+    // The crate reads a word's high byte first.
+    let bytes = Prefetched::NONE.after(low).after(high).after(opcode);
+    let (_, writes, _) = step(core, &NEVER_READ, bytes, 0);
     (core.pc, core.sp) = saved;
     u16::from_le_bytes([writes.first_of_two.1, writes.last.1])
 }
 
+/// For the handlers, in which `registers::get` would cost a call.
+#[inline(always)]
+pub fn read_pair(core: &mut Z80, pair: Pair) -> u16 {
+    run_aside(core, PUSH | pair as u8, 0)
+}
+
 /// Runs a port instruction with no prefix, whose access the caller has made.
 #[inline(always)]
-pub fn step_with_input(core: &mut Z80, memory: &AddressSpace, opcode: Opcode, input: u8) {
+pub fn step_with_input(core: &mut Z80, memory: &AddressSpace, opcode: u8, input: u8) {
     let step = step_for(Opcode::NOP).expect("NOP is on the fast path");
-    step(core, memory, opcode.byte, opcode, input);
+    step(core, memory, Prefetched::NONE.after(opcode), input);
 }
 
 #[inline(always)]
 fn step(
     core: &mut Z80,
     memory: &AddressSpace,
-    first: u8,
-    opcode: Opcode,
+    prefetched: Prefetched,
     input: u8,
 ) -> (AccessPattern, PendingWrites, TStates) {
     // Clearing this state and then restoring it lets the compiler drop the crate's code for it.
     let saved = replace_control_state(core, ControlState::default());
-    let second = if opcode.page == Page::Plain {
-        0
-    } else {
-        PREFETCHED | u32::from(opcode.byte)
-    };
     let mut bus = RecordingBus {
         memory,
-        prefetched: Cell::new(second << 16 | PREFETCHED | u32::from(first)),
+        prefetched: Cell::new(prefetched.0),
         accesses: Cell::new(AccessPattern::EMPTY),
         writes: PendingWrites::default(),
         input,
@@ -117,14 +143,9 @@ fn replace_control_state(core: &mut Z80, (r, halted, interrupts): ControlState) 
     before
 }
 
-/// Set beside a prefetched byte, to tell a byte of 0 from no byte.
-const PREFETCHED: u32 = 0x100;
-
 struct RecordingBus<'a> {
     memory: &'a AddressSpace,
-    /// The opcode's bytes, 16 bits each, for the first reads. In a handler they are constants,
-    /// which they would not be if they were read from memory.
-    prefetched: Cell<u32>,
+    prefetched: Cell<u64>,
     accesses: Cell<AccessPattern>,
     writes: PendingWrites,
     input: u8,

@@ -57,6 +57,7 @@ fn pairs(registers: &Registers) -> [u16; 4] {
     [registers.bc, registers.de, registers.hl, registers.af]
 }
 
+#[derive(Clone)]
 pub struct Counter {
     register: u8,
     step: i8,

@@ -27,7 +27,11 @@ const MOST_COUNTING_LOOPS: usize = 8;
 /// A port instruction that comes again within this time is probably in a loop.
 const LONGEST_REPEAT: TStates = 256;
 
-/// What is known of the program's loops. It lasts for a frame at most.
+/// The counting loops that have been studied. They last from frame to frame, as a load does.
+#[derive(Clone, Default)]
+pub struct CountingLoops(Vec<Pass>);
+
+/// What is known of the program's loops in one frame.
 pub struct WaitLoops<'a> {
     watch: Watch,
     traps: &'a Traps,
@@ -42,18 +46,27 @@ pub struct WaitLoops<'a> {
 }
 
 impl<'a> WaitLoops<'a> {
-    pub fn new(machine: &Machine, watch: Watch, traps: &'a Traps) -> Self {
+    pub fn new(machine: &mut Machine, watch: Watch, traps: &'a Traps) -> Self {
+        let CountingLoops(mut counting_loops) = std::mem::take(&mut machine.counting_loops);
+        // A trap may have been set since a loop was studied.
+        if counting_loops.len() == MOST_COUNTING_LOOPS || traps.may_stop_in_loops() {
+            counting_loops.clear();
+        }
         let may_wait = machine.frames() >= machine.busy_until;
         Self {
             watch,
             traps,
             study: None,
-            counting_loops: Vec::new(),
+            counting_loops,
             search_time: (may_wait && !machine.deck().is_playing).then_some(SEARCH_TIME),
             failures_left: if may_wait { MOST_FAILURES } else { 0 },
             has_found_loop: false,
             last_poll: (0, 0),
         }
+    }
+
+    pub fn take_counting_loops(&mut self) -> CountingLoops {
+        CountingLoops(std::mem::take(&mut self.counting_loops))
     }
 
     pub fn is_studying(&self) -> bool {
@@ -90,7 +103,10 @@ impl<'a> WaitLoops<'a> {
         }
         let mut known = self.counting_loops.iter_mut();
         match known.find(|pass| pass.begins(machine, is_high)) {
-            Some(pass) => pass.skip(machine),
+            Some(pass) => {
+                self.has_found_loop = true;
+                pass.skip(machine, steady_until)
+            }
             None if last_pc == pc && now - then < LONGEST_REPEAT => self.begin_study(machine),
             None => {}
         }
@@ -129,7 +145,7 @@ impl<'a> WaitLoops<'a> {
             }
             Finding::Loop(mut pass) => {
                 (self.has_found_loop, machine.busy_until) = (true, 0);
-                pass.skip(machine);
+                pass.skip(machine, machine.deck().steady_level().1);
                 self.counting_loops.extend(pass.counts().then_some(*pass));
             }
         }

@@ -3,10 +3,10 @@
 use super::counting::Counter;
 use super::timing::Timing;
 use crate::machine::bus_log::BusEvent;
-use crate::machine::{Keys, Machine};
+use crate::machine::{Keys, Machine, TStates};
 
 /// What decides a counting loop's path, besides its code and its registers.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 struct Inputs {
     pc: u16,
     /// I is on the bus in idle cycles, and so may be contended.
@@ -26,6 +26,7 @@ impl Inputs {
     }
 }
 
+#[derive(Clone)]
 pub struct Pass {
     inputs: Inputs,
     /// Each address that the pass reads, with its byte.
@@ -78,9 +79,8 @@ impl Pass {
 
     /// Skips all but the last of the passes that are sure to be like this one. The CPU runs the last,
     /// and so computes the flags that depend on the count.
-    pub fn skip(&mut self, machine: &mut Machine) {
+    pub fn skip(&mut self, machine: &mut Machine, steady_until: TStates) {
         let (model, mut now) = (machine.model(), machine.time_in_frame());
-        let (_, steady_until) = machine.deck().steady_level();
         let mut skip_at_most = |most: u32| {
             let passes;
             (passes, now) = self.timing.before_last(model, now, steady_until, most);

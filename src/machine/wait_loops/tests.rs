@@ -139,14 +139,23 @@ fn compare(mut fast: Machine, start: u16, random: &mut Rng, seed: u64) -> bool {
         },
         _ => Traps::default(),
     };
+    // What has been learnt of the loop must not outlast a new trap, or a change to its code.
+    let (first_trapped, patched) = (random.u32(..4), random.u32(1..24));
     for frame in 0..6 {
+        let none = Traps::default();
+        let traps = if frame < first_trapped { &none } else { &traps };
+        if frame == patched {
+            let (address, byte) = (start + random.u16(..8), random.u8(..));
+            fast.poke(address, byte);
+            slow.poke(address, byte);
+        }
         let keys = random
             .choice([Keys::NONE, Keys::NONE, Keys::BREAK])
             .unwrap();
         let case = &format!("seed {seed}, frame {frame}");
         assert!(
-            trap_frame(&mut fast, Watch::Nothing, &traps, keys)
-                == trap_frame(&mut slow, Watch::Everything, &traps, keys),
+            trap_frame(&mut fast, Watch::Nothing, traps, keys)
+                == trap_frame(&mut slow, Watch::Everything, traps, keys),
             "traps, {case}"
         );
         assert_same(&fast, &slow, case);

@@ -8,15 +8,16 @@ use crate::machine::model::{Contention, Model, TStates};
 /// No contended cycle waits longer.
 const LONGEST_DELAY: TStates = 8;
 
+#[derive(Clone)]
 pub struct Timing {
     /// The pass's length, and the start of each of its contended cycles, if none of them waits.
     length: TStates,
     contended_cycles: Vec<TStates>,
     /// The T-states that follow the pass's last read of the tape, at least.
     after_last_read: Option<TStates>,
-    /// The length of a pass that lies within the contended lines, by where it starts in its line.
-    /// It is 0 until it has been computed.
-    lengths_by_phase: [u16; 256],
+    /// For a pass that lies within the contended lines, by its phase, which is where it starts in its
+    /// line: its length, and the next one's phase. The length is 0 until it has been computed.
+    by_phase: [(u16, u8); 256],
 }
 
 impl Timing {
@@ -38,7 +39,7 @@ impl Timing {
             length,
             contended_cycles,
             after_last_read: last_read.map(|at| length - at),
-            lengths_by_phase: [0; _],
+            by_phase: [(0, 0); _],
         }
     }
 
@@ -60,12 +61,22 @@ impl Timing {
         let longest = self.length + LONGEST_DELAY * self.contended_cycles.len() as TStates;
         let meets_contention = first.saturating_sub(self.length)..last_contended;
         let stays_in_contention = first..last_contended.saturating_sub(longest);
-        let (mut passes, mut last_start, mut now, mut phase) = (0, start, start, start % line);
+        let (mut passes, mut last_start, mut now) = (0, start, start);
+        let phase_at = |time: TStates| (time % line) as u8;
+        let mut phase = phase_at(start);
         while passes < most {
             let length = if stays_in_contention.contains(&now) {
-                self.length_by_phase(model, now, phase as u8)
+                if self.by_phase[usize::from(phase)].0 == 0 {
+                    let length = self.add_up(model, now);
+                    self.by_phase[usize::from(phase)] = (length as u16, phase_at(now + length));
+                }
+                let length;
+                (length, phase) = self.by_phase[usize::from(phase)];
+                length.into()
             } else if meets_contention.contains(&now) {
-                self.add_up(model, now)
+                let length = self.add_up(model, now);
+                phase = phase_at(now + length);
+                length
             } else {
                 self.length
             };
@@ -73,21 +84,8 @@ impl Timing {
                 break;
             }
             (passes, last_start, now) = (passes + 1, now, now + length);
-            // A division at every pass would take most of this loop's time.
-            phase = (phase + length).min((phase + length).wrapping_sub(line));
-            while phase >= line {
-                phase -= line;
-            }
         }
         (passes.saturating_sub(1), last_start)
-    }
-
-    #[inline(always)]
-    fn length_by_phase(&mut self, model: &Model, start: TStates, phase: u8) -> TStates {
-        if self.lengths_by_phase[usize::from(phase)] == 0 {
-            self.lengths_by_phase[usize::from(phase)] = self.add_up(model, start) as u16;
-        }
-        self.lengths_by_phase[usize::from(phase)].into()
     }
 
     #[inline(never)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::signal::{Block, Segment};
+use super::signal::{Block, Pulse, Segment};
 use crate::machine::model::TStates;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -279,17 +279,20 @@ impl Deck {
             })
     }
 
-    /// Moves the tape on to `now`, and returns whether the signal is high. It is low while no tape
-    /// plays.
-    pub(super) fn play_until(&mut self, now: TStates) -> bool {
+    /// Moves the tape on to `now`, and returns what is left of the pulse there, if any plays.
+    #[inline]
+    pub(super) fn play_until(&mut self, now: TStates) -> Option<Pulse> {
         let elapsed = now.saturating_sub(std::mem::replace(&mut self.time, now));
         if !self.is_playing {
-            return false;
+            return None;
         }
         self.position.played = self.position.played.saturating_add(elapsed);
         while let Some(segment) = self.remaining().first() {
             match segment.pulse(self.position.pulse) {
-                Some(pulse) if self.position.played < pulse.length => return pulse.is_high,
+                Some(pulse) if self.position.played < pulse.length => {
+                    let length = pulse.length - self.position.played;
+                    return Some(Pulse { length, ..pulse });
+                }
                 Some(pulse) => {
                     self.position.played -= pulse.length;
                     self.position.pulse += 1;
@@ -300,6 +303,6 @@ impl Deck {
             }
         }
         self.position.played = 0;
-        false
+        None
     }
 }

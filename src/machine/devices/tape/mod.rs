@@ -26,6 +26,8 @@ pub struct TapeInput {
     pub deck: Deck,
     /// Reads of port FE in this frame.
     reads: u32,
+    /// When the pulse that was last read ends. It affects only the emulator's speed.
+    next_edge: TStates,
 }
 
 impl TapeInput {
@@ -50,7 +52,7 @@ impl TapeInput {
     #[inline]
     pub fn is_plain_read(&self, now: TStates) -> bool {
         match self.deck.is_playing {
-            true => self.deck.steady_level().1 < now + SHORTEST_WAIT,
+            true => self.next_edge < now + SHORTEST_WAIT,
             false => self.reads + 1 < POLLING_READS,
         }
     }
@@ -72,7 +74,9 @@ impl Device for TapeInput {
             return IDLE_BUS;
         }
         self.reads += 1;
-        if self.deck.play_until(context.now) {
+        let rest = self.deck.play_until(context.now);
+        self.next_edge = rest.map_or(TStates::MAX, |rest| context.now.saturating_add(rest.length));
+        if rest.is_some_and(|rest| rest.is_high) {
             IDLE_BUS
         } else {
             !EAR_BIT
@@ -81,6 +85,7 @@ impl Device for TapeInput {
 
     fn end_frame(&mut self, context: &DeviceContext, _events: &mut Vec<Event>) {
         self.deck.play_until(context.now);
+        self.next_edge = TStates::MAX;
         self.deck
             .set_time(context.now - context.model.frame_t_states);
     }

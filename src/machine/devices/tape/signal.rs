@@ -156,10 +156,10 @@ impl Segment {
         self.pulse_count().saturating_sub(PULSES_PER_BYTE * bytes)
     }
 
+    #[inline]
     pub fn pulse(&self, index: usize) -> Option<Pulse> {
         let (block, encoding, starts_high) = match self {
             Self::Recorded { pulses, .. } => return pulses.get(index).copied(),
-            Self::Encoded { .. } if index >= self.pulse_count() => return None,
             Self::Encoded {
                 block,
                 encoding,
@@ -171,7 +171,11 @@ impl Segment {
             Some(sync @ 0..2) => encoding.sync[sync],
             Some(later) => {
                 let bit = later / 2 - 1;
-                encoding.bits[usize::from(block[bit / 8] >> (7 - bit % 8) & 1)]
+                let is_in_last_byte = bit / 8 + 1 == block.len();
+                if is_in_last_byte && bit % 8 >= encoding.bits_in_last_byte.into() {
+                    return None;
+                }
+                encoding.bits[usize::from(block.get(bit / 8)? >> (7 - bit % 8) & 1)]
             }
         };
         Some(Pulse {
