@@ -38,7 +38,7 @@ impl BusLog {
         self.events.clear();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, event: BusEvent) {
         if self.is_on {
             self.events.push(event);

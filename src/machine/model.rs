@@ -107,7 +107,7 @@ impl Model {
     }
 
     /// How long the CPU must wait, when a contended cycle starts at `now`.
-    #[inline]
+    #[inline(always)]
     pub fn contention_delay(&self, now: TStates) -> TStates {
         let Contention { start, waits } = &self.contention;
         let elapsed = now.wrapping_sub(*start);

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Source, media};
+use super::media;
+use super::sources::{CACHE_FOLDER, Source};
 use crate::collection::{self, Finding, Verdict};
 use crate::digest;
 use crate::firmware::images;
@@ -20,8 +21,6 @@ use crate::machine::picture::WIDTH;
 use crate::media::export;
 use crate::printable::plain_error;
 
-/// It also marks a folder as the output of a survey.
-pub const CACHE_FOLDER: &str = ".ts2068-survey";
 pub const PICTURES: &str = "pictures";
 /// A longer file, which can only be a recording or an archive, is known by its start, size and date.
 const MOST_HASHED: u64 = 16 * MB as u64;

@@ -3,7 +3,7 @@
 use anyhow::Error;
 use rayon::prelude::*;
 
-use super::Source;
+use super::sources::Source;
 use crate::collection::{self, Finding, Verdict};
 use crate::formats::Kind;
 use crate::formats::tape::wav;

@@ -7,8 +7,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use walkdir::{DirEntry, WalkDir};
 
-use super::cache::CACHE_FOLDER;
 use crate::printable::{plain_error, with_slashes};
+
+/// The cache, which also marks a folder as the output of a survey.
+pub const CACHE_FOLDER: &str = ".ts2068-survey";
 
 #[derive(Clone)]
 pub struct Source {

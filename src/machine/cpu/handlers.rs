@@ -10,8 +10,8 @@ use z80::Z80;
 use super::bus_activity::BusActivity;
 use super::delay_cache::DelayCache;
 use super::next_read::{self, Read};
-use super::opcode::Opcode;
-use super::registers::{Pair, UNDOCUMENTED};
+use super::opcode::{Opcode, Pair};
+use super::registers::UNDOCUMENTED;
 use super::stop_conditions::{
     AddressMap, COUNT_STATEMENT, EXECUTE, Marks, READ, StopConditions, WRITE, WatchedJump,
 };

@@ -37,8 +37,7 @@ use z80::Z80;
 
 use super::model::{Model, TStates};
 use next_read::NextRead;
-use opcode::{Opcode, PAGES, Page};
-use registers::Pair;
+use opcode::{Opcode, PAGES, Page, Pair};
 use slow_path::SlowPath;
 use stop_conditions::StopConditions;
 

@@ -4,8 +4,7 @@ use std::ops::Deref;
 
 use z80::Z80;
 
-use super::opcode::{Opcode, Page};
-use super::registers::Pair;
+use super::opcode::{Opcode, Page, Pair};
 use super::untimed::{AddressSpace, read_pair};
 use super::{PREFIX_BITS, PREFIX_IX};
 

@@ -2,6 +2,18 @@
 
 use super::{PREFIX_BITS, PREFIX_EXTENDED, PREFIX_IX, PREFIX_IY};
 
+pub const PUSH: u8 = 0xC5;
+pub const POP: u8 = 0xC1;
+
+/// A register pair, as its bits in PUSH and POP.
+#[derive(Clone, Copy)]
+pub enum Pair {
+    Bc = 0x00,
+    De = 0x10,
+    Hl = 0x20,
+    Af = 0x30,
+}
+
 /// The table of opcodes that a prefix selects.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Page {

@@ -2,7 +2,7 @@
 
 use z80::Z80;
 
-use super::registers::Pair;
+use super::opcode::Pair;
 use super::{UntimedBus, untimed};
 
 pub const IN_A: u8 = 0xDB;

@@ -5,6 +5,7 @@
 
 use z80::Z80;
 
+use super::opcode::{POP, PUSH, Pair};
 use super::untimed;
 
 pub const CARRY: u8 = 0x01;
@@ -36,18 +37,7 @@ pub struct Registers {
     pub halted: bool,
 }
 
-/// A register pair, as its bits in PUSH and POP.
-#[derive(Clone, Copy)]
-pub enum Pair {
-    Bc = 0x00,
-    De = 0x10,
-    Hl = 0x20,
-    Af = 0x30,
-}
-
 const PAIRS: [Pair; 4] = [Pair::Af, Pair::Bc, Pair::De, Pair::Hl];
-pub const PUSH: u8 = 0xC5;
-const POP: u8 = 0xC1;
 const EX_AF: u8 = 0x08;
 const EXX: u8 = 0xD9;
 

@@ -6,9 +6,9 @@
 
 use z80::Z80;
 
+use super::opcode::Pair;
 use super::registers::{
-    CARRY, HALF_CARRY, PARITY, Pair, SUBTRACT, UNDOCUMENTED, accumulator_and_flags, get,
-    replace_flags,
+    CARRY, HALF_CARRY, PARITY, SUBTRACT, UNDOCUMENTED, accumulator_and_flags, get, replace_flags,
 };
 
 /// Corrects any block instruction that is about to repeat, with PC back on its first byte.

@@ -5,8 +5,7 @@ use std::cell::Cell;
 use z80::{Z80, Z80_io};
 
 use super::bus_activity::AccessPattern;
-use super::opcode::{Opcode, Page};
-use super::registers::{PUSH, Pair};
+use super::opcode::{Opcode, PUSH, Page, Pair};
 use crate::machine::model::TStates;
 
 pub type AddressSpace = [u8; 0x10000];
@@ -62,7 +61,7 @@ type UntimedStep =
 ///
 /// Returning `step` as a pointer matters to speed. The compiler first inlines the crate's own
 /// step into it, and only then copies the result into each handler, where the opcode is a constant.
-#[inline]
+#[inline(always)]
 pub fn step_for(Opcode { page, byte }: Opcode) -> Option<UntimedStep> {
     let needs_slow_path = match (page, byte) {
         // HALT, OUT and IN

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::download::{Download, id_of};
 use crate::survey::Program;
-use crate::survey::cache::{self, CACHE_FOLDER};
+use crate::survey::cache;
 use crate::survey::output_folder::OutputFolder;
+use crate::survey::sources::CACHE_FOLDER;
 
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {
