@@ -107,7 +107,10 @@ impl<'a> RunState<'a> {
     }
 
     #[inline(always)]
-    fn may_store(&self, address: u16, start: TStates) -> bool {
+    fn may_store(&self, write: Option<(u16, u8)>, start: TStates) -> bool {
+        let Some((address, _)) = write else {
+            return true;
+        };
         self.write_filter.allows(address, start) && !self.map.has(address, WRITE)
     }
 
@@ -293,8 +296,8 @@ fn execute(
     run.previous = opcode.to_previous(|| memory[usize::from(pc.wrapping_add(3))]);
     run.fetches += u32::from(opcode.fetches());
     let [last, first] = writes.last_first();
-    if last.is_none_or(|(address, _)| run.may_store(address, start))
-        && first.is_none_or(|(address, _)| run.may_store(address, start))
+    if run.may_store(last, start)
+        && run.may_store(first, start)
         && let Some(delay) = run.delays.get(activity, start)
     {
         if let Some((address, value)) = last {

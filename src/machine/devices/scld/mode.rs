@@ -48,7 +48,7 @@ impl Mode {
 
     /// The two bytes that are fetched for each cell of a line: pixels, then attributes or more
     /// pixels.
-    #[inline]
+    #[inline(always)]
     pub fn fetch(self, line: usize, video_ram: &[u8]) -> [&[u8]; 2] {
         let pixels = line_offset(line);
         let second = if self.uses_second_bitmap() {
