@@ -56,7 +56,8 @@ impl Mode {
         } else {
             self.first_file() + BITMAP_SIZE + line / 8 * SCREEN_COLUMNS
         };
-        [self.first_file() + pixels, second].map(|start| &video_ram[start..][..SCREEN_COLUMNS])
+        let row = |start: usize| &video_ram[start..][..SCREEN_COLUMNS];
+        [row(self.first_file() + pixels), row(second)]
     }
 
     /// The address after the last display file that this mode reads.
