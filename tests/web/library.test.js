@@ -48,7 +48,9 @@ test("ABASHI starts first, and the keyboard starts YATZ and then resumes ABASHI 
   await visitor.types(" r");
   await visitor.sees("Roll 2");
   await visitor.button("Library").click();
-  await visitor.page.keyboard.press("Enter");
+  // The last search has gone, so that this one starts afresh.
+  await visitor.isTold("4 programs");
+  await visitor.types("resume aba\n");
   await visitor.sees("2/3");
   assert.deepEqual(archive.requests, []);
 });
