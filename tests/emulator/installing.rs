@@ -9,7 +9,9 @@ fn install_writes_the_manual_the_completions_and_the_desktop_entry() {
     assert!(listed.lines().all(|file| desk.path(file).is_file()));
     let text = |file: &str| String::from_utf8(desk.read(&format!("share/{file}"))).unwrap();
 
-    assert_eq!(text("man/man1/ts2068.1"), desk.ts2068(&["man"]).succeeded());
+    // Not as an `Outcome`, which on Windows would take roff's backslashes for those of a path.
+    let manual = desk.command(BINARY).arg("man").output().unwrap().stdout;
+    assert_eq!(text("man/man1/ts2068.1").into_bytes(), manual);
     assert!(text("man/man1/ts2068-run.1").contains("script"));
     let completions = text("bash-completion/completions/ts2068");
     assert_eq!(
