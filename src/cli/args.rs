@@ -395,7 +395,7 @@ pub enum Command {
         output: PathBuf,
     },
 
-    /// Find tapes in the online archive. Each row begins archive:PATH, which is good as FILE in any command
+    /// Find tapes in the online archive. Each row begins archive:PATH, which is good wherever a command opens one FILE
     Search {
         /// A match has every word in its title, year, publisher or group
         #[arg(value_name = "WORD", required = true)]

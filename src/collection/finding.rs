@@ -32,6 +32,18 @@ impl Verdict {
         Self::Unsupported,
     ];
 
+    /// As a site or the library shows it.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Runs => "Runs",
+            Self::Stops => "Stops with an error",
+            Self::NeedsRom => "Needs the original ROM",
+            Self::Damaged => "Damaged",
+            Self::Data => "Data",
+            Self::Unsupported => "Not emulated",
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Runs => "runs",

@@ -27,9 +27,7 @@ impl Operator {
         ensure!(!has_kempston || self.pico.is_none(), SHARED_PORTS);
         self.running.launch.setup.has_kempston = has_kempston;
         if self.pico.is_none() {
-            self.machine.attach(AddOn::TsPico, false);
-            self.machine
-                .attach(AddOn::Kempston, self.setup().attaches_kempston());
+            self.set_pico_host(None);
         }
         Ok(())
     }

@@ -11,6 +11,7 @@ use crate::debugger::edit::Edit;
 use crate::debugger::registers::Register;
 use crate::formats::limits;
 use crate::host::DISK;
+use crate::machine::scld::SELECT_EXROM;
 use crate::machine::{Bank, Machine};
 use crate::notation::scanner::{MEMORY_SIZE, Scanner};
 use crate::printable::printable;
@@ -18,8 +19,6 @@ use crate::printable::printable;
 const DUMPED_BYTES: u32 = 64;
 const BYTES_IN_ROW: usize = 16;
 const INSTRUCTIONS: u32 = 16;
-/// The bit of port FF that chooses the EXROM in place of the DOCK.
-const CHOOSES_EXROM: u8 = 0x80;
 
 #[derive(Clone, Copy)]
 enum Address {
@@ -237,11 +236,7 @@ fn switched_to(bank: Bank, machine: &Machine) -> Machine {
     let (mut copy, ports) = (machine.clone(), &machine.model().ports);
     copy.write_port(
         ports.control.value,
-        if bank == Bank::Exrom {
-            CHOOSES_EXROM
-        } else {
-            0
-        },
+        if bank == Bank::Exrom { SELECT_EXROM } else { 0 },
     );
     copy.write_port(
         ports.bank_select.value,

@@ -9,7 +9,6 @@ use crate::formats::Kind;
 use crate::formats::tape::wav;
 use crate::host::DISK;
 use crate::media::software::{Software, Target, Unpacked};
-use crate::printable::printable;
 
 /// Software, or the finding that says why there is none.
 pub type Medium = Result<Software, Box<Finding>>;
@@ -63,7 +62,7 @@ fn decode(file: Unpacked, source: &Source) -> Medium {
         None => Ok(software),
         Some(row) => {
             let reason = format!("it takes {}, from outside the surveyed folder", row.file);
-            Err(Finding::new(Verdict::Unsupported, printable(reason)).into())
+            Err(Finding::new(Verdict::Unsupported, reason).into())
         }
     }
 }

@@ -59,10 +59,9 @@ impl LibraryEntry {
     /// Gives nothing if there is no program to start. `name` is the file's path within its folder.
     pub fn of_finding(title: &str, name: &str, path: PathBuf, finding: &Finding) -> Option<Self> {
         let remark = match finding.verdict {
-            Verdict::NeedsRom => "Needs the original ROM",
+            Verdict::NeedsRom => finding.verdict.label(),
             _ if !finding.can_start => return None,
-            Verdict::Stops => "Stops with an error",
-            Verdict::Damaged => "Damaged",
+            Verdict::Stops | Verdict::Damaged => finding.verdict.label(),
             _ => "",
         };
         let command = Command::OpenFound(Box::new(FoundProgram {

@@ -24,7 +24,7 @@ pub use results::Results;
 const REPEAT_DELAY: Duration = Duration::from_millis(350);
 const REPEAT_INTERVAL: Duration = Duration::from_millis(50);
 
-/// It keeps its shelf, search and selection while it is closed.
+/// It keeps its shelf while it is closed.
 #[derive(Default)]
 pub struct Library {
     is_open: bool,

@@ -34,17 +34,6 @@ fn text(text: &str) -> String {
     escape_markup(&printable(text))
 }
 
-fn label(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Runs => "Runs",
-        Verdict::Stops => "Stops with an error",
-        Verdict::NeedsRom => "Needs the original ROM",
-        Verdict::Damaged => "Damaged",
-        Verdict::Data => "Data",
-        Verdict::Unsupported => "Not emulated",
-    }
-}
-
 fn page_name(program: &Program) -> String {
     let number = program.examined.id.rsplit('-').next().unwrap_or_default();
     format!("{number}.html")
@@ -84,7 +73,7 @@ fn card(program: &Program, download: &Download) -> String {
         None => ("Read", page.clone()),
     };
     let mut marks = Vec::from_iter(finding.is_spectrum.then_some("Spectrum"));
-    marks.extend((finding.verdict != Verdict::Runs).then_some(label(finding.verdict)));
+    marks.extend((finding.verdict != Verdict::Runs).then_some(finding.verdict.label()));
     format!(
         r#"<li data-verdict="{}" data-name="{}"><a class="play" href="{address}" aria-label="{action} {title}">{}<b>{action}</b></a><a href="{page}">{title}</a><small>{}</small><small class="marks">{}</small></li>
 "#,
@@ -160,7 +149,7 @@ impl<'a> Site<'a> {
             format!(
                 "<option value=\"{}\">{}</option>",
                 verdict.name(),
-                label(verdict)
+                verdict.label()
             )
         };
         let options: String = Verdict::ALL
@@ -264,7 +253,7 @@ impl<'a> Site<'a> {
             .map(|address| format!("<a class=\"button primary\" href=\"{address}\">Play</a> "));
         let others = self.links_to_copies(program);
         let facts = [
-            (label(finding.verdict), Some(text(&finding.reason))),
+            (finding.verdict.label(), Some(text(&finding.reason))),
             (
                 "Made for",
                 finding.is_spectrum.then(|| "a ZX Spectrum".into()),

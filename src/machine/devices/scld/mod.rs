@@ -20,7 +20,7 @@ pub use mode::{BITMAP_SIZE, DISPLAY_FILE, DISPLAY_FILE_SIZE, Mode, SECOND_FILE, 
 const BORDER_BITS: u8 = 0x07;
 // Port FF, whose other bits are the video mode.
 const INHIBIT_INTERRUPT: u8 = 0x40;
-const SELECT_EXROM: u8 = 0x80;
+pub const SELECT_EXROM: u8 = 0x80;
 
 /// The beam crosses a cell of 8 pixels in this time.
 const CELL_T_STATES: TStates = 4;
