@@ -8,6 +8,7 @@ use crate::debugger::basic_state::{Area, StoredProgram};
 use crate::debugger::breakpoint::{Breakpoint, BreakpointKind};
 use crate::dialect::Dialect;
 use crate::firmware::rom;
+use crate::formats::archive_index::Index;
 use crate::formats::disk::{self, builder};
 use crate::formats::tape::tap;
 use crate::formats::text;
@@ -223,5 +224,16 @@ pub fn settings(bytes: &[u8]) {
     if let Ok(settings) = Settings::parse(bytes, codec) {
         let written = store::merge(bytes, &settings, &Settings::default(), codec).unwrap();
         Settings::parse(written.as_bytes(), codec).unwrap();
+    }
+}
+
+/// Nothing in the online archive's index may lead out of the archive, or act on a terminal.
+pub fn archive_index(bytes: &[u8]) {
+    for row in Index::read(bytes).into_iter().flat_map(|index| index.rows) {
+        let leads_out = |part: &str| part.is_empty() || part == "..";
+        assert!(!row.path.split(['/', '\\']).any(leads_out));
+        for text in [&row.path, &row.title, &row.year, &row.publisher] {
+            assert!(!text.contains(char::is_control));
+        }
     }
 }

@@ -29,6 +29,7 @@ fn start() -> Target {
         Some("code") => (fuzzing::machine_code, seeds::machine_code()),
         Some("scripts") => (fuzzing::script, seeds::scripts()),
         Some("settings") => (fuzzing::settings, seeds::settings()),
+        Some("index") => (fuzzing::archive_index, seeds::archive_indexes()),
         _ => panic!("{} names no kind of input", corpus.display()),
     };
     for (number, seed) in seeds.iter().enumerate() {

@@ -230,3 +230,8 @@ pub fn settings() -> Files {
             .into(),
     ]
 }
+
+pub fn archive_indexes() -> Files {
+    let index = b"#tspico-taps\t1\t2026-11-01\r\nTAP/GAMES/a b.tap\tR\tA\t1984\tB\t70\t12\n";
+    vec![index.into(), gzip(index)]
+}
