@@ -143,6 +143,16 @@ impl Cpu {
         registers::set(self.core.get_mut(), pair, value);
     }
 
+    /// Sets the flags in `mask` to the values that they have in `bits`.
+    pub fn replace_flags(&mut self, mask: u8, bits: u8) {
+        registers::replace_flags(self.core.get_mut(), mask, bits);
+    }
+
+    /// F as an INC or a DEC would leave it, after a `step` of 1 or -1 to `count`.
+    pub fn flags_of_count(&mut self, count: u8, step: i8) -> u8 {
+        registers::flags_of_count(self.core.get_mut(), count, step)
+    }
+
     /// The I register.
     pub fn interrupt_page(&self) -> u8 {
         self.core.borrow().i

@@ -40,6 +40,8 @@ pub struct Registers {
 const PAIRS: [Pair; 4] = [Pair::Af, Pair::Bc, Pair::De, Pair::Hl];
 const EX_AF: u8 = 0x08;
 const EXX: u8 = 0xD9;
+const INC_A: u8 = 0x3C;
+const DEC_A: u8 = 0x3D;
 
 /// This is a generic method of `Z80` so that it is compiled in one unit with the handlers, and the
 /// crate's code can be inlined into it.
@@ -139,4 +141,20 @@ pub fn replace_flags(core: &mut Z80, mask: u8, bits: u8) {
         Pair::Af,
         u16::from_be_bytes([a, f & !mask | bits & mask]),
     );
+}
+
+pub fn flags_of_count(core: &mut Z80, count: u8, step: i8) -> u8 {
+    let af = get(core, Pair::Af);
+    set(
+        core,
+        Pair::Af,
+        u16::from(count.wrapping_sub(step as u8)) << 8,
+    );
+    match step {
+        1 => core.run_aside::<INC_A>(0),
+        _ => core.run_aside::<DEC_A>(0),
+    };
+    let [_, flags] = accumulator_and_flags(core);
+    set(core, Pair::Af, af);
+    flags
 }

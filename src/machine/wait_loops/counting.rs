@@ -1,9 +1,9 @@
 //! Recognises a loop that counts its passes in one register, as a tape loader's does.
 //!
-//! The count must affect nothing until it reaches 0, so only simple instructions are allowed.
+//! The count must affect only the flags until it reaches 0, so only simple instructions are allowed.
 
 use crate::machine::Registers;
-use crate::machine::cpu::{Cpu, PREFIX_BITS, PREFIX_EXTENDED, PUSHED_PAIRS};
+use crate::machine::cpu::{CARRY, Cpu, PREFIX_BITS, PREFIX_EXTENDED, PUSHED_PAIRS};
 
 /// Registers are numbered as in an opcode: B, C, D, E, H, L, (HL) and A.
 const B: u8 = 0;
@@ -48,6 +48,22 @@ fn effect([first, second]: [u8; 2]) -> Option<Effect> {
     })
 }
 
+/// The bits of F that an allowed instruction computes.
+fn flags_computed([first, _]: [u8; 2]) -> u8 {
+    match first {
+        // The rotations of A and CPL keep S, Z and P/V.
+        0x07 | 0x0F | 0x17 | 0x1F => 0x3B,
+        0x2F => 0x3A,
+        // BIT; IN A,(C); INC; DEC
+        PREFIX_BITS | PREFIX_EXTENDED => !CARRY,
+        ..0x40 if first & 6 == 4 => !CARRY,
+        // Arithmetic
+        0x80..=0xBF => 0xFF,
+        0xC0.. if first & 7 == AT_HL => 0xFF,
+        _ => 0,
+    }
+}
+
 /// A register's place in its pair.
 fn shift(register: u8) -> u8 {
     8 * (1 - register % 2)
@@ -64,17 +80,28 @@ pub struct Counter {
     /// The bits of BC, DE, HL and AF that decide the loop's path, and their values at its start.
     masks: [u16; 4],
     values: [u16; 4],
+    /// The bits of F that a pass leaves as the count gives them, and those that it leaves as in `flags`.
+    counted_flags: u8,
+    fixed_flags: u8,
+    flags: u8,
 }
 
 impl Counter {
     /// The counter of a pass that ran `instructions`, if it would take the same path again.
     pub fn of(instructions: &[[u8; 2]], before: &Registers, after: &Registers) -> Option<Self> {
         let (mut read, mut counter) = (0, None);
+        let (mut counted_flags, mut fixed_flags) = (0, 0);
         for &instruction in instructions {
+            let computed = flags_computed(instruction);
             match effect(instruction)? {
-                Effect::Reads(registers) => read |= registers,
+                Effect::Reads(registers) => {
+                    read |= registers;
+                    (counted_flags, fixed_flags) =
+                        (counted_flags & !computed, fixed_flags | computed);
+                }
                 Effect::Counts { register, step } if counter.is_none() => {
-                    counter = Some((register, step))
+                    counter = Some((register, step));
+                    (counted_flags, fixed_flags) = (computed, fixed_flags & !computed);
                 }
                 Effect::Counts { .. } => return None,
             }
@@ -84,6 +111,7 @@ impl Counter {
         for other in (B..AT_HL).filter(|other| read >> other & 1 != 0) {
             masks[usize::from(other / 2)] |= 0xFF << shift(other);
         }
+        let flags = after.af as u8;
         let [before, after] = [before, after].map(pairs);
         let masked = |pairs: [u16; 4]| std::array::from_fn(|pair| pairs[pair] & masks[pair]);
         let count = (after[usize::from(register / 2)] >> shift(register)) as u8;
@@ -92,6 +120,9 @@ impl Counter {
             step,
             masks,
             values: masked(after),
+            counted_flags,
+            fixed_flags,
+            flags,
         })
     }
 
@@ -103,7 +134,8 @@ impl Counter {
         })
     }
 
-    /// Adds the passes that `choose` returns, when it is given the most that keep the count off 0.
+    /// Leaves the count and the flags as they are after the passes that `choose` returns, when it is
+    /// given the most that keep the count off 0.
     pub fn advance(&self, cpu: &mut Cpu, choose: impl FnOnce(u32) -> u32) -> u32 {
         let pair = PUSHED_PAIRS[usize::from(self.register / 2)];
         let mut bytes = cpu.pair(pair).to_be_bytes();
@@ -113,8 +145,13 @@ impl Counter {
             _ => count.wrapping_sub(1),
         };
         let passes = choose(passes_left.into());
-        *count = count.wrapping_add_signed(self.step.wrapping_mul(passes as i8));
-        cpu.set_pair(pair, u16::from_be_bytes(bytes));
+        if passes > 0 {
+            *count = count.wrapping_add_signed(self.step.wrapping_mul(passes as i8));
+            let counted = cpu.flags_of_count(*count, self.step) & self.counted_flags;
+            let flags = counted | self.flags & self.fixed_flags;
+            cpu.replace_flags(self.counted_flags | self.fixed_flags, flags);
+            cpu.set_pair(pair, u16::from_be_bytes(bytes));
+        }
         passes
     }
 }

@@ -77,13 +77,13 @@ impl Pass {
             && self.code.iter().all(is_there)
     }
 
-    /// Skips all but the last of the passes that are sure to be like this one. The CPU runs the last,
-    /// and so computes the flags that depend on the count.
+    /// Skips the passes that are sure to be like this one. MEMPTR needs no care: either a pass has
+    /// just set it, or the next instruction is an IN, which does.
     pub fn skip(&mut self, machine: &mut Machine, steady_until: TStates) {
         let (model, mut now) = (machine.model(), machine.time_in_frame());
         let mut skip_at_most = |most: u32| {
             let passes;
-            (passes, now) = self.timing.before_last(model, now, steady_until, most);
+            (passes, now) = self.timing.passes_from(model, now, steady_until, most);
             passes
         };
         let passes = match &self.counter {

@@ -28,6 +28,17 @@ const EDGE_LOOPS: [&[u8]; 5] = [
     &[0xAF, 0xDB, 0xFE, 0xA9, 0xE6, 0x40, 0x28],
 ];
 
+/// Ways to count a pass, and then perhaps to overwrite some of the count's flags.
+const COUNTS: [&[u8]; 7] = [
+    &[0x04, 0xC8],             // INC B; RET Z
+    &[0x1D, 0xC8],             // DEC E; RET Z
+    &[0x04, 0xC8, 0x2F],       // INC B; RET Z; CPL
+    &[0x1D, 0xC8, 0x0F],       // DEC E; RET Z; RRCA
+    &[0x04, 0xC8, 0xCB, 0x7F], // INC B; RET Z; BIT 7,A
+    &[0xB7, 0x04, 0xC8],       // OR A; INC B; RET Z
+    &[0x10, 0x01, 0xC9],       // DJNZ +1; RET
+];
+
 /// Instructions that a waiting loop may have, and some that must keep it from being skipped.
 const EXTRAS: [&[u8]; 22] = [
     &[0x00],                   // NOP
@@ -177,6 +188,24 @@ fn a_loop_that_waits_for_an_edge_ends_the_same_when_its_passes_are_skipped() {
         found += u32::from(compare(machine, start, random, seed));
     }
     assert!((80..280).contains(&found), "{found}");
+}
+
+#[test]
+fn flags_that_outlast_the_last_read_are_the_same_when_passes_are_skipped() {
+    const JR_NC: u8 = 0x30;
+    const JR_C: u8 = 0x38;
+    // LD A,7F; IN A,(FE); RLA; RLA. These leave S, Z and P/V as they were.
+    const READ_INTO_CARRY: [u8; 6] = [0x3E, 0x7F, 0xDB, 0xFE, 0x17, 0x17];
+    let mut found = 0;
+    for (model, seed) in seeds(120, 20) {
+        let random = &mut Rng::with_seed(seed);
+        let count = random.choice(COUNTS).unwrap();
+        let wait = [JR_NC, JR_C].map(|jump| closed([count, &READ_INTO_CARRY, &[jump]].concat()));
+        let (mut machine, start) = waiting_machine(model, random, &wait.concat());
+        play_noise(&mut machine, random);
+        found += u32::from(compare(machine, start, random, seed));
+    }
+    assert!(found > 50, "{found}");
 }
 
 #[test]

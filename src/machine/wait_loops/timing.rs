@@ -43,9 +43,9 @@ impl Timing {
         }
     }
 
-    /// Of the passes from `start` that end within the frame and read the tape before `next_edge`,
-    /// `most` at most: how many come before the last, and when that one starts.
-    pub fn before_last(
+    /// How many passes from `start` end within the frame and read the tape before `next_edge`, `most`
+    /// at most, and when they end.
+    pub fn passes_from(
         &mut self,
         model: &Model,
         start: TStates,
@@ -61,7 +61,7 @@ impl Timing {
         let longest = self.length + LONGEST_DELAY * self.contended_cycles.len() as TStates;
         let meets_contention = first.saturating_sub(self.length)..last_contended;
         let stays_in_contention = first..last_contended.saturating_sub(longest);
-        let (mut passes, mut last_start, mut now) = (0, start, start);
+        let (mut passes, mut now) = (0, start);
         let phase_at = |time: TStates| (time % line) as u8;
         let mut phase = phase_at(start);
         while passes < most {
@@ -83,9 +83,9 @@ impl Timing {
             if now + length >= limit {
                 break;
             }
-            (passes, last_start, now) = (passes + 1, now, now + length);
+            (passes, now) = (passes + 1, now + length);
         }
-        (passes.saturating_sub(1), last_start)
+        (passes, now)
     }
 
     #[inline(never)]
