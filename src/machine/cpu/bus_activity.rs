@@ -35,6 +35,15 @@ impl AccessPattern {
         self.0 & (self.0 - 1) != 0
     }
 
+    /// This pattern, for a caller who knows that the first `count` accesses were not contended. The
+    /// compiler can then leave out their lookups.
+    #[inline(always)]
+    pub fn without_first(self, count: u8) -> Self {
+        let leading_one = 1 << self.count();
+        Self(leading_one | self.0 & (leading_one - 1) >> count)
+    }
+
+    #[inline(always)]
     fn count(self) -> usize {
         self.0.ilog2() as usize
     }

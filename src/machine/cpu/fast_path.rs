@@ -18,8 +18,9 @@ use super::untimed::PendingWrites;
 use super::{UntimedBus, refresh_by, repeats};
 use crate::machine::model::{Model, TStates, is_contended};
 
-/// Limits a chain of handlers, so that the stack stays shallow in a build without tail calls.
-const LONGEST_CHAIN: TStates = 1000;
+/// Limits a chain of handlers, so that a build without tail calls needs 500 KB of stack at most. It
+/// is long because, after each break, the host's CPU mispredicts the next ten or so jumps.
+const LONGEST_CHAIN: TStates = 8000;
 
 /// The body of [`super::Cpu::run_fast`]. `previous` is the last opcode run, before and after.
 #[inline]

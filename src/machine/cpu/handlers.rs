@@ -3,6 +3,9 @@
 //!
 //! Each ends by calling the handler for the next instruction, and the optimiser makes that call a
 //! jump. In WebAssembly, where such calls are slow, the handlers are inlined into one loop instead.
+//!
+//! There are two sets. The *lean* one is for code in memory with no contention, while no read or
+//! write is watched. It leaves out the lookups for both, which is a fifth of a handler's work.
 
 use seq_macro::seq;
 use z80::Z80;
@@ -13,7 +16,8 @@ use super::next_read::{self, Read};
 use super::opcode::{Opcode, Pair};
 use super::registers::UNDOCUMENTED;
 use super::stop_conditions::{
-    AddressMap, COUNT_STATEMENT, EXECUTE, Marks, READ, StopConditions, WRITE, WatchedJump,
+    AddressMap, CONTENDED_CODE, COUNT_STATEMENT, EXECUTE, Marks, READ, StopConditions, WRITE,
+    WatchedJump,
 };
 use super::untimed::{self, AddressSpace, PendingWrites, Prefetched};
 use super::{PREFIX_BITS, PREFIX_EXTENDED, PREFIX_IX, PREFIX_IY, delay_loops, fixups};
@@ -39,6 +43,8 @@ pub struct RunState<'a> {
     watches_di: bool,
     /// Every read is looked at, and not only those that a keyboard poll could be.
     traps_reads: bool,
+    /// Some address has the mark [`READ`] or [`WRITE`].
+    marks_accesses: bool,
     watched_jump: WatchedJump,
     /// No handler calls the next from this time on.
     deadline: TStates,
@@ -71,6 +77,7 @@ impl<'a> RunState<'a> {
             watches_statements: stops.at_statements,
             watches_di: !stops.watched_reads.is_empty(),
             traps_reads: !stops.traps.accesses.is_empty(),
+            marks_accesses: !stops.watched_reads.is_empty() || !stops.traps.accesses.is_empty(),
             deadline: 0,
             last_address: pc,
             previous,
@@ -93,7 +100,13 @@ impl<'a> RunState<'a> {
             return dispatch_in_loop(core, memory, self, start);
         }
         let pc = core.pc;
-        dispatch(core, memory, self, (start, pc))
+        if self.marks_accesses || self.map.has(pc, CONTENDED_CODE) {
+            return dispatch::<false>(core, memory, self, (start, pc));
+        }
+        self.stop_marks |= CONTENDED_CODE;
+        let end = dispatch::<true>(core, memory, self, (start, pc));
+        self.stop_marks &= !CONTENDED_CODE;
+        end
     }
 
     #[inline(always)]
@@ -107,11 +120,11 @@ impl<'a> RunState<'a> {
     }
 
     #[inline(always)]
-    fn may_store(&self, write: Option<(u16, u8)>, start: TStates) -> bool {
+    fn may_store<const IS_LEAN: bool>(&self, write: Option<(u16, u8)>, start: TStates) -> bool {
         let Some((address, _)) = write else {
             return true;
         };
-        self.write_filter.allows(address, start) && !self.map.has(address, WRITE)
+        self.write_filter.allows(address, start) && (IS_LEAN || !self.map.has(address, WRITE))
     }
 
     /// Whether the run must end after these writes.
@@ -136,21 +149,32 @@ impl<'a> RunState<'a> {
 type TimeAndPc = (TStates, u16);
 type Handler = fn(&mut Z80, &mut AddressSpace, &mut RunState, TimeAndPc) -> TStates;
 
-static BY_FIRST_BYTE: [Handler; 256] = seq!(BYTE in 0..=255 { [#(
-    match BYTE {
-        PREFIX_BITS | PREFIX_EXTENDED => by_second_byte::<BYTE>,
-        PREFIX_IX | PREFIX_IY => Z80::indexed::<BYTE>,
-        _ => Z80::specialised::<BYTE, 0>,
-    },
-)*] });
-static BITS: [Handler; 256] =
-    seq!(BYTE in 0..=255 { [#(Z80::specialised::<PREFIX_BITS, BYTE>,)*] });
-static EXTENDED: [Handler; 256] =
-    seq!(BYTE in 0..=255 { [#(Z80::specialised::<PREFIX_EXTENDED, BYTE>,)*] });
+struct Table {
+    by_first_byte: [Handler; 256],
+    bits: [Handler; 256],
+    extended: [Handler; 256],
+}
+
+impl Table {
+    const fn new<const IS_LEAN: bool>() -> Self {
+        seq!(BYTE in 0..=255 { Self {
+            by_first_byte: [#(match BYTE {
+                PREFIX_BITS | PREFIX_EXTENDED => by_second_byte::<IS_LEAN, BYTE>,
+                PREFIX_IX | PREFIX_IY => Z80::indexed::<IS_LEAN, BYTE>,
+                _ => Z80::specialised::<IS_LEAN, BYTE, 0>,
+            },)*],
+            bits: [#(Z80::specialised::<IS_LEAN, PREFIX_BITS, BYTE>,)*],
+            extended: [#(Z80::specialised::<IS_LEAN, PREFIX_EXTENDED, BYTE>,)*],
+        } })
+    }
+}
+
+/// Indexed by `IS_LEAN`. The site has no room for a second set.
+static TABLES: [Table; 2] = [Table::new::<false>(), Table::new::<{ !IS_WASM }>()];
 
 /// Calls the handler for the instruction at PC.
 #[inline(always)]
-fn dispatch(
+fn dispatch<const IS_LEAN: bool>(
     core: &mut Z80,
     memory: &mut AddressSpace,
     run: &mut RunState,
@@ -158,7 +182,8 @@ fn dispatch(
 ) -> TStates {
     let (_, pc) = at;
     run.last_address = pc;
-    BY_FIRST_BYTE[usize::from(memory[usize::from(pc)])](core, memory, run, at)
+    let table = &TABLES[usize::from(IS_LEAN)];
+    table.by_first_byte[usize::from(memory[usize::from(pc)])](core, memory, run, at)
 }
 
 /// Calls handlers until the chain ends. The `match` makes each call direct, so it can be inlined.
@@ -173,7 +198,7 @@ fn dispatch_in_loop(
         let pc = core.pc;
         run.last_address = pc;
         now = seq!(BYTE in 0..=255 { match memory[usize::from(pc)] {
-            #(BYTE => BY_FIRST_BYTE[BYTE](core, memory, run, (now, pc)),)*
+            #(BYTE => TABLES[0].by_first_byte[BYTE](core, memory, run, (now, pc)),)*
         } });
         if !run.chain_continues((now, core.pc)) {
             return now;
@@ -181,16 +206,16 @@ fn dispatch_in_loop(
     }
 }
 
-fn by_second_byte<const FIRST: u8>(
+fn by_second_byte<const IS_LEAN: bool, const FIRST: u8>(
     core: &mut Z80,
     memory: &mut AddressSpace,
     run: &mut RunState,
     at: TimeAndPc,
 ) -> TStates {
-    let handlers = if FIRST == PREFIX_BITS {
-        &BITS
-    } else {
-        &EXTENDED
+    let table = &TABLES[usize::from(IS_LEAN)];
+    let handlers = match FIRST {
+        PREFIX_BITS => &table.bits,
+        _ => &table.extended,
     };
     handlers[usize::from(second_byte(memory, at))](core, memory, run, at)
 }
@@ -203,7 +228,7 @@ fn second_byte(memory: &AddressSpace, (_, pc): TimeAndPc) -> u8 {
 /// The handlers are methods of `Z80` because rustc compiles a method in the same unit as its type's
 /// module. Only there can the crate's code be inlined into them.
 trait Handlers {
-    fn specialised<const FIRST: u8, const SECOND: u8>(
+    fn specialised<const IS_LEAN: bool, const FIRST: u8, const SECOND: u8>(
         &mut self,
         memory: &mut AddressSpace,
         run: &mut RunState,
@@ -211,7 +236,7 @@ trait Handlers {
     ) -> TStates;
 
     /// Indexed opcodes share a handler for each prefix: they are many, and slow on a Z80 anyway.
-    fn indexed<const FIRST: u8>(
+    fn indexed<const IS_LEAN: bool, const FIRST: u8>(
         &mut self,
         memory: &mut AddressSpace,
         run: &mut RunState,
@@ -220,27 +245,47 @@ trait Handlers {
 }
 
 impl Handlers for Z80 {
-    fn specialised<const FIRST: u8, const SECOND: u8>(
+    fn specialised<const IS_LEAN: bool, const FIRST: u8, const SECOND: u8>(
         &mut self,
         memory: &mut AddressSpace,
         run: &mut RunState,
         at: TimeAndPc,
     ) -> TStates {
-        execute([FIRST, SECOND], self, memory, run, at)
+        then_dispatch::<IS_LEAN>(self, memory, run, |core, memory, run| {
+            execute::<IS_LEAN>([FIRST, SECOND], core, memory, run, at)
+        })
     }
 
-    fn indexed<const FIRST: u8>(
+    fn indexed<const IS_LEAN: bool, const FIRST: u8>(
         &mut self,
         memory: &mut AddressSpace,
         run: &mut RunState,
         at: TimeAndPc,
     ) -> TStates {
-        execute([FIRST, second_byte(memory, at)], self, memory, run, at)
+        then_dispatch::<IS_LEAN>(self, memory, run, |core, memory, run| {
+            execute::<IS_LEAN>([FIRST, second_byte(memory, at)], core, memory, run, at)
+        })
     }
 }
 
+/// `instruction` is a closure so that, in a build without optimisation, its large stack frame is gone
+/// before the next handler is called.
 #[inline(always)]
-fn execute(
+fn then_dispatch<const IS_LEAN: bool>(
+    core: &mut Z80,
+    memory: &mut AddressSpace,
+    run: &mut RunState,
+    instruction: impl FnOnce(&mut Z80, &mut AddressSpace, &mut RunState) -> TStates,
+) -> TStates {
+    let now = instruction(core, memory, run);
+    if !IS_WASM && run.chain_continues((now, core.pc)) {
+        return dispatch::<IS_LEAN>(core, memory, run, (now, core.pc));
+    }
+    now
+}
+
+#[inline(always)]
+fn execute<const IS_LEAN: bool>(
     [first, second]: [u8; 2],
     core: &mut Z80,
     memory: &mut AddressSpace,
@@ -256,8 +301,9 @@ fn execute(
         {
             true
         }
-        Some(Read::Memory(address)) => run.map.has(address, READ),
-        _ if next_read::may_read_otherwise(opcode)
+        Some(Read::Memory(address)) => !IS_LEAN && run.map.has(address, READ),
+        _ if !IS_LEAN
+            && next_read::may_read_otherwise(opcode)
             && run.traps_reads
             && run
                 .map
@@ -290,14 +336,17 @@ fn execute(
     }
     let activity = BusActivity {
         opcode,
-        accesses,
+        accesses: match IS_LEAN {
+            true => accesses.without_first(opcode.least_length()),
+            false => accesses,
+        },
         t_states,
     };
     run.previous = opcode.to_previous(|| memory[usize::from(pc.wrapping_add(3))]);
     run.fetches += u32::from(opcode.fetches());
     let [last, first] = writes.last_first();
-    if run.may_store(last, start)
-        && run.may_store(first, start)
+    if run.may_store::<IS_LEAN>(last, start)
+        && run.may_store::<IS_LEAN>(first, start)
         && let Some(delay) = run.delays.get(activity, start)
     {
         if let Some((address, value)) = last {
@@ -306,11 +355,7 @@ fn execute(
         if let Some((address, value)) = first {
             memory[usize::from(address)] = value;
         }
-        let now = start + t_states + delay;
-        if !IS_WASM && run.chain_continues((now, core.pc)) {
-            return dispatch(core, memory, run, (now, core.pc));
-        }
-        return now;
+        return start + t_states + delay;
     }
     run.unfinished = Some((activity, writes));
     start + BAIL_OUT

@@ -92,6 +92,19 @@ impl Opcode {
         if self.page == Page::Plain { 1 } else { 2 }
     }
 
+    /// The instruction's length in bytes, leaving out any operand that follows a prefix.
+    #[inline]
+    pub fn least_length(self) -> u8 {
+        match (self.page, self.byte, self.byte & 0xC7) {
+            // LD rr,nn; the loads from and to (nn); JP; CALL
+            (Page::Plain, 0x01 | 0x11 | 0x21 | 0x31 | 0x22 | 0x2A | 0x32 | 0x3A, _) => 3,
+            (Page::Plain, 0xC3 | 0xCD, _) | (Page::Plain, _, 0xC2 | 0xC4) => 3,
+            // DJNZ; JR; LD r,n; arithmetic with a number
+            (Page::Plain, 0x10..=0x38, 0x00) | (Page::Plain, _, 0x06 | 0xC6) => 2,
+            _ => self.fetches(),
+        }
+    }
+
     /// Whether this is DI.
     #[inline]
     pub fn disables_interrupts(self) -> bool {

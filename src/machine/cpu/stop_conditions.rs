@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use crate::machine::model::TStates;
+use crate::machine::model::{TStates, is_contended};
 use crate::machine::traps::{AccessTrap, Traps};
 use crate::machine::{CHUNK_SIZE, RAM_START};
 
@@ -78,7 +78,10 @@ pub type Marks = u8;
 pub const FIRST_ROM_CHUNK: Marks = 0x01;
 pub const SECOND_ROM_CHUNK: Marks = 0x02;
 pub const RAM: Marks = 0x04;
-const AREAS: Marks = FIRST_ROM_CHUNK | SECOND_ROM_CHUNK | RAM;
+/// One of the three bytes from here is contended.
+pub(super) const CONTENDED_CODE: Marks = 0x40;
+/// The marks that an address always has, or never.
+const FIXED: Marks = FIRST_ROM_CHUNK | SECOND_ROM_CHUNK | RAM | CONTENDED_CODE;
 pub(super) const EXECUTE: Marks = 0x08;
 pub(super) const READ: Marks = 0x10;
 pub(super) const WRITE: Marks = 0x20;
@@ -97,6 +100,11 @@ impl AddressMap {
         let mut map = Box::new(Self([RAM; _]));
         map.0[..RAM_START.into()].fill(SECOND_ROM_CHUNK);
         map.0[..CHUNK_SIZE].fill(FIRST_ROM_CHUNK);
+        for (address, marks) in (0..=u16::MAX).zip(&mut map.0) {
+            if is_contended(address) || is_contended(address.wrapping_add(2)) {
+                *marks |= CONTENDED_CODE;
+            }
+        }
         map
     }
 }
@@ -109,7 +117,7 @@ pub fn with_map<T>(stops: &StopConditions, job: impl FnOnce(&AddressMap) -> T) -
         let map = slot.get_or_insert_with(AddressMap::new);
         stops.for_each_mark(|address, marks| map.0[usize::from(address)] |= marks);
         let result = job(map);
-        stops.for_each_mark(|address, _| map.0[usize::from(address)] &= AREAS);
+        stops.for_each_mark(|address, _| map.0[usize::from(address)] &= FIXED);
         result
     })
 }
