@@ -82,7 +82,6 @@ impl<'a> FrameRun<'a> {
             }
         }
         machine.end_frame();
-        machine.counting_loops = self.wait_loops.take_counting_loops();
         machine.is_mid_frame = false;
         None
     }

@@ -15,23 +15,23 @@ use super::port_fe::{IN_A, OUT_A, PORT_FE, PortFe};
 use super::registers;
 use super::stop_conditions::{self, StopConditions};
 use super::untimed::PendingWrites;
-use super::{UntimedBus, refresh_by, repeats};
+use super::{Cpu, UntimedBus, refresh_by, repeats};
 use crate::machine::model::{Model, TStates, is_contended};
 
 /// Limits a chain of handlers, so that a build without tail calls needs 500 KB of stack at most. It
 /// is long because, after each break, the host's CPU mispredicts the next ten or so jumps.
 const LONGEST_CHAIN: TStates = 8000;
 
-/// The body of [`super::Cpu::run_fast`]. `previous` is the last opcode run, before and after.
+/// The body of [`super::Cpu::run_fast`].
 #[inline]
 pub fn run(
-    core: &mut Z80,
-    previous: &mut Opcode,
+    cpu: &mut Cpu,
     bus: &mut impl UntimedBus,
     model: &'static Model,
     start: TStates,
     stops: &StopConditions,
 ) -> (TStates, Option<u16>) {
+    let core = cpu.core.get_mut();
     if core.halted {
         return (halt_until_frame_end(core, model, start, stops), None);
     }
@@ -41,11 +41,22 @@ pub fn run(
     }
     stop_conditions::with_map(stops, |map| {
         delay_cache::with_cache(model, |delays| {
-            let mut run = RunState::new(delays, map, bus.write_filter(), stops, core.pc, *previous);
-            let end = run_chains(&mut run, core, bus, model, start, stops);
+            let mut run = RunState::new(
+                delays,
+                map,
+                bus.write_filter(),
+                stops,
+                cpu.pc(),
+                cpu.previous,
+            );
+            let end = run_chains(&mut run, cpu, bus, model, start, stops);
+            let core = cpu.core.get_mut();
             refresh_by(core, run.fetches as u8);
-            *previous = run.previous;
-            if previous.is_repeating_move() && end > start && registers::get(core, Pair::Bc) != 0 {
+            cpu.previous = run.previous;
+            if run.previous.is_repeating_move()
+                && end > start
+                && registers::get(core, Pair::Bc) != 0
+            {
                 repeats::rewind(core);
             }
             let has_arrived = end > start && run.stops_at(core.pc);
@@ -58,15 +69,15 @@ pub fn run(
 #[inline(always)]
 fn run_chains(
     run: &mut RunState,
-    core: &mut Z80,
+    cpu: &mut Cpu,
     bus: &mut impl UntimedBus,
     model: &Model,
     mut now: TStates,
     stops: &StopConditions,
 ) -> TStates {
-    while now < stops.until && !run.stops_at(core.pc) {
+    while now < stops.until && !run.stops_at(cpu.core.get_mut().pc) {
         now = run.run_chain(
-            core,
+            cpu.core.get_mut(),
             bus.memory(),
             now,
             stops.until.min(now + LONGEST_CHAIN),
@@ -81,7 +92,7 @@ fn run_chains(
                 break;
             }
         } else if !stops.at_ports
-            && let Some(end) = access_port_fe(run, core, bus, now)
+            && let Some(end) = access_port_fe(run, cpu, bus, now)
         {
             now = end;
         } else {
@@ -96,15 +107,17 @@ fn run_chains(
 #[inline(always)]
 fn access_port_fe(
     run: &mut RunState,
-    core: &mut Z80,
+    cpu: &mut Cpu,
     bus: &mut impl UntimedBus,
     start: TStates,
 ) -> Option<TStates> {
-    let [first @ (IN_A | OUT_A), PORT_FE] = [0, 1].map(|at| bus.peek(core.pc.wrapping_add(at)))
+    let [first @ (IN_A | OUT_A), PORT_FE] = [0, 1].map(|at| bus.peek(cpu.pc().wrapping_add(at)))
     else {
         return None;
     };
-    let end = bus.access_port_fe(first == IN_A, start, |bus| core.access_port_fe(bus, first))?;
+    let end = bus.access_port_fe(cpu, first == IN_A, start, |cpu, bus| {
+        cpu.core.get_mut().access_port_fe(bus, first)
+    })?;
     (run.previous, run.fetches) = (Opcode::plain(first), run.fetches + 1);
     Some(end)
 }

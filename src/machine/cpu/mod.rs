@@ -38,6 +38,7 @@ use z80::Z80;
 use super::model::{Model, TStates};
 use next_read::NextRead;
 use opcode::{Opcode, PAGES, Page, Pair};
+use registers::RunAside;
 use slow_path::SlowPath;
 use stop_conditions::StopConditions;
 
@@ -148,9 +149,9 @@ impl Cpu {
         registers::replace_flags(self.core.get_mut(), mask, bits);
     }
 
-    /// F as an INC or a DEC would leave it, after a `step` of 1 or -1 to `count`.
-    pub fn flags_of_count(&mut self, count: u8, step: i8) -> u8 {
-        registers::flags_of_count(self.core.get_mut(), count, step)
+    /// Runs an instruction of one byte that uses only registers. It takes no time, and keeps PC and R.
+    pub fn run_aside(&mut self, opcode: u8) {
+        self.core.get_mut().run_any_aside(opcode);
     }
 
     /// The I register.
@@ -214,8 +215,7 @@ impl Cpu {
         start: TStates,
         stops: &StopConditions,
     ) -> (TStates, Option<u16>) {
-        let core = self.core.get_mut();
-        fast_path::run(core, &mut self.previous, bus, model, start, stops)
+        fast_path::run(self, bus, model, start, stops)
     }
 
     /// Runs one instruction on the slow path, or one idle fetch while halted.

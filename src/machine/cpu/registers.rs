@@ -40,19 +40,23 @@ pub struct Registers {
 const PAIRS: [Pair; 4] = [Pair::Af, Pair::Bc, Pair::De, Pair::Hl];
 const EX_AF: u8 = 0x08;
 const EXX: u8 = 0xD9;
-const INC_A: u8 = 0x3C;
-const DEC_A: u8 = 0x3D;
 
 /// This is a generic method of `Z80` so that it is compiled in one unit with the handlers, and the
 /// crate's code can be inlined into it.
-trait RunAside {
+pub trait RunAside {
     fn run_aside<const OPCODE: u8>(&mut self, word: u16) -> u16;
+    fn run_any_aside(&mut self, opcode: impl Into<u8>);
 }
 
 impl RunAside for Z80 {
     #[inline(never)]
     fn run_aside<const OPCODE: u8>(&mut self, word: u16) -> u16 {
         untimed::run_aside(self, OPCODE, word)
+    }
+
+    #[inline(never)]
+    fn run_any_aside(&mut self, opcode: impl Into<u8>) {
+        untimed::run_aside(self, opcode.into(), 0);
     }
 }
 
@@ -141,20 +145,4 @@ pub fn replace_flags(core: &mut Z80, mask: u8, bits: u8) {
         Pair::Af,
         u16::from_be_bytes([a, f & !mask | bits & mask]),
     );
-}
-
-pub fn flags_of_count(core: &mut Z80, count: u8, step: i8) -> u8 {
-    let af = get(core, Pair::Af);
-    set(
-        core,
-        Pair::Af,
-        u16::from(count.wrapping_sub(step as u8)) << 8,
-    );
-    match step {
-        1 => core.run_aside::<INC_A>(0),
-        _ => core.run_aside::<DEC_A>(0),
-    };
-    let [_, flags] = accumulator_and_flags(core);
-    set(core, Pair::Af, af);
-    flags
 }

@@ -9,8 +9,6 @@ use crate::machine::{Deck, Event, Keys, Machine, Motor, TStates};
 
 /// How far a copy runs ahead: longer than a loader goes between two reads within a block.
 const LOOKAHEAD: TStates = 5000;
-/// A loader that is at work shows itself within this many instructions, which saves time.
-const FIRST_LOOK: usize = 100;
 /// How often a running loader is checked again. This is well within a pause or a pilot tone.
 pub const FRAMES_PER_CHECK: u64 = 8;
 /// The most frames for which the tape runs on unheard. Having heard an edge, the genuine ROM and the
@@ -78,20 +76,16 @@ fn tone() -> Vec<Segment> {
 }
 
 fn depends_on_tape(machine: &Machine) -> bool {
-    let differs_within = |most: usize| {
-        trace(machine, tone(), Keys::NONE, most) != trace(machine, Vec::new(), Keys::NONE, most)
-    };
-    differs_within(FIRST_LOOK) || differs_within(usize::MAX)
+    trace(machine, tone(), Keys::NONE).ne(trace(machine, Vec::new(), Keys::NONE))
 }
 
 fn is_loader(machine: &Machine) -> bool {
-    let trace = |tape: Vec<Segment>, keys: Keys| trace(machine, tape, keys, usize::MAX);
-    let in_silence = trace(Vec::new(), Keys::NONE);
-    trace(tone(), Keys::NONE) != in_silence && trace(Vec::new(), Keys::ALL_BUT_BREAK) == in_silence
+    let in_silence = |keys: Keys| trace(machine, Vec::new(), keys);
+    depends_on_tape(machine) && in_silence(Keys::ALL_BUT_BREAK).eq(in_silence(Keys::NONE))
 }
 
-/// The addresses that the CPU would go through, `most` at most, with this tape playing and these keys held.
-fn trace(machine: &Machine, tape: Vec<Segment>, keys: Keys, most: usize) -> Vec<u16> {
+/// The addresses that the CPU would go through, with this tape playing and these keys held.
+fn trace(machine: &Machine, tape: Vec<Segment>, keys: Keys) -> impl Iterator<Item = u16> {
     let start = machine.time_in_frame();
     let mut deck = Deck::new(tape);
     deck.is_playing = true;
@@ -104,11 +98,11 @@ fn trace(machine: &Machine, tape: Vec<Segment>, keys: Keys, most: usize) -> Vec<
     copy.board.set_keys(keys);
     *copy.deck_mut() = deck;
     copy.board.log.restart(false);
-    let mut addresses = Vec::new();
-    while copy.time_in_frame() < start + LOOKAHEAD && addresses.len() < most {
-        // The copy passes any hook by, since no loader depends on one.
-        copy.step();
-        addresses.push(copy.pc());
-    }
-    addresses
+    std::iter::from_fn(move || {
+        (copy.time_in_frame() < start + LOOKAHEAD).then(|| {
+            // The copy passes any hook by, since no loader depends on one.
+            copy.step();
+            copy.pc()
+        })
+    })
 }

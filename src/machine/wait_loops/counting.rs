@@ -10,6 +10,7 @@ const B: u8 = 0;
 const C: u8 = 1;
 const AT_HL: u8 = 6;
 const A: u8 = 7;
+const DJNZ: u8 = 0x10;
 /// The bits of AF that matter: A, and the two flags that the allowed instructions can test.
 const A_ZERO_AND_CARRY: u16 = 0xFF41;
 
@@ -41,7 +42,7 @@ fn effect([first, second]: [u8; 2]) -> Option<Effect> {
         // IN A,(C)
         PREFIX_EXTENDED if second == 0x78 => Effect::Reads(1 << B | 1 << C),
         // DJNZ; INC r; DEC r
-        0x10 => counts(B, -1),
+        DJNZ => counts(B, -1),
         ..0x30 if source == 4 => counts(target, 1),
         ..0x30 if source == 5 => counts(target, -1),
         _ => return None,
@@ -80,8 +81,9 @@ pub struct Counter {
     /// The bits of BC, DE, HL and AF that decide the loop's path, and their values at its start.
     masks: [u16; 4],
     values: [u16; 4],
-    /// The bits of F that a pass leaves as the count gives them, and those that it leaves as in `flags`.
-    counted_flags: u8,
+    /// The INC or the DEC, unless the loop counts with DJNZ.
+    opcode: Option<u8>,
+    /// The bits of F that are computed after that opcode, and so end every pass as in `flags`.
     fixed_flags: u8,
     flags: u8,
 }
@@ -90,18 +92,16 @@ impl Counter {
     /// The counter of a pass that ran `instructions`, if it would take the same path again.
     pub fn of(instructions: &[[u8; 2]], before: &Registers, after: &Registers) -> Option<Self> {
         let (mut read, mut counter) = (0, None);
-        let (mut counted_flags, mut fixed_flags) = (0, 0);
-        for &instruction in instructions {
-            let computed = flags_computed(instruction);
+        let (mut opcode, mut fixed_flags) = (None, 0);
+        for &instruction @ [first, _] in instructions {
+            fixed_flags |= flags_computed(instruction);
             match effect(instruction)? {
-                Effect::Reads(registers) => {
-                    read |= registers;
-                    (counted_flags, fixed_flags) =
-                        (counted_flags & !computed, fixed_flags | computed);
-                }
+                Effect::Reads(registers) => read |= registers,
                 Effect::Counts { register, step } if counter.is_none() => {
                     counter = Some((register, step));
-                    (counted_flags, fixed_flags) = (computed, fixed_flags & !computed);
+                    if first != DJNZ {
+                        (opcode, fixed_flags) = (Some(first), 0);
+                    }
                 }
                 Effect::Counts { .. } => return None,
             }
@@ -120,7 +120,7 @@ impl Counter {
             step,
             masks,
             values: masked(after),
-            counted_flags,
+            opcode,
             fixed_flags,
             flags,
         })
@@ -145,12 +145,17 @@ impl Counter {
             _ => count.wrapping_sub(1),
         };
         let passes = choose(passes_left.into());
-        if passes > 0 {
-            *count = count.wrapping_add_signed(self.step.wrapping_mul(passes as i8));
-            let counted = cpu.flags_of_count(*count, self.step) & self.counted_flags;
-            let flags = counted | self.flags & self.fixed_flags;
-            cpu.replace_flags(self.counted_flags | self.fixed_flags, flags);
-            cpu.set_pair(pair, u16::from_be_bytes(bytes));
+        if passes == 0 {
+            return 0;
+        }
+        let added = passes - u32::from(self.opcode.is_some());
+        *count = count.wrapping_add_signed(self.step.wrapping_mul(added as i8));
+        cpu.set_pair(pair, u16::from_be_bytes(bytes));
+        if let Some(opcode) = self.opcode {
+            cpu.run_aside(opcode);
+        }
+        if self.fixed_flags != 0 {
+            cpu.replace_flags(self.fixed_flags, self.flags);
         }
         passes
     }

@@ -10,6 +10,8 @@ mod study;
 mod tests;
 mod timing;
 
+use super::board::Board;
+use super::cpu::Cpu;
 use super::tape::SHORTEST_WAIT;
 use super::traps::{Traps, Watch};
 use super::{Machine, TStates};
@@ -29,44 +31,60 @@ const LONGEST_REPEAT: TStates = 256;
 
 /// The counting loops that have been studied. They last from frame to frame, as a load does.
 #[derive(Clone, Default)]
-pub struct CountingLoops(Vec<Pass>);
+pub struct CountingLoops {
+    passes: Vec<Pass>,
+    /// A loop of any kind has been skipped in this frame.
+    has_found_loop: bool,
+}
+
+/// Skips passes if the port instruction at PC begins a known counting loop, and returns whether it does.
+pub fn skip_known_loop(cpu: &mut Cpu, board: &mut Board) -> bool {
+    let tape = &board.devices.tape;
+    if !tape.may_skip_reads() {
+        return false;
+    }
+    let (is_high, steady_until) = tape.deck.steady_level();
+    let mut passes = std::mem::take(&mut board.counting_loops.passes);
+    let known = passes
+        .iter_mut()
+        .find(|pass| pass.begins(cpu, board, is_high));
+    let is_known = known
+        .map(|pass| pass.skip(cpu, board, steady_until))
+        .is_some();
+    board.counting_loops.passes = passes;
+    board.counting_loops.has_found_loop |= is_known;
+    is_known
+}
 
 /// What is known of the program's loops in one frame.
 pub struct WaitLoops<'a> {
     watch: Watch,
     traps: &'a Traps,
     study: Option<Study>,
-    counting_loops: Vec<Pass>,
     /// When the search for a loop with no port is due, until it has been made.
     search_time: Option<TStates>,
     failures_left: u8,
-    has_found_loop: bool,
     /// The address and the time of the last instruction that read the keys and the tape.
     last_poll: (u16, TStates),
 }
 
 impl<'a> WaitLoops<'a> {
     pub fn new(machine: &mut Machine, watch: Watch, traps: &'a Traps) -> Self {
-        let CountingLoops(mut counting_loops) = std::mem::take(&mut machine.counting_loops);
+        let known = &mut machine.board.counting_loops;
+        known.has_found_loop = false;
         // A trap may have been set since a loop was studied.
-        if counting_loops.len() == MOST_COUNTING_LOOPS || traps.may_stop_in_loops() {
-            counting_loops.clear();
+        if known.passes.len() == MOST_COUNTING_LOOPS || traps.may_stop_in_loops() {
+            known.passes.clear();
         }
         let may_wait = machine.frames() >= machine.busy_until;
         Self {
             watch,
             traps,
             study: None,
-            counting_loops,
             search_time: (may_wait && !machine.deck().is_playing).then_some(SEARCH_TIME),
             failures_left: if may_wait { MOST_FAILURES } else { 0 },
-            has_found_loop: false,
             last_poll: (0, 0),
         }
-    }
-
-    pub fn take_counting_loops(&mut self) -> CountingLoops {
-        CountingLoops(std::mem::take(&mut self.counting_loops))
     }
 
     pub fn is_studying(&self) -> bool {
@@ -97,23 +115,18 @@ impl<'a> WaitLoops<'a> {
     fn before_poll(&mut self, machine: &mut Machine) {
         let (pc, now) = (machine.pc(), machine.time_in_frame());
         let (last_pc, then) = std::mem::replace(&mut self.last_poll, (pc, now));
-        let (is_high, steady_until) = machine.deck().steady_level();
-        if steady_until.min(machine.model().frame_t_states) < now + SHORTEST_WAIT {
-            return;
-        }
-        let mut known = self.counting_loops.iter_mut();
-        match known.find(|pass| pass.begins(machine, is_high)) {
-            Some(pass) => {
-                self.has_found_loop = true;
-                pass.skip(machine, steady_until)
-            }
-            None if last_pc == pc && now - then < LONGEST_REPEAT => self.begin_study(machine),
-            None => {}
+        let (_, steady_until) = machine.deck().steady_level();
+        if steady_until.min(machine.model().frame_t_states) >= now + SHORTEST_WAIT
+            && !skip_known_loop(&mut machine.cpu, &mut machine.board)
+            && last_pc == pc
+            && now - then < LONGEST_REPEAT
+        {
+            self.begin_study(machine);
         }
     }
 
     fn begin_study(&mut self, machine: &Machine) {
-        let has_room = self.counting_loops.len() < MOST_COUNTING_LOOPS;
+        let has_room = machine.board.counting_loops.passes.len() < MOST_COUNTING_LOOPS;
         if self.failures_left > 0 && has_room && !machine.is_halted() {
             self.study = Some(Study::begin(machine));
         }
@@ -139,14 +152,16 @@ impl<'a> WaitLoops<'a> {
             Finding::Unfinished => return,
             Finding::NoLoop => {
                 self.failures_left -= 1;
-                if !self.has_found_loop {
+                if !machine.board.counting_loops.has_found_loop {
                     machine.busy_until = machine.frames() + BUSY_FRAMES;
                 }
             }
             Finding::Loop(mut pass) => {
-                (self.has_found_loop, machine.busy_until) = (true, 0);
-                pass.skip(machine, machine.deck().steady_level().1);
-                self.counting_loops.extend(pass.counts().then_some(*pass));
+                let (_, steady_until) = machine.deck().steady_level();
+                pass.skip(&mut machine.cpu, &mut machine.board, steady_until);
+                let known = &mut machine.board.counting_loops;
+                known.passes.extend(pass.counts().then_some(*pass));
+                (known.has_found_loop, machine.busy_until) = (true, 0);
             }
         }
         self.study = None;

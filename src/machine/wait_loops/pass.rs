@@ -2,7 +2,9 @@
 
 use super::counting::Counter;
 use super::timing::Timing;
+use crate::machine::board::Board;
 use crate::machine::bus_log::BusEvent;
+use crate::machine::cpu::{Bus, Cpu};
 use crate::machine::{Keys, Machine, TStates};
 
 /// What decides a counting loop's path, besides its code and its registers.
@@ -16,11 +18,11 @@ struct Inputs {
 }
 
 impl Inputs {
-    fn of(machine: &Machine, is_tape_high: bool) -> Self {
+    fn of(cpu: &Cpu, board: &Board, is_tape_high: bool) -> Self {
         Self {
-            pc: machine.pc(),
-            i: machine.cpu.interrupt_page(),
-            keys: machine.board.keys(),
+            pc: cpu.pc(),
+            i: cpu.interrupt_page(),
+            keys: board.keys(),
             is_tape_high,
         }
     }
@@ -55,7 +57,7 @@ impl Pass {
             port_reads += u32::from(matches!(event, BusEvent::Input { .. }));
         }
         Self {
-            inputs: Inputs::of(machine, is_tape_high),
+            inputs: Inputs::of(&machine.cpu, &machine.board, is_tape_high),
             code,
             counter,
             timing,
@@ -68,31 +70,31 @@ impl Pass {
         self.counter.is_some()
     }
 
-    /// Whether `machine` is about to make this very pass of a counting loop.
-    pub fn begins(&self, machine: &Machine, is_tape_high: bool) -> bool {
-        let is_there = |&(address, byte): &(u16, u8)| machine.peek(address) == byte;
-        let fits = |counter: &Counter| counter.fits(&machine.cpu);
-        self.inputs == Inputs::of(machine, is_tape_high)
+    /// Whether the CPU is about to make this very pass of a counting loop.
+    pub fn begins(&self, cpu: &Cpu, board: &Board, is_tape_high: bool) -> bool {
+        let is_there = |&(address, byte): &(u16, u8)| board.peek(address) == byte;
+        let fits = |counter: &Counter| counter.fits(cpu);
+        self.inputs == Inputs::of(cpu, board, is_tape_high)
             && self.counter.as_ref().is_some_and(fits)
             && self.code.iter().all(is_there)
     }
 
     /// Skips the passes that are sure to be like this one. MEMPTR needs no care: either a pass has
     /// just set it, or the next instruction is an IN, which does.
-    pub fn skip(&mut self, machine: &mut Machine, steady_until: TStates) {
-        let (model, mut now) = (machine.model(), machine.time_in_frame());
+    pub fn skip(&mut self, cpu: &mut Cpu, board: &mut Board, steady_until: TStates) {
+        let (model, mut now) = (board.model(), board.now());
         let mut skip_at_most = |most: u32| {
             let passes;
             (passes, now) = self.timing.passes_from(model, now, steady_until, most);
             passes
         };
         let passes = match &self.counter {
-            Some(counter) => counter.advance(&mut machine.cpu, skip_at_most),
+            Some(counter) => counter.advance(cpu, skip_at_most),
             None => skip_at_most(u32::MAX),
         };
-        machine.board.set_now(now);
-        machine.cpu.add_fetches(passes * self.fetches);
-        let tape = &mut machine.board.devices.tape;
+        board.set_now(now);
+        cpu.add_fetches(passes * self.fetches);
+        let tape = &mut board.devices.tape;
         tape.count_reads(passes * self.port_reads);
     }
 }

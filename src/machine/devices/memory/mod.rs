@@ -5,6 +5,7 @@ mod rom;
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::dialect::Dialect;
 use crate::machine::model::{Bank, Model};
@@ -42,9 +43,11 @@ impl Chunk {
 
 #[derive(Clone)]
 pub struct Memory {
-    /// Indexed by bank, but a chunk that is switched in has changed places with HOME's.
-    /// So the first array is always what the CPU sees, and a read needs no page table.
-    banks: Box<[[u8; BANK_SIZE]; BANKS.len()]>,
+    /// HOME, but a chunk that is switched in has changed places with HOME's. So this is always what
+    /// the CPU sees, and a read needs no page table.
+    mapped: Box<[u8; BANK_SIZE]>,
+    /// EXROM and DOCK. Clones share them until a switch, which makes a clone a third of the work.
+    others: Arc<[[u8; BANK_SIZE]; 2]>,
     mapping: ChunkMap,
 }
 
@@ -93,8 +96,8 @@ impl Memory {
             has_spectrum_rom: [Dialect::is_spectrum_rom(rom.home()), false, false],
             has_long_exrom: model.is_2068 && rom.has_long_exrom(),
         });
-        let [home, exrom, dock] = &mut *memory.banks;
-        home[..Rom::HOME_SIZE].copy_from_slice(rom.home());
+        let [exrom, dock] = Arc::make_mut(&mut memory.others);
+        memory.mapped[..Rom::HOME_SIZE].copy_from_slice(rom.home());
         if model.is_2068 {
             // The EXROM ignores the top address lines, so it repeats.
             exrom.copy_from_slice(&rom.exrom().repeat(BANK_SIZE / rom.exrom().len()));
@@ -107,7 +110,8 @@ impl Memory {
 
     fn zeroed(mapping: ChunkMap) -> Self {
         Self {
-            banks: Box::new([[0; BANK_SIZE]; BANKS.len()]),
+            mapped: Box::new([0; _]),
+            others: Arc::new([[0; _]; _]),
             mapping,
         }
     }
@@ -135,38 +139,48 @@ impl Memory {
     }
 
     fn swap_with_home(&mut self, bank: Bank, chunk: usize) {
-        if let Ok([mapped, other]) = self
-            .banks
-            .get_disjoint_mut([Bank::Home as usize, bank as usize])
-        {
-            mapped[span(chunk..chunk + 1)].swap_with_slice(&mut other[span(chunk..chunk + 1)]);
+        if bank != Bank::Home {
+            let other = &mut Arc::make_mut(&mut self.others)[bank as usize - 1];
+            self.mapped[span(chunk..chunk + 1)].swap_with_slice(&mut other[span(chunk..chunk + 1)]);
         }
     }
 
-    /// The index of the array in `banks` that now holds this chunk of `bank`.
-    fn slot_of(&self, bank: Bank, chunk: usize) -> usize {
-        (match self.mapped_bank(chunk) {
+    /// The bank whose place now holds this chunk of `bank`.
+    fn place_of(&self, bank: Bank, chunk: usize) -> Bank {
+        match self.mapped_bank(chunk) {
             mapped_bank if mapped_bank == bank => Bank::Home,
             mapped_bank if bank == Bank::Home => mapped_bank,
             _ => bank,
-        }) as usize
+        }
     }
 
     fn chunk(&self, bank: Bank, chunk: usize) -> &[u8; CHUNK_SIZE] {
-        &self.banks[self.slot_of(bank, chunk)].as_chunks().0[chunk]
+        let bytes = match self.place_of(bank, chunk) {
+            Bank::Home => &*self.mapped,
+            other => &self.others[other as usize - 1],
+        };
+        &bytes.as_chunks().0[chunk]
+    }
+
+    fn chunk_mut(&mut self, bank: Bank, chunk: usize) -> &mut [u8; CHUNK_SIZE] {
+        let bytes = match self.place_of(bank, chunk) {
+            Bank::Home => &mut *self.mapped,
+            other => &mut Arc::make_mut(&mut self.others)[other as usize - 1],
+        };
+        &mut bytes.as_chunks_mut().0[chunk]
     }
 
     fn fill(&mut self, bank: Bank, chunk: usize, bytes: &[u8]) {
-        let slot = self.slot_of(bank, chunk);
-        self.banks[slot][span(chunk..chunk + 1)].copy_from_slice(bytes);
+        self.chunk_mut(bank, chunk).copy_from_slice(bytes);
     }
 
+    #[inline(always)]
     fn home(&self, chunks: Range<usize>) -> Cow<'_, [u8]> {
         if chunks
             .clone()
             .all(|chunk| self.mapped_bank(chunk) == Bank::Home)
         {
-            return self.banks[Bank::Home as usize][span(chunks)].into();
+            return self.mapped[span(chunks)].into();
         }
         let parts: Vec<&[u8]> = chunks
             .map(|chunk| &self.chunk(Bank::Home, chunk)[..])
@@ -176,12 +190,12 @@ impl Memory {
 
     /// The 64 KB that the CPU sees.
     pub fn mapped(&self) -> &[u8; BANK_SIZE] {
-        &self.banks[Bank::Home as usize]
+        &self.mapped
     }
 
     /// The caller must write only to [`Self::mapped_ram_chunks`].
     pub fn mapped_mut(&mut self) -> &mut [u8; BANK_SIZE] {
-        &mut self.banks[Bank::Home as usize]
+        &mut self.mapped
     }
 
     /// Bit n is set if the CPU sees RAM in chunk n.
@@ -271,11 +285,11 @@ impl Memory {
 
     /// Changes a byte of HOME, whether it is ROM or RAM, and whatever is switched in.
     pub fn patch_home(&mut self, address: u16, value: u8) {
-        let slot = self.slot_of(Bank::Home, chunk_of(address));
-        self.banks[slot][usize::from(address)] = value;
+        self.chunk_mut(Bank::Home, chunk_of(address))[usize::from(address) % CHUNK_SIZE] = value;
     }
 
     /// HOME RAM from address 4000, which the SCLD displays whatever the CPU has switched in.
+    #[inline]
     pub fn video_ram(&self) -> Cow<'_, [u8]> {
         self.home(VIDEO_CHUNKS)
     }
@@ -289,7 +303,7 @@ impl Memory {
     }
 
     pub fn read_in(&self, bank: Bank, address: u16) -> u8 {
-        self.banks[self.slot_of(bank, chunk_of(address))][usize::from(address)]
+        self.chunk(bank, chunk_of(address))[usize::from(address) % CHUNK_SIZE]
     }
 
     /// A write to ROM or an empty chunk is lost; it does not reach the RAM beneath.
