@@ -1,10 +1,9 @@
 //! The calls that machine code has yet to return from, as far as the stack shows them.
 
-use crate::machine::Machine;
+use crate::machine::{Machine, is_call};
 
 /// The words of the stack that are looked at.
 const DEPTH: u16 = 64;
-const CALL: u8 = 0xCD;
 
 pub struct Call {
     /// The address of the CALL or RST, and the address that it called.
@@ -16,7 +15,7 @@ pub struct Call {
 fn call_before(machine: &Machine, return_address: u16) -> Option<Call> {
     let [call, restart] = [3, 1].map(|length| return_address.wrapping_sub(length));
     match [call, restart].map(|address| machine.peek(address)) {
-        [opcode, _] if opcode == CALL || opcode & 0xC7 == 0xC4 => Some(Call {
+        [opcode, _] if is_call(opcode) => Some(Call {
             from: call,
             to: machine.peek_word(call.wrapping_add(1)),
         }),

@@ -3,7 +3,7 @@
 use super::basic_state;
 use super::moment::Moment;
 use crate::machine::drive::Drive;
-use crate::machine::{AccessTrap, Machine, Traps};
+use crate::machine::{AccessTrap, Machine, Traps, is_call};
 
 /// An RST may be followed by data, and so return to a later address.
 const MOST_DATA_AFTER_RESTART: u16 = 255;
@@ -41,8 +41,7 @@ impl Goal {
         let length = match machine.peek(pc.wrapping_add(prefixes)) {
             _ if machine.is_halted() => 0,
             _ if machine.is_repeating() => 2,
-            // CALL
-            opcode if opcode == 0xCD || opcode & 0xC7 == 0xC4 => prefixes + 3,
+            opcode if is_call(opcode) => prefixes + 3,
             // HALT and RST
             opcode if opcode == 0x76 || opcode & 0xC7 == 0xC7 => prefixes + 1,
             _ => return Self::Instructions(1),

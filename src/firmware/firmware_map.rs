@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::images;
 use crate::dialect::Dialect;
-use crate::machine::{Bank, ProgramJumps, Rom, WatchedJump};
+use crate::machine::{Bank, ProgramJumps, Rom, WatchedJump, is_call};
 
 /// The name that a symbol file gives to each address that is kept for programs.
 const ENTRY: &str = "(entry)";
@@ -85,7 +85,6 @@ impl FirmwareMap {
 
     /// Whether the firmware itself may have given a program this address to return to.
     pub fn is_return_address(&self, bank: Bank, address: u16) -> bool {
-        let is_call = |opcode: u8| opcode == 0xCD || opcode & 0xC7 == 0xC4;
         let before = offset_of(bank, address).and_then(|offset| self.image.get(..offset));
         matches!(before, Some(&[.., opcode, _, _]) if is_call(opcode))
             || self.label(bank, address).is_some()

@@ -41,7 +41,7 @@ use devices::memory::Memory;
 use hooks::rom_entry::EntryDetector;
 
 pub use checkpoint::Checkpoint;
-pub use cpu::{INTERRUPT_HANDLER, Read, Registers, WatchedJump};
+pub use cpu::{INTERRUPT_HANDLER, Read, Registers, WatchedJump, is_call};
 pub use devices::keyboard::{Keys, Stick};
 pub use devices::memory::{CHUNK_SIZE, CHUNKS, Chunk, RAM_START, Rom, is_rom};
 pub use devices::scld::picture;

@@ -41,14 +41,8 @@ pub fn run(
     }
     stop_conditions::with_map(stops, |map| {
         delay_cache::with_cache(model, |delays| {
-            let mut run = RunState::new(
-                delays,
-                map,
-                bus.write_filter(),
-                stops,
-                cpu.pc(),
-                cpu.previous,
-            );
+            let (pc, previous) = (cpu.pc(), cpu.previous);
+            let mut run = RunState::new(delays, map, bus.write_filter(), stops, pc, previous);
             let end = run_chains(&mut run, cpu, bus, model, start, stops);
             let core = cpu.core.get_mut();
             refresh_by(core, run.fetches as u8);

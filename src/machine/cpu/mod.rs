@@ -43,6 +43,7 @@ use slow_path::SlowPath;
 use stop_conditions::StopConditions;
 
 pub use next_read::Read;
+pub use opcode::is_call;
 pub use registers::{CARRY, Registers};
 pub use stop_conditions::WatchedJump;
 pub use untimed::AddressSpace;

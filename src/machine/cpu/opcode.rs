@@ -5,6 +5,12 @@ use super::{PREFIX_BITS, PREFIX_EXTENDED, PREFIX_IX, PREFIX_IY};
 pub const PUSH: u8 = 0xC5;
 pub const POP: u8 = 0xC1;
 
+/// Whether an instruction that starts with this byte is a CALL, with a condition or without.
+#[inline]
+pub fn is_call(byte: u8) -> bool {
+    byte == 0xCD || byte & 0xC7 == 0xC4
+}
+
 /// A register pair, as its bits in PUSH and POP.
 #[derive(Clone, Copy)]
 pub enum Pair {

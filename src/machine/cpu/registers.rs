@@ -45,6 +45,7 @@ const EXX: u8 = 0xD9;
 /// crate's code can be inlined into it.
 pub trait RunAside {
     fn run_aside<const OPCODE: u8>(&mut self, word: u16) -> u16;
+    /// Slower, since the opcode is not a constant. The argument's type keeps this generic too.
     fn run_any_aside(&mut self, opcode: impl Into<u8>);
 }
 

@@ -37,7 +37,7 @@ pub struct CountingLoops {
     has_found_loop: bool,
 }
 
-/// Skips passes if the port instruction at PC begins a known counting loop, and returns whether it does.
+/// Whether the port instruction at PC begins a known counting loop. If so, passes are skipped.
 pub fn skip_known_loop(cpu: &mut Cpu, board: &mut Board) -> bool {
     let tape = &board.devices.tape;
     if !tape.may_skip_reads() {
@@ -45,15 +45,14 @@ pub fn skip_known_loop(cpu: &mut Cpu, board: &mut Board) -> bool {
     }
     let (is_high, steady_until) = tape.deck.steady_level();
     let mut passes = std::mem::take(&mut board.counting_loops.passes);
-    let known = passes
-        .iter_mut()
-        .find(|pass| pass.begins(cpu, board, is_high));
-    let is_known = known
-        .map(|pass| pass.skip(cpu, board, steady_until))
-        .is_some();
+    let begins = |pass: &Pass| pass.begins(cpu, board, is_high);
+    let known = passes.iter().position(begins);
+    if let Some(index) = known {
+        passes[index].skip(cpu, board, steady_until);
+        board.counting_loops.has_found_loop = true;
+    }
     board.counting_loops.passes = passes;
-    board.counting_loops.has_found_loop |= is_known;
-    is_known
+    known.is_some()
 }
 
 /// What is known of the program's loops in one frame.
