@@ -2,14 +2,13 @@
 
 use super::Event;
 use super::bus_log::{BusEvent, BusLog};
-use super::cpu::{AddressSpace, Bus, Cpu, UntimedBus};
+use super::cpu::{AddressSpace, Bus, UntimedBus};
 use super::devices::keyboard::Keys;
 use super::devices::memory::{Memory, Rom};
 use super::devices::scld::palette::PaletteLog;
 use super::devices::ulaplus::UlaPlus;
 use super::devices::{Device, DeviceContext, Devices, IDLE_BUS};
 use super::model::{Model, TStates, is_contended};
-use super::wait_loops::{CountingLoops, skip_known_loop};
 use super::write_filter::WriteFilter;
 
 #[derive(Clone)]
@@ -25,8 +24,6 @@ pub struct Board<M = Memory> {
     pub memory: M,
     pub devices: Devices,
     pub log: BusLog,
-    /// These affect only the emulator's speed.
-    pub counting_loops: CountingLoops,
 }
 
 impl<M> Board<M> {
@@ -41,7 +38,6 @@ impl<M> Board<M> {
             memory,
             devices: self.devices.clone(),
             log: BusLog::default(),
-            counting_loops: CountingLoops::default(),
         }
     }
 }
@@ -57,7 +53,6 @@ impl Board {
             memory: Memory::new(model, rom),
             devices: Devices::new(model),
             log: BusLog::default(),
-            counting_loops: CountingLoops::default(),
         }
     }
 
@@ -187,20 +182,12 @@ impl UntimedBus for Board {
         )
     }
 
-    #[inline]
-    fn access_port_fe(
-        &mut self,
-        cpu: &mut Cpu,
-        is_read: bool,
-        start: TStates,
-        cycles: impl FnOnce(&mut Cpu, &mut Self),
-    ) -> Option<TStates> {
-        self.now = start;
-        if is_read && !self.devices.tape.is_plain_read(start) && !skip_known_loop(cpu, self) {
-            return None;
-        }
-        cycles(cpu, self);
-        Some(self.now)
+    fn now(&self) -> TStates {
+        self.now
+    }
+
+    fn set_now(&mut self, now: TStates) {
+        self.now = now;
     }
 
     fn write_at(&mut self, address: u16, value: u8, time: TStates) {

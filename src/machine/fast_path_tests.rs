@@ -297,7 +297,9 @@ fn every_opcode_takes_the_same_time_on_both_paths_wherever_it_and_the_beam_are()
                 at_ports: false,
                 traps: &Traps::default(),
             };
-            let (end, _) = fast.cpu.run_fast(&mut fast.board, MODEL, start, &stops);
+            let (end, _) = fast
+                .cpu
+                .run_fast(&mut fast.board, MODEL, start, &stops, |_, _| true);
             fast.board.set_now(end);
             fast_runs += u32::from(fast.board.now() > start);
             while slow.board.now() < fast.board.now() {

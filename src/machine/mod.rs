@@ -39,6 +39,7 @@ use board::Board;
 use cpu::Cpu;
 use devices::memory::Memory;
 use hooks::rom_entry::EntryDetector;
+use wait_loops::CountingLoops;
 
 pub use checkpoint::Checkpoint;
 pub use cpu::{INTERRUPT_HANDLER, Read, Registers, WatchedJump, is_call};
@@ -88,8 +89,9 @@ pub struct Machine<M = Memory> {
     /// Events that the caller has not been given yet.
     events: Vec<Event>,
     is_mid_frame: bool,
-    /// Before this frame, no waiting loop is looked for. This affects only the emulator's speed.
+    /// Before this frame, no waiting loop is looked for. This and the next affect only the emulator's speed.
     busy_until: u64,
+    counting_loops: CountingLoops,
     /// Counts the writes to memory that the CPU did not make.
     pokes: u32,
 }
@@ -109,6 +111,7 @@ impl<M> Machine<M> {
             events: Vec::new(),
             is_mid_frame: self.is_mid_frame,
             busy_until: self.busy_until,
+            counting_loops: CountingLoops::default(),
             pokes: self.pokes,
         }
     }
@@ -133,6 +136,7 @@ impl Machine {
             events: Vec::new(),
             is_mid_frame: false,
             busy_until: 0,
+            counting_loops: CountingLoops::default(),
             pokes: 0,
         }
     }

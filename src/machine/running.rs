@@ -195,7 +195,10 @@ impl Machine {
             at_ports: watch != Watch::Nothing || traps.has_ports(),
             traps,
         };
-        let (now, exit_address) = self.cpu.run_fast(&mut self.board, model, start, stops);
+        let (cpu, board, loops) = (&mut self.cpu, &mut self.board, &mut self.counting_loops);
+        let (now, exit_address) = cpu.run_fast(board, model, start, stops, |cpu, board| {
+            board.devices.tape.is_plain_read(board.now()) || loops.skip(cpu, board)
+        });
         self.board.set_now(now);
         let from = exit_address?;
         self.detect_rom_entry((from, self.bank_at(from)))

@@ -24,12 +24,13 @@ const LONGEST_CHAIN: TStates = 8000;
 
 /// The body of [`super::Cpu::run_fast`].
 #[inline]
-pub fn run(
+pub fn run<B: UntimedBus>(
     cpu: &mut Cpu,
-    bus: &mut impl UntimedBus,
+    bus: &mut B,
     model: &'static Model,
     start: TStates,
     stops: &StopConditions,
+    may_read: impl FnMut(&mut Cpu, &mut B) -> bool,
 ) -> (TStates, Option<u16>) {
     let core = cpu.core.get_mut();
     if core.halted {
@@ -43,7 +44,7 @@ pub fn run(
         delay_cache::with_cache(model, |delays| {
             let (pc, previous) = (cpu.pc(), cpu.previous);
             let mut run = RunState::new(delays, map, bus.write_filter(), stops, pc, previous);
-            let end = run_chains(&mut run, cpu, bus, model, start, stops);
+            let end = run_chains(&mut run, cpu, bus, model, start, stops, may_read);
             let core = cpu.core.get_mut();
             refresh_by(core, run.fetches as u8);
             cpu.previous = run.previous;
@@ -61,13 +62,14 @@ pub fn run(
 
 /// Returns the time reached.
 #[inline(always)]
-fn run_chains(
+fn run_chains<B: UntimedBus>(
     run: &mut RunState,
     cpu: &mut Cpu,
-    bus: &mut impl UntimedBus,
+    bus: &mut B,
     model: &Model,
     mut now: TStates,
     stops: &StopConditions,
+    mut may_read: impl FnMut(&mut Cpu, &mut B) -> bool,
 ) -> TStates {
     while now < stops.until && !run.stops_at(cpu.core.get_mut().pc) {
         now = run.run_chain(
@@ -86,7 +88,7 @@ fn run_chains(
                 break;
             }
         } else if !stops.at_ports
-            && let Some(end) = access_port_fe(run, cpu, bus, now)
+            && let Some(end) = access_port_fe(run, cpu, bus, now, &mut may_read)
         {
             now = end;
         } else {
@@ -99,21 +101,24 @@ fn run_chains(
 
 /// Runs the instruction at PC if it is IN A,(FE) or OUT (FE),A, and returns the time after it.
 #[inline(always)]
-fn access_port_fe(
+fn access_port_fe<B: UntimedBus>(
     run: &mut RunState,
     cpu: &mut Cpu,
-    bus: &mut impl UntimedBus,
+    bus: &mut B,
     start: TStates,
+    may_read: impl FnOnce(&mut Cpu, &mut B) -> bool,
 ) -> Option<TStates> {
     let [first @ (IN_A | OUT_A), PORT_FE] = [0, 1].map(|at| bus.peek(cpu.pc().wrapping_add(at)))
     else {
         return None;
     };
-    let end = bus.access_port_fe(cpu, first == IN_A, start, |cpu, bus| {
-        cpu.core.get_mut().access_port_fe(bus, first)
-    })?;
+    bus.set_now(start);
+    if first == IN_A && !may_read(cpu, bus) {
+        return None;
+    }
+    cpu.core.get_mut().access_port_fe(bus, first);
     (run.previous, run.fetches) = (Opcode::plain(first), run.fetches + 1);
-    Some(end)
+    Some(bus.now())
 }
 
 /// Makes an instruction's writes, each at its own time, and returns the time at the instruction's

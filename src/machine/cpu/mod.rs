@@ -209,14 +209,17 @@ impl Cpu {
     /// Runs on the fast path from the time `start`, until one of `stops` applies or an instruction
     /// needs the slow path. Returns the time reached, and the address of the last instruction if
     /// it took PC to a place to stop at.
-    pub fn run_fast(
+    ///
+    /// `may_read` says whether an IN A,(FE) can stay on the fast path. It may first skip passes of a loop.
+    pub fn run_fast<B: UntimedBus>(
         &mut self,
-        bus: &mut impl UntimedBus,
+        bus: &mut B,
         model: &'static Model,
         start: TStates,
         stops: &StopConditions,
+        may_read: impl FnMut(&mut Self, &mut B) -> bool,
     ) -> (TStates, Option<u16>) {
-        fast_path::run(self, bus, model, start, stops)
+        fast_path::run(self, bus, model, start, stops, may_read)
     }
 
     /// Runs one instruction on the slow path, or one idle fetch while halted.

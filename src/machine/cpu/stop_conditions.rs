@@ -25,7 +25,7 @@ pub struct StopConditions<'a> {
     pub jump: WatchedJump,
     /// Stop before an instruction that reads from this range, and before DI unless it is empty.
     pub watched_reads: Range<u16>,
-    /// Stop before every port instruction. Otherwise the bus decides for port FE.
+    /// Stop before every port instruction. Otherwise those for port FE may run.
     pub at_ports: bool,
     pub traps: &'a Traps,
 }

@@ -37,22 +37,20 @@ pub struct CountingLoops {
     has_found_loop: bool,
 }
 
-/// Whether the port instruction at PC begins a known counting loop. If so, passes are skipped.
-pub fn skip_known_loop(cpu: &mut Cpu, board: &mut Board) -> bool {
-    let tape = &board.devices.tape;
-    if !tape.may_skip_reads() {
-        return false;
+impl CountingLoops {
+    /// Whether the port instruction at PC begins one of the loops. If so, passes are skipped.
+    pub fn skip(&mut self, cpu: &mut Cpu, board: &mut Board) -> bool {
+        let tape = &board.devices.tape;
+        let (is_high, steady_until) = tape.deck.steady_level();
+        let begins = |pass: &&mut Pass| pass.begins(cpu, board, is_high);
+        let (true, Some(pass)) = (tape.may_skip_reads(), self.passes.iter_mut().find(begins))
+        else {
+            return false;
+        };
+        pass.skip(cpu, board, steady_until);
+        self.has_found_loop = true;
+        true
     }
-    let (is_high, steady_until) = tape.deck.steady_level();
-    let mut passes = std::mem::take(&mut board.counting_loops.passes);
-    let begins = |pass: &Pass| pass.begins(cpu, board, is_high);
-    let known = passes.iter().position(begins);
-    if let Some(index) = known {
-        passes[index].skip(cpu, board, steady_until);
-        board.counting_loops.has_found_loop = true;
-    }
-    board.counting_loops.passes = passes;
-    known.is_some()
 }
 
 /// What is known of the program's loops in one frame.
@@ -69,7 +67,7 @@ pub struct WaitLoops<'a> {
 
 impl<'a> WaitLoops<'a> {
     pub fn new(machine: &mut Machine, watch: Watch, traps: &'a Traps) -> Self {
-        let known = &mut machine.board.counting_loops;
+        let known = &mut machine.counting_loops;
         known.has_found_loop = false;
         // A trap may have been set since a loop was studied.
         if known.passes.len() == MOST_COUNTING_LOOPS || traps.may_stop_in_loops() {
@@ -115,8 +113,10 @@ impl<'a> WaitLoops<'a> {
         let (pc, now) = (machine.pc(), machine.time_in_frame());
         let (last_pc, then) = std::mem::replace(&mut self.last_poll, (pc, now));
         let (_, steady_until) = machine.deck().steady_level();
-        if steady_until.min(machine.model().frame_t_states) >= now + SHORTEST_WAIT
-            && !skip_known_loop(&mut machine.cpu, &mut machine.board)
+        let is_long = steady_until.min(machine.model().frame_t_states) >= now + SHORTEST_WAIT;
+        let known = &mut machine.counting_loops;
+        if is_long
+            && !known.skip(&mut machine.cpu, &mut machine.board)
             && last_pc == pc
             && now - then < LONGEST_REPEAT
         {
@@ -125,7 +125,7 @@ impl<'a> WaitLoops<'a> {
     }
 
     fn begin_study(&mut self, machine: &Machine) {
-        let has_room = machine.board.counting_loops.passes.len() < MOST_COUNTING_LOOPS;
+        let has_room = machine.counting_loops.passes.len() < MOST_COUNTING_LOOPS;
         if self.failures_left > 0 && has_room && !machine.is_halted() {
             self.study = Some(Study::begin(machine));
         }
@@ -151,14 +151,14 @@ impl<'a> WaitLoops<'a> {
             Finding::Unfinished => return,
             Finding::NoLoop => {
                 self.failures_left -= 1;
-                if !machine.board.counting_loops.has_found_loop {
+                if !machine.counting_loops.has_found_loop {
                     machine.busy_until = machine.frames() + BUSY_FRAMES;
                 }
             }
             Finding::Loop(mut pass) => {
                 let (_, steady_until) = machine.deck().steady_level();
                 pass.skip(&mut machine.cpu, &mut machine.board, steady_until);
-                let known = &mut machine.board.counting_loops;
+                let known = &mut machine.counting_loops;
                 known.passes.extend(pass.counts().then_some(*pass));
                 (known.has_found_loop, machine.busy_until) = (true, 0);
             }
