@@ -181,6 +181,23 @@ fn a_program_that_suits_a_2068_stays_on_it() {
 }
 
 #[test]
+fn calls_that_turn_up_by_chance_in_much_data_are_no_sign() {
+    let desk = Desk::new();
+    let rows = (0..30).map(|part| format!("#! code {part}.bin 30000\n"));
+    let listing = rows.collect::<String>() + SHOWS_PROG;
+    for seed in 0..8 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        for part in 0..30 {
+            let mut bytes = vec![0; 30_000];
+            random.fill(&mut bytes);
+            desk.write(&format!("{part}.bin"), bytes);
+        }
+        desk.make_tape("levels", &listing);
+        desk.run(&["levels.tap"], ON_2068).succeeded();
+    }
+}
+
+#[test]
 fn an_option_or_a_script_can_keep_a_spectrums_program_on_the_2068() {
     let desk = Desk::new();
     desk.make_tape("low", &format!("10 CLEAR 24199\n{SHOWS_PROG}"));

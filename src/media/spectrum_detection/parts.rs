@@ -8,7 +8,7 @@ use crate::basic::system::{CHANS, SPECTRUM_CHANNELS};
 use crate::basic::tokens::REM;
 use crate::dialect::Dialect;
 use crate::machine::disk::{DiskFile, FileKind};
-use crate::machine::{Rom, is_rom};
+use crate::machine::{RAM_START, Rom, is_rom};
 use crate::media::catalogue::{Catalogue, Entry};
 use crate::media::software::{Content, Software};
 
@@ -28,6 +28,8 @@ const CALL: u8 = 0xCD;
 const LOAD_BLOCK: u16 = 0x0556;
 /// Three bytes of data may look like a CALL, so one machine must lead by this many routines.
 const SURE_LEAD: usize = 4;
+/// In much data, chance alone gives such a lead. So it must also cover what chance gives, this many times.
+const TIMES_CHANCE: usize = 3;
 /// OUT (F5),A, and then within a few bytes OUT (F6),A or IN A,(F6).
 const SELECT_AY_REGISTER: [u8; 2] = [0xD3, 0xF5];
 const USE_AY_REGISTER: [[u8; 2]; 2] = [[0xD3, 0xF6], [0xDB, 0xF6]];
@@ -153,7 +155,11 @@ impl Parts {
                 .filter(|&(address, _)| is_only_in(dialect, address))
                 .count()
         };
-        routines_of(dialect) >= routines_of(other) + SURE_LEAD
+        let called = is_called.iter().filter(|is_called| **is_called).count();
+        let routines = (0..RAM_START).filter(|&address| is_only_in(dialect, address));
+        let lead = routines_of(dialect).saturating_sub(routines_of(other));
+        lead >= SURE_LEAD
+            && lead >= SURE_LEAD + TIMES_CHANCE * called * routines.count() / Rom::HOME_SIZE
     }
 }
 
