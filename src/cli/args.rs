@@ -49,9 +49,14 @@ Examples:
   # Run the tests, and write a JUnit report for CI
   ts2068 test tests --junit out.xml";
 
-/// A Timex/Sinclair TS 2068 emulator. With no arguments it opens a window and plays the dice game ABASHI.
+const ABOUT: &str = if cfg!(feature = "window") {
+    "A Timex/Sinclair TS 2068 emulator. With no arguments it opens a window and plays the dice game ABASHI"
+} else {
+    "A Timex/Sinclair TS 2068 emulator. This build has no window"
+};
+
 #[derive(Parser)]
-#[command(name = "ts2068", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(name = "ts2068", version, about = ABOUT, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -396,6 +401,7 @@ pub enum Command {
     },
 
     /// Find tapes in the online archive. Each row begins archive:PATH, which is good wherever a command opens one FILE
+    #[command(hide = !cfg!(feature = "online"))]
     Search {
         /// A match has every word in its title, year, publisher or group
         #[arg(value_name = "WORD", required = true)]
