@@ -177,9 +177,14 @@ impl Debugger {
         (self.goal, self.stop) = (None, self.is_on().then_some(Stop::Error(report)));
     }
 
-    /// The machine as the last step before `time` began, if that is remembered.
-    pub(super) fn step_before(&self, time: u64, replay: Replay) -> Option<Machine> {
-        self.past.step_before(time, self.mode, replay)
+    /// The machine up to `count` steps before `time`, with the number that are remembered.
+    pub(super) fn steps_before(
+        &self,
+        time: u64,
+        count: usize,
+        replay: Replay,
+    ) -> Option<(Machine, usize)> {
+        self.past.steps_before(time, count, self.mode, replay)
     }
 
     /// The machine as it first reached `goal` within `times`, if it did and that is remembered.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::history::History;
+use super::history::{History, StoredMoment};
 use super::moment::Moment;
 use super::{DebugMode, Goal};
 use crate::machine::{Keys, Machine, Model, Traps, Watch};
@@ -72,8 +72,15 @@ impl Past {
         })
     }
 
-    /// The machine as the last statement or instruction before `time` began, if that is remembered.
-    pub fn step_before(&self, mut time: u64, mode: DebugMode, run: Replay) -> Option<Machine> {
+    /// The machine `count` statements or instructions before `time`, or as far back as is remembered,
+    /// with the number of steps that that is.
+    pub fn steps_before(
+        &self,
+        mut time: u64,
+        count: usize,
+        mode: DebugMode,
+        run: Replay,
+    ) -> Option<(Machine, usize)> {
         let by_statements = mode == DebugMode::Statements;
         let watch = if by_statements {
             Watch::Nothing
@@ -88,25 +95,29 @@ impl Past {
             true => Moment::of(machine).statement.is_some(),
             false => !machine.is_halted(),
         };
-        self.checkpoints.newest_first().find_map(|checkpoint| {
-            let end = time;
-            time = time.min(checkpoint.tick);
-            // Gives the machine at `end` or at the frame's end, and when its last step began.
-            let replay = |end: u64| {
-                let (mut machine, mut last) = (checkpoint.machine(), None);
-                run(&mut machine, watch, &traps, &mut |machine| {
-                    if machine.time() >= end {
-                        return None;
-                    }
-                    if begins_step(machine) {
-                        last = Some(machine.time());
-                    }
-                    Some(checkpoint.note)
-                });
-                (machine, last)
-            };
-            let (_, last) = (checkpoint.tick < end).then(|| replay(end))?;
-            Some(replay(last?).0)
-        })
+        // Gives the machine at `end` or at the frame's end, and when each of its steps began.
+        let replay = |checkpoint: &StoredMoment<Keys>, end: u64| {
+            let (mut machine, mut starts) = (checkpoint.machine(), Vec::new());
+            run(&mut machine, watch, &traps, &mut |machine| {
+                if machine.time() >= end {
+                    return None;
+                }
+                if begins_step(machine) && starts.last() != Some(&machine.time()) {
+                    starts.push(machine.time());
+                }
+                Some(checkpoint.note)
+            });
+            (machine, starts)
+        };
+        let (mut steps, mut earliest) = (0, None);
+        for checkpoint in self.checkpoints.newest_first() {
+            if checkpoint.tick < time && steps < count {
+                let (_, starts) = replay(checkpoint, std::mem::replace(&mut time, checkpoint.tick));
+                for &start in starts.iter().rev().take(count - steps) {
+                    (steps, earliest) = (steps + 1, Some((checkpoint, start)));
+                }
+            }
+        }
+        earliest.map(|(checkpoint, start)| (replay(checkpoint, start).0, steps))
     }
 }

@@ -102,7 +102,7 @@ fn basic_is_stepped_to_an_error_and_back_again(rom: &Rom) {
     }
     assert!(operator.debugger().stop() == Some(&Stop::Error("2 Variable not found, 20:1".into())));
     for place in course.iter().rev() {
-        assert!(operator.step_back());
+        assert!(operator.step_back(1));
         assert_eq!(state(&operator), *place);
     }
     go_on(&mut operator, Some(Goal::Line(60)));
@@ -218,10 +218,10 @@ fn machine_code_is_shown_with_its_labels_and_stepped_into_out_of_over_and_back()
         go_on(&mut operator, Some(over));
     }
     while operator.machine().registers() != course[2] {
-        assert!(operator.step_back());
+        assert!(operator.step_back(1));
     }
     for registers in course[..2].iter().rev() {
-        assert!(operator.step_back());
+        assert!(operator.step_back(1));
         assert_eq!(operator.machine().registers(), *registers);
     }
 }

@@ -42,10 +42,14 @@ impl Operator {
         self.debugger.step_from(&self.machine, goal);
     }
 
-    /// Goes back by one statement or instruction, and tells whether that was remembered.
-    pub fn step_back(&mut self) -> bool {
-        let earlier = self.debugger.step_before(self.machine.time(), replay);
-        self.stop_at(earlier)
+    /// Goes back by `count` statements or instructions, and tells whether so many were remembered.
+    pub fn step_back(&mut self, count: usize) -> bool {
+        let found = self
+            .debugger
+            .steps_before(self.machine.time(), count, replay);
+        let (earlier, steps) = found.unzip();
+        self.stop_at(earlier);
+        steps.unwrap_or(0) == count
     }
 
     /// Goes back to the first moment after the time `since` at which `goal` was reached, if there was one.

@@ -85,11 +85,9 @@ impl ScriptRun<'_> {
     /// Goes back by `count` statements or instructions.
     pub fn step_back(&mut self, mode: DebugMode, count: u32) -> Result<()> {
         self.operator_mut().debugger_mut().set_mode(mode);
-        for _ in 0..count {
-            self.driver.begin_turn()?;
-            if !self.operator_mut().step_back() {
-                return self.driver.fail("no earlier step is remembered");
-            }
+        self.driver.begin_turn()?;
+        if !self.operator_mut().step_back(count as usize) {
+            return self.driver.fail("no earlier step is remembered");
         }
         Ok(())
     }

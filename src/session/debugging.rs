@@ -36,7 +36,7 @@ impl Session {
 
     fn step_back(&mut self) {
         self.transport.set_paused(true);
-        if self.operator.unrecorded("step back").step_back() {
+        if self.operator.unrecorded("step back").step_back(1) {
             self.video.show_current_state(&self.operator);
         } else {
             // Any end of a recording is told first, so that this stays in view.

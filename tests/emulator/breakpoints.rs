@@ -66,6 +66,22 @@ fn basic_is_stopped_stepped_and_followed_back_from_an_error() {
 }
 
 #[test]
+fn a_long_step_back_undoes_as_long_a_step_over_many_frames() {
+    let desk = Desk::new();
+    desk.write("busy.bas", "10 LET a=0\n20 LET a=a+SIN 1: GO TO 20");
+    for (forward, back, count) in [
+        ("step-instruction", "step-instruction-back", 200_000),
+        ("step", "step-back", 100),
+    ] {
+        let commands =
+            format!("wait 20\n{forward}\nregisters\n{forward} {count}\n{back} {count}\nregisters");
+        let printed = desk.run(&["busy.bas"], &commands).succeeded();
+        let (before, after) = printed.split_at(printed.len() / 2);
+        assert_eq!(before, after);
+    }
+}
+
+#[test]
 fn machine_code_is_listed_and_stepped_both_ways() {
     let (desk, start) = at_machine_code();
     let commands = "step-instruction\ndisassemble pc 2\nstep-instruction 4\ncalls\nstep-instruction-back 4\n\
