@@ -209,6 +209,19 @@ fn flags_that_outlast_the_last_read_are_the_same_when_passes_are_skipped() {
 }
 
 #[test]
+fn a_loop_that_is_known_still_starts_a_tape_that_has_stopped() {
+    for (model, seed) in seeds(40, 5) {
+        let random = &mut Rng::with_seed(seed);
+        let wait = closed(random.choice(EDGE_LOOPS).unwrap().into());
+        let (mut machine, start) = waiting_machine(model, random, &wait);
+        play_noise(&mut machine, random);
+        (0..2).for_each(|_| drop(machine.run_frame(Keys::NONE)));
+        machine.deck_mut().set_motor(Motor::Automatic);
+        compare(machine, start, random, seed);
+    }
+}
+
+#[test]
 fn a_loop_that_waits_for_ever_ends_the_same_when_its_passes_are_skipped() {
     let mut found = 0;
     for (model, seed) in seeds(150, 30) {
