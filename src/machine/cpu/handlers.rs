@@ -149,28 +149,30 @@ impl<'a> RunState<'a> {
 type TimeAndPc = (TStates, u16);
 type Handler = fn(&mut Z80, &mut AddressSpace, &mut RunState, TimeAndPc) -> TStates;
 
-struct Table {
-    by_first_byte: [Handler; 256],
-    bits: [Handler; 256],
-    extended: [Handler; 256],
+type Table = [Handler; 256];
+
+/// The site has no room for the lean set.
+const HAS_LEAN: bool = !IS_WASM;
+// Each is indexed by `IS_LEAN`. They are apart so that WebAssembly can drop the first, once its loop
+// has inlined the handlers.
+static BY_FIRST_BYTE: [Table; 2] = [first_table::<false>(), first_table::<HAS_LEAN>()];
+static BITS: [Table; 2] = prefixed_tables::<PREFIX_BITS>();
+static EXTENDED: [Table; 2] = prefixed_tables::<PREFIX_EXTENDED>();
+
+const fn first_table<const IS_LEAN: bool>() -> Table {
+    seq!(BYTE in 0..=255 { [#(match BYTE {
+        PREFIX_BITS | PREFIX_EXTENDED => by_second_byte::<IS_LEAN, BYTE>,
+        PREFIX_IX | PREFIX_IY => Z80::indexed::<IS_LEAN, BYTE>,
+        _ => Z80::specialised::<IS_LEAN, BYTE, 0>,
+    },)*] })
 }
 
-impl Table {
-    const fn new<const IS_LEAN: bool>() -> Self {
-        seq!(BYTE in 0..=255 { Self {
-            by_first_byte: [#(match BYTE {
-                PREFIX_BITS | PREFIX_EXTENDED => by_second_byte::<IS_LEAN, BYTE>,
-                PREFIX_IX | PREFIX_IY => Z80::indexed::<IS_LEAN, BYTE>,
-                _ => Z80::specialised::<IS_LEAN, BYTE, 0>,
-            },)*],
-            bits: [#(Z80::specialised::<IS_LEAN, PREFIX_BITS, BYTE>,)*],
-            extended: [#(Z80::specialised::<IS_LEAN, PREFIX_EXTENDED, BYTE>,)*],
-        } })
-    }
+const fn prefixed_tables<const PREFIX: u8>() -> [Table; 2] {
+    seq!(BYTE in 0..=255 { [
+        [#(Z80::specialised::<false, PREFIX, BYTE>,)*],
+        [#(Z80::specialised::<HAS_LEAN, PREFIX, BYTE>,)*],
+    ] })
 }
-
-/// Indexed by `IS_LEAN`. The site has no room for a second set.
-static TABLES: [Table; 2] = [Table::new::<false>(), Table::new::<{ !IS_WASM }>()];
 
 /// Calls the handler for the instruction at PC.
 #[inline(always)]
@@ -182,8 +184,8 @@ fn dispatch<const IS_LEAN: bool>(
 ) -> TStates {
     let (_, pc) = at;
     run.last_address = pc;
-    let table = &TABLES[usize::from(IS_LEAN)];
-    table.by_first_byte[usize::from(memory[usize::from(pc)])](core, memory, run, at)
+    let table = &BY_FIRST_BYTE[usize::from(IS_LEAN)];
+    table[usize::from(memory[usize::from(pc)])](core, memory, run, at)
 }
 
 /// Calls handlers until the chain ends. The `match` makes each call direct, so it can be inlined.
@@ -198,7 +200,7 @@ fn dispatch_in_loop(
         let pc = core.pc;
         run.last_address = pc;
         now = seq!(BYTE in 0..=255 { match memory[usize::from(pc)] {
-            #(BYTE => TABLES[0].by_first_byte[BYTE](core, memory, run, (now, pc)),)*
+            #(BYTE => BY_FIRST_BYTE[0][BYTE](core, memory, run, (now, pc)),)*
         } });
         if !run.chain_continues((now, core.pc)) {
             return now;
@@ -212,12 +214,11 @@ fn by_second_byte<const IS_LEAN: bool, const FIRST: u8>(
     run: &mut RunState,
     at: TimeAndPc,
 ) -> TStates {
-    let table = &TABLES[usize::from(IS_LEAN)];
-    let handlers = match FIRST {
-        PREFIX_BITS => &table.bits,
-        _ => &table.extended,
+    let tables = match FIRST {
+        PREFIX_BITS => &BITS,
+        _ => &EXTENDED,
     };
-    handlers[usize::from(second_byte(memory, at))](core, memory, run, at)
+    tables[usize::from(IS_LEAN)][usize::from(second_byte(memory, at))](core, memory, run, at)
 }
 
 #[inline]
